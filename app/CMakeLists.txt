@@ -1,0 +1,52 @@
+find_package(CLI11 REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_path(SCREE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+find_package(Jolt QUIET)
+
+# All of the program that needs no window, so that the tests can link it.
+add_library(scree_app_core STATIC
+  bench/comparison.cpp
+  bench/state_quality.cpp
+  director.cpp
+  timed_run.cpp
+  timeline.cpp
+  timings.cpp)
+scree_compile_options(scree_app_core)
+target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals)
+
+add_executable(scree
+  bench/bench_command.cpp
+  commands.cpp
+  controls.cpp
+  gui.cpp
+  info_command.cpp
+  interrupt.cpp
+  main.cpp
+  options.cpp
+  panels/kernel_panel.cpp
+  panels/notice_panel.cpp
+  panels/pipeline_panel.cpp
+  panels/scene_panel.cpp
+  panels/timeline_panel.cpp
+  panels/widgets.cpp
+  run_command.cpp
+  sandbox.cpp
+  sandbox_command.cpp
+  window.cpp)
+scree_compile_options(scree)
+target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
+target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_BACKENDS})
+target_link_libraries(scree PRIVATE scree_app_core scree_render CLI11::CLI11 glfw PkgConfig::imgui ${CMAKE_DL_LIBS})
+set_property(SOURCE bench/bench_command.cpp PROPERTY COMPILE_DEFINITIONS SCREE_HAS_JOLT=$<BOOL:${Jolt_FOUND}>)
+
+if(Jolt_FOUND)
+  # A library of its own, so that Jolt's instruction-set flags reach nothing else.
+  add_library(scree_jolt_peer STATIC bench/jolt_peer.cpp)
+  scree_compile_options(scree_jolt_peer)
+  target_link_libraries(scree_jolt_peer PRIVATE scree_scenes Jolt::Jolt)
+  # Jolt's package sets these by the user's build type, but they have to match the library's, which has neither.
+  target_compile_options(scree_jolt_peer PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)
+  target_link_libraries(scree PRIVATE scree_jolt_peer)
+endif()

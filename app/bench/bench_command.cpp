@@ -1,0 +1,140 @@
+#include "app/bench/comparison.h"
+#include "app/bench/jolt_peer.h"
+#include "app/bench/state_quality.h"
+#include "app/commands.h"
+#include "app/json_object.h"
+#include "app/progress_bar.h"
+#include "app/timed_run.h"
+
+namespace scree {
+namespace {
+
+struct EngineResult {
+    std::string engine;
+    StepSummary times;
+    StateQuality quality;
+};
+
+struct SceneResult {
+    std::string scene;
+    std::uint32_t bodies = 0;
+    std::size_t bytesPerBody = 0;
+    std::string hash;
+    std::vector<EngineResult> engines;
+    StepTotals profile;
+    std::vector<Comparison> comparisons;  ///< One for each of kSwitches, on the GPU.
+};
+
+SceneResult measure(const Options& options, World& world, const Scene& scene) {
+    world.reset(scene.physics, scene.bodies);
+    ProgressBar progress(options.steps);
+    const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
+    const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
+    SceneResult result{scene.name, world.bodyCount(), world.memory().peakBytes / std::max(world.bodyCount(), 1U),
+                       world.hash()};
+    result.engines.push_back(
+        {world.onGpu() ? "Scree CUDA" : "Scree CPU", times, judgeState(scene.bodies, world.readBodies())});
+
+    const std::uint64_t sample = std::min(stepsToCompare(times.lastHalfMedian), options.steps);
+    if (world.onGpu()) {
+        const Snapshot state = world.snapshot();
+        for (const SwitchInfo& info : kSwitches) {
+            result.comparisons.push_back(compareSwitch(info, options.world, state, sample));
+        }
+    }
+    world.setProfiling(true);
+    result.profile = timeSteps(world, sample).totals;
+
+#if SCREE_HAS_JOLT
+    constexpr std::size_t kMostBodiesUnasked = 10000;  // A larger pile takes Jolt many minutes.
+    if (!options.benchScenes.empty() || scene.bodies.size() <= kMostBodiesUnasked) {
+        const PeerRun jolt = runInJolt(scene, options.steps, options.world.threads);
+        result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), judgeState(scene.bodies, jolt.bodies)});
+    }
+#endif
+    return result;
+}
+
+JsonObject toJson(const StepTotals& profile, std::span<const StepTotals::Part> parts) {
+    JsonObject times;
+    for (const StepTotals::Part& part : parts) {
+        times.add(part.name, profile.perStep(part));
+    }
+    return times;
+}
+
+void printJson(const SceneResult& result, const std::string& device) {
+    JsonObject engines;
+    for (const auto& [engine, times, quality] : result.engines) {
+        JsonObject row;
+        row.add("last_half_median_ms", times.lastHalfMedian).add("mean_ms", times.mean).add("p99_ms", times.p99);
+        row.add("lost", quality.lost)
+            .add("overlap_mean_mm", quality.overlapMean)
+            .add("overlap_p99_mm", quality.overlapP99);
+        row.add("overlap_max_mm", quality.overlapMax).add("speed_rms", quality.speedRms);
+        engines.add(engine, row.add("mean_height_m", quality.meanHeight).add("moved_max_m", quality.movedMax));
+    }
+    JsonObject switches;
+    for (std::size_t i = 0; i < result.comparisons.size(); ++i) {
+        const auto& [on, off] = result.comparisons[i];
+        JsonObject row;
+        row.add("on_ms", on.stepMilliseconds).add("off_ms", off.stepMilliseconds).add("copy_ms", on.copyMilliseconds);
+        switches.add(kSwitches.at(i).flag, row.add("same_hash", on.hash == off.hash));
+    }
+    JsonObject line;
+    line.add("scene", result.scene).add("device", device).add("bodies", result.bodies);
+    line.add("bytes_per_body", result.bytesPerBody).add("hash", result.hash).add("engines", engines);
+    line.add("stages_ms", toJson(result.profile, result.profile.stages));
+    line.add("kernels_ms", toJson(result.profile, result.profile.kernels));
+    fmt::print("{}\n", line.add("switches", switches).text());
+}
+
+void printTable(const SceneResult& result, const std::string& device) {
+    fmt::print("{}: {} bodies, {} bytes each, on {}\n", result.scene, result.bodies, result.bytesPerBody, device);
+    fmt::print("  {:<11}{:>10}{:>9}{:>9}{:>26}{:>11}{:>10}{:>9}{:>6}\n", "engine", "median ms", "mean ms", "p99 ms",
+               "overlap mm mean/p99/max", "speed m/s", "height m", "moved m", "lost");
+    for (const auto& [engine, times, quality] : result.engines) {
+        fmt::print("  {:<11}{:>10.3f}{:>9.3f}{:>9.3f}{:>26}{:>11.4f}{:>10.2f}{:>9.3f}{:>6}\n", engine,
+                   times.lastHalfMedian, times.mean, times.p99,
+                   fmt::format("{:.2f} / {:.1f} / {:.1f}", quality.overlapMean, quality.overlapP99, quality.overlapMax),
+                   quality.speedRms, quality.meanHeight, quality.movedMax, quality.lost);
+    }
+    fmt::print("  stages, ms:");
+    for (const StepTotals::Part& stage : result.profile.stages) {
+        fmt::print("  {} {:.3f}", stage.name, result.profile.perStep(stage));
+    }
+    fmt::print("\n");
+    for (std::size_t i = 0; i < result.comparisons.size(); ++i) {
+        const auto& [on, off] = result.comparisons[i];
+        fmt::print("  {:>10} {:7.3f} ms  {:>15} {:7.3f} ms  {}\n", kSwitches.at(i).whenOn, on.stepMilliseconds,
+                   kSwitches.at(i).whenOff, off.stepMilliseconds, on.hash == off.hash ? "same hash" : "HASHES DIFFER");
+    }
+    fmt::print("\n");
+}
+
+std::vector<std::string> defaultScenes(bool onGpu) {
+    if (onGpu) {
+        return {"pile-4k", "pile-64k", "mixed-64k", "pile-125k", "stacks-64k", "pyramid-100", "pile-1m"};
+    }
+    return {"pile-512", "mixed-512", "pyramid-20", "pile-4k"};
+}
+
+}  // namespace
+
+ExitStatus benchCommand(const Options& options) {
+    announceBackend(options);
+    const bool onGpu = World(options.world).onGpu();
+    for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
+        const Scene scene = loadSceneWith(options, name);
+        if (scene.rain) {
+            throw InputError(fmt::format("bench needs a fixed set of bodies, and {} adds more as it runs", name));
+        }
+        World world(options.world);  // A new one, so that its peak memory is this scene's.
+        const SceneResult result = measure(options, world, scene);
+        options.json ? printJson(result, world.deviceName()) : printTable(result, world.deviceName());
+        static_cast<void>(std::fflush(stdout));
+    }
+    return kSuccess;
+}
+
+}  // namespace scree

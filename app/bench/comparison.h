@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "app/switches.h"
+#include "scree/snapshot.h"
+
+namespace scree {
+
+/// One switch, run both ways from the same state.
+struct Comparison {
+    struct Side {
+        double stepMilliseconds = 0;  ///< The median.
+        double copyMilliseconds = 0;
+        std::string hash;
+    };
+    Side on, off;
+};
+
+/// Works in a world of its own. The other switches stay as `def` has them.
+Comparison compareSwitch(const SwitchInfo& info, WorldDef def, const Snapshot& state, std::uint64_t steps);
+
+/// Steps for a comparison that takes about half a second a side.
+std::uint64_t stepsToCompare(double stepMilliseconds);
+
+}  // namespace scree

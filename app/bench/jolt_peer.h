@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "scenes/scene.h"
+
+namespace scree {
+
+struct PeerRun {
+    std::vector<double> stepMilliseconds;
+    std::vector<BodyState> bodies;
+};
+
+/// Runs a scene in Jolt Physics at its default settings. Only in a build that found Jolt.
+PeerRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads);
+
+}  // namespace scree

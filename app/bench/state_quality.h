@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "scree/body.h"
+
+namespace scree {
+
+/// How physical a final state is. It needs only the bodies, so it can judge another engine's too.
+struct StateQuality {
+    std::size_t lost = 0;  ///< Dynamic bodies that are not finite, or whose centre is inside a static one.
+    double overlapMean = 0, overlapP99 = 0, overlapMax = 0;  ///< Millimetres, over the pairs that overlap.
+    double speedRms = 0;
+    double meanHeight = 0;
+    double movedMax = 0;
+};
+
+/// `now` holds the states of the bodies in `start`, in the same order.
+StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now);
+
+}  // namespace scree

@@ -1,0 +1,27 @@
+#include "app/commands.h"
+
+#include <fmt/format.h>
+
+#include "scree/device.h"
+
+namespace scree {
+
+Scene loadSceneWith(const Options& options, const std::string& nameOrPath) {
+    Scene scene = loadScene(nameOrPath, options.seed);
+    scene.physics.substeps = options.substeps.value_or(scene.physics.substeps);
+    return scene;
+}
+
+void announceBackend(const Options& options) {
+    if (options.world.backend != BackendChoice::Auto) {
+        return;
+    }
+    const GpuProbe& probe = probeGpu();
+    if (probe.gpu) {
+        fmt::print(stderr, "scree: using CUDA on {}\n", probe.gpu->name);
+    } else {
+        fmt::print(stderr, "scree: using the CPU, because {}\n", probe.whyNot);
+    }
+}
+
+}  // namespace scree

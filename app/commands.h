@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/options.h"
+#include "scenes/scene.h"
+
+namespace scree {
+
+ExitStatus sandboxCommand(const Options& options);
+ExitStatus runCommand(const Options& options);
+ExitStatus infoCommand(const Options& options);
+ExitStatus benchCommand(const Options& options);
+
+/// Loads a scene with the options' seed and overrides.
+Scene loadSceneWith(const Options& options, const std::string& nameOrPath);
+/// Says which backend `auto` took, and why.
+void announceBackend(const Options& options);
+
+}  // namespace scree

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+
+#include "scree/worker.h"
+
+namespace scree {
+
+/// Spreads each step's motion over the time until the next frame is expected.
+class FrameBlend {
+public:
+    float at(const Frame& frame, const WorkerStatus& status, Clock::time_point now) {
+        using Seconds = std::chrono::duration<float>;
+        if (frame.step != step_) {
+            // Steps that take longer than they simulate play in smooth slow motion.
+            constexpr float kLongest = 0.5F;
+            const float interval = Seconds(frame.publishedAt - begun_).count();
+            const bool isSlow =
+                !status.pacing.paused && interval > 1.5F * status.physics.timestep && interval < kLongest;
+            seconds_ = isSlow ? interval : status.physics.timestep;
+            step_ = frame.step;
+            begun_ = frame.publishedAt;
+        }
+        const bool outrunsTheEye = status.pacing.flatOut && seconds_ <= status.physics.timestep;
+        return outrunsTheEye ? 1 : std::clamp(Seconds(now - begun_).count() / seconds_, 0.0F, 1.0F);
+    }
+
+private:
+    std::uint64_t step_ = 0;
+    Clock::time_point begun_;
+    float seconds_ = 1e-3F;
+};
+
+}  // namespace scree

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/window.h"
+
+namespace scree {
+
+/// Dear ImGui's context, backends, font and theme. All that differs between its versions is in here.
+class Gui {
+public:
+    explicit Gui(const Window& window);
+    Gui(const Gui&) = delete;
+    Gui& operator=(const Gui&) = delete;
+    ~Gui();
+
+    static void beginFrame();
+    static void draw();
+};
+
+}  // namespace scree

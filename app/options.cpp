@@ -1,0 +1,146 @@
+#include "app/options.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "app/switches.h"
+#include "scree/error.h"
+
+namespace scree {
+namespace {
+
+template <class Target, class Value>
+void addChoice(CLI::App& app, const std::string& flag, Target& target,
+               const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+    std::vector<std::string> names;
+    names.reserve(choices.size());
+    for (const auto& choice : choices) {
+        names.push_back(choice.first);
+    }
+    const auto choose = [&target, choices, names](const std::string& name) {
+        target = choices.at(std::find(names.begin(), names.end(), name) - names.begin()).second;
+    };
+    app.add_option_function<std::string>(flag, choose, help)
+        ->transform(CLI::IsMember(names, CLI::ignore_case).description(""))
+        ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+template <class Number>
+bool parseWhole(std::string_view text, Number& value, Number low, Number high) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() && value >= low && value <= high;
+}
+
+/// CLI11's own conversion would take -1 for a huge number and 010 for eight.
+template <class Target>
+void addCount(CLI::App& app, const std::string& flag, Target& target, std::uint32_t low, std::uint32_t high,
+              const std::string& help) {
+    const auto read = [&target, flag, low, high](const std::string& text) {
+        std::uint32_t value = 0;
+        if (!parseWhole(text, value, low, high)) {
+            throw InputError(fmt::format("{} takes a whole number from {} to {}, not \"{}\"", flag, low, high, text));
+        }
+        target = value;
+    };
+    app.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+constexpr std::uint32_t kAnyCount = ~0U;
+
+void addWorldOptions(CLI::App& app, Options& options) {
+    addChoice<BackendChoice, BackendChoice>(
+        app, "--backend", options.world.backend,
+        {{"auto", BackendChoice::Auto}, {"cuda", BackendChoice::Cuda}, {"cpu", BackendChoice::Cpu}},
+        "Where the physics runs (default: CUDA where it works)");
+    addCount(app, "--threads", options.world.threads, 1, 4096, "Threads of the CPU backend (default: every core)");
+    addCount(app, "--seed", options.seed, 0, kAnyCount, "Seed of a built-in scene (default: 1)");
+    addCount(app, "--substeps", options.substeps, 1, kMaxSubsteps, "Solver passes in a step (default: the scene's)");
+    for (const SwitchInfo& info : kSwitches) {
+        if (info.value != &PipelineSwitches::mirror) {
+            addChoice<bool, bool>(app, fmt::format("--{}", info.flag), options.world.switches.*info.value,
+                                  {{"on", true}, {"off", false}}, fmt::format("{} (default: on)", info.explanation));
+        }
+    }
+    app.add_flag("--mirror,!--no-mirror", options.world.switches.mirror,
+                 "Copy every step's transforms to the host (default: only in the sandbox)");
+}
+
+void addSandboxOptions(CLI::App& app, Options& options) {
+    app.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE");
+    addCount(app, "--frames", options.frames, 1, kAnyCount, "Turn vsync off and close after N frames");
+    addCount(app, "--warmup", options.warmup, 0, kAnyCount, "First simulate N steps flat out");
+    const auto readSize = [&options](const std::string& text) {
+        constexpr int kLeast = 16;
+        constexpr int kMost = 16384;
+        const std::size_t cross = text.find_first_of("xX");
+        if (cross == std::string::npos || !parseWhole(text.substr(0, cross), options.width, kLeast, kMost) ||
+            !parseWhole(text.substr(cross + 1), options.height, kLeast, kMost)) {
+            throw InputError(
+                fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\"", kLeast, kMost, text));
+        }
+    };
+    app.add_option_function<std::string>("--size", readSize, "Size of the window (default: 1600x900)")
+        ->type_name("WxH");
+    app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+    addChoice<std::optional<Quality>, Quality>(
+        app, "--quality", options.quality,
+        {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}},
+        "Graphics preset (default: chosen for the renderer)");
+    addChoice<TransferPath, TransferPath>(
+        app, "--transfer", options.transfer,
+        {{"kernel", TransferPath::Kernel}, {"copy", TransferPath::DeviceCopy}, {"readback", TransferPath::Readback}},
+        "How transforms reach the VBO (default: kernel)");
+    app.add_flag("--flat-out", options.flatOut, "Step as fast as possible, not in real time");
+    app.add_flag("--timeline", options.timeline, "Open the timeline and the kernel table");
+    const auto readBudget = [&options](int percent) { options.budget = static_cast<float>(percent) / 100; };
+    app.add_option_function<int>("--budget", readBudget, "The most of the time that physics may take, in percent")
+        ->check(CLI::Range(5, 100));
+}
+
+}  // namespace
+
+std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("Scree: a rigid-body sandbox that lives on the GPU. With no command it opens the window.", "scree");
+    app.set_version_flag("--version", "scree " SCREE_VERSION);
+    app.require_subcommand(0, 1);
+    addWorldOptions(app, options);
+    addSandboxOptions(app, options);
+    const auto addCommand = [&](Command command, const char* name, const char* help) -> CLI::App& {
+        return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+    };
+
+    CLI::App& run = addCommand(Command::Run, "run", "Simulate with no window, as fast as possible, and print a report");
+    run.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
+    addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
+    run.add_option("--dump", options.dump, "Write the final state")->type_name("F.csv");
+    run.add_option("--trace", options.trace, "Write a timeline of the last steps, for Perfetto")->type_name("F.json");
+    addWorldOptions(run, options);
+
+    addCommand(Command::List, "list", "Print the built-in scenes");
+    addWorldOptions(addCommand(Command::Info, "info", "Print the GPU, the GL renderer and the transfer path"), options);
+
+    CLI::App& bench = addCommand(Command::Bench, "bench", "Time the reference scenes and the pipeline switches");
+    bench.add_option("scenes", options.benchScenes, "Scenes to run (default: those that suit the backend)")
+        ->type_name("SCENE");
+    addCount(bench, "--steps", options.steps, 2, kAnyCount, "Steps for each scene (default: 900)");
+    bench.add_flag("--json", options.json, "Print JSON, one object a line, instead of tables");
+    addWorldOptions(bench, options);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}; see `scree --help`", error.what()));
+    }
+    if (options.command == Command::Sandbox && app.count("--mirror") == 0) {
+        options.world.switches.mirror = true;
+    }
+    return options;
+}
+
+}  // namespace scree

@@ -1,0 +1,35 @@
+#include "app/panels/notice_panel.h"
+
+#include "app/panels/widgets.h"
+
+namespace scree {
+
+void drawNotices(Desk& desk) {
+    constexpr double kLifeMs = 6000;
+    constexpr std::size_t kMostShown = 5;
+    std::vector<Notice>& notices = desk.notices;
+    std::erase_if(notices,
+                  [](const Notice& notice) { return !notice.isError && nowMilliseconds() - notice.shownAt > kLifeMs; });
+    if (notices.size() > kMostShown) {
+        notices.erase(notices.begin(), notices.end() - kMostShown);
+    }
+    if (notices.empty()) {
+        return;
+    }
+    bool open = true;
+    if (beginPanel("Messages", {0.5F, 0}, em(30), 0, &open)) {
+        ImGui::PushTextWrapPos();
+        for (const Notice& notice : notices) {
+            ImGui::PushStyleColor(ImGuiCol_Text, notice.isError ? IM_COL32(255, 160, 145, 255) : IM_COL32_WHITE);
+            text(notice.text);
+            ImGui::PopStyleColor();
+        }
+        ImGui::PopTextWrapPos();
+    }
+    ImGui::End();
+    if (!open) {
+        notices.clear();
+    }
+}
+
+}  // namespace scree

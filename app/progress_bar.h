@@ -1,0 +1,47 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "scree/statistics.h"
+
+namespace scree {
+
+/// Draws on standard error if that is a terminal, and wipes itself at the end.
+class ProgressBar {
+public:
+    explicit ProgressBar(std::uint64_t total) : total_(total) {}
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() {
+        if (drawn_) {
+            static_cast<void>(std::fputs("\r\033[K", stderr));
+        }
+    }
+
+    void show(std::uint64_t done) {
+        const double now = nowMilliseconds();
+        if (!onTerminal_ || done == 0 || now < nextDraw_) {
+            return;
+        }
+        const auto filled = static_cast<std::size_t>(kWidth * done / total_);
+        const double secondsLeft =
+            (now - begun_) * static_cast<double>(total_ - done) / static_cast<double>(done) / 1000;
+        fmt::print(stderr, "\r[{}{}] {}/{} steps, {:.0f} s left\033[K", std::string(filled, '#'),
+                   std::string(kWidth - filled, '-'), done, total_, secondsLeft);
+        nextDraw_ = now + kRedrawMs;
+        drawn_ = true;
+    }
+
+private:
+    static constexpr std::size_t kWidth = 30;
+    static constexpr double kRedrawMs = 100;
+
+    std::uint64_t total_;
+    bool onTerminal_ = isatty(STDERR_FILENO) != 0;
+    double begun_ = nowMilliseconds();
+    double nextDraw_ = 0;
+    bool drawn_ = false;
+};
+
+}  // namespace scree

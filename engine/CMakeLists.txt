@@ -1,0 +1,33 @@
+add_library(scree_engine STATIC
+  exec/cpu_threads.cpp
+  runtime/body_record.cpp
+  runtime/body_table.cpp
+  runtime/cpu_backend.cpp
+  runtime/frame_exchange.cpp
+  runtime/step_cache.cpp
+  runtime/step_queue.cpp
+  runtime/storage.cpp
+  runtime/validation.cpp
+  runtime/worker.cpp
+  runtime/world.cpp)
+add_library(Scree::engine ALIAS scree_engine)
+scree_compile_options(scree_engine)
+target_include_directories(scree_engine PUBLIC include)
+
+# The engine's own headers, for the parts of the project that write stages or test them.
+add_library(scree_internals INTERFACE)
+target_include_directories(scree_internals INTERFACE .)
+target_link_libraries(scree_internals INTERFACE glm::glm)
+
+target_link_libraries(scree_engine PRIVATE scree_internals TBB::tbb fmt::fmt PUBLIC Threads::Threads)
+if(SCREE_SANITIZE MATCHES thread)
+  target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
+endif()
+
+if(SCREE_HAS_CUDA)
+  target_sources(scree_engine PRIVATE runtime/cuda_backend.cpp runtime/cuda_launcher.cu runtime/cuda_probe.cpp)
+  # The static runtime looks for the driver only when asked, so the program starts without one.
+  target_link_libraries(scree_internals INTERFACE CUDA::cudart_static)
+else()
+  target_sources(scree_engine PRIVATE runtime/no_cuda.cpp)
+endif()

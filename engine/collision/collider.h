@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+
+#include "collision/bodies.h"
+#include "collision/tolerances.h"
+
+namespace scree {
+
+inline constexpr float kFar = 1e30F;
+
+/// All that collision detection needs of a body in this step, in one cache line.
+struct alignas(16) Collider {
+    Vec3 position;
+    u32 order;  ///< Shape type, then id: the lower of a pair is its body A, wherever the two are stored.
+    Quat rotation;
+    Vec3 core;
+    float radius;
+    Vec3 travel;  ///< Over the step, at the present velocity.
+    float swing;  ///< The most that spin and gravity can add to that, at any point of the surface.
+
+    [[nodiscard]] SCREE_HD ShapeType shape() const { return static_cast<ShapeType>(order >> kSlotBits); }
+    [[nodiscard]] SCREE_HD float margin() const {
+        const float halfThickness = shape() == ShapeType::Plane ? kFar : smallest(core) + radius;
+        return lesser(tolerance::kMarginShare * halfThickness, tolerance::kMaxMargin);
+    }
+};
+
+SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& velocity, const Surface& surface,
+                               const StepSettings& settings) {
+    const float dt = settings.timestep;
+    const float turn = lesser(length(velocity.angular.value) * dt, 1.0F);
+    const float fall = surface.motion == Motion::Dynamic ? 0.5F * length(settings.gravity) * dt * dt : 0;
+    return {toVec3(transform.position),
+            static_cast<u32>(surface.shape) << kSlotBits | transform.idIndex,
+            toQuat(transform.rotation),
+            surface.core,
+            surface.radius,
+            velocity.linear.value * dt,
+            mad(turn, length(surface.core), fall)};
+}
+
+/// A shape placed relative to a nearby origin, where floats are dense.
+struct Solid {
+    Vec3 centre;
+    Axes axes;
+    Vec3 core;
+    float radius;
+    ShapeType shape;
+
+    [[nodiscard]] SCREE_HD bool isRound() const { return shape >= ShapeType::Sphere; }
+    /// From the centre to one end of a round shape's core.
+    [[nodiscard]] SCREE_HD Vec3 spine() const { return axes.y * core.y; }
+};
+
+SCREE_HD Solid placeSolid(const Collider& collider, Vec3 origin) {
+    return {collider.position - origin, axesOf(collider.rotation), collider.core, collider.radius, collider.shape()};
+}
+
+/// The direction from A to B along which two solids are farthest apart, or overlap least.
+struct Separation {
+    Vec3 normal;
+    float distance;  ///< Negative in overlap. For boxes that are apart, a lower bound.
+    Vec3 onCore;     ///< If B is round, the point of its core nearest to A.
+};
+
+inline constexpr u32 kMaxPoints = 4;
+using PerPoint = std::array<float, kMaxPoints>;
+
+/// Points midway between two surfaces. An unused one is kFar apart.
+struct ContactPoints {
+    std::array<Vec3, kMaxPoints> position{};
+    PerPoint separation{kFar, kFar, kFar, kFar};
+
+    /// Takes the point of B's surface. `index` must be a constant once loops are unrolled.
+    SCREE_HD void set(u32 index, Vec3 onB, Vec3 normal, float gap) {
+        position[index] = mad(normal, -0.5F * gap, onB);
+        separation[index] = gap;
+    }
+};
+
+}  // namespace scree

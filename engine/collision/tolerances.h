@@ -1,0 +1,53 @@
+#pragma once
+
+// Every tolerance of the physics, with its unit and reason.
+
+#include "exec/portable.h"
+
+namespace scree::tolerance {
+
+/// Contacts are made this far ahead of touching, as a share of the thinner body's half thickness, so that a resting
+/// pair keeps its manifold and impulses.
+inline constexpr float kMarginShare = 0.04F;
+/// Metres. Large bodies would otherwise collect contacts with everything near them.
+inline constexpr float kMaxMargin = 0.02F;
+/// Share of the margin. A graze shallower than this is not a hit, which lets bodies slide over flush seams.
+inline constexpr float kSlopShare = 0.25F;
+/// Share of the slop by which another box axis must win. Without it nearly parallel faces flicker between axes.
+inline constexpr float kAxisBiasShare = 0.1F;
+/// Squared sine of the angle below which two edges are parallel and their cross product is noise.
+inline constexpr float kParallelSineSquared = 1e-4F;
+/// Squared sine of the angle below which two capsules rest on each other along a line.
+inline constexpr float kAlongsideSineSquared = 0.1F;
+/// Sine of the angle between a normal and a face's below which a capsule lies on the face, not on its edge.
+inline constexpr float kOverFaceSine = 0.1F;
+/// Slope below which a face is level, so that its manifold starts from a fixed corner instead of the deepest.
+inline constexpr float kLevelSlope = 0.002F;
+/// Newton steps toward a pair's time of impact. The distance is convex in time, so each step gains.
+inline constexpr u32 kImpactIterations = 4;
+/// Cosine of the turn of a contact normal past which last step's impulses no longer apply.
+inline constexpr float kWarmStartCosine = 0.8F;
+
+/// Share of the overlap that a contact removes in a substep. Small, so that contacts are heavily damped.
+inline constexpr float kPushRate = 0.08F;
+/// A contact's stiffness in effective masses over the substep squared. On slow modes a warm-started sweep itself acts
+/// as a spring of a little over 1. Asking for more feeds them energy: at 1.3 a 100-high pyramid never stops ringing.
+inline constexpr float kStiffness = 0.9F;
+/// The same for a contact on a hub, whose Jacobi update is half as stiff.
+inline constexpr float kHubStiffness = 0.45F;
+/// The mean radius of an evenly pressed square or line, over the distance to its corners or ends.
+inline constexpr float kTwistRadiusShare = 0.54F;
+/// Metres a second. Overlapping bodies part no faster than the first. Those speeds add up along a chain of overlaps,
+/// so the limit falls to the second as a body nears the third.
+inline constexpr float kMaxPushSpeed = 1;
+inline constexpr float kLeastPushSpeed = 0.02F;
+inline constexpr float kFleeingSpeed = 3;
+/// Metres a second. Slower impacts do not bounce, so that bodies come to rest.
+inline constexpr float kBounceSpeed = 1;
+/// Passes over a manifold's points in each substep, and in the last sweep, where a lopsided bounce would show.
+inline constexpr u32 kPointPasses = 2;
+inline constexpr u32 kBouncePasses = 12;
+/// Fixed-point passes toward the midpoint spin of a tumbling body.
+inline constexpr u32 kTumblePasses = 3;
+
+}  // namespace scree::tolerance

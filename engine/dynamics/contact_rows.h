@@ -1,0 +1,92 @@
+#pragma once
+
+#include "dynamics/patch_frame.h"
+
+namespace scree {
+
+/// Keeps each point of a patch from closing faster than its target, by projected Gauss-Seidel.
+class PointRows {
+public:
+    SCREE_HD explicit PointRows(const PatchFrame& frame) : response_(frame.openingResponse()) {
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            mass_[i] = 1 / frame.atPoint(i, response_ * frame.point(i));
+        }
+    }
+
+    [[nodiscard]] SCREE_HD const Symmetric& response() const { return response_; }
+
+    /// One pass. Updates the opening and the impulses.
+    SCREE_HD void relax(const PatchFrame& frame, const PerPoint& targets, Vec3& opening, PerPoint& impulses) const {
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            if (i > 0 && frame.contact.patch.separation[i] == kFar) {
+                continue;
+            }
+            const float impulse = greater(mad(targets[i] - frame.atPoint(i, opening), mass_[i], impulses[i]), 0.0F);
+            opening = mad(response_ * frame.point(i), impulse - impulses[i], opening);
+            impulses[i] = impulse;
+        }
+    }
+
+private:
+    Symmetric response_;
+    PerPoint mass_{};
+};
+
+/// Coulomb friction at a patch's centre. Sliding and twisting draw on one ellipsoidal limit, as they do on a real
+/// patch, where a spinning body is easier to push.
+class FrictionRows {
+public:
+    SCREE_HD FrictionRows(const PatchFrame& frame, const PerPoint& loads) : response_(frame.slidingResponse()) {
+        const Patch& patch = frame.contact.patch;
+        float load = 1e-30F;
+        float spread = 0;
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            load += loads[i];
+            spread = mad(loads[i], mad(patch.u[i], patch.u[i], patch.v[i] * patch.v[i]), spread);
+        }
+        radius_ = mad(root(spread / load), tolerance::kTwistRadiusShare, kNoRadius);
+        perRadius_ = 1 / radius_;
+
+        const Symmetric& k = response_;
+        const float coupling = (magnitude(k.xz) + magnitude(k.yz)) * radius_;
+        slipMass_ = 1 / (greater(greater(k.xx, k.yy) + magnitude(k.xy), k.zz * radius_ * radius_) + coupling);
+        const float uu = k.xx * slipMass_;
+        const float vv = k.yy * slipMass_;
+        const float uv = k.xy * slipMass_;
+        const float scale = slipMass_ / greater(mad(uu, vv, -(uv * uv)), 1e-6F);
+        stickMass_ = {vv * scale, uu * scale, -uv * scale};
+        twistMass_ = 1 / k.zz;
+    }
+
+    /// The new friction: along u and v, and the twist.
+    [[nodiscard]] SCREE_HD Vec3 relax(Vec3 friction, Vec3 sliding, float limit) const {
+        const float du = -mad(stickMass_.x, sliding.x, stickMass_.z * sliding.y);
+        const float dv = -mad(stickMass_.y, sliding.y, stickMass_.z * sliding.x);
+        const float spin = mad(response_.xz, du, mad(response_.yz, dv, sliding.z));
+        // The twist as a force at the patch's radius, which makes the limit a ball.
+        const float rim = clamped(friction.z * perRadius_, -limit, limit);
+        Vec3 held{friction.x + du, friction.y + dv, mad(spin, -twistMass_, friction.z) * perRadius_};
+        held.z = radius_ > 1000 * kNoRadius ? held.z : 0;  // A single point cannot hold a twist, and need not.
+        if (squared(held) > limit * limit) {
+            // One mass for all directions, so that the force settles opposite to the slip.
+            held = mad(Vec3{sliding.x, sliding.y, sliding.z * radius_}, -slipMass_, Vec3{friction.x, friction.y, rim});
+            const float size = length(held);
+            held *= size > limit ? limit / size : 1;
+        }
+        return {held.x, held.y, held.z * radius_};
+    }
+
+private:
+    static constexpr float kNoRadius = 1e-8F;
+
+    Symmetric response_;
+    Vec3 stickMass_{};  ///< The inverse of the 2x2 response: uu, vv, uv.
+    float slipMass_;
+    float twistMass_;
+    float radius_, perRadius_;
+};
+
+}  // namespace scree

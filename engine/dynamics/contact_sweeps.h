@@ -1,0 +1,218 @@
+#pragma once
+
+// The three sweeps over the contacts. Each splits its work in two: `begin` does all that needs no velocity, and so
+// runs while lower colours are still busy; `finish` takes the bodies in turn.
+
+#include "dynamics/contact_rows.h"
+
+namespace scree {
+
+struct ContactSweep {
+    SolverBodies bodies;
+    Contacts contacts;
+    const StepSettings* settings;
+
+    [[nodiscard]] SCREE_HD u32 colour(u32 place) const { return contacts.packed.load(place).colour; }
+
+    /// The points' separations now, taking the motion since the step's start as linear.
+    [[nodiscard]] SCREE_HD PerPoint separations(const PatchFrame& frame) const {
+        const Displacement a = bodies.displacement[frame.contact.a.slot()];
+        const Displacement b = bodies.displacement[frame.contact.b.slot()];
+        const Vec3 opened = frame.opening({a.linear, a.angular}, {b.linear, b.angular});
+        PerPoint gaps;
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            gaps[i] = frame.contact.patch.separation[i] + frame.atPoint(i, opened);
+        }
+        return gaps;
+    }
+
+    /// Waits for the contact's turn at both bodies, lets `update` change their velocities, and passes them on.
+    template <class Update>
+    SCREE_HD void withBodies(const Contact& contact, u32 lanes, const Update& update) const {
+        Velocity seenA{};
+        Velocity seenB{};
+        bool hasA = false;
+        bool hasB = false;
+        do {
+            look(contact.a, hasA, seenA);
+            look(contact.b, hasB, seenB);
+            hasA = isTurnOf(contact.a, seenA);
+            hasB = isTurnOf(contact.b, seenB);
+        } while (mustWait(hasA && hasB, lanes));
+
+        Twist a{seenA.linear.value, seenA.angular.value};
+        Twist b{seenB.linear.value, seenB.angular.value};
+        update(a, b);
+        passOn(contact.a, a);
+        passOn(contact.b, b);
+        addToHub(contact.a, contact.patch.inverseMassA, a);
+        addToHub(contact.b, contact.patch.inverseMassB, b);
+    }
+
+private:
+    SCREE_HD void look(BodyLink link, bool has, Velocity& seen) const {
+        if (!has) {
+            seen = {peek(bodies.velocity[link.slot()].linear), peek(bodies.velocity[link.slot()].angular)};
+        }
+    }
+
+    SCREE_HD static bool isTurnOf(BodyLink link, const Velocity& seen) {
+        return seen.linear.turn == link.turn() && seen.angular.turn == link.turn();
+    }
+
+    SCREE_HD void passOn(BodyLink link, Twist twist) const {
+        if (link.role() == Role::Owned) {
+            pass(bodies.velocity[link.slot()].linear, twist.linear, link.turn() + 1);
+            pass(bodies.velocity[link.slot()].angular, twist.angular, link.turn() + 1);
+        }
+    }
+
+    SCREE_HD void addToHub(BodyLink link, float splitInverseMass, Twist twist) const {
+        if (link.role() == Role::Hub) {
+            const Velocity before = bodies.velocity[link.slot()];
+            const float share = bodies.inverseMass[link.slot()].linear / splitInverseMass;
+            bodies.hubSums[link.slot()].add(
+                {(twist.linear - before.linear.value) * share, (twist.angular - before.angular.value) * share});
+        }
+    }
+};
+
+/// Applies last step's impulses. Later substeps need no such sweep: see AdvanceBodies.
+struct WarmStart : ContactSweep {
+    static constexpr const char* kName = "warm start";
+
+    struct Work {
+        PatchFrame frame;
+        Impulses impulses;
+    };
+
+    [[nodiscard]] SCREE_HD Work begin(u32 place) const {
+        return {PatchFrame(contacts.packed.load(place)), contacts.impulses.load(place)};
+    }
+
+    SCREE_HD void finish(const Work& work, u32 lanes) const {
+        withBodies(work.frame.contact, lanes, [&](Twist& a, Twist& b) {
+            work.frame.applyPressure(work.frame.pressure(work.impulses.normal), a, b);
+            work.frame.applyFriction({work.impulses.u, work.impulses.v, work.impulses.twist}, a, b);
+        });
+    }
+};
+
+/// One substep's pass: a stiff, overdamped spring at each point, solved implicitly, and then friction. The spring's
+/// compliance is a multiple of the patch's own response, so it has the same frequency in every way it can rock.
+struct SolveContacts : ContactSweep {
+    static constexpr const char* kName = "solve contacts";
+
+    struct Work {
+        PatchFrame frame;
+        PointRows points;
+        FrictionRows friction;
+        Impulses impulses;
+        PerPoint targets;
+        float rigidity;
+        u32 place;
+    };
+
+    [[nodiscard]] SCREE_HD Work begin(u32 place) const {
+        const PatchFrame frame(contacts.packed.load(place));
+        const Impulses impulses = contacts.impulses.load(place);
+        Work work{frame, PointRows(frame), FrictionRows(frame, impulses.normal), impulses, {}, 0, place};
+
+        constexpr float kSoftness = tolerance::kPushRate / tolerance::kStiffness;
+        constexpr float kHubSoftness = tolerance::kPushRate / tolerance::kHubStiffness;
+        const bool onHub = frame.contact.a.role() == Role::Hub || frame.contact.b.role() == Role::Hub;
+        work.rigidity = onHub ? 1 / (1 + kHubSoftness) : 1 / (1 + kSoftness);
+        // The closing speed at which the spring gives under its present load.
+        const Vec3 yielding = work.points.response() * frame.pressure(work.impulses.normal) * (1 - work.rigidity);
+
+        const PerPoint gaps = separations(frame);
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            const float toTouch = -gaps[i] * settings->substepRate;
+            const float target = (gaps[i] > 0 ? toTouch : toTouch * tolerance::kPushRate) * work.rigidity;
+            work.targets[i] = target - frame.atPoint(i, yielding);
+        }
+        return work;
+    }
+
+    SCREE_HD void finish(const Work& work, u32 lanes) const {
+        const PatchFrame& frame = work.frame;
+        Impulses impulses = work.impulses;
+        withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
+            const Vec3 normal = frame.contact.patch.normal;
+            const float fleeing = greater(greater(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
+            const float limit =
+                greater(mad(fleeing, -tolerance::kMaxPushSpeed / tolerance::kFleeingSpeed, tolerance::kMaxPushSpeed),
+                        tolerance::kLeastPushSpeed);
+            const PerPoint targets{lesser(work.targets[0], limit), lesser(work.targets[1], limit),
+                                   lesser(work.targets[2], limit), lesser(work.targets[3], limit)};
+            Vec3 opening = frame.opening(a, b) * work.rigidity;
+            SCREE_UNROLL
+            for (u32 pass = 0; pass < tolerance::kPointPasses; ++pass) {
+                work.points.relax(frame, targets, opening, impulses.normal);
+            }
+            frame.applyPressure(frame.pressure(impulses.normal) - frame.pressure(work.impulses.normal), a, b);
+            const Vec3 before{impulses.u, impulses.v, impulses.twist};
+            const float load = (impulses.normal[0] + impulses.normal[1]) + (impulses.normal[2] + impulses.normal[3]);
+            const Vec3 after = work.friction.relax(before, frame.sliding(a, b), frame.contact.patch.friction * load);
+            frame.applyFriction(after - before, a, b);
+            impulses.u = after.x;
+            impulses.v = after.y;
+            impulses.twist = after.z;
+        });
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            impulses.pushedPoints |= impulses.normal[i] > 0 ? 1U << i : 0;
+        }
+        contacts.impulses.store(work.place, impulses);
+    }
+};
+
+/// After the last substep: takes back the speed that only served to push bodies apart, and makes impacts bounce.
+struct SettleContacts : ContactSweep {
+    static constexpr const char* kName = "settle contacts";
+
+    struct Work {
+        PatchFrame frame;
+        PointRows points;
+        PerPoint impulses;
+        PerPoint targets;
+        bool bounces;
+        u32 place;
+    };
+
+    [[nodiscard]] SCREE_HD Work begin(u32 place) const {
+        const PatchFrame frame(contacts.packed.load(place));
+        const Impulses impulses = contacts.impulses.load(place);
+        const Approach approach = contacts.approach[place];
+        Work work{frame, PointRows(frame), impulses.normal, {}, false, place};
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            const float impact = -frame.atPoint(i, approach.opening);
+            const bool bounces = (impulses.pushedPoints >> i & 1U) != 0 && impact > tolerance::kBounceSpeed;
+            const float resting = impulses.normal[i] > 0 ? 0 : -kFar;
+            work.targets[i] = bounces ? impact * approach.restitution : resting;
+            work.bounces = work.bounces || bounces;
+        }
+        return work;
+    }
+
+    SCREE_HD void finish(const Work& work, u32 lanes) const {
+        const PatchFrame& frame = work.frame;
+        withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
+            Vec3 opening = frame.opening(a, b);
+            PerPoint impulses = work.impulses;
+            const u32 passes = work.bounces ? tolerance::kBouncePasses : tolerance::kPointPasses;
+            for (u32 pass = 0; pass < passes; ++pass) {
+                work.points.relax(frame, work.targets, opening, impulses);
+            }
+            frame.applyPressure(frame.pressure(impulses) - frame.pressure(work.impulses), a, b);
+        });
+        if (work.bounces) {
+            contacts.impulses.store(work.place, {});  // The bodies are parting: there is no load to carry over.
+        }
+    }
+};
+
+}  // namespace scree

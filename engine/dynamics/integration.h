@@ -1,0 +1,122 @@
+#pragma once
+
+#include "dynamics/solver_bodies.h"
+
+namespace scree {
+
+/// For each body: its inertia in world space, and the first substep's gravity.
+struct BeginBodies {
+    static constexpr const char* kName = "begin bodies";
+    BodyArrays bodies;
+    SolverBodies solver;
+    const Node* nodes;
+    const StepSettings* settings;
+
+    SCREE_HD void operator()(u32 slot) const {
+        const InverseMass mass = bodies.inverseMass[slot];
+        const Velocity velocity = bodies.velocity[slot];
+        const Axes axes = axesOf(toQuat(bodies.transform[slot].rotation));
+        const Role role = nodes[slot].role();
+        const Vec3 pulled = mad(settings->gravity, mass.linear > 0 ? settings->substep : 0, velocity.linear.value);
+
+        solver.inverseMass[slot] = {tensorInWorld(axes, mass.angular), mass.linear, 0};
+        solver.substepStart[slot] = {velocity.linear.value, role, velocity.angular.value, 0};
+        solver.displacement[slot] = {Vec3(0), 0, Vec3(0), 0};
+        solver.offer(slot, {pulled, velocity.angular.value});
+        if (role == Role::Hub) {
+            solver.hubSums[slot] = {};
+        }
+    }
+};
+
+/// For each body: makes it ready for another sweep of the same substep.
+struct CollectBodies {
+    static constexpr const char* kName = "collect bodies";
+    SolverBodies solver;
+
+    SCREE_HD void operator()(u32 slot) const {
+        solver.offer(slot, solver.collect(slot, solver.substepStart[slot].role));
+    }
+};
+
+/// For each body: ends a substep and begins the next. What gravity and all its contacts did to the velocity in this
+/// substep is just what warm starting would do in the next, so repeating the change saves a sweep.
+struct AdvanceBodies {
+    static constexpr const char* kName = "advance bodies";
+    SolverBodies solver;
+    const StepSettings* settings;
+    bool isLast;
+
+    SCREE_HD void operator()(u32 slot) const {
+        const SubstepStart start = solver.substepStart[slot];
+        const Displacement moved = solver.displacement[slot];
+        const float h = settings->substep;
+        const Twist now = solver.collect(slot, start.role);
+        solver.displacement[slot] = {mad(now.linear, h, moved.linear), 0, mad(now.angular, h, moved.angular), 0};
+        if (isLast) {
+            solver.offer(slot, now);
+            return;
+        }
+        solver.substepStart[slot] = {now.linear, start.role, now.angular, 0};
+        solver.offer(slot, {now.linear + (now.linear - start.linear), now.angular + (now.angular - start.angular)});
+    }
+};
+
+struct Spin {
+    Quat rotation;
+    Vec3 angularVelocity;
+};
+
+/// Turns a body of unequal inertias. Its angular momentum is kept; the turn is corrected to the spin at the step's
+/// midpoint, which keeps the energy too, and what error remains is never allowed to add any.
+SCREE_HD Spin tumble(Spin spin, Vec3 turn, Vec3 inverseInertia, float dt) {
+    const Axes before = axesOf(spin.rotation);
+    const Vec3 start = before.toLocal(spin.angularVelocity);
+    const Vec3 momentum = start / inverseInertia;
+    Vec3 midpoint = start;
+    SCREE_UNROLL
+    for (u32 pass = 0; pass < tolerance::kTumblePasses; ++pass) {
+        midpoint = (momentum + axesOf(turnBy(midpoint * dt)).toLocal(momentum)) * inverseInertia * 0.5F;
+    }
+    const Quat rotation = unit(compose(turnBy(mad(before.toWorld(midpoint - start), dt, turn)), spin.rotation));
+    const Axes after = axesOf(rotation);
+    const Vec3 momentumAfter = after.toLocal(before.toWorld(momentum));
+    const Vec3 end = momentumAfter * inverseInertia;
+    const float energyBefore = dot(start, momentum);
+    const float energyAfter = dot(end, momentumAfter);
+    return {rotation, after.toWorld(end) * (energyAfter > energyBefore ? root(energyBefore / energyAfter) : 1)};
+}
+
+/// For each body: adds the step's motion to its transform.
+struct MoveBodies {
+    static constexpr const char* kName = "move bodies";
+    BodyArrays bodies;
+    SolverBodies solver;
+    const StepSettings* settings;
+    Transform* mirror;  ///< A second place for the result, which the copy stream reads during the next step. Or null.
+
+    SCREE_HD void operator()(u32 slot) const {
+        const Transform before = bodies.transform[slot];
+        const Displacement moved = solver.displacement[slot];
+        const Vec3 inverseInertia = bodies.inverseMass[slot].angular;
+        const Twist velocity = solver.collect(slot, solver.substepStart[slot].role);
+
+        Spin spin{toQuat(before.rotation), velocity.angular};
+        if (smallest(inverseInertia) != largest(inverseInertia)) {
+            spin = tumble(spin, moved.angular, inverseInertia, settings->timestep);
+        } else if (squared(moved.angular) > 0) {
+            spin.rotation = unit(compose(turnBy(moved.angular), spin.rotation));
+        }
+        bodies.previousTransform[slot] = before;
+        const Transform after{toFloat3(toVec3(before.position) + moved.linear), before.idIndex,
+                              toRotation(spin.rotation)};
+        bodies.transform[slot] = after;
+        if (mirror != nullptr) {
+            mirror[slot] = after;
+        }
+        bodies.previousSlot[slot] = slot;
+        solver.offer(slot, {velocity.linear, spin.angularVelocity});
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "collision/pairs.h"
+#include "dynamics/patch_frame.h"
+
+namespace scree {
+
+/// For each pair in colour order: writes its contact where the sweeps will stream it, and records the pair for the
+/// next step's merge.
+struct PackContacts {
+    static constexpr const char* kName = "pack contacts";
+    BodyArrays bodies;
+    SolverBodies solver;
+    Pairs pairs;
+    Contacts contacts;
+    ConstraintGraph graph;
+
+    SCREE_HD void operator()(u32 place) const {
+        const u32 pair = graph.byColour[place];
+        const Edge edge = graph.edges[pair];
+        if (edge.colour != kIdle) {
+            pack(place, pair, edge);
+        }
+        pairs.previousKeys[place] = pairs.keys[place];
+        contacts.placeOfPair[pair] = edge.colour == kIdle ? kNone : place;
+    }
+
+private:
+    struct Side {
+        BodyLink link;
+        u64 colours;
+        WorldInverseMass inverseMass;
+    };
+
+    [[nodiscard]] SCREE_HD Side sideOf(u32 slot, u32 other, u32 colour) const {
+        const Node node = graph.nodes[slot];
+        WorldInverseMass mass = solver.inverseMass[slot];
+        if (node.role() == Role::Hub) {
+            const float split = static_cast<float>(graph.hubWeights[slot]) /
+                                static_cast<float>(hubWeight(mass.linear, solver.inverseMass[other].linear));
+            mass = {mass.angular * split, mass.linear * split, 0};
+        }
+        const u32 turn = countBits(node.colours & ((u64{1} << colour) - 1));
+        return {BodyLink::of(slot, node.role(), turn), node.colours, mass};
+    }
+
+    SCREE_HD void pack(u32 place, u32 pair, const Edge& edge) const {
+        Manifold manifold = contacts.manifolds[pair];
+        const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
+        const Side b = sideOf(edge.slotB, edge.slotA, edge.colour);
+        const Surface surfaceA = bodies.surface[edge.slotA];
+        const Surface surfaceB = bodies.surface[edge.slotB];
+        const bool isLast =
+            place + 1 == graph.edgeCount.get() || graph.edges[graph.byColour[place + 1]].colour == kIdle;
+        manifold.patch.friction = root(surfaceA.friction * surfaceB.friction);
+        manifold.patch.inverseMassA = a.inverseMass.linear;
+        manifold.patch.inverseMassB = b.inverseMass.linear;
+        const bool isLowest = lowestBit(~(a.colours | b.colours)) >= edge.colour;
+        const Contact contact{a.link,
+                              b.link,
+                              edge.colour,
+                              isLowest ? 1U : 0U,
+                              manifold.patch,
+                              a.inverseMass.angular,
+                              b.inverseMass.angular};
+
+        Approach approach{Vec3(0), greater(surfaceA.restitution, surfaceB.restitution)};
+        if (approach.restitution > 0) {
+            const SubstepStart startA = solver.substepStart[edge.slotA];
+            const SubstepStart startB = solver.substepStart[edge.slotB];
+            approach.opening =
+                PatchFrame(contact).opening({startA.linear, startA.angular}, {startB.linear, startB.angular});
+        }
+        contacts.packed.store(place, contact);
+        contacts.impulses.store(place, manifold.impulses);
+        contacts.approach[place] = approach;
+        if (isLast) {
+            *contacts.packedCount = place + 1;
+            *contacts.colourCount = edge.colour + 1;
+        }
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,76 @@
+#pragma once
+
+// Integer atomics only: their results do not depend on which thread came first.
+
+#include <atomic>
+#include <concepts>
+
+#include "exec/portable.h"
+
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#include <cooperative_groups/scan.h>
+#endif
+
+namespace scree {
+
+#ifdef __CUDA_ARCH__
+/// CUDA's own calls compile to one instruction, where cuda::atomic_ref also tests for shared memory.
+template <class T>
+__device__ auto* asCudaWord(T& target) {
+    return reinterpret_cast<std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>*>(&target);
+}
+#endif
+
+template <class T>
+SCREE_HD T sharedLoad(T& target) {
+#ifdef __CUDA_ARCH__
+    return __ldcg(asCudaWord(target));
+#else
+    return std::atomic_ref(target).load(std::memory_order_relaxed);
+#endif
+}
+
+template <class T>
+SCREE_HD T sharedAdd(T& target, T value) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(asCudaWord(target), value);
+#else
+    return std::atomic_ref(target).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
+template <std::unsigned_integral T>
+SCREE_HD void sharedOr(T& target, T bits) {
+#ifdef __CUDA_ARCH__
+    atomicOr(asCudaWord(target), bits);
+#else
+    std::atomic_ref(target).fetch_or(bits, std::memory_order_relaxed);
+#endif
+}
+
+template <std::unsigned_integral T>
+SCREE_HD void sharedMax(T& target, T value) {
+#ifdef __CUDA_ARCH__
+    atomicMax(asCudaWord(target), value);
+#else
+    T seen = sharedLoad(target);
+    while (seen < value && !std::atomic_ref(target).compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+    }
+#endif
+}
+
+/// Takes `count` places at the end of a list and returns the first. All threads must name the same list.
+SCREE_HD u64 reservePlaces(u64& listSize, u32 count) {
+#ifdef __CUDA_ARCH__
+    const auto lanes = cooperative_groups::coalesced_threads();
+    const u32 upToMine = cooperative_groups::inclusive_scan(lanes, count);
+    const u32 last = lanes.size() - 1;
+    const u64 first = lanes.thread_rank() == last ? sharedAdd(listSize, u64{upToMine}) : 0;
+    return lanes.shfl(first, last) + upToMine - count;
+#else
+    return sharedAdd(listSize, u64{count});
+#endif
+}
+
+}  // namespace scree

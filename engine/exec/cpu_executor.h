@@ -1,0 +1,164 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <utility>
+#include <vector>
+
+#include "exec/cpu_threads.h"
+#include "exec/sort_job.h"
+#include "scree/statistics.h"
+
+namespace scree {
+
+/// Runs stages at once, on the host's cores. CudaExecutor has the same calls, and gives the same bits.
+class CpuExecutor {
+public:
+    explicit CpuExecutor(u32 threads) : threads_(threads) {}
+
+    /// Names the part of the step that the following calls belong to.
+    void section(const char* name) { section_ = name; }
+
+    template <class Stage>
+    void once(const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        stage();
+    }
+
+    /// Calls `stage(i)` for every element, in any order.
+    template <class Stage>
+    void forEach(Count count, const Stage& stage) {
+        forEach(count.get(), stage);
+    }
+    template <class Stage>
+    void forEach(u32 count, const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        spread(0, count, stage);
+    }
+
+    /// Calls `stage(i, round)` for every element, round after round from 1, until all return true.
+    template <class Stage>
+    void untilDone(Count count, const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        std::atomic<bool> again = true;
+        for (u32 round = 1; again.exchange(false); ++round) {
+            spread(0, count.get(), [&](u32 i) {
+                if (!stage(i, round) && !again.load(std::memory_order_relaxed)) {
+                    again.store(true, std::memory_order_relaxed);
+                }
+            });
+        }
+    }
+
+    /// Calls `stage.finish(stage.begin(i), lanes)` for elements sorted by `stage.colour(i)`. Each sees what lower
+    /// colours have passed on (see handoff.h); `begin` must read none of that.
+    template <class Stage>
+    void sweep(Count count, const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        const u32 end = count.get();
+        for (u32 first = 0; first < end;) {
+            const u32 colour = stage.colour(first);
+            u32 last = first;
+            for (u32 stride = 1U << bitWidth(end - first); stride > 0; stride /= 2) {
+                last += last + stride < end && stage.colour(last + stride) == colour ? stride : 0;
+            }
+            spread(first, last + 1, [&](u32 i) { stage.finish(stage.begin(i), 0); });
+            first = last + 1;
+        }
+    }
+
+    template <class Keys>
+    void sort(const SortJob<Keys>& job) {
+        const Timed timed(*this, Keys::kName);
+        const SortPlan plan(job.keys.bits());
+        for (u32 pass = 0; pass < plan.passes; ++pass) {
+            sortByDigit(job, plan, pass);
+        }
+    }
+
+    /// Appends a span for each call from now on, or stops doing so when given null.
+    void recordInto(std::vector<KernelSpan>* spans) { spans_ = spans; }
+    [[nodiscard]] u32 threadCount() const { return threads_.size(); }
+
+private:
+    static constexpr u32 kGrain = 64;
+    static constexpr u32 kSortGrain = 8192;
+
+    class Timed {
+    public:
+        Timed(const CpuExecutor& executor, const char* kernel) : spans_(executor.spans_) {
+            if (spans_ != nullptr) {
+                spans_->push_back({executor.section_, kernel, {nowMilliseconds(), 0}});
+            }
+        }
+        Timed(const Timed&) = delete;
+        Timed& operator=(const Timed&) = delete;
+        ~Timed() {
+            if (spans_ != nullptr) {
+                spans_->back().time.end = nowMilliseconds();
+            }
+        }
+
+    private:
+        std::vector<KernelSpan>* spans_;
+    };
+
+#ifdef __x86_64__
+    // Without the instruction, fma is a library call: the same bits, many times slower.
+    template <class Work>
+    [[gnu::target("avx2,fma,bmi,popcnt"), gnu::flatten]] static void loopWithFma(u32 begin, u32 end, const Work& work) {
+        for (u32 i = begin; i < end; ++i) {
+            work(i);
+        }
+    }
+#endif
+
+    template <class Work>
+    void spread(u32 begin, u32 end, const Work& work) {
+        threads_.split(begin, end, kGrain, [&work](u32 first, u32 last) {
+#ifdef __x86_64__
+            if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi")) {
+                return loopWithFma(first, last, work);
+            }
+#endif
+            for (u32 i = first; i < last; ++i) {
+                work(i);
+            }
+        });
+    }
+
+    template <class Keys>
+    void sortByDigit(const SortJob<Keys>& job, const SortPlan& plan, u32 pass) {
+        const SortPass<Keys> ends(job, plan, pass);
+        const u32 count = job.count.get();
+        const u32 parts = clamped(count / kSortGrain, 1U, threads_.size());
+        const auto visitItems = [&](const auto& visit) {
+            threads_.split(0, parts, 1, [&](u32 firstPart, u32 lastPart) {
+                const Keys keys = job.keys;
+                for (u32 part = firstPart; part < lastPart; ++part) {
+                    const auto last = static_cast<u32>(u64{count} * (part + 1) / parts);
+                    for (auto i = static_cast<u32>(u64{count} * part / parts); i < last; ++i) {
+                        const auto item = ends.read(keys, i);
+                        visit(item, digitPlaces_[part][plan.digit(keys.key(item), pass)]);
+                    }
+                }
+            });
+        };
+        digitPlaces_.assign(parts, {});
+        visitItems([](const auto&, u32& tally) { ++tally; });
+        u32 next = 0;
+        for (u32 digit = 0; digit < kMaxDigits; ++digit) {
+            for (auto& places : digitPlaces_) {
+                next += std::exchange(places[digit], next);
+            }
+        }
+        visitItems([&](const auto& item, u32& place) { ends.target[place++] = item; });
+    }
+
+    CpuThreads threads_;
+    std::vector<std::array<u32, kMaxDigits>> digitPlaces_;
+    std::vector<KernelSpan>* spans_ = nullptr;
+    const char* section_ = "";
+};
+
+}  // namespace scree

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <type_traits>
+
+#include "scree/device.h"
+#include "scree/error.h"
+
+namespace scree {
+
+inline void checkCuda(cudaError_t status, const char* call) {
+    if (status != cudaSuccess) {
+        cudaGetLastError();
+        const std::string text = call;
+        throw Error("CUDA failed in " + text.substr(0, text.find('(')) + ": " + cudaGetErrorString(status));
+    }
+}
+
+#define SCREE_CUDA(call) ::scree::checkCuda((call), #call)
+
+/// Held while enqueueing, never while waiting.
+class EnqueueLock {
+    std::scoped_lock<std::mutex> lock_{contextMutex()};
+};
+
+template <auto Destroy>
+struct CudaDeleter {
+    template <class T>
+    void operator()(T* handle) const {
+        Destroy(handle);
+    }
+};
+
+template <class Handle, auto Destroy>
+using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, CudaDeleter<Destroy>>;
+
+using Stream = CudaOwner<cudaStream_t, cudaStreamDestroy>;
+using Event = CudaOwner<cudaEvent_t, cudaEventDestroy>;
+using Graph = CudaOwner<cudaGraph_t, cudaGraphDestroy>;
+using GraphLaunch = CudaOwner<cudaGraphExec_t, cudaGraphExecDestroy>;
+template <class T>
+using Pinned = CudaOwner<T*, cudaFreeHost>;
+
+enum class Priority { Normal, Highest };
+
+inline Stream makeStream(Priority priority = Priority::Normal) {
+    int lowest = 0;
+    int highest = 0;
+    SCREE_CUDA(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+    cudaStream_t stream = nullptr;
+    SCREE_CUDA(
+        cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority == Priority::Highest ? highest : lowest));
+    return Stream(stream);
+}
+
+inline Event makeEvent() {
+    cudaEvent_t event = nullptr;
+    SCREE_CUDA(cudaEventCreate(&event));
+    return Event(event);
+}
+
+template <class T>
+Pinned<T> makePinned(std::size_t count) {
+    void* block = nullptr;
+    SCREE_CUDA(cudaMallocHost(&block, count * sizeof(T)));
+    return Pinned<T>(static_cast<T*>(block));
+}
+
+inline double millisecondsBetween(const Event& from, const Event& to) {
+    float elapsed = 0;
+    SCREE_CUDA(cudaEventElapsedTime(&elapsed, from.get(), to.get()));
+    return elapsed;
+}
+
+/// Records what `enqueue` puts into the stream as a graph, ready to launch.
+template <class Enqueue>
+GraphLaunch captureGraph(cudaStream_t stream, const Enqueue& enqueue) {
+    cudaGraph_t captured = nullptr;
+    SCREE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+    try {
+        enqueue();
+    } catch (...) {
+        cudaStreamEndCapture(stream, &captured);
+        const Graph discarded(captured);
+        throw;
+    }
+    SCREE_CUDA(cudaStreamEndCapture(stream, &captured));
+    const Graph graph(captured);
+    cudaGraphExec_t launch = nullptr;
+    SCREE_CUDA(cudaGraphInstantiate(&launch, graph.get(), 0));
+    return GraphLaunch(launch);
+}
+
+}  // namespace scree

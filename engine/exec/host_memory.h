@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstring>
+#include <new>
+
+#include "exec/memory.h"
+
+namespace scree {
+
+class HostMemory final : public Memory {
+public:
+    void copy(void* target, const void* source, std::size_t bytes) override {
+        if (bytes > 0) {
+            std::memcpy(target, source, bytes);
+        }
+    }
+    void upload(void* target, const void* source, std::size_t bytes) override { copy(target, source, bytes); }
+    void download(void* target, const void* source, std::size_t bytes) override { copy(target, source, bytes); }
+
+private:
+    static constexpr std::align_val_t kCacheLine{64};
+
+    void* obtain(std::size_t bytes) override { return ::operator new(bytes, kCacheLine); }
+    void giveBack(void* block) noexcept override { ::operator delete(block, kCacheLine); }
+};
+
+}  // namespace scree

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "exec/atomics.h"
+
+namespace scree {
+
+/// A number of elements that only the device knows. It reads as zero once it has outgrown its buffer, so the stages
+/// after an overflow find nothing to do.
+struct Count {
+    const u64* value = nullptr;
+    u32 capacity = 0;
+
+    [[nodiscard]] SCREE_HD u32 get() const { return *value <= capacity ? static_cast<u32>(*value) : 0; }
+};
+
+/// A list that threads append to in any order. Its size keeps counting past the capacity, to tell the host the need.
+template <class T>
+struct List {
+    T* items = nullptr;
+    u64* size = nullptr;
+    u32 capacity = 0;
+
+    /// Room for `count` more items, or null after an overflow.
+    [[nodiscard]] SCREE_HD T* extend(u32 count) const {
+        const u64 first = reservePlaces(*size, count);
+        return first + count <= capacity ? items + first : nullptr;
+    }
+    SCREE_HD void append(const T& item) const {
+        if (T* place = extend(1)) {
+            *place = item;
+        }
+    }
+    [[nodiscard]] SCREE_HD bool overflowed() const { return *size > capacity; }
+    [[nodiscard]] SCREE_HD Count count() const { return {size, capacity}; }
+    SCREE_HD T& operator[](u32 index) const { return items[index]; }
+};
+
+}  // namespace scree

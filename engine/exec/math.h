@@ -1,0 +1,168 @@
+#pragma once
+
+// Arithmetic that gives the same bits on the CPU and the GPU: only + - * / sqrt and explicit fma.
+
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/vec3.hpp>
+
+#include "exec/portable.h"
+#include "scree/body.h"
+
+namespace scree {
+
+using Vec3 = glm::vec3;
+using Quat = glm::quat;
+
+/// A NaN in `a` gives `b`, which lets `clamped` tame a value before it becomes an integer.
+template <class T>
+SCREE_HD T lesser(T a, T b) {
+    return a < b ? a : b;
+}
+template <class T>
+SCREE_HD T greater(T a, T b) {
+    return a > b ? a : b;
+}
+template <class T>
+SCREE_HD T clamped(T value, T low, T high) {
+    return lesser(greater(value, low), high);
+}
+
+SCREE_HD float mad(float a, float b, float c) {
+    return fmaf(a, b, c);
+}
+SCREE_HD float magnitude(float value) {
+    return fabsf(value);
+}
+SCREE_HD float root(float value) {
+    return sqrtf(value);
+}
+SCREE_HD float signOf(float value) {
+    return value < 0 ? -1.0F : 1.0F;
+}
+
+SCREE_HD Vec3 mad(Vec3 a, float b, Vec3 c) {
+    return {mad(a.x, b, c.x), mad(a.y, b, c.y), mad(a.z, b, c.z)};
+}
+SCREE_HD Vec3 magnitude(Vec3 v) {
+    return {magnitude(v.x), magnitude(v.y), magnitude(v.z)};
+}
+SCREE_HD Vec3 lesser(Vec3 a, Vec3 b) {
+    return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
+}
+SCREE_HD Vec3 greater(Vec3 a, Vec3 b) {
+    return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
+}
+SCREE_HD Vec3 select(bool condition, Vec3 a, Vec3 b) {
+    return {condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
+}
+SCREE_HD float largest(Vec3 v) {
+    return greater(greater(v.x, v.y), v.z);
+}
+SCREE_HD float smallest(Vec3 v) {
+    return lesser(lesser(v.x, v.y), v.z);
+}
+SCREE_HD float dot(Vec3 a, Vec3 b) {
+    return mad(a.x, b.x, mad(a.y, b.y, a.z * b.z));
+}
+SCREE_HD Vec3 cross(Vec3 a, Vec3 b) {
+    return {mad(a.y, b.z, -(a.z * b.y)), mad(a.z, b.x, -(a.x * b.z)), mad(a.x, b.y, -(a.y * b.x))};
+}
+SCREE_HD float squared(Vec3 v) {
+    return dot(v, v);
+}
+SCREE_HD float length(Vec3 v) {
+    return root(squared(v));
+}
+
+/// A body's axes in world space.
+struct Axes {
+    Vec3 x, y, z;
+
+    [[nodiscard]] SCREE_HD Vec3 toWorld(Vec3 v) const { return mad(x, v.x, mad(y, v.y, z * v.z)); }
+    [[nodiscard]] SCREE_HD Vec3 toLocal(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+};
+
+SCREE_HD Axes axesOf(Quat q) {
+    const float x = q.x + q.x;
+    const float y = q.y + q.y;
+    const float z = q.z + q.z;
+    return {{1 - mad(q.y, y, q.z * z), mad(q.x, y, q.w * z), mad(q.x, z, -(q.w * y))},
+            {mad(q.x, y, -(q.w * z)), 1 - mad(q.x, x, q.z * z), mad(q.y, z, q.w * x)},
+            {mad(q.x, z, q.w * y), mad(q.y, z, -(q.w * x)), 1 - mad(q.x, x, q.y * y)}};
+}
+
+SCREE_HD Quat unit(Quat q) {
+    const float scale = 1 / root(mad(q.x, q.x, mad(q.y, q.y, mad(q.z, q.z, q.w * q.w))));
+    return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
+}
+
+/// `first`, then `second`.
+SCREE_HD Quat compose(Quat second, Quat first) {
+    const Vec3 a{second.x, second.y, second.z};
+    const Vec3 b{first.x, first.y, first.z};
+    const Vec3 v = mad(a, first.w, mad(b, second.w, cross(a, b)));
+    return {mad(second.w, first.w, -dot(a, b)), v.x, v.y, v.z};
+}
+
+/// The turn about `angles` by its length in radians, up to a half turn.
+SCREE_HD Quat turnBy(Vec3 angles) {
+    constexpr float kLimit = 2.4674011F;  // (pi / 2) squared
+    Vec3 half = angles * 0.5F;
+    float s = squared(half);
+    if (s > kLimit) {
+        half *= root(kLimit / s);
+        s = kLimit;
+    }
+    const float sinc = mad(s, mad(s, mad(s, mad(s, 1.0F / 362880, -1.0F / 5040), 1.0F / 120), -1.0F / 6), 1);
+    const float cosine = mad(s, mad(s, mad(s, mad(s, 1.0F / 40320, -1.0F / 720), 1.0F / 24), -0.5F), 1);
+    return {cosine, half.x * sinc, half.y * sinc, half.z * sinc};
+}
+
+/// A symmetric 3x3 matrix.
+struct Symmetric {
+    float xx, yy, zz, xy, xz, yz;
+
+    SCREE_HD Vec3 operator*(Vec3 v) const { return {dot({xx, xy, xz}, v), dot({xy, yy, yz}, v), dot({xz, yz, zz}, v)}; }
+    SCREE_HD Symmetric operator*(float s) const { return {xx * s, yy * s, zz * s, xy * s, xz * s, yz * s}; }
+    SCREE_HD Symmetric operator+(const Symmetric& o) const {
+        return {xx + o.xx, yy + o.yy, zz + o.zz, xy + o.xy, xz + o.xz, yz + o.yz};
+    }
+};
+
+/// The tensor that is `diagonal` in the frame of `axes`.
+SCREE_HD Symmetric tensorInWorld(const Axes& axes, Vec3 diagonal) {
+    const Vec3 x{axes.x.x, axes.y.x, axes.z.x};
+    const Vec3 y{axes.x.y, axes.y.y, axes.z.y};
+    const Vec3 z{axes.x.z, axes.y.z, axes.z.z};
+    return {dot(x * diagonal, x), dot(y * diagonal, y), dot(z * diagonal, z),
+            dot(x * diagonal, y), dot(x * diagonal, z), dot(y * diagonal, z)};
+}
+
+/// With the normal they form a right-handed frame: u x v = normal.
+struct Tangents {
+    Vec3 u, v;
+};
+
+/// Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+SCREE_HD Tangents tangentsOf(Vec3 n) {
+    const float sign = signOf(n.z);
+    const float a = -1 / (sign + n.z);
+    const float b = n.x * n.y * a;
+    return {{mad(sign * n.x, n.x * a, 1), sign * b, -sign * n.x}, {b, mad(n.y, n.y * a, sign), -n.y}};
+}
+
+SCREE_HD Vec3 toVec3(Float3 v) {
+    return {v.x, v.y, v.z};
+}
+SCREE_HD Float3 toFloat3(Vec3 v) {
+    return {v.x, v.y, v.z};
+}
+SCREE_HD Quat toQuat(Rotation q) {
+    return {q.w, q.x, q.y, q.z};
+}
+SCREE_HD Rotation toRotation(Quat q) {
+    return {q.x, q.y, q.z, q.w};
+}
+
+}  // namespace scree

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace scree {
+
+/// The memory that an executor's stages work in. Operations take effect in the order of the calls.
+class Memory {
+public:
+    Memory() = default;
+    Memory(const Memory&) = delete;
+    Memory& operator=(const Memory&) = delete;
+    virtual ~Memory() = default;
+
+    void* allocate(std::size_t bytes) {
+        void* block = obtain(bytes);
+        bytes_ += bytes;
+        peakBytes_ = std::max(peakBytes_, bytes_);
+        return block;
+    }
+    void release(void* block, std::size_t bytes) noexcept {
+        giveBack(block);
+        bytes_ -= bytes;
+    }
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    [[nodiscard]] std::size_t peakBytes() const { return peakBytes_; }
+
+    virtual void copy(void* target, const void* source, std::size_t bytes) = 0;
+    /// These two return when the host's side may be used again.
+    virtual void upload(void* target, const void* hostSource, std::size_t bytes) = 0;
+    virtual void download(void* hostTarget, const void* source, std::size_t bytes) = 0;
+
+private:
+    virtual void* obtain(std::size_t bytes) = 0;
+    virtual void giveBack(void* block) noexcept = 0;
+
+    std::size_t bytes_ = 0;
+    std::size_t peakBytes_ = 0;
+};
+
+/// An array that owns its place in a Memory. New elements are not initialised.
+template <class T>
+class Buffer {
+public:
+    explicit Buffer(Memory& memory) : memory_(memory) {}
+    Buffer(Memory& memory, std::span<const T> hostItems) : Buffer(memory) {
+        resize(hostItems.size());
+        memory.upload(items_, hostItems.data(), hostItems.size_bytes());
+    }
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() { clear(); }
+
+    /// Drops the contents first, which keeps the peak low.
+    void resize(std::size_t capacity) {
+        if (capacity != capacity_) {
+            clear();
+            resizeKeeping(capacity);
+        }
+    }
+
+    /// Keeps the contents that fit, also when it throws.
+    void resizeKeeping(std::size_t capacity) {
+        if (capacity == capacity_) {
+            return;
+        }
+        T* items = capacity == 0 ? nullptr : static_cast<T*>(memory_.allocate(capacity * sizeof(T)));
+        if (items != nullptr && items_ != nullptr) {
+            memory_.copy(items, items_, std::min(capacity, capacity_) * sizeof(T));
+        }
+        clear();
+        items_ = items;
+        capacity_ = capacity;
+    }
+
+    void clear() noexcept {
+        if (items_ != nullptr) {
+            memory_.release(std::exchange(items_, nullptr), std::exchange(capacity_, 0) * sizeof(T));
+        }
+    }
+
+    void download(std::span<T> hostItems) const { memory_.download(hostItems.data(), items_, hostItems.size_bytes()); }
+    [[nodiscard]] T* data() const { return items_; }
+    [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
+private:
+    Memory& memory_;
+    T* items_ = nullptr;
+    std::size_t capacity_ = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+
+// SCREE_HD marks physics that both executors run. It is inlined whole, so that small arrays stay in registers and
+// the CPU's copy takes on the instruction set of the loop that calls it.
+#ifdef __CUDACC__
+#define SCREE_HD __host__ __device__ __forceinline__
+#else
+#define SCREE_HD [[gnu::always_inline]] inline
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define SCREE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || defined(__clang__)
+#define SCREE_UNROLL
+#else
+#define SCREE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace scree {
+
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i64 = std::int64_t;
+
+inline constexpr u32 kNone = ~0U;
+
+SCREE_HD u32 countBits(u64 bits) {
+#ifdef __CUDA_ARCH__
+    return __popcll(bits);
+#else
+    return static_cast<u32>(__builtin_popcountll(bits));
+#endif
+}
+
+/// `bits` must not be zero.
+SCREE_HD u32 lowestBit(u64 bits) {
+#ifdef __CUDA_ARCH__
+    return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+    return static_cast<u32>(__builtin_ctzll(bits));
+#endif
+}
+
+/// The bits needed to write `value`.
+SCREE_HD u32 bitWidth(u32 value) {
+#ifdef __CUDA_ARCH__
+    return 32 - __clz(static_cast<int>(value));
+#else
+    return value == 0 ? 0 : 32 - static_cast<u32>(__builtin_clz(value));
+#endif
+}
+
+SCREE_HD u32 scramble(u32 bits) {
+    bits = (bits ^ (bits >> 16U)) * 0x85EBCA6BU;
+    bits = (bits ^ (bits >> 13U)) * 0xC2B2AE35U;
+    return bits ^ (bits >> 16U);
+}
+
+}  // namespace scree

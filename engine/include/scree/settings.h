@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "scree/body.h"
+
+namespace scree {
+
+enum class BackendChoice : std::uint8_t { Auto, Cuda, Cpu };
+
+/// What the result depends on, apart from the bodies.
+struct PhysicsSettings {
+    Float3 gravity{0, -9.81F, 0};
+    float timestep = 1.0F / 60;
+    /// Solver passes in a step. Contact stiffness grows with the square of this.
+    std::uint32_t substeps = 16;
+    bool sleep = true;  ///< Lets bodies at rest drop out of the work.
+    friend bool operator==(const PhysicsSettings&, const PhysicsSettings&) = default;
+};
+
+inline constexpr std::uint32_t kMaxSubsteps = 64;
+
+/// Throws InputError, naming the field, if a world would refuse these settings.
+void validate(const PhysicsSettings& settings);
+
+/// How work reaches the device and frames reach the host. These change the timing, never the result.
+struct PipelineSwitches {
+    bool overlap = true;  ///< Copy frame N on a stream of its own while step N+1 computes.
+    bool graph = true;    ///< Launch a step as one graph instead of kernel by kernel.
+    bool pinned = true;   ///< Keep the host mirror in page-locked memory.
+    bool mirror = false;  ///< Copy every step's transforms to the host.
+    friend bool operator==(const PipelineSwitches&, const PipelineSwitches&) = default;
+};
+
+struct WorldDef {
+    BackendChoice backend = BackendChoice::Auto;
+    PhysicsSettings physics{};
+    PipelineSwitches switches{};
+    std::uint32_t threads = 0;  ///< CPU backend. Zero takes every core.
+    /// Scales the first guess at the collision buffers' sizes. They grow when a step needs more.
+    float bufferScale = 1;
+};
+
+}  // namespace scree

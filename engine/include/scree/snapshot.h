@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "scree/settings.h"
+
+namespace scree {
+
+/// Rises with every change to the bits that a step gives.
+inline constexpr std::uint32_t kPhysicsVersion = 1;
+
+/// A world between two steps. It is the same on every backend.
+struct Snapshot {
+    PhysicsSettings physics{};
+    std::uint64_t step = 0;
+    std::vector<BodyDef> bodies{};  ///< As they are now, in storage order.
+    std::vector<BodyId> ids{};      ///< One for each body.
+    std::vector<BodyId> freeIds{};  ///< The ids that later bodies will get, last first.
+
+    std::uint32_t physicsVersion = kPhysicsVersion;
+    /// What one step hands to the next. Only the physics version that wrote it can read it.
+    std::vector<std::byte> cache{};
+};
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scree/frame.h"
+
+namespace scree {
+
+/// Milliseconds on the host's steady clock. Device timestamps are moved onto it.
+struct TimeSpan {
+    double begin = 0, end = 0;
+    [[nodiscard]] double length() const { return end - begin; }
+};
+
+inline double toMilliseconds(Clock::time_point time) {
+    return std::chrono::duration<double, std::milli>(time.time_since_epoch()).count();
+}
+inline double nowMilliseconds() {
+    return toMilliseconds(Clock::now());
+}
+
+struct StepCounts {
+    std::uint32_t bodies = 0;
+    std::uint32_t gridEntries = 0;
+    std::uint32_t candidates = 0;  ///< Pairs whose bounds overlap.
+    std::uint32_t pairs = 0;       ///< Candidates that could touch within the step.
+    std::uint32_t contacts = 0;    ///< Pairs with a manifold.
+    std::uint32_t colours = 0;
+};
+
+/// One launch within a step. The names have static storage.
+struct KernelSpan {
+    const char* stage = "";
+    const char* kernel = "";
+    TimeSpan time;
+};
+
+struct StepRecord {
+    std::uint64_t step = 0;  ///< Steps taken, this one included.
+    StepCounts counts;
+    TimeSpan compute;
+    TimeSpan copy;     ///< The mirror copy of the step before; empty without one.
+    TimeSpan enqueue;  ///< The host putting the step on its stream.
+    TimeSpan wait;     ///< The host waiting for it to end.
+    bool copyOnOwnStream = false;
+    std::vector<KernelSpan> kernels;  ///< Filled while profiling is on.
+
+    /// Milliseconds of the copy that ran beside compute.
+    [[nodiscard]] double hiddenCopy() const;
+};
+
+struct KernelInfo {
+    std::string name;
+    int registers = 0;
+    std::size_t localBytes = 0;
+    std::size_t sharedBytes = 0;
+    double occupancy = 0;  ///< Resident warps over the most that a multiprocessor holds.
+};
+
+struct MemoryUse {
+    std::size_t bytes = 0;
+    std::size_t peakBytes = 0;
+    std::uint32_t growths = 0;  ///< Steps that were run again because a buffer was too small.
+};
+
+}  // namespace scree

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scree/body.h"
+#include "scree/error.h"
+#include "scree/frame.h"
+#include "scree/settings.h"
+#include "scree/snapshot.h"
+#include "scree/statistics.h"
+
+namespace scree {
+
+/// A simulation on one backend. Use it from one thread; only `frames()` may be shared.
+/// Calls that read or edit bodies first finish the steps in flight.
+class World {
+public:
+    /// Enough to have the next step queued before this one ends.
+    static constexpr unsigned kMaxStepsInFlight = 2;
+
+    explicit World(const WorldDef& def = {});
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    std::vector<BodyId> addBodies(std::span<const BodyDef> bodies);
+    void removeBodies(std::span<const BodyId> ids);
+    /// Starts over at step 0 with these bodies, whose id indices are their places in the list.
+    std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies);
+
+    Snapshot snapshot();
+    /// Goes on from a snapshot: bit for bit, unless its cache is missing or of another physics version.
+    void restore(const Snapshot& snapshot);
+
+    void setPhysics(const PhysicsSettings& physics);
+    void setSwitches(const PipelineSwitches& switches);
+    /// Fills StepRecord::kernels.
+    void setProfiling(bool on);
+    /// Publishes steps to `frames()` whenever its free slot can be claimed.
+    void setPublishing(bool on);
+
+    /// Called for each step as it is found complete.
+    void onStep(std::function<void(const StepRecord&)> listener);
+    /// Called for each step's mirror frame, in order. The frame is valid during the call.
+    void onMirror(std::function<void(const MirrorFrame&)> listener);
+
+    /// Queues a step, after waiting for the oldest if the queue is full.
+    void enqueueStep();
+    /// Waits for the queued steps. The last one's mirror frame is left to travel beside the next step.
+    void awaitSteps();
+    /// Waits for the queued steps and their mirror frames.
+    void finish();
+    /// Takes steps and finishes.
+    void step(std::uint64_t count = 1);
+    /// Makes the present state the newest frame. False if a reader holds the free slot: try again later.
+    bool publishNow();
+
+    /// Every body, in id order.
+    std::vector<BodyState> readBodies();
+    /// Every body as a definition that would make it again as it is now, in id order.
+    std::vector<BodyDef> describeBodies();
+    /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order.
+    std::string hash();
+
+    FrameExchange& frames();
+    [[nodiscard]] const PhysicsSettings& physics() const;
+    [[nodiscard]] const PipelineSwitches& switches() const;
+    [[nodiscard]] std::uint32_t bodyCount() const;
+    [[nodiscard]] std::uint64_t stepsTaken() const;
+    [[nodiscard]] MemoryUse memory() const;
+    [[nodiscard]] bool onGpu() const;
+    [[nodiscard]] std::string deviceName() const;
+    /// The step's kernels, once it has run. Empty on the CPU.
+    [[nodiscard]] std::vector<KernelInfo> kernels() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace scree

@@ -1,0 +1,116 @@
+#include "runtime/body_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "scree/error.h"
+
+namespace scree {
+
+std::vector<BodyId> BodyTable::nextIds(u32 count) const {
+    std::vector<BodyId> ids(count);
+    const std::size_t reused = std::min<std::size_t>(count, freeIndices_.size());
+    for (std::size_t i = 0; i < count; ++i) {
+        const u32 index =
+            i < reused ? freeIndices_[freeIndices_.size() - 1 - i] : static_cast<u32>(entries_.size() + i - reused);
+        ids[i] = {index, i < reused ? entries_[index].generation : 0};
+    }
+    return ids;
+}
+
+void BodyTable::add(std::span<const BodyId> ids) {
+    for (const BodyId id : ids) {
+        if (freeIndices_.empty()) {
+            entries_.emplace_back();
+        } else {
+            freeIndices_.pop_back();
+        }
+        entries_[id.index].slot = size();
+        indexAtSlot_.push_back(id.index);
+    }
+}
+
+std::vector<SlotMove> BodyTable::planRemoval(std::span<const BodyId> ids) const {
+    std::vector<u32> holes(ids.size());
+    std::transform(ids.begin(), ids.end(), holes.begin(), [&](BodyId id) { return slotOf(id); });
+    std::sort(holes.begin(), holes.end());
+    if (const auto twice = std::adjacent_find(holes.begin(), holes.end()); twice != holes.end()) {
+        throw InputError(fmt::format("body {} is named twice", indexAtSlot_[*twice]));
+    }
+    std::vector<SlotMove> moves;
+    for (u32 slot = size() - static_cast<u32>(holes.size()); slot < size(); ++slot) {
+        if (!std::binary_search(holes.begin(), holes.end(), slot)) {
+            moves.push_back({slot, holes[moves.size()]});
+        }
+    }
+    return moves;
+}
+
+void BodyTable::remove(std::span<const BodyId> ids, std::span<const SlotMove> moves) {
+    for (const BodyId id : ids) {
+        entries_[id.index] = {kNone, id.generation + 1};
+        freeIndices_.push_back(id.index);
+    }
+    for (const auto [from, to] : moves) {
+        indexAtSlot_[to] = indexAtSlot_[from];
+        entries_[indexAtSlot_[to]].slot = to;
+    }
+    indexAtSlot_.resize(indexAtSlot_.size() - ids.size());
+}
+
+void BodyTable::clear() {
+    remove(ids(), {});
+    std::iota(freeIndices_.rbegin(), freeIndices_.rend(), 0U);
+}
+
+BodyTable BodyTable::of(std::span<const BodyId> bySlot, std::span<const BodyId> free) {
+    BodyTable table;
+    table.entries_.resize(bySlot.size() + free.size());
+    std::vector<bool> used(table.entries_.size());
+    const auto enter = [&](BodyId id, u32 slot, std::vector<u32>& indices) {
+        if (id.index >= std::min<std::size_t>(used.size(), kMaxBodies) || used[id.index]) {
+            throw InputError(fmt::format("body id {} is repeated or out of range", id.index));
+        }
+        used[id.index] = true;
+        table.entries_[id.index] = {slot, id.generation};
+        indices.push_back(id.index);
+    };
+    for (const BodyId id : bySlot) {
+        enter(id, table.size(), table.indexAtSlot_);
+    }
+    for (const BodyId id : free) {
+        enter(id, kNone, table.freeIndices_);
+    }
+    return table;
+}
+
+std::vector<BodyId> BodyTable::idsOf(std::span<const u32> indices) const {
+    std::vector<BodyId> ids(indices.size());
+    std::transform(indices.begin(), indices.end(), ids.begin(), [&](u32 i) {
+        return BodyId{i, entries_[i].generation};
+    });
+    return ids;
+}
+
+u32 BodyTable::slotOf(BodyId id) const {
+    if (id.index >= entries_.size() || entries_[id.index].slot == kNone ||
+        entries_[id.index].generation != id.generation) {
+        throw InputError(fmt::format("there is no body {} of generation {}", id.index, id.generation));
+    }
+    return entries_[id.index].slot;
+}
+
+std::vector<BodyId> BodyTable::ids() const {
+    std::vector<BodyId> ids;
+    ids.reserve(size());
+    for (u32 index = 0; index < entries_.size(); ++index) {
+        if (entries_[index].slot != kNone) {
+            ids.push_back({index, entries_[index].generation});
+        }
+    }
+    return ids;
+}
+
+}  // namespace scree

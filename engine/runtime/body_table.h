@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/edits.h"
+
+namespace scree {
+
+/// The host's map between ids and slots. Slots are always dense.
+class BodyTable {
+public:
+    /// The ids that the next `count` bodies will get.
+    [[nodiscard]] std::vector<BodyId> nextIds(u32 count) const;
+    /// Gives the result of `nextIds` the slots from `size()` on.
+    void add(std::span<const BodyId> ids);
+
+    /// The moves that would keep the slots dense without these bodies. Throws InputError for a stale or repeated id.
+    [[nodiscard]] std::vector<SlotMove> planRemoval(std::span<const BodyId> ids) const;
+    void remove(std::span<const BodyId> ids, std::span<const SlotMove> moves);
+    /// Removes every body. Indices start from zero again.
+    void clear();
+
+    /// Throws InputError unless the live and the free ids together use each index once.
+    static BodyTable of(std::span<const BodyId> bySlot, std::span<const BodyId> free);
+    [[nodiscard]] std::vector<BodyId> idsBySlot() const { return idsOf(indexAtSlot_); }
+    [[nodiscard]] std::vector<BodyId> freeIds() const { return idsOf(freeIndices_); }
+
+    /// Throws InputError for a stale id.
+    [[nodiscard]] u32 slotOf(BodyId id) const;
+    /// In rising order of index.
+    [[nodiscard]] std::vector<BodyId> ids() const;
+    [[nodiscard]] u32 size() const { return static_cast<u32>(indexAtSlot_.size()); }
+
+private:
+    struct Entry {
+        u32 slot = kNone;
+        u32 generation = 0;
+    };
+
+    [[nodiscard]] std::vector<BodyId> idsOf(std::span<const u32> indices) const;
+
+    std::vector<Entry> entries_;
+    std::vector<u32> indexAtSlot_;
+    std::vector<u32> freeIndices_;  ///< Taken from the back.
+};
+
+}  // namespace scree

@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include "exec/cpu_executor.h"
+#include "exec/host_memory.h"
+#include "runtime/backend.h"
+#include "runtime/step.h"
+
+namespace scree {
+namespace {
+
+class CpuBackend final : public Backend {
+public:
+    explicit CpuBackend(u32 threads) : executor_(threads) {}
+
+    Memory& memory() override { return memory_; }
+
+    void edit(u32 count, const Edit& stage) override {
+        std::visit([&](const auto& chosen) { executor_.forEach(count, chosen); }, stage);
+    }
+
+    void plan(const StepPlan& plan) override { plan_ = plan; }
+
+    void submit(const Submission& submission) override {
+        Completion& done = completions_[submission.lane];
+        done = {.mirror = {plan_.mirror[1 - submission.lane], submission.mirrorBodies}};
+        done.record.compute.begin = nowMilliseconds();
+        executor_.recordInto(plan_.profiling ? &done.record.kernels : nullptr);
+        runStep(executor_, plan_.data, plan_.mirror[submission.lane], &done.report);
+        executor_.recordInto(nullptr);
+        edit(submission.frameBodies, PublishFrame{plan_.data.bodies, submission.frame});
+        done.record.compute.end = nowMilliseconds();
+    }
+
+    Completion await(u32 lane) override { return std::move(completions_[lane]); }
+
+    std::span<const Transform> fetchMirror(u32 lane, u32 bodies, const PipelineSwitches& /*switches*/) override {
+        return {plan_.mirror[lane], bodies};
+    }
+
+    void synchronize() override {}
+    [[nodiscard]] bool onGpu() const override { return false; }
+    [[nodiscard]] std::string deviceName() const override {
+        return fmt::format("CPU, {} thread{}", executor_.threadCount(), executor_.threadCount() == 1 ? "" : "s");
+    }
+    [[nodiscard]] std::vector<KernelInfo> kernels() const override { return {}; }
+
+private:
+    HostMemory memory_;
+    CpuExecutor executor_;
+    StepPlan plan_{};
+    std::array<Completion, kLanes> completions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeCpuBackend(u32 threads) {
+    return std::make_unique<CpuBackend>(threads);
+}
+
+}  // namespace scree

@@ -1,0 +1,18 @@
+// Takes the place of the CUDA backend in a build without the toolkit.
+
+#include "runtime/backend.h"
+#include "scree/device.h"
+#include "scree/error.h"
+
+namespace scree {
+
+const GpuProbe& probeGpu() {
+    static const GpuProbe kFound{std::nullopt, "this build has no CUDA backend"};
+    return kFound;
+}
+
+std::unique_ptr<Backend> makeCudaBackend() {
+    throw Error(probeGpu().whyNot);
+}
+
+}  // namespace scree

@@ -1,0 +1,106 @@
+#include "runtime/step_cache.h"
+
+#include <cstring>
+#include <string>
+
+#include "scree/error.h"
+
+namespace scree {
+namespace {
+
+static_assert(sizeof(SavedPair) == 112, "a change to the cache needs a new kPhysicsVersion, and no padding");
+static_assert(sizeof(SavedPair) <= sizeof(Manifold));
+
+/// Between steps the manifolds are free, and hold a record for every pair.
+SavedPair* stagingOf(const StepData& data) {
+    return reinterpret_cast<SavedPair*>(data.contacts.manifolds);
+}
+
+void require(bool holds, const char* what) {
+    if (!holds) {
+        throw InputError(std::string("the snapshot's cache is damaged: ") + what);
+    }
+}
+
+template <class T>
+void append(std::vector<std::byte>& bytes, const std::vector<T>& items) {
+    const auto raw = std::as_bytes(std::span(items));
+    bytes.insert(bytes.end(), raw.begin(), raw.end());
+}
+
+template <class T>
+std::vector<T> take(std::span<const std::byte>& bytes, std::size_t count) {
+    require(bytes.size() >= count * sizeof(T), "it is too short");
+    std::vector<T> items(count);
+    std::copy_n(bytes.begin(), count * sizeof(T), std::as_writable_bytes(std::span(items)).begin());
+    bytes = bytes.subspan(count * sizeof(T));
+    return items;
+}
+
+void checkSlots(std::span<const u32> previousSlots) {
+    std::vector<bool> taken(kMaxBodies);
+    for (const u32 slot : previousSlots) {
+        if (slot != kNone) {
+            require(slot < kMaxBodies && !taken[slot], "two bodies claim the same contacts");
+            taken[slot] = true;
+        }
+    }
+}
+
+void checkPairs(std::span<const SavedPair> pairs) {
+    std::vector<u64> colours;
+    const auto use = [&](u32 slot, Role role, u32 colour) {
+        require(role <= Role::Hub, "a contact has an unknown role");
+        if (role == Role::Owned) {
+            colours.resize(std::max<std::size_t>(colours.size(), slot + 1));
+            require((colours[slot] >> colour & 1U) == 0, "two contacts of a body share a colour");
+            colours[slot] |= u64{1} << colour;
+        }
+    };
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const SavedPair& pair = pairs[i];
+        require(i == 0 || pairs[i - 1].key.bits < pair.key.bits, "its pairs are out of order");
+        require(pair.colour <= kIdle, "a contact has an unknown colour");
+        if (pair.colour != kIdle) {
+            use(pair.key.slotA(), pair.roleA, pair.colour);
+            use(pair.key.slotB(), pair.roleB, pair.colour);
+        }
+    }
+}
+
+}  // namespace
+
+StepCache StepCache::read(Backend& backend, const StepData& data, u32 bodyCount, u32 pairCount) {
+    StepCache cache{std::vector<u32>(bodyCount), std::vector<SavedPair>(pairCount)};
+    Memory& memory = backend.memory();
+    memory.download(cache.previousSlots.data(), data.bodies.previousSlot, bodyCount * sizeof(u32));
+    backend.edit(pairCount, SavePairs{data.pairs, data.contacts, stagingOf(data)});
+    memory.download(cache.pairs.data(), stagingOf(data), pairCount * sizeof(SavedPair));
+    return cache;
+}
+
+void StepCache::write(Backend& backend, const StepData& data) const {
+    Memory& memory = backend.memory();
+    memory.upload(data.bodies.previousSlot, previousSlots.data(), previousSlots.size() * sizeof(u32));
+    memory.upload(stagingOf(data), pairs.data(), pairs.size() * sizeof(SavedPair));
+    backend.edit(static_cast<u32>(pairs.size()), RestorePairs{data.pairs, data.contacts, stagingOf(data)});
+}
+
+std::vector<std::byte> StepCache::encode() const {
+    std::vector<std::byte> bytes;
+    append(bytes, previousSlots);
+    append(bytes, pairs);
+    return bytes;
+}
+
+StepCache StepCache::decode(std::span<const std::byte> bytes, std::size_t bodyCount) {
+    StepCache cache;
+    cache.previousSlots = take<u32>(bytes, bodyCount);
+    cache.pairs = take<SavedPair>(bytes, bytes.size() / sizeof(SavedPair));
+    require(bytes.empty(), "it ends within a pair");
+    checkSlots(cache.previousSlots);
+    checkPairs(cache.pairs);
+    return cache;
+}
+
+}  // namespace scree

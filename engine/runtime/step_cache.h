@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/backend.h"
+
+namespace scree {
+
+/// A host copy of what one step hands to the next: the cache part of a snapshot.
+struct StepCache {
+    std::vector<u32> previousSlots;
+    std::vector<SavedPair> pairs;
+
+    static StepCache read(Backend& backend, const StepData& data, u32 bodyCount, u32 pairCount);
+    /// Allocates nothing on the backend, so it cannot leave a world half written.
+    void write(Backend& backend, const StepData& data) const;
+
+    [[nodiscard]] std::vector<std::byte> encode() const;
+    /// Throws InputError for anything that could lead a step out of bounds or into a wait without end.
+    static StepCache decode(std::span<const std::byte> bytes, std::size_t bodyCount);
+};
+
+}  // namespace scree

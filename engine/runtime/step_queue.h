@@ -1,0 +1,78 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "runtime/publisher.h"
+#include "runtime/storage.h"
+
+namespace scree {
+
+/// Keeps steps in flight on a backend, hands out their frames, and runs a step again when it needed larger buffers.
+class StepQueue {
+public:
+    /// What the next steps are to do. Changes take effect through `apply`.
+    struct Orders {
+        PhysicsSettings physics;
+        PipelineSwitches switches;
+        u32 bodyCount = 0;
+        bool profiling = false;
+        bool publishing = false;
+    };
+
+    explicit StepQueue(Backend& backend) : backend_(backend), storage_(backend.memory()), publisher_(backend) {}
+    StepQueue(const StepQueue&) = delete;
+    StepQueue& operator=(const StepQueue&) = delete;
+    ~StepQueue();
+
+    /// Finishes the steps in flight first, unless the change is one that they need not know of.
+    void apply(const Orders& orders);
+    /// Goes on from another step, with that many pairs left over from the one before.
+    void restart(u64 stepsTaken, u32 previousPairs);
+    void resize(Capacities room);
+
+    void enqueue();
+    void awaitAll();
+    void finish();
+    bool publishNow();
+
+    [[nodiscard]] const Orders& orders() const { return orders_; }
+    [[nodiscard]] StepData views() const { return storage_.views(orders_.physics.substeps); }
+    [[nodiscard]] const Capacities& room() const { return storage_.room(); }
+    [[nodiscard]] u64 stepsTaken() const { return stepsTaken_; }
+    [[nodiscard]] u32 previousPairs() const { return previousPairs_; }
+    [[nodiscard]] u32 growths() const { return growths_; }
+    FrameExchange& frames() { return publisher_.exchange(); }
+
+    std::function<void(const StepRecord&)> stepListener;
+    std::function<void(const MirrorFrame&)> mirrorListener;
+
+private:
+    struct InFlight {
+        Submission submission;
+        TimeSpan enqueue;
+    };
+
+    void replan();
+    void sendControl(u32 previousPairs = kNone);
+    void submit();
+    void awaitOldest();
+    void growAndReplay(const Counters& needed);
+    void deliverMirror(std::span<const Transform> transforms) const;
+
+    Backend& backend_;
+    Storage storage_;
+    Publisher publisher_;
+    std::array<Buffer<Transform>, kLanes> mirrors_{Buffer<Transform>(backend_.memory()),
+                                                   Buffer<Transform>(backend_.memory())};
+    Orders orders_;
+    std::deque<InFlight> inFlight_;
+    u32 nextLane_ = 0;
+    u32 uncopiedBodies_ = 0;  ///< In the last submitted step's mirror frame, which no copy has been issued for.
+    u64 stepsTaken_ = 0;
+    u32 previousPairs_ = 0;
+    u32 growths_ = 0;
+    bool planned_ = false;
+};
+
+}  // namespace scree

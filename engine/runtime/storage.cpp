@@ -1,0 +1,129 @@
+#include "runtime/storage.h"
+
+#include <fmt/format.h>
+
+#include "scree/error.h"
+
+namespace scree {
+namespace {
+
+constexpr u64 kMaxPairs = u64{1} << 26U;
+constexpr u64 kMaxCandidates = u64{1} << 28U;
+
+u32 wholeTiles(double count) {
+    return (static_cast<u32>(count) / kTileSize + 1) * kTileSize;
+}
+
+template <class... Buffers>
+void resizeAll(u32 capacity, Buffers&... buffers) {
+    (buffers.resize(capacity), ...);
+}
+
+template <class... Buffers>
+void resizeAllKeeping(u32 capacity, Buffers&... buffers) {
+    (buffers.resizeKeeping(capacity), ...);
+}
+
+}  // namespace
+
+Storage::Storage(Memory& memory) : memory_(memory) {
+    control_.resize(1);
+    const Control blank{};
+    memory.upload(control_.data(), &blank, sizeof blank);
+}
+
+void Storage::resize(Capacities room) {
+    try {
+        fit(room);
+    } catch (...) {
+        fit(room_);
+        throw;
+    }
+    room_ = room;
+}
+
+void Storage::fit(Capacities room) {
+    if (room.pairs != manifolds_.capacity()) {
+        manifolds_.clear();  // Makes space for the old and the new contacts side by side.
+    }
+    resizeAllKeeping(room.bodies, transform_, previousTransform_, velocity_, surface_, inverseMass_, previousSlot_);
+    resizeAllKeeping(room.pairs, packed_, impulses_, previousKeys_, placeOfPair_);
+    resizeAll(room.bodies, colliders_, boxes_, buckets_, unbounded_, nodes_, hubWeights_, displacement_, substepStart_,
+              worldInverseMass_, hubSums_);
+    resizeAll(room.entries, entries_, entryScratch_, sortedEntries_, cellBoxes_);
+    resizeAll(room.candidates, candidates_);
+    resizeAll(room.pairs, unsortedKeys_, keyScratch_, keys_, manifolds_, edges_, uncoloured_, colourScratch_, byColour_,
+              approach_);
+}
+
+StepData Storage::views(u32 substeps) const {
+    Control* control = control_.data();
+    Counters* counts = &control->counts;
+    const Count bodies{&counts->bodies, room_.bodies};
+    return {
+        .control = control,
+        .room = room_,
+        .substeps = substeps,
+        .settings = &control->settings,
+        .bodies = {bodies, transform_.data(), previousTransform_.data(), velocity_.data(), surface_.data(),
+                   inverseMass_.data(), previousSlot_.data()},
+        .colliders = colliders_.data(),
+        .grid = {bodies,
+                 boxes_.data(),
+                 {entries_.data(), &counts->entries, room_.entries},
+                 entryScratch_.data(),
+                 sortedEntries_.data(),
+                 cellBoxes_.data(),
+                 buckets_.data(),
+                 {unbounded_.data(), &counts->unbounded, room_.bodies},
+                 &counts->occupiedLevels},
+        .pairs = {{candidates_.data(), &counts->candidates, room_.candidates},
+                  {unsortedKeys_.data(), &counts->pairs, room_.pairs},
+                  keyScratch_.data(),
+                  keys_.data(),
+                  previousKeys_.data(),
+                  &control->previousPairs},
+        .graph = {{&counts->pairs, room_.pairs},
+                  nodes_.data(),
+                  edges_.data(),
+                  {uncoloured_.data(), &counts->uncoloured, room_.pairs},
+                  hubWeights_.data(),
+                  colourScratch_.data(),
+                  byColour_.data()},
+        .contacts = {manifolds_.data(),
+                     {packed_.data()},
+                     {impulses_.data()},
+                     approach_.data(),
+                     placeOfPair_.data(),
+                     &counts->contacts,
+                     &counts->colours},
+        .solver = {velocity_.data(), displacement_.data(), substepStart_.data(), worldInverseMass_.data(),
+                   hubSums_.data()},
+    };
+}
+
+Capacities guessRoom(u32 bodies, float scale) {
+    const double scaled = static_cast<double>(bodies) * scale;
+    return {greater(bodies, 1U), wholeTiles(5 * scaled), wholeTiles(16 * scaled), wholeTiles(6 * scaled)};
+}
+
+Capacities growRoom(Capacities room, const Counters& needed) {
+    if (needed.candidates > kMaxCandidates || needed.pairs > kMaxPairs) {
+        throw Error(
+            fmt::format("too many bodies overlap: {} pairs of bounds (the limit is {}) and {} touching pairs "
+                        "(the limit is {})",
+                        needed.candidates, kMaxCandidates, needed.pairs, kMaxPairs));
+    }
+    const auto grown = [](u32 capacity, u64 need) {
+        return need <= capacity ? capacity : wholeTiles(1.25 * static_cast<double>(need));
+    };
+    return {room.bodies, grown(room.entries, needed.entries), grown(room.candidates, needed.candidates),
+            grown(room.pairs, needed.pairs)};
+}
+
+Capacities largerOf(Capacities a, Capacities b) {
+    return {greater(a.bodies, b.bodies), greater(a.entries, b.entries), greater(a.candidates, b.candidates),
+            greater(a.pairs, b.pairs)};
+}
+
+}  // namespace scree

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+namespace scree {
+
+/// Orbits a target. Its matrices take positions relative to the eye, which keeps far scenes sharp.
+class Camera {
+public:
+    static constexpr float kTanHalfFov = 0.38F;
+
+    /// Drags are in shares of the window's height.
+    void orbit(glm::vec2 drag);
+    void pan(glm::vec2 drag);
+    void zoom(float notches);
+    void frame(glm::vec3 centre, float radius);
+
+    [[nodiscard]] glm::vec3 eye() const { return target_ - forward() * distance_; }
+    [[nodiscard]] glm::vec3 forward() const;
+    [[nodiscard]] glm::vec3 right() const;
+    [[nodiscard]] glm::vec3 up() const { return glm::cross(right(), forward()); }
+    [[nodiscard]] float distance() const { return distance_; }
+    [[nodiscard]] float nearPlane() const { return 0.01F * distance_; }
+    /// Depth is reversed: 1 at the near plane and 0 at infinity.
+    [[nodiscard]] glm::mat4 viewProjection(float aspect) const;
+
+private:
+    glm::vec3 target_{0, 2, 0};
+    float distance_ = 30;
+    float yaw_ = 0.55F;
+    float pitch_ = 0.33F;
+};
+
+}  // namespace scree

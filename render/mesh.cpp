@@ -1,0 +1,76 @@
+#include "render/mesh.h"
+
+#include <numbers>
+
+namespace scree {
+namespace {
+
+constexpr u32 kVerticesPerGlInstance = 8192;
+// As in shaders/body.vert.
+constexpr GLint kFirstBodyUniform = 0;
+constexpr GLint kCopiesUniform = 1;
+constexpr GLuint kVertexBinding = 1;
+
+}  // namespace
+
+Mesh::Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices)
+    : vertexCount_(1U << bitWidth(static_cast<u32>(vertices.size()) - 1)),
+      indexCount_(static_cast<u32>(indices.size())),
+      copies_(kVerticesPerGlInstance / vertexCount_) {
+    std::vector<GLushort> repeated;
+    for (u32 copy = 0; copy < copies_; ++copy) {
+        for (const u32 index : indices) {
+            repeated.push_back(static_cast<GLushort>(copy * vertexCount_ + index));
+        }
+    }
+    glNamedBufferStorage(vertices_, static_cast<GLsizeiptr>(vertices.size() * sizeof(glm::vec4)), vertices.data(), 0);
+    glNamedBufferStorage(indices_, static_cast<GLsizeiptr>(repeated.size() * sizeof(GLushort)), repeated.data(), 0);
+    glVertexArrayElementBuffer(array_, indices_);
+}
+
+Mesh Mesh::boxCorner() {
+    return {{{1, 1, 1, 0}, {1, -1, 1, 0}, {1, -1, -1, 0}, {1, 1, -1, 0}, {-1, 1, -1, 0}, {-1, 1, 1, 0}, {-1, -1, 1, 0}},
+            {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 6, 0, 6, 1}};
+}
+
+Mesh Mesh::round(u32 around, u32 ringsPerHalf) {
+    constexpr float kPi = std::numbers::pi_v<float>;
+    std::vector<glm::vec4> vertices{{0, 1, 0, 1}, {0, -1, 0, -1}};
+    std::vector<u32> indices;
+    const u32 rings = 2 * ringsPerHalf;
+    const auto at = [&](u32 ring, u32 i) { return 2 + ring * around + i % around; };
+    for (u32 ring = 0; ring < rings; ++ring) {
+        const bool upper = ring < ringsPerHalf;
+        const float polar = kPi * static_cast<float>(upper ? ring + 1 : ring) / static_cast<float>(rings);
+        for (u32 i = 0; i < around; ++i) {
+            const float turn = 2 * kPi * static_cast<float>(i) / static_cast<float>(around);
+            vertices.emplace_back(std::sin(polar) * std::sin(turn), std::cos(polar), std::sin(polar) * std::cos(turn),
+                                  upper ? 1 : -1);
+            if (ring == 0) {
+                indices.insert(indices.end(), {0, at(0, i), at(0, i + 1), 1, at(rings - 1, i + 1), at(rings - 1, i)});
+            } else {
+                indices.insert(indices.end(), {at(ring - 1, i), at(ring, i), at(ring, i + 1), at(ring - 1, i),
+                                               at(ring, i + 1), at(ring - 1, i + 1)});
+            }
+        }
+    }
+    return {vertices, indices};
+}
+
+void Mesh::draw(BatchRange range) const {
+    const auto drawGroups = [&](u32 first, u32 groups, u32 bodiesEach) {
+        if (groups > 0 && bodiesEach > 0) {
+            glUniform1ui(kFirstBodyUniform, first);
+            glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(bodiesEach * indexCount_), GL_UNSIGNED_SHORT,
+                                    nullptr, static_cast<GLsizei>(groups));
+        }
+    };
+    glBindVertexArray(array_);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kVertexBinding, vertices_);
+    glUniform2ui(kCopiesUniform, copies_, lowestBit(vertexCount_));
+    const u32 count = range.end - range.begin;
+    drawGroups(range.begin, count / copies_, copies_);
+    drawGroups(range.end - count % copies_, 1, count % copies_);
+}
+
+}  // namespace scree

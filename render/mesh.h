@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+#include <vector>
+
+#include "render/gl_objects.h"
+#include "render/instances.h"
+
+namespace scree {
+
+/// A shape's triangles. The vertex shader fetches both the vertex and the instance, so one GL instance can hold many
+/// bodies: a GPU fills its warps poorly with instances of a few vertices.
+class Mesh {
+public:
+    /// The three faces at a cube's +++ corner. The shader mirrors them toward the viewer.
+    static Mesh boxCorner();
+    /// A unit sphere cut at the equator; w says to which end of a capsule a vertex moves.
+    static Mesh round(u32 around, u32 ringsPerHalf);
+
+    /// With the program that is bound.
+    void draw(BatchRange range) const;
+
+private:
+    Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices);
+
+    u32 vertexCount_;
+    u32 indexCount_;
+    u32 copies_;
+    GlBuffer vertices_;
+    GlBuffer indices_;
+    GlVertexArray array_;
+};
+
+}  // namespace scree

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace scree {
+
+enum class Quality : std::uint8_t { Low, Medium, High };
+
+struct QualityPreset {
+    const char* name;
+    int samples;
+    int shadowSize;
+    bool ambientOcclusion;
+};
+
+inline constexpr std::array<QualityPreset, 3> kQualityPresets{{
+    {"low", 1, 1024, false},
+    {"medium", 4, 2048, true},
+    {"high", 8, 4096, true},
+}};
+
+inline const QualityPreset& presetOf(Quality quality) {
+    return kQualityPresets.at(static_cast<std::size_t>(quality));
+}
+
+}  // namespace scree

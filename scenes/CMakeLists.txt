@@ -1,0 +1,14 @@
+add_library(scree_scenes STATIC
+  catalogue.cpp
+  dump.cpp
+  files.cpp
+  json_text.cpp
+  rain.cpp
+  reference_scenes.cpp
+  scene.cpp
+  scene_json.cpp
+  showcase.cpp
+  spelling.cpp)
+scree_compile_options(scree_scenes)
+target_include_directories(scree_scenes PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(scree_scenes PUBLIC scree_engine fmt::fmt PRIVATE simdjson::simdjson)

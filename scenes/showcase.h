@@ -1,0 +1,9 @@
+#pragma once
+
+#include "scenes/catalogue.h"
+
+namespace scree {
+
+Scene makeRain(const SceneOptions& options);
+
+}  // namespace scree

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Checks format and lint. Needs the build that ./test.sh makes.
+set -euo pipefail
+cd "$(dirname "$(realpath "$0")")/.."
+source scripts/common.sh
+install_packages clang-format clang-tidy shellcheck
+
+folders=(engine scenes render app tests)
+find "${folders[@]}" \( -name '*.h' -o -name '*.cpp' -o -name '*.cuh' -o -name '*.cu' \) -print0 |
+  xargs -0 clang-format --dry-run --Werror
+shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/lint.sh
+
+# clang-tidy cannot parse current CUDA, so it sees the stages through the CPU backend, and nvcc's warnings are errors.
+run-clang-tidy -p build -quiet -j "$(nproc)" "^$PWD/($(IFS='|' && echo "${folders[*]}"))/.*\.cpp$" 2>&1 |
+  { grep -vE 'warnings? generated|^clang-tidy|^$' || true; }
+echo "Format and lint are clean."

@@ -1,0 +1,17 @@
+flat in vec3 normal;
+in vec3 position;
+in vec2 onPlane;
+out vec4 colour;
+
+// Lines every `pitch` metres, which fade before they can shimmer.
+float grid(float pitch) {
+    vec2 cells = onPlane / pitch;
+    vec2 pixel = max(fwidth(cells), 1e-6);
+    vec2 line = smoothstep(1.2, 0.0, abs(fract(cells + 0.5) - 0.5) / pixel) * smoothstep(0.25, 0.02, pixel);
+    return max(line.x, line.y);
+}
+
+void main() {
+    float lines = max(0.4 * grid(1.0), max(0.75 * grid(10.0), grid(100.0)));
+    colour = shade(position, normal, vec3(0.255, 0.25, 0.24) * (1.0 - 0.3 * lines), 0.0);
+}

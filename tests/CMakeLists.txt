@@ -1,0 +1,40 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+function(scree_add_tests target)
+  add_executable(${target} ${ARGN})
+  scree_compile_options(${target})
+  target_link_libraries(${target} PRIVATE scree_scenes scree_internals GTest::gmock GTest::gtest_main)
+  # The tests are quick as they are, and compile in half the time.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
+endfunction()
+
+scree_add_tests(scree_tests
+  engine/collision/encounter_test.cpp
+  engine/collision/pairs_test.cpp
+  engine/dynamics/colouring_test.cpp
+  engine/dynamics/mechanics_test.cpp
+  engine/exec/sort_test.cpp
+  engine/runtime/determinism_test.cpp
+  engine/runtime/world_test.cpp
+  scenes/catalogue_test.cpp
+  scenes/files_test.cpp
+  scenes/scene_json_test.cpp)
+if(SCREE_HAS_CUDA)
+  target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
+endif()
+
+# A program of its own, so that the quick suite can afford to build it with ThreadSanitizer.
+scree_add_tests(scree_thread_tests engine/runtime/frames_test.cpp)
+
+if(SCREE_APP)
+  scree_add_tests(scree_app_tests
+    app/command_line_test.cpp
+    app/measures_test.cpp
+    app/window_test.cpp
+    render/instances_test.cpp
+    support/process.cpp)
+  target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb)
+  add_dependencies(scree_app_tests scree)
+endif()

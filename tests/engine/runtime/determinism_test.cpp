@@ -1,0 +1,64 @@
+#include "tests/support/random_bodies.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+SCREE_ON_EACH_BACKEND(Determinism);
+
+constexpr std::uint64_t kSteps = 100;
+
+// A change to these is a change to the physics: raise kPhysicsVersion with it.
+TEST_P(Determinism, HashesArePinned) {
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "1d9bf20992e8c428");
+    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "ea6aff46a65e2ee9");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "46291174c029f837");
+}
+
+TEST_P(Determinism, NoSwitchChangesTheHash) {
+    const std::string expected = hashAfter({.backend = BackendChoice::Cpu, .threads = 1}, smallHeap(), kSteps);
+    World world(def());
+    for (unsigned start = 0; start < 4; ++start) {
+        world.reset(smallHeap().physics, smallHeap().bodies);
+        for (unsigned step = 0; step < kSteps; ++step) {
+            const unsigned bits = step / (start + 1) + start;
+            world.setSwitches({(bits & 1U) != 0, (bits & 2U) != 0, (bits & 4U) != 0, (bits & 8U) != 0});
+            world.setProfiling((bits & 16U) != 0);
+            world.enqueueStep();
+        }
+        EXPECT_EQ(world.hash(), expected);
+    }
+}
+
+TEST_P(Determinism, BuffersThatMustGrowChangeNothing) {
+    const Scene crowd{.bodies = onGround(randomCloud(4, 600, 4, 3))};
+    World world({.backend = GetParam(), .bufferScale = 0});
+    world.reset(crowd.physics, crowd.bodies);
+    world.step(12);
+    EXPECT_GE(world.memory().growths, 3);
+    EXPECT_EQ(world.stepsTaken(), 12);
+    EXPECT_EQ(world.hash(), hashAfter({.backend = BackendChoice::Cpu, .threads = 1, .bufferScale = 20}, crowd, 12));
+}
+
+TEST_P(Determinism, ASnapshotGoesOnBitForBitOnTheOtherBackend) {
+    const Scene scene = smallHeap();
+    World first(def());
+    const std::vector<BodyId> ids = first.reset(scene.physics, scene.bodies);
+    first.step(kSteps);
+    first.removeBodies(std::span(ids).subspan(10, 5));
+    World second({.backend = BackendChoice::Cpu});
+    second.restore(first.snapshot());
+    World third(def());
+    third.restore(second.snapshot());
+
+    for (World* world : {&first, &second, &third}) {
+        EXPECT_EQ(world->addBodies(std::vector<BodyDef>{{.position = {0, 9, 0}}})[0], (BodyId{14, 1}));
+        world->step(kSteps);
+    }
+    EXPECT_EQ(second.stepsTaken(), 2 * kSteps);
+    EXPECT_EQ(second.hash(), first.hash());
+    EXPECT_EQ(third.hash(), first.hash());
+}
+
+}  // namespace
+}  // namespace scree::test
