@@ -16,7 +16,10 @@ add_library(scree_app_core STATIC
 scree_compile_options(scree_app_core)
 target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals)
 
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedFont.cmake)
+scree_embed_font(${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp)
 add_executable(scree
+  ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
   commands.cpp
   controls.cpp

@@ -33,26 +33,11 @@ void applyKey(Desk& desk, int key) {
     }
 }
 
-void applyMouse(Camera& camera, const ImGuiIO& io) {
-    const glm::vec2 drag = glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / io.DisplaySize.y;
-    // The move that brought the pointer to where the button went down is no drag.
-    const auto drags = [](ImGuiMouseButton button) {
-        return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-    };
-    if (drags(ImGuiMouseButton_Right) || drags(ImGuiMouseButton_Middle) ||
-        (drags(ImGuiMouseButton_Left) && io.KeyShift)) {
-        camera.pan(drag);
-    } else if (drags(ImGuiMouseButton_Left)) {
-        camera.orbit(drag);
-    }
-    camera.zoom(io.MouseWheel);
-}
-
 }  // namespace
 
-void applyControls(Desk& desk, Window& window, std::span<const KeyPress> presses) {
+void applyControls(Desk& desk, Window& window, const Input& input) {
     const ImGuiIO& io = ImGui::GetIO();
-    for (const KeyPress& press : presses) {
+    for (const KeyPress& press : input.presses) {
         if (press.control && press.key == GLFW_KEY_Q) {
             window.close();
         } else if (!press.control && !io.WantTextInput) {
@@ -60,7 +45,10 @@ void applyControls(Desk& desk, Window& window, std::span<const KeyPress> presses
         }
     }
     if (!io.WantCaptureMouse) {
-        applyMouse(desk.shot.camera, io);
+        const auto height = static_cast<float>(desk.shot.size.y);
+        desk.shot.camera.orbit(input.orbitDrag / height);
+        desk.shot.camera.pan(input.panDrag / height);
+        desk.shot.camera.zoom(input.scroll);
     }
 }
 

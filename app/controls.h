@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// The mouse and the keys, where no panel wants them. Call within an ImGui frame.
-void applyControls(Desk& desk, Window& window, std::span<const KeyPress> presses);
+/// The mouse and the keys, where no panel wants them.
+void applyControls(Desk& desk, Window& window, const Input& input);
 
 }  // namespace scree

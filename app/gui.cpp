@@ -7,33 +7,23 @@
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
 
 namespace scree {
 namespace {
 
 constexpr float kFontPixels = 16;
-constexpr std::array kFonts{
-    "/usr/share/fonts/opentype/inter/Inter-Regular.otf",
-    "/usr/share/fonts/rsms-inter-fonts/Inter-Regular.ttf",
-    "/usr/share/fonts/inter/InterVariable.ttf",
-    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-    "/usr/share/fonts/TTF/DejaVuSans.ttf",
-};
 
 void loadFont(float scale) {
-    ImGuiIO& io = ImGui::GetIO();
-    std::error_code ignored;
-    const auto* font = std::find_if(kFonts.begin(), kFonts.end(),
-                                    [&](const char* path) { return std::filesystem::is_regular_file(path, ignored); });
-    if (font == kFonts.end()) {
-        ImFontConfig config;
-        config.SizePixels = 13 * scale;
-        io.Fonts->AddFontDefault(&config);
-    } else {
-        io.Fonts->AddFontFromFileTTF(*font, kFontPixels * scale);
+    ImFontConfig config;
+    config.SizePixels = kFontPixels * scale;
+    const std::string_view font = uiFont();
+    if (font.empty()) {
+        ImGui::GetIO().Fonts->AddFontDefault(&config);
+        return;
     }
+    config.FontDataOwnedByAtlas = false;  // It is only read, in spite of the signature.
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                                               config.SizePixels, &config);
 }
 
 void applyTheme(float scale) {

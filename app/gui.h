@@ -4,6 +4,9 @@
 
 namespace scree {
 
+/// The bytes of the system font that the build found; empty if it found none.
+std::string_view uiFont();
+
 /// Dear ImGui's context, backends, font and theme. All that differs between its versions is in here.
 class Gui {
 public:

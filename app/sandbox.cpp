@@ -21,16 +21,14 @@ Sandbox::Sandbox(const Options& options)
 }
 
 bool Sandbox::frame(std::string* png) {
-    const std::vector<KeyPress> presses = window_.poll();
+    const Input input = window_.poll();
     hearFromWorker();
     desk_.shot.size = window_.size();
     if (desk_.shot.size.x == 0) {
         lastFrameEnd_ = nowMilliseconds();
         return false;
     }
-    Gui::beginFrame();
-    applyControls(desk_, window_, presses);
-    drawPanels();
+    applyControls(desk_, window_, input);
 
     const double begun = nowMilliseconds();
     const auto blend = [&](const Frame& newest) { return blend_.at(newest, desk_.status, Clock::now()); };
@@ -38,6 +36,9 @@ bool Sandbox::frame(std::string* png) {
         transfer_->transfer(director_.worker().frames(), viewOf(desk_.shot), blend, desk_.wantedPath);
     const double transferred = nowMilliseconds();
     renderer_.draw(desk_.shot, instances);
+    // After the scene, because Dear ImGui's questions to the display server can wait behind the last swap.
+    Gui::beginFrame();
+    drawPanels();
     Gui::draw();
     if (png != nullptr) {
         *png = capturePng(desk_.shot.size);

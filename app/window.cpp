@@ -46,23 +46,46 @@ Window::Window(glm::ivec2 size, Visibility visibility) {
     if (gladLoadGL(glfwGetProcAddress) == 0) {
         giveUp("cannot load the functions of OpenGL 4.5");
     }
+    glfwGetFramebufferSize(window_, &size_.x, &size_.y);
+    listen();
+}
+
+Window& Window::of(GLFWwindow* window) {
+    return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+}
+
+void Window::listen() {
     glfwSetWindowUserPointer(window_, this);
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
         if (action == GLFW_PRESS) {
-            auto* self = static_cast<Window*>(glfwGetWindowUserPointer(window));
-            self->presses_.push_back({keyAsLabelled(key, scancode), (modifiers & GLFW_MOD_CONTROL) != 0});
+            of(window).input_.presses.push_back({keyAsLabelled(key, scancode), (modifiers & GLFW_MOD_CONTROL) != 0});
         }
     });
+    glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { of(window).movePointer({x, y}); });
+    glfwSetScrollCallback(
+        window_, [](GLFWwindow* window, double, double y) { of(window).input_.scroll += static_cast<float>(y); });
+    glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int x, int y) { of(window).size_ = {x, y}; });
+    glfwSetWindowIconifyCallback(window_, [](GLFWwindow* window, int is) { of(window).minimised_ = is != 0; });
+}
+
+void Window::movePointer(glm::vec2 to) {
+    const auto holds = [&](int button) { return glfwGetMouseButton(window_, button) == GLFW_PRESS; };
+    const glm::vec2 move = to - std::exchange(pointer_, to);
+    if (holds(GLFW_MOUSE_BUTTON_LEFT) && glfwGetKey(window_, GLFW_KEY_LEFT_SHIFT) != GLFW_PRESS) {
+        input_.orbitDrag += move;
+    } else if (holds(GLFW_MOUSE_BUTTON_LEFT) || holds(GLFW_MOUSE_BUTTON_RIGHT) || holds(GLFW_MOUSE_BUTTON_MIDDLE)) {
+        input_.panDrag += move;
+    }
 }
 
 Window::~Window() {
     glfwTerminate();
 }
 
-std::vector<KeyPress> Window::poll() {
+Input Window::poll() {
     constexpr double kNapSeconds = 0.05;
     size().x > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(kNapSeconds);
-    return std::exchange(presses_, {});
+    return std::exchange(input_, {});
 }
 
 void Window::swap() {
@@ -83,13 +106,6 @@ void Window::close() {
 
 bool Window::isClosing() const {
     return glfwWindowShouldClose(window_) != 0;
-}
-
-glm::ivec2 Window::size() const {
-    glm::ivec2 pixels(0);
-    glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
-    const bool hidden = pixels.x <= 0 || pixels.y <= 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0;
-    return hidden ? glm::ivec2(0) : pixels;
 }
 
 }  // namespace scree

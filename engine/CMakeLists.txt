@@ -20,6 +20,8 @@ target_include_directories(scree_internals INTERFACE .)
 target_link_libraries(scree_internals INTERFACE glm::glm)
 
 target_link_libraries(scree_engine PRIVATE scree_internals TBB::tbb fmt::fmt PUBLIC Threads::Threads)
+# Packing three-float vectors into registers costs the stages more than it saves.
+set_property(SOURCE runtime/cpu_backend.cpp PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
 endif()

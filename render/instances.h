@@ -19,8 +19,9 @@ struct alignas(16) Instance {
     float radius;
 };
 
-/// One draw call each. A "shade" batch is out of view, but may cast a shadow into it.
-enum class Batch : u32 { Box, BoxShade, RoundFine, RoundMedium, RoundCoarse, RoundShade, Glass, Plane, Culled };
+/// One draw call each. A "shade" batch is out of view, but may cast a shadow into it. A speck is so small
+/// on screen that a point will do.
+enum class Batch : u32 { Box, BoxShade, RoundFine, RoundMedium, RoundCoarse, RoundShade, Speck, Glass, Plane, Culled };
 inline constexpr u32 kBatches = static_cast<u32>(Batch::Culled);
 
 struct BatchRange {
@@ -53,7 +54,7 @@ struct InstanceJob {
 };
 
 /// Within a batch, higher bodies are drawn first: both the sun and the eye look down, so most later pixels fail early.
-inline constexpr u32 kHeightBands = 28;
+inline constexpr u32 kHeightBands = 25;
 
 /// Walls tall enough to hide what they hold are drawn as glass, unless they were given a colour.
 SCREE_HD bool isGlass(const FrameBody& body) {
@@ -100,6 +101,10 @@ SCREE_HD Batch batchOf(const FrameBody& body, Vec3 place, const InstanceView& vi
             return Batch::Culled;
         }
         return isBox ? Batch::BoxShade : Batch::RoundShade;
+    }
+    constexpr float kSpeckPixels = 3;
+    if (bound * view.pixelsPerRadian < kSpeckPixels * seen.z) {
+        return Batch::Speck;
     }
     if (isBox) {
         return isGlass(body) ? Batch::Glass : Batch::Box;

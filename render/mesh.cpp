@@ -13,8 +13,9 @@ constexpr GLuint kVertexBinding = 1;
 
 }  // namespace
 
-Mesh::Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices)
-    : vertexCount_(1U << bitWidth(static_cast<u32>(vertices.size()) - 1)),
+Mesh::Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices, GLenum primitive)
+    : primitive_(primitive),
+      vertexCount_(1U << bitWidth(static_cast<u32>(vertices.size()) - 1)),
       indexCount_(static_cast<u32>(indices.size())),
       copies_(kVerticesPerGlInstance / vertexCount_) {
     std::vector<GLushort> repeated;
@@ -31,6 +32,19 @@ Mesh::Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indic
 Mesh Mesh::boxCorner() {
     return {{{1, 1, 1, 0}, {1, -1, 1, 0}, {1, -1, -1, 0}, {1, 1, -1, 0}, {-1, 1, -1, 0}, {-1, 1, 1, 0}, {-1, -1, 1, 0}},
             {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 6, 0, 6, 1}};
+}
+
+Mesh Mesh::boxEdges() {
+    return {{{-1, -1, -1, 0},
+             {1, -1, -1, 0},
+             {-1, 1, -1, 0},
+             {1, 1, -1, 0},
+             {-1, -1, 1, 0},
+             {1, -1, 1, 0},
+             {-1, 1, 1, 0},
+             {1, 1, 1, 0}},
+            {0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7},
+            GL_LINES};
 }
 
 Mesh Mesh::round(u32 around, u32 ringsPerHalf) {
@@ -61,7 +75,7 @@ void Mesh::draw(BatchRange range) const {
     const auto drawGroups = [&](u32 first, u32 groups, u32 bodiesEach) {
         if (groups > 0 && bodiesEach > 0) {
             glUniform1ui(kFirstBodyUniform, first);
-            glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(bodiesEach * indexCount_), GL_UNSIGNED_SHORT,
+            glDrawElementsInstanced(primitive_, static_cast<GLsizei>(bodiesEach * indexCount_), GL_UNSIGNED_SHORT,
                                     nullptr, static_cast<GLsizei>(groups));
         }
     };

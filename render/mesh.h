@@ -14,6 +14,7 @@ class Mesh {
 public:
     /// The three faces at a cube's +++ corner. The shader mirrors them toward the viewer.
     static Mesh boxCorner();
+    static Mesh boxEdges();
     /// A unit sphere cut at the equator; w says to which end of a capsule a vertex moves.
     static Mesh round(u32 around, u32 ringsPerHalf);
 
@@ -21,7 +22,9 @@ public:
     void draw(BatchRange range) const;
 
 private:
-    Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices);
+    Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices, GLenum primitive = GL_TRIANGLES);
+
+    GLenum primitive_;
 
     u32 vertexCount_;
     u32 indexCount_;

@@ -12,6 +12,7 @@ struct Uniforms {
     glm::vec4 right;    ///< w: the tangent of half the view's width.
     glm::vec4 up;       ///< w: the same for its height.
     glm::vec4 forward;  ///< w: the near plane.
+    glm::vec4 pixelsPerRadian;
 };
 
 // Uniform locations and texture units, as in the shaders.
@@ -75,6 +76,7 @@ void Renderer::draw(const Shot& shot, const InstanceSet& instances) {
     setUniforms(shot);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, instances.buffer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glClearDepth(0);
@@ -82,6 +84,7 @@ void Renderer::draw(const Shot& shot, const InstanceSet& instances) {
     drawScene(targets, instances.ranges);
     glDisable(GL_DEPTH_TEST);
     present(targets);
+    glFlush();
 }
 
 void Renderer::setUniforms(const Shot& shot) {
@@ -97,7 +100,8 @@ void Renderer::setUniforms(const Shot& shot) {
                             {view.eye, shot.camera.distance()},
                             {view.camera.x, view.tanHalfWidth},
                             {view.camera.y, view.tanHalfHeight},
-                            {view.camera.z, shot.camera.nearPlane()}};
+                            {view.camera.z, shot.camera.nearPlane()},
+                            glm::vec4(view.pixelsPerRadian)};
     glNamedBufferData(uniforms_, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_);
 }
@@ -109,6 +113,7 @@ void Renderer::drawShadows(const Targets& targets, const BatchRanges& ranges) co
     glUseProgram(boxShadow_);
     box_.draw(rangeOf(ranges, Batch::Box));
     box_.draw(rangeOf(ranges, Batch::BoxShade));
+    drawSpecks(speckShadow_, ranges);
     glEnable(GL_CULL_FACE);
     glUseProgram(roundShadow_);
     medium_.draw(rangeOf(ranges, Batch::RoundFine));
@@ -121,7 +126,7 @@ void Renderer::drawShadows(const Targets& targets, const BatchRanges& ranges) co
 
 void Renderer::drawScene(const Targets& targets, const BatchRanges& ranges) const {
     drawInto(targets.scenePass, targets.size);
-    glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT);  // The sky covers whatever nothing else has.
     glBindTextureUnit(kShadowUnit, targets.shadowMap);
     glUseProgram(boxes_);
     box_.draw(rangeOf(ranges, Batch::Box));
@@ -130,6 +135,7 @@ void Renderer::drawScene(const Targets& targets, const BatchRanges& ranges) cons
     fine_.draw(rangeOf(ranges, Batch::RoundFine));
     medium_.draw(rangeOf(ranges, Batch::RoundMedium));
     coarse_.draw(rangeOf(ranges, Batch::RoundCoarse));
+    drawSpecks(specks_, ranges);
 
     const BatchRange planes = rangeOf(ranges, Batch::Plane);
     glUseProgram(ground_);
@@ -143,7 +149,7 @@ void Renderer::drawScene(const Targets& targets, const BatchRanges& ranges) cons
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glUseProgram(glass_);
-    box_.draw(rangeOf(ranges, Batch::Glass));
+    edges_.draw(rangeOf(ranges, Batch::Glass));
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);
 }
@@ -165,6 +171,13 @@ void Renderer::present(const Targets& targets) const {
     glBindTextureUnit(kSourceUnit, targets.resolved);
     glBindTextureUnit(kOcclusionUnit, targets.occlusion);
     fillTarget(composite_);
+}
+
+void Renderer::drawSpecks(GLuint program, const BatchRanges& ranges) const {
+    const BatchRange range = rangeOf(ranges, Batch::Speck);
+    glUseProgram(program);
+    glBindVertexArray(noVertices_);
+    glDrawArrays(GL_POINTS, static_cast<GLint>(range.begin), static_cast<GLsizei>(range.end - range.begin));
 }
 
 void Renderer::fillTarget(GLuint program) const {

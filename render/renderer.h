@@ -34,9 +34,11 @@ private:
     void drawShadows(const Targets& targets, const BatchRanges& ranges) const;
     void drawScene(const Targets& targets, const BatchRanges& ranges) const;
     void present(const Targets& targets) const;
+    void drawSpecks(GLuint program, const BatchRanges& ranges) const;
     void fillTarget(GLuint program) const;
 
     Mesh box_ = Mesh::boxCorner();
+    Mesh edges_ = Mesh::boxEdges();
     Mesh fine_ = Mesh::round(28, 7);
     Mesh medium_ = Mesh::round(10, 3);
     Mesh coarse_ = Mesh::round(6, 2);
@@ -44,6 +46,8 @@ private:
     GlProgram roundShadow_ = makeProgram("body.vert", "", "#define SHADOW");
     GlProgram boxes_ = makeProgram("body.vert", "box.frag", "#define BOX");
     GlProgram rounds_ = makeProgram("body.vert", "round.frag");
+    GlProgram speckShadow_ = makeProgram("speck.vert", "", "#define SHADOW");
+    GlProgram specks_ = makeProgram("speck.vert", "speck.frag");
     GlProgram glass_ = makeProgram("body.vert", "glass.frag", "#define BOX");
     GlProgram ground_ = makeProgram("ground.vert", "ground.frag");
     GlProgram sky_ = makeProgram("screen.vert", "sky.frag");

@@ -13,6 +13,7 @@ layout(std140, binding = 0) uniform Uniforms {
     float tanHalfHeight;
     vec3 viewForward;
     float nearPlane;
+    float pixelsPerRadian;
 };
 
 struct Instance {

@@ -60,17 +60,15 @@ SCREE_HD void sharedMax(T& target, T value) {
 #endif
 }
 
-/// Takes `count` places at the end of a list and returns the first. All threads must name the same list.
-SCREE_HD u64 reservePlaces(u64& listSize, u32 count) {
 #ifdef __CUDA_ARCH__
+/// Takes `count` places at the end of a list and returns the first. All threads must name the same list.
+__device__ inline u64 reservePlaces(u64& listSize, u32 count) {
     const auto lanes = cooperative_groups::coalesced_threads();
     const u32 upToMine = cooperative_groups::inclusive_scan(lanes, count);
     const u32 last = lanes.size() - 1;
     const u64 first = lanes.thread_rank() == last ? sharedAdd(listSize, u64{upToMine}) : 0;
     return lanes.shfl(first, last) + upToMine - count;
-#else
-    return sharedAdd(listSize, u64{count});
-#endif
 }
+#endif
 
 }  // namespace scree

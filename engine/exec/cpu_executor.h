@@ -56,15 +56,16 @@ public:
     void sweep(Count count, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
         const u32 end = count.get();
-        for (u32 first = 0; first < end;) {
+        phaseEnds_.clear();
+        for (u32 first = 0; first < end; first = phaseEnds_.back()) {
             const u32 colour = stage.colour(first);
             u32 last = first;
             for (u32 stride = 1U << bitWidth(end - first); stride > 0; stride /= 2) {
                 last += last + stride < end && stage.colour(last + stride) == colour ? stride : 0;
             }
-            spread(first, last + 1, [&](u32 i) { stage.finish(stage.begin(i), 0); });
-            first = last + 1;
+            phaseEnds_.push_back(last + 1);
         }
+        threads_.inPhases(phaseEnds_, kSweepGrain, loopOver([&](u32 i) { stage.finish(stage.begin(i), 0); }));
     }
 
     template <class Keys>
@@ -82,6 +83,7 @@ public:
 
 private:
     static constexpr u32 kGrain = 64;
+    static constexpr u32 kSweepGrain = 16;
     static constexpr u32 kSortGrain = 8192;
 
     class Timed {
@@ -115,16 +117,24 @@ private:
 
     template <class Work>
     void spread(u32 begin, u32 end, const Work& work) {
-        threads_.split(begin, end, kGrain, [&work](u32 first, u32 last) {
+        threads_.split(begin, end, kGrain, loopOver(work));
+    }
+
+    /// `work` must outlive the result.
+    template <class Work>
+    static CpuThreads::Work loopOver(const Work& work) {
+        return [&work](u32 first, u32 last) {
 #ifdef __x86_64__
             if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi")) {
-                return loopWithFma(first, last, work);
+                loopWithFma(first, last, work);
+                first = last;
             }
 #endif
             for (u32 i = first; i < last; ++i) {
                 work(i);
             }
-        });
+            AppendBatch::ofThisThread().flush();
+        };
     }
 
     template <class Keys>
@@ -156,6 +166,7 @@ private:
     }
 
     CpuThreads threads_;
+    std::vector<u32> phaseEnds_;
     std::vector<std::array<u32, kMaxDigits>> digitPlaces_;
     std::vector<KernelSpan>* spans_ = nullptr;
     const char* section_ = "";

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "exec/portable.h"
 
@@ -10,6 +11,8 @@ namespace scree {
 /// The threads behind the CPU executor.
 class CpuThreads {
 public:
+    using Work = std::function<void(u32 begin, u32 end)>;
+
     /// Zero takes every core.
     explicit CpuThreads(u32 threads);
     CpuThreads(const CpuThreads&) = delete;
@@ -17,7 +20,9 @@ public:
     ~CpuThreads();
 
     /// Covers [begin, end) with calls of `work`. A range shorter than two grains stays on the calling thread.
-    void split(u32 begin, u32 end, u32 grain, const std::function<void(u32, u32)>& work);
+    void split(u32 begin, u32 end, u32 grain, const Work& work);
+    /// Covers [0, ends.back()), and starts no call of a phase until all of the phases before it have returned.
+    void inPhases(std::span<const u32> ends, u32 grain, const Work& work);
     [[nodiscard]] u32 size() const { return size_; }
 
 private:

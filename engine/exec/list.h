@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/atomics.h"
+#include "exec/append_batch.h"
 
 namespace scree {
 
@@ -20,19 +20,29 @@ struct List {
     u64* size = nullptr;
     u32 capacity = 0;
 
-    /// Room for `count` more items, or null after an overflow.
+    /// Room for up to 64 more items, to be filled at once. It may be null after an overflow.
     [[nodiscard]] SCREE_HD T* extend(u32 count) const {
+#ifdef __CUDA_ARCH__
         const u64 first = reservePlaces(*size, count);
         return first + count <= capacity ? items + first : nullptr;
+#else
+        return static_cast<T*>(AppendBatch::ofThisThread().extend({items, size, capacity, sizeof(T)}, count));
+#endif
     }
     SCREE_HD void append(const T& item) const {
         if (T* place = extend(1)) {
             *place = item;
         }
     }
-    [[nodiscard]] SCREE_HD bool overflowed() const { return *size > capacity; }
-    [[nodiscard]] SCREE_HD Count count() const { return {size, capacity}; }
-    SCREE_HD T& operator[](u32 index) const { return items[index]; }
+    [[nodiscard]] SCREE_HD bool overflowed() const {
+        return *size > capacity;
+    }
+    [[nodiscard]] SCREE_HD Count count() const {
+        return {size, capacity};
+    }
+    SCREE_HD T& operator[](u32 index) const {
+        return items[index];
+    }
 };
 
 }  // namespace scree

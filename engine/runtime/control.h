@@ -6,16 +6,17 @@
 
 namespace scree {
 
+/// A count that threads add to does not share a cache line with one that they read meanwhile.
 struct Counters {
     u64 bodies;
-    u64 entries;
     u64 unbounded;
-    u64 candidates;
-    u64 pairs;
-    u64 uncoloured;
     u64 contacts;
     u32 occupiedLevels;
     u32 colours;
+    alignas(64) u64 entries;
+    u64 pairs;
+    alignas(64) u64 candidates;
+    u64 uncoloured;
 };
 
 struct Capacities {

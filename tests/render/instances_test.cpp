@@ -36,7 +36,8 @@ private:
 TEST_F(Instances, AreCulledAndGivenDetailByDistance) {
     add(ShapeType::Sphere, {0, 0, 10});
     add(ShapeType::Sphere, {0, 0, 60});
-    add(ShapeType::Capsule, {0, 0, 500});
+    add(ShapeType::Capsule, {0, 0, 150});
+    add(ShapeType::Box, {0, 0, 500});
     add(ShapeType::Sphere, {15, 0, 30});
     add(ShapeType::Box, {11.8F, 0, 30});  // Its centre is out of view, but not all of it.
     add(ShapeType::Box, {-15, 0, 30});
