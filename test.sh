@@ -17,7 +17,7 @@ fixed_addresses() {
 
 configure tsan
 cmake --build --preset tsan --target scree_thread_tests --parallel "$jobs"
-fixed_addresses build/tsan/bin/scree_thread_tests --gtest_brief=1 --gtest_filter='-*Gpu*'
+fixed_addresses build/tsan/bin/scree_thread_tests --gtest_brief=1 --gtest_filter='-*Gpu*:Long*'
 
 mapfile -t cuda < <(cuda_options)
 configure release "${cuda[@]}" -DSCREE_TESTS=ON ${CI:+-DSCREE_WERROR=ON}

@@ -10,6 +10,7 @@ add_library(scree_app_core STATIC
   bench/comparison.cpp
   bench/state_quality.cpp
   director.cpp
+  divergence.cpp
   timed_run.cpp
   timeline.cpp
   timings.cpp)
@@ -31,12 +32,14 @@ add_executable(scree
   panels/kernel_panel.cpp
   panels/notice_panel.cpp
   panels/pipeline_panel.cpp
+  panels/rescue_panel.cpp
   panels/scene_panel.cpp
   panels/timeline_panel.cpp
   panels/widgets.cpp
   run_command.cpp
   sandbox.cpp
   sandbox_command.cpp
+  verify_command.cpp
   window.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")

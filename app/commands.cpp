@@ -2,13 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "scree/device.h"
 
 namespace scree {
 
+void applyOverrides(const Options& options, Scene& scene) {
+    scene.physics.substeps = options.substeps.value_or(scene.physics.substeps);
+    scene.physics.sleep = options.sleep.value_or(scene.physics.sleep);
+}
+
 Scene loadSceneWith(const Options& options, const std::string& nameOrPath) {
     Scene scene = loadScene(nameOrPath, options.seed);
-    scene.physics.substeps = options.substeps.value_or(scene.physics.substeps);
+    applyOverrides(options, scene);
+    if (!scene.note.empty()) {
+        fmt::print(stderr, "scree: {}\n", std::exchange(scene.note, {}));
+    }
     return scene;
 }
 

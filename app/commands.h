@@ -8,8 +8,10 @@ namespace scree {
 ExitStatus sandboxCommand(const Options& options);
 ExitStatus runCommand(const Options& options);
 ExitStatus infoCommand(const Options& options);
+ExitStatus verifyCommand(const Options& options);
 ExitStatus benchCommand(const Options& options);
 
+void applyOverrides(const Options& options, Scene& scene);
 /// Loads a scene with the options' seed and overrides.
 Scene loadSceneWith(const Options& options, const std::string& nameOrPath);
 /// Says which backend `auto` took, and why.

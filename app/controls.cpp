@@ -35,6 +35,11 @@ void applyKey(Desk& desk, int key) {
 
 }  // namespace
 
+bool pressedEnter(const Input& input) {
+    return std::any_of(input.presses.begin(), input.presses.end(),
+                       [](KeyPress press) { return press.key == GLFW_KEY_ENTER; });
+}
+
 void applyControls(Desk& desk, Window& window, const Input& input) {
     const ImGuiIO& io = ImGui::GetIO();
     for (const KeyPress& press : input.presses) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include "app/director.h"
 #include "app/history.h"
 #include "render/renderer.h"
@@ -28,6 +30,11 @@ struct Desk {
     bool showKernels = false;
 
     void tell(std::string text, bool isError = false) {
+        if (!notices.empty() && notices.back().text == text) {
+            notices.pop_back();
+        } else if (isError) {
+            fmt::print(stderr, "scree: {}\n", text);
+        }
         notices.push_back({std::move(text), isError, nowMilliseconds()});
     }
 

@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <limits>
 
+#include "scenes/playing.h"
+
 namespace scree {
 namespace {
 
@@ -56,18 +58,25 @@ Staging stagingOf(const Scene& scene) {
 }
 
 Director::Director(const WorldDef& def) : def_(def), worker_(def, {.paused = true}) {
-    worker_.setBeforeStep([this](World& world) { rain_.pour(world); });
+    worker_.setBeforeStep([this](World& world) {
+        if (world.stepsTaken() == failAtStep_) {
+            world.injectDeviceError();
+        }
+        rain_.pour(world);
+    });
 }
 
-void Director::start(World& world, const Scene& scene) {
-    world.reset(scene.physics, scene.bodies);
-    rain_ = Rain(scene.rain);
+void Director::replace(Scene scene) {
+    replace([held = std::make_shared<Scene>(std::move(scene))] { return std::move(*held); });
 }
 
 void Director::replace(SceneSource source) {
     worker_.post([this, source = std::move(source)](World& world) {
         Scene scene = source();
-        start(world, scene);
+        rain_ = startScene(world, scene);
+        if (!scene.note.empty()) {
+            news.put(scene.note);
+        }
         scene_ = std::move(scene);
         stagings.put(stagingOf(scene_));
     });
@@ -76,7 +85,7 @@ void Director::replace(SceneSource source) {
 void Director::add(SceneSource source) {
     worker_.post([this, source = std::move(source)](World& world) {
         Scene scene = source();
-        if (scene.rain) {
+        if (scene.rain && !scene.snapshot) {
             rain_ = Rain(scene.rain);
             return;
         }
@@ -87,7 +96,42 @@ void Director::add(SceneSource source) {
 }
 
 void Director::reset() {
-    worker_.post([this](World& world) { start(world, scene_); });
+    worker_.post([this](World& world) { rain_ = startScene(world, scene_); });
+}
+
+void Director::save(const std::string& path) {
+    worker_.post([this, path](World& world) {
+        OutputFile file(path);
+        saveWorld(file, world, rain_);
+        news.put("Saved " + std::filesystem::absolute(path).string());
+    });
+}
+
+void Director::rescue() {
+    worker_.post([this](World& world) {
+        const auto checkpoint = std::make_shared<const Snapshot>(world.lastCheckpoint());
+        std::string outcome = "The world as it was at step " + std::to_string(checkpoint->step);
+        try {
+            outcome += " is saved as " + saveRescue(*checkpoint).string();
+        } catch (const std::exception& error) {
+            outcome += std::string(" is still in memory, but could not be saved: ") + error.what();
+        }
+        rescues.put(
+            {{.name = "rescued", .physics = checkpoint->physics, .bodies = checkpoint->bodies, .snapshot = checkpoint},
+             outcome});
+    });
+}
+
+void Director::setSleep(bool on) {
+    worker_.post([on](World& world) {
+        PhysicsSettings physics = world.physics();
+        physics.sleep = on;
+        world.setPhysics(physics);
+    });
+}
+
+void Director::failAtStep(std::uint64_t step) {
+    worker_.post([this, step](World&) { failAtStep_ = step; });
 }
 
 void Director::setSwitches(PipelineSwitches switches) {

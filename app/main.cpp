@@ -24,6 +24,8 @@ ExitStatus dispatch(const Options& options) {
             return infoCommand(options);
         case Command::Bench:
             return benchCommand(options);
+        case Command::Verify:
+            return verifyCommand(options);
         case Command::Sandbox:
             break;
     }

@@ -57,6 +57,10 @@ void addWorldOptions(CLI::App& app, Options& options) {
     addCount(app, "--threads", options.world.threads, 1, 4096, "Threads of the CPU backend (default: every core)");
     addCount(app, "--seed", options.seed, 0, kAnyCount, "Seed of a built-in scene (default: 1)");
     addCount(app, "--substeps", options.substeps, 1, kMaxSubsteps, "Solver passes in a step (default: the scene's)");
+    addChoice<std::optional<bool>, bool>(app, "--sleep", options.sleep, {{"on", true}, {"off", false}},
+                                         "Let bodies at rest sleep (default: the scene's)");
+    addCount(app, "--memory-limit", options.world.memoryLimit, 1, kAnyCount,
+             "Megabytes that the backend may allocate (default: all it has)");
     for (const SwitchInfo& info : kSwitches) {
         if (info.value != &PipelineSwitches::mirror) {
             addChoice<bool, bool>(app, fmt::format("--{}", info.flag), options.world.switches.*info.value,
@@ -117,7 +121,19 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
     run.add_option("--dump", options.dump, "Write the final state")->type_name("F.csv");
     run.add_option("--trace", options.trace, "Write a timeline of the last steps, for Perfetto")->type_name("F.json");
+    run.add_option("--save", options.save, "Write a snapshot, or scene JSON if the name ends in .json")
+        ->type_name("F.scree");
     addWorldOptions(run, options);
+    for (CLI::App* command : {&app, &run}) {
+        addCount(*command, "--fail-at-step", options.failAtStep, 0, kAnyCount,
+                 "Make the device fail there, to try out the rescue");
+    }
+
+    CLI::App& verify =
+        addCommand(Command::Verify, "verify", "Run both backends and name the first step and body that differ");
+    verify.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
+    addCount(verify, "--steps", options.steps, 0, kAnyCount, "Steps to compare (default: 900)");
+    addWorldOptions(verify, options);
 
     addCommand(Command::List, "list", "Print the built-in scenes");
     addWorldOptions(addCommand(Command::Info, "info", "Print the GPU, the GL renderer and the transfer path"), options);
@@ -140,6 +156,7 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     if (options.command == Command::Sandbox && app.count("--mirror") == 0) {
         options.world.switches.mirror = true;
     }
+    options.world.memoryLimit *= 1'000'000;
     return options;
 }
 

@@ -10,7 +10,7 @@
 
 namespace scree {
 
-enum class Command : std::uint8_t { Sandbox, Run, List, Info, Bench };
+enum class Command : std::uint8_t { Sandbox, Run, List, Info, Bench, Verify };
 
 enum ExitStatus : int { kSuccess = 0, kFailure = 1, kBadInput = 2 };
 
@@ -21,8 +21,12 @@ struct Options {
     WorldDef world;
     std::optional<std::uint32_t> substeps;
 
+    std::optional<bool> sleep;
+    std::optional<std::uint64_t> failAtStep;
+
     std::uint64_t steps = 900;
     std::string dump;
+    std::string save;
     std::string trace;
 
     std::optional<std::uint64_t> frames;

@@ -5,16 +5,35 @@
 #include "app/timed_run.h"
 #include "app/timeline.h"
 #include "scenes/dump.h"
-#include "scenes/rain.h"
+#include "scenes/playing.h"
 
 namespace scree {
 namespace {
 
-JsonObject reportOf(World& world, const TimedRun& run) {
+/// Opened before the run, so that a bad path costs no time.
+struct Outputs {
+    std::optional<OutputFile> save, dump, trace;
+
+    void write(World& world, const Rain& rain, const History& history) {
+        if (save) {
+            saveWorld(*save, world, rain);
+        }
+        if (dump) {
+            writeDump(*dump, world.readBodies());
+        }
+        if (trace) {
+            trace->write(traceJson(history));
+            trace->commit();
+        }
+    }
+};
+
+JsonObject reportOf(World& world, const TimedRun& run, const History& history) {
     const StepSummary times = summarise(run.stepMilliseconds);
     JsonObject report;
     report.add("backend", world.onGpu() ? "cuda" : "cpu").add("device", world.deviceName());
     report.add("bodies", world.bodyCount()).add("steps", run.stepMilliseconds.size());
+    report.add("awake", history.steps.empty() ? world.bodyCount() : history.steps.back().counts.awake);
     report.add("mean_ms", times.mean).add("last_half_median_ms", times.lastHalfMedian);
     report.add("p99_ms", times.p99).add("max_ms", times.max).add("compute_busy", run.totals.busyShare());
     report.add("memory_bytes", world.memory().peakBytes).add("growths", world.memory().growths);
@@ -24,42 +43,48 @@ JsonObject reportOf(World& world, const TimedRun& run) {
     return report.add("hash", world.hash());
 }
 
+TimedRun simulate(const Options& options, World& world, Rain& rain, History& history) {
+    ProgressBar progress(options.steps);
+    const auto beforeStep = [&](std::uint64_t step) {
+        progress.show(step);
+        if (wasInterrupted()) {
+            return false;
+        }
+        if (step == options.failAtStep) {
+            world.injectDeviceError();
+        }
+        rain.pour(world);
+        return true;
+    };
+    return timeSteps(world, options.steps, {beforeStep, [&](const StepRecord& step) { history.add(step); }});
+}
+
 }  // namespace
 
 ExitStatus runCommand(const Options& options) {
     const Scene scene = loadSceneWith(options, options.scene);
-    std::optional<OutputFile> dump = openIfNamed(options.dump);
-    std::optional<OutputFile> trace = openIfNamed(options.trace);
+    Outputs outputs{openIfNamed(options.save), openIfNamed(options.dump), openIfNamed(options.trace)};
     catchInterrupts();
     announceBackend(options);
     World world(options.world);
-    world.reset(scene.physics, scene.bodies);
-    world.setProfiling(trace.has_value());
+    Rain rain = startScene(world, scene);
+    world.setProfiling(outputs.trace.has_value());
+    world.onBroken([](BodyId id) { fmt::print(stderr, "scree: {}\n", describeBroken(id)); });
 
-    Rain rain(scene.rain);
     History history;
     TimedRun run;
-    {
-        ProgressBar progress(options.steps);
-        const auto beforeStep = [&](std::uint64_t step) {
-            progress.show(step);
-            if (wasInterrupted()) {
-                return false;
-            }
-            rain.pour(world);
-            return true;
-        };
-        run = timeSteps(world, options.steps, {beforeStep, [&](const StepRecord& step) { history.add(step); }});
+    try {
+        run = simulate(options, world, rain, history);
+    } catch (const DeviceError& error) {
+        const Snapshot checkpoint = world.lastCheckpoint();
+        throw Error(
+            fmt::format("{}; step {} is saved as {}", error.what(), checkpoint.step, saveRescue(checkpoint).string()));
+    } catch (const Error& error) {
+        outputs.write(world, rain, history);
+        throw Error(fmt::format("{}; stopped after step {}", error.what(), world.stepsTaken()));
     }
-
-    if (dump) {
-        writeDump(*dump, world.readBodies());
-    }
-    if (trace) {
-        trace->write(traceJson(history));
-        trace->commit();
-    }
-    fmt::print("{}\n", reportOf(world, run).text());
+    outputs.write(world, rain, history);
+    fmt::print("{}\n", reportOf(world, run, history).text());
     if (run.stepMilliseconds.size() < options.steps) {
         fmt::print(stderr, "scree: interrupted after {} of {} steps\n", run.stepMilliseconds.size(), options.steps);
         return kFailure;

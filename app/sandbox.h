@@ -19,24 +19,38 @@ public:
     bool frame(std::string* png = nullptr);
 
     [[nodiscard]] bool isClosing() const { return window_.isClosing(); }
-    Desk& desk() { return desk_; }
+    /// Good until the next frame, which may move everything to the CPU.
+    Desk& desk() { return stage_->desk; }
 
 private:
-    void hearFromWorker();
-    void drawPanels();
+    /// All that belongs to one backend.
+    struct Stage {
+        Stage(const WorldDef& def, TransferPath path) : director(def), desk{director, *transfer, def.switches, path} {}
 
+        Director director;
+        std::unique_ptr<InstanceTransfer> transfer = makeTransfer(director.worker().onGpu());
+        Desk desk;
+        KernelPanel kernelPanel;
+        bool profiling = false;
+        bool deviceFailed = false;
+        std::optional<Rescue> rescue;
+    };
+
+    void hearFromWorker();
+    InstanceSet fetchInstances();
+    void noteDeviceFailure();
+    void drawPanels(const Input& input);
+    void goOnOnCpu(Scene scene);
+
+    WorldDef def_;
     Window window_;
     Gui gui_{window_};
     Renderer renderer_;
-    Director director_;
-    std::unique_ptr<InstanceTransfer> transfer_ = makeTransfer(director_.worker().onGpu());
-    Desk desk_;
+    std::unique_ptr<Stage> stage_;
     FrameBlend blend_;
     ScenePanel scenePanel_;
     PipelinePanel pipelinePanel_;
     TimelinePanel timelinePanel_;
-    KernelPanel kernelPanel_;
-    bool profiling_ = false;
     double lastFrameEnd_ = nowMilliseconds();
 };
 

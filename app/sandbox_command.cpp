@@ -15,7 +15,7 @@ JsonObject reportOf(Desk& desk, const WorkerStatus& before, std::span<const doub
     report.add("backend", desk.director.worker().onGpu() ? "cuda" : "cpu");
     report.add("transfer", reportName(desk.transfer.pathFor(desk.wantedPath)));
     report.add("scene", desk.staging.name).add("bodies", status.bodies).add("frames", frameTimes.size());
-    report.add("steps", status.totalSteps - before.totalSteps);
+    report.add("steps", status.totalSteps - std::min(before.totalSteps, status.totalSteps));
     report.add("frame_median_ms", median(frameTimes)).add("frame_p99_ms", percentile(frameTimes, 0.99));
     report.add("real_time_factor", 1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds);
     report.add("quality", presetOf(desk.shot.quality).name).add("overlap", status.switches.overlap);
@@ -34,32 +34,30 @@ ExitStatus sandboxCommand(const Options& options) {
     catchInterrupts();
     announceBackend(options);
     Sandbox sandbox(options);
-    Desk& desk = sandbox.desk();
-    PhysicsWorker& worker = desk.director.worker();
     const auto isOpen = [&] { return !sandbox.isClosing() && !wasInterrupted(); };
 
-    const auto first = std::make_shared<Scene>(named ? std::move(*named) : openingScene(desk, options.seed));
-    first->physics.substeps = options.substeps.value_or(first->physics.substeps);
-    desk.director.replace([first] { return std::move(*first); });
-    worker.advance(options.warmup);
+    Scene first = named ? std::move(*named) : openingScene(sandbox.desk(), options.seed);
+    applyOverrides(options, first);
+    sandbox.desk().director.replace(std::move(first));
+    if (options.failAtStep) {
+        sandbox.desk().director.failAtStep(*options.failAtStep);
+    }
+    sandbox.desk().director.worker().advance(options.warmup);
     do {
         sandbox.frame();
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    } while (desk.status.busy && isOpen());
-    if (options.frames && !desk.notices.empty() && desk.notices.front().isError) {
-        return kFailure;
-    }
+    } while (sandbox.desk().status.busy && isOpen());
 
-    const WorkerStatus before = worker.status();
+    const WorkerStatus before = sandbox.desk().director.worker().status();
     const double begun = nowMilliseconds();
-    worker.setPacing({.flatOut = options.flatOut, .budget = options.budget});
+    sandbox.desk().director.worker().setPacing({.flatOut = options.flatOut, .budget = options.budget});
     std::vector<double> frameTimes;
     while (isOpen() && frameTimes.size() != options.frames) {
         if (sandbox.frame()) {
-            frameTimes.push_back(desk.history.frames.back().milliseconds);
+            frameTimes.push_back(sandbox.desk().history.frames.back().milliseconds);
         }
     }
-    const JsonObject report = reportOf(desk, before, frameTimes, nowMilliseconds() - begun);
+    const JsonObject report = reportOf(sandbox.desk(), before, frameTimes, nowMilliseconds() - begun);
 
     if (screenshot) {
         std::string png;
@@ -70,7 +68,9 @@ ExitStatus sandboxCommand(const Options& options) {
         screenshot->commit();
     }
     fmt::print("{}\n", report.text());
-    return kSuccess;
+    // With nobody watching, the exit status is the only way to say that something went wrong.
+    const std::vector<Notice>& notices = sandbox.desk().notices;
+    return options.frames && std::ranges::any_of(notices, &Notice::isError) ? kFailure : kSuccess;
 }
 
 }  // namespace scree

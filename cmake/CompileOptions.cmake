@@ -7,6 +7,10 @@ if(SCREE_SANITIZE)
   add_link_options(-fsanitize=${SCREE_SANITIZE})
 endif()
 
+if(SCREE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+endif()
+
 function(scree_compile_options target)
   # No contraction into fma on either side: that is what gives the CPU and the GPU the same bits.
   set(host -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)

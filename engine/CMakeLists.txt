@@ -4,6 +4,7 @@ add_library(scree_engine STATIC
   runtime/body_table.cpp
   runtime/cpu_backend.cpp
   runtime/frame_exchange.cpp
+  runtime/population.cpp
   runtime/step_cache.cpp
   runtime/step_queue.cpp
   runtime/storage.cpp

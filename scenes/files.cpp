@@ -1,6 +1,6 @@
 #include "scenes/files.h"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <array>
@@ -90,6 +90,10 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const {
     throw Error(cannot("write", path_));
+}
+
+fs::path datedPath(std::string_view stem, std::string_view extension) {
+    return fs::absolute(fmt::format("{}-{:%Y%m%d-%H%M%S}{}", stem, fmt::localtime(std::time(nullptr)), extension));
 }
 
 void writeFile(const fs::path& path, std::string_view bytes) {

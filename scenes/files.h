@@ -27,6 +27,7 @@ public:
 
     void write(std::string_view bytes);
     void commit();
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
 private:
     [[noreturn]] void fail() const;
@@ -40,6 +41,9 @@ private:
 inline std::optional<OutputFile> openIfNamed(const std::string& path) {
     return path.empty() ? std::nullopt : std::make_optional<OutputFile>(path);
 }
+
+/// A name in the working folder that holds the date and time.
+std::filesystem::path datedPath(std::string_view stem, std::string_view extension);
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 

@@ -45,22 +45,39 @@ std::vector<BodyDef> makeDrops(const RainDef& def, std::uint32_t count, float ha
     return drops;
 }
 
+void validate(const RainDef& rain) {
+    if (rain.limit > kMaxBodies || rain.bodiesPerSecond > kMaxBodies ||
+        !(rain.due >= 0 && rain.due <= 8.0 * kMaxBodies)) {
+        throw InputError("the rain has more bodies than a world can hold");
+    }
+    validate(makeDrops(rain, 1, 0, 0).front());
+}
+
 void Rain::pour(World& world) {
-    due_ += def_.bodiesPerSecond * static_cast<double>(world.physics().timestep);
-    if (steps_++ % kStepsPerBatch != 0 || due_ < 1) {
+    if (!def_) {
         return;
     }
-    const auto count = std::min(static_cast<std::uint32_t>(due_), def_.limit);
-    due_ -= count;
-    if (fallen_.size() + count > def_.limit) {
-        const auto spent = fallen_.begin() + static_cast<std::ptrdiff_t>(fallen_.size() + count - def_.limit);
-        world.removeBodies(std::vector(fallen_.begin(), spent));
-        fallen_.erase(fallen_.begin(), spent);
+    RainDef& rain = *def_;
+    rain.due =
+        std::min<double>(rain.due + rain.bodiesPerSecond * static_cast<double>(world.physics().timestep), rain.limit);
+    if (rain.steps++ % kStepsPerBatch != 0 || rain.due < 1) {
+        return;
     }
+    const auto count = static_cast<std::uint32_t>(rain.due);
+    rain.due -= count;
+    world.awaitSteps();  // They may yet remove a broken drop.
+    std::vector<BodyId> spent;
+    for (; rain.fallen.size() + count > rain.limit; rain.fallen.pop_front()) {
+        if (world.contains(rain.fallen.front())) {
+            spent.push_back(rain.fallen.front());
+        }
+    }
+    world.removeBodies(spent);
     constexpr float kHalfHeight = 3;
-    const std::vector<BodyId> ids = world.addBodies(makeDrops(def_, count, kHalfHeight, def_.seed << 32U ^ poured_));
-    fallen_.insert(fallen_.end(), ids.begin(), ids.end());
-    poured_ += count;
+    const std::vector<BodyId> ids =
+        world.addBodies(makeDrops(rain, count, kHalfHeight, rain.seed << 32U ^ rain.poured));
+    rain.fallen.insert(rain.fallen.end(), ids.begin(), ids.end());
+    rain.poured += count;
 }
 
 }  // namespace scree

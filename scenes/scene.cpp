@@ -7,6 +7,7 @@
 #include "scenes/catalogue.h"
 #include "scenes/files.h"
 #include "scenes/scene_json.h"
+#include "scenes/snapshot_file.h"
 #include "scenes/spelling.h"
 #include "scree/error.h"
 
@@ -28,7 +29,10 @@ Scene loadScene(const std::string& nameOrPath, std::uint64_t seed) {
                         "shows all",
                         nameOrPath, nearestName(nameOrPath, names)));
     }
-    Scene scene = parseSceneJson(readFile(path, kMaxSceneBytes), nameOrPath);
+    const bool namedSnapshot = path.extension() == ".scree";
+    std::string bytes = readFile(path, namedSnapshot ? kMaxSnapshotBytes : kMaxSceneBytes);
+    Scene scene = namedSnapshot || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, nameOrPath)
+                                                            : parseSceneJson(std::move(bytes), nameOrPath);
     scene.name = path.filename().string();
     return scene;
 }

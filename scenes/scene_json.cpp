@@ -67,7 +67,7 @@ ShapeDef readShape(const JsonField& object) {
 
 BodyDef readBody(const JsonField& object) {
     static constexpr auto kKeys = keyList("shape", "position", "rotation", "motion", "velocity", "angular_velocity",
-                                          "density", "friction", "restitution", "colour", "name");
+                                          "density", "friction", "restitution", "surface_velocity", "colour", "name");
     const JsonFields fields(object, kKeys);
     BodyDef body{.shape = readShape(fields.required("shape"))};
     if (const auto& motion = fields["motion"]) {
@@ -82,6 +82,7 @@ BodyDef readBody(const JsonField& object) {
     read(fields["position"], body.position);
     read(fields["velocity"], body.velocity);
     read(fields["angular_velocity"], body.angularVelocity);
+    read(fields["surface_velocity"], body.surfaceVelocity);
     read(fields["density"], body.density);
     read(fields["friction"], body.friction);
     read(fields["restitution"], body.restitution);

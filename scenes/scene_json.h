@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,5 +18,7 @@ inline constexpr std::array<std::string_view, 3> kMotionNames{"static", "kinemat
 
 /// Throws InputError with `source`, the body and the key.
 Scene parseSceneJson(std::string text, std::string_view source);
+
+std::string toSceneJson(const PhysicsSettings& physics, std::span<const BodyDef> bodies);
 
 }  // namespace scree

@@ -8,6 +8,19 @@ configure asan
 cmake --build --preset asan --parallel "$jobs"
 fixed_addresses ctest --test-dir build/asan --output-on-failure --parallel "$jobs" --exclude-regex 'Gpu|^LongScenes'
 
+echo "== The soak under ThreadSanitizer"
+fixed_addresses build/tsan/bin/scree_thread_tests --gtest_brief=1 --gtest_filter='Long*Cpu'
+
+echo "== Fuzzing the readers"
+install_packages clang libclang-rt-dev
+configure fuzz
+cmake --build --preset fuzz --parallel "$jobs"
+for reader in scene snapshot; do
+  mkdir -p "build/fuzz/corpus-$reader"
+  fixed_addresses "build/fuzz/bin/fuzz_$reader" -max_total_time=30 -timeout=20 -verbosity=0 -print_funcs=0 \
+    -print_final_stats=1 -artifact_prefix=build/fuzz/ "build/fuzz/corpus-$reader" tests/data
+done
+
 echo "== A build with no CUDA"
 configure cpu
 cmake --build --preset cpu --target scree --parallel "$jobs"
@@ -16,8 +29,9 @@ hash_from() { "$1" run mixed-512 --steps 300 | grep -o '"hash".*'; }
 
 if command -v compute-sanitizer >/dev/null && nvidia-smi >/dev/null 2>&1; then
   for tool in memcheck racecheck synccheck; do
-    compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run mixed-512 --backend cuda --steps 100 --mirror
+    compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run mixed-512 --backend cuda --steps 100 --mirror --sleep on
   done
+  compute-sanitizer --leak-check full --error-exitcode 1 build/bin/scree_thread_tests --gtest_filter='Long*Gpu'
 else
   echo "== compute-sanitizer: skipped, because there is no GPU"
 fi

@@ -14,19 +14,25 @@ scree_add_tests(scree_tests
   engine/collision/encounter_test.cpp
   engine/collision/pairs_test.cpp
   engine/dynamics/colouring_test.cpp
+  engine/dynamics/hard_cases_test.cpp
   engine/dynamics/mechanics_test.cpp
+  engine/dynamics/sleep_test.cpp
   engine/exec/sort_test.cpp
   engine/runtime/determinism_test.cpp
+  engine/runtime/faults_test.cpp
   engine/runtime/world_test.cpp
   scenes/catalogue_test.cpp
   scenes/files_test.cpp
-  scenes/scene_json_test.cpp)
+  scenes/scene_json_test.cpp
+  scenes/snapshot_file_test.cpp)
+set_property(SOURCE scenes/snapshot_file_test.cpp
+  PROPERTY COMPILE_DEFINITIONS SCREE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 if(SCREE_HAS_CUDA)
   target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
 endif()
 
 # A program of its own, so that the quick suite can afford to build it with ThreadSanitizer.
-scree_add_tests(scree_thread_tests engine/runtime/frames_test.cpp)
+scree_add_tests(scree_thread_tests engine/runtime/frames_test.cpp engine/runtime/soak_test.cpp)
 
 if(SCREE_APP)
   scree_add_tests(scree_app_tests

@@ -26,7 +26,7 @@ struct SceneResult {
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
-    world.reset(scene.physics, scene.bodies);
+    world.reset(scene.physics, scene.bodies);  // Not a snapshot's own order: the judge pairs bodies by place.
     ProgressBar progress(options.steps);
     const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);

@@ -53,7 +53,7 @@ void drawHiddenShare(const Desk& desk) {
 }
 
 void drawCounts(const WorkerStatus& status) {
-    figure("Bodies", grouped(status.bodies));
+    figure("Bodies / awake", grouped(status.bodies) + " / " + grouped(status.counts.awake));
     figure("Grid entries", grouped(status.counts.gridEntries));
     figure("Pairs found / kept", grouped(status.counts.candidates) + " / " + grouped(status.counts.pairs));
     figure("Contacts", fmt::format("{} in {} colours", grouped(status.counts.contacts), status.counts.colours));

@@ -4,6 +4,7 @@
 
 #include "app/panels/widgets.h"
 #include "scenes/catalogue.h"
+#include "scenes/files.h"
 
 namespace scree {
 namespace {
@@ -39,9 +40,15 @@ void drawTime(Desk& desk) {
         desk.applyPacing();
     }
     tooltip("Step as fast as possible, not in real time");
-    const std::string clock = desk.status.busy ? "working..." : "step " + grouped(desk.status.step);
+    ImGui::SameLine();
+    if (ImGui::Checkbox("Sleep", &desk.status.physics.sleep)) {
+        desk.director.setSleep(desk.status.physics.sleep);
+    }
+    tooltip("Let bodies at rest drop out of the work");
+    const std::string clock = desk.status.busy ? "working..." : grouped(desk.status.step);
     alignRight(ImGui::CalcTextSize(clock.c_str()).x + 1);
     hint(clock);
+    tooltip("Steps taken");
 
     float percent = 100 * pacing.budget;
     ImGui::SetNextItemWidth(-1);
@@ -110,13 +117,18 @@ void ScenePanel::drawCatalogue(Desk& desk) {
 }
 
 void ScenePanel::drawFile(Desk& desk) {
-    ImGui::SetNextItemWidth(-em(4));
+    ImGui::SetNextItemWidth(-em(7));
     const bool entered = ImGui::InputTextWithHint("##path", "scene file", path_.data(), path_.size(),
                                                   ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::SameLine();
-    if ((ImGui::Button("Open", {-1, 0}) || entered) && path_[0] != 0) {
+    if ((ImGui::Button("Open") || entered) && path_[0] != 0) {
         open(desk, [path = std::string(path_.data())] { return loadScene(path); });
     }
+    ImGui::SameLine();
+    if (ImGui::Button("Save", {-1, 0})) {
+        desk.director.save(path_[0] != 0 ? path_.data() : datedPath("scree", ".scree").string());
+    }
+    tooltip("A snapshot under that name, or scene JSON if it ends in .json");
 }
 
 void ScenePanel::open(Desk& desk, Director::SceneSource source) const {

@@ -1,6 +1,6 @@
 #include "app/panels/timeline_panel.h"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "app/panels/widgets.h"
 #include "app/timeline.h"
@@ -14,10 +14,11 @@ constexpr float kLaneEms = 1.7F;
 constexpr std::size_t kRecentSteps = 30;
 
 ImU32 blockColour(std::string_view name) {
-    static constexpr std::array<std::pair<std::string_view, ImU32>, 13> kColours{{
+    static constexpr std::array<std::pair<std::string_view, ImU32>, 14> kColours{{
         {"Grid", IM_COL32(94, 180, 196, 255)},
         {"Pairs", IM_COL32(98, 146, 206, 255)},
         {"Manifolds", IM_COL32(152, 130, 208, 255)},
+        {"Islands", IM_COL32(130, 190, 120, 255)},
         {"Colouring", IM_COL32(206, 122, 170, 255)},
         {"Prepare", IM_COL32(233, 196, 100, 255)},
         {"Solve", IM_COL32(238, 150, 84, 255)},
@@ -104,8 +105,7 @@ std::string drawBlocks(const Canvas& canvas, const History& history) {
 
 void exportTrace(Desk& desk, const History& history) {
     try {
-        const auto path = std::filesystem::absolute(
-            fmt::format("scree-trace-{:%Y%m%d-%H%M%S}.json", fmt::localtime(std::time(nullptr))));
+        const auto path = datedPath("scree-trace", ".json");
         writeFile(path, traceJson(history));
         desk.tell(fmt::format("Wrote {}. Open it in Perfetto.", path.string()));
     } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/tolerances.h"
 #include "exec/handoff.h"
 #include "exec/list.h"
 #include "exec/math.h"
@@ -25,12 +26,36 @@ struct alignas(16) Surface {
     u32 colour;
     ShapeType shape;
     Motion motion;
+    bool isBelt;
 };
 
 struct alignas(16) InverseMass {
     Vec3 angular;  ///< About the body's own axes.
     float linear;
 };
+
+struct alignas(16) PaddedVec3 {
+    Vec3 value;
+    float unused;
+};
+
+/// How far a body has strayed since its clock was last restarted, and for how many steps it has not.
+struct alignas(16) Rest {
+    Vec3 linear;
+    u32 steps;
+    Vec3 angular;
+    u32 contacts;  ///< In the last step.
+};
+
+/// False for a NaN, too.
+SCREE_HD bool isSound(const Transform& transform, const Velocity& velocity) {
+    const auto within = [](Vec3 v, float limit) {
+        return magnitude(v.x) <= limit && magnitude(v.y) <= limit && magnitude(v.z) <= limit;
+    };
+    const Rotation q = transform.rotation;
+    return within(toVec3(transform.position), tolerance::kMaxDistance) && within({q.x, q.y, q.z + q.w}, 2) &&
+           within(velocity.linear.value, tolerance::kMaxSpeed) && within(velocity.angular.value, tolerance::kMaxSpeed);
+}
 
 /// What lasts of the bodies from step to step, by slot.
 struct BodyArrays {
@@ -40,6 +65,9 @@ struct BodyArrays {
     Velocity* velocity;
     Surface* surface;
     InverseMass* inverseMass;
+    PaddedVec3* surfaceVelocity;
+    PaddedVec3* remainder;  ///< What rounding has left out of the position. Far from the origin it is most of a step.
+    Rest* rest;
     u32* previousSlot;  ///< The slot that last step's pairs know the body by; kNone for a new body.
 };
 
@@ -48,6 +76,9 @@ struct StepSettings {
     float timestep;
     float substep;  ///< Seconds.
     float substepRate;
+    float warmStartScale;  ///< This step's substep over the last one's.
+    u32 stepsToSleep;
+    float boostImpulse;  ///< Per unit mass, in a substep: see tolerance::kBoostAcceleration.
 };
 
 }  // namespace scree

@@ -12,6 +12,7 @@ struct SweepBounds {
     const StepSettings* settings;
     Collider* colliders;
     Grid grid;
+    u64* brokenCount;
 
     SCREE_HD void operator()(u32 slot) const {
         const Surface surface = bodies.surface[slot];
@@ -19,10 +20,11 @@ struct SweepBounds {
         const Velocity velocity = bodies.velocity[slot];
         const Collider collider = makeCollider(transform, velocity, surface, *settings);
         colliders[slot] = collider;
+        if (!isSound(transform, velocity)) {
+            sharedAdd(*brokenCount, u64{1});
+        }
 
-        constexpr float kFloatSpacing = 1.0F / (1U << 22U);
-        const float padding = mad(largest(magnitude(collider.position)), kFloatSpacing,
-                                  collider.radius + collider.swing + 0.5F * collider.margin());
+        const float padding = collider.radius + collider.swing + 0.5F * collider.margin();
         const Axes axes = axesOf(collider.rotation);
         const Axes spans{magnitude(axes.x), magnitude(axes.y), magnitude(axes.z)};
         const Vec3 reach =

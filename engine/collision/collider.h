@@ -9,6 +9,10 @@ namespace scree {
 
 inline constexpr float kFar = 1e30F;
 
+SCREE_HD float marginFor(float halfThickness) {
+    return lesser(tolerance::kMarginShare * halfThickness, tolerance::kMaxMargin);
+}
+
 /// All that collision detection needs of a body in this step, in one cache line.
 struct alignas(16) Collider {
     Vec3 position;
@@ -17,12 +21,11 @@ struct alignas(16) Collider {
     Vec3 core;
     float radius;
     Vec3 travel;  ///< Over the step, at the present velocity.
-    float swing;  ///< The most that spin and gravity can add to that, at any point of the surface.
+    float swing;  ///< The most that spin, gravity and rounding can add to that, at any point of the surface.
 
     [[nodiscard]] SCREE_HD ShapeType shape() const { return static_cast<ShapeType>(order >> kSlotBits); }
     [[nodiscard]] SCREE_HD float margin() const {
-        const float halfThickness = shape() == ShapeType::Plane ? kFar : smallest(core) + radius;
-        return lesser(tolerance::kMarginShare * halfThickness, tolerance::kMaxMargin);
+        return marginFor(shape() == ShapeType::Plane ? kFar : smallest(core) + radius);
     }
 };
 
@@ -31,13 +34,15 @@ SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& veloc
     const float dt = settings.timestep;
     const float turn = lesser(length(velocity.angular.value) * dt, 1.0F);
     const float fall = surface.motion == Motion::Dynamic ? 0.5F * length(settings.gravity) * dt * dt : 0;
+    constexpr float kFloatSpacing = 1.0F / (1U << 22U);
+    const float rounding = largest(magnitude(toVec3(transform.position))) * kFloatSpacing;
     return {toVec3(transform.position),
             static_cast<u32>(surface.shape) << kSlotBits | transform.idIndex,
             toQuat(transform.rotation),
             surface.core,
             surface.radius,
             velocity.linear.value * dt,
-            mad(turn, length(surface.core), fall)};
+            mad(turn, length(surface.core), fall + rounding)};
 }
 
 /// A shape placed relative to a nearby origin, where floats are dense.
@@ -66,6 +71,10 @@ struct Separation {
 
 inline constexpr u32 kMaxPoints = 4;
 using PerPoint = std::array<float, kMaxPoints>;
+
+SCREE_HD float totalOf(const PerPoint& values) {
+    return (values[0] + values[1]) + (values[2] + values[3]);
+}
 
 /// Points midway between two surfaces. An unused one is kFar apart.
 struct ContactPoints {

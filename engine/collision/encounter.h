@@ -46,26 +46,14 @@ public:
 
     /// Moves A to where the two would meet and makes the manifold there. A plane taken from the start instead would
     /// stop bodies that only pass close by, or that slide over the seam between flush neighbours.
-    SCREE_HD Touch touch() {
-        const Vec3 closing = travelA_ - travelB_;
+    /// `nudge` is what the rounding of the two positions has left out of A's.
+    SCREE_HD Touch touch(Vec3 nudge = Vec3(0)) {
+        a_.centre += nudge;
         if (squared(a_.centre) < 0.01F * slop_ * slop_ && a_.shape != ShapeType::Plane) {
             a_.centre = mad(scatterOf(orderA_) - scatterOf(orderB_), slop_, a_.centre);
         }
-        const Vec3 start = a_.centre;
-        float time = 0;
-        Separation apart{};
-        for (u32 pass = 0;; ++pass) {
-            apart = separation();
-            const float approach = dot(closing, apart.normal);
-            const float toGo = apart.distance + slop_;
-            const bool hits = approach * (1 - time) > greater(apart.distance, tolerance::kAxisBiasShare * slop_);
-            if (pass == tolerance::kImpactIterations || toGo <= 0.5F * slop_ || !hits) {
-                break;
-            }
-            time = lesser(time + toGo / approach, 1.0F);
-            a_.centre = mad(closing, time, start);
-        }
-
+        const auto [apart, time] = closeIn();
+        const Vec3 closing = travelA_ - travelB_;
         const float reach = reachAlong(apart.normal);
         const float advance = greater(time * dot(closing, apart.normal), 0.0F);
         Touch found{apart.normal, pointsOf(apart, reach), a_.centre, slop_};
@@ -77,7 +65,37 @@ public:
         return found;
     }
 
+    /// The share of the step after which two that were apart touch; 1 if they do not.
+    SCREE_HD float timeOfImpact() {
+        const auto [apart, time] = closeIn();
+        return time > 0 && startedApart_ && apart.distance < 0 ? time : 1;
+    }
+
 private:
+    struct Meeting {
+        Separation apart;
+        float time;
+    };
+
+    /// Moves A along its way by Newton's method, until the two overlap by the slop or are seen to miss.
+    SCREE_HD Meeting closeIn() {
+        const Vec3 closing = travelA_ - travelB_;
+        const Vec3 start = a_.centre;
+        float time = 0;
+        for (u32 pass = 0;; ++pass) {
+            const Separation apart = separation();
+            startedApart_ = pass == 0 ? apart.distance > 4 * slop_ : startedApart_;
+            const float approach = dot(closing, apart.normal);
+            const float toGo = apart.distance + slop_;
+            const bool hits = approach * (1 - time) > greater(apart.distance, tolerance::kAxisBiasShare * slop_);
+            if (pass == tolerance::kImpactIterations || toGo <= 0.5F * slop_ || !hits) {
+                return {apart, time};
+            }
+            time = lesser(time + toGo / approach, 1.0F);
+            a_.centre = mad(closing, time, start);
+        }
+    }
+
     /// A place of its own for each body. Bodies born on one spot would otherwise all part along the same line.
     SCREE_HD static Vec3 scatterOf(u32 order) {
         const u32 bits = scramble(order);
@@ -104,6 +122,7 @@ private:
     float slop_;
     float leeway_;
     u32 orderA_, orderB_;
+    bool startedApart_ = false;  ///< By more than the margin.
 };
 
 }  // namespace scree

@@ -100,6 +100,41 @@ struct Grid {
     [[nodiscard]] SCREE_HD u32 bucketBits() const { return bitWidth(items.get() / 2); }
     [[nodiscard]] SCREE_HD u32 bucketOf(const Cell& cell) const { return cell.hash() & ((1U << bucketBits()) - 1); }
 
+    /// Calls `visit(cell, corner)` for the cells that a box touches in the occupied levels from `finest` up.
+    template <class Visit>
+    SCREE_HD void visitCells(const GridBox& box, u32 finest, const Visit& visit) const {
+        for (u32 levels = entries.overflowed() ? 0 : *occupiedLevels & (~0U << finest); levels != 0;
+             levels &= levels - 1) {
+            const CellRange cells(box, lowestBit(levels));
+            u32 corner = 0;
+            do {
+                visit(cells.at(corner), corner);
+                corner = cells.after(corner);
+            } while (corner != 0);
+        }
+    }
+
+    /// Calls `visit(other)`, once or more, for each box of the same level or above that meets this one.
+    template <class Visit>
+    SCREE_HD void visitNear(const GridBox& box, const Visit& visit) const {
+        const auto offer = [&](const GridBox& other) {
+            if (box.meets(other)) {
+                visit(other);
+            }
+        };
+        visitCells(box, box.level, [&](const Cell& cell, u32 /*corner*/) {
+            const Bucket bucket = buckets[bucketOf(cell)];
+            for (u32 i = bucket.begin; i < bucket.end; ++i) {
+                if (cellBoxes[i].cellTag == cell.tag()) {
+                    offer(cellBoxes[i]);
+                }
+            }
+        });
+        for (u32 i = 0; i < unbounded.count().get(); ++i) {
+            offer(boxes[unbounded[i]]);
+        }
+    }
+
     /// To be called once for every item.
     SCREE_HD void enter(u32 item, Vec3 low, Vec3 high, bool active) const {
         GridBox box{low, item, high, 0, 0, 0, 0};

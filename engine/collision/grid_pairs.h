@@ -6,6 +6,9 @@
 
 namespace scree {
 
+/// Past this the search gives up, since a million bodies on one spot would keep it going for hours.
+inline constexpr u64 kMaxCandidates = u64{1} << 27U;
+
 struct alignas(8) Candidate {
     u32 first, second;
 };
@@ -16,6 +19,9 @@ SCREE_HD void pairWithCell(const Grid& grid, const GridBox& box, u32 cellTag, u3
                            const List<Candidate>& candidates) {
     constexpr u32 kBatch = 64;
     for (u32 first = range.begin; first < range.end; first += kBatch) {
+        if (range.end - first > 8 * kBatch && sharedLoad(*candidates.size) > kMaxCandidates) {
+            return;
+        }
         const u32 size = lesser(range.end - first, kBatch);
         u64 hits = 0;
         for (u32 j = 0; j < size; ++j) {
@@ -55,16 +61,9 @@ struct PairAcrossLevels {
 
     SCREE_HD void operator()(u32 item) const {
         const GridBox box = grid.boxes[item];
-        const u32 coarser = grid.entries.overflowed() ? 0 : *grid.occupiedLevels & (~1U << box.level);
-        for (u32 levels = coarser; levels != 0; levels &= levels - 1) {
-            const CellRange cells(box, lowestBit(levels));
-            u32 corner = 0;
-            do {
-                const Cell cell = cells.at(corner);
-                pairWithCell(grid, box, cell.tag(), corner, grid.buckets[grid.bucketOf(cell)], candidates);
-                corner = cells.after(corner);
-            } while (corner != 0);
-        }
+        grid.visitCells(box, box.level + 1, [&](const Cell& cell, u32 corner) {
+            pairWithCell(grid, box, cell.tag(), corner, grid.buckets[grid.bucketOf(cell)], candidates);
+        });
         const u32 unboundedCount = grid.unbounded.count().get();
         for (u32 i = 0; i < unboundedCount; ++i) {
             const u32 other = grid.unbounded[i];

@@ -50,4 +50,23 @@ inline constexpr u32 kBouncePasses = 12;
 /// Fixed-point passes toward the midpoint spin of a tumbling body.
 inline constexpr u32 kTumblePasses = 3;
 
+/// Share of its half thickness by which a body may leave its bounds before its path is checked for walls.
+inline constexpr float kStrayShare = 0.5F;
+
+/// Between bodies of at least this mass ratio, a load that alone would accelerate the lighter by this many metres a
+/// second squared doubles the substeps, and four times that load doubles them again. That keeps the sag near 2 mm.
+inline constexpr float kBoostMassRatio = 8;
+inline constexpr float kBoostAcceleration = 1500;
+inline constexpr u32 kMaxBoost = 2;
+/// Steps for which a boost outlasts its cause, so that the step is not planned anew at every bounce.
+inline constexpr u32 kCalmSteps = 120;
+
+/// A body is at rest while it stays within this share of its margin for this many seconds.
+inline constexpr float kRestShare = 0.5F;
+inline constexpr float kRestSeconds = 0.75F;
+
+/// Metres, and metres or radians a second. A body beyond these is broken: squares of more would overflow.
+inline constexpr float kMaxDistance = 1e12F;
+inline constexpr float kMaxSpeed = 1e6F;
+
 }  // namespace scree::tolerance

@@ -24,7 +24,7 @@ enum class Role : u32 {
 struct alignas(16) Node {
     u64 colours;
     u32 degree;  ///< Stays zero for a body that cannot be pushed.
-    u32 unused;
+    u32 asleep;
     std::array<u64, 2> bids;  ///< By the parity of the round.
 
     [[nodiscard]] SCREE_HD Role role() const {
@@ -38,8 +38,14 @@ struct alignas(16) Node {
 struct alignas(16) Edge {
     u32 slotA, slotB;
     u32 colour;
+    u32 asleep : 1;
     u32 priority : 20;  ///< A hash of the bodies' ids.
     u32 keptRoles : 4;  ///< The roles under which an inherited colour was given.
+
+    /// The order of solving: by colour, then those that sleep, then the idle.
+    [[nodiscard]] SCREE_HD u32 rank() const {
+        return colour == kIdle ? kColours + 1 : greater(colour, asleep * kColours);
+    }
 };
 
 SCREE_HD u32 packRoles(Role a, Role b) {
@@ -105,6 +111,9 @@ struct KeepColours {
         };
         join(edge.slotA, roleA, edge.slotB);
         join(edge.slotB, roleB, edge.slotA);
+        if ((graph.nodes[edge.slotA].asleep | graph.nodes[edge.slotB].asleep) != 0) {
+            graph.edges[index].asleep = 1;
+        }
         if (!keeps) {
             graph.edges[index].colour = kUncoloured;
             graph.uncoloured.append(index);
@@ -152,8 +161,8 @@ struct EdgesByColour {
     const Edge* edges;
 
     [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
-    [[nodiscard]] SCREE_HD u64 key(Item index) const { return edges[index].colour; }
-    [[nodiscard]] SCREE_HD static u32 bits() { return bitWidth(kIdle); }
+    [[nodiscard]] SCREE_HD u64 key(Item index) const { return edges[index].rank(); }
+    [[nodiscard]] SCREE_HD static u32 bits() { return bitWidth(kColours + 1); }
 };
 
 }  // namespace scree

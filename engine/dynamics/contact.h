@@ -44,9 +44,12 @@ struct BodyLink {
 };
 
 struct alignas(16) Contact {
+    static constexpr u32 kKeepsColour = 1;  ///< Not if a lower colour is free: then it chooses again next step.
+    static constexpr u32 kOnBelt = 2;
+
     BodyLink a, b;
     u32 colour;
-    u32 keepsColour;  ///< Zero if a lower colour is free, so that it chooses again next step.
+    u32 flags;
     Patch patch;
     Symmetric inverseInertiaA, inverseInertiaB;
 };
@@ -57,15 +60,22 @@ struct alignas(16) Approach {
     float restitution;
 };
 
+/// How fast B's surface runs over A's, along u and v, apart from the bodies' own motion.
+struct alignas(8) BeltSpeed {
+    float u, v;
+};
+
 struct Contacts {
     Manifold* manifolds;  ///< By pair.
     // By colour. These last until the next step has taken over their impulses.
     Tiled<Contact> packed;
     Tiled<Impulses> impulses;
     Approach* approach;
+    BeltSpeed* beltSpeed;
     u32* placeOfPair;  ///< From a pair's index to its place above, or kNone.
     u64* packedCount;
     u32* colourCount;
+    u32* neededBoost;
 
     [[nodiscard]] SCREE_HD Count count(u32 capacity) const { return {packedCount, capacity}; }
 };

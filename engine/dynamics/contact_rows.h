@@ -70,11 +70,12 @@ public:
         const float rim = clamped(friction.z * perRadius_, -limit, limit);
         Vec3 held{friction.x + du, friction.y + dv, mad(spin, -twistMass_, friction.z) * perRadius_};
         held.z = radius_ > 1000 * kNoRadius ? held.z : 0;  // A single point cannot hold a twist, and need not.
-        if (squared(held) > limit * limit) {
+        if (!(squared(held) <= limit * limit)) {
             // One mass for all directions, so that the force settles opposite to the slip.
             held = mad(Vec3{sliding.x, sliding.y, sliding.z * radius_}, -slipMass_, Vec3{friction.x, friction.y, rim});
             const float size = length(held);
-            held *= size > limit ? limit / size : 1;
+            // A NaN stops here, as it does in PointRows, and so never reaches a neighbour.
+            held = select(size < kFar, held * (size > limit ? limit / size : 1), Vec3(0));
         }
         return {held.x, held.y, held.z * radius_};
     }

@@ -110,6 +110,7 @@ struct SolveContacts : ContactSweep {
         FrictionRows friction;
         Impulses impulses;
         PerPoint targets;
+        BeltSpeed belt;
         float rigidity;
         u32 place;
     };
@@ -117,7 +118,10 @@ struct SolveContacts : ContactSweep {
     [[nodiscard]] SCREE_HD Work begin(u32 place) const {
         const PatchFrame frame(contacts.packed.load(place));
         const Impulses impulses = contacts.impulses.load(place);
-        Work work{frame, PointRows(frame), FrictionRows(frame, impulses.normal), impulses, {}, 0, place};
+        Work work{frame, PointRows(frame), FrictionRows(frame, impulses.normal), impulses, {}, {}, 0, place};
+        if ((frame.contact.flags & Contact::kOnBelt) != 0) {
+            work.belt = contacts.beltSpeed[place];
+        }
 
         constexpr float kSoftness = tolerance::kPushRate / tolerance::kStiffness;
         constexpr float kHubSoftness = tolerance::kPushRate / tolerance::kHubStiffness;
@@ -154,8 +158,9 @@ struct SolveContacts : ContactSweep {
             }
             frame.applyPressure(frame.pressure(impulses.normal) - frame.pressure(work.impulses.normal), a, b);
             const Vec3 before{impulses.u, impulses.v, impulses.twist};
-            const float load = (impulses.normal[0] + impulses.normal[1]) + (impulses.normal[2] + impulses.normal[3]);
-            const Vec3 after = work.friction.relax(before, frame.sliding(a, b), frame.contact.patch.friction * load);
+            const Vec3 sliding = frame.sliding(a, b) + Vec3{work.belt.u, work.belt.v, 0};
+            const Vec3 after =
+                work.friction.relax(before, sliding, frame.contact.patch.friction * totalOf(impulses.normal));
             frame.applyFriction(after - before, a, b);
             impulses.u = after.x;
             impulses.v = after.y;
@@ -195,7 +200,20 @@ struct SettleContacts : ContactSweep {
             work.targets[i] = bounces ? impact * approach.restitution : resting;
             work.bounces = work.bounces || bounces;
         }
+        askForBoost(frame.contact.patch, totalOf(impulses.normal));
         return work;
+    }
+
+    /// A light body's contacts are only as stiff as its own mass allows, so a heavy load needs shorter substeps.
+    SCREE_HD void askForBoost(const Patch& patch, float load) const {
+        const float light = greater(patch.inverseMassA, patch.inverseMassB);
+        const float heavy = lesser(patch.inverseMassA, patch.inverseMassB);
+        if (heavy > 0 && light > tolerance::kBoostMassRatio * heavy && load * light > settings->boostImpulse) {
+            const u32 boost = load * light > 4 * settings->boostImpulse ? tolerance::kMaxBoost : 1;
+            if (boost > sharedLoad(*contacts.neededBoost)) {
+                sharedMax(*contacts.neededBoost, boost);
+            }
+        }
     }
 
     SCREE_HD void finish(const Work& work, u32 lanes) const {

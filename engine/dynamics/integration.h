@@ -14,10 +14,12 @@ struct BeginBodies {
 
     SCREE_HD void operator()(u32 slot) const {
         const InverseMass mass = bodies.inverseMass[slot];
-        const Velocity velocity = bodies.velocity[slot];
+        const bool asleep = nodes[slot].asleep != 0;
+        const Velocity velocity = asleep ? Velocity{{Vec3(0), 0}, {Vec3(0), 0}} : bodies.velocity[slot];
         const Axes axes = axesOf(toQuat(bodies.transform[slot].rotation));
         const Role role = nodes[slot].role();
-        const Vec3 pulled = mad(settings->gravity, mass.linear > 0 ? settings->substep : 0, velocity.linear.value);
+        const Vec3 pulled =
+            mad(settings->gravity, mass.linear > 0 && !asleep ? settings->substep : 0, velocity.linear.value);
 
         solver.inverseMass[slot] = {tensorInWorld(axes, mass.angular), mass.linear, 0};
         solver.substepStart[slot] = {velocity.linear.value, role, velocity.angular.value, 0};
@@ -102,14 +104,16 @@ struct MoveBodies {
         const Twist velocity = solver.collect(slot, solver.substepStart[slot].role);
 
         Spin spin{toQuat(before.rotation), velocity.angular};
-        if (smallest(inverseInertia) != largest(inverseInertia)) {
-            spin = tumble(spin, moved.angular, inverseInertia, settings->timestep);
-        } else if (squared(moved.angular) > 0) {
-            spin.rotation = unit(compose(turnBy(moved.angular), spin.rotation));
+        if (squared(moved.angular) > 0) {
+            spin = smallest(inverseInertia) != largest(inverseInertia)
+                       ? tumble(spin, moved.angular, inverseInertia, settings->timestep)
+                       : Spin{unit(compose(turnBy(moved.angular), spin.rotation)), spin.angularVelocity};
         }
+        const Vec3 shift = moved.linear + bodies.remainder[slot].value;
+        const Vec3 position = toVec3(before.position) + shift;
+        bodies.remainder[slot] = {shift - (position - toVec3(before.position)), 0};
         bodies.previousTransform[slot] = before;
-        const Transform after{toFloat3(toVec3(before.position) + moved.linear), before.idIndex,
-                              toRotation(spin.rotation)};
+        const Transform after{toFloat3(position), before.idIndex, toRotation(spin.rotation)};
         bodies.transform[slot] = after;
         if (mirror != nullptr) {
             mirror[slot] = after;
@@ -117,6 +121,15 @@ struct MoveBodies {
         bodies.previousSlot[slot] = slot;
         solver.offer(slot, {velocity.linear, spin.angularVelocity});
     }
+};
+
+/// Stands in for MoveBodies in a step in which everything sleeps.
+struct MirrorSleepers {
+    static constexpr const char* kName = "mirror sleepers";
+    const Transform* transform;
+    Transform* mirror;
+
+    SCREE_HD void operator()(u32 slot) const { mirror[slot] = transform[slot]; }
 };
 
 }  // namespace scree

@@ -14,7 +14,7 @@ struct Inheritance {
 
 /// Each old point hands its impulse to the nearest new one. Unlike a match by feature, that keeps the whole load
 /// when clipping changes the number of points, as it does all the time between flush faces.
-SCREE_HD Inheritance inherit(const Patch& old, const Impulses& impulses, const Touch& touch) {
+SCREE_HD Inheritance inherit(const Patch& old, const Impulses& impulses, const Touch& touch, float scale) {
     Inheritance result;
     if (dot(old.normal, touch.normal) < tolerance::kWarmStartCosine) {
         return result;
@@ -34,17 +34,17 @@ SCREE_HD Inheritance inherit(const Patch& old, const Impulses& impulses, const T
         }
         SCREE_UNROLL
         for (u32 j = 0; j < kMaxPoints; ++j) {
-            result.normal[j] += j == nearest ? impulses.normal[i] : 0;
+            result.normal[j] += j == nearest ? impulses.normal[i] * scale : 0;
         }
     }
-    result.friction = mad(tangents.u, impulses.u, tangents.v * impulses.v);
-    result.twist = impulses.twist;
+    result.friction = mad(tangents.u, impulses.u, tangents.v * impulses.v) * scale;
+    result.twist = impulses.twist * scale;
     return result;
 }
 
 /// The centre of pressure, or for a new contact the middle of the points that will touch first.
 SCREE_HD Vec3 patchCentre(const Touch& touch, const PerPoint& loads, float deepest) {
-    const bool loaded = loads[0] + loads[1] + loads[2] + loads[3] > 1e-20F;
+    const bool loaded = totalOf(loads) > 1e-20F;
     Vec3 sum(0);
     float total = 0;
     SCREE_UNROLL
@@ -79,6 +79,7 @@ struct BuildManifolds {
     Pairs pairs;
     Contacts contacts;
     ConstraintGraph graph;
+    const StepSettings* settings;
 
     SCREE_HD void operator()(u32 pair) const {
         const PairKey key = pairs.keys[pair];
@@ -86,18 +87,19 @@ struct BuildManifolds {
         const u32 oldPlace = previous == kNone ? kNone : contacts.placeOfPair[previous];
         const Collider a = colliders[key.slotA()];
         const Collider b = colliders[key.slotB()];
-        const Touch touch = Encounter(a, b).touch();
+        const Touch touch =
+            Encounter(a, b).touch(bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value);
         const PerPoint& gaps = touch.points.separation;
         const float deepest = lesser(lesser(gaps[0], gaps[1]), lesser(gaps[2], gaps[3]));
 
-        Edge edge{key.slotA(), key.slotB(), kIdle, scramble(scramble(a.order) + b.order) & 0xFFFFFU, 0};
+        Edge edge{key.slotA(), key.slotB(), kIdle, 0, scramble(scramble(a.order) + b.order) & 0xFFFFFU, 0};
         if (deepest < kFar) {
             edge.colour = kUncoloured;
             Inheritance inherited;
             if (oldPlace != kNone) {
                 const Contact old = contacts.packed.load(oldPlace);
-                inherited = inherit(old.patch, contacts.impulses.load(oldPlace), touch);
-                edge.colour = old.keepsColour != 0 ? old.colour : kUncoloured;
+                inherited = inherit(old.patch, contacts.impulses.load(oldPlace), touch, settings->warmStartScale);
+                edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;
             }
             contacts.manifolds[pair] = flatten(touch, inherited, deepest);

@@ -44,25 +44,26 @@ private:
         return {BodyLink::of(slot, node.role(), turn), node.colours, mass};
     }
 
+    [[nodiscard]] SCREE_HD Vec3 beltOf(u32 slot) const {
+        return axesOf(toQuat(bodies.transform[slot].rotation)).toWorld(bodies.surfaceVelocity[slot].value);
+    }
+
     SCREE_HD void pack(u32 place, u32 pair, const Edge& edge) const {
         Manifold manifold = contacts.manifolds[pair];
         const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
         const Side b = sideOf(edge.slotB, edge.slotA, edge.colour);
         const Surface surfaceA = bodies.surface[edge.slotA];
         const Surface surfaceB = bodies.surface[edge.slotB];
-        const bool isLast =
-            place + 1 == graph.edgeCount.get() || graph.edges[graph.byColour[place + 1]].colour == kIdle;
+        const bool isLast = edge.asleep == 0 && (place + 1 == graph.edgeCount.get() ||
+                                                 graph.edges[graph.byColour[place + 1]].rank() >= kColours);
         manifold.patch.friction = root(surfaceA.friction * surfaceB.friction);
         manifold.patch.inverseMassA = a.inverseMass.linear;
         manifold.patch.inverseMassB = b.inverseMass.linear;
         const bool isLowest = lowestBit(~(a.colours | b.colours)) >= edge.colour;
-        const Contact contact{a.link,
-                              b.link,
-                              edge.colour,
-                              isLowest ? 1U : 0U,
-                              manifold.patch,
-                              a.inverseMass.angular,
-                              b.inverseMass.angular};
+        const bool onBelt = surfaceA.isBelt || surfaceB.isBelt;
+        const u32 flags = (isLowest ? Contact::kKeepsColour : 0) | (onBelt ? Contact::kOnBelt : 0);
+        const Contact contact{
+            a.link, b.link, edge.colour, flags, manifold.patch, a.inverseMass.angular, b.inverseMass.angular};
 
         Approach approach{Vec3(0), greater(surfaceA.restitution, surfaceB.restitution)};
         if (approach.restitution > 0) {
@@ -70,6 +71,11 @@ private:
             const SubstepStart startB = solver.substepStart[edge.slotB];
             approach.opening =
                 PatchFrame(contact).opening({startA.linear, startA.angular}, {startB.linear, startB.angular});
+        }
+        if (onBelt) {
+            const Vec3 running = beltOf(edge.slotB) - beltOf(edge.slotA);
+            const Tangents tangents = tangentsOf(contact.patch.normal);
+            contacts.beltSpeed[place] = {dot(running, tangents.u), dot(running, tangents.v)};
         }
         contacts.packed.store(place, contact);
         contacts.impulses.store(place, manifold.impulses);

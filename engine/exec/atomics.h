@@ -31,6 +31,23 @@ SCREE_HD T sharedLoad(T& target) {
 #endif
 }
 
+SCREE_HD void sharedStore(u32& target, u32 value) {
+#ifdef __CUDA_ARCH__
+    __stcg(&target, value);
+#else
+    std::atomic_ref(target).store(value, std::memory_order_relaxed);
+#endif
+}
+
+/// Compare and swap.
+SCREE_HD bool sharedReplace(u32& target, u32 expected, u32 value) {
+#ifdef __CUDA_ARCH__
+    return atomicCAS(&target, expected, value) == expected;
+#else
+    return std::atomic_ref(target).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+#endif
+}
+
 template <class T>
 SCREE_HD T sharedAdd(T& target, T value) {
 #ifdef __CUDA_ARCH__

@@ -50,7 +50,12 @@ private:
     void* obtain(std::size_t bytes) override {
         const EnqueueLock lock;
         void* block = nullptr;
-        SCREE_CUDA(cudaMallocFromPoolAsync(&block, bytes, pool_.get(), stream_));
+        const cudaError_t status = cudaMallocFromPoolAsync(&block, bytes, pool_.get(), stream_);
+        if (status == cudaErrorMemoryAllocation) {
+            cudaGetLastError();
+            return nullptr;
+        }
+        checkCuda(status, "cudaMallocFromPoolAsync");
         return block;
     }
 

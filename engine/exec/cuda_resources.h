@@ -16,7 +16,12 @@ inline void checkCuda(cudaError_t status, const char* call) {
     if (status != cudaSuccess) {
         cudaGetLastError();
         const std::string text = call;
-        throw Error("CUDA failed in " + text.substr(0, text.find('(')) + ": " + cudaGetErrorString(status));
+        const std::string message =
+            "CUDA failed in " + text.substr(0, text.find('(')) + ": " + cudaGetErrorString(status);
+        if (status == cudaErrorMemoryAllocation) {
+            throw OutOfMemory(message);
+        }
+        throw DeviceError(message);
     }
 }
 

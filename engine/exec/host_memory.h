@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cstring>
 #include <new>
 
@@ -9,6 +11,9 @@ namespace scree {
 
 class HostMemory final : public Memory {
 public:
+    /// The system would promise more than it has, and kill the process later.
+    HostMemory() { limitTo(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) / 4 * 3 * sysconf(_SC_PAGESIZE)); }
+
     void copy(void* target, const void* source, std::size_t bytes) override {
         if (bytes > 0) {
             std::memcpy(target, source, bytes);
@@ -20,7 +25,7 @@ public:
 private:
     static constexpr std::align_val_t kCacheLine{64};
 
-    void* obtain(std::size_t bytes) override { return ::operator new(bytes, kCacheLine); }
+    void* obtain(std::size_t bytes) override { return ::operator new(bytes, kCacheLine, std::nothrow); }
     void giveBack(void* block) noexcept override { ::operator delete(block, kCacheLine); }
 };
 

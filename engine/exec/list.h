@@ -13,6 +13,15 @@ struct Count {
     [[nodiscard]] SCREE_HD u32 get() const { return *value <= capacity ? static_cast<u32>(*value) : 0; }
 };
 
+/// Adds one to a count that many threads add to.
+SCREE_HD void tally(u64& count) {
+#ifdef __CUDA_ARCH__
+    reservePlaces(count, 1);
+#else
+    AppendBatch::ofThisThread().extend({nullptr, &count, 0, 0}, 1);
+#endif
+}
+
 /// A list that threads append to in any order. Its size keeps counting past the capacity, to tell the host the need.
 template <class T>
 struct List {

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
+
+#include "scree/error.h"
 
 namespace scree {
 
@@ -16,7 +20,13 @@ public:
     virtual ~Memory() = default;
 
     void* allocate(std::size_t bytes) {
-        void* block = obtain(bytes);
+        void* block = bytes_ + bytes <= limit_ ? obtain(bytes) : nullptr;
+        if (block == nullptr) {
+            const auto megabytes = [](std::size_t size) {
+                return std::to_string((size + 999'999) / 1'000'000) + " MB";
+            };
+            throw OutOfMemory("out of memory: " + megabytes(bytes) + " more did not fit beside " + megabytes(bytes_));
+        }
         bytes_ += bytes;
         peakBytes_ = std::max(peakBytes_, bytes_);
         return block;
@@ -25,6 +35,7 @@ public:
         giveBack(block);
         bytes_ -= bytes;
     }
+    void limitTo(std::size_t bytes) { limit_ = std::min(limit_, bytes); }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
     [[nodiscard]] std::size_t peakBytes() const { return peakBytes_; }
 
@@ -33,10 +44,23 @@ public:
     virtual void upload(void* target, const void* hostSource, std::size_t bytes) = 0;
     virtual void download(void* hostTarget, const void* source, std::size_t bytes) = 0;
 
+    template <class T>
+    std::vector<T> read(const T* source, std::size_t count) {
+        std::vector<T> items(count);
+        download(items.data(), source, count * sizeof(T));
+        return items;
+    }
+    template <class T>
+    void write(T* target, const std::vector<T>& items) {
+        upload(target, items.data(), items.size() * sizeof(T));
+    }
+
 private:
+    /// Null if there is not enough.
     virtual void* obtain(std::size_t bytes) = 0;
     virtual void giveBack(void* block) noexcept = 0;
 
+    std::size_t limit_ = ~std::size_t{0};
     std::size_t bytes_ = 0;
     std::size_t peakBytes_ = 0;
 };

@@ -53,6 +53,8 @@ public:
     /// Copies a lane's mirror frame with no step to hide it behind.
     virtual std::span<const Transform> fetchMirror(u32 lane, u32 bodies, const PipelineSwitches& switches) = 0;
     virtual void synchronize() = 0;
+    /// Makes the next step fail as a real fault of the device would.
+    virtual void injectFault() = 0;
 
     [[nodiscard]] virtual bool onGpu() const = 0;
     [[nodiscard]] virtual std::string deviceName() const = 0;

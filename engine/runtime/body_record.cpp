@@ -29,7 +29,8 @@ UnitDensityMass massOf(const Surface& surface) {
 
 Surface surfaceOf(const BodyDef& body) {
     const ShapeDef& shape = body.shape;
-    Surface surface{Vec3(0), 0, body.friction, body.restitution, body.colour, shape.type, body.motion};
+    Surface surface{Vec3(0),     0,          body.friction, body.restitution,
+                    body.colour, shape.type, body.motion,   body.surfaceVelocity != Float3{}};
     if (shape.type == ShapeType::Box) {
         surface.core = toVec3(shape.halfExtents);
     } else if (shape.type != ShapeType::Plane) {
@@ -56,7 +57,8 @@ BodyRecord makeRecord(const BodyDef& body, u32 idIndex) {
     BodyRecord record{{body.position, idIndex, normalised(body.rotation)},
                       {{Vec3(0), 0}, {Vec3(0), 0}},
                       surfaceOf(body),
-                      {Vec3(0), 0}};
+                      {Vec3(0), 0},
+                      {toVec3(body.surfaceVelocity), 0}};
     if (body.motion != Motion::Static) {
         record.velocity = {{toVec3(body.velocity), 0}, {toVec3(body.angularVelocity), 0}};
     }

@@ -95,8 +95,7 @@ std::vector<BodyId> BodyTable::idsOf(std::span<const u32> indices) const {
 }
 
 u32 BodyTable::slotOf(BodyId id) const {
-    if (id.index >= entries_.size() || entries_[id.index].slot == kNone ||
-        entries_[id.index].generation != id.generation) {
+    if (!contains(id)) {
         throw InputError(fmt::format("there is no body {} of generation {}", id.index, id.generation));
     }
     return entries_[id.index].slot;

@@ -26,6 +26,10 @@ public:
     [[nodiscard]] std::vector<BodyId> idsBySlot() const { return idsOf(indexAtSlot_); }
     [[nodiscard]] std::vector<BodyId> freeIds() const { return idsOf(freeIndices_); }
 
+    [[nodiscard]] bool contains(BodyId id) const {
+        return id.index < entries_.size() && entries_[id.index].slot != kNone &&
+               entries_[id.index].generation == id.generation;
+    }
     /// Throws InputError for a stale id.
     [[nodiscard]] u32 slotOf(BodyId id) const;
     /// In rising order of index.

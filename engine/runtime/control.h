@@ -3,20 +3,25 @@
 // The step's counts, and the stages that decide whether it may change the world.
 
 #include "collision/bodies.h"
+#include "collision/tolerances.h"
 
 namespace scree {
 
 /// A count that threads add to does not share a cache line with one that they read meanwhile.
 struct Counters {
     u64 bodies;
+    u64 skippedBodies;  ///< All of them, in a step in which everything sleeps.
+    u64 brokenBodies;
     u64 unbounded;
     u64 contacts;
     u32 occupiedLevels;
     u32 colours;
+    u32 neededBoost;
     alignas(64) u64 entries;
     u64 pairs;
     alignas(64) u64 candidates;
     u64 uncoloured;
+    u64 awake;
 };
 
 struct Capacities {
@@ -24,28 +29,48 @@ struct Capacities {
     friend bool operator==(const Capacities&, const Capacities&) = default;
 };
 
+/// What one step tells the next about the world as a whole.
+struct Carried {
+    u64 pairs;
+    u32 allAsleep;
+    u32 edited;
+    u32 boost;      ///< Doublings of the substeps, while something heavy bears on something light.
+    u32 calmSteps;  ///< Since that much boost was last needed.
+    float substep;  ///< The time over which the stored impulses act.
+    u32 unused;
+};
+
 struct Control {
     alignas(128) Counters counts;
     alignas(128) StepSettings settings;
+    Carried carried;
     u64 bodyCount;
-    u64 previousPairs;
-    Counters needed;  ///< The counts of the step that overflowed.
-    bool halted;      ///< Stays set, so that queued steps do nothing until the host has grown the buffers.
+    bool halted;        ///< Stays set, so that queued steps do nothing until the host has seen to the cause.
+    Counters reported;  ///< Of the last step that did any work.
 };
 
 /// What the host learns of a step.
 struct StepReport {
     Counters counts;
+    u32 boost;
     bool halted;
 };
 
 struct BeginStep {
     static constexpr const char* kName = "begin step";
     Control* control;
+    u32 plannedBoost;
 
     SCREE_HD void operator()() const {
-        control->counts = {};
-        control->counts.bodies = control->halted ? 0 : control->bodyCount;
+        const Carried carried = control->carried;
+        if (carried.boost != plannedBoost && !control->halted) {
+            control->halted = true;
+            control->reported = {};
+        }
+        const u64 bodies = control->halted ? 0 : control->bodyCount;
+        control->counts = {.bodies = carried.allAsleep != 0 ? 0 : bodies,
+                           .skippedBodies = carried.allAsleep != 0 ? bodies : 0};
+        control->settings.warmStartScale = carried.substep > 0 ? control->settings.substep / carried.substep : 1;
     }
 };
 
@@ -56,10 +81,11 @@ struct CheckRoom {
     Capacities room;
 
     SCREE_HD void operator()() const {
-        const Counters counts = control->counts;
-        if (counts.entries > room.entries || counts.candidates > room.candidates || counts.pairs > room.pairs) {
+        const Counters& counts = control->counts;
+        if (counts.entries > room.entries || counts.candidates > room.candidates || counts.pairs > room.pairs ||
+            counts.brokenBodies > 0) {
             control->halted = true;
-            control->needed = counts;
+            control->reported = counts;
             control->counts = {};
         }
     }
@@ -68,13 +94,26 @@ struct CheckRoom {
 struct EndStep {
     static constexpr const char* kName = "end step";
     Control* control;
+    bool sleep;
     StepReport* report;
 
     SCREE_HD void operator()() const {
-        if (!control->halted) {
-            control->previousPairs = control->counts.pairs;
+        Counters counts = control->counts;
+        Carried carried = control->carried;
+        const bool halted = control->halted;
+        if (halted || counts.skippedBodies > 0) {
+            counts = control->reported;
+        } else {
+            const bool isCalm = counts.neededBoost < carried.boost && carried.calmSteps < tolerance::kCalmSteps;
+            carried = {.pairs = counts.pairs,
+                       .allAsleep = sleep && counts.awake == 0 ? 1U : 0U,
+                       .boost = isCalm ? carried.boost : counts.neededBoost,
+                       .calmSteps = isCalm ? carried.calmSteps + 1 : 0,
+                       .substep = control->settings.substep};
+            control->carried = carried;
+            control->reported = counts;
         }
-        *report = {control->halted ? control->needed : control->counts, control->halted};
+        *report = {counts, carried.boost, halted};
     }
 };
 

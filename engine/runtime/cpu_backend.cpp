@@ -21,6 +21,9 @@ public:
     void plan(const StepPlan& plan) override { plan_ = plan; }
 
     void submit(const Submission& submission) override {
+        if (failed_) {
+            throw DeviceError("the backend failed, as it was told to");
+        }
         Completion& done = completions_[submission.lane];
         done = {.mirror = {plan_.mirror[1 - submission.lane], submission.mirrorBodies}};
         done.record.compute.begin = nowMilliseconds();
@@ -38,6 +41,7 @@ public:
     }
 
     void synchronize() override {}
+    void injectFault() override { failed_ = true; }
     [[nodiscard]] bool onGpu() const override { return false; }
     [[nodiscard]] std::string deviceName() const override {
         return fmt::format("CPU, {} thread{}", executor_.threadCount(), executor_.threadCount() == 1 ? "" : "s");
@@ -47,6 +51,7 @@ public:
 private:
     HostMemory memory_;
     CpuExecutor executor_;
+    bool failed_ = false;
     StepPlan plan_{};
     std::array<Completion, kLanes> completions_;
 };

@@ -15,14 +15,15 @@ struct SetControl {
     Control* control;
     StepSettings settings;
     u32 bodyCount;
-    u32 previousPairs;  ///< Or kNone to leave them.
+    bool edited;
 
     SCREE_HD void operator()(u32 /*only*/) const {
         control->settings = settings;
         control->bodyCount = bodyCount;
         control->halted = false;
-        if (previousPairs != kNone) {
-            control->previousPairs = previousPairs;
+        if (edited) {
+            control->carried.edited = 1;
+            control->carried.allAsleep = 0;
         }
     }
 };
@@ -32,6 +33,7 @@ struct BodyRecord {
     Velocity velocity;
     Surface surface;
     InverseMass inverseMass;
+    PaddedVec3 surfaceVelocity;
 };
 
 struct InsertBodies {
@@ -48,6 +50,9 @@ struct InsertBodies {
         bodies.velocity[slot] = record.velocity;
         bodies.surface[slot] = record.surface;
         bodies.inverseMass[slot] = record.inverseMass;
+        bodies.surfaceVelocity[slot] = record.surfaceVelocity;
+        bodies.remainder[slot] = {Vec3(0), 0};
+        bodies.rest[slot] = {Vec3(0), 0, Vec3(0), 0};
         bodies.previousSlot[slot] = kNone;
     }
 };
@@ -69,8 +74,18 @@ struct FillSlots {
         bodies.velocity[to] = bodies.velocity[from];
         bodies.surface[to] = bodies.surface[from];
         bodies.inverseMass[to] = bodies.inverseMass[from];
+        bodies.surfaceVelocity[to] = bodies.surfaceVelocity[from];
+        bodies.remainder[to] = bodies.remainder[from];
+        bodies.rest[to] = bodies.rest[from];
         bodies.previousSlot[to] = bodies.previousSlot[from];
     }
+};
+
+struct WakeBodies {
+    static constexpr const char* kName = "wake bodies";
+    Rest* rest;
+
+    SCREE_HD void operator()(u32 slot) const { rest[slot].steps = 0; }
 };
 
 struct PublishFrame {
@@ -90,6 +105,6 @@ struct PublishFrame {
     }
 };
 
-using Edit = std::variant<SetControl, InsertBodies, FillSlots, PublishFrame, SavePairs, RestorePairs>;
+using Edit = std::variant<SetControl, InsertBodies, FillSlots, WakeBodies, PublishFrame, SavePairs, RestorePairs>;
 
 }  // namespace scree

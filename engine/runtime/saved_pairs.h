@@ -9,7 +9,7 @@ namespace scree {
 struct SavedPair {
     PairKey key;
     u32 colour;  ///< kIdle for a pair without a contact.
-    u32 keepsColour;
+    u32 flags;
     Role roleA, roleB;
     Vec3 normal, armB;
     PerPoint u, v;
@@ -31,16 +31,8 @@ struct SavePairs {
         }
         const Contact contact = contacts.packed.load(place);
         const Patch& patch = contact.patch;
-        saved[i] = {key,
-                    contact.colour,
-                    contact.keepsColour,
-                    contact.a.role(),
-                    contact.b.role(),
-                    patch.normal,
-                    patch.armB,
-                    patch.u,
-                    patch.v,
-                    contacts.impulses.load(place)};
+        saved[i] = {key,          contact.colour, contact.flags, contact.a.role(), contact.b.role(),
+                    patch.normal, patch.armB,     patch.u,       patch.v,          contacts.impulses.load(place)};
     }
 };
 
@@ -55,13 +47,9 @@ struct RestorePairs {
         pairs.previousKeys[pair] = from.key;
         contacts.placeOfPair[pair] = from.colour == kIdle ? kNone : pair;
         const Patch patch{from.normal, 0, Vec3(0), 0, from.armB, 0, from.u, from.v, {}};
-        contacts.packed.store(pair, {BodyLink::of(0, from.roleA, 0),
-                                     BodyLink::of(0, from.roleB, 0),
-                                     from.colour,
-                                     from.keepsColour,
-                                     patch,
-                                     {},
-                                     {}});
+        contacts.packed.store(
+            pair,
+            {BodyLink::of(0, from.roleA, 0), BodyLink::of(0, from.roleB, 0), from.colour, from.flags, patch, {}, {}});
         contacts.impulses.store(pair, from.impulses);
     }
 };

@@ -8,7 +8,8 @@
 namespace scree {
 namespace {
 
-static_assert(sizeof(SavedPair) == 112, "a change to the cache needs a new kPhysicsVersion, and no padding");
+static_assert(sizeof(SavedPair) == 112 && sizeof(Carried) == 32,
+              "a change to the cache needs a new kPhysicsVersion, and no padding");
 static_assert(sizeof(SavedPair) <= sizeof(Manifold));
 
 /// Between steps the manifolds are free, and hold a record for every pair.
@@ -70,34 +71,39 @@ void checkPairs(std::span<const SavedPair> pairs) {
 
 }  // namespace
 
-StepCache StepCache::read(Backend& backend, const StepData& data, u32 bodyCount, u32 pairCount) {
-    StepCache cache{std::vector<u32>(bodyCount), std::vector<SavedPair>(pairCount)};
+StepCache StepCache::read(Backend& backend, const StepData& data, u32 bodyCount) {
     Memory& memory = backend.memory();
-    memory.download(cache.previousSlots.data(), data.bodies.previousSlot, bodyCount * sizeof(u32));
-    backend.edit(pairCount, SavePairs{data.pairs, data.contacts, stagingOf(data)});
-    memory.download(cache.pairs.data(), stagingOf(data), pairCount * sizeof(SavedPair));
-    return cache;
+    const Carried carried = memory.read(&data.control->carried, 1).front();
+    backend.edit(static_cast<u32>(carried.pairs), SavePairs{data.pairs, data.contacts, stagingOf(data)});
+    return {carried, memory.read(data.bodies.previousSlot, bodyCount), memory.read(data.bodies.remainder, bodyCount),
+            memory.read(data.bodies.rest, bodyCount), memory.read(stagingOf(data), carried.pairs)};
 }
 
 void StepCache::write(Backend& backend, const StepData& data) const {
     Memory& memory = backend.memory();
-    memory.upload(data.bodies.previousSlot, previousSlots.data(), previousSlots.size() * sizeof(u32));
-    memory.upload(stagingOf(data), pairs.data(), pairs.size() * sizeof(SavedPair));
+    memory.write(&data.control->carried, std::vector{carried});
+    memory.write(data.bodies.previousSlot, previousSlots);
+    memory.write(data.bodies.remainder, remainders);
+    memory.write(data.bodies.rest, rests);
+    memory.write(stagingOf(data), pairs);
     backend.edit(static_cast<u32>(pairs.size()), RestorePairs{data.pairs, data.contacts, stagingOf(data)});
 }
 
 std::vector<std::byte> StepCache::encode() const {
     std::vector<std::byte> bytes;
+    append(bytes, std::vector{carried});
     append(bytes, previousSlots);
+    append(bytes, remainders);
+    append(bytes, rests);
     append(bytes, pairs);
     return bytes;
 }
 
 StepCache StepCache::decode(std::span<const std::byte> bytes, std::size_t bodyCount) {
-    StepCache cache;
-    cache.previousSlots = take<u32>(bytes, bodyCount);
-    cache.pairs = take<SavedPair>(bytes, bytes.size() / sizeof(SavedPair));
-    require(bytes.empty(), "it ends within a pair");
+    StepCache cache{take<Carried>(bytes, 1).front(), take<u32>(bytes, bodyCount), take<PaddedVec3>(bytes, bodyCount),
+                    take<Rest>(bytes, bodyCount), take<SavedPair>(bytes, bytes.size() / sizeof(SavedPair))};
+    require(bytes.empty() && cache.carried.pairs == cache.pairs.size(), "it holds the wrong number of pairs");
+    require(cache.carried.boost <= tolerance::kMaxBoost, "it asks for too many substeps");
     checkSlots(cache.previousSlots);
     checkPairs(cache.pairs);
     return cache;

@@ -8,10 +8,13 @@ namespace scree {
 
 /// A host copy of what one step hands to the next: the cache part of a snapshot.
 struct StepCache {
+    Carried carried{};
     std::vector<u32> previousSlots;
+    std::vector<PaddedVec3> remainders;
+    std::vector<Rest> rests;
     std::vector<SavedPair> pairs;
 
-    static StepCache read(Backend& backend, const StepData& data, u32 bodyCount, u32 pairCount);
+    static StepCache read(Backend& backend, const StepData& data, u32 bodyCount);
     /// Allocates nothing on the backend, so it cannot leave a world half written.
     void write(Backend& backend, const StepData& data) const;
 

@@ -20,25 +20,28 @@ StepQueue::~StepQueue() {
 void StepQueue::apply(const Orders& orders) {
     const bool changesPlan = orders.switches.mirror != orders_.switches.mirror ||
                              orders.profiling != orders_.profiling ||
-                             orders.physics.substeps != orders_.physics.substeps;
-    const bool changesControl = orders.physics != orders_.physics || orders.bodyCount != orders_.bodyCount;
+                             shapeOf(orders.physics) != shapeOf(orders_.physics);
+    const bool changesPhysics = orders.physics != orders_.physics;
     if (changesPlan) {
         finish();
         planned_ = false;
-    } else if (changesControl) {
+    } else if (changesPhysics) {
         awaitAll();
     }
     orders_ = orders;
-    if (changesControl) {
-        sendControl();
+    if (changesPhysics) {
+        backend_.edit(bodyCount_, WakeBodies{views().bodies.rest});
+        sendControl(true);
     }
 }
 
-void StepQueue::restart(u64 stepsTaken, u32 previousPairs) {
-    finish();
-    sendControl(previousPairs);
+void StepQueue::noteEdit(u32 bodyCount) {
+    bodyCount_ = bodyCount;
+    sendControl(true);
+}
+
+void StepQueue::restart(u64 stepsTaken) {
     stepsTaken_ = stepsTaken;
-    previousPairs_ = previousPairs;
     growths_ = 0;
 }
 
@@ -79,9 +82,9 @@ bool StepQueue::publishNow() {
     if (frame == nullptr) {
         return false;
     }
-    backend_.edit(orders_.bodyCount, PublishFrame{views().bodies, frame});
+    backend_.edit(bodyCount_, PublishFrame{views().bodies, frame});
     backend_.synchronize();
-    publisher_.commit(frame, orders_.bodyCount, stepsTaken_);
+    publisher_.commit(frame, bodyCount_, stepsTaken_);
     return true;
 }
 
@@ -93,11 +96,22 @@ void StepQueue::replan() {
     planned_ = true;
 }
 
-void StepQueue::sendControl(u32 previousPairs) {
+StepShape StepQueue::shapeOf(const PhysicsSettings& physics) const {
+    const float sixtieths = greater(physics.timestep * 60, 1.0F);
+    const auto substeps = static_cast<u32>(std::lround(static_cast<float>(physics.substeps) * sixtieths));
+    return {lesser(substeps << boost_, kMaxBoostedSubsteps), boost_, physics.sleep};
+}
+
+void StepQueue::sendControl(bool edited) {
     const PhysicsSettings& physics = orders_.physics;
-    const float substep = physics.timestep / static_cast<float>(physics.substeps);
-    const StepSettings settings{toVec3(physics.gravity), physics.timestep, substep, 1 / substep};
-    backend_.edit(1, SetControl{views().control, settings, orders_.bodyCount, previousPairs});
+    const float substep = physics.timestep / static_cast<float>(shapeOf(physics).substeps);
+    const StepSettings settings{.gravity = toVec3(physics.gravity),
+                                .timestep = physics.timestep,
+                                .substep = substep,
+                                .substepRate = 1 / substep,
+                                .stepsToSleep = static_cast<u32>(tolerance::kRestSeconds / physics.timestep) + 2,
+                                .boostImpulse = tolerance::kBoostAcceleration * substep};
+    backend_.edit(1, SetControl{views().control, settings, bodyCount_, edited});
 }
 
 void StepQueue::submit() {
@@ -106,12 +120,11 @@ void StepQueue::submit() {
         replan();
     }
     FrameBody* frame = orders_.publishing ? publisher_.claim(room().bodies) : nullptr;
-    const Submission submission{nextLane_, orders_.switches, uncopiedBodies_, frame == nullptr ? 0 : orders_.bodyCount,
-                                frame};
+    const Submission submission{nextLane_, orders_.switches, uncopiedBodies_, frame == nullptr ? 0 : bodyCount_, frame};
     backend_.submit(submission);
     inFlight_.push_back({submission, {begin, nowMilliseconds()}});
     nextLane_ = 1 - nextLane_;
-    uncopiedBodies_ = orders_.switches.mirror ? orders_.bodyCount : 0;
+    uncopiedBodies_ = orders_.switches.mirror ? bodyCount_ : 0;
 }
 
 void StepQueue::awaitOldest() {
@@ -122,27 +135,31 @@ void StepQueue::awaitOldest() {
     deliverMirror(done.mirror);
     const Counters& counts = done.report.counts;
     if (done.report.halted) {
-        growAndReplay(counts);
+        mendAndReplay(done.report);
         return;
     }
     inFlight_.pop_front();
     ++stepsTaken_;
-    previousPairs_ = static_cast<u32>(counts.pairs);
     if (step.submission.frame != nullptr) {
         publisher_.commit(step.submission.frame, step.submission.frameBodies, stepsTaken_);
     }
     if (stepListener) {
         done.record.step = stepsTaken_;
         done.record.enqueue = step.enqueue;
-        done.record.counts = {static_cast<u32>(counts.bodies),     static_cast<u32>(counts.entries),
-                              static_cast<u32>(counts.candidates), static_cast<u32>(counts.pairs),
-                              static_cast<u32>(counts.contacts),   counts.colours};
+        done.record.counts = {bodyCount_,
+                              orders_.physics.sleep ? static_cast<u32>(counts.awake) : bodyCount_,
+                              shapeOf(orders_.physics).substeps,
+                              static_cast<u32>(counts.entries),
+                              static_cast<u32>(counts.candidates),
+                              static_cast<u32>(counts.pairs),
+                              static_cast<u32>(counts.contacts),
+                              counts.colours};
         stepListener(done.record);
     }
 }
 
-/// The oldest step overflowed. It and the steps behind it changed nothing, so they are simply submitted again.
-void StepQueue::growAndReplay(const Counters& needed) {
+/// The oldest step halted. It and the steps behind it changed nothing, so they are simply submitted again.
+void StepQueue::mendAndReplay(const StepReport& report) {
     const std::deque<InFlight> voided = std::exchange(inFlight_, {});
     uncopiedBodies_ = 0;
     if (voided.size() > 1) {
@@ -153,9 +170,15 @@ void StepQueue::growAndReplay(const Counters& needed) {
             frames().abandon();
         }
     }
-    sendControl();
-    resize(growRoom(room(), needed));
-    ++growths_;
+    planned_ = planned_ && boost_ == report.boost;
+    boost_ = report.boost;
+    sendControl(false);
+    if (report.counts.brokenBodies > 0) {
+        removeBrokenBodies();
+    } else if (const Capacities needed = growRoom(room(), report.counts); needed != room()) {
+        resize(needed);
+        ++growths_;
+    }
     for (std::size_t i = 0; i < voided.size(); ++i) {
         submit();
     }

@@ -8,14 +8,13 @@
 
 namespace scree {
 
-/// Keeps steps in flight on a backend, hands out their frames, and runs a step again when it needed larger buffers.
+/// Keeps steps in flight on a backend, hands out their frames, and runs a step again when it had to halt.
 class StepQueue {
 public:
     /// What the next steps are to do. Changes take effect through `apply`.
     struct Orders {
         PhysicsSettings physics;
         PipelineSwitches switches;
-        u32 bodyCount = 0;
         bool profiling = false;
         bool publishing = false;
     };
@@ -27,8 +26,9 @@ public:
 
     /// Finishes the steps in flight first, unless the change is one that they need not know of.
     void apply(const Orders& orders);
-    /// Goes on from another step, with that many pairs left over from the one before.
-    void restart(u64 stepsTaken, u32 previousPairs);
+    /// Tells the next step that bodies came or went.
+    void noteEdit(u32 bodyCount);
+    void restart(u64 stepsTaken);
     void resize(Capacities room);
 
     void enqueue();
@@ -37,15 +37,16 @@ public:
     bool publishNow();
 
     [[nodiscard]] const Orders& orders() const { return orders_; }
-    [[nodiscard]] StepData views() const { return storage_.views(orders_.physics.substeps); }
+    [[nodiscard]] StepData views() const { return storage_.views(shapeOf(orders_.physics)); }
     [[nodiscard]] const Capacities& room() const { return storage_.room(); }
     [[nodiscard]] u64 stepsTaken() const { return stepsTaken_; }
-    [[nodiscard]] u32 previousPairs() const { return previousPairs_; }
     [[nodiscard]] u32 growths() const { return growths_; }
     FrameExchange& frames() { return publisher_.exchange(); }
 
     std::function<void(const StepRecord&)> stepListener;
     std::function<void(const MirrorFrame&)> mirrorListener;
+    /// Called with no step in flight, when one has found bodies that are not sound.
+    std::function<void()> removeBrokenBodies;
 
 private:
     struct InFlight {
@@ -54,10 +55,11 @@ private:
     };
 
     void replan();
-    void sendControl(u32 previousPairs = kNone);
+    [[nodiscard]] StepShape shapeOf(const PhysicsSettings& physics) const;
+    void sendControl(bool edited);
     void submit();
     void awaitOldest();
-    void growAndReplay(const Counters& needed);
+    void mendAndReplay(const StepReport& report);
     void deliverMirror(std::span<const Transform> transforms) const;
 
     Backend& backend_;
@@ -66,11 +68,12 @@ private:
     std::array<Buffer<Transform>, kLanes> mirrors_{Buffer<Transform>(backend_.memory()),
                                                    Buffer<Transform>(backend_.memory())};
     Orders orders_;
+    u32 bodyCount_ = 0;
     std::deque<InFlight> inFlight_;
     u32 nextLane_ = 0;
     u32 uncopiedBodies_ = 0;  ///< In the last submitted step's mirror frame, which no copy has been issued for.
     u64 stepsTaken_ = 0;
-    u32 previousPairs_ = 0;
+    u32 boost_ = 0;
     u32 growths_ = 0;
     bool planned_ = false;
 };

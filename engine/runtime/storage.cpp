@@ -7,9 +7,6 @@
 namespace scree {
 namespace {
 
-constexpr u64 kMaxPairs = u64{1} << 26U;
-constexpr u64 kMaxCandidates = u64{1} << 28U;
-
 u32 wholeTiles(double count) {
     return (static_cast<u32>(count) / kTileSize + 1) * kTileSize;
 }
@@ -43,30 +40,33 @@ void Storage::resize(Capacities room) {
 }
 
 void Storage::fit(Capacities room) {
-    if (room.pairs != manifolds_.capacity()) {
-        manifolds_.clear();  // Makes space for the old and the new contacts side by side.
-    }
-    resizeAllKeeping(room.bodies, transform_, previousTransform_, velocity_, surface_, inverseMass_, previousSlot_);
+    fitScratch({});  // Makes space for the old and the new lasting arrays side by side.
+    resizeAllKeeping(room.bodies, transform_, previousTransform_, velocity_, surface_, inverseMass_, surfaceVelocity_,
+                     remainder_, rest_, previousSlot_);
     resizeAllKeeping(room.pairs, packed_, impulses_, previousKeys_, placeOfPair_);
+    fitScratch(room);
+}
+
+void Storage::fitScratch(Capacities room) {
     resizeAll(room.bodies, colliders_, boxes_, buckets_, unbounded_, nodes_, hubWeights_, displacement_, substepStart_,
-              worldInverseMass_, hubSums_);
+              worldInverseMass_, hubSums_, islandLinks_);
     resizeAll(room.entries, entries_, entryScratch_, sortedEntries_, cellBoxes_);
     resizeAll(room.candidates, candidates_);
     resizeAll(room.pairs, unsortedKeys_, keyScratch_, keys_, manifolds_, edges_, uncoloured_, colourScratch_, byColour_,
-              approach_);
+              approach_, beltSpeed_);
 }
 
-StepData Storage::views(u32 substeps) const {
+StepData Storage::views(StepShape shape) const {
     Control* control = control_.data();
     Counters* counts = &control->counts;
     const Count bodies{&counts->bodies, room_.bodies};
     return {
         .control = control,
         .room = room_,
-        .substeps = substeps,
+        .shape = shape,
         .settings = &control->settings,
         .bodies = {bodies, transform_.data(), previousTransform_.data(), velocity_.data(), surface_.data(),
-                   inverseMass_.data(), previousSlot_.data()},
+                   inverseMass_.data(), surfaceVelocity_.data(), remainder_.data(), rest_.data(), previousSlot_.data()},
         .colliders = colliders_.data(),
         .grid = {bodies,
                  boxes_.data(),
@@ -82,7 +82,7 @@ StepData Storage::views(u32 substeps) const {
                   keyScratch_.data(),
                   keys_.data(),
                   previousKeys_.data(),
-                  &control->previousPairs},
+                  &control->carried.pairs},
         .graph = {{&counts->pairs, room_.pairs},
                   nodes_.data(),
                   edges_.data(),
@@ -94,11 +94,14 @@ StepData Storage::views(u32 substeps) const {
                      {packed_.data()},
                      {impulses_.data()},
                      approach_.data(),
+                     beltSpeed_.data(),
                      placeOfPair_.data(),
                      &counts->contacts,
-                     &counts->colours},
+                     &counts->colours,
+                     &counts->neededBoost},
         .solver = {velocity_.data(), displacement_.data(), substepStart_.data(), worldInverseMass_.data(),
                    hubSums_.data()},
+        .islands = {islandLinks_.data()},
     };
 }
 
@@ -110,9 +113,9 @@ Capacities guessRoom(u32 bodies, float scale) {
 Capacities growRoom(Capacities room, const Counters& needed) {
     if (needed.candidates > kMaxCandidates || needed.pairs > kMaxPairs) {
         throw Error(
-            fmt::format("too many bodies overlap: {} pairs of bounds (the limit is {}) and {} touching pairs "
-                        "(the limit is {})",
-                        needed.candidates, kMaxCandidates, needed.pairs, kMaxPairs));
+            fmt::format("too many bodies are in one place: a step takes at most {} touching pairs, and {} pairs whose "
+                        "bounds overlap",
+                        kMaxPairs, kMaxCandidates));
     }
     const auto grown = [](u32 capacity, u64 need) {
         return need <= capacity ? capacity : wholeTiles(1.25 * static_cast<double>(need));

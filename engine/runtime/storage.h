@@ -13,10 +13,11 @@ public:
     /// Keeps the bodies and last step's contacts. If it throws they are still whole, but the views must be remade.
     void resize(Capacities room);
     [[nodiscard]] const Capacities& room() const { return room_; }
-    [[nodiscard]] StepData views(u32 substeps) const;
+    [[nodiscard]] StepData views(StepShape shape) const;
 
 private:
     void fit(Capacities room);
+    void fitScratch(Capacities room);
 
     Memory& memory_;
     Capacities room_;
@@ -27,6 +28,8 @@ private:
     Buffer<Velocity> velocity_{memory_};
     Buffer<Surface> surface_{memory_};
     Buffer<InverseMass> inverseMass_{memory_};
+    Buffer<PaddedVec3> surfaceVelocity_{memory_}, remainder_{memory_};
+    Buffer<Rest> rest_{memory_};
     Buffer<u32> previousSlot_{memory_};
     Buffer<PairKey> previousKeys_{memory_};
     Buffer<u32> placeOfPair_{memory_};
@@ -44,6 +47,7 @@ private:
     Buffer<SubstepStart> substepStart_{memory_};
     Buffer<WorldInverseMass> worldInverseMass_{memory_};
     Buffer<HubSum> hubSums_{memory_};
+    Buffer<IslandLink> islandLinks_{memory_};
 
     // Scratch, by grid entry, candidate and pair.
     Buffer<GridEntry> entries_{memory_}, entryScratch_{memory_}, sortedEntries_{memory_};
@@ -54,7 +58,10 @@ private:
     Buffer<Edge> edges_{memory_};
     Buffer<u32> uncoloured_{memory_}, colourScratch_{memory_}, byColour_{memory_};
     Buffer<Approach> approach_{memory_};
+    Buffer<BeltSpeed> beltSpeed_{memory_};
 };
+
+inline constexpr u64 kMaxPairs = u64{1} << 25U;
 
 /// A first guess at the room that a heap of this many bodies needs.
 Capacities guessRoom(u32 bodies, float scale);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "collision/tolerances.h"
 #include "scree/error.h"
 #include "scree/settings.h"
 
@@ -11,8 +12,8 @@ namespace {
 // Within these, masses, inertias and their products stay inside the range of a float.
 constexpr float kMinSize = 1e-4F;
 constexpr float kMaxSize = 1e5F;
-constexpr float kMaxDistance = 1e12F;
-constexpr float kMaxSpeed = 1e6F;
+using tolerance::kMaxDistance;
+using tolerance::kMaxSpeed;
 
 void requireWithin(const char* field, float value, float low, float high) {
     if (!(value >= low && value <= high)) {
@@ -53,6 +54,7 @@ void validate(const BodyDef& body) {
     requireWithin("position", body.position, -kMaxDistance, kMaxDistance);
     requireWithin("velocity", body.velocity, -kMaxSpeed, kMaxSpeed);
     requireWithin("angular_velocity", body.angularVelocity, -kMaxSpeed, kMaxSpeed);
+    requireWithin("surface_velocity", body.surfaceVelocity, -kMaxSpeed, kMaxSpeed);
     if (body.motion == Motion::Dynamic) {
         requireWithin("density", body.density, 1e-3F, 1e8F);
     }

@@ -27,6 +27,7 @@ PhysicsWorker::PhysicsWorker(const WorldDef& def, Pacing pacing) : world_(def), 
         const std::scoped_lock lock(mutex_);
         status_.mirroredStep = frame.step;
     });
+    world_.onBroken([this](BodyId id) { notify(describeBroken(id)); });
     noteWorld();
     thread_ = std::thread([this] { loop(); });
 }
@@ -105,6 +106,7 @@ void PhysicsWorker::loop() {
         noteWorld();
 
         lock.lock();
+        status_.pacing.paused = status_.pacing.paused || !settled;
         if (!commands_.empty() || requestedSteps_ > 0 || stopping_) {
             continue;
         }
@@ -168,10 +170,21 @@ bool PhysicsWorker::attempt(const Command& work) {
     try {
         work(world_);
         return true;
-    } catch (const std::exception& error) {
+    } catch (const DeviceError& error) {
         const std::scoped_lock lock(mutex_);
-        notices_.emplace_back(error.what());
-        return false;
+        if (!std::exchange(status_.deviceFailed, true)) {
+            notices_.emplace_back(error.what());
+        }
+    } catch (const std::exception& error) {
+        notify(error.what());
+    }
+    return false;
+}
+
+void PhysicsWorker::notify(std::string notice) {
+    const std::scoped_lock lock(mutex_);
+    if (notices_.size() < kMostRecords) {
+        notices_.push_back(std::move(notice));
     }
 }
 

@@ -3,52 +3,60 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <limits>
 
-#include "runtime/body_record.h"
-#include "runtime/body_table.h"
-#include "runtime/step_cache.h"
-#include "runtime/step_queue.h"
+#include "runtime/population.h"
 #include "scree/device.h"
 
 namespace scree {
 namespace {
 
 std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
-    if (def.backend != BackendChoice::Cpu && probeGpu().gpu) {
-        return makeCudaBackend();
-    }
-    if (def.backend == BackendChoice::Cuda) {
+    const bool onGpu = def.backend != BackendChoice::Cpu && probeGpu().gpu;
+    if (def.backend == BackendChoice::Cuda && !onGpu) {
         throw Error("the CUDA backend cannot be used: " + probeGpu().whyNot);
     }
-    return makeCpuBackend(def.threads);
+    std::unique_ptr<Backend> backend = onGpu ? makeCudaBackend() : makeCpuBackend(def.threads);
+    if (def.memoryLimit > 0) {
+        backend->memory().limitTo(def.memoryLimit);
+    }
+    return backend;
 }
 
-void validateAll(std::span<const BodyDef> bodies, std::size_t present) {
-    if (present + bodies.size() > kMaxBodies) {
-        throw InputError(fmt::format("{} bodies are more than the limit of {}", present + bodies.size(), kMaxBodies));
-    }
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        try {
-            validate(bodies[i]);
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("body {}: {}", i, error.what()));
+/// The world part of a snapshot, in the form that is quickest to take.
+struct Checkpoint {
+    std::shared_ptr<const Snapshot> roster;
+    Poses poses;  ///< Empty while the roster's own still hold.
+    PhysicsSettings physics;
+    u64 step = 0;
+
+    /// Without the bodies that are not sound, which no world would take.
+    [[nodiscard]] Snapshot toSnapshot() const {
+        Snapshot saved{.physics = physics, .step = step, .freeIds = roster->freeIds};
+        for (u32 slot = 0; slot < roster->bodies.size(); ++slot) {
+            const BodyId id = roster->ids[slot];
+            if (poses.transforms.empty() || isSound(poses.transforms[slot], poses.velocities[slot])) {
+                saved.bodies.push_back(poses.transforms.empty() ? roster->bodies[slot]
+                                                                : poses.posed(roster->bodies[slot], slot));
+                saved.ids.push_back(id);
+            } else {
+                saved.freeIds.push_back({id.index, id.generation + 1});
+            }
         }
+        return saved;
     }
-}
-
-std::vector<BodyRecord> makeRecords(std::span<const BodyDef> bodies, std::span<const BodyId> ids) {
-    std::vector<BodyRecord> records;
-    records.reserve(bodies.size());
-    for (u32 i = 0; i < bodies.size(); ++i) {
-        records.push_back(makeRecord(bodies[i], ids[i].index));
-    }
-    return records;
-}
+};
 
 }  // namespace
 
 struct World::Parts {
-    explicit Parts(const WorldDef& def) : bufferScale(def.bufferScale), backend(makeBackend(def)), queue(*backend) {}
+    explicit Parts(const WorldDef& def)
+        : checkpointInterval(1000 * def.checkpointSeconds),
+          backend(makeBackend(def)),
+          queue(*backend),
+          population(*backend, queue, def.bufferScale) {
+        queue.removeBrokenBodies = [this] { removeBroken(); };
+    }
 
     template <class Change>
     void amendOrders(const Change& change) {
@@ -57,76 +65,26 @@ struct World::Parts {
         queue.apply(orders);
     }
 
-    void remember(std::span<const BodyDef> bodies, std::span<const BodyId> ids) {
-        for (std::size_t i = 0; i < ids.size(); ++i) {
-            defs.resize(std::max<std::size_t>(defs.size(), ids[i].index + 1));
-            defs[ids[i].index] = bodies[i];
+    void removeBroken() {
+        for (const BodyId id : population.removeBroken()) {
+            if (brokenListener) {
+                brokenListener(id);
+            }
         }
     }
 
-    void replace(const PhysicsSettings& physics, u64 step, std::span<const BodyDef> bodies, BodyTable newTable,
-                 const StepCache& cache) {
-        validate(physics);
-        queue.finish();
-        // All that can fail for lack of memory comes before the old world is touched.
-        const auto pairs = static_cast<u32>(cache.pairs.size());
-        const Capacities room = growRoom(guessRoom(newTable.size(), bufferScale), {.pairs = pairs});
-        queue.resize(largerOf(queue.room(), room));
-        const std::vector<BodyId> ids = newTable.idsBySlot();
-        const Buffer<BodyRecord> records(backend->memory(), makeRecords(bodies, ids));
-        remember(bodies, ids);
-
-        backend->edit(newTable.size(), InsertBodies{queue.views().bodies, records.data(), 0});
-        cache.write(*backend, queue.views());
-        table = std::move(newTable);
-        amendOrders([&](auto& orders) {
-            orders.physics = physics;
-            orders.bodyCount = table.size();
-        });
-        queue.restart(step, pairs);
-        queue.resize(room);
+    void keepCheckpoint(Poses poses) {
+        checkpoint = {population.roster(), std::move(poses), queue.orders().physics, queue.stepsTaken()};
+        nextCheckpoint = nowMilliseconds() + checkpointInterval;
     }
 
-    template <class T>
-    std::vector<T> download(const T* bySlot) {
-        std::vector<T> items(table.size());
-        backend->memory().download(items.data(), bySlot, items.size() * sizeof(T));
-        return items;
-    }
-
-    std::vector<BodyState> read(std::span<const BodyId> ids) {
-        queue.awaitAll();
-        const BodyArrays arrays = queue.views().bodies;
-        const std::vector<Transform> transforms = download(arrays.transform);
-        const std::vector<Velocity> velocities = download(arrays.velocity);
-        std::vector<BodyState> states;
-        states.reserve(ids.size());
-        for (const BodyId id : ids) {
-            const u32 slot = table.slotOf(id);
-            states.push_back({id, transforms[slot].position, transforms[slot].rotation,
-                              toFloat3(velocities[slot].linear.value), toFloat3(velocities[slot].angular.value)});
-        }
-        return states;
-    }
-
-    std::vector<BodyDef> describe(std::span<const BodyId> ids) {
-        std::vector<BodyDef> bodies;
-        bodies.reserve(ids.size());
-        for (const BodyState& state : read(ids)) {
-            BodyDef& body = bodies.emplace_back(defs[state.id.index]);
-            body.position = state.position;
-            body.rotation = state.rotation;
-            body.velocity = state.velocity;
-            body.angularVelocity = state.angularVelocity;
-        }
-        return bodies;
-    }
-
-    float bufferScale;
+    double checkpointInterval;
+    double nextCheckpoint = 0;
+    Checkpoint checkpoint;
+    std::function<void(BodyId)> brokenListener;
     std::unique_ptr<Backend> backend;
     StepQueue queue;
-    BodyTable table;
-    std::vector<BodyDef> defs;  ///< By id index, as the bodies were made.
+    Population population;
 };
 
 World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
@@ -137,60 +95,34 @@ World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
 World::~World() = default;
 
 std::vector<BodyId> World::addBodies(std::span<const BodyDef> bodies) {
-    validateAll(bodies, bodyCount());
-    StepQueue& queue = parts_->queue;
-    queue.awaitAll();
-    const u32 total = bodyCount() + static_cast<u32>(bodies.size());
-    if (total > queue.room().bodies) {
-        const u32 room = std::min(std::max(total, queue.room().bodies / 2 * 3), kMaxBodies);
-        queue.resize(largerOf(queue.room(), guessRoom(room, parts_->bufferScale)));
-    }
-    std::vector<BodyId> ids = parts_->table.nextIds(static_cast<u32>(bodies.size()));
-    const Buffer<BodyRecord> records(parts_->backend->memory(), makeRecords(bodies, ids));
-    parts_->remember(bodies, ids);
-    parts_->backend->edit(static_cast<u32>(ids.size()),
-                          InsertBodies{queue.views().bodies, records.data(), bodyCount()});
-    parts_->table.add(ids);
-    parts_->amendOrders([&](auto& orders) { orders.bodyCount = total; });
-    return ids;
+    return parts_->population.add(bodies);
 }
 
 void World::removeBodies(std::span<const BodyId> ids) {
-    const std::vector<SlotMove> moves = parts_->table.planRemoval(ids);
-    parts_->queue.awaitAll();
-    const Buffer<SlotMove> uploaded(parts_->backend->memory(), moves);
-    parts_->backend->edit(static_cast<u32>(moves.size()), FillSlots{parts_->queue.views().bodies, uploaded.data()});
-    parts_->table.remove(ids, moves);
-    parts_->amendOrders([&](auto& orders) { orders.bodyCount = parts_->table.size(); });
+    parts_->population.remove(ids);
 }
 
 std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies) {
-    validateAll(bodies, 0);
-    BodyTable table = parts_->table;
-    table.clear();
-    std::vector<BodyId> ids = table.nextIds(static_cast<u32>(bodies.size()));
-    table.add(ids);
-    parts_->replace(physics, 0, bodies, std::move(table), {});
+    std::vector<BodyId> ids = parts_->population.reset(physics, bodies);
+    parts_->keepCheckpoint({});
     return ids;
 }
 
 Snapshot World::snapshot() {
-    awaitSteps();
-    const StepData data = parts_->queue.views();
-    Snapshot saved{physics(), stepsTaken(), {}, parts_->table.idsBySlot(), parts_->table.freeIds()};
-    saved.bodies = parts_->describe(saved.ids);
-    saved.cache = StepCache::read(*parts_->backend, data, bodyCount(), parts_->queue.previousPairs()).encode();
+    parts_->removeBroken();  // As the next step would.
+    parts_->keepCheckpoint(parts_->population.readPoses());
+    Snapshot saved = lastCheckpoint();
+    saved.cache = StepCache::read(*parts_->backend, parts_->queue.views(), bodyCount()).encode();
     return saved;
 }
 
 void World::restore(const Snapshot& snapshot) {
-    validateAll(snapshot.bodies, 0);
-    if (snapshot.ids.size() != snapshot.bodies.size()) {
-        throw InputError("a snapshot needs one id for each body");
-    }
-    const bool usable = snapshot.physicsVersion == kPhysicsVersion && !snapshot.cache.empty();
-    parts_->replace(snapshot.physics, snapshot.step, snapshot.bodies, BodyTable::of(snapshot.ids, snapshot.freeIds),
-                    usable ? StepCache::decode(snapshot.cache, snapshot.bodies.size()) : StepCache{});
+    parts_->population.restore(snapshot);
+    parts_->keepCheckpoint({});
+}
+
+Snapshot World::lastCheckpoint() const {
+    return parts_->checkpoint.toSnapshot();
 }
 
 void World::setPhysics(const PhysicsSettings& physics) {
@@ -218,7 +150,14 @@ void World::onMirror(std::function<void(const MirrorFrame&)> listener) {
     parts_->queue.mirrorListener = std::move(listener);
 }
 
+void World::onBroken(std::function<void(BodyId)> listener) {
+    parts_->brokenListener = std::move(listener);
+}
+
 void World::enqueueStep() {
+    if (nowMilliseconds() >= parts_->nextCheckpoint) {
+        parts_->keepCheckpoint(parts_->population.readPoses());
+    }
     parts_->queue.enqueue();
 }
 
@@ -242,11 +181,26 @@ bool World::publishNow() {
 }
 
 std::vector<BodyState> World::readBodies() {
-    return parts_->read(parts_->table.ids());
+    const Poses poses = parts_->population.readPoses();
+    const BodyTable& table = parts_->population.table();
+    std::vector<BodyState> states;
+    states.reserve(table.size());
+    for (const BodyId id : table.ids()) {
+        states.push_back(poses.stateOf(table.slotOf(id), id));
+    }
+    return states;
 }
 
 std::vector<BodyDef> World::describeBodies() {
-    return parts_->describe(parts_->table.ids());
+    parts_->removeBroken();
+    const Poses poses = parts_->population.readPoses();
+    const BodyTable& table = parts_->population.table();
+    std::vector<BodyDef> bodies;
+    bodies.reserve(table.size());
+    for (const BodyId id : table.ids()) {
+        bodies.push_back(poses.posed(parts_->population.defOf(id), table.slotOf(id)));
+    }
+    return bodies;
 }
 
 std::string World::hash() {
@@ -259,6 +213,22 @@ std::string World::hash() {
         }
     }
     return fmt::format("{:016x}", hash);
+}
+
+void World::injectDeviceError() {
+    parts_->backend->injectFault();
+}
+
+void World::injectNonFinite(BodyId id) {
+    awaitSteps();
+    const Vec3 notANumber(std::numeric_limits<float>::quiet_NaN());
+    Velocity* velocity = parts_->queue.views().bodies.velocity + parts_->population.table().slotOf(id);
+    parts_->backend->memory().write(velocity, {Velocity{{notANumber, 0}, {notANumber, 0}}});
+    parts_->queue.noteEdit(bodyCount());
+}
+
+bool World::contains(BodyId id) const {
+    return parts_->population.table().contains(id);
 }
 
 FrameExchange& World::frames() {
@@ -274,7 +244,7 @@ const PipelineSwitches& World::switches() const {
 }
 
 std::uint32_t World::bodyCount() const {
-    return parts_->table.size();
+    return parts_->population.table().size();
 }
 
 std::uint64_t World::stepsTaken() const {
@@ -295,6 +265,10 @@ std::string World::deviceName() const {
 
 std::vector<KernelInfo> World::kernels() const {
     return parts_->backend->kernels();
+}
+
+std::string describeBroken(BodyId id) {
+    return fmt::format("body {} was removed, because its state was no longer finite or within range", id.index);
 }
 
 double StepRecord::hiddenCopy() const {

@@ -93,6 +93,37 @@ TEST(CommandLine, AnInterruptedRunStillWritesItsOutputs) {
     EXPECT_EQ(std::ranges::count(folder.read("a.csv"), '\n'), 212);
 }
 
+TEST(CommandLine, ARunSavedHalfwayGoesOnToTheSameHash) {
+    const ScratchFolder folder;
+    ASSERT_EQ(runScree({"run", "mixed-512", "--steps", "50", "--sleep", "on", "--save", folder / "a.scree"}).status, 0);
+    EXPECT_EQ(runScree({"run", folder / "a.scree", "--steps", "30", "--backend", "cpu"}).field("hash"),
+              runScree({"run", "mixed-512", "--steps", "80", "--sleep", "on"}).field("hash"));
+}
+
+TEST(CommandLine, VerifyFindsTheBackendsIdentical) {
+    const Outcome verify =
+        runScree({"verify", "mixed-512", "--steps", "60", "--backend", probeGpu().gpu ? "cuda" : "cpu"});
+    EXPECT_EQ(verify.status, 0) << verify.err;
+    EXPECT_EQ(verify.field("identical"), "true");
+    EXPECT_EQ(verify.number("step"), 60);
+}
+
+TEST(CommandLine, ADeviceErrorLeavesARescueFileThatRuns) {
+    const ScratchFolder folder;
+    const Outcome run =
+        Process(screeCommand({"run", "pyramid-20", "--fail-at-step", "9"}, {"-C", folder.path()})).wait();
+    EXPECT_EQ(run.status, 1);
+    const std::string rescue = std::filesystem::directory_iterator(folder.path())->path();
+    EXPECT_THAT(run.err, HasSubstr("is saved as " + rescue));
+    EXPECT_EQ(runScree({"run", rescue, "--steps", "1", "--backend", "cpu"}).number("bodies"), 211);
+}
+
+TEST(CommandLine, ARunWithoutMemoryGivesTheSizes) {
+    const Outcome run = runScree({"run", "pile-64k", "--memory-limit", "50"});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, HasSubstr("64005 bodies need about 225 MB"));
+}
+
 TEST(CommandLine, ATraceHasEveryLaneAndStage) {
     const ScratchFolder folder;
     ASSERT_EQ(runScree({"run", "pile-512", "--steps", "3", "--trace", folder / "t.json"}).status, 0);

@@ -1,5 +1,6 @@
 #include "app/bench/state_quality.h"
 #include "app/director.h"
+#include "app/divergence.h"
 #include "app/frame_blend.h"
 #include "app/timings.h"
 #include "tests/support/eventually.h"
@@ -36,6 +37,16 @@ TEST(StateQuality, MeasuresOverlapSpeedAndLoss) {
     EXPECT_NEAR(quality.speedRms, std::sqrt(3), 1e-6);
     EXPECT_EQ(quality.lost, 0);
     EXPECT_EQ(judgeState(onGround({{}}), std::vector<BodyState>{{}, {.position = {0, -2, 0}}}).lost, 1);
+}
+
+TEST(Divergence, NamesTheFirstBodyAndValue) {
+    const std::vector<BodyState> first{{.id = {3, 0}}, {.id = {5, 0}}, {.id = {6, 0}}};
+    std::vector<BodyState> second = first;
+    EXPECT_EQ(findDifference(first, second), std::nullopt);
+    EXPECT_EQ(findDifference(first, std::span(second).first(2)), "body 6 is in only one of them");
+    second[1].velocity.y = -0.0F;
+    second[2].position.x = 1;
+    EXPECT_EQ(findDifference(first, second), "body 5 has vy = 0 and -0");
 }
 
 TEST(FrameBlend, PlaysAStepOverItsTimestepOrItsOwnLongerTime) {

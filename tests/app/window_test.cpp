@@ -27,7 +27,7 @@ protected:
     }
 
     [[nodiscard]] std::vector<std::string> sandbox(const std::vector<std::string>& arguments) const {
-        return screeCommand(arguments, {display_});
+        return screeCommand(arguments, {"-C", workingFolder.path(), display_});
     }
 
     Outcome xdotool(std::vector<std::string> arguments) const {
@@ -62,6 +62,8 @@ protected:
         xdotool({"key", "ctrl+q"});
         return process.wait();
     }
+
+    ScratchFolder workingFolder;
 
 private:
     std::unique_ptr<Process> server_;
@@ -117,6 +119,20 @@ TEST_F(Window, TheCheckboxTogglesOverlapAndResizingIsSafe) {
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.field("overlap"), "false");
     EXPECT_EQ(outcome.field("paused"), "true");
+}
+
+TEST_F(Window, SavesACheckpointWhenTheDeviceFailsAndGoesOnOnTheCpu) {
+    Process process(sandbox({"pyramid-20", "--size", "600x400", "--fail-at-step", "20"}));
+    ASSERT_TRUE(awaitScene("pyramid-20")) << process.errSoFar();
+    ASSERT_TRUE(eventually([&] { return process.errSoFar().find("is saved as") != std::string::npos; }));
+    pointAt(10, 10);
+    xdotool({"key", "Return"});
+    ASSERT_TRUE(awaitScene("rescued")) << process.errSoFar();
+    const Outcome outcome = quit(process);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.field("backend"), "\"cpu\"");
+    EXPECT_EQ(outcome.number("bodies"), 211);
+    EXPECT_EQ(std::filesystem::directory_iterator(workingFolder.path())->path().extension(), ".scree");
 }
 
 TEST_F(Window, DrawsBodiesAtEveryQualityAndByEveryPath) {

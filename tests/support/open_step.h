@@ -16,7 +16,8 @@ public:
         }
         queue_.resize(guessRoom(count, 1));
         backend_->edit(count, InsertBodies{queue_.views().bodies, records.data(), 0});
-        queue_.apply({.physics = {.sleep = false}, .bodyCount = count});
+        queue_.noteEdit(count);
+        queue_.apply({.physics = {.sleep = false}});
     }
 
     StepData step() {

@@ -34,7 +34,7 @@ private:
     pid_t id_ = 0;
 };
 
-/// The command that runs the program beside the test binary, with these variables set.
+/// The command that runs the program beside the test binary, after these arguments to env(1).
 std::vector<std::string> screeCommand(const std::vector<std::string>& arguments,
                                       const std::vector<std::string>& variables = {"DISPLAY="});
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 
@@ -44,10 +45,13 @@ protected:
                          const PhysicsSettings& physics = kAwake);
 };
 
-#define SCREE_ON_EACH_BACKEND(Suite)                                                            \
-    using Suite = ::scree::test::OnEachBackend;                                                 \
+#define SCREE_INSTANTIATE_FOR_BACKENDS(Suite)                                                   \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(BackendChoice::Cpu, BackendChoice::Cuda), \
                              [](const auto& run) { return run.param == BackendChoice::Cpu ? "Cpu" : "Gpu"; })
+
+#define SCREE_ON_EACH_BACKEND(Suite)            \
+    using Suite = ::scree::test::OnEachBackend; \
+    SCREE_INSTANTIATE_FOR_BACKENDS(Suite)
 
 inline glm::vec3 vec(Float3 v) {
     return {v.x, v.y, v.z};

@@ -45,6 +45,7 @@ struct BodyDef {
     float friction = 0.5F;
     float restitution = 0;
     std::uint32_t colour = 0;  ///< 0xAARRGGBB, passed on to frames. Zero leaves the choice to the renderer.
+    Float3 surfaceVelocity{};  ///< In the body's own frame. Friction acts as if the surface moved so: a conveyor.
     friend bool operator==(const BodyDef&, const BodyDef&) = default;
 };
 

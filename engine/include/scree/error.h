@@ -16,4 +16,16 @@ public:
     using Error::Error;
 };
 
+/// There was not enough memory. The world is as it was.
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
+/// The GPU failed, and this process cannot use it again. World::lastCheckpoint still works.
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
+
 }  // namespace scree

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "scree/body.h"
@@ -12,7 +13,8 @@ enum class BackendChoice : std::uint8_t { Auto, Cuda, Cpu };
 struct PhysicsSettings {
     Float3 gravity{0, -9.81F, 0};
     float timestep = 1.0F / 60;
-    /// Solver passes in a step. Contact stiffness grows with the square of this.
+    /// Solver passes in a step of up to 1/60 s; contact stiffness grows with the square of this. A longer step takes
+    /// more, and so does one in which a heavy body bears on a light one.
     std::uint32_t substeps = 16;
     bool sleep = true;  ///< Lets bodies at rest drop out of the work.
     friend bool operator==(const PhysicsSettings&, const PhysicsSettings&) = default;
@@ -39,6 +41,8 @@ struct WorldDef {
     std::uint32_t threads = 0;  ///< CPU backend. Zero takes every core.
     /// Scales the first guess at the collision buffers' sizes. They grow when a step needs more.
     float bufferScale = 1;
+    std::size_t memoryLimit = 0;   ///< Bytes. Zero allows all that the backend has.
+    double checkpointSeconds = 3;  ///< Of wall-clock time between copies of the world for World::lastCheckpoint.
 };
 
 }  // namespace scree

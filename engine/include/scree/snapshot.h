@@ -24,4 +24,7 @@ struct Snapshot {
     std::vector<std::byte> cache{};
 };
 
+/// Throws InputError, naming the cause, if a world would refuse this snapshot.
+void validate(const Snapshot& snapshot);
+
 }  // namespace scree

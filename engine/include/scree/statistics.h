@@ -24,10 +24,12 @@ inline double nowMilliseconds() {
 
 struct StepCounts {
     std::uint32_t bodies = 0;
+    std::uint32_t awake = 0;
+    std::uint32_t substeps = 0;
     std::uint32_t gridEntries = 0;
     std::uint32_t candidates = 0;  ///< Pairs whose bounds overlap.
     std::uint32_t pairs = 0;       ///< Candidates that could touch within the step.
-    std::uint32_t contacts = 0;    ///< Pairs with a manifold.
+    std::uint32_t contacts = 0;    ///< Pairs with a manifold that are awake.
     std::uint32_t colours = 0;
 };
 

@@ -26,7 +26,8 @@ struct WorkerStatus {
     std::uint64_t mirroredStep = 0;
     std::uint64_t totalSteps = 0;  ///< These two go on counting through a reset.
     double simulatedSeconds = 0;
-    bool busy = false;  ///< Commands are waiting or running.
+    bool deviceFailed = false;  ///< For good. Commands can still read World::lastCheckpoint.
+    bool busy = false;          ///< Commands are waiting or running.
 };
 
 /// Runs a world on a thread of its own. Every call returns at once, whatever the world is doing.
@@ -65,6 +66,7 @@ private:
     void noteStep(const StepRecord& record);
     void noteWorld();
     bool attempt(const Command& work);
+    void notify(std::string notice);
 
     // The worker's own.
     World world_;
@@ -73,7 +75,6 @@ private:
     Command beforeStep_;
     Clock::time_point nextStepDue_;
     bool unpublished_ = true;
-
     mutable std::mutex mutex_;
     std::condition_variable wake_;
     std::deque<Command> commands_;

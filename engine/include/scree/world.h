@@ -36,6 +36,10 @@ public:
     /// Goes on from a snapshot: bit for bit, unless its cache is missing or of another physics version.
     void restore(const Snapshot& snapshot);
 
+    /// The world as it was a few seconds ago at most, without a cache. It needs no device, so it outlives a
+    /// DeviceError.
+    [[nodiscard]] Snapshot lastCheckpoint() const;
+
     void setPhysics(const PhysicsSettings& physics);
     void setSwitches(const PipelineSwitches& switches);
     /// Fills StepRecord::kernels.
@@ -47,6 +51,9 @@ public:
     void onStep(std::function<void(const StepRecord&)> listener);
     /// Called for each step's mirror frame, in order. The frame is valid during the call.
     void onMirror(std::function<void(const MirrorFrame&)> listener);
+
+    /// Called for each body that the world removes because its state is no longer finite, or is far out of range.
+    void onBroken(std::function<void(BodyId)> listener);
 
     /// Queues a step, after waiting for the oldest if the queue is full.
     void enqueueStep();
@@ -66,7 +73,12 @@ public:
     /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order.
     std::string hash();
 
+    /// For trying out the handling of faults.
+    void injectDeviceError();
+    void injectNonFinite(BodyId id);
+
     FrameExchange& frames();
+    [[nodiscard]] bool contains(BodyId id) const;
     [[nodiscard]] const PhysicsSettings& physics() const;
     [[nodiscard]] const PipelineSwitches& switches() const;
     [[nodiscard]] std::uint32_t bodyCount() const;
@@ -81,5 +93,8 @@ private:
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };
+
+/// A message for World::onBroken.
+std::string describeBroken(BodyId id);
 
 }  // namespace scree

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "collision/encounter.h"
+#include "collision/grid.h"
+#include "dynamics/solver_bodies.h"
+
+namespace scree {
+
+/// For each body that a blow has sent far outside the bounds that its pairs were found with: cuts its motion short at
+/// the first static body in its way. It keeps its velocity, so the next step makes a proper contact of it.
+struct StopAtWalls {
+    static constexpr const char* kName = "stop at walls";
+    BodyArrays bodies;
+    const Collider* colliders;
+    Grid grid;
+    Displacement* displacement;
+
+    SCREE_HD void operator()(u32 slot) const {
+        const Collider mover = colliders[slot];
+        const Vec3 moved = displacement[slot].linear;
+        const Vec3 beyond = greater(moved - greater(mover.travel, Vec3(0)), lesser(mover.travel, Vec3(0)) - moved);
+        const float halfThickness = smallest(mover.core) + mover.radius;
+        if (!(largest(beyond) > tolerance::kStrayShare * halfThickness) || grid.boxes[slot].active == 0) {
+            return;
+        }
+        displacement[slot].linear = moved * freeShare(moved, grid.boxes[slot], halfThickness);
+    }
+
+private:
+    static constexpr float kMostStops = 256;
+
+    /// Looks in the cells of the box's own level and the coarser ones, at stops along the way.
+    [[nodiscard]] SCREE_HD float freeShare(Vec3 moved, const GridBox& start, float halfThickness) const {
+        float share = 1;
+        const auto stops =
+            static_cast<u32>(clamped(largest(magnitude(moved)) / (2 * halfThickness), 0.0F, kMostStops)) + 1;
+        const Vec3 stride = moved / static_cast<float>(stops);
+        GridBox box = start;
+        for (u32 stop = 0; stop <= stops; ++stop) {
+            grid.visitNear(box, [&](const GridBox& other) {
+                if (other.active == 0 && bodies.surface[other.item].motion == Motion::Static) {
+                    share = lesser(share, shareBefore(start.item, moved, other.item));
+                }
+            });
+            box.low += stride;
+            box.high += stride;
+        }
+        return share;
+    }
+
+    /// A wall that the body was touching already had its say in the solver.
+    [[nodiscard]] SCREE_HD float shareBefore(u32 mover, Vec3 moved, u32 wall) const {
+        const bool moverFirst = colliders[mover].order < colliders[wall].order;
+        Collider a = colliders[moverFirst ? mover : wall];
+        Collider b = colliders[moverFirst ? wall : mover];
+        a.travel = select(moverFirst, moved, Vec3(0));
+        b.travel = select(moverFirst, Vec3(0), moved);
+        return Encounter(a, b).timeOfImpact();
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scenes/scene.h"
+
+namespace scree {
+
+inline constexpr std::uint32_t kSnapshotVersion = 1;
+inline constexpr std::size_t kMaxSnapshotBytes = std::size_t{6} << 30U;
+
+/// Whether the bytes begin as a snapshot file does.
+bool looksLikeSnapshot(std::string_view bytes);
+std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain);
+/// Throws InputError with `source` and the cause.
+Scene decodeSnapshot(std::string_view bytes, std::string_view source);
+
+}  // namespace scree

@@ -1,0 +1,103 @@
+#include "scenes/snapshot_file.h"
+#include "scree/worker.h"
+#include "tests/support/eventually.h"
+#include "tests/support/random_bodies.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+/// Spawns, removes, resets, toggles, saves and loads, by the dice.
+class Meddler {
+public:
+    void meddle(World& world) {
+        const std::uint32_t dice = random_.below(1U << 30U);
+        switch (dice % 10) {
+            case 0:
+            case 1:
+                world.addBodies(randomCloud(dice, world.bodyCount() < 250 ? random_.below(40) : 0, 4, 2));
+                break;
+            case 2:
+                removeSome(world);
+                break;
+            case 3:
+                world.reset({.sleep = dice % 3 == 0}, dice % 4 == 1 ? makeStacks(3, 2).bodies : smallHeap(dice).bodies);
+                break;
+            case 4:
+                world.setSwitches({(dice & 16U) != 0, (dice & 32U) != 0, (dice & 64U) != 0, (dice & 128U) != 0});
+                world.setProfiling((dice & 256U) != 0);
+                break;
+            case 5:
+                saved_ = encodeSnapshot(world.snapshot(), std::nullopt);
+                break;
+            case 6:
+                world.restore(*decodeSnapshot(saved_, "saved").snapshot);
+                break;
+            case 7:
+                world.setPhysics(
+                    {.gravity = random_.inCube(10), .substeps = 1 + dice / 10 % 4, .sleep = dice % 3 == 0});
+                break;
+            default:
+                world.enqueueStep();
+        }
+    }
+
+private:
+    void removeSome(World& world) {
+        std::vector<BodyId> doomed;
+        for (const BodyState& body : world.readBodies()) {
+            if (random_.below(4) == 0) {
+                doomed.push_back(body.id);
+            }
+        }
+        world.removeBodies(doomed);
+    }
+
+    Random random_{42};
+    std::string saved_ = encodeSnapshot({}, std::nullopt);
+};
+
+/// Posts the commands to a worker while this thread reads its frames, and compares the end with a world that was
+/// given them directly.
+void soak(BackendChoice backend, int commands) {
+    std::string expected;
+    {
+        World world({.backend = BackendChoice::Cpu, .threads = 1});
+        Meddler meddler;
+        for (int i = 0; i < commands; ++i) {
+            meddler.meddle(world);
+        }
+        expected = world.hash();
+    }
+    Meddler meddler;
+    std::string hash;
+    PhysicsWorker worker({.backend = backend, .bufferScale = 0.2F}, {.paused = true});
+    for (int i = 0; i < commands; ++i) {
+        worker.post([&](World& world) { meddler.meddle(world); });
+        while (i % 7 == 0 && worker.status().busy) {
+            const FrameExchange::Lease frame = worker.frames().newest();
+            ASSERT_TRUE(frame->onDevice || frame->bodyCount == 0 ||
+                        frame->bodies[frame->bodyCount - 1].shape <= ShapeType::Capsule);
+            std::this_thread::sleep_for(std::chrono::microseconds(50));
+        }
+    }
+    worker.post([&](World& world) { hash = world.hash(); });
+    ASSERT_TRUE(eventually([&] { return !worker.status().busy; }));
+    EXPECT_EQ(worker.takeNotices(), std::vector<std::string>{});
+    EXPECT_EQ(hash, expected);
+    worker.setPacing({.flatOut = true});  // It is destroyed in mid-step.
+}
+
+SCREE_ON_EACH_BACKEND(Soak);
+SCREE_ON_EACH_BACKEND(LongSoak);
+
+TEST_P(Soak, AFewHundredRandomCommands) {
+    soak(GetParam(), 300);
+}
+
+TEST_P(LongSoak, TenThousandRandomCommands) {
+    soak(GetParam(), 10000);
+}
+
+}  // namespace
+}  // namespace scree::test

@@ -1,0 +1,7 @@
+foreach(reader scene snapshot)
+  add_executable(fuzz_${reader} reader_fuzzer.cpp)
+  scree_compile_options(fuzz_${reader})
+  target_link_libraries(fuzz_${reader} PRIVATE scree_scenes)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+endforeach()
+target_compile_definitions(fuzz_snapshot PRIVATE SCREE_FUZZ_SNAPSHOTS)
