@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Set-up shared by run.sh, test.sh and .ci/run. Source it from the project's root. It prints to standard error only.
 
+# shellcheck disable=SC2034  # The scripts that source this one use it.
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libtbb-dev libfmt-dev libglm-dev libsimdjson-dev libcli11-dev
   libglfw3-dev libgl-dev libgl1-mesa-dri libimgui-dev libstb-dev python3-glad zlib1g-dev fonts-inter)
 

@@ -12,5 +12,5 @@ shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/lin
 
 # clang-tidy cannot parse current CUDA, so it sees the stages through the CPU backend, and nvcc's warnings are errors.
 run-clang-tidy -p build -quiet -j "$(nproc)" "^$PWD/($(IFS='|' && echo "${folders[*]}"))/.*\.cpp$" 2>&1 |
-  { grep -vE 'warnings? generated|^clang-tidy|^$' || true; }
+  sed 's/\x1b\[[0-9;]*m//g' | { grep -vE 'warnings? generated|^clang-tidy|^$' || true; }
 echo "Format and lint are clean."

@@ -60,7 +60,7 @@ void KernelPanel::draw(Desk& desk) {
     if (std::optional<std::vector<KernelInfo>> fresh = desk.director.kernels.take()) {
         kernels_ = std::move(*fresh);
     }
-    const float width = em(desk.director.worker().onGpu() ? 33 : 18);
+    const float width = std::clamp(middleWidth(), em(12), em(desk.director.worker().onGpu() ? 35 : 19));
     if (beginPanel("Kernels", {0, 0}, width, em(kScenePanelEms + kMarginEms), &desk.showKernels)) {
         totals.profiledSteps > 0 ? drawTable(totals, kernels_) : hint("Take a step to fill the table.");
     }

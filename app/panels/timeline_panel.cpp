@@ -129,8 +129,7 @@ void TimelinePanel::draw(Desk& desk) {
         return;
     }
     const float indent = em(kScenePanelEms + kMarginEms);
-    const float between = ImGui::GetIO().DisplaySize.x - indent - em(kPipelinePanelEms + 3 * kMarginEms);
-    if (beginPanel("Timeline", {0, 1}, std::max(between, em(34)), indent, &desk.showTimeline)) {
+    if (beginPanel("Timeline", {0, 1}, std::max(middleWidth(), em(34)), indent, &desk.showTimeline)) {
         drawToolbar(desk, frozen_ ? *frozen_ : desk.history);
         drawLanes(frozen_ ? *frozen_ : desk.history);
     }

@@ -17,6 +17,11 @@ inline constexpr float kMarginEms = 0.75F;
 inline constexpr float kScenePanelEms = 16.5F;
 inline constexpr float kPipelinePanelEms = 21;
 
+/// The width that the two side panels leave between them.
+inline float middleWidth() {
+    return ImGui::GetIO().DisplaySize.x - em(kScenePanelEms + kPipelinePanelEms + 4 * kMarginEms);
+}
+
 /// Begins a window of fixed width at a corner or an edge: `anchor` is (0, 0) for the top left, (1, 1) for the bottom
 /// right. Call ImGui::End() whatever it returns.
 bool beginPanel(const char* title, ImVec2 anchor, float width, float indent = 0, bool* open = nullptr);

@@ -39,12 +39,15 @@ struct alignas(16) PaddedVec3 {
     float unused;
 };
 
-/// How far a body has strayed since its clock was last restarted, and for how many steps it has not.
+/// A body's progress toward sleep.
 struct alignas(16) Rest {
-    Vec3 linear;
-    u32 steps;
-    Vec3 angular;
-    u32 contacts;  ///< In the last step.
+    Vec3 linear{0};  ///< With `angular`: how far it has strayed in the last `steps` steps.
+    u32 steps = 0;
+    Vec3 angular{0};
+    u32 hold : 20 = kLongestHold;  ///< Steps for which it stays awake in any case.
+    u32 contacts : 12 = 0;         ///< In the last step, modulo 4096.
+
+    static constexpr u32 kLongestHold = (1U << 20U) - 1;
 };
 
 /// False for a NaN, too.

@@ -113,7 +113,8 @@ SCREE_HD FaceOverlap overlapFaces(const BoxFace& reference, const BoxFace& incid
     return overlap;
 }
 
-/// The deepest corner, and the three that span the most area with it.
+/// The deepest corner, and the three that span the most area with it. Corners that are nearly as deep count for more:
+/// if one of those were left out, the boxes would sink there until it was the deepest, and rock for ever.
 SCREE_HD std::array<Vec3, kMaxPoints> spanningCorners(const FaceOverlap& overlap, float maxHeight, float slop) {
     const auto area = [](Vec3 from, Vec3 to, Vec3 p) {
         return mad(to.x - from.x, p.y - from.y, -((to.y - from.y) * (p.x - from.x)));
@@ -121,13 +122,19 @@ SCREE_HD std::array<Vec3, kMaxPoints> spanningCorners(const FaceOverlap& overlap
     const float least = slop * slop;
     const Vec3 first =
         overlap.best(maxHeight, -kFar, [](Vec3 p) { return mad(mad(p.y, 0.7F, p.x), tolerance::kLevelSlope, -p.z); });
-    const Vec3 second = overlap.best(
-        maxHeight, least, [&](Vec3 p) { return mad(p.x - first.x, p.x - first.x, (p.y - first.y) * (p.y - first.y)); });
-    const Vec3 third = overlap.best(maxHeight, second.z < kFar ? least : kFar,
-                                    [&](Vec3 p) { return magnitude(area(first, second, p)); });
+    const float fading = -1 / (tolerance::kNearlyAsDeepShare * slop);
+    const auto weighted = [&](Vec3 p, float span) {
+        return span > least ? span * clamped(mad(p.z - first.z, fading, 1), tolerance::kShallowWeight, 1.0F) : 0;
+    };
+    const Vec3 second = overlap.best(maxHeight, 0, [&](Vec3 p) {
+        return weighted(p, mad(p.x - first.x, p.x - first.x, (p.y - first.y) * (p.y - first.y)));
+    });
+    const Vec3 third = overlap.best(maxHeight, second.z < kFar ? 0 : kFar,
+                                    [&](Vec3 p) { return weighted(p, magnitude(area(first, second, p))); });
     const float outward = -signOf(area(first, second, third));
-    const Vec3 fourth = overlap.best(maxHeight, third.z < kFar ? least : kFar, [&](Vec3 p) {
-        return largest(Vec3{area(first, second, p), area(second, third, p), area(third, first, p)} * outward);
+    const Vec3 fourth = overlap.best(maxHeight, third.z < kFar ? 0 : kFar, [&](Vec3 p) {
+        return weighted(p,
+                        largest(Vec3{area(first, second, p), area(second, third, p), area(third, first, p)} * outward));
     });
     return {first, second, third, fourth};
 }

@@ -23,6 +23,9 @@ inline constexpr float kAlongsideSineSquared = 0.1F;
 inline constexpr float kOverFaceSine = 0.1F;
 /// Slope below which a face is level, so that its manifold starts from a fixed corner instead of the deepest.
 inline constexpr float kLevelSlope = 0.002F;
+/// Share of the slop above the deepest corner at which a corner's claim to be in the manifold has faded, and to what.
+inline constexpr float kNearlyAsDeepShare = 0.2F;
+inline constexpr float kShallowWeight = 0.02F;
 /// Newton steps toward a pair's time of impact. The distance is convex in time, so each step gains.
 inline constexpr u32 kImpactIterations = 4;
 /// Cosine of the turn of a contact normal past which last step's impulses no longer apply.
@@ -37,6 +40,9 @@ inline constexpr float kStiffness = 0.9F;
 inline constexpr float kHubStiffness = 0.45F;
 /// The mean radius of an evenly pressed square or line, over the distance to its corners or ends.
 inline constexpr float kTwistRadiusShare = 0.54F;
+/// The radius of a contact at one point, as a share of its distance from the body's centre. Without any, a ball
+/// would spin on the spot for ever.
+inline constexpr float kPointRadiusShare = 0.02F;
 /// Metres a second. Overlapping bodies part no faster than the first. Those speeds add up along a chain of overlaps,
 /// so the limit falls to the second as a body nears the third.
 inline constexpr float kMaxPushSpeed = 1;
@@ -64,6 +70,10 @@ inline constexpr u32 kCalmSteps = 120;
 /// A body is at rest while it stays within this share of its margin for this many seconds.
 inline constexpr float kRestShare = 0.5F;
 inline constexpr float kRestSeconds = 0.75F;
+/// An island sleeps with one restless body in this many, if none moves more than this many margins a second. With no
+/// damping, a few bodies in any large heap rock in their hollows for ever, and would keep all of it awake.
+inline constexpr u32 kBodiesPerRestless = 50;
+inline constexpr float kBriskMargins = 10;
 
 /// Metres, and metres or radians a second. A body beyond these is broken: squares of more would overflow.
 inline constexpr float kMaxDistance = 1e12F;

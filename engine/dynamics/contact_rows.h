@@ -47,7 +47,11 @@ public:
             load += loads[i];
             spread = mad(loads[i], mad(patch.u[i], patch.u[i], patch.v[i] * patch.v[i]), spread);
         }
-        radius_ = mad(root(spread / load), tolerance::kTwistRadiusShare, kNoRadius);
+        const float armSquared = lesser(patch.inverseMassA > 0 ? squared(patch.armA) : kFar,
+                                        patch.inverseMassB > 0 ? squared(patch.armB) : kFar);
+        constexpr float kAreaShare = tolerance::kTwistRadiusShare * tolerance::kTwistRadiusShare;
+        constexpr float kPointShare = tolerance::kPointRadiusShare * tolerance::kPointRadiusShare;
+        radius_ = root(greater(spread / load * kAreaShare, mad(armSquared, kPointShare, 1e-16F)));
         perRadius_ = 1 / radius_;
 
         const Symmetric& k = response_;
@@ -69,7 +73,6 @@ public:
         // The twist as a force at the patch's radius, which makes the limit a ball.
         const float rim = clamped(friction.z * perRadius_, -limit, limit);
         Vec3 held{friction.x + du, friction.y + dv, mad(spin, -twistMass_, friction.z) * perRadius_};
-        held.z = radius_ > 1000 * kNoRadius ? held.z : 0;  // A single point cannot hold a twist, and need not.
         if (!(squared(held) <= limit * limit)) {
             // One mass for all directions, so that the force settles opposite to the slip.
             held = mad(Vec3{sliding.x, sliding.y, sliding.z * radius_}, -slipMass_, Vec3{friction.x, friction.y, rim});
@@ -81,8 +84,6 @@ public:
     }
 
 private:
-    static constexpr float kNoRadius = 1e-8F;
-
     Symmetric response_;
     Vec3 stickMass_{};  ///< The inverse of the 2x2 response: uu, vv, uv.
     float slipMass_;

@@ -208,8 +208,12 @@ struct SettleContacts : ContactSweep {
     SCREE_HD void askForBoost(const Patch& patch, float load) const {
         const float light = greater(patch.inverseMassA, patch.inverseMassB);
         const float heavy = lesser(patch.inverseMassA, patch.inverseMassB);
-        if (heavy > 0 && light > tolerance::kBoostMassRatio * heavy && load * light > settings->boostImpulse) {
-            const u32 boost = load * light > 4 * settings->boostImpulse ? tolerance::kMaxBoost : 1;
+        if (load > 0 && heavy > 0 && light > tolerance::kBoostMassRatio * heavy) {
+            // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
+            const float weight = dot(settings->gravity, patch.normal) *
+                                 signOf(patch.inverseMassB - patch.inverseMassA) * settings->substep / heavy;
+            const float demand = greater(load, weight) * light / settings->boostImpulse;
+            const u32 boost = (demand > 1 ? 1U : 0U) + (demand > 4 ? 1U : 0U);
             if (boost > sharedLoad(*contacts.neededBoost)) {
                 sharedMax(*contacts.neededBoost, boost);
             }

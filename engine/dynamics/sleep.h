@@ -1,17 +1,19 @@
 #pragma once
 
 // Islands are found afresh in every step, sleeping bodies included, so a touch wakes all of one at once. An island
-// sleeps while none of its bodies has moved for a while and something fixed is holding it up.
+// sleeps while its bodies have been at rest for a while and something fixed is holding it up.
 
 #include "dynamics/solver_bodies.h"
 
 namespace scree {
 
-/// By slot. Only a root's last two fields count.
-struct alignas(16) IslandLink {
+/// By slot. A root's last four fields speak for its whole island.
+struct IslandLink {
     u32 parent;
     u32 disturbed;
-    u32 stepsToWait;  ///< The most that any of the island's bodies has left.
+    u32 bodies;
+    u32 restless;
+    u32 hold;
     u32 supported;
 };
 
@@ -54,7 +56,7 @@ struct SleepStage {
 struct BeginIslands : SleepStage {
     static constexpr const char* kName = "begin islands";
 
-    SCREE_HD void operator()(u32 slot) const { islands.links[slot] = {slot, 0, 0, 0}; }
+    SCREE_HD void operator()(u32 slot) const { islands.links[slot] = {.parent = slot}; }
 };
 
 /// For each pair: joins two dynamic bodies, or notes what a fixed one does to the other.
@@ -93,12 +95,15 @@ struct PollIslands : SleepStage {
         IslandLink& own = islands.links[slot];
         IslandLink& root = islands.links[islands.rootOf(slot)];
         // A neighbour that was removed shows only as a contact fewer.
-        const bool lostContact = *worldWasEdited != 0 && graph.nodes[slot].degree != rest.contacts;
-        const u32 wait = own.disturbed != 0 || lostContact
-                             ? settings->stepsToSleep
-                             : settings->stepsToSleep - lesser(rest.steps, settings->stepsToSleep);
-        if (wait > sharedLoad(root.stepsToWait)) {
-            sharedMax(root.stepsToWait, wait);
+        const bool lostContact = *worldWasEdited != 0 && graph.nodes[slot].degree % 4096 != rest.contacts;
+        const u32 full = settings->stepsToSleep;
+        const u32 hold = own.disturbed != 0 || lostContact ? full : lesser<u32>(rest.hold, full);
+        if (hold > sharedLoad(root.hold)) {
+            sharedMax(root.hold, hold);
+        }
+        sharedIncrement(root.bodies);
+        if (rest.steps < full) {
+            sharedIncrement(root.restless);
         }
         if (sharedLoad(own.supported) > sharedLoad(root.supported)) {
             sharedStore(root.supported, 1U);
@@ -106,14 +111,16 @@ struct PollIslands : SleepStage {
     }
 };
 
-/// For each body: takes over its island's clock, so that it stays awake for a while after the island splits.
+/// For each body: takes over its island's wait, so that it stays awake for a while after the island splits.
 struct DecideSleep : SleepStage {
     static constexpr const char* kName = "decide sleep";
 
     SCREE_HD void operator()(u32 slot) const {
         const IslandLink& root = islands.links[islands.rootOf(slot)];
-        bodies.rest[slot].steps = root.supported != 0 ? settings->stepsToSleep - root.stepsToWait : 0;
-        graph.nodes[slot].asleep = root.supported != 0 && root.stepsToWait == 0 ? 1 : 0;
+        const bool isCalm = root.supported != 0 && root.restless * tolerance::kBodiesPerRestless <= root.bodies;
+        bodies.rest[slot].hold =
+            greater(greater(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & Rest::kLongestHold;
+        graph.nodes[slot].asleep = isCalm && root.hold == 0 ? 1 : 0;
     }
 };
 
@@ -128,15 +135,20 @@ struct TrackRest : SleepStage {
         const Surface surface = bodies.surface[slot];
         const Node node = graph.nodes[slot];
         Rest rest = bodies.rest[slot];
-        rest.linear += displacement[slot].linear;
-        rest.angular += displacement[slot].angular;
-        const float strayed = mad(length(rest.angular), length(surface.core) + surface.radius, length(rest.linear));
-        if (strayed > tolerance::kRestShare * marginFor(smallest(surface.core) + surface.radius)) {
-            rest = {Vec3(0), 0, Vec3(0), 0};
-        } else {
-            ++rest.steps;
+        const Displacement moved = displacement[slot];
+        const float margin = marginFor(smallest(surface.core) + surface.radius);
+        rest.linear += moved.linear;
+        rest.angular += moved.angular;
+        rest.steps = lesser(rest.steps + 1, settings->stepsToSleep);
+        if (mad(length(rest.angular), length(surface.core) + surface.radius, length(rest.linear)) >
+            tolerance::kRestShare * margin) {
+            rest.linear = rest.angular = Vec3(0);
+            rest.steps = 0;
         }
-        rest.contacts = node.degree;
+        if (length(moved.linear) > tolerance::kBriskMargins * margin * settings->timestep) {
+            rest.hold = Rest::kLongestHold;
+        }
+        rest.contacts = node.degree % 4096;
         bodies.rest[slot] = rest;
         const bool isAwake = surface.motion == Motion::Dynamic ? node.asleep == 0 : isStirring(bodies.velocity[slot]);
         if (isAwake) {

@@ -21,7 +21,7 @@ public:
 
     /// Room for at most 64 items of at most 16 bytes.
     void* extend(const Target& target, u32 count) {
-        if (target.size != target_.size || (count_ + count) * target.itemBytes > bytes_.size()) {
+        if (target.size != target_.size || std::size_t{count_ + count} * target.itemBytes > bytes_.size()) {
             flush();
             target_ = target;
         }

@@ -57,6 +57,18 @@ SCREE_HD T sharedAdd(T& target, T value) {
 #endif
 }
 
+/// Adds one. On the GPU, the threads of a warp that name the same target add together.
+SCREE_HD void sharedIncrement(u32& target) {
+#ifdef __CUDA_ARCH__
+    const auto peers = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), &target);
+    if (peers.thread_rank() == 0) {
+        sharedAdd(target, peers.size());
+    }
+#else
+    sharedAdd(target, 1U);
+#endif
+}
+
 template <std::unsigned_integral T>
 SCREE_HD void sharedOr(T& target, T bits) {
 #ifdef __CUDA_ARCH__

@@ -121,7 +121,7 @@ public:
     }
 
     void synchronize() override { SCREE_CUDA(cudaStreamSynchronize(compute_.get())); }
-    void injectFault() override { edit(1, WakeBodies{nullptr}); }  // A write through null is a sticky error.
+    void injectFault() override { edit(1, FailDevice{}); }
     [[nodiscard]] bool onGpu() const override { return true; }
     [[nodiscard]] std::string deviceName() const override { return probeGpu().gpu.value_or(GpuInfo{}).name; }
     [[nodiscard]] std::vector<KernelInfo> kernels() const override { return launcher_.kernels(); }

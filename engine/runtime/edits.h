@@ -52,7 +52,7 @@ struct InsertBodies {
         bodies.inverseMass[slot] = record.inverseMass;
         bodies.surfaceVelocity[slot] = record.surfaceVelocity;
         bodies.remainder[slot] = {Vec3(0), 0};
-        bodies.rest[slot] = {Vec3(0), 0, Vec3(0), 0};
+        bodies.rest[slot] = {};
         bodies.previousSlot[slot] = kNone;
     }
 };
@@ -85,7 +85,18 @@ struct WakeBodies {
     static constexpr const char* kName = "wake bodies";
     Rest* rest;
 
-    SCREE_HD void operator()(u32 slot) const { rest[slot].steps = 0; }
+    SCREE_HD void operator()(u32 slot) const { rest[slot] = {}; }
+};
+
+/// Fails as a faulty kernel would, to try out the rescue.
+struct FailDevice {
+    static constexpr const char* kName = "fail device";
+
+    SCREE_HD void operator()(u32 /*only*/) const {
+#ifdef __CUDA_ARCH__
+        __trap();
+#endif
+    }
 };
 
 struct PublishFrame {
@@ -105,6 +116,7 @@ struct PublishFrame {
     }
 };
 
-using Edit = std::variant<SetControl, InsertBodies, FillSlots, WakeBodies, PublishFrame, SavePairs, RestorePairs>;
+using Edit =
+    std::variant<SetControl, InsertBodies, FillSlots, WakeBodies, FailDevice, PublishFrame, SavePairs, RestorePairs>;
 
 }  // namespace scree

@@ -97,28 +97,32 @@ void PhysicsWorker::loop() {
         }
 
         lock.unlock();
-        // With time on its hands, the worker makes sure that the newest frame is the present.
-        const bool settled = attempt([&](World& world) {
-            pacing.paused ? world.finish() : world.awaitSteps();
-            unpublished_ = (unpublished_ || frames().newest()->step != world.stepsTaken()) && !world.publishNow();
-        });
-        unpublished_ = unpublished_ && settled;
-        noteWorld();
+        idle(pacing);
+    }
+}
 
-        lock.lock();
-        status_.pacing.paused = status_.pacing.paused || !settled;
-        if (!commands_.empty() || requestedSteps_ > 0 || stopping_) {
-            continue;
-        }
-        status_.busy = false;
-        if (!status_.pacing.paused) {
-            wake_.wait_until(lock, unpublished_ ? std::min(nextStepDue_, Clock::now() + kPublishRetry) : nextStepDue_);
-        } else if (unpublished_ || !pacing.paused) {
-            wake_.wait_for(lock, kPublishRetry);
-        } else {
-            wake_.wait(lock);
-            nextStepDue_ = Clock::now();
-        }
+/// With time on its hands, the worker makes sure that the newest frame is the present, and then sleeps.
+void PhysicsWorker::idle(const Pacing& pacing) {
+    const bool settled = attempt([&](World& world) {
+        pacing.paused ? world.finish() : world.awaitSteps();
+        unpublished_ = (unpublished_ || frames().newest()->step != world.stepsTaken()) && !world.publishNow();
+    });
+    unpublished_ = unpublished_ && settled;
+    noteWorld();
+
+    std::unique_lock lock(mutex_);
+    status_.pacing.paused = status_.pacing.paused || !settled;
+    if (!commands_.empty() || requestedSteps_ > 0 || stopping_) {
+        return;
+    }
+    status_.busy = false;
+    if (!status_.pacing.paused) {
+        wake_.wait_until(lock, unpublished_ ? std::min(nextStepDue_, Clock::now() + kPublishRetry) : nextStepDue_);
+    } else if (unpublished_ || !pacing.paused) {
+        wake_.wait_for(lock, kPublishRetry);
+    } else {
+        wake_.wait(lock);
+        nextStepDue_ = Clock::now();
     }
 }
 

@@ -49,9 +49,12 @@ protected:
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(BackendChoice::Cpu, BackendChoice::Cuda), \
                              [](const auto& run) { return run.param == BackendChoice::Cpu ? "Cpu" : "Gpu"; })
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define SCREE_ON_EACH_BACKEND(Suite)            \
     using Suite = ::scree::test::OnEachBackend; \
     SCREE_INSTANTIATE_FOR_BACKENDS(Suite)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline glm::vec3 vec(Float3 v) {
     return {v.x, v.y, v.z};

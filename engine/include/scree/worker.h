@@ -63,6 +63,7 @@ private:
     void loop();
     bool runCommands();
     void takeStep(const Pacing& pacing, bool onRequest);
+    void idle(const Pacing& pacing);
     void noteStep(const StepRecord& record);
     void noteWorld();
     bool attempt(const Command& work);

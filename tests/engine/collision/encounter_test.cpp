@@ -87,6 +87,13 @@ INSTANTIATE_TEST_SUITE_P(, Pairing,
                                          std::pair(Sphere, Sphere), std::pair(Sphere, Capsule),
                                          std::pair(Capsule, Capsule)));
 
+TEST(Manifold, HoldsBothEndsOfTheEdgeThatATwistedBoxLeansOn) {
+    const glm::quat pose = quat(turned(0.5F, {1, 0, 0})) * quat(turned(40, {0, 1, 0}));
+    const Touch touch =
+        Encounter(colliderOf({}, 0), colliderOf({.position = {0, 1.004F, 0}, .rotation = toRotation(pose)}, 1)).touch();
+    EXPECT_EQ(std::ranges::count_if(touch.points.separation, [](float gap) { return gap < 1e-4F; }), 2);
+}
+
 TEST(Manifold, OfNearlyParallelFacesSpansTheirOverlap) {
     Random random(2);
     for (int trial = 0; trial < 500; ++trial) {

@@ -51,6 +51,12 @@ TEST_P(Mechanics, FrictionSlowsASpinningBoxAsAnEvenlyPressedSquare) {
     EXPECT_NEAR(end.angularVelocity.y, 10 - 0.5F * (0.5F * kG * kMeanRadius * 6), 0.1);
 }
 
+TEST_P(Mechanics, ABallSpinningOnTheSpotSlowsDown) {
+    const BodyDef top{.shape = ShapeDef::sphere(0.5F), .position = {0, 0.5F, 0}, .angularVelocity = {0, 5, 0}};
+    constexpr float kPatchRadius = 0.01F;
+    EXPECT_NEAR(simulate(onGround({top}), 120)[1].angularVelocity.y, 5 - 2 * 0.5F * kG * kPatchRadius / 0.1F, 0.01);
+}
+
 TEST_P(Mechanics, ABounceReachesRestitutionSquaredOfTheHeight) {
     for (const ShapeDef& shape : {ShapeDef::sphere(0.5F), cube(0.5F)}) {
         const BodyState end =

@@ -90,6 +90,14 @@ TEST_P(Sleep, NothingHangsInMidAirAndSlowDriftGoesOn) {
     EXPECT_NEAR(simulate(pair, 600, {.gravity = {}})[1].position.x, 0.01, 1e-5);
 }
 
+TEST_P(Sleep, AHeapFallsAsleepThoughSomeBodiesRockForEver) {
+    World world(def());
+    world.onStep([this](const StepRecord& record) { counts = record.counts; });
+    world.reset({}, loadScene(GetParam() == BackendChoice::Cpu ? "pile-512" : "pile-64k").bodies);
+    world.step(3000);
+    EXPECT_EQ(counts.awake, 0);
+}
+
 TEST_P(Sleep, GoesOnBitForBitFromASnapshotOfASleepingWorld) {
     World& world = asleep(makePyramid(4).bodies);
     World resumed({.backend = BackendChoice::Cpu, .bufferScale = 0});

@@ -10,9 +10,9 @@ constexpr std::uint64_t kSteps = 100;
 
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
-    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "6174ad39cd128dc8");
-    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "d9a39ac4b1233aec");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "b89214ddba4190d4");
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "ede8f583d087fbaa");
+    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "c8da162f24166fcf");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "f771219596cd1765");
 }
 
 TEST_P(Determinism, NoSwitchChangesTheHash) {
