@@ -68,6 +68,15 @@ SCREE_HD Separation separateBoxes(const Solid& a, const Solid& b, float slop, fl
 struct FaceOverlap {
     static constexpr u32 kPlaces = 12;
     std::array<Vec3, kPlaces> corner;  ///< An unused place is kFar above the face.
+    u32 bearing = 0;                   ///< A bit for each corner that bore load in the last step.
+
+    SCREE_HD void markBearing(Vec3 foothold, float radius) {
+        SCREE_UNROLL
+        for (u32 i = 0; i < kPlaces; ++i) {
+            const Vec3 offset = corner[i] - foothold;
+            bearing |= mad(offset.x, offset.x, offset.y * offset.y) < radius * radius ? 1U << i : 0;
+        }
+    }
 
     /// The usable corner with the highest score above `least`, or an unused one.
     template <class Score>
@@ -75,7 +84,7 @@ struct FaceOverlap {
         Vec3 found{0, 0, kFar};
         SCREE_UNROLL
         for (u32 i = 0; i < kPlaces; ++i) {
-            const float value = score(corner[i]);
+            const float value = score(corner[i], (bearing >> i & 1U) != 0);
             const bool wins = corner[i].z <= maxHeight && value > least;
             found = select(wins, corner[i], found);
             least = wins ? value : least;
@@ -113,27 +122,31 @@ SCREE_HD FaceOverlap overlapFaces(const BoxFace& reference, const BoxFace& incid
     return overlap;
 }
 
-/// The deepest corner, and the three that span the most area with it. Corners that are nearly as deep count for more:
-/// if one of those were left out, the boxes would sink there until it was the deepest, and rock for ever.
+/// The deepest corner, and the three that span the most area with it. Corners that bore the load count for most, and
+/// then those that are nearly as deep: whenever one of them is left out, the boxes tip that way, and so rock for ever.
 SCREE_HD std::array<Vec3, kMaxPoints> spanningCorners(const FaceOverlap& overlap, float maxHeight, float slop) {
     const auto area = [](Vec3 from, Vec3 to, Vec3 p) {
         return mad(to.x - from.x, p.y - from.y, -((to.y - from.y) * (p.x - from.x)));
     };
     const float least = slop * slop;
-    const Vec3 first =
-        overlap.best(maxHeight, -kFar, [](Vec3 p) { return mad(mad(p.y, 0.7F, p.x), tolerance::kLevelSlope, -p.z); });
-    const float fading = -1 / (tolerance::kNearlyAsDeepShare * slop);
-    const auto weighted = [&](Vec3 p, float span) {
-        return span > least ? span * clamped(mad(p.z - first.z, fading, 1), tolerance::kShallowWeight, 1.0F) : 0;
-    };
-    const Vec3 second = overlap.best(maxHeight, 0, [&](Vec3 p) {
-        return weighted(p, mad(p.x - first.x, p.x - first.x, (p.y - first.y) * (p.y - first.y)));
+    const Vec3 first = overlap.best(maxHeight, -kFar, [&](Vec3 p, bool bears) {
+        return mad(mad(p.y, 0.7F, p.x), tolerance::kLevelSlope, (bears ? 0.5F * slop : 0) - p.z);
     });
-    const Vec3 third = overlap.best(maxHeight, second.z < kFar ? 0 : kFar,
-                                    [&](Vec3 p) { return weighted(p, magnitude(area(first, second, p))); });
+    const float fading = -1 / (tolerance::kNearlyAsDeepShare * slop);
+    const auto weighted = [&](Vec3 p, bool bears, float span) {
+        const float weight =
+            bears ? tolerance::kBearingWeight : clamped(mad(p.z - first.z, fading, 1), tolerance::kShallowWeight, 1.0F);
+        return span > least ? span * weight : 0;
+    };
+    const Vec3 second = overlap.best(maxHeight, 0, [&](Vec3 p, bool bears) {
+        return weighted(p, bears, mad(p.x - first.x, p.x - first.x, (p.y - first.y) * (p.y - first.y)));
+    });
+    const Vec3 third = overlap.best(maxHeight, second.z < kFar ? 0 : kFar, [&](Vec3 p, bool bears) {
+        return weighted(p, bears, magnitude(area(first, second, p)));
+    });
     const float outward = -signOf(area(first, second, third));
-    const Vec3 fourth = overlap.best(maxHeight, third.z < kFar ? 0 : kFar, [&](Vec3 p) {
-        return weighted(p,
+    const Vec3 fourth = overlap.best(maxHeight, third.z < kFar ? 0 : kFar, [&](Vec3 p, bool bears) {
+        return weighted(p, bears,
                         largest(Vec3{area(first, second, p), area(second, third, p), area(third, first, p)} * outward));
     });
     return {first, second, third, fourth};
@@ -150,7 +163,8 @@ SCREE_HD bool onlyGrazes(const Solid& box, const BoxFace& face, float slop) {
 
 /// Clips the two faces that meet the normal. This serves crossed edges too: their crossing is a corner of the
 /// overlap, and its height along the normal is the separation.
-SCREE_HD ContactPoints touchBoxes(const Solid& a, const Solid& b, Vec3 normal, float reach, float slop) {
+SCREE_HD ContactPoints touchBoxes(const Solid& a, const Solid& b, Vec3 normal, float reach, float slop,
+                                  const Footholds& footholds) {
     const bool onA = largest(magnitude(a.axes.toLocal(normal))) + 1e-6F >= largest(magnitude(b.axes.toLocal(normal)));
     const auto pick = [](bool first, const Solid& p, const Solid& q) {
         return Solid{
@@ -168,8 +182,12 @@ SCREE_HD ContactPoints touchBoxes(const Solid& a, const Solid& b, Vec3 normal, f
     }
     const BoxFace incident = faceToward(other, -outward);
     const float cosine = dot(reference.axes.z, outward);
-    const auto corners =
-        spanningCorners(overlapFaces(reference, incident, tolerance::kAxisBiasShare * slop), reach / cosine, slop);
+    FaceOverlap overlap = overlapFaces(reference, incident, tolerance::kAxisBiasShare * slop);
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        overlap.markBearing(reference.toLocal(footholds.position[i]), tolerance::kFootholdSlops * slop);
+    }
+    const auto corners = spanningCorners(overlap, reach / cosine, slop);
 
     ContactPoints points;
     SCREE_UNROLL

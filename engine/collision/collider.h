@@ -76,6 +76,12 @@ SCREE_HD float totalOf(const PerPoint& values) {
     return (values[0] + values[1]) + (values[2] + values[3]);
 }
 
+/// Where a pair's load was borne in the last step. An unused place is very far away.
+struct Footholds {
+    static constexpr float kAway = 1e15F;
+    std::array<Vec3, kMaxPoints> position{Vec3(kAway), Vec3(kAway), Vec3(kAway), Vec3(kAway)};
+};
+
 /// Points midway between two surfaces. An unused one is kFar apart.
 struct ContactPoints {
     std::array<Vec3, kMaxPoints> position{};

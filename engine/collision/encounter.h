@@ -47,7 +47,7 @@ public:
     /// Moves A to where the two would meet and makes the manifold there. A plane taken from the start instead would
     /// stop bodies that only pass close by, or that slide over the seam between flush neighbours.
     /// `nudge` is what the rounding of the two positions has left out of A's.
-    SCREE_HD Touch touch(Vec3 nudge = Vec3(0)) {
+    SCREE_HD Touch touch(Vec3 nudge = Vec3(0), const Footholds& footholds = {}) {
         a_.centre += nudge;
         if (squared(a_.centre) < 0.01F * slop_ * slop_ && a_.shape != ShapeType::Plane) {
             a_.centre = mad(scatterOf(orderA_) - scatterOf(orderB_), slop_, a_.centre);
@@ -56,7 +56,7 @@ public:
         const Vec3 closing = travelA_ - travelB_;
         const float reach = reachAlong(apart.normal);
         const float advance = greater(time * dot(closing, apart.normal), 0.0F);
-        Touch found{apart.normal, pointsOf(apart, reach), a_.centre, slop_};
+        Touch found{apart.normal, pointsOf(apart, reach, footholds), a_.centre, slop_};
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
             const float gap = found.points.separation[i];
@@ -107,14 +107,16 @@ private:
         return leeway_ + greater(dot(travelA_, normal), 0.0F) + greater(-dot(travelB_, normal), 0.0F);
     }
 
-    [[nodiscard]] SCREE_HD ContactPoints pointsOf(const Separation& apart, float reach) const {
+    [[nodiscard]] SCREE_HD ContactPoints pointsOf(const Separation& apart, float reach,
+                                                  const Footholds& footholds) const {
         if (a_.shape == ShapeType::Plane) {
             return touchPlane(a_, b_);
         }
         if (a_.isRound()) {
             return touchRounds(a_, b_, apart, slop_);
         }
-        return b_.isRound() ? touchBoxRound(a_, b_, apart, slop_) : touchBoxes(a_, b_, apart.normal, reach, slop_);
+        return b_.isRound() ? touchBoxRound(a_, b_, apart, slop_)
+                            : touchBoxes(a_, b_, apart.normal, reach, slop_, footholds);
     }
 
     Solid a_, b_;

@@ -26,6 +26,9 @@ inline constexpr float kLevelSlope = 0.002F;
 /// Share of the slop above the deepest corner at which a corner's claim to be in the manifold has faded, and to what.
 inline constexpr float kNearlyAsDeepShare = 0.2F;
 inline constexpr float kShallowWeight = 0.02F;
+/// A corner within this many slops of a point that bore load in the last step is that point, and has this claim.
+inline constexpr float kFootholdSlops = 4;
+inline constexpr float kBearingWeight = 100;
 /// Newton steps toward a pair's time of impact. The distance is convex in time, so each step gains.
 inline constexpr u32 kImpactIterations = 4;
 /// Cosine of the turn of a contact normal past which last step's impulses no longer apply.

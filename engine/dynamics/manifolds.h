@@ -12,9 +12,21 @@ struct Inheritance {
     float twist = 0;
 };
 
+SCREE_HD Footholds footholdsOf(const Patch& old, const Impulses& impulses) {
+    const Tangents tangents = tangentsOf(old.normal);
+    Footholds footholds;
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        const Vec3 was = mad(tangents.u, old.u[i], mad(tangents.v, old.v[i], old.armB));
+        footholds.position[i] = select(impulses.normal[i] > 0, was, footholds.position[i]);
+    }
+    return footholds;
+}
+
 /// Each old point hands its impulse to the nearest new one. Unlike a match by feature, that keeps the whole load
 /// when clipping changes the number of points, as it does all the time between flush faces.
-SCREE_HD Inheritance inherit(const Patch& old, const Impulses& impulses, const Touch& touch, float scale) {
+SCREE_HD Inheritance inherit(const Patch& old, const Impulses& impulses, const Footholds& footholds, const Touch& touch,
+                             float scale) {
     Inheritance result;
     if (dot(old.normal, touch.normal) < tolerance::kWarmStartCosine) {
         return result;
@@ -22,12 +34,11 @@ SCREE_HD Inheritance inherit(const Patch& old, const Impulses& impulses, const T
     const Tangents tangents = tangentsOf(old.normal);
     SCREE_UNROLL
     for (u32 i = 0; i < kMaxPoints; ++i) {
-        const Vec3 was = mad(tangents.u, old.u[i], mad(tangents.v, old.v[i], old.armB));
         u32 nearest = 0;
         float least = kFar;
         SCREE_UNROLL
         for (u32 j = 0; j < kMaxPoints; ++j) {
-            const float distance = squared(touch.points.position[j] - was);
+            const float distance = squared(touch.points.position[j] - footholds.position[i]);
             const bool wins = touch.points.separation[j] < kFar && distance < least;
             nearest = wins ? j : nearest;
             least = wins ? distance : least;
@@ -71,6 +82,27 @@ SCREE_HD Manifold flatten(const Touch& touch, const Inheritance& inherited, floa
     return manifold;
 }
 
+/// The touch as it will be halfway through the step, with the separations of the start. Forces that kept the
+/// directions of the start would lag behind a rocking body and feed it energy, as explicit Euler does a pendulum.
+/// A fast pair is moved by no more than the slop, and left to its time of impact.
+SCREE_HD Touch touchAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Vec3 turnB, const Footholds& footholds) {
+    const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
+    const Vec3 closing = a.travel - b.travel;
+    const float slop = tolerance::kSlopShare * lesser(a.margin(), b.margin());
+    const float share = slop / greater(length(closing) + sweptBy(a, turnA) + sweptBy(b, turnB), 2 * slop);
+    a.rotation = compose(turnBy(turnA * share), a.rotation);
+    b.rotation = compose(turnBy(turnB * share), b.rotation);
+    Touch touch = Encounter(a, b).touch(mad(closing, share, nudge), footholds);
+
+    const Vec3 leverRate = cross(touch.normal, turnA - turnB);
+    const float closingAtB = dot(touch.normal, closing - cross(turnA, touch.centreA));
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        touch.points.separation[i] += share * (closingAtB + dot(leverRate, touch.points.position[i]));
+    }
+    return touch;
+}
+
 /// For each pair: its manifold, with the impulses and the colour that it had last step, and its edge in the graph.
 struct BuildManifolds {
     static constexpr const char* kName = "build manifolds";
@@ -85,10 +117,15 @@ struct BuildManifolds {
         const PairKey key = pairs.keys[pair];
         const u32 previous = pairs.findPrevious(key, bodies.previousSlot);
         const u32 oldPlace = previous == kNone ? kNone : contacts.placeOfPair[previous];
+        const Footholds footholds =
+            oldPlace == kNone ? Footholds{}
+                              : footholdsOf(contacts.packed.load(oldPlace).patch, contacts.impulses.load(oldPlace));
         const Collider a = colliders[key.slotA()];
         const Collider b = colliders[key.slotB()];
         const Touch touch =
-            Encounter(a, b).touch(bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value);
+            touchAtMidstep(a, b, bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
+                           bodies.velocity[key.slotA()].angular.value * settings->timestep,
+                           bodies.velocity[key.slotB()].angular.value * settings->timestep, footholds);
         const PerPoint& gaps = touch.points.separation;
         const float deepest = lesser(lesser(gaps[0], gaps[1]), lesser(gaps[2], gaps[3]));
 
@@ -98,7 +135,8 @@ struct BuildManifolds {
             Inheritance inherited;
             if (oldPlace != kNone) {
                 const Contact old = contacts.packed.load(oldPlace);
-                inherited = inherit(old.patch, contacts.impulses.load(oldPlace), touch, settings->warmStartScale);
+                inherited =
+                    inherit(old.patch, contacts.impulses.load(oldPlace), footholds, touch, settings->warmStartScale);
                 edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;
             }

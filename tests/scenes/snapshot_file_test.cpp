@@ -59,7 +59,7 @@ TEST(SnapshotFormat, VersionOneOpensWhole) {
     EXPECT_EQ(scene.bodies[3].motion, Motion::Kinematic);
     World world(kCpu);
     startScene(world, scene);
-    EXPECT_EQ(world.hash(), "03253154f5b7e552");
+    EXPECT_EQ(world.hash(), "19e659b1fbb16af9");
 }
 
 TEST(SnapshotFormat, AnyDamageIsNoticed) {

@@ -191,6 +191,24 @@ TEST_P(HardCases, AFullyElasticHeapNeverGainsEnergy) {
     }
 }
 
+TEST_P(HardCases, ABodyThatRocksGainsNoEnergy) {
+    // A low slab on a large ball rocks like a pendulum.
+    const std::vector<BodyDef> bodies{{ShapeDef::sphere(2), Motion::Static, {0, -2, 0}},
+                                      {.shape = ShapeDef::box({0.5F, 0.1F, 0.5F}),
+                                       .position = {0, 0.1F, 0},
+                                       .angularVelocity = {0, 0, 0.1F},
+                                       .friction = 2}};
+    World world(def());
+    world.reset(kAwake, bodies);
+    world.step(300);
+    float fastest = 0;
+    for (int step = 0; step < 60; ++step) {
+        world.step();
+        fastest = std::max(fastest, std::abs(world.readBodies()[1].angularVelocity.z));
+    }
+    EXPECT_LT(fastest, 0.1);
+}
+
 TEST_P(HardCases, BodiesBornInOnePlaceOrInOneRowPartGently) {
     for (const float pitch : {0.0F, 0.3F}) {
         std::vector<BodyDef> bodies(50);

@@ -94,7 +94,7 @@ TEST_P(Sleep, AHeapFallsAsleepThoughSomeBodiesRockForEver) {
     World world(def());
     world.onStep([this](const StepRecord& record) { counts = record.counts; });
     world.reset({}, loadScene(GetParam() == BackendChoice::Cpu ? "pile-512" : "pile-64k").bodies);
-    world.step(3000);
+    world.step(1500);
     EXPECT_EQ(counts.awake, 0);
 }
 

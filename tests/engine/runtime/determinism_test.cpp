@@ -10,9 +10,9 @@ constexpr std::uint64_t kSteps = 100;
 
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
-    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "ede8f583d087fbaa");
-    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "c8da162f24166fcf");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "f771219596cd1765");
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "da1f39e9d70804ad");
+    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "267fe819a266b79a");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "9599e169b4c7c62a");
 }
 
 TEST_P(Determinism, NoSwitchChangesTheHash) {
