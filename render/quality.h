@@ -9,14 +9,14 @@ enum class Quality : std::uint8_t { Low, Medium, High };
 
 struct QualityPreset {
     const char* name;
-    int samples;
+    int samples;  ///< With one, edges are smoothed afterwards instead.
     int shadowSize;
-    bool ambientOcclusion;
+    bool postProcess;  ///< Ambient occlusion and that smoothing.
 };
 
 inline constexpr std::array<QualityPreset, 3> kQualityPresets{{
     {"low", 1, 1024, false},
-    {"medium", 4, 2048, true},
+    {"medium", 1, 2048, true},
     {"high", 8, 4096, true},
 }};
 

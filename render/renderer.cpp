@@ -155,22 +155,25 @@ void Renderer::drawScene(const Targets& targets, const BatchRanges& ranges) cons
 }
 
 void Renderer::present(const Targets& targets) const {
-    if (!presetOf(targets.quality).ambientOcclusion) {
+    if (!presetOf(targets.quality).postProcess) {
         copy(targets.scenePass, 0, targets.size);
         drawInto(0, targets.size);
         return;
     }
-    copy(targets.scenePass, targets.resolvePass, targets.size);
+    const bool multisampled = presetOf(targets.quality).samples > 1;
+    if (multisampled) {
+        copy(targets.scenePass, targets.resolvePass, targets.size);
+    }
     drawInto(targets.distancePass, targets.halfSize());
     glBindTextureUnit(kSourceUnit, targets.depth);
-    fillTarget(distances_);
+    fillTarget(multisampled ? sampledDistances_ : distances_);
     drawInto(targets.occlusionPass, targets.halfSize());
     glBindTextureUnit(kSourceUnit, targets.distances);
     fillTarget(occlusion_);
     drawInto(0, targets.size);
     glBindTextureUnit(kSourceUnit, targets.resolved);
     glBindTextureUnit(kOcclusionUnit, targets.occlusion);
-    fillTarget(composite_);
+    fillTarget(multisampled ? composite_ : smoothingComposite_);
 }
 
 void Renderer::drawSpecks(GLuint program, const BatchRanges& ranges) const {

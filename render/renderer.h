@@ -52,8 +52,10 @@ private:
     GlProgram ground_ = makeProgram("ground.vert", "ground.frag");
     GlProgram sky_ = makeProgram("screen.vert", "sky.frag");
     GlProgram distances_ = makeProgram("screen.vert", "distances.frag");
+    GlProgram sampledDistances_ = makeProgram("screen.vert", "distances.frag", "#define MULTISAMPLED");
     GlProgram occlusion_ = makeProgram("screen.vert", "occlusion.frag");
     GlProgram composite_ = makeProgram("screen.vert", "composite.frag");
+    GlProgram smoothingComposite_ = makeProgram("screen.vert", "composite.frag", "#define SMOOTH_EDGES");
     GlBuffer uniforms_;
     GlVertexArray noVertices_;
     std::optional<Targets> targets_;

@@ -35,6 +35,10 @@ Targets::Targets(glm::ivec2 windowSize, Quality chosen) : size(windowSize), qual
     attach(shadowPass, 0, shadowMap);
 
     allocate(resolved, GL_RGBA8, size, GL_LINEAR);
+    allocate(distances, GL_R32F, halfSize(), GL_NEAREST);
+    attach(distancePass, distances, 0);
+    allocate(occlusion, GL_R8, halfSize(), GL_LINEAR);
+    attach(occlusionPass, occlusion, 0);
     if (preset.samples == 1) {
         depth = GlTexture(GL_TEXTURE_2D);
         allocate(depth, GL_DEPTH_COMPONENT32F, size, GL_NEAREST);
@@ -48,10 +52,6 @@ Targets::Targets(glm::ivec2 windowSize, Quality chosen) : size(windowSize), qual
     glTextureStorage2DMultisample(depth, samples, GL_DEPTH_COMPONENT32F, size.x, size.y, GL_TRUE);
     attach(scenePass, colour, depth);
     attach(resolvePass, resolved, 0);
-    allocate(distances, GL_R32F, halfSize(), GL_NEAREST);
-    attach(distancePass, distances, 0);
-    allocate(occlusion, GL_R8, halfSize(), GL_LINEAR);
-    attach(occlusionPass, occlusion, 0);
 }
 
 }  // namespace scree
