@@ -76,7 +76,7 @@ struct JsonField {
     static float narrow(double real) { return static_cast<float>(std::clamp(real, -3e38, 3e38)); }
 };
 
-/// An object's values by key. An unknown or repeated key is an error; a null is as good as no key.
+/// An object's values by key. An unknown or repeated key is an error.
 template <std::size_t N>
 class JsonFields {
 public:
@@ -86,9 +86,7 @@ public:
             if (fields_[index]) {
                 throw InputError(fmt::format("\"{}\" is given twice", keys[index]));
             }
-            if (!value.is_null()) {
-                fields_[index] = JsonField{keys[index], value};
-            }
+            fields_[index] = JsonField{keys[index], value};
         }
     }
 

@@ -93,7 +93,7 @@ BodyDef readBody(const JsonField& object) {
 /// Comes before the other keys, which a newer file may have more of.
 void checkVersion(const JsonField& root) {
     for (const auto [key, value] : root.as<simdjson::dom::object>("an object")) {
-        if (sameName(key, "version") && !value.is_null()) {
+        if (sameName(key, "version")) {
             const std::uint32_t version = JsonField{"version", value}.wholeNumber();
             if (version != kSceneVersion) {
                 throw InputError(fmt::format("\"version\" is {}, and this Scree reads version {}{}", version,

@@ -19,7 +19,7 @@ namespace scree {
 
 // ThreadSanitizer cannot see oneTBB's synchronisation, so its build starts and joins ordinary threads.
 struct CpuThreads::Pool {
-    explicit Pool(u32 threads) : threads(threads) {}
+    explicit Pool(u32 count) : threads(count) {}
 
     void split(u32 begin, u32 end, u32 grain, const Work& work) const {
         const u32 share = std::max(grain, (end - begin + threads - 1) / threads);

@@ -121,7 +121,14 @@ void StepQueue::submit() {
     }
     FrameBody* frame = orders_.publishing ? publisher_.claim(room().bodies) : nullptr;
     const Submission submission{nextLane_, orders_.switches, uncopiedBodies_, frame == nullptr ? 0 : bodyCount_, frame};
-    backend_.submit(submission);
+    try {
+        backend_.submit(submission);
+    } catch (...) {
+        if (frame != nullptr) {
+            frames().abandon();
+        }
+        throw;
+    }
     inFlight_.push_back({submission, {begin, nowMilliseconds()}});
     nextLane_ = 1 - nextLane_;
     uncopiedBodies_ = orders_.switches.mirror ? bodyCount_ : 0;

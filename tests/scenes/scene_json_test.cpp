@@ -86,6 +86,7 @@ TEST(SceneJson, NamesTheFileTheBodyAndTheKey) {
         {edited("\"capsule\"", "\"sphere\""), R"(body 2: a sphere has no "half_height")"},
         {edited(R"(, "motion": "static")", ""), "body 0: a plane has no finite mass"},
         {edited("\"version\": 1", R"("joints": [], "version": 99)"), "needs a newer Scree"},
+        {edited("0.01", "null"), R"("timestep" must be a number, not null)"},
         {edited("0.01", "0"), R"("timestep" is 0)"},
         {edited("\"velocity\": [7, 8, 9],", "\"velocity\": [7, 8, 9]"), "line 4"},
         {kClean.substr(0, 145), "line 3"},
