@@ -22,6 +22,7 @@ find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(Qhull REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_subdirectory(engine)

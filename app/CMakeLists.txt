@@ -11,35 +11,54 @@ add_library(scree_app_core STATIC
   bench/state_quality.cpp
   director.cpp
   divergence.cpp
+  preferences.cpp
+  session/hands.cpp
+  session/journal.cpp
+  session/survey.cpp
+  staging.cpp
   timed_run.cpp
   timeline.cpp
   timings.cpp)
 scree_compile_options(scree_app_core)
-target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals)
+target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals PRIVATE simdjson::simdjson)
 
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedFont.cmake)
 scree_embed_font(${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp)
 add_executable(scree
   ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
+  cinema.cpp
   commands.cpp
   controls.cpp
+  desk.cpp
   gui.cpp
   info_command.cpp
   interrupt.cpp
   main.cpp
   options.cpp
+  panels/file_dialog.cpp
+  panels/files_tab.cpp
+  panels/help_panel.cpp
+  panels/inspector_panel.cpp
   panels/kernel_panel.cpp
   panels/notice_panel.cpp
   panels/pipeline_panel.cpp
   panels/rescue_panel.cpp
   panels/scene_panel.cpp
+  panels/scenery_panel.cpp
+  panels/spawn_tab.cpp
   panels/timeline_panel.cpp
+  panels/tool_bar.cpp
+  panels/view_tab.cpp
   panels/widgets.cpp
+  panels/world_tab.cpp
+  pointer.cpp
+  render_command.cpp
   run_command.cpp
   sandbox.cpp
   sandbox_command.cpp
   verify_command.cpp
+  video_writer.cpp
   window.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")

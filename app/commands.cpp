@@ -14,12 +14,16 @@ void applyOverrides(const Options& options, Scene& scene) {
 }
 
 Scene loadSceneWith(const Options& options, const std::string& nameOrPath) {
-    Scene scene = loadScene(nameOrPath, options.seed);
+    Scene scene = loadScene(nameOrPath, options.seed, options.bodies);
     applyOverrides(options, scene);
     if (!scene.note.empty()) {
         fmt::print(stderr, "scree: {}\n", std::exchange(scene.note, {}));
     }
     return scene;
+}
+
+std::uint64_t stepsFor(const Options& options, const Scene& scene) {
+    return scene.ending && !options.stepsGiven ? scene.ending->step - scene.snapshot->step : options.steps;
 }
 
 void announceBackend(const Options& options) {

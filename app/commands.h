@@ -10,6 +10,10 @@ ExitStatus runCommand(const Options& options);
 ExitStatus infoCommand(const Options& options);
 ExitStatus verifyCommand(const Options& options);
 ExitStatus benchCommand(const Options& options);
+ExitStatus renderCommand(const Options& options);
+
+/// Those asked for, or else all of a recording's.
+std::uint64_t stepsFor(const Options& options, const Scene& scene);
 
 void applyOverrides(const Options& options, Scene& scene);
 /// Loads a scene with the options' seed and overrides.

@@ -4,6 +4,7 @@
 
 #include "app/director.h"
 #include "app/history.h"
+#include "app/preferences.h"
 #include "render/renderer.h"
 
 namespace scree {
@@ -14,44 +15,67 @@ struct Notice {
     double shownAt = 0;
 };
 
+enum class FileTask : std::uint8_t { Open, Save, SaveRecording, Bake };
+
 /// What the panels and the keys share, all on the render thread.
 struct Desk {
     Director& director;
     const InstanceTransfer& transfer;
     PipelineSwitches switches;
     TransferPath wantedPath = TransferPath::Kernel;
+    Preferences preferences{};
+
+    // What the worker last said.
     WorkerStatus status{};
     History history{};
     Staging staging{};
+    Standing standing{};
+    Activity activity{};
+    Survey survey{};
+    std::optional<Scene> scenery{};  ///< A file without physics, waiting to be told what it is for.
+
     Shot shot{};
+    Gauge gauge = Gauge::None;
+    Overlays overlays{};
+    Tool tool = Tool::Grab;
+    SpawnOrder spawnOrder{};
+    std::optional<BodyId> selected{};
+    bool following = false;
+    bool adding = false;  ///< Scenes and files join the world instead of replacing it.
+
     std::vector<Notice> notices{};
+    std::optional<FileTask> fileTask{};
     bool showPanels = true;
     bool showTimeline = false;
     bool showKernels = false;
+    bool showHelp = false;
+    bool wantsScreenshot = false;
+    bool wantsVideo = false;
 
-    void tell(std::string text, bool isError = false) {
-        if (!notices.empty() && notices.back().text == text) {
-            notices.pop_back();
-        } else if (isError) {
-            fmt::print(stderr, "scree: {}\n", text);
-        }
-        notices.push_back({std::move(text), isError, nowMilliseconds()});
-    }
+    void tell(std::string text, bool isError = false);
+    void toggle(bool PipelineSwitches::*which);
 
-    void toggle(bool PipelineSwitches::*which) {
-        switches.*which = !(switches.*which);
-        director.setSwitches(switches);
-    }
     void applyPacing() { director.worker().setPacing(status.pacing); }
-    void setPaused(bool paused) {
-        status.pacing.paused = paused;
-        applyPacing();
-    }
-    void singleStep() {
-        setPaused(true);
-        director.worker().advance(1);
-    }
+    void setPaused(bool paused);
+    void singleStep();
+    /// Pauses there.
+    void seek(std::uint64_t step);
+    void skip(float seconds);
+
     void frameScene() { shot.camera.frame(staging.centre, staging.radius); }
+    void setGauge(Gauge to);
+    /// Through the camera's target, and across the axis that the camera most nearly looks along.
+    void toggleCut();
+    void select(std::optional<BodyId> body);
+
+    /// Drops the spawn order over the camera's target.
+    void spawn();
+    /// What suits the scene and the tool, before the user's own scaling.
+    [[nodiscard]] float usualReach() const;
+    [[nodiscard]] float usualPower() const;
+    [[nodiscard]] float reach() const { return usualReach() * preferences.toolReach; }
+    [[nodiscard]] float power() const { return usualPower() * preferences.toolPower; }
+    [[nodiscard]] Ray rayThrough(glm::vec2 pixel) const;
 };
 
 }  // namespace scree

@@ -1,132 +1,277 @@
 #include "app/director.h"
 
-#include <algorithm>
-#include <glm/common.hpp>
-#include <glm/geometric.hpp>
-#include <limits>
+#include <fmt/format.h>
 
+#include <future>
+
+#include <algorithm>
+#include "scenes/bake/bake.h"
 #include "scenes/playing.h"
+#include "scree/device.h"
 
 namespace scree {
 namespace {
 
-float boundOf(const ShapeDef& shape) {
-    if (shape.type == ShapeType::Box) {
-        return std::hypot(shape.halfExtents.x, shape.halfExtents.y, shape.halfExtents.z);
+/// Does something when it goes out of scope, however that comes about.
+template <class Undo>
+struct Finally {
+    Undo undo;
+    ~Finally() {
+        try {
+            undo();
+        } catch (const Error&) {  // The device has failed, and what threw first has said so.
+        }
     }
-    return shape.radius + (shape.type == ShapeType::Capsule ? shape.halfHeight : 0);
-}
+};
+template <class Undo>
+Finally(Undo) -> Finally<Undo>;
 
-/// Lifts the newcomers clear of every moving body that is there already.
-void liftAbove(std::vector<BodyDef>& newcomers, std::span<const BodyDef> present) {
-    float top = std::numeric_limits<float>::lowest();
+/// A scene's dynamic bodies and the joints among them, lifted clear of `top`.
+AddBodies cargoOf(Scene scene, float top) {
+    AddBodies cargo;
+    std::vector<u32> placeOf;
     float bottom = std::numeric_limits<float>::max();
-    for (const BodyDef& body : present) {
-        top = body.motion == Motion::Static ? top : std::max(top, body.position.y + boundOf(body.shape));
+    for (BodyDef& body : scene.bodies) {
+        placeOf.push_back(body.motion == Motion::Dynamic ? static_cast<u32>(cargo.bodies.size()) : kNone);
+        if (body.motion == Motion::Dynamic) {
+            bottom = std::min(bottom, body.position.y - boundOf(body.shape));
+            cargo.bodies.push_back(std::move(body));
+        }
     }
-    for (const BodyDef& body : newcomers) {
-        bottom = std::min(bottom, body.position.y - boundOf(body.shape));
-    }
-    for (BodyDef& body : newcomers) {
+    for (BodyDef& body : cargo.bodies) {
         body.position.y += std::max(top - bottom, 0.0F);
     }
+    const auto comesAlong = [&](std::optional<BodyId> body) { return body && placeOf.at(body->index) != kNone; };
+    std::ranges::copy_if(scene.joints, std::back_inserter(cargo.joints),
+                         [&](const JointDef& joint) { return comesAlong(joint.bodyA) && comesAlong(joint.bodyB); });
+    renameBodies(cargo.joints, [&](BodyId id) { return BodyId{placeOf[id.index], 0}; });
+    return cargo;
+}
+
+/// A seek takes steps that are not for showing.
+template <class Seek>
+void unseen(World& world, const Seek& seek) {
+    const Finally showAgain{[&] { world.setPublishing(true); }};
+    world.setPublishing(false);
+    seek();
+}
+
+std::string absolute(const std::string& path) {
+    return std::filesystem::absolute(path).lexically_normal().string();
 }
 
 }  // namespace
 
-Staging stagingOf(const Scene& scene) {
-    if (scene.rain) {
-        const RainDef& rain = *scene.rain;
-        return {scene.name, {rain.centre.x, 0.2F * rain.centre.y, rain.centre.z}, 2.1F * rain.radius};
-    }
-    glm::vec3 low(std::numeric_limits<float>::max());
-    glm::vec3 high = -low;
-    for (const BodyDef& body : scene.bodies) {
-        if (body.motion != Motion::Static) {
-            const glm::vec3 position(body.position.x, body.position.y, body.position.z);
-            low = glm::min(low, position - boundOf(body.shape));
-            high = glm::max(high, position + boundOf(body.shape));
-        }
-    }
-    if (low.x > high.x) {
-        return {scene.name};
-    }
-    // Bodies fall, so look below their middle.
-    glm::vec3 centre = 0.5F * (low + high);
-    centre.y = glm::mix(low.y, high.y, 0.3F);
-    return {scene.name, centre, 0.5F * glm::length(high - low) + 1};
-}
-
-Director::Director(const WorldDef& def) : def_(def), worker_(def, {.paused = true}) {
+Director::Director(const WorldDef& def)
+    // A CPU takes longer over each step of a seek, so it gets checkpoints more often.
+    : def_(def),
+      journal_({.interval = def.backend != BackendChoice::Cpu && probeGpu().gpu ? 120U : 30U}),
+      worker_(def, {.paused = true}) {
     worker_.setBeforeStep([this](World& world) {
         if (world.stepsTaken() == failAtStep_) {
             world.injectDeviceError();
         }
-        rain_.pour(world);
+        journal_.beforeStep(world);
+        tellStanding(world);
     });
+}
+
+void Director::post(PhysicsWorker::Command command, std::string label) {
+    worker_.post([this, command = std::move(command), label = std::move(label)](World& world) {
+        const Finally tell{[&] {
+            activities.put({});
+            tellStanding(world);
+        }};
+        activities.put({label, 0.15F});
+        command(world);
+    });
+}
+
+template <class T, class Use>
+void Director::postNewest(Mailbox<T>& waiting, T value, Use use) {
+    if (!waiting.put(std::move(value))) {
+        post([&waiting, use](World& world) { use(world, waiting.take().value()); });
+    }
+}
+
+void Director::tellStanding(const World& world) {
+    standings.put(
+        {journal_.firstStep(), journal_.lastStep(), journal_.gestureSteps(), journal_.bytes(), world.fields()});
+}
+
+void Director::start(World& world, Scene scene) {
+    activities.put({fmt::format("Placing {} bodies", scene.bodies.size()), 0.6F});
+    journal_.start(world, scene);
+    if (!scene.note.empty()) {
+        news.put(scene.note);
+    }
+    scene_ = std::move(scene);
+    stagings.put(stagingOf(scene_));
+}
+
+void Director::drop(World& world, Scene scene) {
+    activities.put({fmt::format("Placing {} bodies", scene.bodies.size()), 0.6F});
+    if (scene.rain && !scene.snapshot) {
+        journal_.act(world, *scene.rain);
+    } else {
+        const std::optional<Bounds> present = world.extent();
+        journal_.act(world,
+                     cargoOf(std::move(scene), present ? present->high.y : std::numeric_limits<float>::lowest()));
+    }
 }
 
 void Director::replace(Scene scene) {
     replace([held = std::make_shared<Scene>(std::move(scene))] { return std::move(*held); });
 }
 
-void Director::replace(SceneSource source) {
-    worker_.post([this, source = std::move(source)](World& world) {
-        Scene scene = source();
-        rain_ = startScene(world, scene);
-        if (!scene.note.empty()) {
-            news.put(scene.note);
-        }
-        scene_ = std::move(scene);
-        stagings.put(stagingOf(scene_));
-    });
+void Director::replace(SceneSource source, std::string what) {
+    post([this, source = std::move(source)](World& world) { start(world, source()); }, "Building " + std::move(what));
 }
 
-void Director::add(SceneSource source) {
-    worker_.post([this, source = std::move(source)](World& world) {
-        Scene scene = source();
-        if (scene.rain && !scene.snapshot) {
-            rain_ = Rain(scene.rain);
-            return;
-        }
-        std::erase_if(scene.bodies, [](const BodyDef& body) { return body.motion != Motion::Dynamic; });
-        liftAbove(scene.bodies, world.describeBodies());
-        world.addBodies(scene.bodies);
-    });
+void Director::add(SceneSource source, std::string what) {
+    post([this, source = std::move(source)](World& world) { drop(world, source()); }, "Building " + std::move(what));
+}
+
+void Director::open(const std::string& path, bool adding) {
+    post(
+        [this, path, adding](World& world) {
+            Scene scene = loadScene(absolute(path));
+            if (scene.isScenery) {
+                sceneries.put(std::move(scene));
+            } else {
+                adding ? drop(world, std::move(scene)) : start(world, std::move(scene));
+            }
+            usedFiles.put(absolute(path));
+        },
+        "Reading " + std::filesystem::path(path).filename().string());
 }
 
 void Director::reset() {
-    worker_.post([this](World& world) { rain_ = startScene(world, scene_); });
+    post([this](World& world) { journal_.start(world, scene_); }, "Starting again");
+}
+
+void Director::act(Action action, bool continues) {
+    post([this, action = std::move(action), continues](World& world) { journal_.act(world, action, continues); });
+}
+
+void Director::amend(BodyId id, std::function<void(BodyDef&)> change, bool continues) {
+    post([this, id, change = std::move(change), continues](World& world) {
+        BodyDef body = world.describeBodies({&id, 1})[0];
+        change(body);
+        journal_.act(world, ChangeBody{id, body}, continues);
+    });
+}
+
+void Director::apply(World& world, const Stroke& stroke) {
+    const Hands::Outcome outcome = hands_.apply(world, journal_, stroke);
+    if (outcome.selection) {
+        selections.put(*outcome.selection);
+    }
+    if (stroke.phase == Stroke::Phase::Begin) {
+        missedGrabs.put(outcome.missed);
+    }
+}
+
+void Director::stroke(Stroke stroke) {
+    if (stroke.phase == Stroke::Phase::Hold) {
+        postNewest(holds_, std::move(stroke), [this](World& world, const Stroke& newest) { apply(world, newest); });
+    } else {
+        post([this, stroke = std::move(stroke)](World& world) { apply(world, stroke); });
+    }
+}
+
+void Director::seek(std::uint64_t step) {
+    postNewest(seeks_, step, [this](World& world, std::uint64_t newest) {
+        activities.put({"Rewinding", 0.5F});
+        unseen(world, [&] { journal_.seek(world, newest); });
+    });
+}
+
+void Director::survey(SurveyRequest request) {
+    postNewest(requests_, request,
+               [this](World& world, const SurveyRequest& newest) { surveys.put(takeSurvey(world, newest)); });
+}
+
+void Director::undo() {
+    post(
+        [this](World& world) {
+            unseen(world,
+                   [&] { news.put(journal_.undo(world) ? "Undone" : "There is nothing recent enough to undo"); });
+        },
+        "Undoing");
 }
 
 void Director::save(const std::string& path) {
-    worker_.post([this, path](World& world) {
-        OutputFile file(path);
-        saveWorld(file, world, rain_);
-        news.put("Saved " + std::filesystem::absolute(path).string());
-    });
+    post(
+        [this, path](World& world) {
+            OutputFile file(path);
+            saveWorld(file, world, journal_.playback().rain(), journal_.playback().cuesLeft());
+            news.put("Saved " + absolute(path));
+            usedFiles.put(absolute(path));
+        },
+        "Saving");
+}
+
+void Director::saveRecording(const std::string& path) {
+    post(
+        [this, path](World& world) {
+            writeFile(path, journal_.recording(world));
+            news.put("Saved the recording " + absolute(path));
+            usedFiles.put(absolute(path));
+        },
+        "Saving");
+}
+
+void Director::bake(const std::string& path, std::uint64_t steps, std::uint64_t stride) {
+    isCancelled_ = false;
+    post(
+        [this, path, steps, stride](World& world) {
+            const Finally restore{[&, switches = world.switches()] { world.setSwitches(switches); }};
+            Bake baking(path, world, steps, stride, scene_.labels);
+            for (std::uint64_t step = 0; step < steps; ++step) {
+                if (isCancelled_) {
+                    news.put("The bake was cancelled");
+                    return;
+                }
+                activities.put({"Baking", static_cast<float>(step) / static_cast<float>(steps), true});
+                journal_.beforeStep(world);
+                world.enqueueStep();
+            }
+            const std::string warning = baking.finish();
+            news.put("Baked " + absolute(path) + (warning.empty() ? "" : "; " + warning));
+        },
+        "Baking");
+}
+
+std::vector<std::string> Director::finish() {
+    cancel();
+    const auto done = std::make_shared<std::promise<void>>();
+    const std::future<void> finished = done->get_future();
+    worker_.post([done](World&) { done->set_value(); });
+    finished.wait();
+    return worker_.takeNotices();
 }
 
 void Director::rescue() {
     worker_.post([this](World& world) {
-        const auto checkpoint = std::make_shared<const Snapshot>(world.lastCheckpoint());
-        std::string outcome = "The world as it was at step " + std::to_string(checkpoint->step);
+        const Snapshot checkpoint = world.lastCheckpoint();
+        std::string outcome = "The world as it was at step " + std::to_string(checkpoint.step);
         try {
-            outcome += " is saved as " + saveRescue(*checkpoint).string();
+            outcome += " is saved as " + saveRescue(checkpoint).string();
         } catch (const std::exception& error) {
             outcome += std::string(" is still in memory, but could not be saved: ") + error.what();
         }
-        rescues.put(
-            {{.name = "rescued", .physics = checkpoint->physics, .bodies = checkpoint->bodies, .snapshot = checkpoint},
-             outcome});
+        Scene scene = sceneOf(checkpoint);
+        scene.name = "rescued";
+        rescues.put({std::move(scene), outcome});
     });
 }
 
 void Director::setSleep(bool on) {
-    worker_.post([on](World& world) {
+    post([this, on](World& world) {
         PhysicsSettings physics = world.physics();
         physics.sleep = on;
-        world.setPhysics(physics);
+        journal_.act(world, physics);
     });
 }
 
@@ -142,15 +287,29 @@ void Director::setProfiling(bool on) {
     worker_.post([on](World& world) { world.setProfiling(on); });
 }
 
+void Director::setGauge(Gauge gauge) {
+    worker_.post([gauge](World& world) { world.setGauge(gauge); });
+}
+
 void Director::compare(std::size_t switchIndex, std::uint64_t steps) {
-    worker_.post([this, switchIndex, steps](World& world) {
-        def_.switches = world.switches();
-        comparisons.at(switchIndex).put(compareSwitch(kSwitches.at(switchIndex), def_, world.snapshot(), steps));
-    });
+    post(
+        [this, switchIndex, steps](World& world) {
+            def_.switches = world.switches();
+            comparisons.at(switchIndex).put(compareSwitch(kSwitches.at(switchIndex), def_, world.snapshot(), steps));
+        },
+        "Comparing");
 }
 
 void Director::listKernels() {
     worker_.post([this](World& world) { kernels.put(world.kernels()); });
+}
+
+void Director::measureExtent() {
+    worker_.post([this](World& world) {
+        if (const std::optional<Bounds> extent = world.extent()) {
+            extents.put(*extent);
+        }
+    });
 }
 
 }  // namespace scree

@@ -15,9 +15,10 @@ public:
             // Steps that take longer than they simulate play in smooth slow motion.
             constexpr float kLongest = 0.5F;
             const float interval = Seconds(frame.publishedAt - begun_).count();
-            const bool isSlow =
-                !status.pacing.paused && interval > 1.5F * status.physics.timestep && interval < kLongest;
-            seconds_ = isSlow ? interval : status.physics.timestep;
+            const float due =
+                status.physics.timestep / (status.pacing.paused || status.pacing.flatOut ? 1 : status.pacing.timeScale);
+            const bool isSlow = !status.pacing.paused && interval > 1.5F * due && interval < kLongest;
+            seconds_ = isSlow ? interval : due;
             step_ = frame.step;
             begun_ = frame.publishedAt;
         }

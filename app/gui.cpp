@@ -12,6 +12,11 @@ namespace scree {
 namespace {
 
 constexpr float kFontPixels = 16;
+#if IMGUI_VERSION_NUM >= 19090
+constexpr ImGuiCol kSelectedTab = ImGuiCol_TabSelected;
+#else
+constexpr ImGuiCol kSelectedTab = ImGuiCol_TabActive;
+#endif
 
 void loadFont(float scale) {
     ImFontConfig config;
@@ -53,18 +58,19 @@ void applyTheme(float scale) {
           {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines});
     paint({0.17F, 0.55F, 0.50F, 1}, {ImGuiCol_PlotHistogram});
     paint({0.58F, 0.63F, 0.70F, 1}, {ImGuiCol_TextDisabled});
-    paint({0, 0, 0, 0}, {ImGuiCol_ScrollbarBg});
+    paint({0, 0, 0, 0}, {ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
+    paint({0.25F, 0.30F, 0.37F, 1}, {ImGuiCol_TabHovered, kSelectedTab});
 }
 
 }  // namespace
 
-Gui::Gui(const Window& window) {
+Gui::Gui(const Window& window, std::optional<float> chosenScale) {
     IMGUI_CHECKVERSION();
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     float scale = 1;
     glfwGetWindowContentScale(window.handle(), &scale, nullptr);
-    scale = std::clamp(scale, 1.0F, 4.0F);
+    scale = chosenScale.value_or(std::clamp(scale, 1.0F, 4.0F));
     loadFont(scale);
     applyTheme(scale);
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "app/window.h"
 
 namespace scree {
@@ -10,7 +12,8 @@ std::string_view uiFont();
 /// Dear ImGui's context, backends, font and theme. All that differs between its versions is in here.
 class Gui {
 public:
-    explicit Gui(const Window& window);
+    /// Without a scale, it takes the display's.
+    explicit Gui(const Window& window, std::optional<float> chosenScale = {});
     Gui(const Gui&) = delete;
     Gui& operator=(const Gui&) = delete;
     ~Gui();

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <vector>
 
 #include "scenes/json_text.h"
 
@@ -18,6 +20,11 @@ public:
     JsonObject& add(std::string_view key, double value) {
         constexpr double kPlaces = 1e4;
         return addRaw(key, std::isfinite(value) ? fmt::to_string(std::round(value * kPlaces) / kPlaces) : "null");
+    }
+
+    JsonObject& addList(std::string_view key, std::vector<std::string> texts) {
+        std::transform(texts.begin(), texts.end(), texts.begin(), quoteJson);
+        return addRaw(key, fmt::format("[{}]", fmt::join(texts, ", ")));
     }
 
     [[nodiscard]] std::string text() const { return "{" + members_ + "}"; }

@@ -9,7 +9,7 @@ namespace {
 
 ExitStatus listCommand() {
     for (const CatalogueEntry& entry : catalogue()) {
-        fmt::print("{:<14}{}\n", entry.name, entry.description);
+        fmt::print("{:<15}{}\n", entry.name, entry.description);
     }
     return kSuccess;
 }
@@ -26,6 +26,8 @@ ExitStatus dispatch(const Options& options) {
             return benchCommand(options);
         case Command::Verify:
             return verifyCommand(options);
+        case Command::Render:
+            return renderCommand(options);
         case Command::Sandbox:
             break;
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 
 #include "app/switches.h"
@@ -56,6 +57,7 @@ void addWorldOptions(CLI::App& app, Options& options) {
         "Where the physics runs (default: CUDA where it works)");
     addCount(app, "--threads", options.world.threads, 1, 4096, "Threads of the CPU backend (default: every core)");
     addCount(app, "--seed", options.seed, 0, kAnyCount, "Seed of a built-in scene (default: 1)");
+    addCount(app, "--bodies", options.bodies, 1, kMaxBodies / 2, "About how many bodies a showcase scene has");
     addCount(app, "--substeps", options.substeps, 1, kMaxSubsteps, "Solver passes in a step (default: the scene's)");
     addChoice<std::optional<bool>, bool>(app, "--sleep", options.sleep, {{"on", true}, {"off", false}},
                                          "Let bodies at rest sleep (default: the scene's)");
@@ -71,9 +73,7 @@ void addWorldOptions(CLI::App& app, Options& options) {
                  "Copy every step's transforms to the host (default: only in the sandbox)");
 }
 
-void addSandboxOptions(CLI::App& app, Options& options) {
-    app.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE");
-    addCount(app, "--frames", options.frames, 1, kAnyCount, "Turn vsync off and close after N frames");
+void addPictureOptions(CLI::App& app, Options& options) {
     addCount(app, "--warmup", options.warmup, 0, kAnyCount, "First simulate N steps flat out");
     const auto readSize = [&options](const std::string& text) {
         constexpr int kLeast = 16;
@@ -85,9 +85,15 @@ void addSandboxOptions(CLI::App& app, Options& options) {
                 fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\"", kLeast, kMost, text));
         }
     };
-    app.add_option_function<std::string>("--size", readSize, "Size of the window (default: 1600x900)")
+    app.add_option_function<std::string>("--size", readSize, "Size of the picture (default: 1600x900)")
         ->type_name("WxH");
-    app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+    addChoice<Gauge, Gauge>(app, "--colour", options.gauge,
+                            {{"material", Gauge::None},
+                             {"speed", Gauge::Speed},
+                             {"force", Gauge::ContactForce},
+                             {"island", Gauge::Island},
+                             {"sleep", Gauge::Sleep}},
+                            "What bodies are coloured by (default: material)");
     addChoice<std::optional<Quality>, Quality>(
         app, "--quality", options.quality,
         {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}},
@@ -96,6 +102,16 @@ void addSandboxOptions(CLI::App& app, Options& options) {
         app, "--transfer", options.transfer,
         {{"kernel", TransferPath::Kernel}, {"copy", TransferPath::DeviceCopy}, {"readback", TransferPath::Readback}},
         "How transforms reach the VBO (default: kernel)");
+}
+
+void addSandboxOptions(CLI::App& app, Options& options) {
+    app.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE");
+    addCount(app, "--frames", options.frames, 1, kAnyCount, "Turn vsync off and close after N frames");
+    addPictureOptions(app, options);
+    app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
+    app.add_option("--record", options.record, "Save a recording on closing")->type_name("F.scree");
+    app.add_option("--ui-scale", options.uiScale, "Size of the panels (default: the display's)")
+        ->check(CLI::Range(0.5, 4.0));
     app.add_flag("--flat-out", options.flatOut, "Step as fast as possible, not in real time");
     app.add_flag("--timeline", options.timeline, "Open the timeline and the kernel table");
     const auto readBudget = [&options](int percent) { options.budget = static_cast<float>(percent) / 100; };
@@ -103,15 +119,7 @@ void addSandboxOptions(CLI::App& app, Options& options) {
         ->check(CLI::Range(5, 100));
 }
 
-}  // namespace
-
-std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
-    Options options;
-    CLI::App app("Scree: a rigid-body sandbox that lives on the GPU. With no command it opens the window.", "scree");
-    app.set_version_flag("--version", "scree " SCREE_VERSION);
-    app.require_subcommand(0, 1);
-    addWorldOptions(app, options);
-    addSandboxOptions(app, options);
+void addCommands(CLI::App& app, Options& options) {
     const auto addCommand = [&](Command command, const char* name, const char* help) -> CLI::App& {
         return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
     };
@@ -123,7 +131,19 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     run.add_option("--trace", options.trace, "Write a timeline of the last steps, for Perfetto")->type_name("F.json");
     run.add_option("--save", options.save, "Write a snapshot, or scene JSON if the name ends in .json")
         ->type_name("F.scree");
+    run.add_option("--bake", options.bake, "Write the motion, as an animation or as frames x bodies x 7 floats")
+        ->type_name("F.glb|F.npy");
     addWorldOptions(run, options);
+
+    CLI::App& render = addCommand(Command::Render, "render", "Simulate and draw with no display");
+    render.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
+    render.add_option("--out", options.out, "A video, or the last frame")->type_name("F.mp4|F.png")->required();
+    addCount(render, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
+    addPictureOptions(render, options);
+    addWorldOptions(render, options);
+    for (CLI::App* command : {&run, &render}) {
+        addCount(*command, "--stride", options.stride, 1, kAnyCount, "Steps from one frame to the next (default: 1)");
+    }
     for (CLI::App* command : {&app, &run}) {
         addCount(*command, "--fail-at-step", options.failAtStep, 0, kAnyCount,
                  "Make the device fail there, to try out the rescue");
@@ -144,7 +164,18 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     addCount(bench, "--steps", options.steps, 2, kAnyCount, "Steps for each scene (default: 900)");
     bench.add_flag("--json", options.json, "Print JSON, one object a line, instead of tables");
     addWorldOptions(bench, options);
+}
 
+}  // namespace
+
+std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("Scree: a rigid-body sandbox that lives on the GPU. With no command it opens the window.", "scree");
+    app.set_version_flag("--version", "scree " SCREE_VERSION);
+    app.require_subcommand(0, 1);
+    addWorldOptions(app, options);
+    addSandboxOptions(app, options);
+    addCommands(app, options);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -156,6 +187,10 @@ std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     if (options.command == Command::Sandbox && app.count("--mirror") == 0) {
         options.world.switches.mirror = true;
     }
+    options.stepsGiven = std::ranges::any_of(app.get_subcommands(), [](const CLI::App* command) {
+        const CLI::Option* steps = command->get_option_no_throw("--steps");
+        return steps != nullptr && steps->count() > 0;
+    });
     options.world.memoryLimit *= 1'000'000;
     return options;
 }

@@ -6,11 +6,12 @@
 
 #include "render/quality.h"
 #include "render/transfer_path.h"
+#include "scree/frame.h"
 #include "scree/settings.h"
 
 namespace scree {
 
-enum class Command : std::uint8_t { Sandbox, Run, List, Info, Bench, Verify };
+enum class Command : std::uint8_t { Sandbox, Run, List, Info, Bench, Verify, Render };
 
 enum ExitStatus : int { kSuccess = 0, kFailure = 1, kBadInput = 2 };
 
@@ -41,6 +42,13 @@ struct Options {
 
     std::vector<std::string> benchScenes;
     bool json = false;
+
+    std::optional<std::uint32_t> bodies;
+    bool stepsGiven = false;
+    std::string bake, out, record;
+    std::uint64_t stride = 1;
+    Gauge gauge = Gauge::None;
+    std::optional<float> uiScale;
 };
 
 /// Nothing if the arguments only asked for help or the version, which is then printed. Throws InputError.

@@ -4,7 +4,9 @@
 #include "app/progress_bar.h"
 #include "app/timed_run.h"
 #include "app/timeline.h"
+#include "scenes/bake/bake.h"
 #include "scenes/dump.h"
+#include "scenes/playback.h"
 #include "scenes/playing.h"
 
 namespace scree {
@@ -14,12 +16,12 @@ namespace {
 struct Outputs {
     std::optional<OutputFile> save, dump, trace;
 
-    void write(World& world, const Rain& rain, const History& history) {
+    void write(World& world, const Scene& scene, const Playback& playback, const History& history) {
         if (save) {
-            saveWorld(*save, world, rain);
+            saveWorld(*save, world, playback.rain(), playback.cuesLeft());
         }
         if (dump) {
-            writeDump(*dump, world.readBodies());
+            writeDump(*dump, world.readBodies(), scene.labels);
         }
         if (trace) {
             trace->write(traceJson(history));
@@ -43,8 +45,8 @@ JsonObject reportOf(World& world, const TimedRun& run, const History& history) {
     return report.add("hash", world.hash());
 }
 
-TimedRun simulate(const Options& options, World& world, Rain& rain, History& history) {
-    ProgressBar progress(options.steps);
+TimedRun simulate(const Options& options, std::uint64_t steps, World& world, Playback& playback, History& history) {
+    ProgressBar progress(steps);
     const auto beforeStep = [&](std::uint64_t step) {
         progress.show(step);
         if (wasInterrupted()) {
@@ -53,10 +55,10 @@ TimedRun simulate(const Options& options, World& world, Rain& rain, History& his
         if (step == options.failAtStep) {
             world.injectDeviceError();
         }
-        rain.pour(world);
+        playback.beforeStep(world);
         return true;
     };
-    return timeSteps(world, options.steps, {beforeStep, [&](const StepRecord& step) { history.add(step); }});
+    return timeSteps(world, steps, {beforeStep, [&](const StepRecord& step) { history.add(step); }});
 }
 
 }  // namespace
@@ -67,29 +69,47 @@ ExitStatus runCommand(const Options& options) {
     catchInterrupts();
     announceBackend(options);
     World world(options.world);
-    Rain rain = startScene(world, scene);
+    Playback playback(world, scene);
+    const std::uint64_t steps = stepsFor(options, scene);
+    std::optional<Bake> bake;
+    if (!options.bake.empty()) {
+        bake.emplace(options.bake, world, steps, options.stride, scene.labels);
+    }
     world.setProfiling(outputs.trace.has_value());
     world.onBroken([](BodyId id) { fmt::print(stderr, "scree: {}\n", describeBroken(id)); });
 
     History history;
     TimedRun run;
     try {
-        run = simulate(options, world, rain, history);
+        run = simulate(options, steps, world, playback, history);
     } catch (const DeviceError& error) {
         const Snapshot checkpoint = world.lastCheckpoint();
         throw Error(
             fmt::format("{}; step {} is saved as {}", error.what(), checkpoint.step, saveRescue(checkpoint).string()));
     } catch (const Error& error) {
-        outputs.write(world, rain, history);
+        outputs.write(world, scene, playback, history);
         throw Error(fmt::format("{}; stopped after step {}", error.what(), world.stepsTaken()));
     }
-    outputs.write(world, rain, history);
-    fmt::print("{}\n", reportOf(world, run, history).text());
-    if (run.stepMilliseconds.size() < options.steps) {
-        fmt::print(stderr, "scree: interrupted after {} of {} steps\n", run.stepMilliseconds.size(), options.steps);
+    const bool isAtEnding = scene.ending && scene.ending->step == world.stepsTaken();
+    if (isAtEnding) {
+        playback.catchUp(world);
+    }
+    outputs.write(world, scene, playback, history);
+    if (const std::string warning = bake ? bake->finish() : ""; !warning.empty()) {
+        fmt::print(stderr, "scree: {}\n", warning);
+    }
+    JsonObject report = reportOf(world, run, history);
+    const std::string recorded = scene.ending.value_or(Ending{}).hash;
+    const bool strays = isAtEnding && recorded != world.hash();
+    fmt::print("{}\n", (isAtEnding ? report.add("recorded_hash", recorded) : report).text());
+    if (strays) {
+        fmt::print(stderr, "scree: the replay did not reach the hash that was recorded\n");
+    }
+    if (run.stepMilliseconds.size() < steps) {
+        fmt::print(stderr, "scree: interrupted after {} of {} steps\n", run.stepMilliseconds.size(), steps);
         return kFailure;
     }
-    return kSuccess;
+    return strays ? kFailure : kSuccess;
 }
 
 }  // namespace scree

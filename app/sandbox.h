@@ -1,12 +1,15 @@
 #pragma once
 
+#include "app/cinema.h"
 #include "app/frame_blend.h"
 #include "app/gui.h"
 #include "app/options.h"
+#include "app/panels/file_dialog.h"
 #include "app/panels/kernel_panel.h"
 #include "app/panels/pipeline_panel.h"
 #include "app/panels/scene_panel.h"
 #include "app/panels/timeline_panel.h"
+#include "app/pointer.h"
 
 namespace scree {
 
@@ -18,6 +21,11 @@ public:
     /// Handles input and draws. With `png`, also captures the picture. False if the window is minimised.
     bool frame(std::string* png = nullptr);
 
+    /// Finishes a video, and keeps the preferences.
+    void close();
+
+    /// What the backends before this one did, and this one so far.
+    [[nodiscard]] WorkerStatus totals() const;
     [[nodiscard]] bool isClosing() const { return window_.isClosing(); }
     /// Good until the next frame, which may move everything to the CPU.
     Desk& desk() { return stage_->desk; }
@@ -37,6 +45,11 @@ private:
     };
 
     void hearFromWorker();
+    void hearOfTheWorld();
+    void stage(Staging staging);
+    void askAboutTheWorld();
+    void follow(float seconds);
+    void keepPreferences();
     InstanceSet fetchInstances();
     void noteDeviceFailure();
     void drawPanels(const Input& input);
@@ -44,13 +57,19 @@ private:
 
     WorldDef def_;
     Window window_;
-    Gui gui_{window_};
+    Gui gui_;
     Renderer renderer_;
     std::unique_ptr<Stage> stage_;
     FrameBlend blend_;
     ScenePanel scenePanel_;
     PipelinePanel pipelinePanel_;
     TimelinePanel timelinePanel_;
+    FileDialog fileDialog_;
+    Pointer pointer_;
+    Cinema cinema_;
+    std::filesystem::path preferencesPath_;  ///< Empty if they are not to be kept.
+    Preferences keptPreferences_;
+    WorkerStatus earlierTotals_;
     double lastFrameEnd_ = nowMilliseconds();
 };
 

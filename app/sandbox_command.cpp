@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 
 #include "app/commands.h"
@@ -9,17 +10,27 @@
 namespace scree {
 namespace {
 
-JsonObject reportOf(Desk& desk, const WorkerStatus& before, std::span<const double> frameTimes, double milliseconds) {
-    const WorkerStatus status = desk.director.worker().status();
+JsonObject reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<const double> frameTimes,
+                    double milliseconds) {
+    const Desk& desk = sandbox.desk();
+    const WorkerStatus status = sandbox.totals();
     JsonObject report;
     report.add("backend", desk.director.worker().onGpu() ? "cuda" : "cpu");
     report.add("transfer", reportName(desk.transfer.pathFor(desk.wantedPath)));
     report.add("scene", desk.staging.name).add("bodies", status.bodies).add("frames", frameTimes.size());
-    report.add("steps", status.totalSteps - std::min(before.totalSteps, status.totalSteps));
+    report.add("steps", status.totalSteps - before.totalSteps);
     report.add("frame_median_ms", median(frameTimes)).add("frame_p99_ms", percentile(frameTimes, 0.99));
     report.add("real_time_factor", 1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds);
     report.add("quality", presetOf(desk.shot.quality).name).add("overlap", status.switches.overlap);
-    return report.add("paused", status.pacing.paused);
+    return report.add("paused", status.pacing.paused).add("step", status.step);
+}
+
+/// Keeps the window alive until the scene is there and warmed up.
+void awaitWorker(Sandbox& sandbox) {
+    do {
+        sandbox.frame();
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    } while (sandbox.desk().status.busy && !sandbox.isClosing() && !wasInterrupted());
 }
 
 }  // namespace
@@ -31,24 +42,23 @@ ExitStatus sandboxCommand(const Options& options) {
         named = loadSceneWith(options, options.scene);
     }
     std::optional<OutputFile> screenshot = openIfNamed(options.screenshot);
+    openIfNamed(options.record);
     catchInterrupts();
     announceBackend(options);
     Sandbox sandbox(options);
     const auto isOpen = [&] { return !sandbox.isClosing() && !wasInterrupted(); };
 
-    Scene first = named ? std::move(*named) : openingScene(sandbox.desk(), options.seed);
-    applyOverrides(options, first);
-    sandbox.desk().director.replace(std::move(first));
+    if (!named) {
+        applyOverrides(options, named.emplace(openingScene(sandbox.desk(), options.seed)));
+    }
+    sandbox.desk().director.replace(std::move(*named));
     if (options.failAtStep) {
         sandbox.desk().director.failAtStep(*options.failAtStep);
     }
     sandbox.desk().director.worker().advance(options.warmup);
-    do {
-        sandbox.frame();
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    } while (sandbox.desk().status.busy && isOpen());
+    awaitWorker(sandbox);
 
-    const WorkerStatus before = sandbox.desk().director.worker().status();
+    const WorkerStatus before = sandbox.totals();
     const double begun = nowMilliseconds();
     sandbox.desk().director.worker().setPacing({.flatOut = options.flatOut, .budget = options.budget});
     std::vector<double> frameTimes;
@@ -57,8 +67,12 @@ ExitStatus sandboxCommand(const Options& options) {
             frameTimes.push_back(sandbox.desk().history.frames.back().milliseconds);
         }
     }
-    const JsonObject report = reportOf(sandbox.desk(), before, frameTimes, nowMilliseconds() - begun);
+    const JsonObject report = reportOf(sandbox, before, frameTimes, nowMilliseconds() - begun);
 
+    sandbox.close();
+    if (!options.record.empty()) {
+        sandbox.desk().director.saveRecording(options.record);
+    }
     if (screenshot) {
         std::string png;
         if (!sandbox.frame(&png)) {
@@ -66,6 +80,10 @@ ExitStatus sandboxCommand(const Options& options) {
         }
         screenshot->write(png);
         screenshot->commit();
+    }
+    // What the user asked for last, such as a save, must not be dropped with the worker.
+    for (std::string& notice : sandbox.desk().director.finish()) {
+        sandbox.desk().tell(std::move(notice), true);
     }
     fmt::print("{}\n", report.text());
     // With nobody watching, the exit status is the only way to say that something went wrong.

@@ -2,7 +2,7 @@
 #include "app/divergence.h"
 #include "app/json_object.h"
 #include "app/progress_bar.h"
-#include "scenes/playing.h"
+#include "scenes/playback.h"
 
 namespace scree {
 
@@ -14,17 +14,18 @@ ExitStatus verifyCommand(const Options& options) {
     WorldDef def = options.world;
     def.backend = cpuOnly ? BackendChoice::Cpu : BackendChoice::Cuda;
     World tested(def);
-    Rain referenceRain = startScene(reference, scene);
-    Rain testedRain = startScene(tested, scene);
+    const std::uint64_t steps = stepsFor(options, scene);
+    Playback referenceShow(reference, scene);
+    Playback testedShow(tested, scene);
 
     std::optional<std::string> difference;
     {
-        ProgressBar progress(options.steps);
-        for (std::uint64_t step = 0; step < options.steps && !difference; ++step) {
+        ProgressBar progress(steps);
+        for (std::uint64_t step = 0; step < steps && !difference; ++step) {
             progress.show(step);
-            testedRain.pour(tested);
+            testedShow.beforeStep(tested);
             tested.enqueueStep();
-            referenceRain.pour(reference);
+            referenceShow.beforeStep(reference);
             reference.step();
             difference = findDifference(reference.readBodies(), tested.readBodies());
         }

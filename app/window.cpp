@@ -47,6 +47,7 @@ Window::Window(glm::ivec2 size, Visibility visibility) {
         giveUp("cannot load the functions of OpenGL 4.5");
     }
     glfwGetFramebufferSize(window_, &size_.x, &size_.y);
+    glfwGetWindowSize(window_, &windowSize_.x, &windowSize_.y);
     listen();
 }
 
@@ -62,6 +63,15 @@ void Window::listen() {
         }
     });
     glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { of(window).movePointer({x, y}); });
+    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
+        if (button == GLFW_MOUSE_BUTTON_LEFT && (action != GLFW_PRESS || (modifiers & GLFW_MOD_SHIFT) == 0)) {
+            of(window).input_.clicks.push_back({action == GLFW_PRESS, of(window).pointer_});
+        }
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        of(window).input_.droppedFiles.insert(of(window).input_.droppedFiles.end(), paths, paths + count);
+    });
+    glfwSetWindowSizeCallback(window_, [](GLFWwindow* window, int x, int y) { of(window).windowSize_ = {x, y}; });
     glfwSetScrollCallback(
         window_, [](GLFWwindow* window, double, double y) { of(window).input_.scroll += static_cast<float>(y); });
     glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int x, int y) { of(window).size_ = {x, y}; });
@@ -69,11 +79,14 @@ void Window::listen() {
 }
 
 void Window::movePointer(glm::vec2 to) {
-    const auto holds = [&](int button) { return glfwGetMouseButton(window_, button) == GLFW_PRESS; };
+    const auto presses = [&](int button) { return glfwGetMouseButton(window_, button) == GLFW_PRESS; };
+    to *= glm::vec2(size_) / glm::vec2(std::max(windowSize_.x, 1), std::max(windowSize_.y, 1));
     const glm::vec2 move = to - std::exchange(pointer_, to);
-    if (holds(GLFW_MOUSE_BUTTON_LEFT) && glfwGetKey(window_, GLFW_KEY_LEFT_SHIFT) != GLFW_PRESS) {
+    if (presses(GLFW_MOUSE_BUTTON_RIGHT)) {
         input_.orbitDrag += move;
-    } else if (holds(GLFW_MOUSE_BUTTON_LEFT) || holds(GLFW_MOUSE_BUTTON_RIGHT) || holds(GLFW_MOUSE_BUTTON_MIDDLE)) {
+    } else if (presses(GLFW_MOUSE_BUTTON_LEFT) && !holds(GLFW_KEY_LEFT_SHIFT) && !holds(GLFW_KEY_RIGHT_SHIFT)) {
+        input_.toolDrag += move;
+    } else if (presses(GLFW_MOUSE_BUTTON_LEFT) || presses(GLFW_MOUSE_BUTTON_MIDDLE)) {
         input_.panDrag += move;
     }
 }
@@ -85,6 +98,7 @@ Window::~Window() {
 Input Window::poll() {
     constexpr double kNapSeconds = 0.05;
     size().x > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(kNapSeconds);
+    input_.pointer = pointer_;
     return std::exchange(input_, {});
 }
 
@@ -102,6 +116,10 @@ void Window::setVsync(bool on) {
 
 void Window::close() {
     glfwSetWindowShouldClose(window_, GLFW_TRUE);
+}
+
+bool Window::holds(int key) const {
+    return glfwGetKey(window_, key) == GLFW_PRESS;
 }
 
 bool Window::isClosing() const {

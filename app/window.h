@@ -11,13 +11,25 @@ namespace scree {
 struct KeyPress {
     int key;  ///< A GLFW key. Letters follow the keyboard's layout.
     bool control;
+
+    friend bool operator==(const KeyPress&, const KeyPress&) = default;
+};
+
+/// The left button going down or coming up.
+struct Click {
+    bool isPress;
+    glm::vec2 pixel;
 };
 
 /// What the user did since the last look. It comes from callbacks, so a tap within one slow frame is kept.
 struct Input {
     std::vector<KeyPress> presses;
-    glm::vec2 orbitDrag{0};  ///< In pixels: with the left button.
-    glm::vec2 panDrag{0};    ///< With another button, or with Shift.
+    std::vector<Click> clicks;
+    std::vector<std::string> droppedFiles;
+    glm::vec2 pointer{0};    ///< In the framebuffer's pixels, as the drags are.
+    glm::vec2 toolDrag{0};   ///< With the left button.
+    glm::vec2 orbitDrag{0};  ///< With the right.
+    glm::vec2 panDrag{0};    ///< With the middle, or the left and Shift.
     float scroll = 0;
 };
 
@@ -39,6 +51,8 @@ public:
     void close();
 
     [[nodiscard]] bool isClosing() const;
+    /// A key by its place on the keyboard.
+    [[nodiscard]] bool holds(int key) const;
     /// In pixels; zero while minimised.
     [[nodiscard]] glm::ivec2 size() const { return minimised_ || size_.x <= 0 || size_.y <= 0 ? glm::ivec2(0) : size_; }
     [[nodiscard]] GLFWwindow* handle() const { return window_; }
@@ -52,6 +66,7 @@ private:
     Input input_;
     glm::vec2 pointer_{0};
     glm::ivec2 size_{0};
+    glm::ivec2 windowSize_{1};  ///< In the units of the pointer, which on a dense display are not pixels.
     bool minimised_ = false;
 };
 

@@ -2,15 +2,24 @@ add_library(scree_engine STATIC
   exec/cpu_threads.cpp
   runtime/body_record.cpp
   runtime/body_table.cpp
+  runtime/checkpoint.cpp
   runtime/cpu_backend.cpp
   runtime/frame_exchange.cpp
+  runtime/joint_set.cpp
   runtime/population.cpp
+  runtime/prober.cpp
+  runtime/shape_store.cpp
   runtime/step_cache.cpp
   runtime/step_queue.cpp
   runtime/storage.cpp
   runtime/validation.cpp
   runtime/worker.cpp
-  runtime/world.cpp)
+  runtime/world.cpp
+  shapes/geometry.cpp
+  shapes/hull.cpp
+  shapes/mass_sums.cpp
+  shapes/models.cpp
+  shapes/part_set.cpp)
 add_library(Scree::engine ALIAS scree_engine)
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
@@ -20,7 +29,7 @@ add_library(scree_internals INTERFACE)
 target_include_directories(scree_internals INTERFACE .)
 target_link_libraries(scree_internals INTERFACE glm::glm)
 
-target_link_libraries(scree_engine PRIVATE scree_internals TBB::tbb fmt::fmt PUBLIC Threads::Threads)
+target_link_libraries(scree_engine PRIVATE scree_internals TBB::tbb fmt::fmt Qhull::qhull_r PUBLIC Threads::Threads)
 # Packing three-float vectors into registers costs the stages more than it saves.
 set_property(SOURCE runtime/cpu_backend.cpp PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(SCREE_SANITIZE MATCHES thread)

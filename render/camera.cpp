@@ -31,6 +31,22 @@ void Camera::frame(glm::vec3 centre, float radius) {
     distance_ = std::clamp(radius / kTanHalfFov, kNearest, kFarthest);
 }
 
+void Camera::aim(float yaw, float pitch) {
+    yaw_ = yaw;
+    pitch_ = pitch;
+}
+
+void Camera::look(glm::vec2 drag) {
+    const glm::vec3 before = eye();
+    orbit(0.5F * drag);
+    target_ += before - eye();
+}
+
+glm::vec3 Camera::directionThrough(glm::vec2 pixel, glm::vec2 size) const {
+    const glm::vec2 slope = (2.0F * pixel - size) * (kTanHalfFov / size.y);
+    return glm::normalize(forward() + right() * slope.x - up() * slope.y);
+}
+
 glm::vec3 Camera::forward() const {
     return -glm::vec3(std::sin(yaw_) * std::cos(pitch_), std::sin(pitch_), std::cos(yaw_) * std::cos(pitch_));
 }

@@ -14,6 +14,14 @@ public:
     void pan(glm::vec2 drag);
     void zoom(float notches);
     void frame(glm::vec3 centre, float radius);
+    void aim(float yaw, float pitch);
+    /// Turns about the eye, and not the target.
+    void look(glm::vec2 drag);
+    void moveBy(glm::vec3 shift) { target_ += shift; }
+
+    /// From the eye through a pixel, counted from the top left.
+    [[nodiscard]] glm::vec3 directionThrough(glm::vec2 pixel, glm::vec2 size) const;
+    [[nodiscard]] glm::vec3 target() const { return target_; }
 
     [[nodiscard]] glm::vec3 eye() const { return target_ - forward() * distance_; }
     [[nodiscard]] glm::vec3 forward() const;

@@ -10,21 +10,21 @@ class CpuTransfer final : public InstanceTransfer {
 public:
     InstanceSet transfer(FrameExchange& frames, InstanceView view, const Blend& blend,
                          TransferPath /*wanted*/) override {
-        const InstanceJob job = build(frames.newest(), view, blend);
-        BatchRanges ranges;
-        std::copy_n(job.ranges, ranges.size(), ranges.begin());
-        return uploadInstances(buffer_, job.instances, ranges);
+        InstanceSet set{buffer_};
+        const Instance* instances = build(frames.newest(), view, blend, set);
+        return uploadInstances(std::move(set), instances);
     }
 
     [[nodiscard]] TransferPath pathFor(TransferPath /*wanted*/) const override { return TransferPath::Cpu; }
     [[nodiscard]] std::string whyNoInterop() const override { return "the physics runs on the CPU"; }
 
 private:
-    InstanceJob build(const FrameExchange::Lease& frame, InstanceView view, const Blend& blend) {
+    const Instance* build(const FrameExchange::Lease& frame, InstanceView view, const Blend& blend, InstanceSet& set) {
         view.blend = blend(*frame);
         const InstanceJob job = scratch_.prepare(*frame, view, true);
         buildInstances(executor_, job);
-        return job;
+        set = {buffer_, {job.ranges, job.ranges + job.rangeCount}, frame->models, frame->step};
+        return job.instances;
     }
 
     HostMemory memory_;

@@ -2,6 +2,7 @@
 // CUDA's header wants GL's types, which glad has to define first.
 #include <cuda_gl_interop.h>
 
+#include <array>
 #include <optional>
 
 #include "exec/cuda_memory.h"
@@ -105,11 +106,11 @@ private:
             }
             enqueue(job, path == TransferPath::Kernel ? nullptr : mapping.instances());
         }
-        SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
-        return {buffer.name(), *ranges_};
+        return finish(buffer.name(), job, *frame);
     }
 
     InstanceSet readBack(FrameExchange& frames, InstanceView view, const Blend& blend) {
+        InstanceSet set;
         {
             const FrameExchange::Lease frame = frames.newest();
             view.blend = blend(*frame);
@@ -117,13 +118,23 @@ private:
                 host_ = makePinned<Instance>(capacity);
                 hostCapacity_ = capacity;
             }
-            enqueue(scratch_.prepare(*frame, view, true), host_.get());
-            SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
+            const InstanceJob job = scratch_.prepare(*frame, view, true);
+            enqueue(job, host_.get());
+            set = finish(plain_, job, *frame);
         }
-        return uploadInstances(plain_, host_.get(), *ranges_);
+        return uploadInstances(std::move(set), host_.get());
+    }
+
+    InstanceSet finish(GLuint buffer, const InstanceJob& job, const Frame& frame) {
+        SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
+        return {buffer, {ranges_.get(), ranges_.get() + job.rangeCount}, frame.models, frame.step};
     }
 
     void enqueue(const InstanceJob& job, Instance* copyTo) {
+        if (rangeCapacity_ < job.rangeCount) {
+            ranges_ = makePinned<BatchRange>(std::size_t{2} * job.rangeCount);
+            rangeCapacity_ = 2 * job.rangeCount;
+        }
         {
             const EnqueueLock lock;
             kernels_(job);
@@ -131,7 +142,7 @@ private:
         if (copyTo != nullptr) {
             memory_.copy(copyTo, job.instances, job.bodyCount * sizeof(Instance));
         }
-        memory_.copy(ranges_.get(), job.ranges, sizeof(BatchRanges));
+        memory_.copy(ranges_.get(), job.ranges, job.rangeCount * sizeof(BatchRange));
     }
 
     std::string whyNoInterop_ = findWhyNoInterop();
@@ -139,7 +150,8 @@ private:
     CudaMemory memory_{stream_.get()};
     InstanceScratch scratch_{memory_};
     std::function<void(const InstanceJob&)> kernels_ = makeInstanceKernels(stream_.get(), memory_);
-    Pinned<BatchRanges> ranges_ = makePinned<BatchRanges>(1);
+    Pinned<BatchRange> ranges_;
+    u32 rangeCapacity_ = 0;
     std::array<SharedBuffer, 2> shared_;
     std::size_t frameNumber_ = 0;
     GlBuffer plain_;

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "exec/sort_job.h"
-#include "scree/frame.h"
+#include "render/colours.h"
 
 namespace scree {
 
@@ -24,10 +24,19 @@ struct alignas(16) Instance {
 enum class Batch : u32 { Box, BoxShade, RoundFine, RoundMedium, RoundCoarse, RoundShade, Speck, Glass, Plane, Culled };
 inline constexpr u32 kBatches = static_cast<u32>(Batch::Culled);
 
+/// More ranges follow those of the batches: see-through solids, and then three for each model.
+inline constexpr u32 kTintedBoxes = kBatches + 1;
+inline constexpr u32 kTintedRounds = kBatches + 2;
+enum class ModelBatch : u32 { Fine, Coarse, Tinted };
+
+/// `model` is as in FrameBody.
+SCREE_HD u32 slotOfModel(u32 model, ModelBatch batch) {
+    return kTintedRounds - 2 + 3 * model + static_cast<u32>(batch);
+}
+
 struct BatchRange {
     u32 begin = 0, end = 0;
 };
-using BatchRanges = std::array<BatchRange, kBatches + 1>;
 
 /// Where the picture is taken from, and what its shadow map covers.
 struct InstanceView {
@@ -39,6 +48,10 @@ struct InstanceView {
     Vec3 shadowCentre;  ///< Relative to the eye.
     float shadowRadius;
     float blend;  ///< From the previous pose at 0 to the current at 1.
+    Vec3 cutNormal;
+    float cutOffset;
+    u32 selectedIndex;
+    float fullScale;
 };
 
 struct InstanceJob {
@@ -46,76 +59,68 @@ struct InstanceJob {
     u32 bodyCount;
     InstanceView view;
     u64* count;
-    std::uint8_t* keys;
+    u32* keys;
     u32* scratch;
     u32* order;
     BatchRange* ranges;
     Instance* instances;
+    u32 rangeCount;
+    Gauge gauge;
 };
 
 /// Within a batch, higher bodies are drawn first: both the sun and the eye look down, so most later pixels fail early.
-inline constexpr u32 kHeightBands = 25;
-
-/// Walls tall enough to hide what they hold are drawn as glass, unless they were given a colour.
-SCREE_HD bool isGlass(const FrameBody& body) {
-    const Vec3 core = toVec3(body.coreHalfExtents);
-    const bool isTallWall = body.motion == Motion::Static && core.y > 6 && core.y > 4 * lesser(core.x, core.z) &&
-                            greater(core.x, core.z) > 3 * lesser(core.x, core.z);
-    return body.colour == 0 ? isTallWall : body.colour >> 24U != 0xFFU;
-}
-
-SCREE_HD u32 colourOf(const FrameBody& body) {
-    if (body.colour != 0) {
-        return body.colour;
-    }
-    if (body.motion != Motion::Dynamic) {
-        return body.motion == Motion::Static ? 0xFFB4B2ACU : 0xFF3C4654U;
-    }
-    // Eight colours, a byte of each in every word, so that none of it lives in local memory.
-    constexpr u64 kRed = 0xE8F2E92A3DF0C45EU;
-    constexpr u64 kGreen = 0x6FA2C49D6EE64AB4U;
-    constexpr u64 kBlue = 0x4C5C648F96D244C4U;
-    const u32 shift = scramble(body.current.idIndex + 1) % 8 * 8;
-    return static_cast<u32>(0xFF000000U | (kRed >> shift & 255U) << 16U | (kGreen >> shift & 255U) << 8U |
-                            (kBlue >> shift & 255U));
-}
+inline constexpr u32 kHeightBands = 19;
 
 SCREE_HD Vec3 placeOf(const FrameBody& body, const InstanceView& view) {
     const Vec3 now = toVec3(body.current.position);
     return mad(toVec3(body.previous.position) - now, 1 - view.blend, now - view.eye);
 }
 
-SCREE_HD Batch batchOf(const FrameBody& body, Vec3 place, const InstanceView& view) {
+/// The place among the ranges in which the body is drawn.
+SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view) {
+    const auto in = [](Batch batch) { return static_cast<u32>(batch); };
     if (body.shape == ShapeType::Plane) {
-        return Batch::Plane;
+        return in(isTinted(body.colour) ? Batch::Culled : Batch::Plane);
+    }
+    if ((body.motion == Motion::Dynamic || body.frozen) &&
+        dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset) {
+        return in(Batch::Culled);
     }
     const float bound = length(toVec3(body.coreHalfExtents)) + body.radius;
     const Vec3 seen = view.camera.toLocal(place);
     const auto within = [&](float across, float tanHalf) {
         return magnitude(across) <= mad(seen.z, tanHalf, bound * root(mad(tanHalf, tanHalf, 1)));
     };
+    const auto spans = [&](float metres, float pixels) { return metres * view.pixelsPerRadian > pixels * seen.z; };
     const bool isBox = body.shape == ShapeType::Box;
+    const bool isWall =
+        isBox && body.model == 0 && !body.frozen && isOutline(toVec3(body.coreHalfExtents), body.motion, body.colour);
     if (!within(seen.x, view.tanHalfWidth) || !within(seen.y, view.tanHalfHeight)) {
         const Vec3 lit = magnitude(view.sun.toLocal(place - view.shadowCentre));
-        if (!(greater(lit.x, lit.y) <= view.shadowRadius + bound) || (isBox && isGlass(body))) {
-            return Batch::Culled;
+        if (!(greater(lit.x, lit.y) <= view.shadowRadius + bound) || isWall || isTinted(body.colour)) {
+            return in(Batch::Culled);
         }
-        return isBox ? Batch::BoxShade : Batch::RoundShade;
+        const ModelBatch detail = bound > 0.05F * view.shadowRadius ? ModelBatch::Fine : ModelBatch::Coarse;
+        return body.model != 0 ? slotOfModel(body.model, detail) : in(isBox ? Batch::BoxShade : Batch::RoundShade);
+    }
+    if (isTinted(body.colour)) {
+        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Tinted) : (isBox ? kTintedBoxes : kTintedRounds);
     }
     constexpr float kSpeckPixels = 3;
-    if (bound * view.pixelsPerRadian < kSpeckPixels * seen.z) {
-        return Batch::Speck;
-    }
-    if (isBox) {
-        return isGlass(body) ? Batch::Glass : Batch::Box;
-    }
     constexpr float kFinePixels = 22;
     constexpr float kMediumPixels = 6;
-    const float pixelsAtOneMetre = body.radius * view.pixelsPerRadian;
-    if (pixelsAtOneMetre > kFinePixels * seen.z) {
-        return Batch::RoundFine;
+    if (!spans(bound, kSpeckPixels)) {
+        return in(Batch::Speck);
     }
-    return pixelsAtOneMetre > kMediumPixels * seen.z ? Batch::RoundMedium : Batch::RoundCoarse;
+    if (body.model != 0) {
+        return slotOfModel(body.model, spans(bound, kFinePixels) ? ModelBatch::Fine : ModelBatch::Coarse);
+    }
+    if (isBox) {
+        return in(isWall ? Batch::Glass : Batch::Box);
+    }
+    return in(spans(body.radius, kFinePixels)
+                  ? Batch::RoundFine
+                  : (spans(body.radius, kMediumPixels) ? Batch::RoundMedium : Batch::RoundCoarse));
 }
 
 struct BeginInstances {
@@ -138,19 +143,19 @@ struct ClassifyBodies {
         const FrameBody body = job.bodies[i];
         const float height = root(greater(body.current.position.y / job.view.shadowRadius, 0.0F));
         const auto band = static_cast<u32>(clamped((1 - 1.5F * height) * kHeightBands, 0.0F, kHeightBands - 1.0F));
-        const auto batch = static_cast<u32>(batchOf(body, placeOf(body, job.view), job.view));
-        job.keys[i] = static_cast<std::uint8_t>(batch * kHeightBands + band);
+        job.keys[i] = slotOf(body, placeOf(body, job.view), job.view) * kHeightBands + band;
     }
 };
 
 struct BodiesByBatch {
     static constexpr const char* kName = "sort instances";
     using Item = u32;
-    const std::uint8_t* keys;
+    const u32* keys;
+    u32 rangeCount;
 
     [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
     [[nodiscard]] SCREE_HD u64 key(Item body) const { return keys[body]; }
-    [[nodiscard]] SCREE_HD static u32 bits() { return bitWidth((kBatches + 1) * kHeightBands - 1); }
+    [[nodiscard]] SCREE_HD u32 bits() const { return bitWidth(rangeCount * kHeightBands - 1); }
 };
 
 struct WriteInstances {
@@ -172,8 +177,10 @@ struct WriteInstances {
         const Quat from = toQuat(body.previous.rotation);
         const Quat to = toQuat(body.current.rotation);
         const Quat rotation = unit(from * ((1 - job.view.blend) * signOf(glm::dot(from, to))) + to * job.view.blend);
-        job.instances[i] = {placeOf(body, job.view), colourOf(body), toRotation(rotation), toVec3(body.coreHalfExtents),
-                            body.radius};
+        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isTinted(body.colour);
+        job.instances[i] = {placeOf(body, job.view),
+                            colourOf(body, job.gauge, job.view.fullScale) | (isSelected ? kIsSelected : 0),
+                            toRotation(rotation), toVec3(body.coreHalfExtents), body.radius};
     }
 
     [[nodiscard]] SCREE_HD u32 batchAt(u32 i) const { return job.keys[job.order[i]] / kHeightBands; }
@@ -181,9 +188,9 @@ struct WriteInstances {
 
 template <class Executor>
 void buildInstances(Executor& run, const InstanceJob& job) {
-    run.forEach(kBatches + 1, BeginInstances{job});
+    run.forEach(job.rangeCount, BeginInstances{job});
     run.forEach(job.bodyCount, ClassifyBodies{job});
-    run.sort(SortJob<BodiesByBatch>{{job.keys}, {job.count, job.bodyCount}, job.scratch, job.order});
+    run.sort(SortJob<BodiesByBatch>{{job.keys, job.rangeCount}, {job.count, job.bodyCount}, job.scratch, job.order});
     run.forEach(job.bodyCount, WriteInstances{job});
 }
 

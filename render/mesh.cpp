@@ -13,19 +13,20 @@ constexpr GLuint kVertexBinding = 1;
 
 }  // namespace
 
-Mesh::Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices, GLenum primitive)
+template <class Vertex>
+Mesh::Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices, GLenum primitive)
     : primitive_(primitive),
       vertexCount_(1U << bitWidth(static_cast<u32>(vertices.size()) - 1)),
       indexCount_(static_cast<u32>(indices.size())),
-      copies_(kVerticesPerGlInstance / vertexCount_) {
-    std::vector<GLushort> repeated;
+      copies_(std::max(kVerticesPerGlInstance / vertexCount_, 1U)) {
+    std::vector<GLuint> repeated;
     for (u32 copy = 0; copy < copies_; ++copy) {
         for (const u32 index : indices) {
-            repeated.push_back(static_cast<GLushort>(copy * vertexCount_ + index));
+            repeated.push_back(copy * vertexCount_ + index);
         }
     }
-    glNamedBufferStorage(vertices_, static_cast<GLsizeiptr>(vertices.size() * sizeof(glm::vec4)), vertices.data(), 0);
-    glNamedBufferStorage(indices_, static_cast<GLsizeiptr>(repeated.size() * sizeof(GLushort)), repeated.data(), 0);
+    glNamedBufferStorage(vertices_, static_cast<GLsizeiptr>(vertices.size() * sizeof(Vertex)), vertices.data(), 0);
+    glNamedBufferStorage(indices_, static_cast<GLsizeiptr>(repeated.size() * sizeof(GLuint)), repeated.data(), 0);
     glVertexArrayElementBuffer(array_, indices_);
 }
 
@@ -71,11 +72,28 @@ Mesh Mesh::round(u32 around, u32 ringsPerHalf) {
     return {vertices, indices};
 }
 
+Mesh Mesh::of(const Model& model) {
+    struct alignas(16) Vertex {
+        Float3 position;
+        u32 colour;
+        Float3 normal;
+    };
+    std::vector<Vertex> vertices;
+    vertices.reserve(model.vertices.size());
+    for (const Model::Vertex& vertex : model.vertices) {
+        vertices.push_back({vertex.position, vertex.colour, vertex.normal});
+    }
+    return {vertices, model.triangles};
+}
+
 void Mesh::draw(BatchRange range) const {
+    if (range.begin == range.end) {
+        return;
+    }
     const auto drawGroups = [&](u32 first, u32 groups, u32 bodiesEach) {
         if (groups > 0 && bodiesEach > 0) {
             glUniform1ui(kFirstBodyUniform, first);
-            glDrawElementsInstanced(primitive_, static_cast<GLsizei>(bodiesEach * indexCount_), GL_UNSIGNED_SHORT,
+            glDrawElementsInstanced(primitive_, static_cast<GLsizei>(bodiesEach * indexCount_), GL_UNSIGNED_INT,
                                     nullptr, static_cast<GLsizei>(groups));
         }
     };

@@ -5,6 +5,7 @@
 
 #include "render/gl_objects.h"
 #include "render/instances.h"
+#include "scree/shapes.h"
 
 namespace scree {
 
@@ -17,12 +18,15 @@ public:
     static Mesh boxEdges();
     /// A unit sphere cut at the equator; w says to which end of a capsule a vertex moves.
     static Mesh round(u32 around, u32 ringsPerHalf);
+    /// For shaders/model.vert.
+    static Mesh of(const Model& model);
 
     /// With the program that is bound.
     void draw(BatchRange range) const;
 
 private:
-    Mesh(const std::vector<glm::vec4>& vertices, const std::vector<u32>& indices, GLenum primitive = GL_TRIANGLES);
+    template <class Vertex = glm::vec4>
+    Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices, GLenum primitive = GL_TRIANGLES);
 
     GLenum primitive_;
 

@@ -11,13 +11,14 @@ struct QualityPreset {
     const char* name;
     int samples;  ///< With one, edges are smoothed afterwards instead.
     int shadowSize;
+    int cascades;      ///< At most.
     bool postProcess;  ///< Ambient occlusion and that smoothing.
 };
 
 inline constexpr std::array<QualityPreset, 3> kQualityPresets{{
-    {"low", 1, 1024, false},
-    {"medium", 1, 2048, true},
-    {"high", 8, 4096, true},
+    {"low", 1, 1024, 2, false},
+    {"medium", 1, 2048, 3, true},
+    {"high", 8, 4096, 3, true},
 }};
 
 inline const QualityPreset& presetOf(Quality quality) {

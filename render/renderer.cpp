@@ -1,4 +1,5 @@
 #include "render/renderer.h"
+#include <array>
 
 namespace scree {
 namespace {
@@ -8,11 +9,15 @@ struct Uniforms {
     glm::mat4 viewProjection;
     glm::mat4 sunProjection;
     glm::vec4 toSun;    ///< w: a shadow texel, in metres.
-    glm::vec4 eye;      ///< w: the distance to the camera's target.
+    glm::vec4 eye;      ///< w: the distance by which the haze is measured.
     glm::vec4 right;    ///< w: the tangent of half the view's width.
     glm::vec4 up;       ///< w: the same for its height.
     glm::vec4 forward;  ///< w: the near plane.
-    glm::vec4 pixelsPerRadian;
+    std::array<glm::mat4, kMaxCascades> cascades;
+    glm::vec4 cascadeTexels;
+    float pixelsPerRadian;
+    int cascadeCount;
+    glm::vec2 unused;
 };
 
 // Uniform locations and texture units, as in the shaders.
@@ -20,10 +25,6 @@ constexpr GLint kFirstBodyUniform = 0;
 constexpr GLuint kShadowUnit = 0;
 constexpr GLuint kSourceUnit = 1;
 constexpr GLuint kOcclusionUnit = 2;
-
-BatchRange rangeOf(const BatchRanges& ranges, Batch batch) {
-    return ranges.at(static_cast<std::size_t>(batch));
-}
 
 void drawInto(GLuint framebuffer, glm::ivec2 size) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -35,28 +36,6 @@ void copy(GLuint from, GLuint to, glm::ivec2 size) {
 }
 
 }  // namespace
-
-InstanceView viewOf(const Shot& shot) {
-    const Camera& camera = shot.camera;
-    const Vec3 toSun = glm::normalize(Vec3(-0.42F, 0.74F, 0.52F));
-    const Tangents across = tangentsOf(toSun);
-    const Axes sun{across.u, across.v, toSun};
-    const float radius =
-        std::min(1.1F * camera.distance(), std::max(2.5F * shot.sceneRadius, 0.5F * camera.distance()));
-    // Whole texels in the world, so that shadow edges do not crawl as the camera moves.
-    const float texel = 2 * radius / static_cast<float>(presetOf(shot.quality).shadowSize);
-    const Vec3 centre = sun.toLocal(camera.eye() + camera.forward() * camera.distance());
-    const auto height = static_cast<float>(shot.size.y);
-    return {.eye = camera.eye(),
-            .camera = {camera.right(), camera.up(), camera.forward()},
-            .tanHalfWidth = Camera::kTanHalfFov * static_cast<float>(shot.size.x) / height,
-            .tanHalfHeight = Camera::kTanHalfFov,
-            .pixelsPerRadian = height / (2 * Camera::kTanHalfFov),
-            .sun = sun,
-            .shadowCentre = sun.toWorld(glm::round(centre / texel) * texel) - camera.eye(),
-            .shadowRadius = radius,
-            .blend = 1};
-}
 
 std::string glRendererName() {
     return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
@@ -73,71 +52,101 @@ void Renderer::draw(const Shot& shot, const InstanceSet& instances) {
         targets_.emplace(shot.size, shot.quality);
     }
     const Targets& targets = *targets_;
-    setUniforms(shot);
+    modelMeshes_.keepOnly(instances.models);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, instances.buffer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glClearDepth(0);
-    drawShadows(targets, instances.ranges);
-    drawScene(targets, instances.ranges);
+    const std::vector<Cascade> cascades = cascadesOf(shot);
+    for (std::size_t i = 0; i < cascades.size(); ++i) {
+        setUniforms(shot, cascades, i);
+        drawInto(targets.shadowPasses.at(i), glm::ivec2(presetOf(shot.quality).shadowSize));
+        drawShadows(instances);
+    }
+    drawScene(targets, instances);
     glDisable(GL_DEPTH_TEST);
     present(targets);
     glFlush();
 }
 
-void Renderer::setUniforms(const Shot& shot) {
+void Renderer::drawLines(std::span<const Line> lines) {
+    constexpr GLuint kLineBinding = 1;
+    if (lines.empty()) {
+        return;
+    }
+    glNamedBufferData(lineBuffer_, static_cast<GLsizeiptr>(lines.size_bytes()), lines.data(), GL_STREAM_DRAW);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kLineBinding, lineBuffer_);
+    glEnable(GL_BLEND);
+    glUseProgram(lines_);
+    glBindVertexArray(noVertices_);
+    glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * lines.size()));
+    glDisable(GL_BLEND);
+}
+
+void Renderer::setUniforms(const Shot& shot, std::span<const Cascade> cascades, std::size_t casting) {
     const InstanceView view = viewOf(shot);
-    const auto row = [&](Vec3 axis, float reach, float middle) {
-        return glm::vec4(axis / reach, middle - dot(axis, view.shadowCentre) / reach);
-    };
-    const float radius = view.shadowRadius;
-    const Uniforms uniforms{shot.camera.viewProjection(view.tanHalfWidth / view.tanHalfHeight),
-                            glm::transpose(glm::mat4(row(view.sun.x, radius, 0), row(view.sun.y, radius, 0),
-                                                     row(view.sun.z, 4 * radius, 0.5F), glm::vec4(0, 0, 0, 1))),
-                            {view.sun.z, 2 * radius / static_cast<float>(presetOf(shot.quality).shadowSize)},
-                            {view.eye, shot.camera.distance()},
-                            {view.camera.x, view.tanHalfWidth},
-                            {view.camera.y, view.tanHalfHeight},
-                            {view.camera.z, shot.camera.nearPlane()},
-                            glm::vec4(view.pixelsPerRadian)};
+    Uniforms uniforms{.viewProjection = shot.camera.viewProjection(view.tanHalfWidth / view.tanHalfHeight),
+                      .eye = {view.eye, std::max(shot.camera.distance(), 2 * shot.sceneRadius)},
+                      .right = {view.camera.x, view.tanHalfWidth},
+                      .up = {view.camera.y, view.tanHalfHeight},
+                      .forward = {view.camera.z, shot.camera.nearPlane()},
+                      .pixelsPerRadian = view.pixelsPerRadian,
+                      .cascadeCount = static_cast<int>(cascades.size())};
+    for (int i = 0; i < uniforms.cascadeCount; ++i) {
+        const Cascade& cascade = cascades[i];
+        const auto row = [&](Vec3 axis, float reach, float middle) {
+            return glm::vec4(axis / reach, middle - dot(axis, cascade.centre) / reach);
+        };
+        uniforms.cascades.at(i) =
+            glm::transpose(glm::mat4(row(view.sun.x, cascade.radius, 0), row(view.sun.y, cascade.radius, 0),
+                                     row(view.sun.z, 4 * cascade.radius, 0.5F), glm::vec4(0, 0, 0, 1)));
+        uniforms.cascadeTexels[i] = 2 * cascade.radius / static_cast<float>(presetOf(shot.quality).shadowSize);
+    }
+    uniforms.sunProjection = uniforms.cascades.at(casting);
+    uniforms.toSun = {view.sun.z, uniforms.cascadeTexels[static_cast<int>(casting)]};
     glNamedBufferData(uniforms_, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_);
 }
 
-void Renderer::drawShadows(const Targets& targets, const BatchRanges& ranges) const {
-    drawInto(targets.shadowPass, glm::ivec2(presetOf(targets.quality).shadowSize));
+void Renderer::drawShadows(const InstanceSet& instances) {
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_CLAMP);  // What is nearer the sun than the map reaches still casts.
     glUseProgram(boxShadow_);
-    box_.draw(rangeOf(ranges, Batch::Box));
-    box_.draw(rangeOf(ranges, Batch::BoxShade));
-    drawSpecks(speckShadow_, ranges);
+    box_.draw(instances.rangeOf(Batch::Box));
+    box_.draw(instances.rangeOf(Batch::BoxShade));
+    drawSpecks(speckShadow_, instances);
+    glUseProgram(modelShadow_);
+    modelMeshes_.draw(instances, ModelBatch::Fine);
+    modelMeshes_.draw(instances, ModelBatch::Coarse);
     glEnable(GL_CULL_FACE);
     glUseProgram(roundShadow_);
-    medium_.draw(rangeOf(ranges, Batch::RoundFine));
+    medium_.draw(instances.rangeOf(Batch::RoundFine));
     for (const Batch batch : {Batch::RoundMedium, Batch::RoundCoarse, Batch::RoundShade}) {
-        coarse_.draw(rangeOf(ranges, batch));
+        coarse_.draw(instances.rangeOf(batch));
     }
     glDisable(GL_CULL_FACE);
     glDisable(GL_DEPTH_CLAMP);
 }
 
-void Renderer::drawScene(const Targets& targets, const BatchRanges& ranges) const {
+void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     drawInto(targets.scenePass, targets.size);
     glClear(GL_DEPTH_BUFFER_BIT);  // The sky covers whatever nothing else has.
-    glBindTextureUnit(kShadowUnit, targets.shadowMap);
+    glBindTextureUnit(kShadowUnit, targets.shadowMaps);
     glUseProgram(boxes_);
-    box_.draw(rangeOf(ranges, Batch::Box));
+    box_.draw(instances.rangeOf(Batch::Box));
+    glUseProgram(models_);
+    modelMeshes_.draw(instances, ModelBatch::Coarse);
+    modelMeshes_.draw(instances, ModelBatch::Fine);
     glEnable(GL_CULL_FACE);
     glUseProgram(rounds_);
-    fine_.draw(rangeOf(ranges, Batch::RoundFine));
-    medium_.draw(rangeOf(ranges, Batch::RoundMedium));
-    coarse_.draw(rangeOf(ranges, Batch::RoundCoarse));
-    drawSpecks(specks_, ranges);
+    fine_.draw(instances.rangeOf(Batch::RoundFine));
+    medium_.draw(instances.rangeOf(Batch::RoundMedium));
+    coarse_.draw(instances.rangeOf(Batch::RoundCoarse));
+    drawSpecks(specks_, instances);
 
-    const BatchRange planes = rangeOf(ranges, Batch::Plane);
+    const BatchRange planes = instances.rangeOf(Batch::Plane);
     glUseProgram(ground_);
     glUniform1ui(kFirstBodyUniform, planes.begin);
     glBindVertexArray(noVertices_);
@@ -146,12 +155,25 @@ void Renderer::drawScene(const Targets& targets, const BatchRanges& ranges) cons
 
     glDepthMask(GL_FALSE);
     fillTarget(sky_);
+    drawSeeThrough(instances);
+    glDepthMask(GL_TRUE);
+}
+
+void Renderer::drawSeeThrough(const InstanceSet& instances) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glUseProgram(glass_);
-    edges_.draw(rangeOf(ranges, Batch::Glass));
+    edges_.draw(instances.rangeOf(Batch::Glass));
+    edges_.draw(instances.rangeAt(kTintedBoxes));
+    glUseProgram(tintedBoxes_);
+    box_.draw(instances.rangeAt(kTintedBoxes));
+    glUseProgram(tintedModels_);
+    modelMeshes_.draw(instances, ModelBatch::Tinted);
+    glEnable(GL_CULL_FACE);
+    glUseProgram(tintedRounds_);
+    fine_.draw(instances.rangeAt(kTintedRounds));
+    glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
-    glDepthMask(GL_TRUE);
 }
 
 void Renderer::present(const Targets& targets) const {
@@ -176,8 +198,8 @@ void Renderer::present(const Targets& targets) const {
     fillTarget(multisampled ? composite_ : smoothingComposite_);
 }
 
-void Renderer::drawSpecks(GLuint program, const BatchRanges& ranges) const {
-    const BatchRange range = rangeOf(ranges, Batch::Speck);
+void Renderer::drawSpecks(GLuint program, const InstanceSet& instances) const {
+    const BatchRange range = instances.rangeOf(Batch::Speck);
     glUseProgram(program);
     glBindVertexArray(noVertices_);
     glDrawArrays(GL_POINTS, static_cast<GLint>(range.begin), static_cast<GLsizei>(range.end - range.begin));

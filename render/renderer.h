@@ -1,24 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
-#include "render/camera.h"
-#include "render/mesh.h"
+#include "render/model_meshes.h"
 #include "render/program.h"
+#include "render/shot.h"
 #include "render/targets.h"
-#include "render/transfer.h"
 
 namespace scree {
-
-struct Shot {
-    Camera camera;
-    glm::ivec2 size{1, 1};
-    Quality quality = Quality::Medium;
-    float sceneRadius = 10;  ///< Keeps the shadow map from covering more than there is.
-};
-
-/// What the instances for a shot must be culled against. Its blend is left at 1.
-InstanceView viewOf(const Shot& shot);
 
 /// The preset that suits the current GL context.
 Quality automaticQuality();
@@ -28,13 +18,17 @@ std::string glRendererName();
 class Renderer {
 public:
     void draw(const Shot& shot, const InstanceSet& instances);
+    /// Over what `draw` left, with nothing hiding them.
+    void drawLines(std::span<const Line> lines);
 
 private:
-    void setUniforms(const Shot& shot);
-    void drawShadows(const Targets& targets, const BatchRanges& ranges) const;
-    void drawScene(const Targets& targets, const BatchRanges& ranges) const;
+    /// `casting` is the cascade that the shadow programs draw into.
+    void setUniforms(const Shot& shot, std::span<const Cascade> cascades, std::size_t casting);
+    void drawShadows(const InstanceSet& instances);
+    void drawScene(const Targets& targets, const InstanceSet& instances);
+    void drawSeeThrough(const InstanceSet& instances);
     void present(const Targets& targets) const;
-    void drawSpecks(GLuint program, const BatchRanges& ranges) const;
+    void drawSpecks(GLuint program, const InstanceSet& instances) const;
     void fillTarget(GLuint program) const;
 
     Mesh box_ = Mesh::boxCorner();
@@ -56,7 +50,14 @@ private:
     GlProgram occlusion_ = makeProgram("screen.vert", "occlusion.frag");
     GlProgram composite_ = makeProgram("screen.vert", "composite.frag");
     GlProgram smoothingComposite_ = makeProgram("screen.vert", "composite.frag", "#define SMOOTH_EDGES");
-    GlBuffer uniforms_;
+    GlProgram modelShadow_ = makeProgram("model.vert", "", "#define SHADOW");
+    GlProgram models_ = makeProgram("model.vert", "model.frag");
+    GlProgram tintedModels_ = makeProgram("model.vert", "model.frag", "#define TINTED");
+    GlProgram tintedBoxes_ = makeProgram("body.vert", "box.frag", "#define BOX\n#define TINTED");
+    GlProgram tintedRounds_ = makeProgram("body.vert", "round.frag", "#define TINTED");
+    GlProgram lines_ = makeProgram("line.vert", "line.frag");
+    ModelMeshes modelMeshes_;
+    GlBuffer uniforms_, lineBuffer_;
     GlVertexArray noVertices_;
     std::optional<Targets> targets_;
 };

@@ -9,13 +9,19 @@
 
 namespace scree {
 
-std::string capturePng(glm::ivec2 size) {
-    constexpr int kChannels = 3;
+constexpr int kChannels = 3;
+
+Picture capture(glm::ivec2 size) {
     std::vector<unsigned char> pixels(static_cast<std::size_t>(size.x) * size.y * kChannels);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
 
+    return {size, std::move(pixels)};
+}
+
+std::string encodePng(const Picture& picture) {
+    const auto& [size, pixels] = picture;
     std::string png;
     const auto append = [](void* target, void* bytes, int count) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(bytes), count);

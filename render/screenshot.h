@@ -2,10 +2,22 @@
 
 #include <glm/vec2.hpp>
 #include <string>
+#include <vector>
 
 namespace scree {
 
-/// The back buffer as the bytes of a PNG file.
-std::string capturePng(glm::ivec2 size);
+/// Red, green and blue, from the bottom row up.
+struct Picture {
+    glm::ivec2 size;
+    std::vector<unsigned char> pixels;
+};
+
+/// Reads the back buffer.
+Picture capture(glm::ivec2 size);
+std::string encodePng(const Picture& picture);
+
+inline std::string capturePng(glm::ivec2 size) {
+    return encodePng(capture(size));
+}
 
 }  // namespace scree

@@ -8,8 +8,9 @@
 namespace scree {
 namespace {
 
-void allocate(GLuint texture, GLenum format, glm::ivec2 size, GLint filter) {
-    glTextureStorage2D(texture, 1, format, size.x, size.y);
+void allocate(GLuint texture, GLenum format, glm::ivec2 size, GLint filter, int layers = 0) {
+    layers > 0 ? glTextureStorage3D(texture, 1, format, size.x, size.y, layers)
+               : glTextureStorage2D(texture, 1, format, size.x, size.y);
     glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, filter);
     glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
     glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -19,7 +20,7 @@ void allocate(GLuint texture, GLenum format, glm::ivec2 size, GLint filter) {
 void attach(GLuint framebuffer, GLuint colour, GLuint depth) {
     glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, colour, 0);
     glNamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, depth, 0);
-    glNamedFramebufferDrawBuffer(framebuffer, colour == 0 ? GL_NONE : GL_COLOR_ATTACHMENT0);
+    glNamedFramebufferDrawBuffer(framebuffer, GL_COLOR_ATTACHMENT0);
     if (glCheckNamedFramebufferStatus(framebuffer, GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         throw Error("the GL driver cannot draw at this size and quality; try --quality low");
     }
@@ -29,10 +30,13 @@ void attach(GLuint framebuffer, GLuint colour, GLuint depth) {
 
 Targets::Targets(glm::ivec2 windowSize, Quality chosen) : size(windowSize), quality(chosen) {
     const QualityPreset& preset = presetOf(quality);
-    allocate(shadowMap, GL_DEPTH_COMPONENT16, glm::ivec2(preset.shadowSize), GL_LINEAR);
-    glTextureParameteri(shadowMap, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glTextureParameteri(shadowMap, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
-    attach(shadowPass, 0, shadowMap);
+    allocate(shadowMaps, GL_DEPTH_COMPONENT16, glm::ivec2(preset.shadowSize), GL_LINEAR, preset.cascades);
+    glTextureParameteri(shadowMaps, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glTextureParameteri(shadowMaps, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
+    for (int layer = 0; layer < preset.cascades; ++layer) {
+        glNamedFramebufferTextureLayer(shadowPasses.at(layer), GL_DEPTH_ATTACHMENT, shadowMaps, 0, layer);
+        glNamedFramebufferDrawBuffer(shadowPasses.at(layer), GL_NONE);
+    }
 
     allocate(resolved, GL_RGBA8, size, GL_LINEAR);
     allocate(distances, GL_R32F, halfSize(), GL_NEAREST);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <glm/vec2.hpp>
 
 #include "render/gl_objects.h"
@@ -13,13 +14,14 @@ struct Targets {
 
     glm::ivec2 size;
     Quality quality;
-    GlTexture shadowMap{GL_TEXTURE_2D};
+    GlTexture shadowMaps{GL_TEXTURE_2D_ARRAY};
     GlTexture colour{GL_TEXTURE_2D_MULTISAMPLE};
     GlTexture depth{GL_TEXTURE_2D_MULTISAMPLE};
     GlTexture resolved{GL_TEXTURE_2D};
     GlTexture distances{GL_TEXTURE_2D};  ///< This and the next are at half size.
     GlTexture occlusion{GL_TEXTURE_2D};
-    GlFramebuffer shadowPass, scenePass, resolvePass, distancePass, occlusionPass;
+    std::array<GlFramebuffer, 3> shadowPasses;
+    GlFramebuffer scenePass, resolvePass, distancePass, occlusionPass;
 
     [[nodiscard]] glm::ivec2 halfSize() const { return (size + 1) / 2; }
 };

@@ -13,7 +13,12 @@ namespace scree {
 /// A VBO of instances, ready to draw.
 struct InstanceSet {
     GLuint buffer = 0;
-    BatchRanges ranges{};
+    std::vector<BatchRange> ranges{};
+    std::shared_ptr<const ModelList> models{};
+    std::uint64_t step = 0;
+
+    [[nodiscard]] BatchRange rangeAt(u32 slot) const { return slot < ranges.size() ? ranges[slot] : BatchRange{}; }
+    [[nodiscard]] BatchRange rangeOf(Batch batch) const { return rangeAt(static_cast<u32>(batch)); }
 };
 
 /// Brings the newest frame into a VBO. Use it only on the thread that owns the GL context.
@@ -47,13 +52,13 @@ inline std::unique_ptr<InstanceTransfer> makeTransfer([[maybe_unused]] bool fram
 }
 
 /// Replaces a VBO's contents from host memory. New storage each time lets GL go on drawing from the old.
-inline InstanceSet uploadInstances(GLuint buffer, const Instance* instances, const BatchRanges& ranges) {
+inline InstanceSet uploadInstances(InstanceSet set, const Instance* instances) {
     u32 drawn = 1;
-    for (u32 batch = 0; batch < kBatches; ++batch) {
-        drawn = greater(drawn, ranges.at(batch).end);
+    for (u32 slot = 0; slot < set.ranges.size(); ++slot) {
+        drawn = greater(drawn, slot == kBatches ? 0 : set.ranges[slot].end);
     }
-    glNamedBufferData(buffer, static_cast<GLsizeiptr>(drawn * sizeof(Instance)), instances, GL_STREAM_DRAW);
-    return {buffer, ranges};
+    glNamedBufferData(set.buffer, static_cast<GLsizeiptr>(drawn * sizeof(Instance)), instances, GL_STREAM_DRAW);
+    return set;
 }
 
 }  // namespace scree

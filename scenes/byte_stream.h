@@ -49,7 +49,8 @@ public:
     void list(List& items, const Each& each) {
         std::uint32_t count = 0;
         for ((*this)(count); count > 0; --count) {
-            each(items.emplace_back());
+            items.push_back({});
+            each(items.back());
         }
     }
 

@@ -78,6 +78,13 @@ void OutputFile::write(std::string_view bytes) {
     }
 }
 
+void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) {
+    if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) {
+        fail();
+    }
+    write(bytes);
+}
+
 void OutputFile::commit() {
     if (std::fflush(file_.get()) != 0) {
         fail();
@@ -93,7 +100,13 @@ void OutputFile::fail() const {
 }
 
 fs::path datedPath(std::string_view stem, std::string_view extension) {
-    return fs::absolute(fmt::format("{}-{:%Y%m%d-%H%M%S}{}", stem, fmt::localtime(std::time(nullptr)), extension));
+    const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, fmt::localtime(std::time(nullptr)));
+    fs::path path = dated + std::string(extension);
+    std::error_code ignored;
+    for (int copy = 2; fs::exists(path, ignored); ++copy) {
+        path = fmt::format("{}-{}{}", dated, copy, extension);
+    }
+    return fs::absolute(path);
 }
 
 void writeFile(const fs::path& path, std::string_view bytes) {

@@ -26,8 +26,12 @@ public:
     ~OutputFile();
 
     void write(std::string_view bytes);
+    /// Not for a pipe.
+    void writeAt(std::uint64_t offset, std::string_view bytes);
     void commit();
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// Where the bytes are until then, for another program to write.
+    [[nodiscard]] const std::filesystem::path& draft() const { return draft_.empty() ? path_ : draft_; }
 
 private:
     [[noreturn]] void fail() const;
@@ -42,7 +46,7 @@ inline std::optional<OutputFile> openIfNamed(const std::string& path) {
     return path.empty() ? std::nullopt : std::make_optional<OutputFile>(path);
 }
 
-/// A name in the working folder that holds the date and time.
+/// A name in the working folder that holds the date and time, and that no file has yet.
 std::filesystem::path datedPath(std::string_view stem, std::string_view extension);
 
 void writeFile(const std::filesystem::path& path, std::string_view bytes);

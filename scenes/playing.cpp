@@ -1,5 +1,7 @@
 #include "scenes/playing.h"
 
+#include <algorithm>
+
 #include "scenes/scene_json.h"
 #include "scenes/snapshot_file.h"
 #include "scenes/spelling.h"
@@ -11,15 +13,26 @@ Rain startScene(World& world, const Scene& scene) {
         world.restore(*scene.snapshot);
         world.setPhysics(scene.physics);
     } else {
-        world.reset(scene.physics, scene.bodies);
+        world.reset(scene.physics, scene.bodies, scene.joints);
+        world.setFields(scene.fields);
     }
     return Rain(scene.rain);
 }
 
-void saveWorld(OutputFile& file, World& world, const Rain& rain) {
-    const bool asJson = sameName(file.path().extension().string(), ".json");
-    file.write(asJson ? toSceneJson(world.physics(), world.describeBodies())
-                      : encodeSnapshot(world.snapshot(), rain.state()));
+void saveWorld(OutputFile& file, World& world, const Rain& rain, std::span<const Cue> script) {
+    if (sameName(file.path().extension().string(), ".json")) {
+        const std::vector<BodyDef> bodies = world.describeBodies();
+        const std::vector<BodyId> ids = world.bodyIds();
+        std::vector<JointDef> joints = world.describeJoints();
+        renameBodies(joints, [&](BodyId id) {
+            return BodyId{
+                static_cast<std::uint32_t>(std::ranges::lower_bound(ids, id.index, {}, &BodyId::index) - ids.begin()),
+                0};
+        });
+        file.write(toSceneJson(world.physics(), bodies, joints, world.fields()));
+    } else {
+        file.write(encodeSnapshot(world.snapshot(), rain.state(), script));
+    }
     file.commit();
 }
 

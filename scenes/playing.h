@@ -10,7 +10,7 @@ namespace scree {
 Rain startScene(World& world, const Scene& scene);
 
 /// Writes a snapshot, or scene JSON if the file's name ends in .json.
-void saveWorld(OutputFile& file, World& world, const Rain& rain);
+void saveWorld(OutputFile& file, World& world, const Rain& rain, std::span<const Cue> script = {});
 
 /// After a DeviceError: writes the last checkpoint into the working folder, or failing that the temporary one.
 std::filesystem::path saveRescue(const Snapshot& checkpoint);

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "scenes/catalogue.h"
 #include "scenes/files.h"
+#include "scenes/import/gltf.h"
+#include "scenes/import/mesh_files.h"
 #include "scenes/scene_json.h"
 #include "scenes/snapshot_file.h"
 #include "scenes/spelling.h"
@@ -13,9 +16,51 @@
 
 namespace scree {
 
+namespace {
+
+Scene readSceneFile(const std::filesystem::path& path) {
+    const auto endsIn = [&](std::string_view ending) { return sameName(path.extension().string(), ending); };
+    const std::string source = path.string();
+    std::string bytes = readFile(path, endsIn(".scree") ? kMaxSnapshotBytes : kMaxSceneBytes);
+    if (endsIn(".gltf") || endsIn(".glb") || bytes.starts_with("glTF")) {
+        return parseGltf(bytes, path.parent_path(), source);
+    }
+    if (endsIn(".obj")) {
+        return parseObj(bytes, path.parent_path(), source);
+    }
+    if (endsIn(".stl")) {
+        return parseStl(bytes, source);
+    }
+    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source)
+                                                        : parseSceneJson(std::move(bytes), source);
+}
+
+}  // namespace
+
+Scene sceneOf(Snapshot snapshot) {
+    Scene scene{
+        .physics = snapshot.physics, .bodies = snapshot.bodies, .joints = snapshot.joints, .fields = snapshot.fields};
+    std::vector<std::uint32_t> placeOf(snapshot.ids.size() + snapshot.freeIds.size());
+    for (std::uint32_t place = 0; place < snapshot.ids.size(); ++place) {
+        placeOf.at(snapshot.ids[place].index) = place;
+    }
+    renameBodies(scene.joints, [&](BodyId id) { return BodyId{placeOf.at(id.index), 0}; });
+    scene.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
+    return scene;
+}
+
 Scene loadScene(const std::string& nameOrPath, std::uint64_t seed) {
-    if (const CatalogueEntry* entry = findBuiltIn(nameOrPath)) {
-        return entry->make({seed, entry->bodyCount});
+    return loadScene(nameOrPath, seed, std::nullopt);
+}
+
+Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional<std::uint32_t> bodyCount) {
+    const CatalogueEntry* builtIn = findBuiltIn(nameOrPath);
+    if (bodyCount && (builtIn == nullptr || builtIn->group != SceneGroup::Showcase)) {
+        throw InputError(
+            fmt::format("{} has a fixed number of bodies; only showcase scenes can be scaled", nameOrPath));
+    }
+    if (builtIn != nullptr) {
+        return builtIn->make({seed, bodyCount.value_or(builtIn->bodyCount)});
     }
     const std::filesystem::path path(nameOrPath);
     std::error_code ignored;
@@ -29,10 +74,14 @@ Scene loadScene(const std::string& nameOrPath, std::uint64_t seed) {
                         "shows all",
                         nameOrPath, nearestName(nameOrPath, names)));
     }
-    const bool namedSnapshot = path.extension() == ".scree";
-    std::string bytes = readFile(path, namedSnapshot ? kMaxSnapshotBytes : kMaxSceneBytes);
-    Scene scene = namedSnapshot || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, nameOrPath)
-                                                            : parseSceneJson(std::move(bytes), nameOrPath);
+    Scene scene = readSceneFile(path);
+    const auto takesItsHull = [](const BodyDef& body) {
+        return body.motion == Motion::Dynamic && hasTriangles(body.shape);
+    };
+    if (const auto count = std::ranges::count_if(scene.bodies, takesItsHull); count > 0 && !scene.snapshot) {
+        scene.note += fmt::format("{}warning: a dynamic triangle mesh collides as its convex hull ({} here)",
+                                  scene.note.empty() ? "" : "; ", count);
+    }
     scene.name = path.filename().string();
     return scene;
 }

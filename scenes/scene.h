@@ -1,29 +1,28 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "scree/snapshot.h"
+#include "scenes/actions.h"
+#include "scree/error.h"
+#include "scree/shapes.h"
 
 namespace scree {
 
-/// Bodies that keep falling from a disc in the sky. Past the limit, the oldest make way.
-struct RainDef {
-    Float3 centre{0, 30, 0};
+/// Where a scene is best watched from.
+struct Vantage {
+    Float3 centre;
     float radius = 10;
-    std::uint32_t bodiesPerSecond = 600;
-    std::uint32_t limit = 20000;
-    std::uint64_t seed = 1;
+    float yaw = 0.55F, pitch = 0.33F;
+};
 
-    // How far it has got.
-    std::uint64_t steps = 0;
-    std::uint64_t poured = 0;
-    double due = 0;
-    std::deque<BodyId> fallen{};
+/// Where a recording stops, and the hash that the world had there.
+struct Ending {
+    std::uint64_t step = 0;
+    std::string hash;
 };
 
 struct Scene {
@@ -33,9 +32,31 @@ struct Scene {
     std::optional<RainDef> rain{};
     std::shared_ptr<const Snapshot> snapshot{};  ///< Set if the scene is a saved moment, to be gone on from.
     std::string note{};                          ///< Something that the user should be told on loading it.
+    std::vector<JointDef> joints{};              ///< They name bodies by their place in `bodies`.
+    std::vector<FieldDef> fields{};
+    std::vector<Cue> script{};  ///< In the order of their steps.
+    std::optional<Ending> ending{};
+    std::optional<Vantage> vantage{};
+    std::vector<std::uint32_t> labels{};  ///< What a dump calls each body, if not by its place: a glTF node's index.
+    bool isScenery = false;               ///< It is one static body, from a file that has no physics.
 };
+
+/// A scene that goes on from the snapshot.
+Scene sceneOf(Snapshot snapshot);
+
+/// Runs a reader, and puts the name of its source before any complaint.
+template <class Read>
+Scene naming(std::string_view source, const Read& read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        throw InputError(std::string(source) + ": " + error.what());
+    }
+}
 
 /// A built-in scene's name, or the path of a file. Throws InputError if it is neither.
 Scene loadScene(const std::string& nameOrPath, std::uint64_t seed = 1);
+/// The same, with about this many bodies in a showcase scene.
+Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional<std::uint32_t> bodyCount);
 
 }  // namespace scree

@@ -3,47 +3,35 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include "scenes/byte_stream.h"
+#include <utility>
 #include "scenes/rain.h"
+#include "scenes/record_layout.h"
 
 namespace scree {
 namespace {
 
 constexpr std::string_view kMagic = "\x89SCREE\r\n";
 
-// The layout of version 1, as docs/formats.md gives it. Files in the wild depend on it: never change it in place.
-
-void layOutVector(auto& stream, auto& v) {
-    stream(v.x, v.y, v.z);
+void layOutWorld(auto& stream, auto& snapshot, auto& rains, auto& script, auto& ending) {
+    layOutAll(stream, snapshot.physics, snapshot.step, snapshot.bodies, snapshot.ids, snapshot.freeIds, rains);
+    if (stream.version > 1) {
+        layOutAll(stream, snapshot.joints, snapshot.jointIds, snapshot.nextJointId, snapshot.fields, snapshot.grab,
+                  script);
+        stream.optional(ending, [&](auto& end) { layOutAll(stream, end.step, end.hash); });
+    }
 }
 
-void layOutIds(auto& stream, auto& ids) {
-    stream.list(ids, [&](auto& id) { stream(id.index, id.generation); });
-}
-
-void layOutBody(auto& stream, auto& body) {
-    stream(body.shape.type, body.motion);
-    layOutVector(stream, body.shape.halfExtents);
-    stream(body.shape.radius, body.shape.halfHeight);
-    layOutVector(stream, body.position);
-    stream(body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w);
-    layOutVector(stream, body.velocity);
-    layOutVector(stream, body.angularVelocity);
-    layOutVector(stream, body.surfaceVelocity);
-    stream(body.density, body.friction, body.restitution, body.colour);
-}
-
-void layOutWorld(auto& stream, auto& snapshot, auto& rains) {
-    layOutVector(stream, snapshot.physics.gravity);
-    stream(snapshot.physics.timestep, snapshot.physics.substeps, snapshot.physics.sleep, snapshot.step);
-    stream.list(snapshot.bodies, [&](auto& body) { layOutBody(stream, body); });
-    layOutIds(stream, snapshot.ids);
-    layOutIds(stream, snapshot.freeIds);
-    stream.list(rains, [&](auto& rain) {
-        layOutVector(stream, rain.centre);
-        stream(rain.radius, rain.bodiesPerSecond, rain.limit, rain.seed, rain.steps, rain.poured, rain.due);
-        layOutIds(stream, rain.fallen);
-    });
+void checkScript(const Scene& scene) {
+    std::uint64_t step = scene.snapshot->step;
+    for (const Cue& cue : scene.script) {
+        validate(cue.action);
+        if (cue.step < std::exchange(step, cue.step)) {
+            throw InputError("it is damaged: its actions are out of order");
+        }
+    }
+    if (scene.ending && scene.ending->step < step) {
+        throw InputError("it is damaged: it ends before its last action");
+    }
 }
 
 std::uint32_t checksum(std::string_view bytes) {
@@ -76,36 +64,43 @@ Scene decode(std::string_view bytes) {
         throw InputError("it is not a snapshot");
     }
     file(version);
-    if (version != kSnapshotVersion) {
-        throw InputError(fmt::format("it is a snapshot of version {}, and this Scree reads version {}{}", version,
+    if (version == 0 || version > kSnapshotVersion) {
+        throw InputError(fmt::format("it is a snapshot of version {}, and this Scree reads up to version {}{}", version,
                                      kSnapshotVersion, version > kSnapshotVersion ? "; it needs a newer Scree" : ""));
     }
-    ByteReader world(readPart(file, "world"));
+    RecordReader world(readPart(file, "world"), version);
     const std::string_view cachePart = readPart(file, "cache");
     file.expectEnd();
 
-    auto snapshot = std::make_shared<Snapshot>();
+    Snapshot snapshot;
     std::vector<RainDef> rains;
-    layOutWorld(world, *snapshot, rains);
+    std::vector<Cue> script;
+    std::optional<Ending> ending;
+    layOutWorld(world, snapshot, rains, script, ending);
     world.expectEnd();
-    ByteReader cache(cachePart);
-    cache(snapshot->physicsVersion);
 
-    Scene scene{.physics = snapshot->physics, .bodies = snapshot->bodies, .snapshot = snapshot};
-    if (snapshot->physicsVersion == kPhysicsVersion) {
-        const auto rest = std::as_bytes(std::span(cachePart.substr(sizeof snapshot->physicsVersion)));
-        snapshot->cache.assign(rest.begin(), rest.end());
+    ByteReader cache(cachePart);
+    cache(snapshot.physicsVersion);
+    std::string note;
+    if (snapshot.physicsVersion == kPhysicsVersion) {
+        const auto rest = std::as_bytes(std::span(cachePart.substr(sizeof snapshot.physicsVersion)));
+        snapshot.cache.assign(rest.begin(), rest.end());
     } else {
-        scene.note = fmt::format(
-            "the snapshot is of physics version {} and this is version {}, so its contacts start "
-            "afresh and it will not go on bit for bit",
-            snapshot->physicsVersion, kPhysicsVersion);
+        note = fmt::format(
+            "the snapshot is of physics version {} and this is version {}, so its contacts start afresh and it will "
+            "not go on bit for bit",
+            snapshot.physicsVersion, kPhysicsVersion);
     }
+    validate(snapshot);
+    Scene scene = sceneOf(std::move(snapshot));
+    scene.note = note;
+    scene.script = std::move(script);
+    scene.ending = ending;
+    checkScript(scene);
     if (!rains.empty()) {
         validate(rains.front());
         scene.rain = rains.front();
     }
-    validate(*snapshot);
     return scene;
 }
 
@@ -115,10 +110,11 @@ bool looksLikeSnapshot(std::string_view bytes) {
     return bytes.starts_with(kMagic.substr(0, 2));
 }
 
-std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain) {
+std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain, std::span<const Cue> script,
+                           const std::optional<Ending>& ending) {
     const std::vector<RainDef> rains = rain ? std::vector{*rain} : std::vector<RainDef>{};
-    ByteWriter world;
-    layOutWorld(world, snapshot, rains);
+    RecordWriter world(kSnapshotVersion);
+    layOutWorld(world, snapshot, rains, script, ending);
     ByteWriter cache;
     cache(snapshot.physicsVersion);
     cache.bytes.append(reinterpret_cast<const char*>(snapshot.cache.data()), snapshot.cache.size());
@@ -131,11 +127,7 @@ std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef
 }
 
 Scene decodeSnapshot(std::string_view bytes, std::string_view source) {
-    try {
-        return decode(bytes);
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", source, error.what()));
-    }
+    return naming(source, [&] { return decode(bytes); });
 }
 
 }  // namespace scree

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -7,12 +8,13 @@
 
 namespace scree {
 
-inline constexpr std::uint32_t kSnapshotVersion = 1;
+inline constexpr std::uint32_t kSnapshotVersion = 2;
 inline constexpr std::size_t kMaxSnapshotBytes = std::size_t{6} << 30U;
 
 /// Whether the bytes begin as a snapshot file does.
 bool looksLikeSnapshot(std::string_view bytes);
-std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain);
+std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain,
+                           std::span<const Cue> script = {}, const std::optional<Ending>& ending = {});
 /// Throws InputError with `source` and the cause.
 Scene decodeSnapshot(std::string_view bytes, std::string_view source);
 

@@ -9,6 +9,11 @@ void main() {
     float bevel = min(0.14 * min(body.core.x, min(body.core.y, body.core.z)), 0.15);
     vec3 lean = max(1.0 - (inset - min(inset.x, min(inset.y, inset.z))) / bevel, 0.0);
     vec3 normal = rotate(body.rotation, normalize(sign(local) * lean * lean));
+    vec3 position = body.position + rotate(body.rotation, local * body.core);
+#ifdef TINTED
+    colour = shadeGlass(position, normal, body.colour);
+#else
     float edge = 1.0 - 0.22 * (lean.x + lean.y + lean.z - 1.0);
-    colour = shade(body.position + rotate(body.rotation, local * body.core), normal, albedoOf(body.colour) * edge, 0.12);
+    colour = shade(position, normal, albedoOf(body.colour) * edge, body.colour, rotate(body.rotation, lean.zxy));
+#endif
 }

@@ -13,8 +13,15 @@ layout(std140, binding = 0) uniform Uniforms {
     float tanHalfHeight;
     vec3 viewForward;
     float nearPlane;
+    mat4 cascades[3];  // sunProjection and shadowTexel are of the one that is being drawn
+    vec4 cascadeTexels;
     float pixelsPerRadian;
+    int cascadeCount;
 };
+
+// The top byte of an opaque instance's colour, as scree::Finish and render/colours.h have it.
+const uint kSatin = 0u, kMatte = 1u, kGlossy = 2u, kMetal = 3u, kPhong = 4u, kBrushed = 5u;
+const uint kIsSelected = 0x80000000u, kOverridesModel = 0x40000000u;
 
 struct Instance {
     vec3 position;

@@ -5,9 +5,14 @@ out vec4 colour;
 
 void main() {
     Instance body = instances[bodyIndex];
-    vec3 normal = normalize(local);
-    // A pale band shows the spin.
-    float band = smoothstep(0.15, 0.11, abs(normal.x));
-    vec3 albedo = mix(albedoOf(body.colour), vec3(0.75), 0.35 * band);
-    colour = shade(position, rotate(body.rotation, normal), albedo, 0.45);
+    vec3 own = normalize(local);
+    vec3 normal = rotate(body.rotation, own);
+#ifdef TINTED
+    colour = shadeGlass(position, normal, body.colour);
+#else
+    // A pale band shows a ball's spin.
+    float band = body.core.y == 0.0 ? smoothstep(0.15, 0.11, abs(own.x)) : 0.0;
+    vec3 albedo = mix(albedoOf(body.colour), vec3(0.75), 0.25 * band);
+    colour = shade(position, normal, albedo, body.colour, rotate(body.rotation, vec3(-own.z, 0, own.x)));
+#endif
 }

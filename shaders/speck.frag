@@ -6,5 +6,5 @@ void main() {
     // Leaning toward the face that shows most, so that the speck glints as the body turns.
     vec3 toEye = unrotate(body.rotation, normalize(vec3(0, 0.5, 0) - normalize(body.position)));
     vec3 normal = rotate(body.rotation, normalize(toEye * toEye * toEye));
-    colour = shade(body.position + normal * (body.core.y + body.radius), normal, albedoOf(body.colour), 0.0);
+    colour = shade(body.position + normal * (body.core.y + body.radius), normal, albedoOf(body.colour), kMatte << 24, normal);
 }

@@ -5,28 +5,34 @@ function(scree_add_tests target)
   add_executable(${target} ${ARGN})
   scree_compile_options(${target})
   target_link_libraries(${target} PRIVATE scree_scenes scree_internals GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${target} PRIVATE SCREE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   # The tests are quick as they are, and compile in half the time.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 endfunction()
 
 scree_add_tests(scree_tests
+  engine/collision/convex_test.cpp
   engine/collision/encounter_test.cpp
   engine/collision/pairs_test.cpp
+  engine/dynamics/body_options_test.cpp
   engine/dynamics/colouring_test.cpp
   engine/dynamics/hard_cases_test.cpp
+  engine/dynamics/joints_test.cpp
   engine/dynamics/mechanics_test.cpp
   engine/dynamics/sleep_test.cpp
   engine/exec/sort_test.cpp
   engine/runtime/determinism_test.cpp
   engine/runtime/faults_test.cpp
+  engine/runtime/hands_test.cpp
   engine/runtime/world_test.cpp
+  engine/shapes/shapes_test.cpp
   scenes/catalogue_test.cpp
   scenes/files_test.cpp
+  scenes/rich_files_test.cpp
   scenes/scene_json_test.cpp
+  scenes/showcase_test.cpp
   scenes/snapshot_file_test.cpp)
-set_property(SOURCE scenes/snapshot_file_test.cpp
-  PROPERTY COMPILE_DEFINITIONS SCREE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 if(SCREE_HAS_CUDA)
   target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
 endif()
@@ -35,12 +41,17 @@ endif()
 scree_add_tests(scree_thread_tests engine/runtime/frames_test.cpp engine/runtime/soak_test.cpp)
 
 if(SCREE_APP)
+  find_package(X11 REQUIRED)
   scree_add_tests(scree_app_tests
     app/command_line_test.cpp
+    app/journal_test.cpp
     app/measures_test.cpp
+    app/pictures_test.cpp
+    app/tools_test.cpp
     app/window_test.cpp
     render/instances_test.cpp
+    support/file_drop.cpp
     support/process.cpp)
-  target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb)
+  target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb X11::X11)
   add_dependencies(scree_app_tests scree)
 endif()

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "app/bench/comparison.h"
 #include "app/bench/jolt_peer.h"
 #include "app/bench/state_quality.h"
@@ -5,6 +6,7 @@
 #include "app/json_object.h"
 #include "app/progress_bar.h"
 #include "app/timed_run.h"
+#include "runtime/body_record.h"
 
 namespace scree {
 namespace {
@@ -26,14 +28,15 @@ struct SceneResult {
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
-    world.reset(scene.physics, scene.bodies);  // Not a snapshot's own order: the judge pairs bodies by place.
+    world.reset(scene.physics, scene.bodies, scene.joints);  // Not a snapshot's own ids: the judge goes by place.
+    world.setFields(scene.fields);
     ProgressBar progress(options.steps);
     const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
     SceneResult result{scene.name, world.bodyCount(), world.memory().peakBytes / std::max(world.bodyCount(), 1U),
                        world.hash()};
-    result.engines.push_back(
-        {world.onGpu() ? "Scree CUDA" : "Scree CPU", times, judgeState(scene.bodies, world.readBodies())});
+    result.engines.push_back({world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
+                              judgeState(scene.bodies, world.readBodies(), scene.joints)});
 
     const std::uint64_t sample = std::min(stepsToCompare(times.lastHalfMedian), options.steps);
     if (world.onGpu()) {
@@ -47,7 +50,9 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
 
 #if SCREE_HAS_JOLT
     constexpr std::size_t kMostBodiesUnasked = 10000;  // A larger pile takes Jolt many minutes.
-    if (!options.benchScenes.empty() || scene.bodies.size() <= kMostBodiesUnasked) {
+    const bool isPlain =
+        scene.joints.empty() && scene.fields.empty() && std::ranges::none_of(scene.bodies, needsDetail);
+    if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMostBodiesUnasked)) {
         const PeerRun jolt = runInJolt(scene, options.steps, options.world.threads);
         result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), judgeState(scene.bodies, jolt.bodies)});
     }
@@ -114,7 +119,8 @@ void printTable(const SceneResult& result, const std::string& device) {
 
 std::vector<std::string> defaultScenes(bool onGpu) {
     if (onGpu) {
-        return {"pile-4k", "pile-64k", "mixed-64k", "pile-125k", "stacks-64k", "pyramid-100", "pile-1m"};
+        return {"pile-4k",     "pile-64k",  "mixed-64k",   "pile-125k", "stacks-64k",
+                "pyramid-100", "rocks-64k", "ragdolls-4k", "pile-1m"};
     }
     return {"pile-512", "mixed-512", "pyramid-20", "pile-4k"};
 }
@@ -126,7 +132,7 @@ ExitStatus benchCommand(const Options& options) {
     const bool onGpu = World(options.world).onGpu();
     for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
         const Scene scene = loadSceneWith(options, name);
-        if (scene.rain) {
+        if (scene.rain || !scene.script.empty()) {
             throw InputError(fmt::format("bench needs a fixed set of bodies, and {} adds more as it runs", name));
         }
         World world(options.world);  // A new one, so that its peak memory is this scene's.

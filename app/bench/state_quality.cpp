@@ -1,35 +1,74 @@
 #include "app/bench/state_quality.h"
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "app/timings.h"
-#include "collision/encounter.h"
+#include "collision/parts.h"
+#include "exec/host_memory.h"
 #include "runtime/body_record.h"
+#include "runtime/shape_store.h"
 
 namespace scree {
 namespace {
 
-Collider colliderOf(BodyDef body, const BodyState& state) {
-    body.position = state.position;
-    body.rotation = state.rotation;
-    const BodyRecord record = makeRecord(body, 0);
-    return makeCollider(record.transform, record.velocity, record.surface, {Vec3(0), 0, 0, 0});
-}
+/// Bodies where they ended up, in the form that the collision routines take. A collider's id is its place.
+class Judged {
+public:
+    Judged(std::span<const BodyDef> start, std::span<const BodyState> now)
+        : surfaces_(start.size()), details_(start.size()), transforms_(start.size()), velocities_(start.size()) {
+        for (u32 i = 0; i < start.size(); ++i) {
+            const BodyRecord record = makeRecord(start[i], i);
+            surfaces_[i] = record.surface;
+            transforms_[i] = {now[i].position, i, now[i].rotation};
+            if (record.surface.hasDetail) {
+                shapes_.lodge(start[i], details_[i] = makeDetail(start[i]));
+            }
+        }
+    }
+
+    [[nodiscard]] Collider collider(u32 i) const { return colliderOf(arrays_, i, {Vec3(0), 0, 0, 0}); }
+
+    [[nodiscard]] float distanceBetween(const Collider& a, const Collider& b) const {
+        const u32 slotA = a.order & kSlotMask;
+        const u32 slotB = b.order & kSlotMask;
+        if (!surfaces_[slotA].inParts && !surfaces_[slotB].inParts) {
+            return (a.order <= b.order ? Encounter(a, b) : Encounter(b, a)).separation().distance;
+        }
+        const PartMeeting meeting{{arrays_, slotA}, {arrays_, slotB}, a, b};
+        float least = kFar;
+        meeting.visitNear([&](u32 partA, u32 partB) {
+            if (!meeting.isTrigger(partA, partB)) {
+                least = lesser(least, meeting.encounter(partA, partB, Vec3(0)).separation().distance);
+            }
+        });
+        return least;
+    }
+
+    /// Only a plain solid has an inside that is easy to tell.
+    [[nodiscard]] bool holdsPoint(const Collider& solid, Vec3 point) const {
+        const Vec3 local = axesOf(solid.rotation).toLocal(point - solid.position);
+        return !surfaces_[solid.order & kSlotMask].inParts &&
+               (solid.shape() == ShapeType::Plane ? local.y < 0
+                                                  : length(outsideBox(local, solid.core)) <= solid.radius);
+    }
+
+private:
+    HostMemory memory_;
+    ShapeStore shapes_{memory_};
+    std::vector<Surface> surfaces_;
+    std::vector<Detail> details_;
+    std::vector<Transform> transforms_;
+    std::vector<Velocity> velocities_;
+    BodyArrays arrays_{.transform = transforms_.data(),
+                       .velocity = velocities_.data(),
+                       .surface = surfaces_.data(),
+                       .detail = details_.data()};
+};
 
 float boundOf(const Collider& collider) {
     return collider.shape() == ShapeType::Plane ? kFar : length(collider.core) + collider.radius;
-}
-
-float distanceBetween(const Collider& a, const Collider& b) {
-    if (length(a.position - b.position) > boundOf(a) + boundOf(b)) {
-        return kFar;
-    }
-    return (a.order <= b.order ? Encounter(a, b) : Encounter(b, a)).separation().distance;
-}
-
-bool holdsPoint(const Collider& solid, Vec3 point) {
-    const Vec3 local = axesOf(solid.rotation).toLocal(point - solid.position);
-    return solid.shape() == ShapeType::Plane ? local.y < 0 : length(outsideBox(local, solid.core)) <= solid.radius;
 }
 
 /// Calls `visit` for every two bodies that are near enough to touch, and some that are not.
@@ -58,18 +97,26 @@ void forNeighbours(std::vector<Collider>& bodies, const Visit& visit) {
 
 }  // namespace
 
-StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now) {
+StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now,
+                        std::span<const JointDef> joints) {
+    const Judged judged(start, now);
+    std::set<u64> exempt;
+    for (const JointDef& joint : joints) {
+        if (!joint.collide && joint.bodyA && joint.bodyB) {
+            exempt.insert(Exemption::slotsOf(joint.bodyA->index, joint.bodyB->index));
+        }
+    }
     StateQuality quality;
     std::vector<Collider> fixed;
     std::vector<Collider> moving;
-    for (std::size_t i = 0; i < start.size(); ++i) {
+    for (u32 i = 0; i < start.size(); ++i) {
         const Vec3 position = toVec3(now[i].position);
         if (!std::isfinite(squared(position))) {
             ++quality.lost;
         } else if (start[i].motion != Motion::Dynamic) {
-            fixed.push_back(colliderOf(start[i], now[i]));
+            fixed.push_back(judged.collider(i));
         } else {
-            moving.push_back(colliderOf(start[i], now[i]));
+            moving.push_back(judged.collider(i));
             quality.speedRms += squared(toVec3(now[i].velocity));
             quality.meanHeight += position.y;
             quality.movedMax = std::max<double>(quality.movedMax, length(position - toVec3(start[i].position)));
@@ -81,14 +128,19 @@ StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyStat
 
     std::vector<double> overlaps;
     const auto measure = [&](const Collider& a, const Collider& b) {
-        if (const float distance = distanceBetween(a, b); distance < 0) {
+        if (length(a.position - b.position) > boundOf(a) + boundOf(b) ||
+            exempt.contains(Exemption::slotsOf(a.order & kSlotMask, b.order & kSlotMask))) {
+            return;
+        }
+        if (const float distance = judged.distanceBetween(a, b); distance < 0) {
             overlaps.push_back(-1000.0 * distance);
         }
     };
     for (const Collider& body : moving) {
         std::for_each(fixed.begin(), fixed.end(), [&](const Collider& solid) { measure(solid, body); });
-        quality.lost += static_cast<std::size_t>(std::any_of(
-            fixed.begin(), fixed.end(), [&](const Collider& solid) { return holdsPoint(solid, body.position); }));
+        quality.lost += static_cast<std::size_t>(std::any_of(fixed.begin(), fixed.end(), [&](const Collider& solid) {
+            return judged.holdsPoint(solid, body.position);
+        }));
     }
     forNeighbours(moving, measure);
     const StepSummary spread = summarise(overlaps);

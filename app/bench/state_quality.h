@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scree/body.h"
+#include "scree/joint.h"
 
 namespace scree {
 
@@ -15,7 +15,8 @@ struct StateQuality {
     double movedMax = 0;
 };
 
-/// `now` holds the states of the bodies in `start`, in the same order.
-StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now);
+/// `now` holds the states of the bodies in `start`, in the same order. Jointed bodies may overlap.
+StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now,
+                        std::span<const JointDef> joints = {});
 
 }  // namespace scree

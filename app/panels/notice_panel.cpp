@@ -32,4 +32,27 @@ void drawNotices(Desk& desk) {
     }
 }
 
+void drawActivity(Desk& desk) {
+    constexpr double kUnnoticedMs = 250;
+    const Activity& activity = desk.activity;
+    const double waited = nowMilliseconds() - activity.begunAt;
+    if (activity.label.empty() || (waited < kUnnoticedMs && !activity.canCancel)) {
+        return;
+    }
+    if (beginPanel("Working", {0.5F, 0.3F}, em(24))) {
+        // A phase of unknown length creeps on, to show that it is alive.
+        const float creep = activity.canCancel ? 0 : 0.38F * static_cast<float>(waited / (waited + 1500));
+        text(activity.label);
+        ImGui::ProgressBar(activity.share + creep, {activity.canCancel ? -em(5) : -1, 0},
+                           activity.canCancel ? nullptr : "");
+        if (activity.canCancel) {
+            ImGui::SameLine();
+            if (ImGui::Button("Cancel", {-1, 0})) {
+                desk.director.cancel();
+            }
+        }
+    }
+    ImGui::End();
+}
+
 }  // namespace scree

@@ -53,7 +53,6 @@ void drawHiddenShare(const Desk& desk) {
 }
 
 void drawCounts(const WorkerStatus& status) {
-    figure("Bodies / awake", grouped(status.bodies) + " / " + grouped(status.counts.awake));
     figure("Grid entries", grouped(status.counts.gridEntries));
     figure("Pairs found / kept", grouped(status.counts.candidates) + " / " + grouped(status.counts.pairs));
     figure("Contacts", fmt::format("{} in {} colours", grouped(status.counts.contacts), status.counts.colours));
@@ -67,19 +66,26 @@ void drawCounts(const WorkerStatus& status) {
 void PipelinePanel::draw(Desk& desk) {
     trial_.advance(desk);
     if (beginPanel("Pipeline", {1, 0}, em(kPipelinePanelEms))) {
-        for (std::size_t i = 0; i < kSwitches.size(); ++i) {
-            drawSwitch(desk, i);
-        }
-        drawTransfer(desk);
+        drawSwitch(desk, 0);
         heading(desk.director.worker().deviceName());
         drawGraph("Step", desk.history.steps, [](const StepRecord& step) {
             return step.compute.length() + step.copy.length() - step.hiddenCopy();
         });
         drawGraph("Frame", desk.history.frames, [](const FrameRecord& frame) { return frame.milliseconds; });
-        drawCounts(desk.status);
+        figure("Bodies / awake", grouped(desk.status.bodies) + " / " + grouped(desk.status.counts.awake));
         ImGui::Checkbox("Timeline (T)", &desk.showTimeline);
         ImGui::SameLine();
         ImGui::Checkbox("Kernels (K)", &desk.showKernels);
+        ImGui::SetNextItemOpen(desk.preferences.showAllSwitches);
+        desk.preferences.showAllSwitches = ImGui::CollapsingHeader("More switches and counts");
+        if (desk.preferences.showAllSwitches) {
+            for (std::size_t i = 1; i < kSwitches.size(); ++i) {
+                drawSwitch(desk, i);
+            }
+            drawTransfer(desk);
+            heading("Counts");
+            drawCounts(desk.status);
+        }
     }
     ImGui::End();
 }
@@ -91,7 +97,7 @@ void PipelinePanel::drawSwitch(Desk& desk, std::size_t index) {
     if (ImGui::Checkbox(info.label, &value)) {
         desk.toggle(info.value);
     }
-    ImGui::BeginDisabled(desk.status.busy);
+    ImGui::BeginDisabled(!desk.activity.label.empty());
     if (compareButton()) {
         const double lastStep = desk.history.steps.empty() ? 10 : desk.history.steps.back().compute.length();
         desk.director.compare(index, stepsToCompare(lastStep));
@@ -109,7 +115,7 @@ void PipelinePanel::drawSwitch(Desk& desk, std::size_t index) {
     if (comparison) {
         const auto& [on, off] = *comparison;
         const double longest = std::max(on.stepMilliseconds, off.stepMilliseconds);
-        const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+        const float half = shareOfRow(2);
         timingBar("on", on.stepMilliseconds, longest, half);
         ImGui::SameLine();
         timingBar("off", off.stepMilliseconds, longest, half);

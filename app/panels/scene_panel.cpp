@@ -1,138 +1,102 @@
 #include "app/panels/scene_panel.h"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <array>
+#include <utility>
 
+#include "app/panels/tabs.h"
 #include "app/panels/widgets.h"
 #include "scenes/catalogue.h"
-#include "scenes/files.h"
 
 namespace scree {
 namespace {
 
-/// Showcase scenes shrink to what a CPU can run in real time.
-SceneOptions optionsFor(const Desk& desk, const CatalogueEntry& entry, std::uint64_t seed) {
-    constexpr std::uint32_t kBodiesPerCore = 150;
-    constexpr std::uint32_t kMostCores = 12;
-    const std::uint32_t onCpu = kBodiesPerCore * std::clamp(std::thread::hardware_concurrency(), 2U, kMostCores);
-    return {seed, desk.director.worker().onGpu() ? entry.bodyCount : std::min(entry.bodyCount, onCpu)};
+void open(Desk& desk, const CatalogueEntry& entry, const SceneOptions& options) {
+    const Director::SceneSource source = [&entry, options] { return entry.make(options); };
+    desk.adding ? desk.director.add(source, std::string(entry.name))
+                : desk.director.replace(source, std::string(entry.name));
 }
 
-void drawTime(Desk& desk) {
-    heading("Time");
-    Pacing& pacing = desk.status.pacing;
-    const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3, 0};
-    if (ImGui::Button(pacing.paused ? "Play###pause" : "Pause###pause", third)) {
-        desk.setPaused(!pacing.paused);
-    }
-    tooltip("Space");
-    ImGui::SameLine();
-    if (ImGui::Button("Step", third)) {
-        desk.singleStep();
-    }
-    tooltip("One step (N)");
-    ImGui::SameLine();
-    if (ImGui::Button("Reset", third)) {
-        desk.director.reset();
-    }
-    tooltip("Back to the scene's start (R)");
-
-    if (ImGui::Checkbox("Flat out", &pacing.flatOut)) {
-        desk.applyPacing();
-    }
-    tooltip("Step as fast as possible, not in real time");
-    ImGui::SameLine();
-    if (ImGui::Checkbox("Sleep", &desk.status.physics.sleep)) {
-        desk.director.setSleep(desk.status.physics.sleep);
-    }
-    tooltip("Let bodies at rest drop out of the work");
-    const std::string clock = desk.status.busy ? "working..." : grouped(desk.status.step);
-    alignRight(ImGui::CalcTextSize(clock.c_str()).x + 1);
-    hint(clock);
-    tooltip("Steps taken");
-
-    float percent = 100 * pacing.budget;
-    ImGui::SetNextItemWidth(-1);
-    const char* label = desk.director.worker().onGpu() ? "GPU budget %.0f%%" : "CPU budget %.0f%%";
-    if (ImGui::SliderFloat("##budget", &percent, 5, 100, label, ImGuiSliderFlags_AlwaysClamp)) {
-        pacing.budget = percent / 100;
-        desk.applyPacing();
-    }
-    tooltip("The most of the time that physics may take");
-}
-
-void drawView(Desk& desk) {
-    heading("View");
-    for (std::size_t i = 0; i < kQualityPresets.size(); ++i) {
-        if (ImGui::RadioButton(kQualityPresets.at(i).name, desk.shot.quality == static_cast<Quality>(i))) {
-            desk.shot.quality = static_cast<Quality>(i);
-        }
-        ImGui::SameLine();
-    }
-    ImGui::NewLine();
-    hint("Drag to orbit, right-drag to pan, scroll to zoom. F frames the scene and H hides the panels.");
+/// The name and the count, over a line of description.
+bool drawEntry(const CatalogueEntry& entry, std::uint32_t count, bool isCurrent) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const std::string name(entry.name);
+    const std::string about(entry.description);
+    const std::string number = grouped(count);
+    const float small = em(0.85F);
+    const float aboutHeight = ImGui::GetFont()->CalcTextSizeA(small, width, width, about.c_str()).y;
+    const bool clicked = ImGui::Selectable(name.c_str(), isCurrent, 0, {0, em(1.15F) + aboutHeight});
+    const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
+    ImGui::GetWindowDrawList()->AddText({corner.x + width - ImGui::CalcTextSize(number.c_str()).x, corner.y}, dim,
+                                        number.c_str());
+    ImGui::GetWindowDrawList()->AddText(ImGui::GetFont(), small, {corner.x, corner.y + em(1.05F)}, dim, about.c_str(),
+                                        nullptr, width);
+    return clicked;
 }
 
 }  // namespace
 
+std::uint32_t affordableBodies(const Desk& desk, std::uint32_t wanted) {
+    constexpr std::uint32_t kBodiesPerCore = 150;
+    constexpr std::uint32_t kMostCores = 12;
+    const std::uint32_t onCpu = kBodiesPerCore * std::clamp(std::thread::hardware_concurrency(), 2U, kMostCores);
+    return desk.director.worker().onGpu() ? wanted : std::min(wanted, onCpu);
+}
+
 Scene openingScene(const Desk& desk, std::uint64_t seed) {
     const CatalogueEntry& entry = catalogue().front();
-    return entry.make(optionsFor(desk, entry, seed));
+    return entry.make({seed, affordableBodies(desk, entry.bodyCount)});
 }
 
 void ScenePanel::draw(Desk& desk) {
-    if (beginPanel("Scenes", {0, 0}, em(kScenePanelEms))) {
-        ImGui::PushStyleColor(ImGuiCol_Button, {0.80F, 0.38F, 0.22F, 1});
-        ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {0.90F, 0.46F, 0.28F, 1});
-        if (ImGui::Button("Spawn 64,000 boxes", {-1, em(2.5F)})) {
-            open(desk, [] { return loadScene("pile-64k"); });
+    if (beginPanel("Scree", {0, 0}, em(kScenePanelEms))) {
+        if (accentButton("Spawn 64,000 boxes", {-1, em(2.5F)})) {
+            open(desk, *findBuiltIn("pile-64k"), {});
         }
-        ImGui::PopStyleColor(2);
-        adding_ = ImGui::RadioButton("Replace", !adding_) ? false : adding_;
-        ImGui::SameLine();
-        adding_ = ImGui::RadioButton("Add to the world", adding_) || adding_;
-        drawCatalogue(desk);
-        drawFile(desk);
-        drawTime(desk);
-        drawView(desk);
+        const auto tab = [&](const char* name, const auto& drawContents) {
+            if (ImGui::BeginTabItem(name)) {
+                ImGui::PushItemWidth(-em(5));
+                drawContents(desk);
+                ImGui::PopItemWidth();
+                ImGui::EndTabItem();
+            }
+        };
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, {em(0.12F), em(0.25F)});
+        const bool hasTabs = ImGui::BeginTabBar("tabs");
+        ImGui::PopStyleVar();
+        if (hasTabs) {
+            tab("Scenes", [this](Desk& shared) { drawCatalogue(shared); });
+            tab("Spawn", drawSpawnTab);
+            tab("World", drawWorldTab);
+            tab("View", drawViewTab);
+            tab("Files", drawFilesTab);
+            ImGui::EndTabBar();
+        }
     }
     ImGui::End();
 }
 
 void ScenePanel::drawCatalogue(Desk& desk) {
-    const float rows =
-        std::clamp(ImGui::GetIO().DisplaySize.y / em(1.3F) - 22, 4.0F, static_cast<float>(catalogue().size()));
-    ImGui::BeginChild("catalogue", {0, rows * ImGui::GetTextLineHeightWithSpacing()});
+    choose("##adding", desk.adding, std::array{"Replace the world", "Add to the world"});
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-1);
+    ImGui::SliderFloat("##scale", &scale_, 0.05F, 20, "%.2f x", kWideRange);
+    tooltip("Scales the number of bodies in the scenes that can be scaled");
+    ImGui::BeginChild("catalogue", {0, std::clamp(ImGui::GetIO().DisplaySize.y - em(19.5F), em(5), em(27))});
+    SceneGroup group = SceneGroup::Showcase;
     for (const CatalogueEntry& entry : catalogue()) {
-        SceneOptions options = optionsFor(desk, entry, 1);
-        if (ImGui::Selectable(std::string(entry.name).c_str(), desk.staging.name == entry.name)) {
-            options.seed += adding_ ? ++additions_ : 0;
-            open(desk, [&entry, options] { return entry.make(options); });
+        if (std::exchange(group, entry.group) != entry.group) {
+            heading("For benchmarks");
         }
-        tooltip(entry.description);
-        const std::string count = grouped(entry.group == SceneGroup::Showcase ? options.bodyCount : entry.bodyCount);
-        alignRight(ImGui::CalcTextSize(count.c_str()).x + 1);
-        hint(count);
+        const auto scaled =
+            static_cast<std::uint32_t>(scale_ * static_cast<float>(affordableBodies(desk, entry.bodyCount)));
+        const std::uint32_t count = group == SceneGroup::Showcase ? scaled : entry.bodyCount;
+        if (drawEntry(entry, count, desk.staging.name == entry.name)) {
+            open(desk, entry, {1 + (desk.adding ? ++additions_ : 0), count});
+        }
     }
     ImGui::EndChild();
-}
-
-void ScenePanel::drawFile(Desk& desk) {
-    ImGui::SetNextItemWidth(-em(7));
-    const bool entered = ImGui::InputTextWithHint("##path", "scene file", path_.data(), path_.size(),
-                                                  ImGuiInputTextFlags_EnterReturnsTrue);
-    ImGui::SameLine();
-    if ((ImGui::Button("Open") || entered) && path_[0] != 0) {
-        open(desk, [path = std::string(path_.data())] { return loadScene(path); });
-    }
-    ImGui::SameLine();
-    if (ImGui::Button("Save", {-1, 0})) {
-        desk.director.save(path_[0] != 0 ? path_.data() : datedPath("scree", ".scree").string());
-    }
-    tooltip("A snapshot under that name, or scene JSON if it ends in .json");
-}
-
-void ScenePanel::open(Desk& desk, Director::SceneSource source) const {
-    adding_ ? desk.director.add(std::move(source)) : desk.director.replace(std::move(source));
 }
 
 }  // namespace scree

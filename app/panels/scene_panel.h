@@ -1,25 +1,23 @@
 #pragma once
 
-#include <array>
-
 #include "app/desk.h"
 
 namespace scree {
 
-/// Chooses scenes, and starts and stops time.
+/// The left panel: the browser of scenes, and the other tabs.
 class ScenePanel {
 public:
     void draw(Desk& desk);
 
 private:
     void drawCatalogue(Desk& desk);
-    void drawFile(Desk& desk);
-    void open(Desk& desk, Director::SceneSource source) const;
 
-    bool adding_ = false;
+    float scale_ = 1;
     std::uint64_t additions_ = 0;
-    std::array<char, 1024> path_{};
 };
+
+/// `wanted` on a GPU. On a CPU, no more than it can run in real time.
+std::uint32_t affordableBodies(const Desk& desk, std::uint32_t wanted);
 
 /// Something lively, of a size that this machine runs in real time.
 Scene openingScene(const Desk& desk, std::uint64_t seed);

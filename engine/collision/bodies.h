@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/cooked.h"
 #include "collision/tolerances.h"
 #include "exec/handoff.h"
 #include "exec/list.h"
@@ -18,6 +19,7 @@ struct Velocity {
 };
 
 /// Every shape but the plane is a box core swollen by a radius: a sphere's core is a point, a capsule's a segment.
+/// For a body in parts, the core is a box around them, about the centre of mass.
 struct alignas(16) Surface {
     Vec3 core;
     float radius;
@@ -27,6 +29,18 @@ struct alignas(16) Surface {
     ShapeType shape;
     Motion motion;
     bool isBelt;
+    Finish finish : 3;
+    bool isFrozen : 1;
+    bool hasDetail : 1;  ///< Without it, the body's place in `detail` holds nothing.
+    bool inParts : 1;    ///< Its pairs are between convex parts, and not between plain solids.
+};
+
+/// Accelerations besides gravity.
+struct alignas(16) Push {
+    Vec3 linear;
+    u32 wakes;
+    Vec3 angular;
+    float unused;
 };
 
 struct alignas(16) InverseMass {
@@ -72,6 +86,21 @@ struct BodyArrays {
     PaddedVec3* remainder;  ///< What rounding has left out of the position. Far from the origin it is most of a step.
     Rest* rest;
     u32* previousSlot;  ///< The slot that last step's pairs know the body by; kNone for a new body.
+    Detail* detail;     ///< Null until a body needs it.
+    const Push* push;   ///< Null in a step in which nothing pushes.
+
+    [[nodiscard]] SCREE_HD bool hasDetail(u32 slot) const { return detail != nullptr && surface[slot].hasDetail; }
+
+    /// The centre of mass in the world. Transforms are of the shape's origin.
+    [[nodiscard]] SCREE_HD Vec3 centreOf(u32 slot, const Transform& at) const {
+        const Vec3 origin = toVec3(at.position);
+        return hasDetail(slot) ? origin + axesOf(toQuat(at.rotation)).toWorld(detail[slot].centreOfMass) : origin;
+    }
+
+    /// The axes about which InverseMass::angular is given.
+    [[nodiscard]] SCREE_HD Quat inertiaFrameOf(u32 slot, const Transform& at) const {
+        return hasDetail(slot) ? compose(toQuat(at.rotation), detail[slot].inertiaFrame) : toQuat(at.rotation);
+    }
 };
 
 struct StepSettings {
@@ -82,6 +111,7 @@ struct StepSettings {
     float warmStartScale;  ///< This step's substep over the last one's.
     u32 stepsToSleep;
     float boostImpulse;  ///< Per unit mass, in a substep: see tolerance::kBoostAcceleration.
+    float plainSubstep;  ///< Without the boost.
 };
 
 }  // namespace scree

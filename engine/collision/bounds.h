@@ -15,22 +15,15 @@ struct SweepBounds {
     u64* brokenCount;
 
     SCREE_HD void operator()(u32 slot) const {
-        const Surface surface = bodies.surface[slot];
-        const Transform transform = bodies.transform[slot];
-        const Velocity velocity = bodies.velocity[slot];
-        const Collider collider = makeCollider(transform, velocity, surface, *settings);
+        const Collider collider = colliderOf(bodies, slot, *settings);
+        const bool isBroken = !isSound(bodies.transform[slot], bodies.velocity[slot]);
+        const bool isDynamic = bodies.surface[slot].motion == Motion::Dynamic;
         colliders[slot] = collider;
-        if (!isSound(transform, velocity)) {
+        if (isBroken) {
             sharedAdd(*brokenCount, u64{1});
         }
-
-        const float padding = collider.radius + collider.swing + 0.5F * collider.margin();
-        const Axes axes = axesOf(collider.rotation);
-        const Axes spans{magnitude(axes.x), magnitude(axes.y), magnitude(axes.z)};
-        const Vec3 reach =
-            select(surface.shape == ShapeType::Plane, Vec3(kFar), spans.toWorld(collider.core) + padding);
-        grid.enter(slot, collider.position + (lesser(collider.travel, Vec3(0)) - reach),
-                   collider.position + (greater(collider.travel, Vec3(0)) + reach), surface.motion == Motion::Dynamic);
+        const Sweep sweep = sweepOf(collider);
+        grid.enter(slot, sweep.low, sweep.high, isDynamic);
     }
 };
 

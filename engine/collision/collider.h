@@ -45,6 +45,35 @@ SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& veloc
             mad(turn, length(surface.core), fall + rounding)};
 }
 
+/// The same for a stored body, about its centre of mass and with what pushes it.
+SCREE_HD Collider colliderOf(const BodyArrays& bodies, u32 slot, const StepSettings& settings) {
+    const Transform transform = bodies.transform[slot];
+    Collider collider = makeCollider(transform, bodies.velocity[slot], bodies.surface[slot], settings);
+    collider.position = bodies.centreOf(slot, transform);
+    if (bodies.push != nullptr) {
+        collider.swing += 0.5F * length(bodies.push[slot].linear) * settings.timestep * settings.timestep;
+    }
+    return collider;
+}
+
+/// The half extents, along another frame's axes, of a box with these axes in that frame.
+SCREE_HD Vec3 spanOf(const Axes& axes, Vec3 half) {
+    return Axes{magnitude(axes.x), magnitude(axes.y), magnitude(axes.z)}.toWorld(half);
+}
+
+/// A box around everywhere that a body can be during the step.
+struct Sweep {
+    Vec3 low, high;
+};
+
+SCREE_HD Sweep sweepOf(const Collider& collider) {
+    const float padding = collider.radius + collider.swing + 0.5F * collider.margin();
+    const Vec3 reach = select(collider.shape() == ShapeType::Plane, Vec3(kFar),
+                              spanOf(axesOf(collider.rotation), collider.core) + padding);
+    return {collider.position + (lesser(collider.travel, Vec3(0)) - reach),
+            collider.position + (greater(collider.travel, Vec3(0)) + reach)};
+}
+
 /// A shape placed relative to a nearby origin, where floats are dense.
 struct Solid {
     Vec3 centre;

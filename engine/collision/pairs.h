@@ -8,14 +8,28 @@
 
 namespace scree {
 
-/// The slots of bodies A and B, with room below them for the index of a child shape or a triangle.
+/// The slots of bodies A and B. The lowest bit marks a pair between parts, of which two bodies can have many.
 struct PairKey {
     static constexpr u32 kChildBits = 64 - 2 * kSlotBits;
     u64 bits;
 
     SCREE_HD static PairKey of(u32 slotA, u32 slotB) { return {(u64{slotA} << kSlotBits | slotB) << kChildBits}; }
+    SCREE_HD static PairKey ofParts(u32 slotA, u32 slotB) { return {of(slotA, slotB).bits | 1U}; }
+
+    [[nodiscard]] SCREE_HD bool isOfParts() const { return (bits & 1U) != 0; }
     [[nodiscard]] SCREE_HD u32 slotA() const { return static_cast<u32>(bits >> (kSlotBits + kChildBits)); }
     [[nodiscard]] SCREE_HD u32 slotB() const { return static_cast<u32>(bits >> kChildBits) & kSlotMask; }
+};
+
+struct alignas(8) PartIndices {
+    u32 a, b;
+
+    [[nodiscard]] SCREE_HD u64 order() const { return u64{a} << 32U | b; }
+};
+
+struct alignas(16) PartPair {
+    PairKey key;
+    PartIndices parts;
 };
 
 struct Pairs {
@@ -25,25 +39,30 @@ struct Pairs {
     PairKey* keys;
     PairKey* previousKeys;
     const u64* previousCount;
+    // Null in a world of plain solids. The list takes the place of `unsorted`, and shares its size.
+    List<PartPair> unsortedParts;
+    PartPair* partScratch;
+    PartPair* sortedParts;
+    PartIndices* previousParts;
 
     [[nodiscard]] SCREE_HD Count count() const { return unsorted.count(); }
 
     /// The pair's index in last step's list, or kNone.
-    [[nodiscard]] SCREE_HD u32 findPrevious(PairKey key, const u32* previousSlot) const {
+    template <bool kOfParts = false>
+    [[nodiscard]] SCREE_HD u32 findPrevious(PairKey key, const u32* previousSlot, PartIndices indices = {}) const {
         const u32 a = previousSlot[key.slotA()];
         const u32 b = previousSlot[key.slotB()];
-        auto size = static_cast<u32>(*previousCount);
+        const auto size = static_cast<u32>(*previousCount);
         if (a == kNone || b == kNone || size == 0) {
             return kNone;
         }
-        const u64 wanted = PairKey::of(a, b).bits;
-        u32 first = 0;
-        while (size > 1) {
-            const u32 half = size / 2;
-            first += previousKeys[first + half].bits <= wanted ? half : 0;
-            size -= half;
-        }
-        return previousKeys[first].bits == wanted ? first : kNone;
+        const u64 wanted = (kOfParts ? PairKey::ofParts(a, b) : PairKey::of(a, b)).bits;
+        const u64 parts = indices.order();
+        const auto partsAt = [&](u32 i) { return kOfParts ? previousParts[i].order() : 0; };
+        const u32 found = lastNotAbove(size, [&](u32 i) {
+            return previousKeys[i].bits < wanted || (previousKeys[i].bits == wanted && partsAt(i) <= parts);
+        });
+        return previousKeys[found].bits == wanted && partsAt(found) == parts ? found : kNone;
     }
 };
 
@@ -66,16 +85,21 @@ struct PrunePairs {
     }
 };
 
-struct PairsBySlots {
-    static constexpr const char* kName = "sort pairs";
-    using Item = PairKey;
-    const PairKey* unsorted;
+struct SlotOrder {
     Count bodies;
 
-    [[nodiscard]] SCREE_HD Item input(u32 i) const { return unsorted[i]; }
-    [[nodiscard]] SCREE_HD u64 key(Item pair) const { return u64{pair.slotA()} << slotBits() | pair.slotB(); }
+    [[nodiscard]] SCREE_HD u64 key(PairKey pair) const { return u64{pair.slotA()} << slotBits() | pair.slotB(); }
     [[nodiscard]] SCREE_HD u32 bits() const { return 2 * slotBits(); }
     [[nodiscard]] SCREE_HD u32 slotBits() const { return bitWidth(greater(bodies.get(), 1U) - 1); }
+};
+
+struct PairsBySlots : SlotOrder {
+    static constexpr const char* kName = "sort pairs";
+    using Item = PairKey;
+
+    const PairKey* unsorted;
+
+    [[nodiscard]] SCREE_HD Item input(u32 i) const { return unsorted[i]; }
 };
 
 }  // namespace scree

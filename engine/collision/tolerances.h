@@ -31,6 +31,32 @@ inline constexpr float kFootholdSlops = 4;
 inline constexpr float kBearingWeight = 100;
 /// Newton steps toward a pair's time of impact. The distance is convex in time, so each step gains.
 inline constexpr u32 kImpactIterations = 4;
+/// The search for the distance between convex parts ends within this share of the slop, or after this many passes.
+inline constexpr float kDistancePrecisionShare = 0.002F;
+inline constexpr u32 kDistancePasses = 48;
+/// Share of the slop to which it draws overlapping parts apart. More would slow it at corners, and less lose digits.
+inline constexpr float kDrawApartShare = 0.25F;
+/// Cosine of the angle between a face and the normal within which the other part is clipped to that face.
+inline constexpr float kFacingCosine = 0.7F;
+/// Sine of the angle by which a normal may lean over a mesh's edge beyond the fold there, for rounding.
+inline constexpr float kFoldSine = 0.002F;
+/// Metres a second. Surfaces that slide more slowly have their static friction.
+inline constexpr float kStickingSpeed = 0.02F;
+/// An infinite mass or moment is stored as a tenth of this inverse, so that nothing divides by zero.
+inline constexpr float kImmovable = 1e-24F;
+
+/// Metres or radians a second: the fastest that a joint closes a gap.
+inline constexpr float kMaxJointSpeed = 20;
+/// The lasting stretch of a joint, over its bodies' size, that doubles the substeps; and the share of each step in
+/// that running mean, which keeps a mere knock from counting.
+inline constexpr float kJointStrain = 0.006F;
+inline constexpr float kStrainSmoothing = 0.04F;
+/// Per second: the frequency of the spring that drags a body. Metres a second squared: the most that it gives.
+inline constexpr float kGrabRate = 30;
+inline constexpr float kMaxGrabAcceleration = 600;
+/// Metres. A spring stretched farther pulls no harder, which holds a dragged body to about 60 m/s.
+inline constexpr float kMaxGrabStretch = 5;
+
 /// Cosine of the turn of a contact normal past which last step's impulses no longer apply.
 inline constexpr float kWarmStartCosine = 0.8F;
 

@@ -212,11 +212,7 @@ struct SettleContacts : ContactSweep {
             // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
             const float weight = dot(settings->gravity, patch.normal) *
                                  signOf(patch.inverseMassB - patch.inverseMassA) * settings->substep / heavy;
-            const float demand = greater(load, weight) * light / settings->boostImpulse;
-            const u32 boost = (demand > 1 ? 1U : 0U) + (demand > 4 ? 1U : 0U);
-            if (boost > sharedLoad(*contacts.neededBoost)) {
-                sharedMax(*contacts.neededBoost, boost);
-            }
+            askForSubsteps(*contacts.neededBoost, greater(load, weight) * light / settings->boostImpulse);
         }
     }
 

@@ -16,15 +16,20 @@ struct BeginBodies {
         const InverseMass mass = bodies.inverseMass[slot];
         const bool asleep = nodes[slot].asleep != 0;
         const Velocity velocity = asleep ? Velocity{{Vec3(0), 0}, {Vec3(0), 0}} : bodies.velocity[slot];
-        const Axes axes = axesOf(toQuat(bodies.transform[slot].rotation));
+        const Axes axes = axesOf(bodies.inertiaFrameOf(slot, bodies.transform[slot]));
         const Role role = nodes[slot].role();
-        const Vec3 pulled =
-            mad(settings->gravity, mass.linear > 0 && !asleep ? settings->substep : 0, velocity.linear.value);
+        const float time = mass.linear > 0 && !asleep ? settings->substep : 0;
+        Twist pulled{mad(settings->gravity, time, velocity.linear.value), velocity.angular.value};
+        if (const Push push = bodies.push == nullptr ? Push{} : bodies.push[slot];
+            squared(push.linear) + squared(push.angular) > 0) {
+            pulled = {mad(settings->gravity + push.linear, time, velocity.linear.value),
+                      mad(push.angular, time, pulled.angular)};
+        }
 
         solver.inverseMass[slot] = {tensorInWorld(axes, mass.angular), mass.linear, 0};
         solver.substepStart[slot] = {velocity.linear.value, role, velocity.angular.value, 0};
         solver.displacement[slot] = {Vec3(0), 0, Vec3(0), 0};
-        solver.offer(slot, {pulled, velocity.angular.value});
+        solver.offer(slot, pulled);
         if (role == Role::Hub) {
             solver.hubSums[slot] = {};
         }
@@ -54,12 +59,18 @@ struct AdvanceBodies {
         const Displacement moved = solver.displacement[slot];
         const float h = settings->substep;
         const Twist now = solver.collect(slot, start.role);
-        solver.displacement[slot] = {mad(now.linear, h, moved.linear), 0, mad(now.angular, h, moved.angular), 0};
+        Vec3 rate = now.angular;
+        if (start.isJointed !=
+            0) {  // Turns do not simply add: these are the next terms of Baker, Campbell and Hausdorff.
+            const Vec3 across = cross(now.angular, moved.angular);
+            rate += mad(cross(across, moved.angular), 1.0F / 12, across * 0.5F);
+        }
+        solver.displacement[slot] = {mad(now.linear, h, moved.linear), 0, mad(rate, h, moved.angular), 0};
         if (isLast) {
             solver.offer(slot, now);
             return;
         }
-        solver.substepStart[slot] = {now.linear, start.role, now.angular, 0};
+        solver.substepStart[slot] = {now.linear, start.role, now.angular, start.isJointed};
         solver.offer(slot, {now.linear + (now.linear - start.linear), now.angular + (now.angular - start.angular)});
     }
 };
@@ -104,12 +115,24 @@ struct MoveBodies {
         const Twist velocity = solver.collect(slot, solver.substepStart[slot].role);
 
         Spin spin{toQuat(before.rotation), velocity.angular};
+        Vec3 shift = moved.linear + bodies.remainder[slot].value;
         if (squared(moved.angular) > 0) {
-            spin = smallest(inverseInertia) != largest(inverseInertia)
-                       ? tumble(spin, moved.angular, inverseInertia, settings->timestep)
-                       : Spin{unit(compose(turnBy(moved.angular), spin.rotation)), spin.angularVelocity};
+            const bool hasDetail = bodies.hasDetail(slot);
+            if (smallest(inverseInertia) != largest(inverseInertia) &&
+                smallest(inverseInertia) > tolerance::kImmovable && solver.substepStart[slot].isJointed == 0) {
+                spin = tumble({bodies.inertiaFrameOf(slot, before), velocity.angular}, moved.angular, inverseInertia,
+                              settings->timestep);
+                if (hasDetail) {
+                    spin.rotation = compose(spin.rotation, inverse(bodies.detail[slot].inertiaFrame));
+                }
+            } else {
+                spin.rotation = unit(compose(turnBy(moved.angular), spin.rotation));
+            }
+            if (hasDetail) {  // The origin swings about the centre of mass.
+                const Vec3 centre = bodies.detail[slot].centreOfMass;
+                shift += axesOf(toQuat(before.rotation)).toWorld(centre) - axesOf(spin.rotation).toWorld(centre);
+            }
         }
-        const Vec3 shift = moved.linear + bodies.remainder[slot].value;
         const Vec3 position = toVec3(before.position) + shift;
         bodies.remainder[slot] = {shift - (position - toVec3(before.position)), 0};
         bodies.previousTransform[slot] = before;

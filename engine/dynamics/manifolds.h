@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/pairs.h"
+#include "collision/parts.h"
 #include "dynamics/contact.h"
 
 namespace scree {
@@ -85,14 +86,16 @@ SCREE_HD Manifold flatten(const Touch& touch, const Inheritance& inherited, floa
 /// The touch as it will be halfway through the step, with the separations of the start. Forces that kept the
 /// directions of the start would lag behind a rocking body and feed it energy, as explicit Euler does a pendulum.
 /// A fast pair is moved by no more than the slop, and left to its time of impact.
-SCREE_HD Touch touchAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Vec3 turnB, const Footholds& footholds) {
+template <class Meet>
+SCREE_HD Touch touchAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Vec3 turnB, const Footholds& footholds,
+                              const Meet& meet) {
     const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
     const Vec3 closing = a.travel - b.travel;
-    const float slop = tolerance::kSlopShare * lesser(a.margin(), b.margin());
+    const float slop = slopFor(lesser(a.margin(), b.margin()));
     const float share = slop / greater(length(closing) + sweptBy(a, turnA) + sweptBy(b, turnB), 2 * slop);
     a.rotation = compose(turnBy(turnA * share), a.rotation);
     b.rotation = compose(turnBy(turnB * share), b.rotation);
-    Touch touch = Encounter(a, b).touch(mad(closing, share, nudge), footholds);
+    Touch touch = meet(a, b).touch(mad(closing, share, nudge), footholds);
 
     const Vec3 leverRate = cross(touch.normal, turnA - turnB);
     const float closingAtB = dot(touch.normal, closing - cross(turnA, touch.centreA));
@@ -104,8 +107,11 @@ SCREE_HD Touch touchAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Ve
 }
 
 /// For each pair: its manifold, with the impulses and the colour that it had last step, and its edge in the graph.
+/// Pairs of parts have a kernel of their own, so that plain solids do not pay for its registers.
+template <bool kOfParts>
 struct BuildManifolds {
-    static constexpr const char* kName = "build manifolds";
+    static constexpr const char* kName = kOfParts ? "build part manifolds" : "build manifolds";
+    static constexpr u32 kMinBlocks = kOfParts ? 2 : 3;
     BodyArrays bodies;
     const Collider* colliders;
     Pairs pairs;
@@ -115,17 +121,35 @@ struct BuildManifolds {
 
     SCREE_HD void operator()(u32 pair) const {
         const PairKey key = pairs.keys[pair];
-        const u32 previous = pairs.findPrevious(key, bodies.previousSlot);
+        if (key.isOfParts() != kOfParts) {
+            return;
+        }
+        if (kOfParts && isTrigger(pair)) {
+            graph.edges[pair] = {key.slotA(), key.slotB(), kIdle, 0, 0, 0};
+            return;
+        }
+        const u32 previous = pairs.findPrevious<kOfParts>(key, bodies.previousSlot,
+                                                          kOfParts ? pairs.sortedParts[pair].parts : PartIndices{});
         const u32 oldPlace = previous == kNone ? kNone : contacts.placeOfPair[previous];
         const Footholds footholds =
             oldPlace == kNone ? Footholds{}
                               : footholdsOf(contacts.packed.load(oldPlace).patch, contacts.impulses.load(oldPlace));
         const Collider a = colliders[key.slotA()];
         const Collider b = colliders[key.slotB()];
+        const auto meet = [&](const Collider& movedA, const Collider& movedB) {
+            if constexpr (kOfParts) {
+                const PartIndices parts = pairs.sortedParts[pair].parts;
+                const Vec3 guess = oldPlace == kNone ? Vec3(0) : contacts.packed.load(oldPlace).patch.normal;
+                return PartMeeting{{bodies, key.slotA()}, {bodies, key.slotB()}, movedA, movedB}.encounter(
+                    parts.a, parts.b, guess);
+            } else {
+                return Encounter(movedA, movedB);
+            }
+        };
         const Touch touch =
             touchAtMidstep(a, b, bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
                            bodies.velocity[key.slotA()].angular.value * settings->timestep,
-                           bodies.velocity[key.slotB()].angular.value * settings->timestep, footholds);
+                           bodies.velocity[key.slotB()].angular.value * settings->timestep, footholds, meet);
         const PerPoint& gaps = touch.points.separation;
         const float deepest = lesser(lesser(gaps[0], gaps[1]), lesser(gaps[2], gaps[3]));
 
@@ -145,6 +169,12 @@ struct BuildManifolds {
             countEdgeAt(edge.slotB);
         }
         graph.edges[pair] = edge;
+    }
+
+    [[nodiscard]] SCREE_HD bool isTrigger(u32 pair) const {
+        const auto [key, parts] = pairs.sortedParts[pair];
+        return Figure(bodies, key.slotA()).skin(parts.a).isTrigger ||
+               Figure(bodies, key.slotB()).skin(parts.b).isTrigger;
     }
 
     SCREE_HD void countEdgeAt(u32 slot) const {

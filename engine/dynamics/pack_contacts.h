@@ -1,12 +1,29 @@
 #pragma once
 
 #include "collision/pairs.h"
+#include "collision/parts.h"
 #include "dynamics/patch_frame.h"
 
 namespace scree {
 
+SCREE_HD float combined(Combine mode, float a, float b, float usual) {
+    switch (mode) {
+        case Combine::Multiply:
+            return a * b;
+        case Combine::Maximum:
+            return greater(a, b);
+        case Combine::Minimum:
+            return lesser(a, b);
+        case Combine::Average:
+            return 0.5F * (a + b);
+        default:
+            return usual;
+    }
+}
+
 /// For each pair in colour order: writes its contact where the sweeps will stream it, and records the pair for the
 /// next step's merge.
+template <bool kDetailed>
 struct PackContacts {
     static constexpr const char* kName = "pack contacts";
     BodyArrays bodies;
@@ -22,6 +39,9 @@ struct PackContacts {
             pack(place, pair, edge);
         }
         pairs.previousKeys[place] = pairs.keys[place];
+        if constexpr (kDetailed) {
+            pairs.previousParts[place] = pairs.sortedParts[place].parts;
+        }
         contacts.placeOfPair[pair] = edge.colour == kIdle ? kNone : place;
     }
 
@@ -48,6 +68,25 @@ private:
         return axesOf(toQuat(bodies.transform[slot].rotation)).toWorld(bodies.surfaceVelocity[slot].value);
     }
 
+    /// The pair's friction and restitution, where a body has more to say than its Surface.
+    SCREE_HD void combineSkins(u32 pair, const Edge& edge, Patch& patch, float& restitution) const {
+        const PartIndices parts = pairs.sortedParts[pair].parts;
+        const Skin a = Figure(bodies, edge.slotA).skin(parts.a);
+        const Skin b = Figure(bodies, edge.slotB).skin(parts.b);
+        const auto speedAt = [&](u32 slot, Vec3 arm) {
+            const SubstepStart start = solver.substepStart[slot];
+            return start.linear + cross(start.angular, arm) + beltOf(slot);
+        };
+        const Vec3 sliding = cross(speedAt(edge.slotB, patch.armB) - speedAt(edge.slotA, patch.armA), patch.normal);
+        const bool sticks = length(sliding) < tolerance::kStickingSpeed;
+        const float frictionA = sticks ? a.staticFriction : a.friction;
+        const float frictionB = sticks ? b.staticFriction : b.friction;
+        patch.friction =
+            combined(greater(a.frictionCombine, b.frictionCombine), frictionA, frictionB, root(frictionA * frictionB));
+        restitution = combined(greater(a.restitutionCombine, b.restitutionCombine), a.restitution, b.restitution,
+                               greater(a.restitution, b.restitution));
+    }
+
     SCREE_HD void pack(u32 place, u32 pair, const Edge& edge) const {
         Manifold manifold = contacts.manifolds[pair];
         const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
@@ -57,6 +96,10 @@ private:
         const bool isLast = edge.asleep == 0 && (place + 1 == graph.edgeCount.get() ||
                                                  graph.edges[graph.byColour[place + 1]].rank() >= kColours);
         manifold.patch.friction = root(surfaceA.friction * surfaceB.friction);
+        float restitution = greater(surfaceA.restitution, surfaceB.restitution);
+        if (kDetailed && (surfaceA.hasDetail || surfaceB.hasDetail)) {
+            combineSkins(pair, edge, manifold.patch, restitution);
+        }
         manifold.patch.inverseMassA = a.inverseMass.linear;
         manifold.patch.inverseMassB = b.inverseMass.linear;
         const bool isLowest = lowestBit(~(a.colours | b.colours)) >= edge.colour;
@@ -65,7 +108,7 @@ private:
         const Contact contact{
             a.link, b.link, edge.colour, flags, manifold.patch, a.inverseMass.angular, b.inverseMass.angular};
 
-        Approach approach{Vec3(0), greater(surfaceA.restitution, surfaceB.restitution)};
+        Approach approach{Vec3(0), restitution};
         if (approach.restitution > 0) {
             const SubstepStart startA = solver.substepStart[edge.slotA];
             const SubstepStart startB = solver.substepStart[edge.slotB];

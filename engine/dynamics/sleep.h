@@ -56,7 +56,9 @@ struct SleepStage {
 struct BeginIslands : SleepStage {
     static constexpr const char* kName = "begin islands";
 
-    SCREE_HD void operator()(u32 slot) const { islands.links[slot] = {.parent = slot}; }
+    SCREE_HD void operator()(u32 slot) const {
+        islands.links[slot] = {.parent = slot, .disturbed = bodies.push == nullptr ? 0 : bodies.push[slot].wakes};
+    }
 };
 
 /// For each pair: joins two dynamic bodies, or notes what a fixed one does to the other.

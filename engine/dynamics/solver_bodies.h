@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "dynamics/contact.h"
 
 namespace scree {
@@ -21,7 +22,7 @@ struct alignas(16) SubstepStart {
     Vec3 linear;
     Role role;
     Vec3 angular;
-    float unused;
+    u32 isJointed;  ///< Joints follow its turn through the step, so it must end just where they saw it.
 };
 
 struct alignas(16) WorldInverseMass {
@@ -53,6 +54,17 @@ struct HubSum {
         return sum;
     }
 };
+
+/// Asks for the doublings of the substeps that bring `demand` down to 1. Each makes constraints four times as stiff.
+SCREE_HD void askForSubsteps(u32& neededBoost, float demand) {
+    u32 boost = 0;
+    for (; boost < tolerance::kMaxBoost && demand > 1; ++boost) {
+        demand *= 0.25F;
+    }
+    if (boost > 0 && boost > sharedLoad(neededBoost)) {
+        sharedMax(neededBoost, boost);
+    }
+}
 
 /// The bodies during the solve. It moves them by offsets from the step's start, which stay exact far from the origin.
 struct SolverBodies {

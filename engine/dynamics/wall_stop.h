@@ -1,19 +1,22 @@
 #pragma once
 
-#include "collision/encounter.h"
 #include "collision/grid.h"
+#include "collision/part_pairs.h"
 #include "dynamics/solver_bodies.h"
 
 namespace scree {
 
 /// For each body that a blow has sent far outside the bounds that its pairs were found with: cuts its motion short at
 /// the first static body in its way. It keeps its velocity, so the next step makes a proper contact of it.
+template <bool kDetailed>
 struct StopAtWalls {
     static constexpr const char* kName = "stop at walls";
+    static constexpr u32 kMinBlocks = kDetailed ? 2 : 3;
     BodyArrays bodies;
     const Collider* colliders;
     Grid grid;
     Displacement* displacement;
+    Exemptions exemptions;
 
     SCREE_HD void operator()(u32 slot) const {
         const Collider mover = colliders[slot];
@@ -50,6 +53,25 @@ private:
 
     /// A wall that the body was touching already had its say in the solver.
     [[nodiscard]] SCREE_HD float shareBefore(u32 mover, Vec3 moved, u32 wall) const {
+        if constexpr (kDetailed) {
+            if (exemptions.covers(mover, wall)) {
+                return 1;
+            }
+            PartMeeting meeting{{bodies, wall}, {bodies, mover}, colliders[wall], colliders[mover]};
+            meeting.b.travel = moved;
+            const bool inParts = bodies.surface[mover].inParts || bodies.surface[wall].inParts;
+            bool collides = false;
+            float share = 1;
+            meeting.visitNear([&](u32 partA, u32 partB) {
+                collides = true;
+                if (inParts && !meeting.isTrigger(partA, partB)) {
+                    share = lesser(share, meeting.encounter(partA, partB, Vec3(0)).timeOfImpact());
+                }
+            });
+            if (inParts || !collides) {
+                return share;
+            }
+        }
         const bool moverFirst = colliders[mover].order < colliders[wall].order;
         Collider a = colliders[moverFirst ? mover : wall];
         Collider b = colliders[moverFirst ? wall : mover];

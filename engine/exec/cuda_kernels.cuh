@@ -11,8 +11,17 @@ namespace scree {
 inline constexpr u32 kWarpSize = 32;
 inline constexpr u32 kAllLanes = ~0U;
 inline constexpr u32 kBlockSize = 128;
-inline constexpr u32 kMinBlocks = 3;  ///< Told to the compiler, which otherwise spills to fit in more.
+
 inline constexpr u32 kWideBlockSize = 768;
+
+/// Told to the compiler, which otherwise spills to fit in more. A stage that needs many registers names its own.
+template <class Stage>
+inline constexpr u32 kMinBlocks = 3;
+template <class Stage>
+requires requires {
+    Stage::kMinBlocks;
+}
+inline constexpr u32 kMinBlocks<Stage> = Stage::kMinBlocks;
 
 /// Notes the device's time, in nanoseconds, at the start of a kernel.
 __device__ inline void stampTime(u64* stamp) {
@@ -37,7 +46,7 @@ __global__ void onceKernel(u64* stamp, const __grid_constant__ Stage stage) {
 }
 
 template <class Stage, class Size>
-__global__ void __launch_bounds__(kBlockSize, kMinBlocks)
+__global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
     forEachKernel(u64* stamp, Size count, const __grid_constant__ Stage stage) {
     stampTime(stamp);
     const u32 size = sizeOf(count);
@@ -85,7 +94,7 @@ __global__ void __launch_bounds__(kWideBlockSize, 1)
 /// Cooperative, so that every warp is resident. Warps take elements in rising order and an element waits only for
 /// lower ones, so the lowest unfinished element can always run: no deadlock, and no barrier between colours.
 template <class Stage>
-__global__ void __launch_bounds__(kBlockSize, kMinBlocks)
+__global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
     sweepKernel(u64* stamp, Count count, const __grid_constant__ Stage stage) {
     stampTime(stamp);
     const u32 size = count.get();

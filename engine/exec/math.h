@@ -75,6 +75,32 @@ SCREE_HD float length(Vec3 v) {
     return root(squared(v));
 }
 
+/// `v` at unit length, unless it has next to none.
+SCREE_HD Vec3 directionOr(Vec3 v, Vec3 otherwise) {
+    const float size = squared(v);
+    return size > 1e-30F ? v * (1 / root(size)) : otherwise;
+}
+
+/// The arctangent of y / x, from -pi to pi, to within 3e-7.
+SCREE_HD float angleOf(float y, float x) {
+    constexpr float kQuarter = 1.5707963F;
+    const float ratio = lesser(magnitude(x), magnitude(y)) / greater(greater(magnitude(x), magnitude(y)), 1e-30F);
+    // Past tan(pi / 8), count from the diagonal. The series then needs only seven terms.
+    const bool isSteep = ratio > 0.41421356F;
+    const float t = isSteep ? (ratio - 1) / (ratio + 1) : ratio;
+    const float s = -t * t;
+    const float tail = mad(s, mad(s, mad(s, 1.0F / 13, 1.0F / 11), 1.0F / 9), 1.0F / 7);
+    float angle = mad(t, mad(s, mad(s, mad(s, tail, 0.2F), 1.0F / 3), 1), isSteep ? kQuarter / 2 : 0);
+    angle = magnitude(y) > magnitude(x) ? kQuarter - angle : angle;
+    return (x < 0 ? 2 * kQuarter - angle : angle) * signOf(y);
+}
+
+/// A point of the unit cube that is this number's own.
+SCREE_HD Vec3 scatterOf(u32 number) {
+    const u32 bits = scramble(number);
+    return Vec3{bits & 1023U, bits >> 10U & 1023U, bits >> 20U & 1023U} * (1.0F / 1024);
+}
+
 /// A body's axes in world space.
 struct Axes {
     Vec3 x, y, z;
@@ -95,6 +121,10 @@ SCREE_HD Axes axesOf(Quat q) {
 SCREE_HD Quat unit(Quat q) {
     const float scale = 1 / root(mad(q.x, q.x, mad(q.y, q.y, mad(q.z, q.z, q.w * q.w))));
     return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
+}
+
+SCREE_HD Quat inverse(Quat q) {
+    return {q.w, -q.x, -q.y, -q.z};
 }
 
 /// `first`, then `second`.
@@ -129,6 +159,35 @@ struct Symmetric {
         return {xx + o.xx, yy + o.yy, zz + o.zz, xy + o.xy, xz + o.xz, yz + o.yz};
     }
 };
+
+/// The x for which `m * x` is `b`, for a positive definite `m`. It takes no determinant, which could underflow.
+SCREE_HD Vec3 solve(const Symmetric& m, Vec3 b) {
+    const float yx = m.xy / m.xx;
+    const float zx = m.xz / m.xx;
+    const float pivotY = greater(mad(-yx, m.xy, m.yy), 1e-6F * m.yy);
+    const float coupling = mad(-zx, m.xy, m.yz);
+    const float zy = coupling / pivotY;
+    const float pivotZ = greater(mad(-zy, coupling, mad(-zx, m.xz, m.zz)), 1e-6F * m.zz);
+    const float restY = mad(-yx, b.x, b.y);
+    const float z = mad(-zy, restY, mad(-zx, b.x, b.z)) / pivotZ;
+    const float y = mad(-zy, z, restY / pivotY);
+    return {mad(-zx, z, mad(-yx, y, b.x / m.xx)), y, z};
+}
+
+/// The velocity that a unit impulse gives a body at the end of `arm`.
+SCREE_HD Symmetric pointResponse(float inverseMass, const Symmetric& inverseInertia, Vec3 arm) {
+    const Vec3 x{0, arm.z, -arm.y};
+    const Vec3 y{-arm.z, 0, arm.x};
+    const Vec3 z{arm.y, -arm.x, 0};
+    const Vec3 turnX = inverseInertia * x;
+    const Vec3 turnY = inverseInertia * y;
+    return {inverseMass + dot(x, turnX),
+            inverseMass + dot(y, turnY),
+            inverseMass + dot(z, inverseInertia * z),
+            dot(y, turnX),
+            dot(z, turnX),
+            dot(z, turnY)};
+}
 
 /// The tensor that is `diagonal` in the frame of `axes`.
 SCREE_HD Symmetric tensorInWorld(const Axes& axes, Vec3 diagonal) {

@@ -18,6 +18,13 @@
 #define SCREE_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// For a loop that is too large to copy: unrolled, it would take more registers than a thread has.
+#ifdef __CUDA_ARCH__
+#define SCREE_ROLLED _Pragma("unroll 1")
+#else
+#define SCREE_ROLLED
+#endif
+
 namespace scree {
 
 using u32 = std::uint32_t;
@@ -50,6 +57,18 @@ SCREE_HD u32 bitWidth(u32 value) {
 #else
     return value == 0 ? 0 : 32 - static_cast<u32>(__builtin_clz(value));
 #endif
+}
+
+/// In a sorted list that is not empty: the last place at which `isNotAbove` holds, or zero.
+template <class IsNotAbove>
+SCREE_HD u32 lastNotAbove(u32 size, const IsNotAbove& isNotAbove) {
+    u32 first = 0;
+    while (size > 1) {
+        const u32 half = size / 2;
+        first += isNotAbove(first + half) ? half : 0;
+        size -= half;
+    }
+    return first;
 }
 
 SCREE_HD u32 scramble(u32 bits) {

@@ -26,8 +26,7 @@ struct Submission {
     u32 lane = 0;
     PipelineSwitches switches;
     u32 mirrorBodies = 0;  ///< Of the other lane's frame, to copy to the host now.
-    u32 frameBodies = 0;   ///< To publish after the step.
-    FrameBody* frame = nullptr;
+    Edits afterwards{};    ///< What publishes the step, if anything does.
 };
 
 struct Completion {
@@ -46,6 +45,11 @@ public:
 
     virtual Memory& memory() = 0;
     virtual void edit(u32 count, const Edit& stage) = 0;
+    void edit(const Edits& edits) {
+        for (const auto& [count, stage] : edits) {
+            edit(count, stage);
+        }
+    }
     /// No step may be in flight.
     virtual void plan(const StepPlan& plan) = 0;
     virtual void submit(const Submission& submission) = 0;

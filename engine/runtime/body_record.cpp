@@ -2,6 +2,9 @@
 
 #include <numbers>
 
+#include "scree/joint.h"
+#include "shapes/geometry.h"
+
 namespace scree {
 namespace {
 
@@ -10,7 +13,7 @@ struct UnitDensityMass {
     glm::dvec3 inertia;
 };
 
-UnitDensityMass massOf(const Surface& surface) {
+UnitDensityMass massOfSolid(const Surface& surface) {
     const glm::dvec3 core(surface.core);
     if (surface.shape == ShapeType::Box) {
         const double mass = 8 * core.x * core.y * core.z;
@@ -29,11 +32,21 @@ UnitDensityMass massOf(const Surface& surface) {
 
 Surface surfaceOf(const BodyDef& body) {
     const ShapeDef& shape = body.shape;
-    Surface surface{Vec3(0),     0,          body.friction, body.restitution,
-                    body.colour, shape.type, body.motion,   body.surfaceVelocity != Float3{}};
+    Surface surface{Vec3(0),
+                    0,
+                    body.friction,
+                    body.restitution,
+                    body.colour,
+                    shape.type,
+                    body.presentMotion(),
+                    body.surfaceVelocity != Float3{},
+                    body.finish,
+                    body.frozen,
+                    false,
+                    false};
     if (shape.type == ShapeType::Box) {
         surface.core = toVec3(shape.halfExtents);
-    } else if (shape.type != ShapeType::Plane) {
+    } else if (shape.type == ShapeType::Sphere || shape.type == ShapeType::Capsule) {
         surface.radius = shape.radius;
         surface.core.y = shape.type == ShapeType::Capsule ? shape.halfHeight : 0;
     }
@@ -51,21 +64,104 @@ Rotation normalised(Rotation q) {
     return {scaled.x, scaled.y, scaled.z, scaled.w};
 }
 
+bool hasOwnMass(const BodyDef& body) {
+    return body.shape.geometry || body.mass || body.centreOfMass || body.inertia;
+}
+
+float inverseOf(float value) {
+    return greater(1 / value, 0.1F * tolerance::kImmovable);
+}
+
+/// Makes the core a box about the centre of mass that holds the shape.
+void boxAround(const BodyDef& body, Surface& surface) {
+    const Vec3 centre = centreOfMassOf(body);
+    Vec3 high = surface.core + surface.radius;
+    Vec3 low = -high;
+    if (body.shape.geometry) {
+        const Form& form = body.shape.geometry->form(body.motion == Motion::Dynamic);
+        low = form.low;
+        high = form.high;
+    }
+    // A flat mesh has no thickness to take a margin from.
+    const bool isSheet = hasTriangles(body.shape) && body.motion != Motion::Dynamic;
+    surface.core = greater(greater(high - centre, centre - low),
+                           Vec3(isSheet ? tolerance::kMaxMargin / tolerance::kMarginShare : 1e-4F));
+    surface.radius = 0;
+}
+
 }  // namespace
+
+MassProperties massOf(const BodyDef& body) {
+    MassSums sums = massSumsOf(body.shape);
+    double mass = sums.volume * body.density;
+    if (!(sums.volume > 0)) {
+        sums = MassSums::ofBox(glm::dvec3(0.5));  // There is nothing to weigh.
+        mass = 1;
+    }
+    MassProperties properties = sums.withMass(body.mass ? *body.mass : mass);
+    properties.centreOfMass = body.centreOfMass.value_or(properties.centreOfMass);
+    if (body.inertia) {
+        properties.inertia = *body.inertia;
+        properties.inertiaRotation = normalised(body.inertiaRotation);
+    }
+    return properties;
+}
+
+Vec3 centreOfMassOf(const BodyDef& body) {
+    if (body.centreOfMass || !body.shape.geometry || body.motion != Motion::Dynamic) {
+        return toVec3(body.centreOfMass.value_or(Float3{}));
+    }
+    const MassSums& sums = body.shape.geometry->form(true).mass;
+    return sums.volume > 0 ? Vec3(sums.first / sums.volume) : Vec3(0);
+}
+
+bool needsDetail(const BodyDef& body) {
+    return body.shape.geometry || body.model || body.centreOfMass || body.inertia || body.mass == kUnlimited ||
+           body.staticFriction || body.frictionCombine != Combine::Usual || body.restitutionCombine != Combine::Usual ||
+           body.filter != Filter{} || body.trigger || body.gravityFactor != 1 || body.linearDamping != 0 ||
+           body.angularDamping != 0;
+}
+
+Detail makeDetail(const BodyDef& body) {
+    const Surface plain = surfaceOf(body);
+    const bool turns = body.motion == Motion::Dynamic && hasOwnMass(body);
+    return {toQuat(turns ? massOf(body).inertiaRotation : Rotation{}),
+            centreOfMassOf(body),
+            body.mass == kUnlimited ? 0 : body.gravityFactor,
+            plain.core,
+            plain.radius,
+            nullptr,
+            body.linearDamping,
+            body.angularDamping,
+            skinOf(body.material(), body.filter, body.trigger),
+            0,
+            0};
+}
 
 BodyRecord makeRecord(const BodyDef& body, u32 idIndex) {
     BodyRecord record{{body.position, idIndex, normalised(body.rotation)},
                       {{Vec3(0), 0}, {Vec3(0), 0}},
                       surfaceOf(body),
                       {Vec3(0), 0},
-                      {toVec3(body.surfaceVelocity), 0}};
-    if (body.motion != Motion::Static) {
+                      toVec3(body.surfaceVelocity),
+                      0};
+    Surface& surface = record.surface;
+    if (surface.motion != Motion::Static) {
         record.velocity = {{toVec3(body.velocity), 0}, {toVec3(body.angularVelocity), 0}};
     }
-    if (body.motion == Motion::Dynamic) {
-        const auto [mass, inertia] = massOf(record.surface);
+    if (surface.motion == Motion::Dynamic && hasOwnMass(body)) {
+        const MassProperties own = massOf(body);
+        record.inverseMass = {{inverseOf(own.inertia.x), inverseOf(own.inertia.y), inverseOf(own.inertia.z)},
+                              inverseOf(own.mass)};
+    } else if (surface.motion == Motion::Dynamic) {
+        const auto [mass, inertia] = massOfSolid(surface);
         const double density = body.density;
         record.inverseMass = {Vec3(1.0 / (inertia * density)), static_cast<float>(1 / (mass * density))};
+    }
+    surface.hasDetail = needsDetail(body);
+    surface.inParts = body.shape.geometry || body.centreOfMass || body.trigger;
+    if (surface.inParts && surface.shape != ShapeType::Plane) {
+        boxAround(body, surface);
     }
     return record;
 }

@@ -33,8 +33,7 @@ void BodyTable::add(std::span<const BodyId> ids) {
 }
 
 std::vector<SlotMove> BodyTable::planRemoval(std::span<const BodyId> ids) const {
-    std::vector<u32> holes(ids.size());
-    std::transform(ids.begin(), ids.end(), holes.begin(), [&](BodyId id) { return slotOf(id); });
+    std::vector<u32> holes = slotsOf(ids);
     std::sort(holes.begin(), holes.end());
     if (const auto twice = std::adjacent_find(holes.begin(), holes.end()); twice != holes.end()) {
         throw InputError(fmt::format("body {} is named twice", indexAtSlot_[*twice]));
@@ -99,6 +98,12 @@ u32 BodyTable::slotOf(BodyId id) const {
         throw InputError(fmt::format("there is no body {} of generation {}", id.index, id.generation));
     }
     return entries_[id.index].slot;
+}
+
+std::vector<u32> BodyTable::slotsOf(std::span<const BodyId> ids) const {
+    std::vector<u32> slots(ids.size());
+    std::transform(ids.begin(), ids.end(), slots.begin(), [&](BodyId id) { return slotOf(id); });
+    return slots;
 }
 
 std::vector<BodyId> BodyTable::ids() const {

@@ -14,6 +14,7 @@ struct Counters {
     u64 brokenBodies;
     u64 unbounded;
     u64 contacts;
+    u64 joints;
     u32 occupiedLevels;
     u32 colours;
     u32 neededBoost;
@@ -26,6 +27,7 @@ struct Counters {
 
 struct Capacities {
     u32 bodies = 0, entries = 0, candidates = 0, pairs = 0;
+    bool detailed = false;  ///< There is room for bodies' details and for pairs of parts.
     friend bool operator==(const Capacities&, const Capacities&) = default;
 };
 
@@ -60,6 +62,7 @@ struct BeginStep {
     static constexpr const char* kName = "begin step";
     Control* control;
     u32 plannedBoost;
+    u32 joints;
 
     SCREE_HD void operator()() const {
         const Carried carried = control->carried;
@@ -70,6 +73,7 @@ struct BeginStep {
         const u64 bodies = control->halted ? 0 : control->bodyCount;
         control->counts = {.bodies = carried.allAsleep != 0 ? 0 : bodies,
                            .skippedBodies = carried.allAsleep != 0 ? bodies : 0};
+        control->counts.joints = control->counts.bodies > 0 ? joints : 0;
         control->settings.warmStartScale = carried.substep > 0 ? control->settings.substep / carried.substep : 1;
     }
 };

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include "exec/cpu_executor.h"
 #include "exec/host_memory.h"
 #include "runtime/backend.h"
@@ -30,7 +31,7 @@ public:
         executor_.recordInto(plan_.profiling ? &done.record.kernels : nullptr);
         runStep(executor_, plan_.data, plan_.mirror[submission.lane], &done.report);
         executor_.recordInto(nullptr);
-        edit(submission.frameBodies, PublishFrame{plan_.data.bodies, submission.frame});
+        Backend::edit(submission.afterwards);
         done.record.compute.end = nowMilliseconds();
     }
 

@@ -1,5 +1,6 @@
 #include <nvtx3/nvToolsExt.h>
 
+#include <array>
 #include "exec/cuda_memory.h"
 #include "runtime/cuda_clock.h"
 #include "runtime/cuda_launcher.h"
@@ -151,8 +152,8 @@ private:
         } else {
             launchKernels(submission.lane);
         }
-        if (submission.frameBodies > 0) {
-            launcher_.edit(submission.frameBodies, PublishFrame{plan_.data.bodies, submission.frame});
+        for (const auto& [count, stage] : submission.afterwards) {
+            launcher_.edit(count, stage);
         }
         SCREE_CUDA(cudaEventRecord(lane.stepEnded.get(), compute_.get()));
     }

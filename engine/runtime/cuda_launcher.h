@@ -10,7 +10,7 @@ namespace scree {
 class CudaLauncher {
 public:
     /// More than a step has at the most substeps.
-    static constexpr u32 kMaxKernels = 64 + 2 * kMaxBoostedSubsteps;
+    static constexpr u32 kMaxKernels = 64 + 3 * kMaxBoostedSubsteps;
 
     CudaLauncher(cudaStream_t stream, Memory& memory);
     CudaLauncher(const CudaLauncher&) = delete;

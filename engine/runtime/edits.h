@@ -3,8 +3,9 @@
 // The stages that run between steps.
 
 #include <variant>
+#include <vector>
 
-#include "runtime/control.h"
+#include "runtime/frame_stages.h"
 #include "runtime/saved_pairs.h"
 
 namespace scree {
@@ -33,7 +34,8 @@ struct BodyRecord {
     Velocity velocity;
     Surface surface;
     InverseMass inverseMass;
-    PaddedVec3 surfaceVelocity;
+    Vec3 surfaceVelocity;
+    u32 detail;  ///< Its place among the details that come with it.
 };
 
 struct InsertBodies {
@@ -41,16 +43,21 @@ struct InsertBodies {
     BodyArrays bodies;
     const BodyRecord* records;
     u32 firstSlot;
+    const u32* slots = nullptr;  ///< Without these, slots count up from the first.
+    const Detail* details = nullptr;
 
     SCREE_HD void operator()(u32 i) const {
         const BodyRecord record = records[i];
-        const u32 slot = firstSlot + i;
+        const u32 slot = slots == nullptr ? firstSlot + i : slots[i];
         bodies.transform[slot] = record.transform;
         bodies.previousTransform[slot] = record.transform;
         bodies.velocity[slot] = record.velocity;
         bodies.surface[slot] = record.surface;
         bodies.inverseMass[slot] = record.inverseMass;
-        bodies.surfaceVelocity[slot] = record.surfaceVelocity;
+        bodies.surfaceVelocity[slot] = {record.surfaceVelocity, 0};
+        if (record.surface.hasDetail) {
+            bodies.detail[slot] = details[record.detail];
+        }
         bodies.remainder[slot] = {Vec3(0), 0};
         bodies.rest[slot] = {};
         bodies.previousSlot[slot] = kNone;
@@ -77,6 +84,9 @@ struct FillSlots {
         bodies.surfaceVelocity[to] = bodies.surfaceVelocity[from];
         bodies.remainder[to] = bodies.remainder[from];
         bodies.rest[to] = bodies.rest[from];
+        if (bodies.hasDetail(from)) {
+            bodies.detail[to] = bodies.detail[from];
+        }
         bodies.previousSlot[to] = bodies.previousSlot[from];
     }
 };
@@ -99,24 +109,34 @@ struct FailDevice {
     }
 };
 
-struct PublishFrame {
-    static constexpr const char* kName = "publish frame";
-    BodyArrays bodies;
-    FrameBody* frame;
+struct SetForces {
+    static constexpr const char* kName = "set forces";
 
-    SCREE_HD void operator()(u32 slot) const {
-        const Surface surface = bodies.surface[slot];
-        frame[slot] = {bodies.previousTransform[slot],
-                       bodies.transform[slot],
-                       toFloat3(surface.core),
-                       surface.radius,
-                       surface.colour,
-                       surface.shape,
-                       surface.motion};
-    }
+    ActiveForces* target;
+    ActiveForces forces;
+
+    SCREE_HD void operator()(u32 /*only*/) const { *target = forces; }
 };
 
 using Edit =
-    std::variant<SetControl, InsertBodies, FillSlots, WakeBodies, FailDevice, PublishFrame, SavePairs, RestorePairs>;
+    std::variant<SetControl, SetForces, InsertBodies, FillSlots, WakeBodies, ApplyBlast, FailDevice, SavePairs,
+                 RestorePairs, BeginGauges, GaugeContacts, GaugeJoints, PublishFrame, CastRay, FindWithin, GatherStates,
+                 MeasureExtent, ListBounds, ClearWords, FindPresentSlots, ListContacts, ListOverlaps>;
+
+/// Stages to run in order, each with its number of elements.
+using Edits = std::vector<std::pair<u32, Edit>>;
+
+/// Between steps the list of unbounded bodies is free, and holds the map.
+inline LastPairStage lastPairsOf(const StepData& data) {
+    return {
+        data.bodies, data.pairs, data.contacts, {data.grid.unbounded.items, data.room.bodies}, &data.control->carried};
+}
+
+/// What must run before a LastPairStage.
+inline Edits mapPresentSlots(const StepData& data, u32 bodyCount) {
+    const PresentSlots present = lastPairsOf(data).present;
+    return {{present.capacity, ClearWords{present.slotPlusOne}},
+            {bodyCount, FindPresentSlots{data.bodies.previousSlot, present}}};
+}
 
 }  // namespace scree

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "runtime/backend.h"
 
 namespace scree {
@@ -27,8 +28,11 @@ public:
     }
 
     /// Only once the claimed slot's contents are complete.
-    void commit(const FrameBody* bodies, u32 count, u64 step) {
-        exchange_.commit({bodies, count, onDevice_, step, Clock::now()});
+    void commit(Frame frame, u64 step) {
+        frame.onDevice = onDevice_;
+        frame.step = step;
+        frame.publishedAt = Clock::now();
+        exchange_.commit(frame);
     }
 
     FrameExchange& exchange() { return exchange_; }

@@ -11,18 +11,52 @@
 
 namespace scree {
 
-/// One step, in order. It reads no count on the host, so the CUDA executor can capture it as one graph.
+template <bool kDetailed, class Executor>
+void pruneAndSortPairs(Executor& run, const StepData& data) {
+    const Pairs& pairs = data.pairs;
+    const SlotOrder order{data.bodies.count};
+    if constexpr (kDetailed) {
+        run.forEach(pairs.candidates.count(), PruneParts{data.bodies, data.colliders, pairs, data.exemptions});
+        run.once(CheckRoom{data.control, data.room});
+        run.sort(SortJob<PartsBySlots>{
+            {order, pairs.unsortedParts.items}, pairs.count(), pairs.partScratch, pairs.sortedParts});
+        run.forEach(pairs.count(), TakeKeys{pairs});
+    } else {
+        run.forEach(pairs.candidates.count(), PrunePairs{data.colliders, pairs});
+        run.once(CheckRoom{data.control, data.room});
+        run.sort(SortJob<PairsBySlots>{{order, pairs.unsorted.items}, pairs.count(), pairs.sortScratch, pairs.keys});
+    }
+}
+
 template <class Executor>
-void runStep(Executor& run, const StepData& data, Transform* mirror, StepReport* report) {
-    const auto& [control, room, shape, settings, bodies, colliders, grid, pairs, graph, contacts, solver, islands] =
-        data;
+void findSleepers(Executor& run, const StepData& data, const SleepStage& sleep) {
+    run.section("Islands");
+    run.forEach(data.bodies.count, BeginIslands{sleep});
+    run.forEach(data.pairs.count(), JoinIslands{sleep, data.contacts.manifolds});
+    if (data.joints.count.capacity > 0) {
+        run.forEach(data.joints.count, JoinJointed{sleep, data.joints});
+    }
+    run.forEach(data.bodies.count, PollIslands{sleep, &data.control->carried.edited});
+    run.forEach(data.bodies.count, DecideSleep{sleep});
+}
+
+/// One step, in order. It reads no count on the host, so the CUDA executor can capture it as one graph. A world of
+/// plain solids gets the same bits from either form, and pays nothing for the detailed one.
+template <bool kDetailed, class Executor>
+void runStages(Executor& run, const StepData& data, Transform* mirror, StepReport* report) {
+    const auto& [control, room, shape, settings, bodies, colliders, grid, pairs, graph, contacts, solver, islands,
+                 forces, pushes, joints, exemptions] = data;
     Counters& counts = control->counts;  // On the device: only its address may be taken here.
     const SleepStage sleep{bodies, islands, graph, settings};
     const Count contactCount = contacts.count(room.pairs);
     const ContactSweep sweep{solver, contacts, settings};
+    const bool hasJoints = joints.count.capacity > 0;
 
     run.section("Grid");
-    run.once(BeginStep{control, shape.boost});
+    run.once(BeginStep{control, shape.boost, joints.count.capacity});
+    if (bodies.push != nullptr) {
+        run.forEach(bodies.count, GatherPushes{bodies, forces, settings, pushes});
+    }
     run.forEach(bodies.count, SweepBounds{bodies, settings, colliders, grid, &counts.brokenBodies});
     run.sort(SortJob<EntriesByBucket>{{grid}, grid.entries.count(), grid.sortScratch, grid.sortedEntries});
     run.forEach(grid.entries.count(), FillCells{grid});
@@ -30,20 +64,16 @@ void runStep(Executor& run, const StepData& data, Transform* mirror, StepReport*
     run.section("Pairs");
     run.forEach(grid.entries.count(), PairWithinCells{grid, pairs.candidates});
     run.forEach(bodies.count, PairAcrossLevels{grid, pairs.candidates});
-    run.forEach(pairs.candidates.count(), PrunePairs{colliders, pairs});
-    run.once(CheckRoom{control, room});
-    run.sort(SortJob<PairsBySlots>{{pairs.unsorted.items, bodies.count}, pairs.count(), pairs.sortScratch, pairs.keys});
+    pruneAndSortPairs<kDetailed>(run, data);
 
     run.section("Manifolds");
     run.forEach(bodies.count, ClearNodes{graph});
-    run.forEach(pairs.count(), BuildManifolds{bodies, colliders, pairs, contacts, graph, settings});
-
+    run.forEach(pairs.count(), BuildManifolds<false>{bodies, colliders, pairs, contacts, graph, settings});
+    if constexpr (kDetailed) {
+        run.forEach(pairs.count(), BuildManifolds<true>{bodies, colliders, pairs, contacts, graph, settings});
+    }
     if (shape.sleep) {
-        run.section("Islands");
-        run.forEach(bodies.count, BeginIslands{sleep});
-        run.forEach(pairs.count(), JoinIslands{sleep, contacts.manifolds});
-        run.forEach(bodies.count, PollIslands{sleep, &control->carried.edited});
-        run.forEach(bodies.count, DecideSleep{sleep});
+        findSleepers(run, data, sleep);
     }
 
     run.section("Colouring");
@@ -53,19 +83,27 @@ void runStep(Executor& run, const StepData& data, Transform* mirror, StepReport*
 
     run.section("Prepare");
     run.forEach(bodies.count, BeginBodies{bodies, solver, graph.nodes, settings});
-    run.forEach(pairs.count(), PackContacts{bodies, solver, pairs, contacts, graph});
+    if (hasJoints) {
+        run.forEach(joints.count, MarkJointed{joints, solver.substepStart});
+    }
+    run.forEach(pairs.count(), PackContacts<kDetailed>{bodies, solver, pairs, contacts, graph});
     run.sweep(contactCount, WarmStart{sweep});
     run.forEach(bodies.count, CollectBodies{solver});
 
     run.section("Solve");
     for (u32 substep = 1; substep <= shape.substeps; ++substep) {
+        const bool isLast = substep == shape.substeps;
+        if (hasJoints) {
+            run.sweep(joints.count, SolveJoints{joints, solver, colliders, bodies.remainder, graph.nodes, settings,
+                                                contacts.neededBoost, substep == 1, isLast});
+        }
         run.sweep(contactCount, SolveContacts{sweep});
-        run.forEach(bodies.count, AdvanceBodies{solver, settings, substep == shape.substeps});
+        run.forEach(bodies.count, AdvanceBodies{solver, settings, isLast});
     }
     run.sweep(contactCount, SettleContacts{sweep});
 
     run.section("Integrate");
-    run.forEach(bodies.count, StopAtWalls{bodies, colliders, grid, solver.displacement});
+    run.forEach(bodies.count, StopAtWalls<kDetailed>{bodies, colliders, grid, solver.displacement, exemptions});
     run.forEach(bodies.count, MoveBodies{bodies, solver, settings, mirror});
     if (shape.sleep) {
         run.forEach(bodies.count, TrackRest{sleep, solver.displacement, &counts.awake});
@@ -74,6 +112,11 @@ void runStep(Executor& run, const StepData& data, Transform* mirror, StepReport*
         run.forEach(Count{&counts.skippedBodies, room.bodies}, MirrorSleepers{bodies.transform, mirror});
     }
     run.once(EndStep{control, shape.sleep, report});
+}
+
+template <class Executor>
+void runStep(Executor& run, const StepData& data, Transform* mirror, StepReport* report) {
+    data.room.detailed ? runStages<true>(run, data, mirror, report) : runStages<false>(run, data, mirror, report);
 }
 
 }  // namespace scree

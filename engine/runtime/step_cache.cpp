@@ -1,5 +1,6 @@
 #include "runtime/step_cache.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -48,7 +49,14 @@ void checkSlots(std::span<const u32> previousSlots) {
     }
 }
 
-void checkPairs(std::span<const SavedPair> pairs) {
+bool anyIsOfParts(std::span<const SavedPair> pairs) {
+    return std::ranges::any_of(pairs, [](const SavedPair& pair) { return pair.key.isOfParts(); });
+}
+
+void checkPairs(std::span<const SavedPair> pairs, std::span<const PartIndices> parts) {
+    const auto orderOf = [&](std::size_t i) {
+        return std::pair(pairs[i].key.bits, pairs[i].key.isOfParts() ? parts[i].order() : 0);
+    };
     std::vector<u64> colours;
     const auto use = [&](u32 slot, Role role, u32 colour) {
         require(role <= Role::Hub, "a contact has an unknown role");
@@ -60,7 +68,7 @@ void checkPairs(std::span<const SavedPair> pairs) {
     };
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         const SavedPair& pair = pairs[i];
-        require(i == 0 || pairs[i - 1].key.bits < pair.key.bits, "its pairs are out of order");
+        require(i == 0 || orderOf(i - 1) < orderOf(i), "its pairs are out of order");
         require(pair.colour <= kIdle, "a contact has an unknown colour");
         if (pair.colour != kIdle) {
             use(pair.key.slotA(), pair.roleA, pair.colour);
@@ -75,8 +83,13 @@ StepCache StepCache::read(Backend& backend, const StepData& data, u32 bodyCount)
     Memory& memory = backend.memory();
     const Carried carried = memory.read(&data.control->carried, 1).front();
     backend.edit(static_cast<u32>(carried.pairs), SavePairs{data.pairs, data.contacts, stagingOf(data)});
-    return {carried, memory.read(data.bodies.previousSlot, bodyCount), memory.read(data.bodies.remainder, bodyCount),
-            memory.read(data.bodies.rest, bodyCount), memory.read(stagingOf(data), carried.pairs)};
+    StepCache cache{carried, memory.read(data.bodies.previousSlot, bodyCount),
+                    memory.read(data.bodies.remainder, bodyCount), memory.read(data.bodies.rest, bodyCount),
+                    memory.read(stagingOf(data), carried.pairs)};
+    if (anyIsOfParts(cache.pairs)) {
+        cache.parts = memory.read(data.pairs.previousParts, carried.pairs);
+    }
+    return cache;
 }
 
 void StepCache::write(Backend& backend, const StepData& data) const {
@@ -86,6 +99,7 @@ void StepCache::write(Backend& backend, const StepData& data) const {
     memory.write(data.bodies.remainder, remainders);
     memory.write(data.bodies.rest, rests);
     memory.write(stagingOf(data), pairs);
+    memory.write(data.pairs.previousParts, parts);
     backend.edit(static_cast<u32>(pairs.size()), RestorePairs{data.pairs, data.contacts, stagingOf(data)});
 }
 
@@ -96,16 +110,27 @@ std::vector<std::byte> StepCache::encode() const {
     append(bytes, remainders);
     append(bytes, rests);
     append(bytes, pairs);
+    append(bytes, parts);
+    append(bytes, joints.states);
+    append(bytes, joints.rowImpulses);
     return bytes;
 }
 
-StepCache StepCache::decode(std::span<const std::byte> bytes, std::size_t bodyCount) {
-    StepCache cache{take<Carried>(bytes, 1).front(), take<u32>(bytes, bodyCount), take<PaddedVec3>(bytes, bodyCount),
-                    take<Rest>(bytes, bodyCount), take<SavedPair>(bytes, bytes.size() / sizeof(SavedPair))};
-    require(bytes.empty() && cache.carried.pairs == cache.pairs.size(), "it holds the wrong number of pairs");
+StepCache StepCache::decode(std::span<const std::byte> bytes, std::size_t bodyCount, std::span<const JointDef> joints) {
+    StepCache cache{take<Carried>(bytes, 1).front(),
+                    take<u32>(bytes, bodyCount),
+                    take<PaddedVec3>(bytes, bodyCount),
+                    take<Rest>(bytes, bodyCount),
+                    {}};
+    require(cache.carried.pairs <= bytes.size() / sizeof(SavedPair), "it holds the wrong number of pairs");
+    cache.pairs = take<SavedPair>(bytes, cache.carried.pairs);
+    cache.parts = take<PartIndices>(bytes, anyIsOfParts(cache.pairs) ? cache.pairs.size() : 0);
+    cache.joints.states = take<JointState>(bytes, joints.size());
+    cache.joints.rowImpulses = take<float>(bytes, rowCountOf(joints));
+    require(bytes.empty(), "it holds the wrong number of pairs or joints");
     require(cache.carried.boost <= tolerance::kMaxBoost, "it asks for too many substeps");
     checkSlots(cache.previousSlots);
-    checkPairs(cache.pairs);
+    checkPairs(cache.pairs, cache.parts);
     return cache;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "collision/pairs.h"
-#include "dynamics/sleep.h"
+#include "collision/part_pairs.h"
+#include "dynamics/joints.h"
+#include "dynamics/pushes.h"
 #include "runtime/control.h"
 
 namespace scree {
@@ -11,6 +12,7 @@ struct StepShape {
     u32 substeps;  ///< With the boost.
     u32 boost;
     bool sleep;
+    bool forces;  ///< There is a field or a grab.
     friend bool operator==(const StepShape&, const StepShape&) = default;
 };
 
@@ -30,6 +32,10 @@ struct StepData {
     Contacts contacts;
     SolverBodies solver;
     Islands islands;
+    ActiveForces* forces;
+    Push* pushes;
+    Joints joints{};
+    Exemptions exemptions{};
 };
 
 }  // namespace scree

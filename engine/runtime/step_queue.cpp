@@ -1,16 +1,26 @@
 #include "runtime/step_queue.h"
 
+#include <algorithm>
+#include <utility>
 #include "scree/error.h"
 #include "scree/world.h"
 
 namespace scree {
+
+namespace {
+
+u32 stepsToSleep(const PhysicsSettings& physics) {
+    return static_cast<u32>(tolerance::kRestSeconds / physics.timestep) + 2;
+}
+
+}  // namespace
 
 static_assert(World::kMaxStepsInFlight == kLanes);
 
 StepQueue::~StepQueue() {
     try {
         for (const InFlight& step : inFlight_) {
-            backend_.await(step.submission.lane);  // A copy may still be reading the buffers that go with this queue.
+            backend_.await(step.lane);  // A copy may still be reading the buffers that go with this queue.
         }
     } catch (const Error&) {
         inFlight_.clear();  // A failed device runs nothing more.
@@ -19,20 +29,69 @@ StepQueue::~StepQueue() {
 
 void StepQueue::apply(const Orders& orders) {
     const bool changesPlan = orders.switches.mirror != orders_.switches.mirror ||
-                             orders.profiling != orders_.profiling ||
-                             shapeOf(orders.physics) != shapeOf(orders_.physics);
+                             orders.profiling != orders_.profiling || shapeOf(orders) != shapeOf(orders_);
     const bool changesPhysics = orders.physics != orders_.physics;
+    const bool changesForces = orders.fields != orders_.fields || orders.grab != orders_.grab;
     if (changesPlan) {
         finish();
         planned_ = false;
-    } else if (changesPhysics) {
+    } else if (changesPhysics || changesForces) {
         awaitAll();
     }
     orders_ = orders;
     if (changesPhysics) {
         backend_.edit(bodyCount_, WakeBodies{views().bodies.rest});
+    }
+    if (changesForces) {
+        sendForces();
+    }
+    if (changesPhysics || changesForces) {
         sendControl(true);
     }
+}
+
+void StepQueue::setJoints(const Joints& joints, const Exemptions& exemptions) {
+    finish();
+    joints_ = joints;
+    exemptions_ = exemptions;
+    planned_ = false;
+}
+
+StepData StepQueue::views() const {
+    StepData data = storage_.views(shapeOf(orders_));
+    data.joints = joints_;
+    data.joints.count.value = &data.control->counts.joints;
+    data.exemptions = exemptions_;
+    return data;
+}
+
+void StepQueue::sendForces() {
+    ActiveForces forces{{}, static_cast<u32>(orders_.fields.size()), kNone, Vec3(0), Vec3(0)};
+    std::ranges::transform(orders_.fields, forces.fields.begin(), [](FieldDef field) {
+        field.direction = toFloat3(directionOr(toVec3(field.direction), {0, 1, 0}));
+        return field;
+    });
+    if (const std::optional<Grab>& grab = orders_.grab) {
+        forces.grabbedIndex = grab->body.index;
+        forces.grabPoint = toVec3(grab->point);
+        forces.grabTarget = toVec3(grab->target);
+    }
+    backend_.edit(1, SetForces{views().forces, forces});
+}
+
+Edits StepQueue::publishing(FrameBody* frame) const {
+    const StepData data = views();
+    const Gauge gauge = orders_.gauge;
+    Edits edits;
+    if (gauge == Gauge::ContactForce || gauge == Gauge::Island) {
+        edits = mapPresentSlots(data, bodyCount_);
+        edits.emplace_back(bodyCount_, BeginGauges{data.islands});
+        edits.emplace_back(data.room.pairs, GaugeContacts{lastPairsOf(data), data.islands, gauge});
+        edits.emplace_back(data.joints.count.capacity, GaugeJoints{data.joints, data.islands});
+    }
+    edits.emplace_back(bodyCount_, PublishFrame{data.bodies, frame, gauge, data.islands,
+                                                orders_.physics.sleep ? stepsToSleep(orders_.physics) : 0});
+    return edits;
 }
 
 void StepQueue::noteEdit(u32 bodyCount) {
@@ -82,9 +141,10 @@ bool StepQueue::publishNow() {
     if (frame == nullptr) {
         return false;
     }
-    backend_.edit(bodyCount_, PublishFrame{views().bodies, frame});
+    backend_.edit(publishing(frame));
     backend_.synchronize();
-    publisher_.commit(frame, bodyCount_, stepsTaken_);
+    publisher_.commit({.bodies = frame, .bodyCount = bodyCount_, .models = models_, .gauge = orders_.gauge},
+                      stepsTaken_);
     return true;
 }
 
@@ -96,21 +156,24 @@ void StepQueue::replan() {
     planned_ = true;
 }
 
-StepShape StepQueue::shapeOf(const PhysicsSettings& physics) const {
+StepShape StepQueue::shapeOf(const Orders& orders) const {
+    const PhysicsSettings& physics = orders.physics;
     const float sixtieths = greater(physics.timestep * 60, 1.0F);
     const auto substeps = static_cast<u32>(std::lround(static_cast<float>(physics.substeps) * sixtieths));
-    return {lesser(substeps << boost_, kMaxBoostedSubsteps), boost_, physics.sleep};
+    return {lesser(substeps << boost_, kMaxBoostedSubsteps), boost_, physics.sleep,
+            !orders.fields.empty() || orders.grab};
 }
 
 void StepQueue::sendControl(bool edited) {
     const PhysicsSettings& physics = orders_.physics;
-    const float substep = physics.timestep / static_cast<float>(shapeOf(physics).substeps);
+    const float substep = physics.timestep / static_cast<float>(shapeOf(orders_).substeps);
     const StepSettings settings{.gravity = toVec3(physics.gravity),
                                 .timestep = physics.timestep,
                                 .substep = substep,
                                 .substepRate = 1 / substep,
-                                .stepsToSleep = static_cast<u32>(tolerance::kRestSeconds / physics.timestep) + 2,
-                                .boostImpulse = tolerance::kBoostAcceleration * substep};
+                                .stepsToSleep = stepsToSleep(physics),
+                                .boostImpulse = tolerance::kBoostAcceleration * substep,
+                                .plainSubstep = substep * static_cast<float>(1U << boost_)};
     backend_.edit(1, SetControl{views().control, settings, bodyCount_, edited});
 }
 
@@ -120,7 +183,8 @@ void StepQueue::submit() {
         replan();
     }
     FrameBody* frame = orders_.publishing ? publisher_.claim(room().bodies) : nullptr;
-    const Submission submission{nextLane_, orders_.switches, uncopiedBodies_, frame == nullptr ? 0 : bodyCount_, frame};
+    const Submission submission{nextLane_, orders_.switches, uncopiedBodies_,
+                                frame == nullptr ? Edits{} : publishing(frame)};
     try {
         backend_.submit(submission);
     } catch (...) {
@@ -129,7 +193,9 @@ void StepQueue::submit() {
         }
         throw;
     }
-    inFlight_.push_back({submission, {begin, nowMilliseconds()}});
+    inFlight_.push_back({nextLane_,
+                         {.bodies = frame, .bodyCount = bodyCount_, .models = models_, .gauge = orders_.gauge},
+                         {begin, nowMilliseconds()}});
     nextLane_ = 1 - nextLane_;
     uncopiedBodies_ = orders_.switches.mirror ? bodyCount_ : 0;
 }
@@ -137,7 +203,7 @@ void StepQueue::submit() {
 void StepQueue::awaitOldest() {
     const InFlight step = inFlight_.front();
     const double waitBegun = nowMilliseconds();
-    Completion done = backend_.await(step.submission.lane);
+    Completion done = backend_.await(step.lane);
     done.record.wait = {waitBegun, nowMilliseconds()};
     deliverMirror(done.mirror);
     const Counters& counts = done.report.counts;
@@ -147,15 +213,15 @@ void StepQueue::awaitOldest() {
     }
     inFlight_.pop_front();
     ++stepsTaken_;
-    if (step.submission.frame != nullptr) {
-        publisher_.commit(step.submission.frame, step.submission.frameBodies, stepsTaken_);
+    if (step.frame.bodies != nullptr) {
+        publisher_.commit(step.frame, stepsTaken_);
     }
     if (stepListener) {
         done.record.step = stepsTaken_;
         done.record.enqueue = step.enqueue;
         done.record.counts = {bodyCount_,
                               orders_.physics.sleep ? static_cast<u32>(counts.awake) : bodyCount_,
-                              shapeOf(orders_.physics).substeps,
+                              shapeOf(orders_).substeps,
                               static_cast<u32>(counts.entries),
                               static_cast<u32>(counts.candidates),
                               static_cast<u32>(counts.pairs),
@@ -170,10 +236,10 @@ void StepQueue::mendAndReplay(const StepReport& report) {
     const std::deque<InFlight> voided = std::exchange(inFlight_, {});
     uncopiedBodies_ = 0;
     if (voided.size() > 1) {
-        backend_.await(voided.back().submission.lane);
+        backend_.await(voided.back().lane);
     }
     for (const InFlight& step : voided) {
-        if (step.submission.frame != nullptr) {
+        if (step.frame.bodies != nullptr) {
             frames().abandon();
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 
@@ -17,15 +18,29 @@ public:
         PipelineSwitches switches;
         bool profiling = false;
         bool publishing = false;
+        Gauge gauge = Gauge::None;
+        std::vector<FieldDef> fields{};
+        std::optional<Grab> grab{};
     };
 
-    explicit StepQueue(Backend& backend) : backend_(backend), storage_(backend.memory()), publisher_(backend) {}
+    explicit StepQueue(Backend& backend) : backend_(backend), storage_(backend.memory()), publisher_(backend) {
+        sendForces();
+    }
     StepQueue(const StepQueue&) = delete;
     StepQueue& operator=(const StepQueue&) = delete;
     ~StepQueue();
 
     /// Finishes the steps in flight first, unless the change is one that they need not know of.
     void apply(const Orders& orders);
+    template <class Change>
+    void amend(const Change& change) {
+        Orders next = orders_;
+        change(next);
+        apply(next);
+    }
+    /// No step may be in flight for these two.
+    void setJoints(const Joints& joints, const Exemptions& exemptions);
+    void setModels(std::shared_ptr<const ModelList> models) { models_ = std::move(models); }
     /// Tells the next step that bodies came or went.
     void noteEdit(u32 bodyCount);
     void restart(u64 stepsTaken);
@@ -37,7 +52,7 @@ public:
     bool publishNow();
 
     [[nodiscard]] const Orders& orders() const { return orders_; }
-    [[nodiscard]] StepData views() const { return storage_.views(shapeOf(orders_.physics)); }
+    [[nodiscard]] StepData views() const;
     [[nodiscard]] const Capacities& room() const { return storage_.room(); }
     [[nodiscard]] u64 stepsTaken() const { return stepsTaken_; }
     [[nodiscard]] u32 growths() const { return growths_; }
@@ -50,12 +65,15 @@ public:
 
 private:
     struct InFlight {
-        Submission submission;
+        u32 lane;
+        Frame frame;  ///< Without bodies if the step is not published.
         TimeSpan enqueue;
     };
 
     void replan();
-    [[nodiscard]] StepShape shapeOf(const PhysicsSettings& physics) const;
+    [[nodiscard]] StepShape shapeOf(const Orders& orders) const;
+    [[nodiscard]] Edits publishing(FrameBody* frame) const;
+    void sendForces();
     void sendControl(bool edited);
     void submit();
     void awaitOldest();
@@ -68,6 +86,9 @@ private:
     std::array<Buffer<Transform>, kLanes> mirrors_{Buffer<Transform>(backend_.memory()),
                                                    Buffer<Transform>(backend_.memory())};
     Orders orders_;
+    Joints joints_{};
+    Exemptions exemptions_{};
+    std::shared_ptr<const ModelList> models_;
     u32 bodyCount_ = 0;
     std::deque<InFlight> inFlight_;
     u32 nextLane_ = 0;

@@ -25,6 +25,7 @@ void resizeAllKeeping(u32 capacity, Buffers&... buffers) {
 
 Storage::Storage(Memory& memory) : memory_(memory) {
     control_.resize(1);
+    forces_.resize(1);
     const Control blank{};
     memory.upload(control_.data(), &blank, sizeof blank);
 }
@@ -44,12 +45,15 @@ void Storage::fit(Capacities room) {
     resizeAllKeeping(room.bodies, transform_, previousTransform_, velocity_, surface_, inverseMass_, surfaceVelocity_,
                      remainder_, rest_, previousSlot_);
     resizeAllKeeping(room.pairs, packed_, impulses_, previousKeys_, placeOfPair_);
+    detail_.resizeKeeping(room.detailed ? room.bodies : 0);
+    previousParts_.resizeKeeping(room.detailed ? room.pairs : 0);
     fitScratch(room);
 }
 
 void Storage::fitScratch(Capacities room) {
     resizeAll(room.bodies, colliders_, boxes_, buckets_, unbounded_, nodes_, hubWeights_, displacement_, substepStart_,
-              worldInverseMass_, hubSums_, islandLinks_);
+              worldInverseMass_, hubSums_, islandLinks_, pushes_);
+    resizeAll(room.detailed ? room.pairs : 0, unsortedParts_, partScratch_, sortedParts_);
     resizeAll(room.entries, entries_, entryScratch_, sortedEntries_, cellBoxes_);
     resizeAll(room.candidates, candidates_);
     resizeAll(room.pairs, unsortedKeys_, keyScratch_, keys_, manifolds_, edges_, uncoloured_, colourScratch_, byColour_,
@@ -66,7 +70,8 @@ StepData Storage::views(StepShape shape) const {
         .shape = shape,
         .settings = &control->settings,
         .bodies = {bodies, transform_.data(), previousTransform_.data(), velocity_.data(), surface_.data(),
-                   inverseMass_.data(), surfaceVelocity_.data(), remainder_.data(), rest_.data(), previousSlot_.data()},
+                   inverseMass_.data(), surfaceVelocity_.data(), remainder_.data(), rest_.data(), previousSlot_.data(),
+                   detail_.data(), shape.forces || room_.detailed ? pushes_.data() : nullptr},
         .colliders = colliders_.data(),
         .grid = {bodies,
                  boxes_.data(),
@@ -82,7 +87,11 @@ StepData Storage::views(StepShape shape) const {
                   keyScratch_.data(),
                   keys_.data(),
                   previousKeys_.data(),
-                  &control->carried.pairs},
+                  &control->carried.pairs,
+                  {unsortedParts_.data(), &counts->pairs, room_.pairs},
+                  partScratch_.data(),
+                  sortedParts_.data(),
+                  previousParts_.data()},
         .graph = {{&counts->pairs, room_.pairs},
                   nodes_.data(),
                   edges_.data(),
@@ -102,6 +111,8 @@ StepData Storage::views(StepShape shape) const {
         .solver = {velocity_.data(), displacement_.data(), substepStart_.data(), worldInverseMass_.data(),
                    hubSums_.data()},
         .islands = {islandLinks_.data()},
+        .forces = forces_.data(),
+        .pushes = pushes_.data(),
     };
 }
 
@@ -121,12 +132,12 @@ Capacities growRoom(Capacities room, const Counters& needed) {
         return need <= capacity ? capacity : wholeTiles(1.25 * static_cast<double>(need));
     };
     return {room.bodies, grown(room.entries, needed.entries), grown(room.candidates, needed.candidates),
-            grown(room.pairs, needed.pairs)};
+            grown(room.pairs, needed.pairs), room.detailed};
 }
 
 Capacities largerOf(Capacities a, Capacities b) {
     return {greater(a.bodies, b.bodies), greater(a.entries, b.entries), greater(a.candidates, b.candidates),
-            greater(a.pairs, b.pairs)};
+            greater(a.pairs, b.pairs), a.detailed || b.detailed};
 }
 
 }  // namespace scree

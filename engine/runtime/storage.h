@@ -22,6 +22,7 @@ private:
     Memory& memory_;
     Capacities room_;
     Buffer<Control> control_{memory_};
+    Buffer<ActiveForces> forces_{memory_};
 
     // What lasts from step to step.
     Buffer<Transform> transform_{memory_}, previousTransform_{memory_};
@@ -35,6 +36,8 @@ private:
     Buffer<u32> placeOfPair_{memory_};
     Buffer<Contact> packed_{memory_};
     Buffer<Impulses> impulses_{memory_};
+    Buffer<Detail> detail_{memory_};
+    Buffer<PartIndices> previousParts_{memory_};
 
     // Scratch, by body.
     Buffer<Collider> colliders_{memory_};
@@ -48,12 +51,14 @@ private:
     Buffer<WorldInverseMass> worldInverseMass_{memory_};
     Buffer<HubSum> hubSums_{memory_};
     Buffer<IslandLink> islandLinks_{memory_};
+    Buffer<Push> pushes_{memory_};
 
     // Scratch, by grid entry, candidate and pair.
     Buffer<GridEntry> entries_{memory_}, entryScratch_{memory_}, sortedEntries_{memory_};
     Buffer<GridBox> cellBoxes_{memory_};
     Buffer<Candidate> candidates_{memory_};
     Buffer<PairKey> unsortedKeys_{memory_}, keyScratch_{memory_}, keys_{memory_};
+    Buffer<PartPair> unsortedParts_{memory_}, partScratch_{memory_}, sortedParts_{memory_};
     Buffer<Manifold> manifolds_{memory_};
     Buffer<Edge> edges_{memory_};
     Buffer<u32> uncoloured_{memory_}, colourScratch_{memory_}, byColour_{memory_};

@@ -157,7 +157,8 @@ void PhysicsWorker::takeStep(const Pacing& pacing, bool onRequest) {
     if (pacing.flatOut || onRequest) {
         nextStepDue_ = begun;
     } else {
-        nextStepDue_ = std::max(nextStepDue_, begun - kMostCatchUp) + toDuration(world_.physics().timestep);
+        nextStepDue_ = std::max(nextStepDue_, begun - kMostCatchUp) +
+                       toDuration(world_.physics().timestep / std::max(pacing.timeScale, 0.001F));
     }
     if (rationed) {
         const std::chrono::duration<double> took = Clock::now() - begun;

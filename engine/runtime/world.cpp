@@ -5,7 +5,8 @@
 #include <bit>
 #include <limits>
 
-#include "runtime/population.h"
+#include "runtime/prober.h"
+#include "runtime/validation.h"
 #include "scree/device.h"
 
 namespace scree {
@@ -23,30 +24,6 @@ std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
     return backend;
 }
 
-/// The world part of a snapshot, in the form that is quickest to take.
-struct Checkpoint {
-    std::shared_ptr<const Snapshot> roster;
-    Poses poses;  ///< Empty while the roster's own still hold.
-    PhysicsSettings physics;
-    u64 step = 0;
-
-    /// Without the bodies that are not sound, which no world would take.
-    [[nodiscard]] Snapshot toSnapshot() const {
-        Snapshot saved{.physics = physics, .step = step, .freeIds = roster->freeIds};
-        for (u32 slot = 0; slot < roster->bodies.size(); ++slot) {
-            const BodyId id = roster->ids[slot];
-            if (poses.transforms.empty() || isSound(poses.transforms[slot], poses.velocities[slot])) {
-                saved.bodies.push_back(poses.transforms.empty() ? roster->bodies[slot]
-                                                                : poses.posed(roster->bodies[slot], slot));
-                saved.ids.push_back(id);
-            } else {
-                saved.freeIds.push_back({id.index, id.generation + 1});
-            }
-        }
-        return saved;
-    }
-};
-
 }  // namespace
 
 struct World::Parts {
@@ -55,27 +32,43 @@ struct World::Parts {
           backend(makeBackend(def)),
           queue(*backend),
           population(*backend, queue, def.bufferScale) {
-        queue.removeBrokenBodies = [this] { removeBroken(); };
+        queue.removeBrokenBodies = [this] { soundPoses(); };
     }
 
-    template <class Change>
-    void amendOrders(const Change& change) {
-        StepQueue::Orders orders = queue.orders();
-        change(orders);
-        queue.apply(orders);
-    }
-
-    void removeBroken() {
-        for (const BodyId id : population.removeBroken()) {
+    /// Removes the bodies that the next step would, and returns the poses of the rest.
+    Poses soundPoses() {
+        Poses poses = population.readPoses();
+        const std::vector<BodyId> broken = population.removeBroken(poses);
+        for (const BodyId id : broken) {
             if (brokenListener) {
                 brokenListener(id);
             }
         }
+        return broken.empty() ? std::move(poses) : population.readPoses();
+    }
+
+    Checkpoint checkpointWith(Poses poses) {
+        const StepQueue::Orders& orders = queue.orders();
+        return {population.roster(),
+                std::move(poses),
+                {.physics = orders.physics, .step = queue.stepsTaken(), .fields = orders.fields, .grab = orders.grab}};
     }
 
     void keepCheckpoint(Poses poses) {
-        checkpoint = {population.roster(), std::move(poses), queue.orders().physics, queue.stepsTaken()};
+        checkpoint = checkpointWith(std::move(poses));
         nextCheckpoint = nowMilliseconds() + checkpointInterval;
+    }
+
+    /// Calls `make(id, slot)` for every body, in id order.
+    template <class Make>
+    auto listBodies(const Make& make) const {
+        const BodyTable& table = population.table();
+        std::vector<decltype(make(BodyId{}, 0))> list;
+        list.reserve(table.size());
+        for (const BodyId id : table.ids()) {
+            list.push_back(make(id, table.slotOf(id)));
+        }
+        return list;
     }
 
     double checkpointInterval;
@@ -85,6 +78,7 @@ struct World::Parts {
     std::unique_ptr<Backend> backend;
     StepQueue queue;
     Population population;
+    Prober prober{*backend, queue, population.table()};
 };
 
 World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
@@ -102,18 +96,70 @@ void World::removeBodies(std::span<const BodyId> ids) {
     parts_->population.remove(ids);
 }
 
+void World::changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> bodies) {
+    parts_->population.change(ids, bodies);
+}
+
+std::vector<JointId> World::addJoints(std::span<const JointDef> joints) {
+    return parts_->population.addJoints(joints);
+}
+
+void World::removeJoints(std::span<const JointId> ids) {
+    parts_->population.removeJoints(ids);
+}
+
+void World::setFields(std::span<const FieldDef> fields) {
+    if (fields.size() > kMaxFields) {
+        throw InputError(fmt::format("a world holds at most {} fields", kMaxFields));
+    }
+    validateEach(fields, "field");
+    awaitSteps();
+    parts_->queue.amend([&](auto& orders) { orders.fields.assign(fields.begin(), fields.end()); });
+}
+
+void World::setGrab(const std::optional<Grab>& grab) {
+    awaitSteps();
+    if (grab) {
+        validate(*grab);
+        static_cast<void>(definitionOf(grab->body));
+    }
+    parts_->queue.amend([&](auto& orders) { orders.grab = grab; });
+}
+
+void World::blast(const Blast& blast) {
+    validate(blast);
+    awaitSteps();
+    parts_->backend->edit(bodyCount(), ApplyBlast{parts_->queue.views().bodies, blast});
+    parts_->queue.noteEdit(bodyCount());
+}
+
 std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies) {
-    std::vector<BodyId> ids = parts_->population.reset(physics, bodies);
+    return reset(physics, bodies, {});
+}
+
+std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
+                                 std::span<const JointDef> joints) {
+    std::vector<BodyId> ids = parts_->population.reset(physics, bodies, joints);
     parts_->keepCheckpoint({});
     return ids;
 }
 
 Snapshot World::snapshot() {
-    parts_->removeBroken();  // As the next step would.
-    parts_->keepCheckpoint(parts_->population.readPoses());
+    parts_->keepCheckpoint(parts_->soundPoses());
     Snapshot saved = lastCheckpoint();
-    saved.cache = StepCache::read(*parts_->backend, parts_->queue.views(), bodyCount()).encode();
+    saved.cache = parts_->population.readCache().encode();
     return saved;
+}
+
+std::shared_ptr<const Checkpoint> World::checkpoint() {
+    const auto taken = std::make_shared<Checkpoint>(parts_->checkpointWith(parts_->population.readPoses()));
+    taken->cache = parts_->population.readCache();
+    return taken;
+}
+
+void World::rewind(const Checkpoint& checkpoint) {
+    parts_->population.rewind(checkpoint);
+    parts_->keepCheckpoint(checkpoint.poses);
 }
 
 void World::restore(const Snapshot& snapshot) {
@@ -127,19 +173,23 @@ Snapshot World::lastCheckpoint() const {
 
 void World::setPhysics(const PhysicsSettings& physics) {
     validate(physics);
-    parts_->amendOrders([&](auto& orders) { orders.physics = physics; });
+    parts_->queue.amend([&](auto& orders) { orders.physics = physics; });
 }
 
 void World::setSwitches(const PipelineSwitches& switches) {
-    parts_->amendOrders([&](auto& orders) { orders.switches = switches; });
+    parts_->queue.amend([&](auto& orders) { orders.switches = switches; });
 }
 
 void World::setProfiling(bool on) {
-    parts_->amendOrders([&](auto& orders) { orders.profiling = on; });
+    parts_->queue.amend([&](auto& orders) { orders.profiling = on; });
 }
 
 void World::setPublishing(bool on) {
-    parts_->amendOrders([&](auto& orders) { orders.publishing = on; });
+    parts_->queue.amend([&](auto& orders) { orders.publishing = on; });
+}
+
+void World::setGauge(Gauge gauge) {
+    parts_->queue.amend([&](auto& orders) { orders.gauge = gauge; });
 }
 
 void World::onStep(std::function<void(const StepRecord&)> listener) {
@@ -182,25 +232,62 @@ bool World::publishNow() {
 
 std::vector<BodyState> World::readBodies() {
     const Poses poses = parts_->population.readPoses();
-    const BodyTable& table = parts_->population.table();
-    std::vector<BodyState> states;
-    states.reserve(table.size());
-    for (const BodyId id : table.ids()) {
-        states.push_back(poses.stateOf(table.slotOf(id), id));
-    }
-    return states;
+    return parts_->listBodies([&](BodyId id, u32 slot) { return poses.stateOf(slot, id); });
 }
 
 std::vector<BodyDef> World::describeBodies() {
-    parts_->removeBroken();
-    const Poses poses = parts_->population.readPoses();
-    const BodyTable& table = parts_->population.table();
+    const Poses poses = parts_->soundPoses();
+    return parts_->listBodies([&](BodyId id, u32 slot) { return poses.posed(definitionOf(id), slot); });
+}
+
+std::vector<BodyDef> World::describeBodies(std::span<const BodyId> ids) {
+    const Poses poses = parts_->population.readPoses(ids);
     std::vector<BodyDef> bodies;
-    bodies.reserve(table.size());
-    for (const BodyId id : table.ids()) {
-        bodies.push_back(poses.posed(parts_->population.defOf(id), table.slotOf(id)));
+    for (u32 i = 0; i < ids.size(); ++i) {
+        bodies.push_back(poses.posed(definitionOf(ids[i]), i));
     }
     return bodies;
+}
+
+std::vector<BodyId> World::bodyIds() const {
+    return parts_->population.table().ids();
+}
+
+const BodyDef& World::definitionOf(BodyId id) const {
+    static_cast<void>(parts_->population.table().slotOf(id));  // It refuses a stale id.
+    return parts_->population.defOf(id);
+}
+
+std::vector<JointDef> World::describeJoints() {
+    return parts_->population.readJoints();
+}
+
+std::optional<RayHit> World::castRay(const Ray& ray) {
+    return parts_->prober.castRay(ray);
+}
+
+std::vector<BodyId> World::bodiesWithin(const Ball& ball) {
+    return parts_->prober.bodiesWithin(ball);
+}
+
+std::optional<Bounds> World::extent() {
+    return parts_->prober.extent();
+}
+
+std::vector<ContactInfo> World::contactsOf(BodyId id) {
+    return parts_->prober.contactsOf(id);
+}
+
+std::vector<ContactInfo> World::contactsWithin(const Ball& ball, std::uint32_t most) {
+    return parts_->prober.contactsWithin(ball, most);
+}
+
+std::vector<GridBounds> World::boundsWithin(const Ball& ball, std::uint32_t most) {
+    return parts_->prober.boundsWithin(ball, most);
+}
+
+std::vector<TriggerOverlap> World::triggerOverlaps() {
+    return parts_->prober.triggerOverlaps();
 }
 
 std::string World::hash() {
@@ -241,6 +328,18 @@ const PhysicsSettings& World::physics() const {
 
 const PipelineSwitches& World::switches() const {
     return parts_->queue.orders().switches;
+}
+
+const std::vector<FieldDef>& World::fields() const {
+    return parts_->queue.orders().fields;
+}
+
+const std::optional<Grab>& World::grab() const {
+    return parts_->queue.orders().grab;
+}
+
+std::uint32_t World::jointCount() const {
+    return parts_->population.jointCount();
 }
 
 std::uint32_t World::bodyCount() const {

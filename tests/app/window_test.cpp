@@ -1,96 +1,13 @@
 #include <gmock/gmock.h>
-#include <stb_image.h>
 
-#include <set>
-
-#include "tests/support/eventually.h"
-#include "tests/support/process.h"
+#include "tests/support/picture.h"
+#include "tests/support/window_fixture.h"
 #include "tests/support/worlds.h"
 
 namespace scree::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// A real window on a display of the test's own, or on the one that SCREE_TEST_DISPLAY names.
-class Window : public testing::Test {
-protected:
-    void SetUp() override {
-        if (const char* given = std::getenv("SCREE_TEST_DISPLAY")) {
-            display_ = std::string("DISPLAY=") + given;
-            return;
-        }
-        server_ = std::make_unique<Process>(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0",
-                                                                     "1280x800x24", "-nolisten", "tcp", "-noreset"});
-        ASSERT_TRUE(eventually([&] { return server_->outSoFar().ends_with('\n'); })) << server_->errSoFar();
-        display_ = "DISPLAY=:" + std::to_string(std::stoi(server_->outSoFar()));
-    }
-
-    [[nodiscard]] std::vector<std::string> sandbox(const std::vector<std::string>& arguments) const {
-        return screeCommand(arguments, {"-C", workingFolder.path(), display_});
-    }
-
-    Outcome xdotool(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), {"env", display_, "xdotool"});
-        return Process(arguments).wait();
-    }
-
-    /// The title names the scene once it has loaded.
-    bool awaitScene(const std::string& name) {
-        return eventually([&] {
-            window_ = xdotool({"search", "--name", "^Scree - " + name + "$"}).out;
-            window_ = window_.substr(0, window_.find('\n'));
-            return !window_.empty();
-        });
-    }
-
-    void pointAt(int x, int y) const {
-        xdotool({"mousemove", "--window", window_, std::to_string(x), std::to_string(y)});
-    }
-    void resize(int width, int height) const {
-        xdotool({"windowsize", window_, std::to_string(width), std::to_string(height)});
-    }
-
-    /// Dear ImGui reads the pointer once a frame, and a software renderer's frames are slow.
-    void click(int x, int y) const {
-        pointAt(x, y);
-        xdotool(
-            {"windowfocus", window_, "sleep", "0.7", "mousedown", "1", "sleep", "0.7", "mouseup", "1", "sleep", "0.7"});
-    }
-
-    Outcome quit(Process& process) const {
-        xdotool({"key", "ctrl+q"});
-        return process.wait();
-    }
-
-    ScratchFolder workingFolder;
-
-private:
-    std::unique_ptr<Process> server_;
-    std::string display_;
-    std::string window_;
-};
-
-struct Picture {
-    int width = 0, height = 0;
-    std::size_t colours = 0;
-    double colourfulShare = 0;  ///< Sky, ground and panels are all pale or dark; bodies are not.
-};
-
-Picture examine(const std::string& path) {
-    Picture picture;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load(path.c_str(), &picture.width, &picture.height, nullptr, 3), stbi_image_free);
-    const std::size_t count = static_cast<std::size_t>(picture.width) * picture.height;
-    std::set<std::array<int, 3>> colours;
-    for (std::size_t i = 0; i < count; ++i) {
-        const stbi_uc* rgb = pixels.get() + 3 * i;
-        colours.insert({rgb[0], rgb[1], rgb[2]});
-        picture.colourfulShare += rgb[0] > rgb[2] + 50 ? 1.0 / static_cast<double>(count) : 0;
-    }
-    picture.colours = colours.size();
-    return picture;
-}
 
 TEST_F(Window, SpawnsSixtyFourThousandBoxesAndTogglesOverlap) {
     Process process(sandbox({"--size", "900x600"}));

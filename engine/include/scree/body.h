@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 
 namespace scree {
 
@@ -14,14 +16,38 @@ struct Rotation {
     friend bool operator==(const Rotation&, const Rotation&) = default;
 };
 
-enum class ShapeType : std::uint8_t { Plane, Box, Sphere, Capsule };
+struct Pose {
+    Float3 position;
+    Rotation rotation;
+
+    friend bool operator==(const Pose&, const Pose&) = default;
+};
+
+/// Those after Capsule are made by the functions in shapes.h.
+enum class ShapeType : std::uint8_t {
+    Plane,
+    Box,
+    Sphere,
+    Capsule,
+    Cylinder,
+    Cone,
+    TaperedCapsule,
+    Hull,
+    Compound,
+    Mesh,
+    HeightField
+};
 enum class Motion : std::uint8_t { Static, Kinematic, Dynamic };
+
+struct Geometry;
+struct Model;
 
 struct ShapeDef {
     ShapeType type = ShapeType::Box;
-    Float3 halfExtents{0.5F, 0.5F, 0.5F};  ///< Box.
-    float radius = 0.5F;                   ///< Sphere and capsule.
-    float halfHeight = 0.5F;               ///< Capsule: half of the straight part, along the body's Y.
+    Float3 halfExtents{0.5F, 0.5F, 0.5F};        ///< Box.
+    float radius = 0.5F;                         ///< Sphere and capsule.
+    float halfHeight = 0.5F;                     ///< Capsule: half of the straight part, along the body's Y.
+    std::shared_ptr<const Geometry> geometry{};  ///< Every other type. Copies share it.
 
     /// A solid half space whose normal is the body's +Y.
     static ShapeDef plane() { return {.type = ShapeType::Plane}; }
@@ -30,10 +56,44 @@ struct ShapeDef {
     static ShapeDef capsule(float radius, float halfHeight) {
         return {.type = ShapeType::Capsule, .radius = radius, .halfHeight = halfHeight};
     }
-    friend bool operator==(const ShapeDef&, const ShapeDef&) = default;
+    /// Shapes made from the same source are equal.
+    friend bool operator==(const ShapeDef& a, const ShapeDef& b);
 };
 
-/// SI units, Y up, velocities in world space.
+/// How two surfaces' values become the pair's. Of two modes, the later in this list decides.
+enum class Combine : std::uint8_t {
+    Usual,  ///< The geometric mean of frictions, and the larger restitution.
+    Multiply,
+    Maximum,
+    Minimum,
+    Average
+};
+
+struct Material {
+    float friction = 0.5F;
+    std::optional<float> staticFriction{};  ///< While the surfaces do not slide. Without it, `friction`.
+    float restitution = 0;
+    Combine frictionCombine = Combine::Usual;
+    Combine restitutionCombine = Combine::Usual;
+
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// A bit for each group. Two surfaces collide if each is in a group that the other collides with, and in none that
+/// the other ignores.
+struct Filter {
+    std::uint64_t groups = 1;
+    std::uint64_t collidesWith = ~std::uint64_t{0};
+    std::uint64_t ignores = 0;
+
+    friend bool operator==(const Filter&, const Filter&) = default;
+};
+
+/// How a surface reflects light. The first four are physically based; Brushed is Ward's anisotropic model.
+enum class Finish : std::uint8_t { Satin, Matte, Glossy, Metal, Phong, Brushed };
+
+/// SI units, Y up, velocities in world space. `position` is the origin of the shape, and `velocity` that of the centre
+/// of mass.
 struct BodyDef {
     ShapeDef shape{};
     Motion motion = Motion::Dynamic;
@@ -46,6 +106,39 @@ struct BodyDef {
     float restitution = 0;
     std::uint32_t colour = 0;  ///< 0xAARRGGBB, passed on to frames. Zero leaves the choice to the renderer.
     Float3 surfaceVelocity{};  ///< In the body's own frame. Friction acts as if the surface moved so: a conveyor.
+    Finish finish = Finish::Satin;
+    bool frozen = false;  ///< A frozen body stands still as a static one does, and is otherwise as it was.
+
+    std::optional<float> staticFriction{};  ///< These three are as in Material.
+    Combine frictionCombine = Combine::Usual;
+    Combine restitutionCombine = Combine::Usual;
+    Filter filter{};
+    bool trigger = false;  ///< It pushes nothing. World::triggerOverlaps says what is in it.
+
+    float gravityFactor = 1;
+    float linearDamping = 0, angularDamping = 0;  ///< Shares of the velocity lost in a second.
+    // These take the place of what the shape and the density give. A mass or a moment may be infinite.
+    std::optional<float> mass{};
+    std::optional<Float3> centreOfMass{};
+    std::optional<Float3> inertia{};
+    Rotation inertiaRotation{};  ///< The axes of `inertia`, in the body's frame.
+
+    std::shared_ptr<const Model> model{};  ///< Drawn in place of the shape.
+
+    [[nodiscard]] Pose pose() const { return {position, rotation}; }
+    [[nodiscard]] Material material() const {
+        return {friction, staticFriction, restitution, frictionCombine, restitutionCombine};
+    }
+    [[nodiscard]] Motion presentMotion() const { return frozen ? Motion::Static : motion; }
+
+    void setMaterial(const Material& to) {
+        friction = to.friction;
+        staticFriction = to.staticFriction;
+        restitution = to.restitution;
+        frictionCombine = to.frictionCombine;
+        restitutionCombine = to.restitutionCombine;
+    }
+
     friend bool operator==(const BodyDef&, const BodyDef&) = default;
 };
 

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "scree/body.h"
 
@@ -25,7 +26,19 @@ struct MirrorFrame {
     std::span<const Transform> transforms;
 };
 
-/// All that a renderer needs of a body. Every shape is a box core, possibly flat, swollen by a radius.
+/// What FrameBody::gauge holds.
+enum class Gauge : std::uint8_t {
+    None,
+    Speed,         ///< Metres a second.
+    ContactForce,  ///< The sum over the body's contacts, in its own weights on Earth.
+    Island,        ///< A number that touching or jointed bodies share.
+    Sleep,         ///< From 0 for a moving body to 1 for one at rest; 2 once it sleeps.
+};
+
+using ModelList = std::vector<std::shared_ptr<const Model>>;
+
+/// All that a renderer needs of a body. Its shape is a box core, possibly flat, swollen by a radius; or a model, which
+/// reaches no farther from the origin than the core's corners do.
 struct alignas(16) FrameBody {
     Transform previous;
     Transform current;
@@ -34,7 +47,26 @@ struct alignas(16) FrameBody {
     std::uint32_t colour = 0;
     ShapeType shape = ShapeType::Box;
     Motion motion = Motion::Dynamic;
+    Finish finish = Finish::Satin;
+    bool frozen = false;
+    std::uint32_t model = 0;  ///< One more than its place in Frame::models, or zero.
+    float gauge = 0;
 };
+
+/// The colour of a body that was given none.
+constexpr std::uint32_t usualColour(Motion motion, std::uint32_t idIndex) {
+    if (motion != Motion::Dynamic) {
+        return motion == Motion::Static ? 0xFFB4B2ACU : 0xFF3C4654U;
+    }
+    // Eight colours, a byte of each in every word, so that on a GPU none of it lives in local memory.
+    constexpr std::uint64_t kRed = 0xE8F2E92A3DF0C45EU;
+    constexpr std::uint64_t kGreen = 0x6FA2C49D6EE64AB4U;
+    constexpr std::uint64_t kBlue = 0x4C5C648F96D244C4U;
+    const std::uint32_t mixed = (idIndex + 1) * 0x9E3779B1U;
+    const std::uint32_t shift = ((mixed ^ mixed >> 15U) * 0x85EBCA6BU >> 29U) * 8;
+    return static_cast<std::uint32_t>(0xFF000000U | (kRed >> shift & 255U) << 16U | (kGreen >> shift & 255U) << 8U |
+                                      (kBlue >> shift & 255U));
+}
 
 struct Frame {
     const FrameBody* bodies = nullptr;
@@ -42,6 +74,8 @@ struct Frame {
     bool onDevice = false;  ///< `bodies` is a CUDA device pointer.
     std::uint64_t step = 0;
     Clock::time_point publishedAt{};
+    std::shared_ptr<const ModelList> models{};  ///< On the host. It, and any of its entries, may be null.
+    Gauge gauge = Gauge::None;
 };
 
 /// The double buffer between one writer and its readers. Neither side ever waits for the other's work.

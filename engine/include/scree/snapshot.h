@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "scree/forces.h"
+#include "scree/joint.h"
 #include "scree/settings.h"
 
 namespace scree {
@@ -22,6 +24,12 @@ struct Snapshot {
     std::uint32_t physicsVersion = kPhysicsVersion;
     /// What one step hands to the next. Only the physics version that wrote it can read it.
     std::vector<std::byte> cache{};
+
+    std::vector<JointDef> joints{};
+    std::vector<JointId> jointIds{};  ///< One for each joint, in rising order.
+    JointId nextJointId{};
+    std::vector<FieldDef> fields{};
+    std::optional<Grab> grab{};
 };
 
 /// Throws InputError, naming the cause, if a world would refuse this snapshot.

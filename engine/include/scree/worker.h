@@ -13,6 +13,7 @@ struct Pacing {
     bool paused = false;
     bool flatOut = false;  ///< Steps as fast as it can instead of in real time.
     float budget = 1;      ///< The most of the wall clock that steps may take.
+    float timeScale = 1;   ///< Simulated seconds in a real one. It changes the pace, never the result.
 };
 
 struct WorkerStatus {

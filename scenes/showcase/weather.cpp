@@ -1,9 +1,7 @@
-#include "scenes/showcase.h"
-
 #include <cmath>
 
 #include "scenes/rain.h"
-#include "scenes/reference_scenes.h"
+#include "scenes/showcase/kit.h"
 
 namespace scree {
 namespace {
@@ -49,6 +47,22 @@ Scene makeRain(const SceneOptions& options) {
     cloud.centre.y = (rain.centre.y + height) / 2;
     const std::vector<BodyDef> drops = makeDrops(cloud, head, cloud.centre.y - height - 1, options.seed);
     scene.bodies.insert(scene.bodies.end(), drops.begin(), drops.end());
+    return scene;
+}
+
+Scene makeTornado(const SceneOptions& options) {
+    Random random(options.seed);
+    const float radius = 1.1F * cubeRoot(countOf(options)) + 4;
+    const int across = wholeOf(1.5F * radius, 1);
+    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, 0.75F * radius, 0}, 1.35F * radius, 0.55F, 0.2F}};
+    scene.fields = {{FieldType::Vortex, {{0, 0.5F * radius, 0}, 1.5F * radius}, 3.4F * root(radius) + 6}};
+    for (int i = 0; i < static_cast<int>(options.bodyCount); ++i) {
+        const int layer = i / (across * across);
+        const Vec3 place{inRow(i % across, across, 1.1F), 0.2F + 0.45F * static_cast<float>(layer),
+                         inRow(i / across % across, across, 1.1F)};
+        const Vec3 half = toVec3(random.inCube(1)) * Vec3{0.15F, 0.06F, 0.08F} + Vec3{0.3F, 0.12F, 0.18F};
+        addBody(scene, boxOf(half), place, 0, turnAbout(kAlongY, random.between(0, kPi)));
+    }
     return scene;
 }
 

@@ -1,0 +1,96 @@
+#pragma once
+
+// One limit or drive of a joint: what it measures, and the impulse that it asks for.
+
+#include "dynamics/solver_bodies.h"
+
+namespace scree {
+
+enum class Measure : u32 {
+    Offset,       ///< Along one axis.
+    Distance,     ///< Over several.
+    Twist,        ///< About one axis.
+    Swing,        ///< Of one axis.
+    Angle,        ///< The whole turn.
+    Misalignment  ///< Twice one part of the turn's quaternion. Unlike a twist, it is sound however far a hinge turns.
+};
+
+struct alignas(16) JointRow {
+    Vec3 axis;  ///< In frame A. For a distance, 1 for each axis that counts.
+    Measure measure;
+    float low, high;  ///< For a drive: its target position and velocity.
+    float stiffness, damping;
+    float maxForce;
+    u32 isDrive, byAcceleration;
+
+    [[nodiscard]] SCREE_HD bool isAngular() const { return measure >= Measure::Twist; }
+};
+
+struct Reading {
+    float value;
+    Vec3 gradient;  ///< In frame A: of the value, by B's shift or turn.
+};
+
+/// `offset` and `turn` are frame B as seen from frame A.
+SCREE_HD Reading readRow(const JointRow& row, Vec3 offset, Quat turn) {
+    constexpr float kTurn = 6.2831853F;
+    const Vec3 v{turn.x, turn.y, turn.z};
+    const Vec3 partGradient = mad(row.axis, turn.w, cross(v, row.axis));
+    const float part = dot(v, row.axis);
+    switch (row.measure) {
+        case Measure::Offset:
+            return {dot(offset, row.axis), row.axis};
+        case Measure::Distance:
+            return {length(offset * row.axis), directionOr(offset * row.axis, directionOr(row.axis, Vec3(0)))};
+        case Measure::Misalignment:
+            return {2 * part, partGradient};
+        case Measure::Twist: {
+            // Counted from the middle of the range, or from the target, so that the nearer way round is taken.
+            const float middle =
+                row.isDrive != 0 ? row.low : 0.5F * (greater(row.low, -kTurn) + lesser(row.high, kTurn));
+            const float angle = 2 * angleOf(part, turn.w);
+            return {mad(-kTurn, floorf((angle - middle) / kTurn + 0.5F), angle),
+                    mad(partGradient, turn.w, v * part) / greater(mad(turn.w, turn.w, part * part), 0.05F)};
+        }
+        case Measure::Swing: {
+            const Vec3 swung = axesOf(turn).toWorld(row.axis);
+            const Vec3 across = cross(row.axis, swung);
+            return {angleOf(length(across), dot(row.axis, swung)), directionOr(across, tangentsOf(row.axis).u)};
+        }
+        default:
+            return {2 * angleOf(length(v), magnitude(turn.w)), directionOr(v * signOf(turn.w), {1, 0, 0})};
+    }
+}
+
+/// A hard limit is the same stiff, overdamped spring as a contact.
+inline constexpr float kJointSoftness = tolerance::kPushRate / tolerance::kStiffness;
+
+/// The row's new impulse. `speed` is the rate of its value, and `response` what a unit impulse adds to that.
+SCREE_HD float relaxRow(const JointRow& row, float value, float speed, float response, float impulse, float h) {
+    const bool isDrive = row.isDrive != 0;
+    const bool isBelow = value - row.low < row.high - value;
+    const float error = isDrive || isBelow ? value - row.low : value - row.high;
+    const bool isSlack = !isDrive && row.low != row.high && (isBelow ? error > 0 : error < 0);
+
+    // In effective masses and substeps, and capped at what a sweep can hold.
+    const float scale = row.byAcceleration != 0 ? h : h * response;
+    const float spring = lesser(row.stiffness * scale * h, tolerance::kStiffness);
+    const bool isHard = !isDrive && spring == tolerance::kStiffness;
+    const float firmness = isHard ? 1 / kJointSoftness : lesser(mad(row.damping, scale, spring), 1 / kJointSoftness);
+    if (firmness <= 0 || (isSlack && !isHard)) {
+        return 0;
+    }
+    const float pull = clamped(error / h * (spring / firmness), -tolerance::kMaxJointSpeed, tolerance::kMaxJointSpeed);
+    const float driven = isDrive ? row.high * (1 - spring / firmness) : 0;
+    const float target = isSlack ? -error / h : driven - pull;
+    const float wanted = firmness / (1 + firmness) * ((target - speed) / response + impulse);
+    if (isDrive) {
+        return clamped(wanted, -row.maxForce * h, row.maxForce * h);
+    }
+    if (row.low == row.high) {
+        return wanted;
+    }
+    return isBelow ? greater(wanted, 0.0F) : lesser(wanted, 0.0F);
+}
+
+}  // namespace scree

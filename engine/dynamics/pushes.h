@@ -1,0 +1,133 @@
+#pragma once
+
+// What accelerates a body besides gravity and its constraints. It is worked out once, and holds for the whole step.
+
+#include <array>
+#include "dynamics/solver_bodies.h"
+#include "scree/forces.h"
+
+namespace scree {
+
+struct ActiveForces {
+    std::array<FieldDef, kMaxFields> fields;  ///< Their directions are of unit length.
+    u32 fieldCount;
+    u32 grabbedIndex;  ///< An id's index, or kNone.
+    Vec3 grabPoint, grabTarget;
+};
+
+/// The acceleration at the ball's centre, before it fades.
+SCREE_HD Vec3 pushOf(const FieldDef& field, Vec3 offset, Vec3 velocity, float dt) {
+    constexpr float kDrag = 2.5F;  // Per second: how fast a body takes on the speed of the air.
+    const float drag = kDrag / mad(kDrag, dt, 1);
+    const Vec3 direction = toVec3(field.direction);
+    const float core = 0.1F * field.reach.radius;
+    if (field.type == FieldType::Wind) {
+        return mad(direction, field.strength, -velocity) * drag;
+    }
+    if (field.type == FieldType::Attractor) {
+        return mad(offset, -field.strength / greater(length(offset), core), velocity * (-0.3F * drag));
+    }
+    const Vec3 outward = mad(direction, -dot(offset, direction), offset);
+    const float radius = greater(length(outward), core);
+    const float speed = magnitude(field.strength);
+    const Vec3 around = cross(direction, outward) / radius;
+    const Vec3 air = mad(around, field.strength, direction * (0.45F * speed) - outward * (0.3F * speed / radius));
+    const float circling = dot(velocity, around);
+    return mad(air - velocity, drag, outward * (-circling * circling / (radius * radius)));
+}
+
+struct GatherPushes {
+    static constexpr const char* kName = "gather pushes";
+
+    BodyArrays bodies;
+    const ActiveForces* forces;
+    const StepSettings* settings;
+    Push* pushes;
+
+    SCREE_HD void operator()(u32 slot) const {
+        Push push{Vec3(0), 0, Vec3(0), 0};
+        if (bodies.inverseMass[slot].linear > tolerance::kImmovable) {
+            addFields(slot, push);
+            if (bodies.transform[slot].idIndex == forces->grabbedIndex) {
+                addGrab(slot, push);
+            }
+        }
+        if (bodies.surface[slot].hasDetail && bodies.inverseMass[slot].linear > 0) {
+            const Detail& detail = bodies.detail[slot];
+            const auto rate = [&](float damping) { return -damping / mad(damping, settings->timestep, 1); };
+            push.linear += mad(bodies.velocity[slot].linear.value, rate(detail.linearDamping),
+                               settings->gravity * (detail.gravityFactor - 1));
+            push.angular += bodies.velocity[slot].angular.value * rate(detail.angularDamping);
+        }
+        pushes[slot] = push;
+    }
+
+private:
+    SCREE_HD void addFields(u32 slot, Push& push) const {
+        const Vec3 position = bodies.centreOf(slot, bodies.transform[slot]);
+        for (u32 i = 0; i < forces->fieldCount; ++i) {
+            const FieldDef& field = forces->fields[i];
+            const Vec3 offset = position - toVec3(field.reach.centre);
+            const float share = 1 - squared(offset) / (field.reach.radius * field.reach.radius);
+            if (share > 0) {
+                push.linear += pushOf(field, offset, bodies.velocity[slot].linear.value, settings->timestep) *
+                               lesser(2 * share, 1.0F);
+                push.wakes = 1;
+            }
+        }
+    }
+
+    /// A critically damped spring, solved implicitly over the step with the mass that the point has.
+    SCREE_HD void addGrab(u32 slot, Push& push) const {
+        const float dt = settings->timestep;
+        const Transform transform = bodies.transform[slot];
+        const Velocity velocity = bodies.velocity[slot];
+        const InverseMass mass = bodies.inverseMass[slot];
+        const Vec3 point = toVec3(transform.position) + axesOf(toQuat(transform.rotation)).toWorld(forces->grabPoint);
+        const Vec3 arm = point - bodies.centreOf(slot, transform);
+        const Symmetric turning =
+            tensorInWorld(axesOf(bodies.inertiaFrameOf(slot, transform)), mass.angular / mass.linear);
+
+        constexpr float kRate = tolerance::kGrabRate;
+        const Vec3 braking = velocity.angular.value * (-0.3F * kRate / mad(0.3F * kRate, dt, 1));
+        const Vec3 moving = velocity.linear.value + cross(velocity.angular.value, arm);
+        const Vec3 stretch = forces->grabTarget - point;
+        const Vec3 wanted = mad(stretch * lesser(tolerance::kMaxGrabStretch / length(stretch), 1.0F), kRate * kRate,
+                                moving * -mad(kRate * kRate, dt, 2 * kRate)) /
+                            (mad(kRate, dt, 1) * mad(kRate, dt, 1));
+        Vec3 pull = solve(pointResponse(1, turning, arm), wanted - settings->gravity - cross(braking, arm));
+        pull *= lesser(tolerance::kMaxGrabAcceleration / length(pull), 1.0F);
+        push.linear += pull;
+        push.angular += braking + turning * cross(arm, pull);
+        push.wakes = 1;
+    }
+};
+
+/// For each body, between steps.
+struct ApplyBlast {
+    static constexpr const char* kName = "apply blast";
+
+    BodyArrays bodies;
+    Blast blast;
+
+    SCREE_HD void operator()(u32 slot) const {
+        const Transform transform = bodies.transform[slot];
+        const Vec3 offset = bodies.centreOf(slot, transform) - toVec3(blast.reach.centre);
+        const float share = 1 - squared(offset) / (blast.reach.radius * blast.reach.radius);
+        if (!(share > 0 && bodies.inverseMass[slot].linear > tolerance::kImmovable)) {
+            return;
+        }
+        // Uneven and upward, or a heap would only swell along the ground.
+        const Vec3 noise = scatterOf(transform.idIndex) - 0.5F;
+        const Vec3 away = directionOr(directionOr(offset, Vec3(0)) + mad(noise, 0.4F, {0, 0.6F, 0}), {0, 1, 0});
+        const Surface surface = bodies.surface[slot];
+        const float spin = lesser(0.5F * blast.speed / (length(surface.core) + surface.radius), 25.0F);
+        bodies.velocity[slot].linear.value += away * (blast.speed * share);
+        if (smallest(bodies.inverseMass[slot].angular) > tolerance::kImmovable) {
+            bodies.velocity[slot].angular.value += noise * (spin * share);
+        }
+        bodies.rest[slot] = {};
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "scree/body.h"
+
+namespace scree {
+
+inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
+
+/// Bits for the axes of a joint's frame A.
+enum JointAxes : std::uint8_t { kAxisX = 1, kAxisY = 2, kAxisZ = 4, kAllAxes = 7 };
+
+/// Keeps a measure of frame B against frame A within a range, in metres or radians. With one axis the measure is the
+/// signed offset along it or turn about it. With two it is the distance from the third axis, or the angle by which
+/// that axis swings. With three it is the whole distance or angle.
+struct JointLimit {
+    bool angular = false;
+    std::uint8_t axes = kAllAxes;
+    float min = 0, max = 0;
+    float stiffness = kUnlimited;  ///< Less makes it a spring outside the range.
+    float damping = 0;
+
+    friend bool operator==(const JointLimit&, const JointLimit&) = default;
+};
+
+/// A motor or a spring on one axis. It pushes with stiffness * (position - x) + damping * (velocity - v).
+struct JointDrive {
+    bool angular = true;
+    std::uint8_t axis = 0;  ///< 0, 1 or 2.
+    float position = 0, velocity = 0;
+    float stiffness = 0, damping = 0;
+    float maxForce = kUnlimited;
+    bool byAcceleration = false;  ///< Stiffness and damping are per unit of the mass that is moved.
+
+    friend bool operator==(const JointDrive&, const JointDrive&) = default;
+};
+
+/// Any of the six degrees of freedom between two frames, limited or driven.
+struct JointDef {
+    std::optional<BodyId> bodyA{}, bodyB{};  ///< Without one, its frame is fixed in the world.
+    Pose frameA{}, frameB{};                 ///< In each body's own frame.
+    std::vector<JointLimit> limits{};
+    std::vector<JointDrive> drives{};
+    float breakForce = kUnlimited;
+    float breakTorque = kUnlimited;
+    bool collide = false;  ///< Whether the two bodies touch each other.
+    bool broken = false;   ///< A broken joint does nothing.
+
+    friend bool operator==(const JointDef&, const JointDef&) = default;
+};
+
+/// Gives each body that the joints name the id `rename(id)`.
+template <class Rename>
+void renameBodies(std::vector<JointDef>& joints, const Rename& rename) {
+    for (JointDef& joint : joints) {
+        for (std::optional<BodyId>* body : {&joint.bodyA, &joint.bodyB}) {
+            if (*body) {
+                *body = rename(**body);
+            }
+        }
+    }
+}
+
+/// Never used twice in one world, until it is reset.
+struct JointId {
+    std::uint32_t serial = 0;
+
+    friend auto operator<=>(const JointId&, const JointId&) = default;
+};
+
+inline constexpr std::uint32_t kMaxJoints = 1U << 22U;
+inline constexpr std::uint32_t kMaxJointRows = 32;  ///< Limits and drives in one joint.
+
+/// Throws InputError, naming the field, if a world would refuse this joint whatever its bodies.
+void validate(const JointDef& joint);
+
+/// The limits of the usual joints. Each turns about, or slides along, the frames' X axis.
+namespace joints {
+
+inline std::vector<JointLimit> fixed() {
+    return {{}, {.angular = true}};
+}
+inline std::vector<JointLimit> ball() {
+    return {JointLimit{}};
+}
+inline std::vector<JointLimit> hinge(float min = -kUnlimited, float max = kUnlimited) {
+    return {{}, {true, kAxisY | kAxisZ}, {true, kAxisX, min, max}};
+}
+inline std::vector<JointLimit> slider(float min = -kUnlimited, float max = kUnlimited) {
+    return {{false, kAxisY | kAxisZ}, {.angular = true}, {false, kAxisX, min, max}};
+}
+inline std::vector<JointLimit> distance(float min, float max) {
+    return {{false, kAllAxes, min, max}};
+}
+inline std::vector<JointLimit> coneTwist(float swing, float twist) {
+    return {{}, {true, kAxisY | kAxisZ, 0, swing}, {true, kAxisX, -twist, twist}};
+}
+
+/// Holds a speed with all of `maxForce`.
+inline JointDrive motor(float velocity, float maxForce, bool angular = true) {
+    constexpr float kStiff = 1e5F;
+    return {.angular = angular, .velocity = velocity, .damping = kStiff, .maxForce = maxForce, .byAcceleration = true};
+}
+
+}  // namespace joints
+
+/// A pose in the world, as seen from a body's frame: what `frameA` and `frameB` want.
+Pose relativePose(const Pose& body, const Pose& inWorld);
+/// The reverse: a pose in a body's frame, in the world.
+Pose composePoses(const Pose& body, const Pose& inBody);
+
+}  // namespace scree

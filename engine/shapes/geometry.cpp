@@ -1,0 +1,191 @@
+#include "shapes/geometry.h"
+
+#include <fmt/format.h>
+
+#include "collision/parts.h"
+#include "runtime/validation.h"
+
+namespace scree {
+namespace {
+
+Form formOfHull(std::span<const Float3> points) {
+    Form form{.hull = hullOf(points)};
+    const Hull& hull = *form.hull;
+    form.set.addHull(hull);
+    // About a point of its own, which keeps the sums exact for a hull far from the origin.
+    const auto at = [&](std::size_t i) {
+        return glm::dvec3(hull.points[hull.triangles[i]]) - glm::dvec3(hull.points[0]);
+    };
+    MassSums local;
+    for (std::size_t i = 0; i < hull.triangles.size(); i += 3) {
+        local.addTriangle(at(i), at(i + 1), at(i + 2));
+    }
+    form.mass.add(local, {toFloat3(hull.points[0]), {}});
+    return form;
+}
+
+Form formOfSolid(const ShapeDef& shape) {
+    const bool isBox = shape.type == ShapeType::Box;
+    const Vec3 spine{0, shape.type == ShapeType::Capsule ? shape.halfHeight : 0, 0};
+    return {{{partOfSolid(shape.type, isBox ? toVec3(shape.halfExtents) : spine, isBox ? 0 : shape.radius)}},
+            massSumsOf(shape)};
+}
+
+Form formOfCompound(const ShapeSource& source, bool solid) {
+    Form form;
+    for (const ChildShape& child : source.children) {
+        const Form plain = child.shape.geometry ? Form{} : formOfSolid(child.shape);
+        const Form& own = child.shape.geometry ? child.shape.geometry->form(solid) : plain;
+        form.set.add(own.set, child.pose, skinOf(child.material, child.filter, child.trigger));
+        if (!child.trigger) {
+            form.mass.add(own.mass, child.pose);
+        }
+    }
+    return form;
+}
+
+Form formOf(const ShapeSource& source, bool solid) {
+    Part part = partOfSolid(ShapeType::Capsule, {source.radius, source.halfHeight, source.topRadius}, 0);
+    switch (source.type) {
+        case ShapeType::TaperedCapsule:
+            part.radius = lesser(source.radius, source.topRadius);
+            part.core -= Vec3{part.radius, 0, part.radius};
+            return {{{part}}, MassSums::ofRound(source.radius, source.topRadius, source.halfHeight)};
+        case ShapeType::Cylinder:
+        case ShapeType::Cone:
+            part.kind = PartKind::Frustum;
+            return {{{part}}, MassSums::ofFrustum(source.radius, source.topRadius, source.halfHeight)};
+        case ShapeType::Hull:
+            return formOfHull(source.points);
+        case ShapeType::Compound:
+            return formOfCompound(source, solid);
+        default:
+            break;
+    }
+    const Triangles triangles = trianglesOf(source);
+    if (solid) {
+        return formOfHull(triangles.corners);
+    }
+    Form form;
+    form.set.addTriangles(triangles.corners, triangles.indices);
+    return form;
+}
+
+/// Checks the source, and works out what is known of the shape without making its parts.
+void survey(Geometry& geometry) {
+    ShapeSource& source = geometry.source;
+    validate(source);
+    if (source.type == ShapeType::Cylinder) {
+        source.topRadius = source.radius;
+    }
+    const float widest = greater(source.radius, source.topRadius);
+    if (source.type <= ShapeType::TaperedCapsule) {
+        geometry.bound = source.type == ShapeType::TaperedCapsule ? widest + source.halfHeight
+                                                                  : length({widest, source.halfHeight, 0});
+    } else if (source.type == ShapeType::Compound) {
+        geometry.partCount = 0;
+        for (const ChildShape& child : source.children) {
+            const Geometry* own = child.shape.geometry.get();
+            geometry.depth = greater(geometry.depth, own == nullptr ? 1 : own->depth + 1);
+            geometry.partCount += own == nullptr ? 1 : greater<u64>(own->partCount, 1);
+            geometry.hasTriangles = geometry.hasTriangles || hasTriangles(child.shape);
+            geometry.bound = greater(geometry.bound, length(toVec3(child.pose.position)) + boundOf(child.shape));
+        }
+    } else {
+        const Triangles triangles = trianglesOf(source);
+        geometry.hasTriangles = source.type != ShapeType::Hull;
+        geometry.partCount = greater<u64>(triangles.indices.size() / 3, 1);
+        for (const Float3 corner : triangles.corners) {
+            geometry.bound = greater(geometry.bound, length(toVec3(corner)));
+        }
+    }
+    if (geometry.partCount > kMaxShapeParts || geometry.depth > kMaxShapeDepth) {
+        throw InputError(fmt::format("the shape has {} parts in {} levels, and the limits are {} and {}",
+                                     geometry.partCount, geometry.depth, kMaxShapeParts, kMaxShapeDepth));
+    }
+}
+
+}  // namespace
+
+Triangles trianglesOf(const ShapeSource& source) {
+    if (source.type != ShapeType::HeightField) {
+        return {source.points, source.triangles};
+    }
+    Triangles field;
+    const u32 columns = source.columns;
+    const auto rows = static_cast<u32>(source.heights.size() / columns);
+    const auto placeOf = [&](u32 i, u32 count) {
+        return (static_cast<float>(i) - 0.5F * static_cast<float>(count - 1)) * source.spacing;
+    };
+    for (u32 i = 0; i < rows * columns; ++i) {
+        field.corners.push_back({placeOf(i % columns, columns), source.heights[i], placeOf(i / columns, rows)});
+        if (i % columns + 1 < columns && i / columns + 1 < rows) {
+            field.indices.insert(field.indices.end(), {i, i + columns, i + 1, i + 1, i + columns, i + columns + 1});
+        }
+    }
+    return field;
+}
+
+MassSums massSumsOf(const ShapeDef& shape) {
+    if (shape.geometry) {
+        return shape.geometry->form(true).mass;
+    }
+    if (shape.type == ShapeType::Box) {
+        return MassSums::ofBox(toVec3(shape.halfExtents));
+    }
+    return MassSums::ofRound(shape.radius, shape.radius, shape.type == ShapeType::Capsule ? shape.halfHeight : 0);
+}
+
+const Form& Geometry::form(bool solid) const {
+    const std::size_t which = solid && hasTriangles ? 1 : 0;
+    Form& made = forms_.at(which);
+    std::call_once(formed_.at(which), [&] {
+        made = formOf(source, solid);
+        for (const Part& part : made.set.parts) {
+            const Vec3 half = spanOf(axesOf(part.rotation), part.halfExtents());
+            const bool isFirst = &part == made.set.parts.data();
+            made.low = lesser(part.centre - half, isFirst ? Vec3(kFar) : made.low);
+            made.high = greater(part.centre + half, isFirst ? Vec3(-kFar) : made.high);
+        }
+    });
+    return made;
+}
+
+ShapeDef makeShape(ShapeSource source) {
+    const auto geometry = std::make_shared<Geometry>();
+    geometry->source = std::move(source);
+    survey(*geometry);
+    // Here and not in a world, so that a loader's thread does the work, and any error comes early.
+    if (geometry->form(false).set.parts.empty() && geometry->source.type != ShapeType::Compound) {
+        throw InputError("none of the shape's triangles has any area");
+    }
+    return {.type = geometry->source.type, .geometry = geometry};
+}
+
+const ShapeSource* sourceOf(const ShapeDef& shape) {
+    return shape.geometry ? &shape.geometry->source : nullptr;
+}
+
+bool hasTriangles(const ShapeDef& shape) {
+    return shape.geometry && shape.geometry->hasTriangles;
+}
+
+float boundOf(const ShapeDef& shape) {
+    switch (shape.type) {
+        case ShapeType::Box:
+            return length(toVec3(shape.halfExtents));
+        case ShapeType::Sphere:
+            return shape.radius;
+        case ShapeType::Capsule:
+            return shape.radius + shape.halfHeight;
+        default:
+            return shape.geometry ? shape.geometry->bound : 0;
+    }
+}
+
+bool operator==(const ShapeDef& a, const ShapeDef& b) {
+    return a.type == b.type && a.halfExtents == b.halfExtents && a.radius == b.radius && a.halfHeight == b.halfHeight &&
+           (a.geometry == b.geometry || (a.geometry && b.geometry && a.geometry->source == b.geometry->source));
+}
+
+}  // namespace scree

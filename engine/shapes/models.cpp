@@ -1,0 +1,160 @@
+// The triangles that draw a shape.
+
+#include "shapes/geometry.h"
+
+namespace scree {
+namespace {
+
+constexpr u32 kAround = 24;
+constexpr float kTurn = 6.2831853F;
+
+/// A point of an outline that is spun about Y: its radius and height, and those parts of its normal.
+struct Ring {
+    float radius, y, outward, up;
+};
+
+Model spun(const std::vector<Ring>& rings) {
+    Model model;
+    for (const Ring& ring : rings) {
+        const auto first = static_cast<u32>(model.vertices.size());
+        // Where the outline only turns a corner, there is nothing between the rings to draw.
+        const bool joins = first > 0 && ((&ring - 1)->radius != ring.radius || (&ring - 1)->y != ring.y);
+        for (u32 i = 0; i < kAround; ++i) {
+            const Vec3 out = axesOf(turnBy({0, kTurn * (static_cast<float>(i) / kAround - 0.5F), 0})).z;
+            model.vertices.push_back({{out.x * ring.radius, ring.y, out.z * ring.radius},
+                                      {out.x * ring.outward, ring.up, out.z * ring.outward}});
+            if (const u32 next = first + (i + 1) % kAround; joins) {
+                model.triangles.insert(model.triangles.end(), {first + i - kAround, next - kAround, next,
+                                                               first + i - kAround, next, first + i});
+            }
+        }
+    }
+    return model;
+}
+
+Model roundModel(float radius, float topRadius, float halfHeight) {
+    constexpr int kRings = 5;
+    const float sine = halfHeight > 0 ? clamped((radius - topRadius) / (2 * halfHeight), -1.0F, 1.0F) : 0;
+    const float seam = angleOf(sine, root(1 - sine * sine));
+    std::vector<Ring> rings;
+    for (int i = 0; i <= 2 * kRings + 1; ++i) {
+        const bool upper = i > kRings;
+        const float share = static_cast<float>(upper ? i - kRings - 1 : kRings - i) / kRings;
+        const Vec3 normal = axesOf(turnBy({0, 0, glm::mix(seam, (upper ? kTurn : -kTurn) / 4, share)})).x;
+        const float r = upper ? topRadius : radius;
+        rings.push_back({r * normal.x, r * normal.y + (upper ? halfHeight : -halfHeight), normal.x, normal.y});
+    }
+    return spun(rings);
+}
+
+Model frustumModel(float radius, float topRadius, float h) {
+    const Vec3 side = directionOr({2 * h, radius - topRadius, 0}, {1, 0, 0});
+    return spun({{0, -h, 0, -1},
+                 {radius, -h, 0, -1},
+                 {radius, -h, side.x, side.y},
+                 {topRadius, h, side.x, side.y},
+                 {topRadius, h, 0, 1},
+                 {0, h, 0, 1}});
+}
+
+Model boxModel(Vec3 half) {
+    Model model{.triangles = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                              2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
+    for (u32 i = 0; i < 8; ++i) {
+        model.vertices.push_back({toFloat3(half * (Vec3{i & 1U, i >> 1U & 1U, i >> 2U} * 2.0F - 1.0F))});
+    }
+    return model;
+}
+
+/// A height field is shaded smoothly, and a mesh flat, since it may have creases.
+Model sheetModel(const ShapeSource& source) {
+    const Triangles sheet = trianglesOf(source);
+    std::vector<Vec3> normals(sheet.corners.size(), Vec3(0));
+    for (std::size_t t = 0; source.type == ShapeType::HeightField && t < sheet.indices.size(); t += 3) {
+        const auto at = [&](std::size_t i) { return toVec3(sheet.corners[sheet.indices[t + i]]); };
+        for (std::size_t i = 0; i < 3; ++i) {
+            normals[sheet.indices[t + i]] += cross(at(1) - at(0), at(2) - at(0));
+        }
+    }
+    Model model{.triangles = sheet.indices};
+    for (std::size_t i = 0; i < normals.size(); ++i) {
+        model.vertices.push_back({sheet.corners[i], toFloat3(directionOr(normals[i], Vec3(0)))});
+    }
+    return model;
+}
+
+std::shared_ptr<const Model> modelOf(const ShapeDef& shape, bool solid) {
+    constexpr float kPlaneHalfWidth = 500;
+    switch (shape.type) {
+        case ShapeType::Plane:
+            return std::make_shared<Model>(spun({{kPlaneHalfWidth, 0, 0, 1}, {0, 0, 0, 1}}));
+        case ShapeType::Box:
+            return std::make_shared<Model>(boxModel(toVec3(shape.halfExtents)));
+        case ShapeType::Sphere:
+        case ShapeType::Capsule:
+            return std::make_shared<Model>(roundModel(shape.radius, shape.radius, boundOf(shape) - shape.radius));
+        default:
+            return shape.geometry->model(solid);
+    }
+}
+
+Model draw(const Geometry& geometry, bool solid) {
+    const ShapeSource& source = geometry.source;
+    Model model;
+    if (const std::optional<Hull>& hull = geometry.form(solid).hull) {
+        for (const Vec3 point : hull->points) {
+            model.vertices.push_back({toFloat3(point)});
+        }
+        model.triangles = hull->triangles;
+    } else if (source.type == ShapeType::Compound) {
+        for (const ChildShape& child : source.children) {
+            if (!child.trigger) {
+                model.append(*modelOf(child.shape, solid), child.pose);
+            }
+        }
+    } else if (source.type == ShapeType::TaperedCapsule) {
+        model = roundModel(source.radius, source.topRadius, source.halfHeight);
+    } else {
+        model = geometry.hasTriangles ? sheetModel(source)
+                                      : frustumModel(source.radius, source.topRadius, source.halfHeight);
+    }
+    return model;
+}
+
+}  // namespace
+
+const std::shared_ptr<const Model>& Geometry::model(bool solid) const {
+    const std::size_t which = solid && hasTriangles ? 1 : 0;
+    std::call_once(modelled_.at(which), [&] { models_.at(which) = std::make_shared<Model>(draw(*this, solid)); });
+    return models_.at(which);
+}
+
+std::shared_ptr<const Model> modelOf(const ShapeDef& shape) {
+    return modelOf(shape, false);
+}
+
+std::shared_ptr<const Model> modelOf(const BodyDef& body) {
+    return body.model ? body.model : modelOf(body.shape, body.motion == Motion::Dynamic);
+}
+
+void Model::append(const Model& other, const Pose& pose) {
+    const auto first = static_cast<u32>(vertices.size());
+    const Axes axes = axesOf(unit(toQuat(pose.rotation)));
+    for (const Vertex& vertex : other.vertices) {
+        vertices.push_back({toFloat3(toVec3(pose.position) + axes.toWorld(toVec3(vertex.position))),
+                            toFloat3(axes.toWorld(toVec3(vertex.normal))), vertex.colour});
+    }
+    for (const u32 index : other.triangles) {
+        triangles.push_back(first + index);
+    }
+}
+
+float Model::bound() const {
+    float most = 0;
+    for (const Vertex& vertex : vertices) {
+        most = greater(squared(toVec3(vertex.position)), most);
+    }
+    return root(most);
+}
+
+}  // namespace scree
