@@ -8,10 +8,12 @@ find_package(Jolt QUIET)
 # All of the program that needs no window, so that the tests can link it.
 add_library(scree_app_core STATIC
   bench/comparison.cpp
+  bench/rewind_trial.cpp
   bench/state_quality.cpp
   director.cpp
   divergence.cpp
   preferences.cpp
+  session/cargo.cpp
   session/hands.cpp
   session/journal.cpp
   session/survey.cpp

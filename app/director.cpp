@@ -5,8 +5,10 @@
 #include <future>
 
 #include <algorithm>
+#include "app/session/cargo.h"
 #include "scenes/bake/bake.h"
 #include "scenes/playing.h"
+#include "scenes/snapshot_file.h"
 #include "scree/device.h"
 
 namespace scree {
@@ -26,28 +28,6 @@ struct Finally {
 template <class Undo>
 Finally(Undo) -> Finally<Undo>;
 
-/// A scene's dynamic bodies and the joints among them, lifted clear of `top`.
-AddBodies cargoOf(Scene scene, float top) {
-    AddBodies cargo;
-    std::vector<u32> placeOf;
-    float bottom = std::numeric_limits<float>::max();
-    for (BodyDef& body : scene.bodies) {
-        placeOf.push_back(body.motion == Motion::Dynamic ? static_cast<u32>(cargo.bodies.size()) : kNone);
-        if (body.motion == Motion::Dynamic) {
-            bottom = std::min(bottom, body.position.y - boundOf(body.shape));
-            cargo.bodies.push_back(std::move(body));
-        }
-    }
-    for (BodyDef& body : cargo.bodies) {
-        body.position.y += std::max(top - bottom, 0.0F);
-    }
-    const auto comesAlong = [&](std::optional<BodyId> body) { return body && placeOf.at(body->index) != kNone; };
-    std::ranges::copy_if(scene.joints, std::back_inserter(cargo.joints),
-                         [&](const JointDef& joint) { return comesAlong(joint.bodyA) && comesAlong(joint.bodyB); });
-    renameBodies(cargo.joints, [&](BodyId id) { return BodyId{placeOf[id.index], 0}; });
-    return cargo;
-}
-
 /// A seek takes steps that are not for showing.
 template <class Seek>
 void unseen(World& world, const Seek& seek) {
@@ -63,9 +43,8 @@ std::string absolute(const std::string& path) {
 }  // namespace
 
 Director::Director(const WorldDef& def)
-    // A CPU takes longer over each step of a seek, so it gets checkpoints more often.
     : def_(def),
-      journal_({.interval = def.backend != BackendChoice::Cpu && probeGpu().gpu ? 120U : 30U}),
+      journal_(Journal::Limits::onBackend(def.backend != BackendChoice::Cpu && probeGpu().gpu)),
       worker_(def, {.paused = true}) {
     worker_.setBeforeStep([this](World& world) {
         if (world.stepsTaken() == failAtStep_) {
@@ -114,9 +93,9 @@ void Director::drop(World& world, Scene scene) {
     if (scene.rain && !scene.snapshot) {
         journal_.act(world, *scene.rain);
     } else {
-        const std::optional<Bounds> present = world.extent();
-        journal_.act(world,
-                     cargoOf(std::move(scene), present ? present->high.y : std::numeric_limits<float>::lowest()));
+        AddBodies cargo = cargoOf(std::move(scene));
+        liftClear(cargo.bodies, world);
+        journal_.act(world, cargo);
     }
 }
 

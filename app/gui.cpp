@@ -54,8 +54,9 @@ void applyTheme(float scale) {
           {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_TableHeaderBg, ImGuiCol_Separator});
     paint({0.25F, 0.30F, 0.37F, 1}, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
     paint({0.32F, 0.38F, 0.46F, 1}, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
-    paint({0.95F, 0.62F, 0.33F, 1},
-          {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines});
+    paint({0.95F, 0.62F, 0.33F, 1}, {ImGuiCol_CheckMark, ImGuiCol_PlotLines});
+    paint({0.66F, 0.33F, 0.19F, 1},
+          {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});  // Dark enough to read the value over.
     paint({0.17F, 0.55F, 0.50F, 1}, {ImGuiCol_PlotHistogram});
     paint({0.58F, 0.63F, 0.70F, 1}, {ImGuiCol_TextDisabled});
     paint({0, 0, 0, 0}, {ImGuiCol_ScrollbarBg, ImGuiCol_Tab});

@@ -163,6 +163,7 @@ void addCommands(CLI::App& app, Options& options) {
         ->type_name("SCENE");
     addCount(bench, "--steps", options.steps, 2, kAnyCount, "Steps for each scene (default: 900)");
     bench.add_flag("--json", options.json, "Print JSON, one object a line, instead of tables");
+    bench.add_flag("--rewind", options.rewind, "Also time the sandbox's rewind, and weigh its history");
     addWorldOptions(bench, options);
 }
 

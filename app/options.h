@@ -45,6 +45,7 @@ struct Options {
 
     std::optional<std::uint32_t> bodies;
     bool stepsGiven = false;
+    bool rewind = false;
     std::string bake, out, record;
     std::uint64_t stride = 1;
     Gauge gauge = Gauge::None;

@@ -5,7 +5,6 @@
 namespace scree {
 namespace {
 
-constexpr u32 kVerticesPerGlInstance = 8192;
 // As in shaders/body.vert.
 constexpr GLint kFirstBodyUniform = 0;
 constexpr GLint kCopiesUniform = 1;
@@ -14,11 +13,12 @@ constexpr GLuint kVertexBinding = 1;
 }  // namespace
 
 template <class Vertex>
-Mesh::Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices, GLenum primitive)
+Mesh::Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices, GLenum primitive,
+           u32 verticesPerGlInstance)
     : primitive_(primitive),
       vertexCount_(1U << bitWidth(static_cast<u32>(vertices.size()) - 1)),
       indexCount_(static_cast<u32>(indices.size())),
-      copies_(std::max(kVerticesPerGlInstance / vertexCount_, 1U)) {
+      copies_(std::max(verticesPerGlInstance / vertexCount_, 1U)) {
     std::vector<GLuint> repeated;
     for (u32 copy = 0; copy < copies_; ++copy) {
         for (const u32 index : indices) {
@@ -83,7 +83,8 @@ Mesh Mesh::of(const Model& model) {
     for (const Model::Vertex& vertex : model.vertices) {
         vertices.push_back({vertex.position, vertex.colour, vertex.normal});
     }
-    return {vertices, model.triangles};
+    // A file can have thousands of models, so their indices are repeated less.
+    return {vertices, model.triangles, GL_TRIANGLES, 512};
 }
 
 void Mesh::draw(BatchRange range) const {

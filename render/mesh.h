@@ -26,7 +26,8 @@ public:
 
 private:
     template <class Vertex = glm::vec4>
-    Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices, GLenum primitive = GL_TRIANGLES);
+    Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices, GLenum primitive = GL_TRIANGLES,
+         u32 verticesPerGlInstance = 8192);
 
     GLenum primitive_;
 

@@ -1,6 +1,12 @@
 find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
+# The least that saves and restores a world. The tests under ThreadSanitizer build no more than this.
+add_library(scree_snapshots STATIC actions.cpp rain.cpp record_layout.cpp reference_scenes.cpp snapshot_file.cpp)
+scree_compile_options(scree_snapshots)
+target_include_directories(scree_snapshots PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(scree_snapshots PUBLIC scree_engine fmt::fmt PRIVATE ZLIB::ZLIB)
+
 add_library(scree_scenes STATIC
   bake/bake.cpp
   bake/glb_sink.cpp
@@ -17,9 +23,6 @@ add_library(scree_scenes STATIC
   json_text.cpp
   playback.cpp
   playing.cpp
-  rain.cpp
-  record_layout.cpp
-  reference_scenes.cpp
   scene.cpp
   scene_json.cpp
   scene_json_writer.cpp
@@ -29,10 +32,8 @@ add_library(scree_scenes STATIC
   showcase/machines.cpp
   showcase/rocks.cpp
   showcase/weather.cpp
-  snapshot_file.cpp
   spawning.cpp
   spelling.cpp)
 scree_compile_options(scree_scenes)
-target_include_directories(scree_scenes PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(scree_scenes PUBLIC scree_engine fmt::fmt
-  PRIVATE scree_internals simdjson::simdjson ZLIB::ZLIB TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+target_link_libraries(scree_scenes PUBLIC scree_snapshots
+  PRIVATE scree_internals simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)

@@ -66,6 +66,14 @@ struct Cue {
     Action action;
 };
 
+/// One lambda for each kind of action, for std::visit.
+template <class... Cases>
+struct Overloaded : Cases... {
+    using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
 /// Throws InputError if a world would refuse the action.
 void validate(const Action& action);
 

@@ -1,30 +1,9 @@
 #include "scenes/playback.h"
 
-#include <algorithm>
-
 #include "scenes/playing.h"
 
 namespace scree {
 namespace {
-
-template <class... Cases>
-struct Overloaded : Cases... {
-    using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
-
-void validateAddition(const AddBodies& added) {
-    std::ranges::for_each(added.bodies, [](const BodyDef& body) { validate(body); });
-    for (const JointDef& joint : added.joints) {
-        validate(joint);
-        for (const std::optional<BodyId>& body : {joint.bodyA, joint.bodyB}) {
-            if (body && body->index >= added.bodies.size()) {
-                throw InputError("a joint names a body that is not added with it");
-            }
-        }
-    }
-}
 
 void add(World& world, const AddBodies& added) {
     const std::vector<BodyId> ids = world.addBodies(added.bodies);
@@ -60,19 +39,6 @@ void freeze(World& world, const FreezeWithin& order) {
 }
 
 }  // namespace
-
-void validate(const Action& action) {
-    std::visit(Overloaded{[](const AddBodies& added) { validateAddition(added); },
-                          [](const EraseWithin& order) { validate(order.ball); },
-                          [](const FreezeWithin& order) { validate(order.ball); },
-                          [](const SetFields& order) { validate(Snapshot{.fields = order.fields}); },
-                          [](const SetGrab& order) { validate(order.grab.value_or(Grab{})); },
-                          [](const ChangeBody& order) { validate(order.body); }, [](const RemoveBody&) {},
-                          [](const Blast& blast) { validate(blast); },
-                          [](const PhysicsSettings& physics) { validate(physics); },
-                          [](const RainDef& rain) { validate(rain); }},
-               action);
-}
 
 Playback::Playback(World& world, const Scene& scene)
     : rain_(startScene(world, scene)),

@@ -37,18 +37,6 @@ Scene readSceneFile(const std::filesystem::path& path) {
 
 }  // namespace
 
-Scene sceneOf(Snapshot snapshot) {
-    Scene scene{
-        .physics = snapshot.physics, .bodies = snapshot.bodies, .joints = snapshot.joints, .fields = snapshot.fields};
-    std::vector<std::uint32_t> placeOf(snapshot.ids.size() + snapshot.freeIds.size());
-    for (std::uint32_t place = 0; place < snapshot.ids.size(); ++place) {
-        placeOf.at(snapshot.ids[place].index) = place;
-    }
-    renameBodies(scene.joints, [&](BodyId id) { return BodyId{placeOf.at(id.index), 0}; });
-    scene.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
-    return scene;
-}
-
 Scene loadScene(const std::string& nameOrPath, std::uint64_t seed) {
     return loadScene(nameOrPath, seed, std::nullopt);
 }

@@ -41,9 +41,6 @@ struct Scene {
     bool isScenery = false;               ///< It is one static body, from a file that has no physics.
 };
 
-/// A scene that goes on from the snapshot.
-Scene sceneOf(Snapshot snapshot);
-
 /// Runs a reader, and puts the name of its source before any complaint.
 template <class Read>
 Scene naming(std::string_view source, const Read& read) {

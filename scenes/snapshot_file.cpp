@@ -106,6 +106,18 @@ Scene decode(std::string_view bytes) {
 
 }  // namespace
 
+Scene sceneOf(Snapshot snapshot) {
+    Scene scene{
+        .physics = snapshot.physics, .bodies = snapshot.bodies, .joints = snapshot.joints, .fields = snapshot.fields};
+    std::vector<std::uint32_t> placeOf(snapshot.ids.size() + snapshot.freeIds.size());
+    for (std::uint32_t place = 0; place < snapshot.ids.size(); ++place) {
+        placeOf.at(snapshot.ids[place].index) = place;
+    }
+    renameBodies(scene.joints, [&](BodyId id) { return BodyId{placeOf.at(id.index), 0}; });
+    scene.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
+    return scene;
+}
+
 bool looksLikeSnapshot(std::string_view bytes) {
     return bytes.starts_with(kMagic.substr(0, 2));
 }

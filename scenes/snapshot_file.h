@@ -11,6 +11,9 @@ namespace scree {
 inline constexpr std::uint32_t kSnapshotVersion = 2;
 inline constexpr std::size_t kMaxSnapshotBytes = std::size_t{6} << 30U;
 
+/// A scene that goes on from the snapshot.
+Scene sceneOf(Snapshot snapshot);
+
 /// Whether the bytes begin as a snapshot file does.
 bool looksLikeSnapshot(std::string_view bytes);
 std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain,

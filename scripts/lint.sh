@@ -3,12 +3,18 @@
 set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 source scripts/common.sh
-install_packages clang-format clang-tidy shellcheck
+install_packages clang-format clang-tidy shellcheck python3-venv
 
 folders=(engine scenes render app tests)
 find "${folders[@]}" \( -name '*.h' -o -name '*.cpp' -o -name '*.cuh' -o -name '*.cu' \) -print0 |
   xargs -0 clang-format --dry-run --Werror
 shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/lint.sh
+
+if [[ ! -x build/ruff/bin/ruff ]]; then  # Debian 12 has no package of it.
+  python3 -m venv build/ruff
+  build/ruff/bin/pip install --quiet --disable-pip-version-check 'ruff==0.8.*'
+fi
+build/ruff/bin/ruff check --quiet --no-cache tests
 
 # clang-tidy cannot parse current CUDA, so it sees the stages through the CPU backend, and nvcc's warnings are errors.
 run-clang-tidy -p build -quiet -j "$(nproc)" "^$PWD/($(IFS='|' && echo "${folders[*]}"))/.*\.cpp$" 2>&1 |

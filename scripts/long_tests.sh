@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The part of ./test.sh that --long adds.
 
+install_packages blender python3-numpy
 ctest --test-dir build --output-on-failure --tests-regex '^Long'
 
 echo "== AddressSanitizer and UndefinedBehaviorSanitizer"
@@ -15,9 +16,9 @@ echo "== Fuzzing the readers"
 install_packages clang libclang-rt-dev
 configure fuzz
 cmake --build --preset fuzz --parallel "$jobs"
-for reader in scene snapshot; do
+for reader in scene snapshot gltf obj stl; do
   mkdir -p "build/fuzz/corpus-$reader"
-  fixed_addresses "build/fuzz/bin/fuzz_$reader" -max_total_time=30 -timeout=20 -verbosity=0 -print_funcs=0 \
+  fixed_addresses "build/fuzz/bin/fuzz_$reader" -max_total_time=20 -timeout=20 -verbosity=0 -print_funcs=0 \
     -print_final_stats=1 -artifact_prefix=build/fuzz/ "build/fuzz/corpus-$reader" tests/data
 done
 
@@ -30,6 +31,7 @@ hash_from() { "$1" run mixed-512 --steps 300 | grep -o '"hash".*'; }
 if command -v compute-sanitizer >/dev/null && nvidia-smi >/dev/null 2>&1; then
   for tool in memcheck racecheck synccheck; do
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run mixed-512 --backend cuda --steps 100 --mirror --sleep on
+    compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-shape.json --backend cuda --steps 100
   done
   compute-sanitizer --leak-check full --error-exitcode 1 build/bin/scree_thread_tests --gtest_filter='Long*Gpu'
 else

@@ -91,7 +91,7 @@ vec4 shade(vec3 position, vec3 normal, vec3 albedo, uint look, vec3 grain) {
         light += mix(straightOn, vec3(1.0), slant) * highlight(finish, roughness, normal, grain, toEye) * sun * kSunLight;
     }
     if ((look & kIsSelected) != 0u) {
-        light = mix(light, vec3(2.6, 2.1, 0.6), 0.18 + 0.7 * grazing * grazing);
+        light = mix(light, vec3(2.6, 2.1, 0.6), 0.35 + 0.6 * grazing * grazing);
     }
     float haze = range / (9.0 * focusDistance);
     float clear = exp2(-haze * haze * 1.5);

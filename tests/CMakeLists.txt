@@ -4,7 +4,7 @@ include(GoogleTest)
 function(scree_add_tests target)
   add_executable(${target} ${ARGN})
   scree_compile_options(${target})
-  target_link_libraries(${target} PRIVATE scree_scenes scree_internals GTest::gmock GTest::gtest_main)
+  target_link_libraries(${target} PRIVATE scree_snapshots scree_internals GTest::gmock GTest::gtest_main)
   target_compile_definitions(${target} PRIVATE SCREE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   # The tests are quick as they are, and compile in half the time.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
@@ -33,6 +33,7 @@ scree_add_tests(scree_tests
   scenes/scene_json_test.cpp
   scenes/showcase_test.cpp
   scenes/snapshot_file_test.cpp)
+target_link_libraries(scree_tests PRIVATE scree_scenes)
 if(SCREE_HAS_CUDA)
   target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
 endif()

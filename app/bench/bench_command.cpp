@@ -1,6 +1,7 @@
 #include <algorithm>
 #include "app/bench/comparison.h"
 #include "app/bench/jolt_peer.h"
+#include "app/bench/rewind_trial.h"
 #include "app/bench/state_quality.h"
 #include "app/commands.h"
 #include "app/json_object.h"
@@ -25,6 +26,7 @@ struct SceneResult {
     std::vector<EngineResult> engines;
     StepTotals profile;
     std::vector<Comparison> comparisons;  ///< One for each of kSwitches, on the GPU.
+    std::optional<RewindFigures> rewind;
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
@@ -48,6 +50,10 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     world.setProfiling(true);
     result.profile = timeSteps(world, sample).totals;
 
+    if (options.rewind) {
+        world.setProfiling(false);
+        result.rewind = tryRewind(world, scene);
+    }
 #if SCREE_HAS_JOLT
     constexpr std::size_t kMostBodiesUnasked = 10000;  // A larger pile takes Jolt many minutes.
     const bool isPlain =
@@ -91,6 +97,12 @@ void printJson(const SceneResult& result, const std::string& device) {
     line.add("bytes_per_body", result.bytesPerBody).add("hash", result.hash).add("engines", engines);
     line.add("stages_ms", toJson(result.profile, result.profile.stages));
     line.add("kernels_ms", toJson(result.profile, result.profile.kernels));
+    if (const std::optional<RewindFigures>& rewind = result.rewind) {
+        JsonObject row;
+        row.add("seconds", rewind->secondsKept).add("megabytes", rewind->megabytes);
+        line.add("rewind",
+                 row.add("longest_seek_ms", rewind->longestSeek).add("longest_pause_ms", rewind->longestPause));
+    }
     fmt::print("{}\n", line.add("switches", switches).text());
 }
 
@@ -113,6 +125,10 @@ void printTable(const SceneResult& result, const std::string& device) {
         const auto& [on, off] = result.comparisons[i];
         fmt::print("  {:>10} {:7.3f} ms  {:>15} {:7.3f} ms  {}\n", kSwitches.at(i).whenOn, on.stepMilliseconds,
                    kSwitches.at(i).whenOff, off.stepMilliseconds, on.hash == off.hash ? "same hash" : "HASHES DIFFER");
+    }
+    if (const std::optional<RewindFigures>& rewind = result.rewind) {
+        fmt::print("  rewind: {:.0f} s in {:.0f} MB, longest seek {:.0f} ms, longest checkpoint {:.0f} ms\n",
+                   rewind->secondsKept, rewind->megabytes, rewind->longestSeek, rewind->longestPause);
     }
     fmt::print("\n");
 }

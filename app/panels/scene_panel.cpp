@@ -55,17 +55,17 @@ void ScenePanel::draw(Desk& desk) {
             open(desk, *findBuiltIn("pile-64k"), {});
         }
         const auto tab = [&](const char* name, const auto& drawContents) {
-            if (ImGui::BeginTabItem(name)) {
+            ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.32F), em(0.25F)});
+            const bool isChosen = ImGui::BeginTabItem(name);
+            ImGui::PopStyleVar();
+            if (isChosen) {
                 ImGui::PushItemWidth(-em(5));
                 drawContents(desk);
                 ImGui::PopItemWidth();
                 ImGui::EndTabItem();
             }
         };
-        ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, {em(0.12F), em(0.25F)});
-        const bool hasTabs = ImGui::BeginTabBar("tabs");
-        ImGui::PopStyleVar();
-        if (hasTabs) {
+        if (ImGui::BeginTabBar("tabs")) {
             tab("Scenes", [this](Desk& shared) { drawCatalogue(shared); });
             tab("Spawn", drawSpawnTab);
             tab("World", drawWorldTab);

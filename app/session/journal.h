@@ -14,6 +14,9 @@ public:
         std::size_t bytes = 1'500'000'000;
         double leastSeconds = 30;      ///< Checkpoints are spread out until this much fits in the bytes.
         std::uint64_t interval = 120;  ///< Steps between checkpoints otherwise, and so the most that a seek takes.
+
+        /// A CPU takes longer over each step of a seek, so it gets checkpoints more often.
+        static Limits onBackend(bool onGpu) { return onGpu ? Limits{} : Limits{.interval = 30}; }
     };
 
     explicit Journal(const Limits& limits) : limits_(limits) {}

@@ -27,18 +27,22 @@ public:
             const Vec3 lowest = b_.support(-a_.axes.y);
             return {a_.axes.y, dot(lowest - a_.centre, a_.axes.y) - b_.radius, lowest};
         }
-        const Separation apart = separateConvexes(a_, b_, firstGuess(slop), slop, farEnough);
+        const Separation apart =
+            separateConvexes(a_, b_, squared(guess_) > 0 ? guess_ : firstGuess(slop), slop, farEnough);
         guess_ = apart.normal;
         return apart;
     }
 
-    /// The search leaves a normal slightly off. A face that does as well is exact, and steady from step to step.
+    /// Finds the features that face each other. The search leaves a normal slightly off. A face that does as well is
+    /// exact, and steady from step to step.
     SCREE_HD Separation settle(Separation apart, float slop) {
+        onA_ = featureToward(a_, apart.normal);
+        onB_ = featureToward(b_, -apart.normal);
         if (isOnPlane()) {
             return apart;
         }
-        const Vec3 faceA = featureToward(a_, apart.normal).normal;
-        const Vec3 faceB = -featureToward(b_, -apart.normal).normal;
+        const Vec3 faceA = onA_.normal;
+        const Vec3 faceB = -onB_.normal;
         const Vec3 face = select(dot(faceB, apart.normal) > dot(faceA, apart.normal) + 1e-5F, faceB, faceA);
         if (dot(face, apart.normal) > tolerance::kFacingCosine) {
             const float distance = separationAlong(a_, b_, face);
@@ -49,6 +53,8 @@ public:
         if (a_.kind == PartKind::Triangle && leansOverInnerEdge(apart.normal)) {
             const bool isEdgeOn = dot(faceA, apart.normal) < tolerance::kOverFaceSine;
             apart.normal = select(isEdgeOn, a_.wayOut(b_.centre), faceA);
+            onA_.normal = apart.normal;
+            onB_ = featureToward(b_, -apart.normal);
             isNearest_ = false;
         }
         return apart;
@@ -57,7 +63,7 @@ public:
     [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, float reach, float slop,
                                                 const Footholds& footholds) const {
         return apart.distance > reach ? ContactPoints{}
-                                      : touchConvexes(a_, b_, apart, isNearest_, reach, slop, footholds);
+                                      : touchConvexes(a_, onA_, b_, onB_, apart, isNearest_, reach, slop, footholds);
     }
 
 private:
@@ -65,12 +71,9 @@ private:
         Vec3 best{0, 1, 0};
         float most = -kFar;
         SCREE_ROLLED
-        for (u32 i = squared(guess_) > 0 ? 0 : 1; i < 4 && most < -2 * slop; ++i) {
-            Vec3 tried = guess_;
-            if (i > 0) {
-                tried = i == 1 ? a_.wayOut(b_.centre) : -b_.wayOut(a_.centre);
-                tried = select(i == 3, directionOr(b_.centre - a_.centre, tried), tried);
-            }
+        for (u32 i = 0; i < 3 && most < -2 * slop; ++i) {
+            Vec3 tried = i == 0 ? a_.wayOut(b_.centre) : -b_.wayOut(a_.centre);
+            tried = select(i == 2, directionOr(b_.centre - a_.centre, tried), tried);
             const float distance = separationAlong(a_, b_, tried);
             best = select(distance > most, tried, best);
             most = greater(distance, most);
@@ -95,6 +98,7 @@ private:
     }
 
     Convex a_, b_;
+    Feature onA_{}, onB_{};
     Vec3 centreOfBodyA_;
     Vec3 guess_;
     bool isNearest_ = true;

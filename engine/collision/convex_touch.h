@@ -194,13 +194,13 @@ SCREE_HD void clipAlongside(const Feature& a, const Feature& b, Vec3 normal, flo
 }
 
 /// `isNearest` says that `apart` is the parts' true separation, and not a triangle's normal put in its place.
-SCREE_HD ContactPoints touchConvexes(const Convex& a, const Convex& b, const Separation& apart, bool isNearest,
-                                     float reach, float slop, const Footholds& footholds) {
+SCREE_HD ContactPoints touchConvexes(const Convex& a, const Feature& onA, const Convex& b, const Feature& onB,
+                                     const Separation& apart, bool isNearest, float reach, float slop,
+                                     const Footholds& footholds) {
     const Vec3 normal = apart.normal;
     const Tangents tangents = tangentsOf(normal);
     const Axes frame{tangents.u, tangents.v, normal};
-    const Feature onA = featureToward(a, normal);
-    const Feature onB = featureToward(b, -normal);
+
     const float alignedA = dot(onA.normal, normal);
     const float alignedB = -dot(onB.normal, normal);
     const bool faceOfB = isNearest && alignedB > alignedA + 1e-5F;
@@ -229,7 +229,7 @@ SCREE_HD ContactPoints touchConvexes(const Convex& a, const Convex& b, const Sep
         outline.overlap.markBearing(frame.toLocal(footholds.position[i]), tolerance::kFootholdSlops * slop);
     }
     const auto corners = spanningCorners(outline.overlap, reach, slop);
-    const float level = dot(b.support(-normal), normal) - b.radius - 0.5F * apart.distance;
+    const float level = dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance;
     const float levelOfA = dot(onA.corner(a, 0), normal) + 0.5F * apart.distance;
     ContactPoints points;
     SCREE_UNROLL

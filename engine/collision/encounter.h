@@ -38,6 +38,12 @@ public:
         return apart.distance <= reachAlong(apart.normal);
     }
 
+    /// A gap that cannot close in this step, whatever its direction.
+    [[nodiscard]] SCREE_HD float outOfReach() const {
+        const Vec3 travels = magnitude(travelA_) + magnitude(travelB_);
+        return leeway_ + travels.x + travels.y + travels.z;
+    }
+
     /// The gap that can close in this step. Either body may be stopped by a third, so neither's retreat counts.
     [[nodiscard]] SCREE_HD float reachAlong(Vec3 normal) const {
         return leeway_ + greater(dot(travelA_, normal), 0.0F) + greater(-dot(travelB_, normal), 0.0F);
@@ -95,11 +101,6 @@ private:
             time = lesser(time + toGo / approach, 1.0F);
             couple_.moveA(mad(closing, time, start));
         }
-    }
-
-    [[nodiscard]] SCREE_HD float outOfReach() const {
-        const Vec3 travels = magnitude(travelA_) + magnitude(travelB_);
-        return leeway_ + travels.x + travels.y + travels.z;
     }
 
     Couple couple_;

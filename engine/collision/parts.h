@@ -74,14 +74,16 @@ public:
         const u32 nodeCount = cooked_ == nullptr ? 1 : cooked_->nodeCount;
         const Vec3 origin = centreOfMass();
         SCREE_ROLLED
-        for (u32 i = 0; i < nodeCount; ++i) {
-            u32 index = 0;
-            if (cooked_ != nullptr) {
+        for (u32 i = 0; i < nodeCount;) {
+            // On to the next leaf first, so that the lanes of a warp visit theirs together.
+            u32 index = cooked_ == nullptr ? i++ : kNone;
+            SCREE_ROLLED
+            while (index == kNone && i < nodeCount) {
                 const TreeNode node = cooked_->nodes()[i];
                 const Vec3 half = (node.high - node.low) * 0.5F;
                 const bool enters = wanted(Extent{node.low + half - origin, half});
                 index = enters ? node.part : kNone;
-                i = enters ? i : node.after - 1;
+                i = enters ? i + 1 : node.after;
             }
             if (index != kNone) {
                 visit(index);

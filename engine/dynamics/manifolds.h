@@ -1,7 +1,6 @@
 #pragma once
 
 #include "collision/pairs.h"
-#include "collision/parts.h"
 #include "dynamics/contact.h"
 
 namespace scree {
@@ -106,12 +105,7 @@ SCREE_HD Touch touchAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Ve
     return touch;
 }
 
-/// For each pair: its manifold, with the impulses and the colour that it had last step, and its edge in the graph.
-/// Pairs of parts have a kernel of their own, so that plain solids do not pay for its registers.
-template <bool kOfParts>
-struct BuildManifolds {
-    static constexpr const char* kName = kOfParts ? "build part manifolds" : "build manifolds";
-    static constexpr u32 kMinBlocks = kOfParts ? 2 : 3;
+struct ManifoldStage {
     BodyArrays bodies;
     const Collider* colliders;
     Pairs pairs;
@@ -119,33 +113,19 @@ struct BuildManifolds {
     ConstraintGraph graph;
     const StepSettings* settings;
 
-    SCREE_HD void operator()(u32 pair) const {
-        const PairKey key = pairs.keys[pair];
-        if (key.isOfParts() != kOfParts) {
-            return;
-        }
-        if (kOfParts && isTrigger(pair)) {
-            graph.edges[pair] = {key.slotA(), key.slotB(), kIdle, 0, 0, 0};
-            return;
-        }
-        const u32 previous = pairs.findPrevious<kOfParts>(key, bodies.previousSlot,
-                                                          kOfParts ? pairs.sortedParts[pair].parts : PartIndices{});
-        const u32 oldPlace = previous == kNone ? kNone : contacts.placeOfPair[previous];
+    [[nodiscard]] SCREE_HD u32 oldPlaceOf(u32 previous) const {
+        return previous == kNone ? kNone : contacts.placeOfPair[previous];
+    }
+
+    /// Writes the pair's manifold, with the impulses and the colour that it had last step, and its edge in the graph.
+    /// `meet` makes a Meeting of two colliders.
+    template <class Meet>
+    SCREE_HD void build(u32 pair, PairKey key, u32 oldPlace, const Meet& meet) const {
         const Footholds footholds =
             oldPlace == kNone ? Footholds{}
                               : footholdsOf(contacts.packed.load(oldPlace).patch, contacts.impulses.load(oldPlace));
         const Collider a = colliders[key.slotA()];
         const Collider b = colliders[key.slotB()];
-        const auto meet = [&](const Collider& movedA, const Collider& movedB) {
-            if constexpr (kOfParts) {
-                const PartIndices parts = pairs.sortedParts[pair].parts;
-                const Vec3 guess = oldPlace == kNone ? Vec3(0) : contacts.packed.load(oldPlace).patch.normal;
-                return PartMeeting{{bodies, key.slotA()}, {bodies, key.slotB()}, movedA, movedB}.encounter(
-                    parts.a, parts.b, guess);
-            } else {
-                return Encounter(movedA, movedB);
-            }
-        };
         const Touch touch =
             touchAtMidstep(a, b, bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
                            bodies.velocity[key.slotA()].angular.value * settings->timestep,
@@ -171,15 +151,21 @@ struct BuildManifolds {
         graph.edges[pair] = edge;
     }
 
-    [[nodiscard]] SCREE_HD bool isTrigger(u32 pair) const {
-        const auto [key, parts] = pairs.sortedParts[pair];
-        return Figure(bodies, key.slotA()).skin(parts.a).isTrigger ||
-               Figure(bodies, key.slotB()).skin(parts.b).isTrigger;
-    }
-
     SCREE_HD void countEdgeAt(u32 slot) const {
         if (bodies.inverseMass[slot].linear > 0) {
             sharedAdd(graph.nodes[slot].degree, 1U);
+        }
+    }
+};
+
+/// For each pair of plain solids.
+struct BuildManifolds : ManifoldStage {
+    static constexpr const char* kName = "build manifolds";
+
+    SCREE_HD void operator()(u32 pair) const {
+        if (const PairKey key = pairs.keys[pair]; !key.isOfParts()) {
+            build(pair, key, oldPlaceOf(pairs.findPrevious(key, bodies.previousSlot)),
+                  [](const Collider& a, const Collider& b) { return Encounter(a, b); });
         }
     }
 };

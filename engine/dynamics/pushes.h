@@ -31,7 +31,14 @@ SCREE_HD Vec3 pushOf(const FieldDef& field, Vec3 offset, Vec3 velocity, float dt
     const float radius = greater(length(outward), core);
     const float speed = magnitude(field.strength);
     const Vec3 around = cross(direction, outward) / radius;
-    const Vec3 air = mad(around, field.strength, direction * (0.45F * speed) - outward * (0.3F * speed / radius));
+    // The air draws in along the ground, rises near the wall of a funnel, and spills out at its top.
+    const float height = clamped(mad(dot(offset, direction), 0.8F / field.reach.radius, 0.35F), 0.0F, 1.0F);
+    const float outside = radius / field.reach.radius - mad(height * height, 0.5F, 0.08F);
+    const bool spills = height > 0.72F;
+    const float rise = spills ? 0 : 0.4F * speed * clamped(mad(outside, -8, 1), 0.0F, 1.0F);
+    const float draw = spills ? -0.6F : (outside > 0.1F && height > 0.2F ? 0 : clamped(3 * outside, -0.3F, 0.6F));
+    const Vec3 air = mad(around, field.strength * (core * 3 / greater(radius, core * 3)),
+                         direction * rise - outward * (speed * draw / radius));
     const float circling = dot(velocity, around);
     return mad(air - velocity, drag, outward * (-circling * circling / (radius * radius)));
 }

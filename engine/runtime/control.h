@@ -21,6 +21,7 @@ struct Counters {
     alignas(64) u64 entries;
     u64 pairs;
     alignas(64) u64 candidates;
+    u64 nearParts;
     u64 uncoloured;
     u64 awake;
 };

@@ -3,8 +3,8 @@
 #include "collision/bounds.h"
 #include "dynamics/contact_sweeps.h"
 #include "dynamics/integration.h"
-#include "dynamics/manifolds.h"
 #include "dynamics/pack_contacts.h"
+#include "dynamics/part_manifolds.h"
 #include "dynamics/wall_stop.h"
 #include "exec/sort_job.h"
 #include "runtime/step_data.h"
@@ -48,6 +48,7 @@ void runStages(Executor& run, const StepData& data, Transform* mirror, StepRepor
                  forces, pushes, joints, exemptions] = data;
     Counters& counts = control->counts;  // On the device: only its address may be taken here.
     const SleepStage sleep{bodies, islands, graph, settings};
+    const ManifoldStage manifolds{bodies, colliders, pairs, contacts, graph, settings};
     const Count contactCount = contacts.count(room.pairs);
     const ContactSweep sweep{solver, contacts, settings};
     const bool hasJoints = joints.count.capacity > 0;
@@ -68,9 +69,13 @@ void runStages(Executor& run, const StepData& data, Transform* mirror, StepRepor
 
     run.section("Manifolds");
     run.forEach(bodies.count, ClearNodes{graph});
-    run.forEach(pairs.count(), BuildManifolds<false>{bodies, colliders, pairs, contacts, graph, settings});
+    run.forEach(pairs.count(), BuildManifolds{manifolds});
     if constexpr (kDetailed) {
-        run.forEach(pairs.count(), BuildManifolds<true>{bodies, colliders, pairs, contacts, graph, settings});
+        // The two sorts' scratch is free just now.
+        const PartStage parts{
+            manifolds, {graph.sortScratch, &counts.nearParts, room.pairs}, reinterpret_cast<Lead*>(pairs.partScratch)};
+        run.forEach(pairs.count(), SiftParts{parts});
+        run.forEach(parts.near.count(), BuildPartManifolds{parts});
     }
     if (shape.sleep) {
         findSleepers(run, data, sleep);

@@ -31,7 +31,7 @@ u32 addWall(Scene& scene, float z, int across, int courses, Random& random) {
     const auto first = static_cast<u32>(scene.bodies.size());
     for (int i = 0; i < across * courses; ++i) {
         const int course = i / across;
-        const Vec3 place{inRow(i % across, across, 1) + (course % 2 == 0 ? -0.25F : 0.25F),
+        const Vec3 place{inRow(i % across, across, 1) + (course % 2 == 0 ? -0.18F : 0.18F),
                          0.25F + 0.5F * static_cast<float>(course), z};
         addBody(scene, boxOf(kBrick), place, varied(kBrickRed, random)).finish = Finish::Matte;
     }
@@ -88,7 +88,7 @@ Scene makePlankTower(const SceneOptions& options) {
     }
     const float tallest = countOf(options) / perLayer;
     const float height = 2 * kPlank.y * tallest;
-    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, 0.42F * height, 0}, 0.62F * height + 3, 0.55F, 0.2F}};
+    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, 0.42F * height, 0}, 0.7F * height + 3, 0.55F, 0.2F}};
     for (int ring = 0; ring < rings; ++ring) {
         const int count = planksIn(ring);
         for (int i = 0; i < count * wholeOf(tallest * shareOf(ring), 1); ++i) {

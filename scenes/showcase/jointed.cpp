@@ -129,8 +129,7 @@ Scene makeRagdolls(const SceneOptions& options) {
     const float halfWidth = 0.95F * static_cast<float>(across) + 4;
     const float height = kRise * static_cast<float>(steps);
     Scene scene{.bodies = {groundPlane()},
-                .vantage = Vantage{
-                    {0, 0.4F * height, -0.4F * height}, 0.7F * std::max(height, 1.2F * halfWidth) + 2, 0.6F, 0.3F}};
+                .vantage = Vantage{{0, 0.22F * height, -0.22F * height}, 0.26F * height + 7, 0.6F, 0.25F}};
     for (int step = 0; step < steps; ++step) {
         const float top = kRise * static_cast<float>(step + 1);
         BodyDef& stair =

@@ -58,7 +58,7 @@ Scene makeHourglass(const SceneOptions& options) {
         const float t = lesser(magnitude(y - waist) / (0.72F * half), 1.0F);
         return neck + (bulb - neck) * t * t * (3 - 2 * t);
     };
-    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, waist, 0}, 1.25F * half, 0.55F, 0.12F}};
+    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, waist, 0}, 1.45F * half, 0.55F, 0.12F}};
     std::vector<glm::vec2> outline;
     for (int ring = 0; ring <= 32; ++ring) {
         const float y = waist + inRow(ring, 33, half / 16);
@@ -69,7 +69,7 @@ Scene makeHourglass(const SceneOptions& options) {
         addFixture(scene, makeCylinder(1.25F * bulb, 0.3F), {0, y, 0}, 0xFF6B4630U).finish = Finish::Glossy;
     }
     for (int post = 0; post < 3; ++post) {
-        const glm::vec2 place = circleAt(2 * kPi * static_cast<float>(post) / 3 - 1.05F) * (1.13F * bulb);
+        const glm::vec2 place = circleAt(2 * kPi * static_cast<float>(post) / 3 - 0.03F) * (1.13F * bulb);
         addFixture(scene, ShapeDef::capsule(0.035F * bulb, half), {place.x, waist, place.y}, 0xFFD8B25CU).finish =
             Finish::Brushed;
     }
@@ -92,13 +92,13 @@ Scene makeGaltonBoard(const SceneOptions& options) {
     constexpr float kLane = 0.4F;
     constexpr float kRowPitch = 0.8F;
     Random random(options.seed);
-    const int lanes = wholeOf(root(countOf(options)) / 4, 1);
+    const int lanes = wholeOf(root(countOf(options)) / 5, 1);
     const int drops = wholeOf(countOf(options) / static_cast<float>(lanes), 1);
     const float depth = kLane * static_cast<float>(lanes) / 2;
-    const float binHeight = 0.021F * static_cast<float>(drops) + 1;
+    const float binHeight = 0.0105F * static_cast<float>(drops) + 1;
     const float top = binHeight + 0.8F + kRows * kRowPitch;
     Scene scene{.bodies = {groundPlane()},
-                .vantage = Vantage{{0, 0.5F * top, depth}, 0.62F * std::max(top, 18.0F), 0.22F, 0.1F}};
+                .vantage = Vantage{{0, 0.5F * top, depth}, 0.7F * std::max(top, 18.0F), 0.12F, 0.1F}};
     const Vec3 sheet{0.5F * kBins + 0.1F, top / 2 + 0.5F, 0.1F};
     addFixture(scene, boxOf(sheet), {0, sheet.y, -depth - sheet.z}, 0xFF2F3B4AU).friction = 0;
     addFixture(scene, boxOf(sheet), {0, sheet.y, depth + sheet.z}, 0x18C8E4F0U).friction = 0;
@@ -194,7 +194,7 @@ Scene makeConveyors(const SceneOptions& options) {
             belt.surfaceVelocity = {2.5F * way, 0, 0};
             belt.friction = 1;
             const auto addRail = [&](Vec3 half, Vec3 place) {
-                addFixture(scene, boxOf(half), place, 0xFFE9B43AU, facing).friction = 0;
+                addFixture(scene, boxOf(half), place, 0xFF8E98A6U, facing).friction = 0;
             };
             addRail({reach, 0.4F, 0.08F}, at(0, 0.3F, kHalfWidth + 0.08F));
             addRail({reach - kHalfWidth, 0.4F, 0.08F}, at(kHalfWidth, 0.3F, -kHalfWidth - 0.08F));

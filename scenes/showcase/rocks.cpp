@@ -33,20 +33,20 @@ Scene makeRockSlide(const SceneOptions& options) {
     const float half = 3.2F * side + 8;
     // A mountain whose near flank is a gully, and whose foot runs out flat.
     const auto heightAt = [&](float x, float z) {
-        const float up = greater(0.15F - x / half, 0.0F);
+        const float up = greater(0.15F + x / half, 0.0F);
         const float flank = up < 0.2F ? up * up / 0.4F : up - 0.1F;
         const float across = z * z / (half * half);
-        const float toEdge = clamped((half - greater(magnitude(z), -x)) / (0.22F * half), 0.0F, 1.0F);
+        const float toEdge = clamped((half - greater(magnitude(z), x)) / (0.22F * half), 0.0F, 1.0F);
         const float rough = 0.035F * hills(8 * x / half, 8 * z / half, options.seed) +
                             0.012F * hills(22 * x / half, 22 * z / half, options.seed);
         return half * (flank * (0.82F + 0.5F * across) + rough * lesser(3 * flank, 1.0F)) * toEdge * (2 - toEdge) +
                0.05F;
     };
     Scene scene{.bodies = {groundPlane()},
-                .vantage = Vantage{{-0.15F * half, 0.22F * half, 0}, 0.85F * half, 1.0F, 0.25F}};
+                .vantage = Vantage{{0.15F * half, 0.2F * half, 0}, 0.66F * half, -1.05F, 0.25F}};
     const int cells = std::min(wholeOf(2 * half, 8), 400);
     addLand(scene, cells, 2 * half / static_cast<float>(cells), heightAt);
-    scatterRocks(scene, options, {-0.52F * half, 0}, {wholeOf(1.3F * side, 1), wholeOf(2.4F * side, 1)}, heightAt);
+    scatterRocks(scene, options, {0.52F * half, 0}, {wholeOf(1.3F * side, 1), wholeOf(2.4F * side, 1)}, heightAt);
     return scene;
 }
 

@@ -1,6 +1,7 @@
 #include "app/session/journal.h"
 
 #include <array>
+#include "app/session/cargo.h"
 #include "app/session/survey.h"
 #include "runtime/backend.h"
 #include "scenes/snapshot_file.h"
@@ -109,7 +110,7 @@ TEST_P(Session, UndoTakesBackWholeGestures) {
     play(30);
     stroke(Tool::Pour, Stroke::Phase::Hold, 5);
     const std::uint32_t poured = world->bodyCount();
-    stroke(Tool::Erase, Stroke::Phase::Begin, 5);
+    stroke(Tool::Erase, Stroke::Phase::Begin, 0.45F, 0);
     EXPECT_LT(world->bodyCount(), poured);
     EXPECT_TRUE(journal.undo(*world));
     EXPECT_EQ(world->bodyCount(), poured);
@@ -147,6 +148,18 @@ TEST_P(Session, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
     const Survey survey = takeSurvey(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
     EXPECT_EQ(survey.inspected.value_or(Inspected{}).mass, 1000);
     EXPECT_EQ(survey.lines.size(), 2 + 3 * 12);  // A contact's point and normal, and three boxes.
+}
+
+TEST_P(Session, NewcomersAreLiftedOnlyOverWhatIsUnderThem) {
+    begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
+    for (const auto& [x, expected] : {std::pair(0.0F, 10.0F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
+        std::vector<BodyDef> bodies{{.position = {x, 0.5F, 0}}};
+        liftClear(bodies, *world);
+        EXPECT_NEAR(bodies[0].position.y, expected, 0.01F);
+    }
+    const AddBodies cargo = cargoOf(menagerie());
+    EXPECT_EQ(cargo.bodies.size(), 64);
+    EXPECT_EQ(cargo.joints.at(1).bodyA, (BodyId{4, 0}));
 }
 
 TEST_P(Session, GaugesReachTheFrame) {

@@ -58,9 +58,10 @@ TEST(LongBake, BlenderPlaysItToWhereTheDumpEnds) {
     const Outcome baked = runScree({"run", SCREE_TEST_DATA "/every-shape.json", "--steps", "60", "--stride", "5",
                                     "--bake", folder / "a.glb", "--dump", folder / "a.csv"});
     ASSERT_EQ(baked.status, 0) << baked.err;
+    // Debian's Blender takes its Python from the path.
     const Outcome played =
-        Process({"blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
-                 SCREE_TEST_DATA "/../app/play_in_blender.py", "--", folder / "a.glb", folder / "a.csv"})
+        Process({"env", "PATH=/usr/bin:/bin", "blender", "--background", "--factory-startup", "--python-exit-code", "1",
+                 "--python", SCREE_TEST_DATA "/../app/play_in_blender.py", "--", folder / "a.glb", folder / "a.csv"})
             .wait();
     EXPECT_EQ(played.status, 0) << played.out << played.err;
     EXPECT_THAT(played.out, testing::HasSubstr("8 bodies agree"));

@@ -1,17 +1,26 @@
 // A reader may refuse its input with an InputError. Whatever it accepts, a world must load and step.
 
-#include "scenes/playing.h"
+#include "scenes/import/gltf.h"
+#include "scenes/import/mesh_files.h"
+#include "scenes/playback.h"
 #include "scenes/scene_json.h"
 #include "scenes/snapshot_file.h"
 
 namespace {
 
 scree::Scene read(std::string_view bytes) {
-#ifdef SCREE_FUZZ_SNAPSHOTS
-    return scree::decodeSnapshot(bytes, "input");
-#else
-    return scree::parseSceneJson(std::string(bytes), "input");
-#endif
+    constexpr std::string_view kReader = SCREE_FUZZ_READER;
+    constexpr const char* kNoFolder = "/nonexistent";
+    if (kReader == "snapshot") {
+        return scree::decodeSnapshot(bytes, "input");
+    }
+    if (kReader == "gltf") {
+        return scree::parseGltf(bytes, kNoFolder, "input");
+    }
+    if (kReader == "obj") {
+        return scree::parseObj(bytes, kNoFolder, "input");
+    }
+    return kReader == "stl" ? scree::parseStl(bytes, "input") : scree::parseSceneJson(std::string(bytes), "input");
 }
 
 }  // namespace
@@ -24,7 +33,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         return 0;
     }
     static scree::World world({.backend = scree::BackendChoice::Cpu, .threads = 1});
-    scree::startScene(world, scene);
-    world.step(2);
+    scree::Playback playback(world, scene);
+    for (int step = 0; step < 2; ++step) {
+        playback.beforeStep(world);
+        world.step();
+    }
     return 0;
 }

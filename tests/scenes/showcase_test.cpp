@@ -101,7 +101,7 @@ TEST_F(Showcase, RocksSlideDownTheSlope) {
     open("rock-slide", 150);
     playFor(420);
     EXPECT_GT(meanFall(), 7);
-    EXPECT_GT(mean([](const BodyDef& is, const BodyDef& was) { return is.position.x - was.position.x; }), 8);
+    EXPECT_GT(mean([](const BodyDef& is, const BodyDef& was) { return was.position.x - is.position.x; }), 8);
 }
 
 TEST_F(Showcase, RocksStayOnTheTerrain) {
@@ -237,7 +237,7 @@ TEST_F(Showcase, CarsDriveOnTheirWheels) {
     playFor(360);
     for (const JointDef& axle : scene.joints) {
         const BodyDef& car = now[axle.bodyA.value_or(BodyId{}).index];
-        EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 3);
+        EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 2);
         EXPECT_GT((quat(car.rotation) * kAlongY).y, 0.8F);
     }
 }

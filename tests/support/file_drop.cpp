@@ -32,7 +32,11 @@ bool dropFile(const std::string& display, unsigned long window, const std::strin
     send("XdndPosition", {0, 0, CurrentTime, atom("XdndActionCopy")});
     send("XdndDrop", {0, CurrentTime});
 
-    const std::string uris = "file://" + path + "\r\n";
+    std::string uris = "file://";
+    for (const char letter : path) {
+        uris += letter == '%' ? "%25" : std::string(1, letter);
+    }
+    uris += "\r\n";
     return eventually([&] {
         XEvent event{};
         if (XPending(x) > 0) {

@@ -134,7 +134,7 @@ TEST_P(Jointed, ItsBodiesCollideOnlyIfAsked) {
 
 TEST_P(Jointed, AHundredLinksHoldAHundredTimesALinksMass) {
     // Let go from the level, the weight falls freely and snaps the chain taut at 20 m/s.
-for (const auto& [along, most] : {std::pair(-kAlongY, 0.015F), {Vec3{0.8F, -0.6F, 0}, 0.015F}, {kAlongX, 0.03F}}) {
+    for (const auto& [along, most] : {std::pair(-kAlongY, 0.015F), {Vec3{0.8F, -0.6F, 0}, 0.015F}, {kAlongX, 0.03F}}) {
         scene = {};
         addChain(100, along);
         start();

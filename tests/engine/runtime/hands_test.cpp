@@ -129,7 +129,7 @@ TEST_P(Hands, TheHashOfEverythingInPlayIsPinned) {
     world.step(100);
     world.blast({{{}, 4}, 6});
     world.step(100);
-    EXPECT_EQ(world.hash(), "0000000000000000");
+    EXPECT_EQ(world.hash(), "c076c16caf74cdf6");
 }
 
 }  // namespace

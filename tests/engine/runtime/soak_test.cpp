@@ -12,7 +12,7 @@ class Meddler {
 public:
     void meddle(World& world) {
         const std::uint32_t dice = random_.below(1U << 30U);
-        switch (dice % 10) {
+        switch (dice % 12) {
             case 0:
             case 1:
                 world.addBodies(randomCloud(dice, world.bodyCount() < 250 ? random_.below(40) : 0, 4, 2));
@@ -37,12 +37,38 @@ public:
                 world.setPhysics(
                     {.gravity = random_.inCube(10), .substeps = 1 + dice / 10 % 4, .sleep = dice % 3 == 0});
                 break;
+            case 8:
+                addJointedShapes(world);
+                break;
+            case 9:
+                meddle(world);
+                break;
             default:
                 world.enqueueStep();
         }
     }
 
 private:
+    void addJointedShapes(World& world) {
+        if (world.bodyCount() < 250) {
+            const Float3 place = random_.inCube(3);
+            const auto ids = world.addBodies(std::vector<BodyDef>{
+                {cone_, Motion::Dynamic, place}, {rock_, Motion::Dynamic, {place.x + 1, place.y, place.z}}});
+            world.addJoints(
+                std::vector<JointDef>{{ids[0], ids[1], {{1, 0, 0}, {}}, {}, joints::hinge(-1, 1), {}, 1e5F}});
+        }
+    }
+
+    void meddle(World& world) {
+        world.setGauge(static_cast<Gauge>(random_.below(5)));
+        world.setFields(std::vector<FieldDef>(random_.below(2), {FieldType::Vortex, {{}, 3}, 5}));
+        world.blast({{random_.inCube(3), 2}, 3});
+        const std::optional<RayHit> hit = world.castRay({{0, 9, 0}, random_.inCube(1)});
+        world.setGrab(hit ? std::optional(Grab{hit->body, {}, random_.inCube(3)}) : std::nullopt);
+        world.contactsWithin({{}, 5}, 20);
+        world.rewind(*world.checkpoint());
+    }
+
     void removeSome(World& world) {
         std::vector<BodyId> doomed;
         for (const BodyState& body : world.readBodies()) {
@@ -54,6 +80,8 @@ private:
     }
 
     Random random_{42};
+    ShapeDef cone_ = makeCone(0.4F, 0.4F);
+    ShapeDef rock_ = makeHull({{-0.4F, 0, 0}, {0.4F, 0, 0}, {0, 0.5F, 0.3F}, {0, -0.2F, 0.5F}});
     std::string saved_ = encodeSnapshot({}, std::nullopt);
 };
 

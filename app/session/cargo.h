@@ -1,0 +1,14 @@
+#pragma once
+
+#include "scenes/scene.h"
+#include "scree/world.h"
+
+namespace scree {
+
+/// A scene's dynamic bodies, and the joints among them.
+AddBodies cargoOf(Scene scene);
+
+/// Raises the bodies together until they are above all that is under them.
+void liftClear(std::vector<BodyDef>& bodies, World& world);
+
+}  // namespace scree
