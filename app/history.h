@@ -12,6 +12,9 @@ struct FrameRecord {
     double milliseconds = 0;  ///< Since the frame before.
 };
 
+/// The steps over which the panels take their figures.
+inline constexpr std::size_t kRecentSteps = 30;
+
 /// The latest steps and frames.
 struct History {
     static constexpr std::size_t kLength = 512;

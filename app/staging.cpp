@@ -11,9 +11,8 @@ namespace {
 /// Around the moving bodies of a large scene. A small one is mostly its fixtures, so those count too.
 Vantage vantageOf(const Scene& scene) {
     constexpr std::size_t kFewBodies = 200;
-    constexpr float kAway = 1e30F;
-    Vec3 low(kAway);
-    Vec3 high(-kAway);
+    Vec3 low(kUnlimited);
+    Vec3 high(-kUnlimited);
     for (const BodyDef& body : scene.bodies) {
         const bool isShownFixture = body.motion == Motion::Static && body.model && scene.bodies.size() < kFewBodies;
         if (isShownFixture) {

@@ -16,4 +16,5 @@ std::string_view scree::uiFont() {
     return {kBytes, sizeof kBytes - 1};
 }
 ]])
+  set_property(SOURCE ${output} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -15,4 +15,5 @@ std::string_view scree::shaderSource(std::string_view name) {
 @cases@    return {};
 }
 ]])
+  set_property(SOURCE ${output} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -32,6 +32,7 @@ target_link_libraries(scree_internals INTERFACE glm::glm)
 target_link_libraries(scree_engine PRIVATE scree_internals TBB::tbb fmt::fmt Qhull::qhull_r PUBLIC Threads::Threads)
 # Packing three-float vectors into registers costs the stages more than it saves.
 set_property(SOURCE runtime/cpu_backend.cpp PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_property(SOURCE shapes/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
 endif()

@@ -76,51 +76,66 @@ SCREE_HD Vec3 placeOf(const FrameBody& body, const InstanceView& view) {
     return mad(toVec3(body.previous.position) - now, 1 - view.blend, now - view.eye);
 }
 
+SCREE_HD u32 slotOf(Batch batch) {
+    return static_cast<u32>(batch);
+}
+
+SCREE_HD bool isWall(const FrameBody& body) {
+    return body.shape == ShapeType::Box && body.model == 0 && !body.frozen &&
+           isOutline(toVec3(body.coreHalfExtents), body.motion, body.colour);
+}
+
+SCREE_HD u32 slotOutOfView(const FrameBody& body, float bound, Vec3 place, const InstanceView& view) {
+    const Vec3 lit = magnitude(view.sun.toLocal(place - view.shadowCentre));
+    if (!(greater(lit.x, lit.y) <= view.shadowRadius + bound) || isWall(body) || isTinted(body.colour)) {
+        return slotOf(Batch::Culled);
+    }
+    if (body.model != 0) {
+        return slotOfModel(body.model, bound > 0.05F * view.shadowRadius ? ModelBatch::Fine : ModelBatch::Coarse);
+    }
+    return slotOf(body.shape == ShapeType::Box ? Batch::BoxShade : Batch::RoundShade);
+}
+
+SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel) {
+    constexpr float kSpeckPixels = 3;
+    constexpr float kFinePixels = 22;
+    constexpr float kMediumPixels = 6;
+    const bool isBox = body.shape == ShapeType::Box;
+    if (isTinted(body.colour)) {
+        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Tinted) : (isBox ? kTintedBoxes : kTintedRounds);
+    }
+    if (bound < kSpeckPixels * metresPerPixel) {
+        return slotOf(Batch::Speck);
+    }
+    if (body.model != 0) {
+        return slotOfModel(body.model, bound > kFinePixels * metresPerPixel ? ModelBatch::Fine : ModelBatch::Coarse);
+    }
+    if (isBox) {
+        return slotOf(isWall(body) ? Batch::Glass : Batch::Box);
+    }
+    if (body.radius > kFinePixels * metresPerPixel) {
+        return slotOf(Batch::RoundFine);
+    }
+    return slotOf(body.radius > kMediumPixels * metresPerPixel ? Batch::RoundMedium : Batch::RoundCoarse);
+}
+
 /// The place among the ranges in which the body is drawn.
 SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view) {
-    const auto in = [](Batch batch) { return static_cast<u32>(batch); };
     if (body.shape == ShapeType::Plane) {
-        return in(isTinted(body.colour) ? Batch::Culled : Batch::Plane);
+        return slotOf(isTinted(body.colour) ? Batch::Culled : Batch::Plane);
     }
     if ((body.motion == Motion::Dynamic || body.frozen) &&
         dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset) {
-        return in(Batch::Culled);
+        return slotOf(Batch::Culled);
     }
     const float bound = length(toVec3(body.coreHalfExtents)) + body.radius;
     const Vec3 seen = view.camera.toLocal(place);
     const auto within = [&](float across, float tanHalf) {
         return magnitude(across) <= mad(seen.z, tanHalf, bound * root(mad(tanHalf, tanHalf, 1)));
     };
-    const auto spans = [&](float metres, float pixels) { return metres * view.pixelsPerRadian > pixels * seen.z; };
-    const bool isBox = body.shape == ShapeType::Box;
-    const bool isWall =
-        isBox && body.model == 0 && !body.frozen && isOutline(toVec3(body.coreHalfExtents), body.motion, body.colour);
-    if (!within(seen.x, view.tanHalfWidth) || !within(seen.y, view.tanHalfHeight)) {
-        const Vec3 lit = magnitude(view.sun.toLocal(place - view.shadowCentre));
-        if (!(greater(lit.x, lit.y) <= view.shadowRadius + bound) || isWall || isTinted(body.colour)) {
-            return in(Batch::Culled);
-        }
-        const ModelBatch detail = bound > 0.05F * view.shadowRadius ? ModelBatch::Fine : ModelBatch::Coarse;
-        return body.model != 0 ? slotOfModel(body.model, detail) : in(isBox ? Batch::BoxShade : Batch::RoundShade);
-    }
-    if (isTinted(body.colour)) {
-        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Tinted) : (isBox ? kTintedBoxes : kTintedRounds);
-    }
-    constexpr float kSpeckPixels = 3;
-    constexpr float kFinePixels = 22;
-    constexpr float kMediumPixels = 6;
-    if (!spans(bound, kSpeckPixels)) {
-        return in(Batch::Speck);
-    }
-    if (body.model != 0) {
-        return slotOfModel(body.model, spans(bound, kFinePixels) ? ModelBatch::Fine : ModelBatch::Coarse);
-    }
-    if (isBox) {
-        return in(isWall ? Batch::Glass : Batch::Box);
-    }
-    return in(spans(body.radius, kFinePixels)
-                  ? Batch::RoundFine
-                  : (spans(body.radius, kMediumPixels) ? Batch::RoundMedium : Batch::RoundCoarse));
+    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight)
+               ? slotInView(body, bound, seen.z / view.pixelsPerRadian)
+               : slotOutOfView(body, bound, place, view);
 }
 
 struct BeginInstances {

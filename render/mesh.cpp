@@ -6,7 +6,7 @@ namespace scree {
 namespace {
 
 // As in shaders/body.vert.
-constexpr GLint kFirstBodyUniform = 0;
+
 constexpr GLint kCopiesUniform = 1;
 constexpr GLuint kVertexBinding = 1;
 

@@ -9,6 +9,8 @@
 
 namespace scree {
 
+inline constexpr GLint kFirstBodyUniform = 0;  ///< Its location in every shader that has it.
+
 /// A shape's triangles. The vertex shader fetches both the vertex and the instance, so one GL instance can hold many
 /// bodies: a GPU fills its warps poorly with instances of a few vertices.
 class Mesh {

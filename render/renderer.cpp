@@ -20,8 +20,7 @@ struct Uniforms {
     glm::vec2 unused;
 };
 
-// Uniform locations and texture units, as in the shaders.
-constexpr GLint kFirstBodyUniform = 0;
+// Texture units, as in the shaders.
 constexpr GLuint kShadowUnit = 0;
 constexpr GLuint kSourceUnit = 1;
 constexpr GLuint kOcclusionUnit = 2;

@@ -54,7 +54,7 @@ void RecordReader::geometry(ShapeDef& shape) {
 
 void RecordReader::model(std::shared_ptr<const Model>& model) {
     recall(models_, model, [&] {
-        const auto made = std::make_shared<Model>();
+        auto made = std::make_shared<Model>();
         layOutAll(*this, made->vertices, made->triangles);
         validate(*made);
         return made;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks format and lint. Needs the build that ./test.sh makes.
+# Checks format and lint. Needs the packages that ./test.sh installs.
 set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 source scripts/common.sh
@@ -16,7 +16,11 @@ if [[ ! -x build/ruff/bin/ruff ]]; then  # Debian 12 has no package of it.
 fi
 build/ruff/bin/ruff check --quiet --no-cache tests
 
-# clang-tidy cannot parse current CUDA, so it sees the stages through the CPU backend, and nvcc's warnings are errors.
-run-clang-tidy -p build -quiet -j "$(nproc)" "^$PWD/($(IFS='|' && echo "${folders[*]}"))/.*\.cpp$" 2>&1 |
+# Most of clang-tidy's time goes on libraries' headers, so it reads each target as one file.
+mapfile -t cuda < <(cuda_options)
+configure release -B build/lint "${cuda[@]}" -DSCREE_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+cmake --build build/lint --target scree_glad >/dev/null
+# It cannot parse current CUDA, so it sees the stages through the CPU backend, and nvcc's warnings are errors.
+run-clang-tidy -p build/lint -quiet -j "$(nproc)" "^$PWD/($(IFS='|' && echo "${folders[*]}"))/.*\.cpp$" '/Unity/.*\.cxx$' 2>&1 |
   sed 's/\x1b\[[0-9;]*m//g' | { grep -vE 'warnings? generated|^clang-tidy|^$' || true; }
 echo "Format and lint are clean."

@@ -54,5 +54,6 @@ if(SCREE_APP)
     support/file_drop.cpp
     support/process.cpp)
   target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb X11::X11)
+  set_property(SOURCE support/file_drop.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # Xlib defines many short macros.
   add_dependencies(scree_app_tests scree)
 endif()

@@ -7,8 +7,6 @@
 namespace scree {
 namespace {
 
-constexpr std::size_t kRecentSteps = 20;
-
 void cell(std::string_view words) {
     ImGui::TableNextColumn();
     text(words);

@@ -7,7 +7,6 @@
 namespace scree {
 namespace {
 
-constexpr std::size_t kRecentSteps = 30;
 constexpr std::size_t kGraphLength = 200;
 
 bool compareButton() {

@@ -11,7 +11,6 @@ namespace {
 
 constexpr float kLabelEms = 7.2F;
 constexpr float kLaneEms = 1.7F;
-constexpr std::size_t kRecentSteps = 30;
 
 ImU32 blockColour(std::string_view name) {
     static constexpr std::array<std::pair<std::string_view, ImU32>, 14> kColours{{

@@ -7,10 +7,8 @@
 namespace scree {
 namespace {
 
-constexpr float kAway = 1e30F;
-
 struct Extremes {
-    Vec3 low{kAway}, high{-kAway};
+    Vec3 low{kUnlimited}, high{-kUnlimited};
 
     void add(const BodyDef& body) {
         const bool isUpright = body.shape.type == ShapeType::Box && body.rotation == Rotation{};
@@ -24,7 +22,7 @@ struct Extremes {
 float topOfFixtures(World& world, const Extremes& footprint) {
     constexpr int kRays = 7;
     constexpr float kSky = 2000;
-    float top = -kAway;
+    float top = -kUnlimited;
     for (int i = 0; i < kRays * kRays; ++i) {
         const Vec3 place = glm::mix(footprint.low, footprint.high, Vec3{i % kRays, 0, i / kRays} / (kRays - 1.0F));
         if (const std::optional<RayHit> hit = pick(world, {{place.x, place.y + kSky, place.z}}, {})) {

@@ -28,6 +28,20 @@ void pruneAndSortPairs(Executor& run, const StepData& data) {
     }
 }
 
+template <bool kDetailed, class Executor>
+void buildManifolds(Executor& run, const StepData& data) {
+    const ManifoldStage stage{data.bodies, data.colliders, data.pairs, data.contacts, data.graph, data.settings};
+    run.forEach(data.pairs.count(), BuildManifolds{stage});
+    if constexpr (kDetailed) {
+        // The two sorts' scratch is free just now.
+        const PartStage parts{stage,
+                              {data.graph.sortScratch, &data.control->counts.nearParts, data.room.pairs},
+                              reinterpret_cast<Lead*>(data.pairs.partScratch)};
+        run.forEach(data.pairs.count(), SiftParts{parts});
+        run.forEach(parts.near.count(), BuildPartManifolds{parts});
+    }
+}
+
 template <class Executor>
 void findSleepers(Executor& run, const StepData& data, const SleepStage& sleep) {
     run.section("Islands");
@@ -48,7 +62,7 @@ void runStages(Executor& run, const StepData& data, Transform* mirror, StepRepor
                  forces, pushes, joints, exemptions] = data;
     Counters& counts = control->counts;  // On the device: only its address may be taken here.
     const SleepStage sleep{bodies, islands, graph, settings};
-    const ManifoldStage manifolds{bodies, colliders, pairs, contacts, graph, settings};
+
     const Count contactCount = contacts.count(room.pairs);
     const ContactSweep sweep{solver, contacts, settings};
     const bool hasJoints = joints.count.capacity > 0;
@@ -69,14 +83,7 @@ void runStages(Executor& run, const StepData& data, Transform* mirror, StepRepor
 
     run.section("Manifolds");
     run.forEach(bodies.count, ClearNodes{graph});
-    run.forEach(pairs.count(), BuildManifolds{manifolds});
-    if constexpr (kDetailed) {
-        // The two sorts' scratch is free just now.
-        const PartStage parts{
-            manifolds, {graph.sortScratch, &counts.nearParts, room.pairs}, reinterpret_cast<Lead*>(pairs.partScratch)};
-        run.forEach(pairs.count(), SiftParts{parts});
-        run.forEach(parts.near.count(), BuildPartManifolds{parts});
-    }
+    buildManifolds<kDetailed>(run, data);
     if (shape.sleep) {
         findSleepers(run, data, sleep);
     }

@@ -18,7 +18,7 @@ struct Hull {
     std::vector<Face> faces;  ///< The triangles again, with those of one plane joined.
 };
 
-/// At most kMaxHullVertices points. `points` must be finite, and not empty; they may be flat.
-Hull hullOf(std::span<const Float3> points);
+/// At most kMaxHullVertices points. `given` must be finite, and not empty; they may be flat.
+Hull hullOf(std::span<const Float3> given);
 
 }  // namespace scree

@@ -44,7 +44,7 @@ class Document {
 public:
     std::size_t accessor(std::uint64_t offset, std::uint64_t count, const char* type, int component = kFloat,
                          std::string_view more = "") {
-        const int width = type[0] == 'S' ? 1 : type[3] - '0';
+        const std::uint64_t width = type[0] == 'S' ? 1 : type[3] - '0';
         const std::size_t view =
             views_.add(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}}})", offset, 4 * width * count));
         return accessors_.add(fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"{}"{}}})", view,

@@ -10,7 +10,12 @@ namespace scree {
 namespace {
 
 void readMotion(const GltfValue& motion, const GltfNode& node, BodyDef& body) {
-    const auto orInfinite = [](float value) { return value == 0 ? kUnlimited : value; };
+    const auto orInfinite = [](float value) {
+        if (value == 0) {
+            return kUnlimited;
+        }
+        return value;
+    };
     const Axes axes = axesOf(toQuat(body.rotation));
     body.motion = motion["isKinematic"].flag() ? Motion::Kinematic : Motion::Dynamic;
     for (const auto& [key, velocity] :
@@ -129,10 +134,12 @@ private:
     void addBody(std::size_t root, const std::vector<std::size_t>& members) {
         const GltfNode& node = file_.nodes[root];
         BodyDef body{.motion = Motion::Static, .position = node.pose.position, .rotation = node.pose.rotation};
-        colliders_.dress(body, members);
         if (const GltfValue motion = node.physics["motion"]) {
             readMotion(motion, node, body);
-        } else if (!body.model && body.shape.type != ShapeType::Plane && (body.trigger || standsInForMesh(root))) {
+        }
+        colliders_.dress(body, members);
+        if (body.motion == Motion::Static && !body.model && body.shape.type != ShapeType::Plane &&
+            (body.trigger || standsInForMesh(root))) {
             body.model = nothing_;
         }
         validate(body);

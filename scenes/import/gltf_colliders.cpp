@@ -155,7 +155,8 @@ Filter GltfColliders::filterOf(const GltfValue& json) {
             maskOf(json["notCollideWithSystems"], usual.ignores)};
 }
 
-std::optional<ChildShape> GltfColliders::childOf(const GltfValue& collider, std::size_t index, const Pose& frame) {
+std::optional<ChildShape> GltfColliders::childOf(const GltfValue& collider, std::size_t index, const Pose& frame,
+                                                 bool isAlone) {
     const GltfNode& node = file_.nodes[index];
     // A trigger that only lists other nodes has no shape: they bring their own.
     if (!collider || collider["nodes"] || node.scale == glm::dvec3(0)) {
@@ -168,8 +169,7 @@ std::optional<ChildShape> GltfColliders::childOf(const GltfValue& collider, std:
     const GltfValue implicit = geometry["shape"] ? file_.shapes.at(geometry["shape"]) : GltfValue();
     if (implicit["type"].text() == "plane") {
         child.shape = planeShape(implicit["plane"], node.scale,
-                                 isIdentity(child.pose) && !node.physics["motion"] &&
-                                     !(node.physics["trigger"] && node.physics["collider"]));
+                                 isAlone && !(node.physics["trigger"] && node.physics["collider"]));
     } else {
         const std::string key =
             simdjson::minify(geometry.field().value().value) + keyOf(glm::dmat4(glm::dmat3(stretch)));
@@ -215,7 +215,8 @@ void GltfColliders::dress(BodyDef& body, std::span<const std::size_t> nodes) {
     std::vector<ChildShape> children;
     for (const std::size_t node : nodes) {
         for (const char* role : {"collider", "trigger"}) {
-            if (std::optional<ChildShape> child = childOf(file_.nodes[node].physics[role], node, body.pose())) {
+            if (std::optional<ChildShape> child = childOf(file_.nodes[node].physics[role], node, body.pose(),
+                                                          body.motion != Motion::Dynamic && nodes.size() == 1)) {
                 child->trigger = role[0] == 't';
                 children.push_back(std::move(*child));
             }

@@ -9,13 +9,13 @@ class GltfColliders {
 public:
     explicit GltfColliders(GltfFile& file) : file_(file) {}
 
-    /// Gives the body, whose pose is set, the colliders, triggers and meshes of these nodes.
+    /// Gives the body, whose pose and motion are set, the colliders, triggers and meshes of these nodes.
     void dress(BodyDef& body, std::span<const std::size_t> nodes);
     /// The meshes of these nodes in a frame; null if they have none.
     std::shared_ptr<const Model> modelOf(std::span<const std::size_t> nodes, const Pose& frame);
 
 private:
-    std::optional<ChildShape> childOf(const GltfValue& collider, std::size_t node, const Pose& frame);
+    std::optional<ChildShape> childOf(const GltfValue& collider, std::size_t node, const Pose& frame, bool isAlone);
     ShapeDef implicitShape(const GltfValue& shape, glm::dvec3 scale);
     ShapeDef meshShape(const GltfValue& geometry, bool asHull, const glm::dmat4& transform);
     Filter filterOf(const GltfValue& filter);

@@ -16,6 +16,15 @@
 namespace scree {
 namespace {
 
+/// Without a byte-order mark, which would hide the first line, and with the line ends of any system.
+std::istringstream linesOf(std::string_view bytes) {
+    std::string text(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(text, '\r', '\n');
+    }
+    return std::istringstream(text);
+}
+
 /// A material file that is missing, or is not a file, only loses the colours.
 class MaterialFiles : public tinyobj::MaterialReader {
 public:
@@ -52,7 +61,7 @@ Model readObj(std::string_view bytes, const std::filesystem::path& folder) {
     std::vector<tinyobj::material_t> materials;
     std::string warning;
     std::string error;
-    std::istringstream text{std::string(bytes)};
+    std::istringstream text = linesOf(bytes);
     MaterialFiles materialFiles(folder);
     if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warning, &error, &text, &materialFiles)) {
         throw InputError(excerpt(error.substr(0, error.find('\n'))));
@@ -86,7 +95,7 @@ Model readObj(std::string_view bytes, const std::filesystem::path& folder) {
 
 std::vector<Float3> readTextStl(std::string_view bytes) {
     std::vector<Float3> corners;
-    std::istringstream text{std::string(bytes)};
+    std::istringstream text = linesOf(bytes);
     text.imbue(std::locale::classic());
     bool hasEnded = false;
     for (std::string word; text >> word;) {

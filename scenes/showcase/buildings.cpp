@@ -201,7 +201,7 @@ Scene makeBreakableWall(const SceneOptions& options) {
             }
         }
     }
-    for (u64 shot = 0; shot < static_cast<u64>(across / 5 + 1); ++shot) {
+    for (u64 shot = 0; shot < static_cast<u64>(across) / 5 + 1; ++shot) {
         const Vec3 target{random.between(-0.4F, 0.4F) * static_cast<float>(across), random.between(0.3F, 0.8F) * height,
                           inRow(walls - 1, walls, 7)};
         fireAt(scene, 90 + 70 * shot, cannonBall({target.x / 2, 2, target.z + 24}, target, 0.6F, 0.7F));

@@ -103,6 +103,7 @@ float hills(float x, float z, u64 seed) {
 
 void addLand(Scene& scene, int cells, float spacing, const std::function<float(float, float)>& heightAt) {
     std::vector<float> heights;
+    heights.reserve((static_cast<std::size_t>(cells) + 1) * (cells + 1));
     for (int i = 0; i < (cells + 1) * (cells + 1); ++i) {
         heights.push_back(
             heightAt(inRow(i % (cells + 1), cells + 1, spacing), inRow(i / (cells + 1), cells + 1, spacing)));
@@ -112,7 +113,7 @@ void addLand(Scene& scene, int cells, float spacing, const std::function<float(f
     for (Model::Vertex& vertex : model.vertices) {
         const float patches =
             hills(vertex.position.x / 4, vertex.position.z / 4, 7) + hills(vertex.position.x, vertex.position.z, 8) / 2;
-        const u32 grass = mixColours(0xFF647F43U, 0xFF8A9655U, 0.5F + 0.35F * patches);
+        const u32 grass = mixColours(0xFF66764AU, 0xFF858A5CU, 0.5F + 0.35F * patches);
         vertex.colour = mixColours(grass, 0xFF8C7B68U, (0.95F - vertex.normal.y) * 8 + 0.15F * patches);
     }
     land.model = std::make_shared<const Model>(std::move(model));

@@ -41,8 +41,8 @@ TEST(Render, WritesNumberedPicturesWithoutFfmpeg) {
 TEST(Render, DrawsAModelInItsOwnColoursUntilAGaugeTakesOver) {
     const ScratchFolder folder;
     const auto warmShare = [&](const char* colouring) {
-        const Outcome outcome = runScree({"render", SCREE_TEST_DATA "/playground.gltf", "--steps", "0", "--size",
-                                          "400x300", "--colour", colouring, "--out", folder / "a.png"});
+        const Outcome outcome = runScree({"render", dataFile("playground.gltf"), "--steps", "0", "--size", "400x300",
+                                          "--colour", colouring, "--out", folder / "a.png"});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         return examine(folder / "a.png").colourfulShare;
     };
@@ -55,13 +55,13 @@ TEST(LongBake, BlenderPlaysItToWhereTheDumpEnds) {
         GTEST_SKIP() << "there is no blender";
     }
     const ScratchFolder folder;
-    const Outcome baked = runScree({"run", SCREE_TEST_DATA "/every-shape.json", "--steps", "60", "--stride", "5",
-                                    "--bake", folder / "a.glb", "--dump", folder / "a.csv"});
+    const Outcome baked = runScree({"run", dataFile("every-shape.json"), "--steps", "60", "--stride", "5", "--bake",
+                                    folder / "a.glb", "--dump", folder / "a.csv"});
     ASSERT_EQ(baked.status, 0) << baked.err;
     // Debian's Blender takes its Python from the path.
     const Outcome played =
         Process({"env", "PATH=/usr/bin:/bin", "blender", "--background", "--factory-startup", "--python-exit-code", "1",
-                 "--python", SCREE_TEST_DATA "/../app/play_in_blender.py", "--", folder / "a.glb", folder / "a.csv"})
+                 "--python", dataFile("../app/play_in_blender.py"), "--", folder / "a.glb", folder / "a.csv"})
             .wait();
     EXPECT_EQ(played.status, 0) << played.out << played.err;
     EXPECT_THAT(played.out, testing::HasSubstr("8 bodies agree"));

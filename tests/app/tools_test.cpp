@@ -140,9 +140,9 @@ TEST_F(Tools, ADroppedFileOpensAndABrokenOneChangesNothing) {
     ASSERT_TRUE(dropFile(display(), window(), workingFolder.write("100%s.json", R"({"bodies": [{"shape": 5}]})")));
     ASSERT_TRUE(eventually([&] { return process->errSoFar().find("body 0") != std::string::npos; }));
     ASSERT_TRUE(awaitScene("box.json"));
-    ASSERT_TRUE(dropFile(display(), window(), SCREE_TEST_DATA "/playground.gltf"));
+    ASSERT_TRUE(dropFile(display(), window(), dataFile("playground.gltf")));
     ASSERT_TRUE(awaitScene("playground.gltf")) << process->errSoFar();
-    ASSERT_TRUE(dropFile(display(), window(), SCREE_TEST_DATA "/pyramid.obj"));
+    ASSERT_TRUE(dropFile(display(), window(), dataFile("pyramid.obj")));
     click(320, 243);
     finish();
     ASSERT_EQ(done<AddBodies>().size(), 1);

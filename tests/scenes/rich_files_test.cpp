@@ -15,10 +15,6 @@
 namespace scree::test {
 namespace {
 
-std::string dataFile(const std::string& name) {
-    return SCREE_TEST_DATA "/" + name;
-}
-
 std::string edited(const std::string& name, const std::string& from, const std::string& to) {
     std::string text = readFile(dataFile(name), 1U << 20U);
     return text.replace(text.find(from), from.size(), to);
@@ -121,6 +117,12 @@ TEST(MeshFiles, BecomeSceneryOrAShapeToSpawn) {
         BodyMaker({SpawnShape::Imported, 1, 1, 30, {}, 0, 1, scene.bodies[0].model}).arrange();
     EXPECT_EQ(props.at(29).shape.geometry, props[0].shape.geometry);
     EXPECT_NEAR(massOf(props[0]).mass, 1000.0F / 3, 0.1F);
+
+    EXPECT_EQ(parseObj("\xEF\xBB\xBFv 5 0 0\rv 1 0 1\rv 0 1 0\rv 2 2 2\rf 1 2 3", "", "a")
+                  .bodies.at(0)
+                  .model->vertices[0]
+                  .position.x,
+              5);
 
     ByteWriter binary{"solid" + std::string(75, ' ')};
     binary(1, 0.F, 0.F, 0.F, 0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 2.F, std::uint16_t{0});

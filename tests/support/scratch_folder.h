@@ -7,6 +7,10 @@
 
 namespace scree::test {
 
+inline std::string dataFile(const std::string& name) {
+    return SCREE_TEST_DATA "/" + name;
+}
+
 class ScratchFolder {
 public:
     ScratchFolder() {

@@ -68,7 +68,7 @@ void renameBodies(std::vector<JointDef>& joints, const Rename& rename) {
 struct JointId {
     std::uint32_t serial = 0;
 
-    friend auto operator<=>(const JointId&, const JointId&) = default;
+    friend auto operator<=>(const JointId&, const JointId&) = default;  // NOLINT(modernize-use-nullptr): there is none.
 };
 
 inline constexpr std::uint32_t kMaxJoints = 1U << 22U;

@@ -41,7 +41,7 @@ public:
                 addJointedShapes(world);
                 break;
             case 9:
-                meddle(world);
+                useTools(world);
                 break;
             default:
                 world.enqueueStep();
@@ -59,7 +59,7 @@ private:
         }
     }
 
-    void meddle(World& world) {
+    void useTools(World& world) {
         world.setGauge(static_cast<Gauge>(random_.below(5)));
         world.setFields(std::vector<FieldDef>(random_.below(2), {FieldType::Vortex, {{}, 3}, 5}));
         world.blast({{random_.inCube(3), 2}, 3});

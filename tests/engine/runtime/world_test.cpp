@@ -70,7 +70,7 @@ TEST_P(Edits, BadOnesAreRefusedAndChangeNothing) {
 SCREE_ON_EACH_BACKEND(Mirror);
 
 TEST_P(Mirror, DeliversEveryStepInOrderThroughTogglesAndGrowth) {
-    constexpr std::uint64_t kSteps = 70;
+    constexpr std::uint64_t kLength = 70;
     const Scene scene = smallHeap();
     World reference({.backend = BackendChoice::Cpu});
     reference.reset(scene.physics, scene.bodies);
@@ -85,12 +85,12 @@ TEST_P(Mirror, DeliversEveryStepInOrderThroughTogglesAndGrowth) {
             EXPECT_EQ(transform.position, expected.at(transform.idIndex).position);
         }
     });
-    for (std::uint64_t step = 0; step < kSteps; ++step) {
+    for (std::uint64_t step = 0; step < kLength; ++step) {
         world.setSwitches({.overlap = step % 7 < 4, .pinned = step % 5 < 3, .mirror = true});
         world.enqueueStep();
     }
     world.finish();
-    EXPECT_EQ(reference.stepsTaken(), kSteps);
+    EXPECT_EQ(reference.stepsTaken(), kLength);
     EXPECT_GT(world.memory().growths, 0);
 }
 
