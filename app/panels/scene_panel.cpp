@@ -55,10 +55,7 @@ void ScenePanel::draw(Desk& desk) {
             open(desk, *findBuiltIn("pile-64k"), {});
         }
         const auto tab = [&](const char* name, const auto& drawContents) {
-            ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.32F), em(0.25F)});
-            const bool isChosen = ImGui::BeginTabItem(name);
-            ImGui::PopStyleVar();
-            if (isChosen) {
+            if (ImGui::BeginTabItem(name)) {
                 ImGui::PushItemWidth(-em(5));
                 drawContents(desk);
                 ImGui::PopItemWidth();

@@ -16,7 +16,7 @@ inline float em(float count) {
 }
 
 inline constexpr float kMarginEms = 0.75F;
-inline constexpr float kScenePanelEms = 18.5F;
+inline constexpr float kScenePanelEms = 19.5F;
 inline constexpr float kBarEms = 6.8F;  ///< The height of the tool bar, which the panels stay above.
 inline constexpr float kPipelinePanelEms = 21;
 

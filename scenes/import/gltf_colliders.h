@@ -15,10 +15,10 @@ public:
     std::shared_ptr<const Model> modelOf(std::span<const std::size_t> nodes, const Pose& frame);
 
 private:
-    std::optional<ChildShape> childOf(const GltfValue& collider, std::size_t node, const Pose& frame, bool isAlone);
+    std::optional<ChildShape> childOf(const GltfValue& collider, std::size_t index, const Pose& frame, bool isAlone);
     ShapeDef implicitShape(const GltfValue& shape, glm::dvec3 scale);
     ShapeDef meshShape(const GltfValue& geometry, bool asHull, const glm::dmat4& transform);
-    Filter filterOf(const GltfValue& filter);
+    Filter filterOf(const GltfValue& json);
 
     GltfFile& file_;
     std::map<std::string_view, std::uint64_t> systems_;

@@ -54,7 +54,7 @@ Scene makeTornado(const SceneOptions& options) {
     Random random(options.seed);
     const float radius = 1.1F * cubeRoot(countOf(options)) + 4;
     const int across = wholeOf(1.5F * radius, 1);
-    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, 0.75F * radius, 0}, 1.35F * radius, 0.55F, 0.2F}};
+    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, 0.65F * radius, 0}, 1.05F * radius, 0.55F, 0.2F}};
     scene.fields = {{FieldType::Vortex, {{0, 0.5F * radius, 0}, 1.5F * radius}, 3.4F * root(radius) + 6}};
     for (int i = 0; i < static_cast<int>(options.bodyCount); ++i) {
         const int layer = i / (across * across);

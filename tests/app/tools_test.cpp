@@ -159,8 +159,9 @@ TEST_F(Tools, KeysSaveAPictureAVideoAndTheWorld) {
     xdotool({"sleep", "0.7", "type", "--delay", "100", "kept"});
     xdotool({"sleep", "0.4", "keydown", "Return", "sleep", "0.5", "keyup", "Return"});
     finish();
-    EXPECT_EQ(filesEndingIn(".png"), 1);
-    EXPECT_EQ(filesEndingIn(".mp4"), 1);
+    const bool hasFfmpeg = Process({"env", "ffmpeg", "-version"}).wait().status == 0;
+    EXPECT_EQ(filesEndingIn(".mp4"), hasFfmpeg ? 1 : 0);
+    EXPECT_EQ(std::min<std::ptrdiff_t>(filesEndingIn(".png"), 2), hasFfmpeg ? 1 : 2);
     EXPECT_EQ(report.field("paused"), "false");
     EXPECT_EQ(loadScene(workingFolder / "kept.scree").bodies.size(), 2);
     EXPECT_TRUE(loadPreferences(workingFolder / "scree/settings.json").flyCamera);

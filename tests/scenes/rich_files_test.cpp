@@ -167,7 +167,7 @@ TEST_P(Baking, BothFormatsHoldEveryStridedFrame) {
 
     const std::string npy = folder.read("a.npy");
     EXPECT_THAT(npy, testing::HasSubstr("'shape': (4, 8, 7)"));
-    EXPECT_EQ(npy.size(), 128 + 4 * 8 * sizeof(Pose));
+    EXPECT_EQ(npy.size(), 128 + sizeof(Pose) * 4 * 8);
     EXPECT_EQ(npy.substr(npy.size() - 2 * sizeof(Pose), sizeof(Pose)), bytesOf(Pose{last.position, last.rotation}));
     const std::string glb = folder.read("a.glb");
     EXPECT_EQ(glb.substr(glb.size() - 4 * sizeof(Pose) - sizeof(Rotation), sizeof(Rotation)), bytesOf(last.rotation));

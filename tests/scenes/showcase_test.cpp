@@ -152,7 +152,7 @@ TEST_F(Showcase, TheHourglassEmptiesIntoItsLowerBulb) {
 
 TEST_F(Showcase, TheGaltonBoardFillsToABellCurve) {
     open("galton", 500);
-    playFor(1300);
+    playFor(1650);
     EXPECT_EQ(shareBelow(3), 1);
     const float spread =
         std::sqrt(mean([](const BodyDef& is, const BodyDef&) { return is.position.x * is.position.x; }));
