@@ -10,8 +10,8 @@ namespace scree {
 namespace {
 
 // More would be a tangle.
-constexpr u32 kMostContacts = 2500;
-constexpr u32 kMostBoxes = 250;
+constexpr u32 kMostContacts = 800;
+constexpr u32 kMostBoxes = 80;
 
 Vec3 middleOf(const Bounds& bounds) {
     return 0.5F * (toVec3(bounds.low) + toVec3(bounds.high));

@@ -105,7 +105,7 @@ void soak(BackendChoice backend, int commands) {
         while (i % 7 == 0 && worker.status().busy) {
             const FrameExchange::Lease frame = worker.frames().newest();
             ASSERT_TRUE(frame->onDevice || frame->bodyCount == 0 ||
-                        frame->bodies[frame->bodyCount - 1].shape <= ShapeType::Capsule);
+                        frame->bodies[frame->bodyCount - 1].shape <= ShapeType::Hull);
             std::this_thread::sleep_for(std::chrono::microseconds(50));
         }
     }
