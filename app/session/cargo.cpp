@@ -64,7 +64,9 @@ void liftClear(std::vector<BodyDef>& bodies, World& world) {
         Extremes own;
         own.add(body);
         const Vec3 apart = greater(own.low - cargo.high, cargo.low - own.high);
-        top = body.motion != Motion::Static && apart.x < 0 && apart.z < 0 ? std::max(top, own.high.y) : top;
+        top = body.motion != Motion::Static && apart.x < 0 && apart.z < 0
+                  ? std::max(top, body.position.y + boundOf(body.shape))
+                  : top;
     }
     for (BodyDef& body : bodies) {
         body.position.y += std::max(top - cargo.low.y, 0.0F);

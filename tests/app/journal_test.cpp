@@ -152,7 +152,7 @@ TEST_P(Session, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
 
 TEST_P(Session, NewcomersAreLiftedOnlyOverWhatIsUnderThem) {
     begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
-    for (const auto& [x, expected] : {std::pair(0.0F, 10.0F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
+    for (const auto& [x, expected] : {std::pair(0.0F, 10.37F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
         std::vector<BodyDef> bodies{{.position = {x, 0.5F, 0}}};
         liftClear(bodies, *world);
         EXPECT_NEAR(bodies[0].position.y, expected, 0.01F);
