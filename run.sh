@@ -2,12 +2,16 @@
 # Installs what is missing, builds Scree and runs it with these arguments.
 set -euo pipefail
 root=$(dirname "$(realpath "$0")")
+build=$root/build
+if [[ -e $build && ! -w $build ]] || [[ ! -e $build && ! -w $root ]]; then
+  build=${XDG_CACHE_HOME:-$HOME/.cache}/scree/build-$(cksum <<<"$root" | cut -d' ' -f1)
+fi
 (
   cd "$root"
   source scripts/common.sh
   install_packages "${BUILD_PACKAGES[@]}"
   mapfile -t cuda < <(cuda_options)
-  configure release "${cuda[@]}"
-  cmake --build --preset release --target scree --parallel "$(nproc)" >&2
+  configure release -B "$build" "${cuda[@]}"
+  cmake --build "$build" --target scree --parallel "$(nproc)" >&2
 )
-exec "$root/build/bin/scree" "$@"
+exec "$build/bin/scree" "$@"

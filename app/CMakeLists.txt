@@ -1,8 +1,9 @@
 find_package(CLI11 REQUIRED)
 find_package(glfw3 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-find_path(SCREE_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+# Debian describes Dear ImGui to pkg-config only, and conda-forge's CMake package asks for Vulkan's headers.
+find_library(SCREE_IMGUI_LIBRARY imgui REQUIRED)
+find_path(SCREE_IMGUI_HEADERS imgui.h PATH_SUFFIXES imgui REQUIRED)
+find_path(SCREE_IMGUI_BACKENDS imgui_impl_glfw.h PATHS ${SCREE_IMGUI_HEADERS} PATH_SUFFIXES backends NO_DEFAULT_PATH REQUIRED)
 find_package(Jolt QUIET)
 
 # All of the program that needs no window, so that the tests can link it.
@@ -29,14 +30,16 @@ scree_embed_font(${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp)
 add_executable(scree
   ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
+  bench/library_trial.cpp
   cinema.cpp
   commands.cpp
+  completion.cpp
   controls.cpp
   desk.cpp
   gui.cpp
   info_command.cpp
-  interrupt.cpp
   main.cpp
+  man_page.cpp
   options.cpp
   panels/file_dialog.cpp
   panels/files_tab.cpp
@@ -64,8 +67,9 @@ add_executable(scree
   window.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
-target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_BACKENDS})
-target_link_libraries(scree PRIVATE scree_app_core scree_render CLI11::CLI11 glfw PkgConfig::imgui ${CMAKE_DL_LIBS})
+target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_HEADERS} ${SCREE_IMGUI_BACKENDS})
+target_link_libraries(scree PRIVATE
+  scree_app_core scree_render CLI11::CLI11 ${SCREE_IMGUI_LIBRARY} glfw PkgConfig::stb ${CMAKE_DL_LIBS})
 set_property(SOURCE bench/bench_command.cpp PROPERTY COMPILE_DEFINITIONS SCREE_HAS_JOLT=$<BOOL:${Jolt_FOUND}>)
 
 if(Jolt_FOUND)

@@ -15,10 +15,13 @@ void Cinema::shoot(Desk& desk, std::uint64_t step) {
         } else {
             stop(desk);
         }
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
         desk.tell(error.what(), true);
         desk.wantsVideo = false;
-        video_.reset();
+        if (video_) {
+            desk.setPaused(wasPaused_);
+            video_.reset();
+        }
     }
 }
 
@@ -38,8 +41,8 @@ void Cinema::film(Desk& desk, std::uint64_t step) {
         desk.director.worker().advance(stride_);
     } else if (const WorkerStatus now = desk.director.worker().status();
                !now.busy && now.step < *filmedStep_ + stride_) {
-        desk.director.worker().advance(*filmedStep_ + stride_ -
-                                       now.step);  // A new scene has come back to this very step.
+        // A new scene has come back to this very step.
+        desk.director.worker().advance(*filmedStep_ + stride_ - now.step);
     }
 }
 

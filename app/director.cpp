@@ -81,6 +81,7 @@ void Director::tellStanding(const World& world) {
 void Director::start(World& world, Scene scene) {
     activities.put({fmt::format("Placing {} bodies", scene.bodies.size()), 0.6F});
     journal_.start(world, scene);
+    sceneIds_ = world.bodyIds();
     if (!scene.note.empty()) {
         news.put(scene.note);
     }
@@ -126,7 +127,12 @@ void Director::open(const std::string& path, bool adding) {
 }
 
 void Director::reset() {
-    post([this](World& world) { journal_.start(world, scene_); }, "Starting again");
+    post(
+        [this](World& world) {
+            journal_.start(world, scene_);
+            sceneIds_ = world.bodyIds();
+        },
+        "Starting again");
 }
 
 void Director::act(Action action, bool continues) {
@@ -206,7 +212,12 @@ void Director::bake(const std::string& path, std::uint64_t steps, std::uint64_t 
     post(
         [this, path, steps, stride](World& world) {
             const Finally restore{[&, switches = world.switches()] { world.setSwitches(switches); }};
-            Bake baking(path, world, steps, stride, scene_.labels);
+            std::vector<std::uint32_t> labels = scene_.labels;
+            for (std::uint32_t index = 0; index < labels.size(); ++index) {
+                // A newcomer that took a removed body's index is not that body's node.
+                labels[index] = world.contains(sceneIds_.at(index)) ? labels[index] : index;
+            }
+            Bake baking(path, world, steps, stride, labels);
             for (std::uint64_t step = 0; step < steps; ++step) {
                 if (isCancelled_) {
                     news.put("The bake was cancelled");

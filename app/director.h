@@ -119,6 +119,7 @@ private:
     // Only commands touch these.
     WorldDef def_;
     Scene scene_;
+    std::vector<BodyId> sceneIds_;
     Journal journal_;
     Hands hands_;
     std::optional<std::uint64_t> failAtStep_;

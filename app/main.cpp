@@ -28,6 +28,12 @@ ExitStatus dispatch(const Options& options) {
             return verifyCommand(options);
         case Command::Render:
             return renderCommand(options);
+        case Command::Manual:
+            fmt::print("{}", manPage(describeCommands()));
+            return kSuccess;
+        case Command::Completion:
+            fmt::print("{}", completionScript(describeCommands(), options.shell));
+            return kSuccess;
         case Command::Sandbox:
             break;
     }

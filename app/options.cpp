@@ -1,6 +1,7 @@
 #include "app/options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -13,8 +14,8 @@ namespace scree {
 namespace {
 
 template <class Target, class Value>
-void addChoice(CLI::App& app, const std::string& flag, Target& target,
-               const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+CLI::Option* addChoice(CLI::App& app, const std::string& flag, Target& target,
+                       const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
     std::vector<std::string> names;
     names.reserve(choices.size());
     for (const auto& choice : choices) {
@@ -23,7 +24,7 @@ void addChoice(CLI::App& app, const std::string& flag, Target& target,
     const auto choose = [&target, choices, names](const std::string& name) {
         target = choices.at(std::find(names.begin(), names.end(), name) - names.begin()).second;
     };
-    app.add_option_function<std::string>(flag, choose, help)
+    return app.add_option_function<std::string>(flag, choose, help)
         ->transform(CLI::IsMember(names, CLI::ignore_case).description(""))
         ->type_name(fmt::format("{}", fmt::join(names, "|")));
 }
@@ -111,12 +112,14 @@ void addSandboxOptions(CLI::App& app, Options& options) {
     app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
     app.add_option("--record", options.record, "Save a recording on closing")->type_name("F.scree");
     app.add_option("--ui-scale", options.uiScale, "Size of the panels (default: the display's)")
-        ->check(CLI::Range(0.5, 4.0));
+        ->check(CLI::Range(0.5, 4.0))
+        ->type_name("X");
     app.add_flag("--flat-out", options.flatOut, "Step as fast as possible, not in real time");
     app.add_flag("--timeline", options.timeline, "Open the timeline and the kernel table");
     const auto readBudget = [&options](int percent) { options.budget = static_cast<float>(percent) / 100; };
     app.add_option_function<int>("--budget", readBudget, "The most of the time that physics may take, in percent")
-        ->check(CLI::Range(5, 100));
+        ->check(CLI::Range(5, 100))
+        ->type_name("PERCENT");
 }
 
 void addCommands(CLI::App& app, Options& options) {
@@ -164,19 +167,61 @@ void addCommands(CLI::App& app, Options& options) {
     addCount(bench, "--steps", options.steps, 2, kAnyCount, "Steps for each scene (default: 900)");
     bench.add_flag("--json", options.json, "Print JSON, one object a line, instead of tables");
     bench.add_flag("--rewind", options.rewind, "Also time the sandbox's rewind, and weigh its history");
+    bench.add_flag("--library", options.library, "Also time the library's queries, driven bodies and events");
     addWorldOptions(bench, options);
+
+    addCommand(Command::Manual, "manual", "Print the man page");
+    addChoice<Shell, Shell>(addCommand(Command::Completion, "completion", "Print a shell's completion script"), "shell",
+                            options.shell, {{"bash", Shell::Bash}, {"zsh", Shell::Zsh}, {"fish", Shell::Fish}},
+                            "The shell")
+        ->required();
+}
+
+std::unique_ptr<CLI::App> makeParser(Options& options) {
+    auto app = std::make_unique<CLI::App>(
+        "Scree: a rigid-body sandbox that lives on the GPU. With no command it opens the window.", "scree");
+    app->set_version_flag("--version", "scree " SCREE_VERSION);
+    app->require_subcommand(0, 1);
+    addWorldOptions(*app, options);
+    addSandboxOptions(*app, options);
+    addCommands(*app, options);
+    return app;
+}
+
+CommandHelp helpOf(const CLI::App& command, const std::string& name) {
+    CommandHelp help{name, "", command.get_description(), {}};
+    for (const CLI::Option* option : command.get_options()) {
+        std::string value = option->get_expected_max() == 0 ? "" : option->get_type_name();
+        value = value.substr(0, value.find(':'));  // What follows describes the checks.
+        if (option->get_lnames().empty()) {
+            value += option->get_expected_max() > 1 ? "..." : "";
+            help.operand = option->get_required() ? value : "[" + value + "]";
+            continue;
+        }
+        help.options.push_back({{}, value, option->get_description()});
+        for (const std::string& flag : option->get_lnames()) {
+            help.options.back().flags.push_back("--" + flag);
+        }
+    }
+    return help;
 }
 
 }  // namespace
 
+std::vector<CommandHelp> describeCommands() {
+    Options unused;
+    const std::unique_ptr<const CLI::App> app = makeParser(unused);
+    std::vector commands{helpOf(*app, "")};
+    for (const CLI::App* command : app->get_subcommands([](const CLI::App*) { return true; })) {
+        commands.push_back(helpOf(*command, command->get_name()));
+    }
+    return commands;
+}
+
 std::optional<Options> parseCommandLine(int argc, const char* const* argv) {
     Options options;
-    CLI::App app("Scree: a rigid-body sandbox that lives on the GPU. With no command it opens the window.", "scree");
-    app.set_version_flag("--version", "scree " SCREE_VERSION);
-    app.require_subcommand(0, 1);
-    addWorldOptions(app, options);
-    addSandboxOptions(app, options);
-    addCommands(app, options);
+    const std::unique_ptr<CLI::App> parser = makeParser(options);
+    CLI::App& app = *parser;
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

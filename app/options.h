@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/manual.h"
 #include "render/quality.h"
 #include "render/transfer_path.h"
 #include "scree/frame.h"
@@ -11,7 +12,7 @@
 
 namespace scree {
 
-enum class Command : std::uint8_t { Sandbox, Run, List, Info, Bench, Verify, Render };
+enum class Command : std::uint8_t { Sandbox, Run, List, Info, Bench, Verify, Render, Manual, Completion };
 
 enum ExitStatus : int { kSuccess = 0, kFailure = 1, kBadInput = 2 };
 
@@ -50,6 +51,8 @@ struct Options {
     std::uint64_t stride = 1;
     Gauge gauge = Gauge::None;
     std::optional<float> uiScale;
+    bool library = false;
+    Shell shell = Shell::Bash;
 };
 
 /// Nothing if the arguments only asked for help or the version, which is then printed. Throws InputError.

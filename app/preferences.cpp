@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "app/json_object.h"
+#include "platform/system.h"
 #include "scenes/files.h"
 #include "scenes/json_values.h"
 
@@ -37,12 +38,8 @@ void Preferences::noteFile(const std::string& path) {
 }
 
 std::filesystem::path preferencesPath() {
-    for (const auto& [variable, below] : {std::pair("XDG_CONFIG_HOME", ""), {"HOME", ".config"}}) {
-        if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/') {
-            return std::filesystem::path(folder) / below / "scree" / "settings.json";
-        }
-    }
-    return {};
+    const std::filesystem::path folder = configFolder();
+    return folder.empty() ? folder : folder / "scree" / "settings.json";
 }
 
 Preferences loadPreferences(const std::filesystem::path& path) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "platform/system.h"
 #include "scree/statistics.h"
 
 namespace scree {
@@ -38,7 +38,7 @@ private:
     static constexpr double kRedrawMs = 100;
 
     std::uint64_t total_;
-    bool onTerminal_ = isatty(STDERR_FILENO) != 0;
+    bool onTerminal_ = isTerminal(stderr);
     double begun_ = nowMilliseconds();
     double nextDraw_ = 0;
     bool drawn_ = false;

@@ -2,9 +2,9 @@
 #include <thread>
 
 #include "app/commands.h"
-#include "app/interrupt.h"
 #include "app/json_object.h"
 #include "app/sandbox.h"
+#include "platform/interrupt.h"
 #include "scenes/files.h"
 
 namespace scree {

@@ -8,16 +8,12 @@
 
 namespace scree {
 
-inline Vec3 cornerOfCube(u32 corner) {
-    return {corner & 1U, corner >> 1U & 1U, corner >> 2U};
-}
-
 inline void sketchBox(std::vector<Line>& lines, Vec3 low, Vec3 high, u32 colour) {
     for (u32 corner = 0; corner < 8; ++corner) {
         for (u32 axis = 1; axis < 8; axis *= 2) {
             if ((corner & axis) == 0) {
-                lines.push_back({glm::mix(low, high, cornerOfCube(corner)), colour,
-                                 glm::mix(low, high, cornerOfCube(corner | axis)), 1});
+                lines.push_back(
+                    {glm::mix(low, high, bitsOf(corner)), colour, glm::mix(low, high, bitsOf(corner | axis)), 1});
             }
         }
     }

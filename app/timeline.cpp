@@ -1,5 +1,7 @@
 #include "app/timeline.h"
 
+#include <fmt/ranges.h>
+
 #include <limits>
 
 #include "app/json_object.h"

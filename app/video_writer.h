@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include "platform/fed_process.h"
 #include "render/screenshot.h"
 #include "scenes/files.h"
 
@@ -12,9 +11,6 @@ class VideoWriter {
 public:
     /// Throws InputError for a name that cannot be written, or that does not end in .mp4, .mkv, .mov or .webm.
     VideoWriter(const std::filesystem::path& path, glm::ivec2 size, double framesPerSecond);
-    VideoWriter(const VideoWriter&) = delete;
-    VideoWriter& operator=(const VideoWriter&) = delete;
-    ~VideoWriter();
 
     void add(const Picture& picture);
     /// Says what was written.
@@ -24,13 +20,11 @@ public:
     [[nodiscard]] glm::ivec2 size() const { return size_; }
 
 private:
-    bool endEncoder();
     [[nodiscard]] std::filesystem::path numbered(std::string_view number) const;
 
     OutputFile file_;
     glm::ivec2 size_;
-    pid_t encoder_ = 0;
-    int socket_ = -1;
+    FedProcess encoder_;
     std::uint64_t frames_ = 0;
 };
 

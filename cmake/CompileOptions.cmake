@@ -13,7 +13,9 @@ endif()
 
 function(scree_compile_options target)
   # No contraction into fma on either side: that is what gives the CPU and the GPU the same bits.
-  set(host -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  # The first flag undoes what a project that embeds Scree may have asked for, and the last gives it speed regardless.
+  set(host -fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
+           -Wno-missing-field-initializers $<$<CONFIG:>:-O2>)
   # Warning 20012 is about glm's defaulted constructors.
   set(device --fmad=false --expt-relaxed-constexpr --diag-suppress=20012 -lineinfo
              -Xcompiler=-ffp-contract=off)

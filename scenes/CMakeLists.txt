@@ -1,3 +1,4 @@
+find_package(ZLIB REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 

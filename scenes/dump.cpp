@@ -1,6 +1,7 @@
 #include "scenes/dump.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace scree {
 

@@ -1,12 +1,12 @@
 #include "scenes/files.h"
 
 #include <fmt/chrono.h>
-#include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <cerrno>
 
+#include "platform/system.h"
 #include "scree/error.h"
 
 namespace scree {
@@ -56,7 +56,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
     }
     if (!path.empty() && (fs::is_regular_file(status) || !fs::exists(status))) {
         static std::atomic<unsigned> drafts = 0;
-        draft_ = path_.parent_path() / fmt::format(".scree-{}-{}.part", getpid(), drafts++);
+        draft_ = path_.parent_path() / fmt::format(".scree-{}-{}.part", processNumber(), drafts++);
     }
     file_.reset(draft_.empty() ? std::fopen(path_.c_str(), "wb") : std::fopen(draft_.c_str(), "wbx"));
     if (!file_) {
@@ -79,7 +79,7 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) {
-    if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) {
+    if (!seekFile(file_.get(), offset)) {
         fail();
     }
     write(bytes);
@@ -89,7 +89,7 @@ void OutputFile::commit() {
     if (std::fflush(file_.get()) != 0) {
         fail();
     }
-    if (!draft_.empty() && (fsync(fileno(file_.get())) != 0 || std::rename(draft_.c_str(), path_.c_str()) != 0)) {
+    if (!draft_.empty() && (!syncToDisk(file_.get()) || std::rename(draft_.c_str(), path_.c_str()) != 0)) {
         fail();
     }
     draft_.clear();
@@ -100,7 +100,7 @@ void OutputFile::fail() const {
 }
 
 fs::path datedPath(std::string_view stem, std::string_view extension) {
-    const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, fmt::localtime(std::time(nullptr)));
+    const std::string dated = fmt::format("{}-{:%Y%m%d-%H%M%S}", stem, localTimeNow());
     fs::path path = dated + std::string(extension);
     std::error_code ignored;
     for (int copy = 2; fs::exists(path, ignored); ++copy) {

@@ -72,6 +72,7 @@ std::optional<Material> readMaterial(const Fields& fields) {
         isGiven = isGiven || fields[key];
         readIfGiven(fields[key], target);
     };
+    take("material", material.id);
     take("friction", material.friction);
     take("static_friction", material.staticFriction);
     take("restitution", material.restitution);
@@ -187,7 +188,7 @@ ShapeDef JsonBodyReader::readShape(const JsonField& field) const {
 
 ChildShape JsonBodyReader::readChild(const JsonField& object) const {
     static constexpr auto kKeys = keyList("shape", "position", "rotation", "friction", "static_friction", "restitution",
-                                          "friction_combine", "restitution_combine", "filter", "trigger");
+                                          "friction_combine", "restitution_combine", "filter", "trigger", "material");
     const JsonFields fields(object, kKeys);
     ChildShape child{.shape = readShape(fields.required("shape")), .material = readMaterial(fields)};
     readIfGiven(fields["position"], child.pose.position);
@@ -204,7 +205,7 @@ void JsonBodyReader::readBody(const JsonField& object) {
         keyList("shape", "position", "rotation", "motion", "velocity", "angular_velocity", "density", "friction",
                 "restitution", "surface_velocity", "colour", "name", "finish", "frozen", "static_friction",
                 "friction_combine", "restitution_combine", "filter", "trigger", "gravity_factor", "linear_damping",
-                "angular_damping", "mass", "centre_of_mass", "inertia", "inertia_rotation", "model");
+                "angular_damping", "mass", "centre_of_mass", "inertia", "inertia_rotation", "model", "material");
     const JsonFields fields(object, kKeys);
     BodyDef body{.shape = readShape(fields.required("shape"))};
     body.setMaterial(readMaterial(fields).value_or(Material{}));

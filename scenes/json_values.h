@@ -21,6 +21,12 @@ inline void read(const JsonField& field, bool& target) {
 inline void read(const JsonField& field, std::uint32_t& target) {
     target = field.wholeNumber();
 }
+inline void read(const JsonField& field, std::uint8_t& target) {
+    if (field.wholeNumber() > 255) {
+        field.refuse("from 0 to 255");
+    }
+    target = static_cast<std::uint8_t>(field.wholeNumber());
+}
 inline void read(const JsonField& field, float& target) {
     target = field.number();
 }

@@ -15,6 +15,7 @@ Rain startScene(World& world, const Scene& scene) {
     } else {
         world.reset(scene.physics, scene.bodies, scene.joints);
         world.setFields(scene.fields);
+        world.setMaterialPairs(scene.materialPairs);
     }
     return Rain(scene.rain);
 }
@@ -29,7 +30,7 @@ void saveWorld(OutputFile& file, World& world, const Rain& rain, std::span<const
                 static_cast<std::uint32_t>(std::ranges::lower_bound(ids, id.index, {}, &BodyId::index) - ids.begin()),
                 0};
         });
-        file.write(toSceneJson(world.physics(), bodies, joints, world.fields()));
+        file.write(toSceneJson(world.physics(), bodies, joints, world.fields(), world.materialPairs()));
     } else {
         file.write(encodeSnapshot(world.snapshot(), rain.state(), script));
     }

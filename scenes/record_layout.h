@@ -123,6 +123,15 @@ void layOut(auto& s, RecordOf<Filter> auto& f) {
 }
 void layOut(auto& s, RecordOf<Material> auto& m) {
     layOutAll(s, m.friction, m.staticFriction, m.restitution, m.frictionCombine, m.restitutionCombine);
+    if (s.version > 2) {
+        s(m.id);
+    }
+}
+void layOut(auto& s, RecordOf<MaterialPair> auto& p) {
+    layOutAll(s, p.a, p.b, p.friction, p.restitution, p.staticFriction);
+}
+void layOut(auto& s, RecordOf<ContactEvent> auto& e) {
+    layOutAll(s, e.type, e.bodyA, e.bodyB, e.point, e.normal, e.impulse);
 }
 void layOut(auto& s, RecordOf<PhysicsSettings> auto& p) {
     layOutAll(s, p.gravity, p.timestep, p.substeps, p.sleep);
@@ -159,6 +168,9 @@ void layOut(auto& s, RecordOf<BodyDef> auto& b) {
         layOutAll(s, b.finish, b.frozen, b.staticFriction, b.frictionCombine, b.restitutionCombine, b.filter, b.trigger,
                   b.gravityFactor, b.linearDamping, b.angularDamping, b.mass, b.centreOfMass, b.inertia,
                   b.inertiaRotation);
+    }
+    if (!plain && s.version > 2) {
+        s(b.materialId, b.events);
     }
 }
 

@@ -39,6 +39,7 @@ struct Scene {
     std::optional<Vantage> vantage{};
     std::vector<std::uint32_t> labels{};  ///< What a dump calls each body, if not by its place: a glTF node's index.
     bool isScenery = false;               ///< It is one static body, from a file that has no physics.
+    std::vector<MaterialPair> materialPairs{};
 };
 
 /// Runs a reader, and puts the name of its source before any complaint.

@@ -17,6 +17,21 @@ FieldDef readField(const JsonField& object) {
     return field;
 }
 
+MaterialPair readMaterialPair(const JsonField& object) {
+    static constexpr auto kKeys = keyList("materials", "friction", "static_friction", "restitution");
+    const JsonFields fields(object, kKeys);
+    std::vector<std::uint8_t> ids;
+    read(fields.required("materials"), ids);
+    if (ids.size() != 2) {
+        fields.required("materials").refuse("a list of 2 numbers");
+    }
+    MaterialPair pair{ids[0], ids[1]};
+    readIfGiven(fields["friction"], pair.friction);
+    readIfGiven(fields["static_friction"], pair.staticFriction);
+    readIfGiven(fields["restitution"], pair.restitution);
+    return pair;
+}
+
 /// Comes before the other keys, which a newer file may have more of.
 void checkVersion(const JsonField& root) {
     for (const auto [key, value] : root.as<simdjson::dom::object>("an object")) {
@@ -32,8 +47,9 @@ void checkVersion(const JsonField& root) {
 
 Scene readScene(const JsonField& root) {
     checkVersion(root);
-    static constexpr auto kKeys = keyList("version", "gravity", "timestep", "substeps", "sleep", "bodies",
-                                          "description", "$schema", "shapes", "models", "joints", "fields");
+    static constexpr auto kKeys =
+        keyList("version", "gravity", "timestep", "substeps", "sleep", "bodies", "description", "$schema", "shapes",
+                "models", "joints", "fields", "material_pairs");
     const JsonFields fields(root, kKeys);
     Scene scene;
     readIfGiven(fields["gravity"], scene.physics.gravity);
@@ -58,6 +74,9 @@ Scene readScene(const JsonField& root) {
     forEachItem(fields["joints"], "joint",
                 [&](const JsonField& joint) { scene.joints.push_back(readJoint(joint, reader)); });
     forEachItem(fields["fields"], "field", [&](const JsonField& field) { scene.fields.push_back(readField(field)); });
+    forEachItem(fields["material_pairs"], "material pair",
+                [&](const JsonField& pair) { scene.materialPairs.push_back(readMaterialPair(pair)); });
+    validate(scene.materialPairs);
     scene.bodies = std::move(reader.bodies);
     return scene;
 }

@@ -25,7 +25,8 @@ inline constexpr std::array<std::string_view, 3> kMotionNames{"static", "kinemat
 Scene parseSceneJson(std::string text, std::string_view source);
 
 std::string toSceneJson(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                        std::span<const JointDef> joints = {}, std::span<const FieldDef> fields = {});
+                        std::span<const JointDef> joints = {}, std::span<const FieldDef> fields = {},
+                        std::span<const MaterialPair> materialPairs = {});
 
 /// Calls `visit(key, value, usualValue)` for each of a body's keys that is written just as its type is.
 template <class Body, class Visit>

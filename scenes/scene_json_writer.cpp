@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -89,6 +90,7 @@ public:
         const Material usual;
         addUnless("static_friction", material.staticFriction, usual.staticFriction);
         addUnless("restitution", material.restitution, usual.restitution);
+        addUnless<std::uint32_t>("material", material.id, usual.id);
         addUnless("friction_combine", material.frictionCombine, usual.frictionCombine);
         return addUnless("restitution_combine", material.restitutionCombine, usual.restitutionCombine);
     }
@@ -154,6 +156,12 @@ std::string fieldJson(const FieldDef& field) {
         .add("centre", spell(field.reach.centre))
         .add("radius", spell(field.reach.radius));
     return json.add("strength", spell(field.strength)).add("direction", spell(field.direction)).text();
+}
+
+std::string materialPairJson(const MaterialPair& pair) {
+    Members json;
+    json.add("materials", fmt::format("[{}, {}]", pair.a, pair.b)).add("friction", spell(pair.friction));
+    return json.addMaterial({pair.friction, pair.staticFriction, pair.restitution}).text();
 }
 
 /// Writes bodies, and names each shape and model that they may share.
@@ -252,7 +260,8 @@ private:
 }  // namespace
 
 std::string toSceneJson(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                        std::span<const JointDef> joints, std::span<const FieldDef> fields) {
+                        std::span<const JointDef> joints, std::span<const FieldDef> fields,
+                        std::span<const MaterialPair> materialPairs) {
     constexpr const char* kNewLine = "\n  ";
     BodyWriter writer;
     Members json;
@@ -267,6 +276,9 @@ std::string toSceneJson(const PhysicsSettings& physics, std::span<const BodyDef>
     }
     if (!fields.empty()) {
         json.add("fields", listOf(fields, fieldJson, kNewLine));
+    }
+    if (!materialPairs.empty()) {
+        json.add("material_pairs", listOf(materialPairs, materialPairJson, kNewLine));
     }
     for (const auto& [key, shared] : {std::pair("shapes", &writer.shapes), {"models", &writer.models}}) {
         if (!shared->isEmpty()) {

@@ -19,6 +19,9 @@ void layOutWorld(auto& stream, auto& snapshot, auto& rains, auto& script, auto& 
                   script);
         stream.optional(ending, [&](auto& end) { layOutAll(stream, end.step, end.hash); });
     }
+    if (stream.version > 2) {
+        layOutAll(stream, snapshot.materialPairs, snapshot.touching);
+    }
 }
 
 void checkScript(const Scene& scene) {
@@ -107,8 +110,11 @@ Scene decode(std::string_view bytes) {
 }  // namespace
 
 Scene sceneOf(Snapshot snapshot) {
-    Scene scene{
-        .physics = snapshot.physics, .bodies = snapshot.bodies, .joints = snapshot.joints, .fields = snapshot.fields};
+    Scene scene{.physics = snapshot.physics,
+                .bodies = snapshot.bodies,
+                .joints = snapshot.joints,
+                .fields = snapshot.fields,
+                .materialPairs = snapshot.materialPairs};
     std::vector<std::uint32_t> placeOf(snapshot.ids.size() + snapshot.freeIds.size());
     for (std::uint32_t place = 0; place < snapshot.ids.size(); ++place) {
         placeOf.at(snapshot.ids[place].index) = place;

@@ -8,7 +8,7 @@
 
 namespace scree {
 
-inline constexpr std::uint32_t kSnapshotVersion = 2;
+inline constexpr std::uint32_t kSnapshotVersion = 3;
 inline constexpr std::size_t kMaxSnapshotBytes = std::size_t{6} << 30U;
 
 /// A scene that goes on from the snapshot.

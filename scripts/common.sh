@@ -10,6 +10,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libtbb-dev libfmt-dev libglm-de
 install_packages() {
   if ! command -v apt-get >/dev/null; then
     echo "There is no apt here. If the build fails, install your system's equivalents of: $*" >&2
+    echo "docs/installing.md lists them by their own names." >&2
     return
   fi
   local package missing=() as_root=()
@@ -17,16 +18,13 @@ install_packages() {
     dpkg-query -W -f='${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-      return 1
-    fi
-    as_root=(sudo)
-  fi
+  ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  if ! { command -v "${as_root[0]:-apt-get}" >/dev/null && "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"; } >&2; then
+    echo "They could not be installed. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
+  fi
 }
 
 # cuda_options: prints the CMake options for this machine: its own GPUs' architectures, or one if it has none.

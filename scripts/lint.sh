@@ -5,10 +5,11 @@ cd "$(dirname "$(realpath "$0")")/.."
 source scripts/common.sh
 install_packages clang-format clang-tidy shellcheck python3-venv
 
-folders=(engine scenes render app tests)
+scripts/check_layers.sh
+folders=(platform engine scenes render app examples tests)
 find "${folders[@]}" \( -name '*.h' -o -name '*.cpp' -o -name '*.cuh' -o -name '*.cu' \) -print0 |
   xargs -0 clang-format --dry-run --Werror
-shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/lint.sh
+shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/{lint,check_layers,packaging_tests}.sh
 
 if [[ ! -x build/ruff/bin/ruff ]]; then  # Debian 12 has no package of it.
   python3 -m venv build/ruff

@@ -24,16 +24,13 @@ for reader in scene snapshot gltf obj stl; do
     -print_final_stats=1 -artifact_prefix=build/fuzz/ "build/fuzz/corpus-$reader" tests/data
 done
 
-echo "== A build with no CUDA"
-configure cpu
-cmake --build --preset cpu --target scree --parallel "$jobs"
-hash_from() { "$1" run mixed-512 --steps 300 | grep -o '"hash".*'; }
-[[ $(hash_from build/cpu/bin/scree) == "$(hash_from build/bin/scree)" ]]
+scripts/packaging_tests.sh
 
 if command -v compute-sanitizer >/dev/null && nvidia-smi >/dev/null 2>&1; then
   for tool in memcheck racecheck synccheck; do
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run mixed-512 --backend cuda --steps 100 --mirror --sleep on
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-shape.json --backend cuda --steps 100
+    compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree_tests --gtest_filter='Casts*Gpu:Drives*Gpu:Events*Gpu'
   done
   compute-sanitizer --leak-check full --error-exitcode 1 build/bin/scree_thread_tests --gtest_filter='Long*Gpu'
 else

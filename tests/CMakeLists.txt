@@ -12,13 +12,17 @@ function(scree_add_tests target)
 endfunction()
 
 scree_add_tests(scree_tests
+  engine/collision/casts_test.cpp
   engine/collision/convex_test.cpp
   engine/collision/encounter_test.cpp
   engine/collision/pairs_test.cpp
   engine/dynamics/body_options_test.cpp
   engine/dynamics/colouring_test.cpp
+  engine/dynamics/drives_test.cpp
+  engine/dynamics/events_test.cpp
   engine/dynamics/hard_cases_test.cpp
   engine/dynamics/joints_test.cpp
+  engine/dynamics/materials_test.cpp
   engine/dynamics/mechanics_test.cpp
   engine/dynamics/sleep_test.cpp
   engine/exec/sort_test.cpp
@@ -39,7 +43,8 @@ if(SCREE_HAS_CUDA)
 endif()
 
 # A program of its own, so that the quick suite can afford to build it with ThreadSanitizer.
-scree_add_tests(scree_thread_tests engine/runtime/frames_test.cpp engine/runtime/soak_test.cpp)
+scree_add_tests(scree_thread_tests
+  engine/runtime/embedding_test.cpp engine/runtime/frames_test.cpp engine/runtime/soak_test.cpp)
 
 if(SCREE_APP)
   find_package(X11 REQUIRED)
@@ -56,4 +61,7 @@ if(SCREE_APP)
   target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb X11::X11)
   set_property(SOURCE support/file_drop.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # Xlib defines many short macros.
   add_dependencies(scree_app_tests scree)
+  if(SCREE_INSTALL)
+    add_subdirectory(product)
+  endif()
 endif()

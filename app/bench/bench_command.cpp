@@ -1,6 +1,7 @@
 #include <algorithm>
 #include "app/bench/comparison.h"
 #include "app/bench/jolt_peer.h"
+#include "app/bench/library_trial.h"
 #include "app/bench/rewind_trial.h"
 #include "app/bench/state_quality.h"
 #include "app/commands.h"
@@ -27,11 +28,13 @@ struct SceneResult {
     StepTotals profile;
     std::vector<Comparison> comparisons;  ///< One for each of kSwitches, on the GPU.
     std::optional<RewindFigures> rewind;
+    std::vector<LibraryFigure> library;
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
     world.reset(scene.physics, scene.bodies, scene.joints);  // Not a snapshot's own ids: the judge goes by place.
     world.setFields(scene.fields);
+    world.setMaterialPairs(scene.materialPairs);
     ProgressBar progress(options.steps);
     const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
@@ -50,14 +53,17 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     world.setProfiling(true);
     result.profile = timeSteps(world, sample).totals;
 
+    world.setProfiling(false);
+    if (options.library) {
+        result.library = tryLibrary(world);
+    }
     if (options.rewind) {
-        world.setProfiling(false);
         result.rewind = tryRewind(world, scene);
     }
 #if SCREE_HAS_JOLT
     constexpr std::size_t kMostBodiesUnasked = 10000;  // A larger pile takes Jolt many minutes.
-    const bool isPlain =
-        scene.joints.empty() && scene.fields.empty() && std::ranges::none_of(scene.bodies, needsDetail);
+    const bool isPlain = scene.joints.empty() && scene.fields.empty() && scene.materialPairs.empty() &&
+                         std::ranges::none_of(scene.bodies, needsDetail);
     if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMostBodiesUnasked)) {
         const PeerRun jolt = runInJolt(scene, options.steps, options.world.threads);
         result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), judgeState(scene.bodies, jolt.bodies)});
@@ -103,6 +109,13 @@ void printJson(const SceneResult& result, const std::string& device) {
         line.add("rewind",
                  row.add("longest_seek_ms", rewind->longestSeek).add("longest_pause_ms", rewind->longestPause));
     }
+    if (!result.library.empty()) {
+        JsonObject row;
+        for (const auto& [name, value] : result.library) {
+            row.add(name, value);
+        }
+        line.add("library", row);
+    }
     fmt::print("{}\n", line.add("switches", switches).text());
 }
 
@@ -129,6 +142,9 @@ void printTable(const SceneResult& result, const std::string& device) {
     if (const std::optional<RewindFigures>& rewind = result.rewind) {
         fmt::print("  rewind: {:.0f} s in {:.0f} MB, longest seek {:.0f} ms, longest checkpoint {:.0f} ms\n",
                    rewind->secondsKept, rewind->megabytes, rewind->longestSeek, rewind->longestPause);
+    }
+    for (const auto& [name, value] : result.library) {
+        fmt::print("  {:<28}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
     }
     fmt::print("\n");
 }

@@ -38,8 +38,7 @@ void sketchCells(std::vector<Line>& lines, std::span<const GridBounds> boxes) {
     std::set<std::array<float, 4>> cells;
     for (const auto& [bounds, width] : boxes) {
         for (u32 corner = 0; corner < 8; ++corner) {
-            const Vec3 cell =
-                glm::floor(glm::mix(toVec3(bounds.low), toVec3(bounds.high), cornerOfCube(corner)) / width);
+            const Vec3 cell = glm::floor(glm::mix(toVec3(bounds.low), toVec3(bounds.high), bitsOf(corner)) / width);
             if (cells.insert({cell.x, cell.y, cell.z, width}).second) {
                 sketchBox(lines, cell * width, (cell + 1.0F) * width, 0x9058D6FFU);
             }

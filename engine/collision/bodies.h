@@ -17,6 +17,7 @@ static_assert(kMaxBodies == 1U << kSlotBits);
 struct Velocity {
     Baton linear, angular;
 };
+static_assert(sizeof(Velocity) == sizeof(BodyVelocity), "callers read the one as the other");
 
 /// Every shape but the plane is a box core swollen by a radius: a sphere's core is a point, a capsule's a segment.
 /// For a body in parts, the core is a box around them, about the centre of mass.
@@ -33,6 +34,8 @@ struct alignas(16) Surface {
     bool isFrozen : 1;
     bool hasDetail : 1;  ///< Without it, the body's place in `detail` holds nothing.
     bool inParts : 1;    ///< Its pairs are between convex parts, and not between plain solids.
+    bool isTrigger : 1;  ///< As a whole.
+    bool hasEvents : 1;
 };
 
 /// Accelerations besides gravity.
@@ -88,6 +91,7 @@ struct BodyArrays {
     u32* previousSlot;  ///< The slot that last step's pairs know the body by; kNone for a new body.
     Detail* detail;     ///< Null until a body needs it.
     const Push* push;   ///< Null in a step in which nothing pushes.
+    BodyId* id;
 
     [[nodiscard]] SCREE_HD bool hasDetail(u32 slot) const { return detail != nullptr && surface[slot].hasDetail; }
 

@@ -17,13 +17,13 @@ struct SweepBounds {
     SCREE_HD void operator()(u32 slot) const {
         const Collider collider = colliderOf(bodies, slot, *settings);
         const bool isBroken = !isSound(bodies.transform[slot], bodies.velocity[slot]);
-        const bool isDynamic = bodies.surface[slot].motion == Motion::Dynamic;
+        const Surface surface = bodies.surface[slot];
         colliders[slot] = collider;
         if (isBroken) {
             sharedAdd(*brokenCount, u64{1});
         }
         const Sweep sweep = sweepOf(collider);
-        grid.enter(slot, sweep.low, sweep.high, isDynamic);
+        grid.enter(slot, sweep.low, sweep.high, surface.motion == Motion::Dynamic || surface.isTrigger);
     }
 };
 

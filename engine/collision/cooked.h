@@ -55,7 +55,8 @@ struct Skin {
     u64 groups, collidesWith, ignores;
     float friction, staticFriction, restitution;
     Combine frictionCombine, restitutionCombine;
-    bool isTrigger;
+    std::uint8_t materialId;
+    bool isTrigger : 1;
     bool hasMaterial : 1;  ///< For a part: it has its own, and not the body's.
     bool hasFilter : 1;
 
@@ -78,6 +79,7 @@ struct Skin {
             restitution = whole.restitution;
             frictionCombine = whole.frictionCombine;
             restitutionCombine = whole.restitutionCombine;
+            materialId = whole.materialId;
             hasMaterial = whole.hasMaterial;
         }
     }

@@ -45,7 +45,7 @@ struct PruneParts {
 
     SCREE_HD void operator()(u32 i) const {
         const auto [first, second] = pairs.candidates[i];
-        if (exemptions.covers(first, second)) {
+        if (exemptions.covers(first, second) || !isWanted(bodies.surface[first], bodies.surface[second])) {
             return;
         }
         const bool inParts = bodies.surface[first].inParts || bodies.surface[second].inParts;
@@ -68,6 +68,13 @@ struct PruneParts {
         if (skinA.accepts(skinB) && skinB.accepts(skinA) && Encounter(meeting.a, meeting.b).couldTouch()) {
             pairs.unsortedParts.append({PairKey::of(slotA, slotB), {0, 0}});
         }
+    }
+
+private:
+    /// If neither is dynamic, one is a trigger. It notices a kinematic body only for the sake of events.
+    SCREE_HD static bool isWanted(const Surface& a, const Surface& b) {
+        const Motion liveliest = greater(a.motion, b.motion);
+        return liveliest == Motion::Dynamic || (liveliest == Motion::Kinematic && (a.hasEvents || b.hasEvents));
     }
 };
 

@@ -12,18 +12,22 @@ struct Extent {
     Vec3 centre, half;
 };
 
-SCREE_HD Part partOfSolid(ShapeType shape, Vec3 core, float radius) {
+SCREE_HD PartKind kindOfSolid(ShapeType shape) {
     const PartKind kind = shape == ShapeType::Box ? PartKind::Box : PartKind::Round;
-    return {Vec3(0), shape == ShapeType::Plane ? PartKind::Plane : kind, core, radius, {1, 0, 0, 0}, 0, 0, 0, 0, kNone};
+    return shape == ShapeType::Plane ? PartKind::Plane : kind;
+}
+
+SCREE_HD Part partOfSolid(ShapeType shape, Vec3 core, float radius) {
+    return {Vec3(0), kindOfSolid(shape), core, radius, {1, 0, 0, 0}, 0, 0, 0, 0, kNone};
 }
 
 /// Reads a body's parts when they are asked for, so that it takes few registers.
 class Figure {
 public:
+    SCREE_HD Figure(const Surface* surface, const Detail* detail)
+        : surface_(surface), detail_(detail), cooked_(detail == nullptr ? nullptr : detail->cooked) {}
     SCREE_HD Figure(const BodyArrays& bodies, u32 slot)
-        : surface_(bodies.surface + slot),
-          detail_(surface_->hasDetail ? bodies.detail + slot : nullptr),
-          cooked_(detail_ == nullptr ? nullptr : detail_->cooked) {}
+        : Figure(bodies.surface + slot, bodies.surface[slot].hasDetail ? bodies.detail + slot : nullptr) {}
 
     [[nodiscard]] SCREE_HD Vec3 centreOfMass() const { return detail_ == nullptr ? Vec3(0) : detail_->centreOfMass; }
 

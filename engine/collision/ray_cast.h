@@ -1,77 +1,138 @@
 #pragma once
 
-#include "collision/parts.h"
+// A ray against one part, in the part's own frame. A part that holds the origin is not hit.
+
+#include "collision/shape_cast.h"
 
 namespace scree {
 
-/// How far along a ray a part is met, and its normal there. The distance is kFar for a miss.
 struct RayStop {
-    float distance;
-    Vec3 normal;
+    float distance = kFar;  ///< kFar for a miss.
+    Vec3 normal{0};
 };
 
-/// Newton's method on the distance, which is convex along the ray: it never oversteps, and one way serves every part.
-SCREE_HD RayStop castAtPart(const Convex& part, float bound, Vec3 origin, Vec3 direction) {
-    const RayStop miss{kFar, Vec3(0)};
-    if (part.kind == PartKind::Plane) {
-        const float height = dot(origin - part.centre, part.axes.y);
-        const float approach = -dot(direction, part.axes.y);
-        return height > 0 && approach > 0 ? RayStop{height / approach, part.axes.y} : miss;
-    }
-    constexpr u32 kPasses = 24;
-    const float skipped = greater(dot(part.centre - origin, direction) - 1.05F * bound, 0.0F);
-    const float closeEnough = mad(2e-5F, bound, 1e-6F * length(part.centre));
-    const Vec3 start = mad(direction, skipped, origin);
-    RayStop stop{0, part.wayOut(start)};
-    SCREE_ROLLED
-    for (u32 pass = 0; pass < kPasses; ++pass) {
-        const Convex tip = Convex::point(mad(direction, stop.distance, start));
-        const Separation apart = separateConvexes(part, tip, stop.normal, 50 * closeEnough, kFar);
-        if (apart.distance < closeEnough) {
-            return pass == 0 ? miss : RayStop{skipped + stop.distance, apart.normal};
+/// The stretch of a ray that is behind each of some planes.
+class RayClip {
+public:
+    /// The origin is `height` above the plane, and the ray rises from it at `rate`.
+    SCREE_HD void keepBehind(Vec3 normal, float height, float rate) {
+        if (rate == 0) {
+            leaves_ = height > 0 ? -kFar : leaves_;
+            return;
         }
-        const float approach = -dot(direction, apart.normal);
-        if (!(apart.distance < approach * 4 * bound)) {
-            return miss;
-        }
-        stop = {stop.distance + apart.distance / approach, apart.normal};
+        const float crossing = -height / rate;
+        const bool entersLater = rate < 0 && crossing > enters_.distance;
+        enters_ = {entersLater ? crossing : enters_.distance, select(entersLater, normal, enters_.normal)};
+        leaves_ = rate > 0 ? lesser(crossing, leaves_) : leaves_;
     }
-    return miss;
+
+    [[nodiscard]] SCREE_HD RayStop stop() const {
+        return {enters_.distance > 0 && enters_.distance <= leaves_ ? enters_.distance : kFar, enters_.normal};
+    }
+
+private:
+    RayStop enters_{0, Vec3(0)};
+    float leaves_ = kFar;
+};
+
+SCREE_HD RayStop castRayAtBox(Vec3 half, Vec3 origin, Vec3 direction) {
+    RayClip clip;
+    const auto keepWithin = [&](Vec3 axis, float reach, float start, float rate) {
+        clip.keepBehind(axis, start - reach, rate);
+        clip.keepBehind(-axis, -start - reach, -rate);
+    };
+    keepWithin({1, 0, 0}, half.x, origin.x, direction.x);
+    keepWithin({0, 1, 0}, half.y, origin.y, direction.y);
+    keepWithin({0, 0, 1}, half.z, origin.z, direction.z);
+    return clip.stop();
 }
 
-/// `direction` is of unit length.
-SCREE_HD RayStop castAtBody(const BodyArrays& bodies, u32 slot, Vec3 from, Vec3 direction, float limit) {
-    const Surface surface = bodies.surface[slot];
-    const Transform transform = bodies.transform[slot];
-    const Vec3 origin = from - bodies.centreOf(slot, transform);
-    RayStop best{limit, Vec3(0)};
-    if (surface.shape != ShapeType::Plane &&
-        length(cross(origin, direction)) > 1.01F * (length(surface.core) + surface.radius)) {
-        return best;
+/// Where `origin + t * step` first comes within the radius of zero, or kFar. It goes by the nearest point of the
+/// line, which keeps its digits from afar.
+SCREE_HD float firstWithin(float radius, Vec3 origin, Vec3 step) {
+    const float rate = squared(step);
+    if (rate < 1e-20F) {
+        return squared(origin) <= radius * radius ? -kFar : kFar;
     }
-    const Figure figure(bodies, slot);
-    const Quat rotation = toQuat(transform.rotation);
-    const Vec3 localOrigin = axesOf(rotation).toLocal(origin);
-    const Vec3 localDirection = axesOf(rotation).toLocal(direction);
-    const auto isOnTheWay = [&](const Extent& box) {
-        const Vec3 start = localOrigin - box.centre;
-        const Vec3 half = box.half + 1e-5F * length(start);
-        Stretch inside{0, best.distance};
-        inside.keepWithin(start.x, localDirection.x, half.x);
-        inside.keepWithin(start.y, localDirection.y, half.y);
-        inside.keepWithin(start.z, localDirection.z, half.z);
-        return !inside.isEmpty();
-    };
-    figure.visitParts(isOnTheWay, [&](u32 index) {
-        const Part part = figure.part(index);
-        const RayStop stop =
-            castAtPart(figure.place(part, Vec3(0), rotation), length(part.halfExtents()), origin, direction);
-        if (stop.distance < best.distance && !figure.skin(index).isTrigger) {
-            best.distance = stop.distance;
-            best.normal = stop.normal;
-        }
-    });
-    return best;
+    const float nearest = -dot(origin, step) / rate;
+    const float depth = mad(radius, radius, -squared(mad(step, nearest, origin)));
+    return depth < 0 ? kFar : nearest - root(depth / rate);
+}
+
+SCREE_HD RayStop castRayAtCapsule(float halfHeight, float radius, Vec3 origin, Vec3 direction) {
+    float distance = firstWithin(radius, {origin.x, 0, origin.z}, {direction.x, 0, direction.z});
+    if (distance == kFar) {
+        return {};
+    }
+    const float height = mad(direction.y, greater(distance, 0.0F), origin.y);
+    const Vec3 onCore{0, clamped(height, -halfHeight, halfHeight), 0};
+    if (!(magnitude(height) < halfHeight)) {
+        distance = firstWithin(radius, origin - onCore, direction);
+    }
+    if (!(distance > 0 && distance < kFar)) {
+        return {};
+    }
+    return {distance, directionOr(mad(direction, distance, origin - onCore), -direction)};
+}
+
+/// `kind` is a plane, a box, or a round part whose two balls are alike.
+SCREE_HD RayStop castRayAtSolid(PartKind kind, Vec3 core, float radius, Vec3 origin, Vec3 direction) {
+    if (kind == PartKind::Plane) {
+        RayClip clip;
+        clip.keepBehind({0, 1, 0}, origin.y, direction.y);
+        return clip.stop();
+    }
+    return kind == PartKind::Box ? castRayAtBox(core, origin, direction)
+                                 : castRayAtCapsule(core.y, radius + core.x, origin, direction);
+}
+
+SCREE_HD RayStop castRayAtHull(const Convex& hull, Vec3 origin, Vec3 direction) {
+    RayClip clip;
+    SCREE_ROLLED
+    for (u32 i = 0; i < hull.faceCount; ++i) {
+        const Vec3 normal = hull.faces[i].normal;
+        clip.keepBehind(normal, dot(origin - hull.points[hull.faces[i].firstPoint].position, normal),
+                        dot(direction, normal));
+    }
+    return clip.stop();
+}
+
+/// Its edges are widened by what rounding could take, so that no ray slips between two triangles.
+SCREE_HD RayStop castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 direction) {
+    const Vec3 first = triangle.points[0].position;
+    const Vec3 front =
+        directionOr(cross(triangle.points[1].position - first, triangle.points[2].position - first), Vec3(0));
+    const float rate = dot(direction, front);
+    const float distance = rate == 0 ? 0 : dot(first - origin, front) / rate;
+    const float leeway =
+        tolerance::kCastRoundingShare * (length(origin) + length(triangle.centre) + length(triangle.core));
+    bool isWithin = distance > 0;
+    SCREE_UNROLL
+    for (u32 i = 0; i < 3; ++i) {
+        const Vec3 from = triangle.points[i].position;
+        const Vec3 outward = cross(triangle.points[(i + 1) % 3].position - from, front);
+        isWithin = isWithin && dot(mad(direction, distance, origin - from), outward) <= leeway * length(outward);
+    }
+    return {isWithin ? distance : kFar, front * -signOf(rate)};
+}
+
+/// The ray and the normal are in the frame that the part is placed in. `bound` is the part's radius.
+SCREE_HD RayStop castRayAtPart(const Convex& part, float bound, Vec3 from, Vec3 along) {
+    if (part.kind == PartKind::Frustum || (part.kind == PartKind::Round && part.core.x != part.core.z)) {
+        const CastStop stop = castAtPart(part, Convex::point(from), bound, along, kFar);
+        return {stop.distance > 0 ? stop.distance : kFar, stop.normal};
+    }
+    const Vec3 origin = part.axes.toLocal(from - part.centre);
+    const Vec3 direction = part.axes.toLocal(along);
+    RayStop stop;
+    if (part.kind == PartKind::Hull) {
+        stop = castRayAtHull(part, origin, direction);
+    } else if (part.kind == PartKind::Triangle) {
+        stop = castRayAtTriangle(part, origin, direction);
+    } else {
+        stop = castRayAtSolid(part.kind, part.core, part.radius, origin, direction);
+    }
+    return {stop.distance, part.axes.toWorld(stop.normal)};
 }
 
 }  // namespace scree

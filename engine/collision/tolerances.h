@@ -40,6 +40,15 @@ inline constexpr float kDrawApartShare = 0.25F;
 inline constexpr float kFacingCosine = 0.7F;
 /// Sine of the angle by which a normal may lean over a mesh's edge beyond the fold there, for rounding.
 inline constexpr float kFoldSine = 0.002F;
+/// A cast has arrived when the gap is under these shares of the parts' size and of their distance from their bodies'
+/// centres. It gives up after this many passes.
+inline constexpr float kCastPrecisionShare = 2e-5F;
+inline constexpr float kCastRoundingShare = 1e-6F;
+inline constexpr u32 kCastPasses = 24;
+/// Sine of the angle below which a cast that starts on a surface slides along it.
+inline constexpr float kGrazingSine = 2e-3F;
+/// Metres, or half radians. A driven body this near its target stands still, so that what it carries can sleep.
+inline constexpr float kOnTarget = 3e-7F;
 /// Metres a second. Surfaces that slide more slowly have their static friction.
 inline constexpr float kStickingSpeed = 0.02F;
 /// An infinite mass or moment is stored as a tenth of this inverse, so that nothing divides by zero.

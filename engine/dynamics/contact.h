@@ -76,6 +76,7 @@ struct Contacts {
     u64* packedCount;
     u32* colourCount;
     u32* neededBoost;
+    float* stepImpulse;  ///< By place: along the normal, over the whole step. Null unless a body asks for events.
 
     [[nodiscard]] SCREE_HD Count count(u32 capacity) const { return {packedCount, capacity}; }
 };

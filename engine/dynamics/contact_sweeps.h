@@ -27,6 +27,12 @@ struct ContactSweep {
         return gaps;
     }
 
+    SCREE_HD void addToStepImpulse(u32 place, float impulse) const {
+        if (contacts.stepImpulse != nullptr) {
+            contacts.stepImpulse[place] += impulse;
+        }
+    }
+
     /// Waits for the contact's turn at both bodies, lets `update` change their velocities, and passes them on.
     template <class Update>
     SCREE_HD void withBodies(const Contact& contact, u32 lanes, const Update& update) const {
@@ -171,6 +177,7 @@ struct SolveContacts : ContactSweep {
             impulses.pushedPoints |= impulses.normal[i] > 0 ? 1U << i : 0;
         }
         contacts.impulses.store(work.place, impulses);
+        addToStepImpulse(work.place, totalOf(impulses.normal));
     }
 };
 
@@ -218,15 +225,16 @@ struct SettleContacts : ContactSweep {
 
     SCREE_HD void finish(const Work& work, u32 lanes) const {
         const PatchFrame& frame = work.frame;
+        PerPoint impulses = work.impulses;
         withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
             Vec3 opening = frame.opening(a, b);
-            PerPoint impulses = work.impulses;
             const u32 passes = work.bounces ? tolerance::kBouncePasses : tolerance::kPointPasses;
             for (u32 pass = 0; pass < passes; ++pass) {
                 work.points.relax(frame, work.targets, opening, impulses);
             }
             frame.applyPressure(frame.pressure(impulses) - frame.pressure(work.impulses), a, b);
         });
+        addToStepImpulse(work.place, totalOf(impulses) - totalOf(work.impulses));
         if (work.bounces) {
             contacts.impulses.store(work.place, {});  // The bodies are parting: there is no load to carry over.
         }

@@ -2,24 +2,10 @@
 
 #include "collision/pairs.h"
 #include "collision/parts.h"
+#include "dynamics/materials.h"
 #include "dynamics/patch_frame.h"
 
 namespace scree {
-
-SCREE_HD float combined(Combine mode, float a, float b, float usual) {
-    switch (mode) {
-        case Combine::Multiply:
-            return a * b;
-        case Combine::Maximum:
-            return greater(a, b);
-        case Combine::Minimum:
-            return lesser(a, b);
-        case Combine::Average:
-            return 0.5F * (a + b);
-        default:
-            return usual;
-    }
-}
 
 /// For each pair in colour order: writes its contact where the sweeps will stream it, and records the pair for the
 /// next step's merge.
@@ -31,6 +17,7 @@ struct PackContacts {
     Pairs pairs;
     Contacts contacts;
     ConstraintGraph graph;
+    MaterialTable materials;
 
     SCREE_HD void operator()(u32 place) const {
         const u32 pair = graph.byColour[place];
@@ -78,13 +65,9 @@ private:
             return start.linear + cross(start.angular, arm) + beltOf(slot);
         };
         const Vec3 sliding = cross(speedAt(edge.slotB, patch.armB) - speedAt(edge.slotA, patch.armA), patch.normal);
-        const bool sticks = length(sliding) < tolerance::kStickingSpeed;
-        const float frictionA = sticks ? a.staticFriction : a.friction;
-        const float frictionB = sticks ? b.staticFriction : b.friction;
-        patch.friction =
-            combined(greater(a.frictionCombine, b.frictionCombine), frictionA, frictionB, root(frictionA * frictionB));
-        restitution = combined(greater(a.restitutionCombine, b.restitutionCombine), a.restitution, b.restitution,
-                               greater(a.restitution, b.restitution));
+        const MaterialEntry material = materials.between(a, b);
+        patch.friction = length(sliding) < tolerance::kStickingSpeed ? material.staticFriction : material.friction;
+        restitution = material.restitution;
     }
 
     SCREE_HD void pack(u32 place, u32 pair, const Edge& edge) const {
@@ -97,7 +80,7 @@ private:
                                                  graph.edges[graph.byColour[place + 1]].rank() >= kColours);
         manifold.patch.friction = root(surfaceA.friction * surfaceB.friction);
         float restitution = greater(surfaceA.restitution, surfaceB.restitution);
-        if (kDetailed && (surfaceA.hasDetail || surfaceB.hasDetail)) {
+        if (kDetailed && (surfaceA.hasDetail || surfaceB.hasDetail || materials.count > 0)) {
             combineSkins(pair, edge, manifold.patch, restitution);
         }
         manifold.patch.inverseMassA = a.inverseMass.linear;
@@ -123,6 +106,9 @@ private:
         contacts.packed.store(place, contact);
         contacts.impulses.store(place, manifold.impulses);
         contacts.approach[place] = approach;
+        if (contacts.stepImpulse != nullptr) {
+            contacts.stepImpulse[place] = 0;
+        }
         if (isLast) {
             *contacts.packedCount = place + 1;
             *contacts.colourCount = edge.colour + 1;

@@ -23,7 +23,8 @@ struct StopAtWalls {
         const Vec3 moved = displacement[slot].linear;
         const Vec3 beyond = greater(moved - greater(mover.travel, Vec3(0)), lesser(mover.travel, Vec3(0)) - moved);
         const float halfThickness = smallest(mover.core) + mover.radius;
-        if (!(largest(beyond) > tolerance::kStrayShare * halfThickness) || grid.boxes[slot].active == 0) {
+        if (!(largest(beyond) > tolerance::kStrayShare * halfThickness) ||
+            bodies.surface[slot].motion != Motion::Dynamic) {
             return;
         }
         displacement[slot].linear = moved * freeShare(moved, grid.boxes[slot], halfThickness);

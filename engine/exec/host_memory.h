@@ -1,18 +1,17 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <cstring>
 #include <new>
 
 #include "exec/memory.h"
+#include "platform/system.h"
 
 namespace scree {
 
 class HostMemory final : public Memory {
 public:
     /// The system would promise more than it has, and kill the process later.
-    HostMemory() { limitTo(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) / 4 * 3 * sysconf(_SC_PAGESIZE)); }
+    HostMemory() { limitTo(physicalMemoryBytes() / 4 * 3); }
 
     void copy(void* target, const void* source, std::size_t bytes) override {
         if (bytes > 0) {

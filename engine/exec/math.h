@@ -101,6 +101,16 @@ SCREE_HD Vec3 scatterOf(u32 number) {
     return Vec3{bits & 1023U, bits >> 10U & 1023U, bits >> 20U & 1023U} * (1.0F / 1024);
 }
 
+/// The three lowest bits, each as 0 or 1.
+SCREE_HD Vec3 bitsOf(u32 number) {
+    return {number & 1U, number >> 1U & 1U, number >> 2U & 1U};
+}
+
+/// One of the eight corners of the cube from -1 to 1.
+SCREE_HD Vec3 cubeCorner(u32 number) {
+    return bitsOf(number) * 2.0F - 1.0F;
+}
+
 /// A body's axes in world space.
 struct Axes {
     Vec3 x, y, z;

@@ -86,6 +86,9 @@ public:
         }
     }
 
+    /// The same, but never to a smaller size.
+    void reserve(std::size_t capacity) { resize(std::max(capacity, capacity_)); }
+
     /// Keeps the contents that fit, also when it throws.
     void resizeKeeping(std::size_t capacity) {
         if (capacity == capacity_) {

@@ -43,7 +43,9 @@ Surface surfaceOf(const BodyDef& body) {
                     body.finish,
                     body.frozen,
                     false,
-                    false};
+                    false,
+                    body.trigger,
+                    body.events};
     if (shape.type == ShapeType::Box) {
         surface.core = toVec3(shape.halfExtents);
     } else if (shape.type == ShapeType::Sphere || shape.type == ShapeType::Capsule) {
@@ -119,7 +121,7 @@ bool needsDetail(const BodyDef& body) {
     return body.shape.geometry || body.model || body.centreOfMass || body.inertia || body.mass == kUnlimited ||
            body.staticFriction || body.frictionCombine != Combine::Usual || body.restitutionCombine != Combine::Usual ||
            body.filter != Filter{} || body.trigger || body.gravityFactor != 1 || body.linearDamping != 0 ||
-           body.angularDamping != 0;
+           body.angularDamping != 0 || body.materialId != 0;
 }
 
 Detail makeDetail(const BodyDef& body) {

@@ -32,12 +32,17 @@ void BodyTable::add(std::span<const BodyId> ids) {
     }
 }
 
-std::vector<SlotMove> BodyTable::planRemoval(std::span<const BodyId> ids) const {
-    std::vector<u32> holes = slotsOf(ids);
-    std::sort(holes.begin(), holes.end());
-    if (const auto twice = std::adjacent_find(holes.begin(), holes.end()); twice != holes.end()) {
+std::vector<u32> BodyTable::sortedSlotsOf(std::span<const BodyId> ids) const {
+    std::vector<u32> slots = slotsOf(ids);
+    std::sort(slots.begin(), slots.end());
+    if (const auto twice = std::adjacent_find(slots.begin(), slots.end()); twice != slots.end()) {
         throw InputError(fmt::format("body {} is named twice", indexAtSlot_[*twice]));
     }
+    return slots;
+}
+
+std::vector<SlotMove> BodyTable::planRemoval(std::span<const BodyId> ids) const {
+    const std::vector<u32> holes = sortedSlotsOf(ids);
     std::vector<SlotMove> moves;
     for (u32 slot = size() - static_cast<u32>(holes.size()); slot < size(); ++slot) {
         if (!std::binary_search(holes.begin(), holes.end(), slot)) {

@@ -15,6 +15,8 @@ public:
     /// Gives the result of `nextIds` the slots from `size()` on.
     void add(std::span<const BodyId> ids);
 
+    /// Throws InputError for a stale or repeated id.
+    void requireDistinct(std::span<const BodyId> ids) const { static_cast<void>(sortedSlotsOf(ids)); }
     /// The moves that would keep the slots dense without these bodies. Throws InputError for a stale or repeated id.
     [[nodiscard]] std::vector<SlotMove> planRemoval(std::span<const BodyId> ids) const;
     void remove(std::span<const BodyId> ids, std::span<const SlotMove> moves);
@@ -39,6 +41,8 @@ public:
     [[nodiscard]] u32 size() const { return static_cast<u32>(indexAtSlot_.size()); }
 
 private:
+    [[nodiscard]] std::vector<u32> sortedSlotsOf(std::span<const BodyId> ids) const;
+
     struct Entry {
         u32 slot = kNone;
         u32 generation = 0;

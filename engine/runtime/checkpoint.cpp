@@ -61,7 +61,8 @@ std::size_t bytesOf(const Checkpoint& checkpoint) {
                                      sizeof(u32) + sizeof(PaddedVec3) + sizeof(Rest);
     constexpr std::size_t kPerJoint = sizeof(JointDef) + sizeof(JointState) + 6 * sizeof(JointLimit);
     return checkpoint.roster->bodies.size() * kPerBody + checkpoint.roster->joints.size() * kPerJoint +
-           checkpoint.cache.pairs.size() * sizeof(SavedPair) + checkpoint.cache.parts.size() * sizeof(PartIndices);
+           checkpoint.cache.pairs.size() * sizeof(SavedPair) + checkpoint.cache.parts.size() * sizeof(PartIndices) +
+           checkpoint.head.touching.size() * sizeof(ContactEvent);
 }
 
 }  // namespace scree

@@ -19,7 +19,7 @@ struct Poses {
 struct Checkpoint {
     std::shared_ptr<const Snapshot> roster;
     Poses poses;    ///< Empty while the roster's own still hold.
-    Snapshot head;  ///< Only the settings, the step and the forces.
+    Snapshot head;  ///< Only the settings, the step, the forces and the touches.
     StepCache cache{};
 
     /// Without the cache, and without the bodies that are not sound, which no world would take.

@@ -1,6 +1,9 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include <array>
+#include <atomic>
+#include <thread>
+
 #include "exec/cuda_memory.h"
 #include "runtime/cuda_clock.h"
 #include "runtime/cuda_launcher.h"
@@ -17,41 +20,55 @@ public:
     ~NvtxRange() { nvtxRangePop(); }
 };
 
-/// The host's end of one lane's mirror.
-class HostMirror {
+/// The host's end of a transfer.
+template <class T>
+class HostBuffer {
 public:
-    std::span<Transform> room(u32 bodies, bool pinned) {
+    std::span<T> room(std::size_t count, bool pinned) {
         if (!pinned) {
-            pageable_.resize(bodies);
+            pageable_.resize(count);
             return pageable_;
         }
-        if (pinnedCapacity_ < bodies) {
-            const u32 capacity = bodies + bodies / 2;  // Pinning is slow, and a rain of bodies would ask every step.
-            pinned_ = makePinned<Transform>(capacity);
+        if (pinnedCapacity_ < count) {
+            const std::size_t capacity =
+                count + count / 2;  // Pinning is slow, and a rain of bodies would ask every step.
+            pinned_ = makePinned<T>(capacity);
             pinnedCapacity_ = capacity;
         }
-        return {pinned_.get(), bodies};
+        return {pinned_.get(), count};
     }
 
 private:
-    Pinned<Transform> pinned_;
-    u32 pinnedCapacity_ = 0;
-    std::vector<Transform> pageable_;
+    Pinned<T> pinned_;
+    std::size_t pinnedCapacity_ = 0;
+    std::vector<T> pageable_;
 };
+
+/// Also beside a step, since `stream` has no part in those.
+void copyAndWait(void* hostTarget, const void* source, std::size_t bytes, cudaStream_t stream) {
+    SCREE_CUDA(cudaMemcpyAsync(hostTarget, source, bytes, cudaMemcpyDeviceToHost, stream));
+    SCREE_CUDA(cudaStreamSynchronize(stream));
+}
 
 struct Lane {
     GraphLaunch graph;
     std::vector<KernelSpan> kernels;
     Pinned<StepReport> report = makePinned<StepReport>(1);
+    Pinned<u32> willCommit = makePinned<u32>(1);
     Pinned<u64> stamps = makePinned<u64>(CudaLauncher::kMaxKernels);
     Event stepBegun = makeEvent();
     Event stepEnded = makeEvent();
     // The other lane's frame travels with this lane's step.
     Event copyBegun = makeEvent();
     Event copyEnded = makeEvent();
-    HostMirror hostMirror;
+    HostBuffer<Transform> hostMirror;
     std::span<Transform> copied;
     bool copyOnOwnStream = false;
+    // This step's drives travel while the step before runs.
+    Event uploadBegun = makeEvent();
+    Event uploadEnded = makeEvent();
+    HostBuffer<std::byte> staging;
+    std::span<std::byte> uploaded;
 };
 
 class CudaBackend final : public Backend {
@@ -62,6 +79,7 @@ public:
     ~CudaBackend() override {
         cudaStreamSynchronize(compute_.get());
         cudaStreamSynchronize(copy_.get());
+        cudaStreamSynchronize(upload_.get());
     }
 
     Memory& memory() override { return memory_; }
@@ -85,11 +103,12 @@ public:
             // A capture enqueues nothing and is private to this thread, so it need not hold up the renderer.
             lane.graph = captureGraph(compute_.get(), [&] { launchKernels(submission.lane); });
         }
-        lane.copied = lane.hostMirror.room(submission.mirrorBodies, submission.switches.pinned);
+        lane.copied = lane.hostMirror.room(submission.mirrorRecords, submission.switches.pinned);
         lane.copyOnOwnStream = submission.switches.overlap;
         if (!lane.copyOnOwnStream) {
             enqueueCopy(submission.lane, compute_.get(), submission.switches.pinned);
         }
+        enqueueUpload(submission);
         enqueueStep(submission);
         if (lane.copyOnOwnStream) {
             enqueueCopy(submission.lane, copy_.get(), submission.switches.pinned);
@@ -109,19 +128,59 @@ public:
             done.record.copy = {begin, begin + millisecondsBetween(lane.copyBegun, lane.copyEnded)};
             done.record.copyOnOwnStream = lane.copyOnOwnStream;
         }
+        if (!lane.uploaded.empty()) {
+            const double end = done.record.compute.begin - millisecondsBetween(lane.uploadEnded, lane.stepBegun);
+            done.record.upload = {end - millisecondsBetween(lane.uploadBegun, lane.uploadEnded), end};
+        }
         done.record.kernels = timedKernels(lane, done.record.compute);
         return done;
     }
 
-    std::span<const Transform> fetchMirror(u32 index, u32 bodies, const PipelineSwitches& switches) override {
+    bool willCommit(u32 index) override {
+        const Lane& lane = lanes_[index];
+        const std::atomic_ref passed(*lane.willCommit);
+        // A step that has halted soon ends, and so does one on a device that has failed.
+        while (passed.load() == 0 && cudaEventQuery(lane.stepEnded.get()) == cudaErrorNotReady) {
+            std::this_thread::yield();
+        }
+        return passed.load() != 0;
+    }
+
+    void fetch(void* hostTarget, const void* source, std::size_t bytes) override {
+        copyAndWait(hostTarget, source, bytes, copy_.get());
+    }
+
+    std::span<const Transform> fetchMirror(u32 index, u32 records, const PipelineSwitches& switches) override {
         Lane& carrier = lanes_[1 - index];
-        carrier.copied = carrier.hostMirror.room(bodies, switches.pinned);
+        carrier.copied = carrier.hostMirror.room(records, switches.pinned);
         enqueueCopy(1 - index, compute_.get(), switches.pinned);
         synchronize();
         return carrier.copied;
     }
 
     void synchronize() override { SCREE_CUDA(cudaStreamSynchronize(compute_.get())); }
+    DeviceEvent mark() override {
+        const EnqueueLock lock;
+        SCREE_CUDA(cudaEventRecord(mark_.get(), compute_.get()));
+        return mark_.get();
+    }
+
+    void waitFor(DeviceEvent event) override {
+        if (event != nullptr) {
+            const EnqueueLock lock;
+            SCREE_CUDA(cudaStreamWaitEvent(compute_.get(), event));
+        }
+    }
+
+    void requireReachable(const void* array, const char* what) const override {
+        cudaPointerAttributes attributes{};
+        if (cudaPointerGetAttributes(&attributes, array) != cudaSuccess || array == nullptr ||
+            attributes.type == cudaMemoryTypeUnregistered || attributes.devicePointer != array) {
+            cudaGetLastError();
+            throw InputError(std::string("the array of ") + what + " is not in memory that the GPU can reach");
+        }
+    }
+
     void injectFault() override { edit(1, FailDevice{}); }
     [[nodiscard]] bool onGpu() const override { return true; }
     [[nodiscard]] std::string deviceName() const override { return probeGpu().gpu.value_or(GpuInfo{}).name; }
@@ -131,10 +190,33 @@ private:
     void launchKernels(u32 index) {
         Lane& lane = lanes_[index];
         u64* stamps = plan_.profiling ? stamps_.data() : nullptr;
-        lane.kernels = launcher_.step(plan_.data, plan_.mirror[index], lane.report.get(), stamps);
+        lane.kernels = launcher_.step(
+            plan_.data, {plan_.mirror[index], plan_.events[index], lane.report.get(), lane.willCommit.get()}, stamps);
         if (stamps != nullptr) {
             SCREE_CUDA(cudaMemcpyAsync(lane.stamps.get(), stamps, lane.kernels.size() * sizeof(u64),
                                        cudaMemcpyDeviceToHost, compute_.get()));
+        }
+    }
+
+    void enqueueUpload(const Submission& submission) {
+        Lane& lane = lanes_[submission.lane];
+        lane.uploaded = lane.staging.room(submission.upload.source.size(), true);
+        if (lane.uploaded.empty()) {
+            return;
+        }
+        std::ranges::copy(submission.upload.source, lane.uploaded.begin());
+        const EnqueueLock lock;
+        cudaStream_t stream = submission.switches.overlap ? upload_.get() : compute_.get();
+        SCREE_CUDA(cudaEventRecord(lane.uploadBegun.get(), stream));
+        SCREE_CUDA(cudaMemcpyAsync(submission.upload.target, lane.uploaded.data(), lane.uploaded.size(),
+                                   cudaMemcpyHostToDevice, stream));
+        SCREE_CUDA(cudaEventRecord(lane.uploadEnded.get(), stream));
+        SCREE_CUDA(cudaStreamWaitEvent(compute_.get(), lane.uploadEnded.get()));
+    }
+
+    void launch(const Edits& edits) {
+        for (const auto& [count, stage] : edits) {
+            launcher_.edit(count, stage);
         }
     }
 
@@ -146,15 +228,15 @@ private:
             // This step overwrites the buffer that the copy beside the last step was reading.
             SCREE_CUDA(cudaStreamWaitEvent(compute_.get(), before.copyEnded.get()));
         }
+        *lane.willCommit = 0;
         SCREE_CUDA(cudaEventRecord(lane.stepBegun.get(), compute_.get()));
+        launch(submission.beforehand);
         if (submission.switches.graph) {
             SCREE_CUDA(cudaGraphLaunch(lane.graph.get(), compute_.get()));
         } else {
             launchKernels(submission.lane);
         }
-        for (const auto& [count, stage] : submission.afterwards) {
-            launcher_.edit(count, stage);
-        }
+        launch(submission.afterwards);
         SCREE_CUDA(cudaEventRecord(lane.stepEnded.get(), compute_.get()));
     }
 
@@ -191,6 +273,8 @@ private:
 
     Stream compute_ = makeStream();
     Stream copy_ = makeStream();
+    Stream upload_ = makeStream();
+    Event mark_ = makeEvent();
     CudaMemory memory_{compute_.get()};
     CudaLauncher launcher_{compute_.get(), memory_};
     Buffer<u64> stamps_{memory_};
@@ -203,6 +287,10 @@ private:
 
 std::unique_ptr<Backend> makeCudaBackend() {
     return std::make_unique<CudaBackend>();
+}
+
+void copyFromDevice(void* hostTarget, const void* source, std::size_t bytes) {
+    copyAndWait(hostTarget, source, bytes, cudaStreamPerThread);
 }
 
 }  // namespace scree

@@ -15,13 +15,13 @@ CudaLauncher::~CudaLauncher() = default;
 
 void CudaLauncher::edit(u32 count, const Edit& stage) {
     executor_->recordInto(nullptr, nullptr);
-    std::visit([&](const auto& chosen) { executor_->forEach(count, chosen); }, stage);
+    runEdit(*executor_, count, stage);
 }
 
-std::vector<KernelSpan> CudaLauncher::step(const StepData& data, Transform* mirror, StepReport* report, u64* stamps) {
+std::vector<KernelSpan> CudaLauncher::step(const StepData& data, const StepOutputs& outputs, u64* stamps) {
     std::vector<KernelSpan> spans;
     executor_->recordInto(stamps == nullptr ? nullptr : &spans, stamps);
-    runStep(*executor_, data, mirror, report);
+    runStep(*executor_, data, outputs);
     return spans;
 }
 

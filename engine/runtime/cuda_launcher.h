@@ -19,7 +19,7 @@ public:
 
     void edit(u32 count, const Edit& stage);
     /// With `stamps`, kernel i writes its start time there, and the result names it.
-    std::vector<KernelSpan> step(const StepData& data, Transform* mirror, StepReport* report, u64* stamps);
+    std::vector<KernelSpan> step(const StepData& data, const StepOutputs& outputs, u64* stamps);
     [[nodiscard]] std::vector<KernelInfo> kernels() const;
 
     /// Whether this build holds code for the current device.

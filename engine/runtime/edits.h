@@ -5,6 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "collision/casts.h"
+#include "exec/sort_job.h"
 #include "runtime/frame_stages.h"
 #include "runtime/saved_pairs.h"
 
@@ -36,6 +38,7 @@ struct BodyRecord {
     InverseMass inverseMass;
     Vec3 surfaceVelocity;
     u32 detail;  ///< Its place among the details that come with it.
+    u32 generation = 0;
 };
 
 struct InsertBodies {
@@ -61,6 +64,7 @@ struct InsertBodies {
         bodies.remainder[slot] = {Vec3(0), 0};
         bodies.rest[slot] = {};
         bodies.previousSlot[slot] = kNone;
+        bodies.id[slot] = {record.transform.idIndex, record.generation};
     }
 };
 
@@ -88,6 +92,7 @@ struct FillSlots {
             bodies.detail[to] = bodies.detail[from];
         }
         bodies.previousSlot[to] = bodies.previousSlot[from];
+        bodies.id[to] = bodies.id[from];
     }
 };
 
@@ -118,10 +123,27 @@ struct SetForces {
     SCREE_HD void operator()(u32 /*only*/) const { *target = forces; }
 };
 
-using Edit =
-    std::variant<SetControl, SetForces, InsertBodies, FillSlots, WakeBodies, ApplyBlast, FailDevice, SavePairs,
-                 RestorePairs, BeginGauges, GaugeContacts, GaugeJoints, PublishFrame, CastRay, FindWithin, GatherStates,
-                 MeasureExtent, ListBounds, ClearWords, FindPresentSlots, ListContacts, ListOverlaps>;
+using Edit = std::variant<SetControl, SetForces, InsertBodies, FillSlots, WakeBodies, ApplyBlast, FailDevice, SavePairs,
+                          RestorePairs, BeginGauges, GaugeContacts, GaugeJoints, PublishFrame, CopyVelocities,
+                          TakeDrives, FindWithin, GatherStates, MeasureExtent, ListBounds, ClearWords, FindPresentSlots,
+                          ListContacts, ListOverlaps, BoundCentres, PlaceOnCurve, SortJob<SlotsAlongCurve>, FillLeaves,
+                          JoinBoxes, CastRays<false>, CastRays<true>, CastShapes, FindOverlaps>;
+
+template <class Executor>
+void runEdit(Executor& run, u32 count, const Edit& edit) {
+    std::visit(
+        [&](const auto& stage) {
+            if constexpr (requires {
+                              stage.keys;
+                              stage.output;
+                          }) {
+                run.sort(stage);
+            } else {
+                run.forEach(count, stage);
+            }
+        },
+        edit);
+}
 
 /// Stages to run in order, each with its number of elements.
 using Edits = std::vector<std::pair<u32, Edit>>;

@@ -1,6 +1,30 @@
 #include "scree/frame.h"
 
+#include "runtime/backend.h"
+
 namespace scree {
+namespace {
+
+template <class T>
+std::vector<T> readArray(const Frame& frame, const T* items) {
+    std::vector<T> copy(items == nullptr ? 0 : frame.bodyCount);
+    if (frame.onDevice && !copy.empty()) {
+        copyFromDevice(copy.data(), items, copy.size() * sizeof(T));
+    } else {
+        std::copy_n(items, copy.size(), copy.begin());
+    }
+    return copy;
+}
+
+}  // namespace
+
+std::vector<FrameBody> Frame::readBodies() const {
+    return readArray(*this, bodies);
+}
+
+std::vector<BodyVelocity> Frame::readVelocities() const {
+    return readArray(*this, velocities);
+}
 
 FrameExchange::Lease::~Lease() {
     const std::scoped_lock lock(exchange_.mutex_);

@@ -2,7 +2,7 @@
 
 // The stages that fill a frame. Gauges are worked out from what lasts between steps, in the islands' scratch.
 
-#include "runtime/probes.h"
+#include "runtime/pair_probes.h"
 
 namespace scree {
 
@@ -49,6 +49,17 @@ struct GaugeJoints {
         if (joint.a.turn != kNone && joint.b.turn != kNone && joints.isBroken[joint.entry] == 0) {
             islands.join(joint.a.slot, joint.b.slot);
         }
+    }
+};
+
+struct CopyVelocities {
+    static constexpr const char* kName = "copy velocities";
+
+    const Velocity* velocity;
+    BodyVelocity* target;
+
+    SCREE_HD void operator()(u32 slot) const {
+        target[slot] = {toFloat3(velocity[slot].linear.value), toFloat3(velocity[slot].angular.value)};
     }
 };
 

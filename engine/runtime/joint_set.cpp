@@ -6,17 +6,13 @@
 namespace scree {
 namespace {
 
-Vec3 axesIn(u32 mask) {
-    return {mask & 1U, mask >> 1U & 1U, mask >> 2U & 1U};
-}
-
 bool isLock(const JointLimit& limit) {
     return limit.max == 0 && (limit.min == 0 || countBits(limit.axes) > 1);
 }
 
 JointRow rowOf(const JointLimit& limit) {
     const u32 count = countBits(limit.axes);
-    JointRow row{axesIn(limit.axes),
+    JointRow row{bitsOf(limit.axes),
                  Measure::Offset,
                  greater(limit.min, -kFar),
                  lesser(limit.max, kFar),
@@ -41,7 +37,7 @@ JointRow rowOf(const JointLimit& limit) {
 /// Appends the joint's rows, the hardest last, since the last word counts most. Returns whether it is pinned.
 bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
     for (const JointDrive& drive : joint.drives) {
-        rows.push_back({axesIn(1U << drive.axis), drive.angular ? Measure::Twist : Measure::Offset, drive.position,
+        rows.push_back({bitsOf(1U << drive.axis), drive.angular ? Measure::Twist : Measure::Offset, drive.position,
                         drive.velocity, drive.stiffness, drive.damping, lesser(drive.maxForce, kFar), 1,
                         drive.byAcceleration ? 1U : 0U});
     }

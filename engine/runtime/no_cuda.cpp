@@ -15,4 +15,8 @@ std::unique_ptr<Backend> makeCudaBackend() {
     throw Error(probeGpu().whyNot);
 }
 
+void copyFromDevice(void* /*hostTarget*/, const void* /*source*/, std::size_t /*bytes*/) {
+    throw Error(probeGpu().whyNot);
+}
+
 }  // namespace scree

@@ -5,57 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/admission.h"
 #include "runtime/body_record.h"
-#include "runtime/validation.h"
 
 namespace scree {
 namespace {
-
-template <class Def>
-void validateAll(std::span<const Def> defs, std::size_t present, u32 limit, const char* one, const char* many) {
-    if (present + defs.size() > limit) {
-        throw InputError(fmt::format("{} {} are more than the limit of {}", present + defs.size(), many, limit));
-    }
-    validateEach(defs, one);
-}
-
-void validateBodies(std::span<const BodyDef> bodies, std::size_t present) {
-    validateAll(bodies, present, kMaxBodies, "body", "bodies");
-}
-
-void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table) {
-    validateAll(joints, present, kMaxJoints, "joint", "joints");
-    for (const JointDef& joint : joints) {
-        for (const std::optional<BodyId>& body : {joint.bodyA, joint.bodyB}) {
-            if (body && !table.contains(*body)) {
-                throw InputError(fmt::format("joint {}: there is no body {}", &joint - joints.data(), body->index));
-            }
-        }
-    }
-}
-
-std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
-    validate(snapshot.physics);
-    validateBodies(snapshot.bodies, 0);
-    const std::vector<JointId>& jointIds = snapshot.jointIds;
-    if (snapshot.ids.size() != snapshot.bodies.size() || jointIds.size() != snapshot.joints.size()) {
-        throw InputError("a snapshot needs one id for each body and each joint");
-    }
-    if (std::ranges::adjacent_find(jointIds, std::greater_equal{}) != jointIds.end() ||
-        (!jointIds.empty() && jointIds.back() >= snapshot.nextJointId)) {
-        throw InputError("the ids of a snapshot's joints must rise");
-    }
-    BodyTable table = BodyTable::of(snapshot.ids, snapshot.freeIds);
-    validateJoints(snapshot.joints, 0, table);
-    validateAll<FieldDef>(snapshot.fields, 0, kMaxFields, "field", "fields");
-    if (snapshot.grab) {
-        validate(*snapshot.grab);
-        static_cast<void>(table.slotOf(snapshot.grab->body));
-    }
-    const bool usable = snapshot.physicsVersion == kPhysicsVersion && !snapshot.cache.empty();
-    return {std::move(table),
-            usable ? StepCache::decode(snapshot.cache, snapshot.bodies.size(), snapshot.joints) : StepCache{}};
-}
 
 std::vector<u32> slotsFrom(u32 first, std::size_t count) {
     std::vector<u32> slots(count);
@@ -65,10 +19,6 @@ std::vector<u32> slotsFrom(u32 first, std::size_t count) {
 
 }  // namespace
 
-void validate(const Snapshot& snapshot) {
-    unpack(snapshot);
-}
-
 std::vector<BodyId> Population::add(std::span<const BodyDef> bodies) {
     queue_.awaitAll();
     validateBodies(bodies, table_.size());
@@ -76,7 +26,7 @@ std::vector<BodyId> Population::add(std::span<const BodyDef> bodies) {
     const u32 present = queue_.room().bodies;
     const u32 room = total <= present ? present : std::min(std::max(total, present / 4 * 5), kMaxBodies);
     std::vector<BodyId> ids = table_.nextIds(static_cast<u32>(bodies.size()));
-    insert(bodies, ids, slotsFrom(table_.size(), ids.size()), guessRoom(room, bufferScale_));
+    insert(bodies, ids, slotsFrom(table_.size(), ids.size()), total, guessRoom(room, bufferScale_));
     table_.add(ids);
     noteEdit();
     return ids;
@@ -88,7 +38,7 @@ void Population::change(std::span<const BodyId> ids, std::span<const BodyDef> bo
         throw InputError("a change needs one definition for each id");
     }
     validateBodies(bodies, 0);
-    static_cast<void>(table_.planRemoval(ids));  // It refuses stale and repeated ids.
+    table_.requireDistinct(ids);
     std::optional<Rigging> rigging;
     if (jointSet_) {
         std::map<u32, const BodyDef*> changed;
@@ -99,7 +49,7 @@ void Population::change(std::span<const BodyId> ids, std::span<const BodyDef> bo
             return changed.contains(id.index) ? *changed[id.index] : defOf(id);
         });
     }
-    insert(bodies, ids, table_.slotsOf(ids), queue_.room());
+    insert(bodies, ids, table_.slotsOf(ids), table_.size(), queue_.room());
     if (rigging) {
         install(std::move(*rigging));
     }
@@ -141,37 +91,6 @@ std::vector<BodyId> Population::removeBroken(const Poses& poses) {
         remove(broken);
     }
     return broken;
-}
-
-std::vector<JointId> Population::addJoints(std::span<const JointDef> joints) {
-    JointList list = readJointList();
-    validateJoints(joints, list.ids.size(), table_);
-    std::vector<JointId> ids;
-    for (const JointDef& joint : joints) {
-        ids.push_back({nextJointId_.serial + static_cast<u32>(ids.size())});
-        list.ids.push_back(ids.back());
-        list.defs.push_back(joint);
-    }
-    Rigging rigging = rig(std::move(list), table_, std::bind_front(&Population::defOf, this));
-    queue_.resize(largerOf(queue_.room(), {.detailed = !joints.empty()}));
-    install(std::move(rigging));
-    nextJointId_.serial += static_cast<u32>(ids.size());
-    noteEdit();
-    return ids;
-}
-
-void Population::removeJoints(std::span<const JointId> ids) {
-    JointList list = readJointList();
-    std::vector<JointId> sorted(ids.begin(), ids.end());
-    std::sort(sorted.begin(), sorted.end());
-    for (const JointId id : sorted) {
-        if (!std::binary_search(list.ids.begin(), list.ids.end(), id)) {
-            throw InputError(fmt::format("there is no joint {}", id.serial));
-        }
-    }
-    list.eraseIf([&](JointId id, const JointDef&) { return std::binary_search(sorted.begin(), sorted.end(), id); });
-    install(rig(std::move(list), table_, std::bind_front(&Population::defOf, this)));
-    noteEdit();
 }
 
 std::vector<BodyId> Population::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
@@ -236,20 +155,6 @@ Poses Population::readPoses(std::span<const BodyId> ids) {
     return {memory.read(transforms.data(), ids.size()), memory.read(velocities.data(), ids.size()), {}};
 }
 
-std::vector<JointDef> Population::readJoints() {
-    queue_.awaitAll();
-    return jointSet_ ? Poses{.brokenJoints = jointSet_->readBroken()}.withBreaks(joints_.defs) : joints_.defs;
-}
-
-JointList Population::readJointList() {
-    std::vector<JointDef> defs = readJoints();
-    JointList list{joints_.ids, std::move(defs), {}, {}};
-    if (jointSet_) {
-        jointSet_->readStates(list);
-    }
-    return list;
-}
-
 StepCache Population::readCache() {
     queue_.awaitAll();
     StepCache cache = StepCache::read(backend_, queue_.views(), table_.size());
@@ -257,6 +162,14 @@ StepCache Population::readCache() {
         jointSet_->readStates(cache.joints);
     }
     return cache;
+}
+
+std::vector<ContactEvent> Population::readTouches() {
+    queue_.awaitAll();
+    const StepData data = queue_.views();
+    Memory& memory = backend_.memory();
+    return memory.read(data.touches.last,
+                       data.room.watched == 0 ? 0 : memory.read(&data.control->touchCount, 1).front());
 }
 
 std::shared_ptr<const Snapshot> Population::roster() {
@@ -279,10 +192,13 @@ void Population::replace(const Snapshot& head, std::span<const BodyDef> bodies, 
                          BodyTable table, const StepCache& cache) {
     validate(head.physics);
     Capacities room = growRoom(guessRoom(table.size(), bufferScale_), {.pairs = cache.pairs.size()});
-    room.detailed = !joints.empty() || !cache.parts.empty() || std::ranges::any_of(bodies, needsDetail);
+    room.detailed = !joints.empty() || !cache.parts.empty() || !head.materialPairs.empty();
+    room.watched = static_cast<u32>(head.touching.size());
+    room = largerOf(room, roomFor(bodies));
+    auto materials = std::make_unique<MaterialSet>(backend_.memory(), head.materialPairs);
     Rigging rigging = rig({head.jointIds, std::move(joints), cache.joints.states, cache.joints.rowImpulses}, table,
                           [&](BodyId id) -> const BodyDef& { return bodies[table.slotOf(id)]; });
-    insert(bodies, table.idsBySlot(), slotsFrom(0, bodies.size()), room);
+    insert(bodies, table.idsBySlot(), slotsFrom(0, bodies.size()), table.size(), room);
 
     table_ = std::move(table);
     for (const BodyId id : table_.freeIds()) {
@@ -300,20 +216,25 @@ void Population::replace(const Snapshot& head, std::span<const BodyDef> bodies, 
         orders.fields = head.fields;
         orders.grab = head.grab;
     });
-    cache.write(backend_, queue_.views());
+    queue_.setMaterials(std::move(materials));
+    const StepData data = queue_.views();
+    cache.write(backend_, data);
+    backend_.memory().write(data.touches.last, head.touching);
+    backend_.memory().write(&data.control->touchCount, {u64{head.touching.size()}});
     queue_.restart(head.step);
     queue_.resize(room);
 }
 
 /// All that can fail for lack of memory comes before any body is touched.
 void Population::insert(std::span<const BodyDef> bodies, std::span<const BodyId> ids, std::span<const u32> slots,
-                        Capacities room) {
+                        u32 bodyCount, Capacities room) {
     try {
         std::vector<BodyRecord> records;
         std::vector<Detail> details;
         records.reserve(bodies.size());
         for (std::size_t i = 0; i < bodies.size(); ++i) {
             records.push_back(makeRecord(bodies[i], ids[i].index));
+            records.back().generation = ids[i].generation;
             if (records.back().surface.hasDetail) {
                 records.back().detail = static_cast<u32>(details.size());
                 shapes_.lodge(bodies[i], details.emplace_back(makeDetail(bodies[i])));
@@ -323,47 +244,24 @@ void Population::insert(std::span<const BodyDef> bodies, std::span<const BodyId>
         const Buffer<BodyRecord> uploaded(backend_.memory(), records);
         const Buffer<Detail> uploadedDetails(backend_.memory(), details);
         const Buffer<u32> uploadedSlots(backend_.memory(), slots);
-        room.detailed = room.detailed || !details.empty();
-        queue_.resize(largerOf(queue_.room(), room));
+        queue_.resize(largerOf(largerOf(queue_.room(), room), roomFor(bodies)));
         backend_.edit(static_cast<u32>(ids.size()), InsertBodies{queue_.views().bodies, uploaded.data(), 0,
                                                                  uploadedSlots.data(), uploadedDetails.data()});
     } catch (const OutOfMemory& error) {
         constexpr double kMegabytesPerBody = 0.0035;
-        const std::size_t total = slots.empty() ? 0 : slots.back() + 1;
-        throw OutOfMemory(fmt::format("{} bodies need about {:.0f} MB; {}", total,
-                                      std::ceil(kMegabytesPerBody * static_cast<double>(total)), error.what()));
+        throw OutOfMemory(fmt::format("{} bodies need about {:.0f} MB; {}", bodyCount,
+                                      std::ceil(kMegabytesPerBody * bodyCount), error.what()));
     }
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         defs_[ids[i].index] = bodies[i];
     }
 }
 
-Population::Rigging Population::rig(JointList list, const BodyTable& table,
-                                    const std::function<const BodyDef&(BodyId)>& defOf) {
-    if (list.defs.empty()) {
-        return {};
-    }
-    list.fillStates();
-    auto set = std::make_unique<JointSet>(backend_.memory(), list, [&](BodyId id) {
-        const BodyDef& body = defOf(id);
-        const Vec3 centre = centreOfMassOf(body);
-        const float inverseMass = makeRecord(body, 0).inverseMass.linear;
-        return JointedBody{table.slotOf(id), inverseMass > 0, centre,
-                           greater(boundOf(body.shape) - length(centre), 0.01F),
-                           inverseMass > tolerance::kImmovable ? 1 / inverseMass : 0};
-    });
-    return {{std::move(list.ids), std::move(list.defs), {}, {}}, std::move(set)};
-}
-
-/// Wakes every body, since any may have lost or gained a hold.
-void Population::install(Rigging rigging) {
-    if (jointSet_ || rigging.set) {
-        backend_.edit(table_.size(), WakeBodies{queue_.views().bodies.rest});
-        queue_.setJoints(rigging.set ? rigging.set->view() : Joints{},
-                         rigging.set ? rigging.set->exemptions() : Exemptions{});
-    }
-    joints_ = std::move(rigging.list);
-    jointSet_ = std::move(rigging.set);
+/// What these bodies need beyond the room that any would.
+Capacities Population::roomFor(std::span<const BodyDef> bodies) const {
+    const auto asking = static_cast<u32>(std::ranges::count(bodies, true, &BodyDef::events));
+    return {.detailed = std::ranges::any_of(bodies, needsDetail),
+            .watched = asking == 0 ? 0 : guessRoom(asking, bufferScale_).pairs};
 }
 
 void Population::noteEdit() {

@@ -34,6 +34,7 @@ public:
     Poses readPoses(std::span<const BodyId> ids);
     std::vector<JointDef> readJoints();
     StepCache readCache();
+    std::vector<ContactEvent> readTouches();
     /// The bodies and joints as they were made, and their ids. It is shared until the next edit.
     std::shared_ptr<const Snapshot> roster();
 
@@ -48,11 +49,12 @@ private:
         std::unique_ptr<JointSet> set;
     };
 
-    /// `head` gives the settings, the step, the forces and the joints' ids.
+    /// `head` gives the settings, the step, the forces, the touches and the joints' ids.
     void replace(const Snapshot& head, std::span<const BodyDef> bodies, std::vector<JointDef> joints, BodyTable table,
                  const StepCache& cache);
-    void insert(std::span<const BodyDef> bodies, std::span<const BodyId> ids, std::span<const u32> slots,
+    void insert(std::span<const BodyDef> bodies, std::span<const BodyId> ids, std::span<const u32> slots, u32 bodyCount,
                 Capacities room);
+    [[nodiscard]] Capacities roomFor(std::span<const BodyDef> bodies) const;
     JointList readJointList();
     Rigging rig(JointList list, const BodyTable& table, const std::function<const BodyDef&(BodyId)>& defOf);
     void install(Rigging rigging);

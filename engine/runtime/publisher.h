@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+
 #include "runtime/backend.h"
 
 namespace scree {
@@ -8,39 +9,33 @@ namespace scree {
 /// The writer's side of the double buffer, and the memory of its two slots.
 class Publisher {
 public:
+    /// A claimed slot: what its frame will say, and the stages that fill it.
+    struct Draft {
+        Frame frame;
+        Edits edits;
+    };
+
     explicit Publisher(Backend& backend)
-        : onDevice_(backend.onGpu()),
-          slots_{Buffer<FrameBody>(backend.memory()), Buffer<FrameBody>(backend.memory())} {}
+        : onDevice_(backend.onGpu()), slots_{Slot(backend.memory()), Slot(backend.memory())} {}
 
-    /// The free slot, sized for `room` bodies, or null if it cannot be had now.
-    FrameBody* claim(u32 room) {
-        const std::optional<unsigned> slot = exchange_.claim();
-        if (!slot) {
-            return nullptr;
-        }
-        try {
-            slots_[*slot].resize(room);
-        } catch (...) {
-            exchange_.abandon();
-            throw;
-        }
-        return slots_[*slot].data();
-    }
-
+    /// Nothing if the free slot cannot be had now. `frame` brings the count, the gauge and the models.
+    std::optional<Draft> claim(Frame frame, const StepData& data, bool withVelocities, u32 stepsToSleep);
     /// Only once the claimed slot's contents are complete.
-    void commit(Frame frame, u64 step) {
-        frame.onDevice = onDevice_;
-        frame.step = step;
-        frame.publishedAt = Clock::now();
-        exchange_.commit(frame);
-    }
+    void commit(Frame frame, u64 step);
 
     FrameExchange& exchange() { return exchange_; }
 
 private:
+    struct Slot {
+        explicit Slot(Memory& memory) : bodies(memory), velocities(memory) {}
+
+        Buffer<FrameBody> bodies;
+        Buffer<BodyVelocity> velocities;
+    };
+
     bool onDevice_;
     FrameExchange exchange_;
-    std::array<Buffer<FrameBody>, 2> slots_;
+    std::array<Slot, 2> slots_;
 };
 
 }  // namespace scree

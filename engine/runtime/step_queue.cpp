@@ -13,6 +13,12 @@ u32 stepsToSleep(const PhysicsSettings& physics) {
     return static_cast<u32>(tolerance::kRestSeconds / physics.timestep) + 2;
 }
 
+static_assert(sizeof(BodyVelocity) == sizeof(Transform), "the two share a mirror, and travel in one copy");
+
+u32 mirrorRecords(const PipelineSwitches& switches, u32 bodies) {
+    return switches.mirror ? (switches.velocities ? 2 : 1) * bodies : 0;
+}
+
 }  // namespace
 
 static_assert(World::kMaxStepsInFlight == kLanes);
@@ -29,6 +35,7 @@ StepQueue::~StepQueue() {
 
 void StepQueue::apply(const Orders& orders) {
     const bool changesPlan = orders.switches.mirror != orders_.switches.mirror ||
+                             orders.switches.velocities != orders_.switches.velocities ||
                              orders.profiling != orders_.profiling || shapeOf(orders) != shapeOf(orders_);
     const bool changesPhysics = orders.physics != orders_.physics;
     const bool changesForces = orders.fields != orders_.fields || orders.grab != orders_.grab;
@@ -57,11 +64,27 @@ void StepQueue::setJoints(const Joints& joints, const Exemptions& exemptions) {
     planned_ = false;
 }
 
+void StepQueue::setMaterials(std::unique_ptr<MaterialSet> materials) {
+    finish();
+    materials_ = std::move(materials);
+    planned_ = false;
+}
+
+void StepQueue::setDriven(std::unique_ptr<DriveSet> driven) {
+    finish();
+    driven_ = std::move(driven);
+    planned_ = false;
+}
+
 StepData StepQueue::views() const {
     StepData data = storage_.views(shapeOf(orders_));
     data.joints = joints_;
     data.joints.count.value = &data.control->counts.joints;
     data.exemptions = exemptions_;
+    data.materials = materials_->view();
+    if (driven_) {
+        data.driven = driven_->view(&data.control->counts.driven);
+    }
     return data;
 }
 
@@ -79,23 +102,12 @@ void StepQueue::sendForces() {
     backend_.edit(1, SetForces{views().forces, forces});
 }
 
-Edits StepQueue::publishing(FrameBody* frame) const {
-    const StepData data = views();
-    const Gauge gauge = orders_.gauge;
-    Edits edits;
-    if (gauge == Gauge::ContactForce || gauge == Gauge::Island) {
-        edits = mapPresentSlots(data, bodyCount_);
-        edits.emplace_back(bodyCount_, BeginGauges{data.islands});
-        edits.emplace_back(data.room.pairs, GaugeContacts{lastPairsOf(data), data.islands, gauge});
-        edits.emplace_back(data.joints.count.capacity, GaugeJoints{data.joints, data.islands});
-    }
-    edits.emplace_back(bodyCount_, PublishFrame{data.bodies, frame, gauge, data.islands,
-                                                orders_.physics.sleep ? stepsToSleep(orders_.physics) : 0});
-    return edits;
-}
-
 void StepQueue::noteEdit(u32 bodyCount) {
     bodyCount_ = bodyCount;
+    ++revision_;
+    if (driven_) {
+        driven_->locate();
+    }
     sendControl(true);
 }
 
@@ -112,13 +124,20 @@ void StepQueue::resize(Capacities room) {
     }
 }
 
-void StepQueue::enqueue() {
+void StepQueue::enqueue(std::vector<Drive> drives) {
     while (inFlight_.size() == kLanes) {
         awaitOldest();
     }
-    submit();
+    submit(std::move(drives));
     if (!backend_.onGpu()) {
         awaitAll();  // The CPU has already done the work.
+    }
+}
+
+void StepQueue::secure() {
+    // A halt lasts, so the newest step speaks for those before it.
+    if (!inFlight_.empty() && !backend_.willCommit(inFlight_.back().lane)) {
+        awaitAll();
     }
 }
 
@@ -130,29 +149,36 @@ void StepQueue::awaitAll() {
 
 void StepQueue::finish() {
     awaitAll();
-    if (uncopiedBodies_ > 0) {
-        deliverMirror(backend_.fetchMirror(1 - nextLane_, std::exchange(uncopiedBodies_, 0), orders_.switches));
+    if (uncopiedRecords_ > 0) {
+        deliverMirror(backend_.fetchMirror(1 - nextLane_, std::exchange(uncopiedRecords_, 0), orders_.switches));
     }
 }
 
 bool StepQueue::publishNow() {
     awaitAll();
-    FrameBody* frame = publisher_.claim(room().bodies);
-    if (frame == nullptr) {
-        return false;
+    const std::optional<Publisher::Draft> draft = claimFrame();
+    if (draft) {
+        backend_.edit(draft->edits);
+        backend_.synchronize();
+        publisher_.commit(draft->frame, stepsTaken_);
     }
-    backend_.edit(publishing(frame));
-    backend_.synchronize();
-    publisher_.commit({.bodies = frame, .bodyCount = bodyCount_, .models = models_, .gauge = orders_.gauge},
-                      stepsTaken_);
-    return true;
+    return draft.has_value();
+}
+
+std::optional<Publisher::Draft> StepQueue::claimFrame() {
+    return publisher_.claim({.bodyCount = bodyCount_, .models = models_, .gauge = orders_.gauge}, views(),
+                            orders_.switches.velocities, orders_.physics.sleep ? stepsToSleep(orders_.physics) : 0);
 }
 
 void StepQueue::replan() {
     for (Buffer<Transform>& mirror : mirrors_) {
-        mirror.resize(orders_.switches.mirror ? room().bodies : 0);
+        mirror.resize(mirrorRecords(orders_.switches, room().bodies));
     }
-    backend_.plan({views(), {mirrors_[0].data(), mirrors_[1].data()}, orders_.profiling});
+    stepEvents_.resize(std::size_t{kLanes} * room().events());
+    backend_.plan({views(),
+                   {mirrors_[0].data(), mirrors_[1].data()},
+                   {stepEvents_.data(), stepEvents_.data() + room().events()},
+                   orders_.profiling});
     planned_ = true;
 }
 
@@ -161,7 +187,7 @@ StepShape StepQueue::shapeOf(const Orders& orders) const {
     const float sixtieths = greater(physics.timestep * 60, 1.0F);
     const auto substeps = static_cast<u32>(std::lround(static_cast<float>(physics.substeps) * sixtieths));
     return {lesser(substeps << boost_, kMaxBoostedSubsteps), boost_, physics.sleep,
-            !orders.fields.empty() || orders.grab};
+            !orders.fields.empty() || orders.grab || driven_};
 }
 
 void StepQueue::sendControl(bool edited) {
@@ -177,69 +203,67 @@ void StepQueue::sendControl(bool edited) {
     backend_.edit(1, SetControl{views().control, settings, bodyCount_, edited});
 }
 
-void StepQueue::submit() {
+void StepQueue::submit(std::vector<Drive> drives) {
     const double begin = nowMilliseconds();
     if (!planned_) {
         replan();
     }
-    FrameBody* frame = orders_.publishing ? publisher_.claim(room().bodies) : nullptr;
-    const Submission submission{nextLane_, orders_.switches, uncopiedBodies_,
-                                frame == nullptr ? Edits{} : publishing(frame)};
+    std::optional<Publisher::Draft> draft = orders_.publishing ? claimFrame() : std::nullopt;
     try {
+        Submission submission{nextLane_, orders_.switches, uncopiedRecords_};
+        if (driven_) {
+            driven_->prepare(submission, views(), drives);
+        }
+        if (draft) {
+            submission.afterwards = std::move(draft->edits);
+        }
+        if (orders_.switches.mirror && orders_.switches.velocities) {
+            auto* target = reinterpret_cast<BodyVelocity*>(mirrors_.at(nextLane_).data() + bodyCount_);
+            submission.afterwards.emplace_back(bodyCount_, CopyVelocities{views().bodies.velocity, target});
+        }
         backend_.submit(submission);
     } catch (...) {
-        if (frame != nullptr) {
+        if (draft) {
             frames().abandon();
         }
         throw;
     }
-    inFlight_.push_back({nextLane_,
-                         {.bodies = frame, .bodyCount = bodyCount_, .models = models_, .gauge = orders_.gauge},
-                         {begin, nowMilliseconds()}});
+    inFlight_.push_back(
+        {nextLane_, draft ? std::optional(draft->frame) : std::nullopt, {begin, nowMilliseconds()}, std::move(drives)});
     nextLane_ = 1 - nextLane_;
-    uncopiedBodies_ = orders_.switches.mirror ? bodyCount_ : 0;
+    uncopiedRecords_ = mirrorRecords(orders_.switches, bodyCount_);
+    ++revision_;
 }
 
 void StepQueue::awaitOldest() {
-    const InFlight step = inFlight_.front();
     const double waitBegun = nowMilliseconds();
-    Completion done = backend_.await(step.lane);
+    Completion done = backend_.await(inFlight_.front().lane);
     done.record.wait = {waitBegun, nowMilliseconds()};
     deliverMirror(done.mirror);
-    const Counters& counts = done.report.counts;
     if (done.report.halted) {
         mendAndReplay(done.report);
         return;
     }
+    fetchEvents(inFlight_.front().lane, done.report.counts.events);
+    const InFlight step = std::move(inFlight_.front());
     inFlight_.pop_front();
     ++stepsTaken_;
-    if (step.frame.bodies != nullptr) {
-        publisher_.commit(step.frame, stepsTaken_);
+    if (step.frame) {
+        publisher_.commit(*step.frame, stepsTaken_);
     }
-    if (stepListener) {
-        done.record.step = stepsTaken_;
-        done.record.enqueue = step.enqueue;
-        done.record.counts = {bodyCount_,
-                              orders_.physics.sleep ? static_cast<u32>(counts.awake) : bodyCount_,
-                              shapeOf(orders_).substeps,
-                              static_cast<u32>(counts.entries),
-                              static_cast<u32>(counts.candidates),
-                              static_cast<u32>(counts.pairs),
-                              static_cast<u32>(counts.contacts),
-                              counts.colours};
-        stepListener(done.record);
-    }
+    done.record.enqueue = step.enqueue;
+    reportStep(std::move(done.record), done.report.counts);
 }
 
 /// The oldest step halted. It and the steps behind it changed nothing, so they are simply submitted again.
 void StepQueue::mendAndReplay(const StepReport& report) {
-    const std::deque<InFlight> voided = std::exchange(inFlight_, {});
-    uncopiedBodies_ = 0;
+    std::deque<InFlight> voided = std::exchange(inFlight_, {});
+    uncopiedRecords_ = 0;
     if (voided.size() > 1) {
         backend_.await(voided.back().lane);
     }
     for (const InFlight& step : voided) {
-        if (step.frame.bodies != nullptr) {
+        if (step.frame) {
             frames().abandon();
         }
     }
@@ -252,14 +276,47 @@ void StepQueue::mendAndReplay(const StepReport& report) {
         resize(needed);
         ++growths_;
     }
-    for (std::size_t i = 0; i < voided.size(); ++i) {
-        submit();
+    for (InFlight& step : voided) {
+        submit(std::move(step.drives));
     }
 }
 
-void StepQueue::deliverMirror(std::span<const Transform> transforms) const {
-    if (mirrorListener && !transforms.empty()) {
-        mirrorListener({stepsTaken_, transforms});
+void StepQueue::deliverMirror(std::span<const Transform> records) const {
+    if (mirrorListener && !records.empty()) {
+        const std::size_t bodies = records.size() / mirrorRecords(orders_.switches, 1);
+        mirrorListener({stepsTaken_,
+                        records.first(bodies),
+                        {reinterpret_cast<const BodyVelocity*>(records.data() + bodies), records.size() - bodies}});
+    }
+}
+
+/// Of the oldest step, which has completed.
+void StepQueue::fetchEvents(u32 lane, u64 count) {
+    if (count == 0) {
+        return;
+    }
+    std::vector<ContactEvent> events(count);
+    backend_.fetch(events.data(), stepEvents_.data() + std::size_t{lane} * room().events(),
+                   count * sizeof(ContactEvent));
+    std::ranges::sort(events, {}, [](const ContactEvent& event) { return std::pair(event.type, touchOrder(event)); });
+    for (ContactEvent& event : events) {
+        event.step = stepsTaken_ + 1;
+    }
+    events_.insert(events_.end(), events.begin(), events.end());
+}
+
+void StepQueue::reportStep(StepRecord record, const Counters& counts) const {
+    if (stepListener) {
+        record.step = stepsTaken_;
+        record.counts = {bodyCount_,
+                         orders_.physics.sleep ? static_cast<u32>(counts.awake) : bodyCount_,
+                         shapeOf(orders_).substeps,
+                         static_cast<u32>(counts.entries),
+                         static_cast<u32>(counts.candidates),
+                         static_cast<u32>(counts.pairs),
+                         static_cast<u32>(counts.contacts),
+                         counts.colours};
+        stepListener(record);
     }
 }
 

@@ -43,10 +43,11 @@ void Storage::resize(Capacities room) {
 void Storage::fit(Capacities room) {
     fitScratch({});  // Makes space for the old and the new lasting arrays side by side.
     resizeAllKeeping(room.bodies, transform_, previousTransform_, velocity_, surface_, inverseMass_, surfaceVelocity_,
-                     remainder_, rest_, previousSlot_);
+                     remainder_, rest_, previousSlot_, id_);
     resizeAllKeeping(room.pairs, packed_, impulses_, previousKeys_, placeOfPair_);
     detail_.resizeKeeping(room.detailed ? room.bodies : 0);
     previousParts_.resizeKeeping(room.detailed ? room.pairs : 0);
+    lastTouches_.resizeKeeping(room.watched);
     fitScratch(room);
 }
 
@@ -56,6 +57,8 @@ void Storage::fitScratch(Capacities room) {
     resizeAll(room.detailed ? room.pairs : 0, unsortedParts_, partScratch_, sortedParts_);
     resizeAll(room.entries, entries_, entryScratch_, sortedEntries_, cellBoxes_);
     resizeAll(room.candidates, candidates_);
+    resizeAll(room.watched, touches_, touchScratch_, sortedTouches_);
+    resizeAll(room.watched > 0 ? room.pairs : 0, stepImpulse_);
     resizeAll(room.pairs, unsortedKeys_, keyScratch_, keys_, manifolds_, edges_, uncoloured_, colourScratch_, byColour_,
               approach_, beltSpeed_);
 }
@@ -71,7 +74,7 @@ StepData Storage::views(StepShape shape) const {
         .settings = &control->settings,
         .bodies = {bodies, transform_.data(), previousTransform_.data(), velocity_.data(), surface_.data(),
                    inverseMass_.data(), surfaceVelocity_.data(), remainder_.data(), rest_.data(), previousSlot_.data(),
-                   detail_.data(), shape.forces || room_.detailed ? pushes_.data() : nullptr},
+                   detail_.data(), shape.forces || room_.detailed ? pushes_.data() : nullptr, id_.data()},
         .colliders = colliders_.data(),
         .grid = {bodies,
                  boxes_.data(),
@@ -107,12 +110,19 @@ StepData Storage::views(StepShape shape) const {
                      placeOfPair_.data(),
                      &counts->contacts,
                      &counts->colours,
-                     &counts->neededBoost},
+                     &counts->neededBoost,
+                     stepImpulse_.data()},
         .solver = {velocity_.data(), displacement_.data(), substepStart_.data(), worldInverseMass_.data(),
                    hubSums_.data()},
         .islands = {islandLinks_.data()},
         .forces = forces_.data(),
         .pushes = pushes_.data(),
+        .touches = {&counts->watchedPairs,
+                    {touches_.data(), &counts->touches, room_.watched},
+                    touchScratch_.data(),
+                    sortedTouches_.data(),
+                    {&counts->lastTouches, room_.watched},
+                    lastTouches_.data()},
     };
 }
 
@@ -131,13 +141,17 @@ Capacities growRoom(Capacities room, const Counters& needed) {
     const auto grown = [](u32 capacity, u64 need) {
         return need <= capacity ? capacity : wholeTiles(1.25 * static_cast<double>(need));
     };
-    return {room.bodies, grown(room.entries, needed.entries), grown(room.candidates, needed.candidates),
-            grown(room.pairs, needed.pairs), room.detailed};
+    return {room.bodies,
+            grown(room.entries, needed.entries),
+            grown(room.candidates, needed.candidates),
+            grown(room.pairs, needed.pairs),
+            room.detailed,
+            grown(room.watched, needed.watchedPairs)};
 }
 
 Capacities largerOf(Capacities a, Capacities b) {
     return {greater(a.bodies, b.bodies), greater(a.entries, b.entries), greater(a.candidates, b.candidates),
-            greater(a.pairs, b.pairs), a.detailed || b.detailed};
+            greater(a.pairs, b.pairs),   a.detailed || b.detailed,      greater(a.watched, b.watched)};
 }
 
 }  // namespace scree

@@ -32,12 +32,14 @@ private:
     Buffer<PaddedVec3> surfaceVelocity_{memory_}, remainder_{memory_};
     Buffer<Rest> rest_{memory_};
     Buffer<u32> previousSlot_{memory_};
+    Buffer<BodyId> id_{memory_};
     Buffer<PairKey> previousKeys_{memory_};
     Buffer<u32> placeOfPair_{memory_};
     Buffer<Contact> packed_{memory_};
     Buffer<Impulses> impulses_{memory_};
     Buffer<Detail> detail_{memory_};
     Buffer<PartIndices> previousParts_{memory_};
+    Buffer<ContactEvent> lastTouches_{memory_};
 
     // Scratch, by body.
     Buffer<Collider> colliders_{memory_};
@@ -64,6 +66,11 @@ private:
     Buffer<u32> uncoloured_{memory_}, colourScratch_{memory_}, byColour_{memory_};
     Buffer<Approach> approach_{memory_};
     Buffer<BeltSpeed> beltSpeed_{memory_};
+    Buffer<float> stepImpulse_{memory_};
+
+    // Scratch, by watched pair.
+    Buffer<ContactEvent> touches_{memory_};
+    Buffer<u32> touchScratch_{memory_}, sortedTouches_{memory_};
 };
 
 inline constexpr u64 kMaxPairs = u64{1} << 25U;

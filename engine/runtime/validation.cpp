@@ -3,103 +3,16 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
-#include "collision/tolerances.h"
+#include "dynamics/materials.h"
+#include "dynamics/touches.h"
 #include "scree/snapshot.h"
 
 namespace scree {
-namespace {
 
-// Within these, masses, inertias and their products stay inside the range of a float.
-constexpr float kMinSize = 1e-4F;
-constexpr float kMaxSize = 1e5F;
 using tolerance::kMaxDistance;
 using tolerance::kMaxSpeed;
-
-void requireWithin(const char* field, float value, float low, float high) {
-    if (!(value >= low && value <= high)) {
-        throw InputError(fmt::format("\"{}\" is {}, and must be from {} to {}", field, value, low, high));
-    }
-}
-
-void requireWithin(const char* field, Float3 vector, float low, float high) {
-    for (const float value : {vector.x, vector.y, vector.z}) {
-        requireWithin(field, value, low, high);
-    }
-}
-
-void requireRotation(const char* field, Rotation q) {
-    const float length = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    if (!(length > 1e-6F && length < 1e6F)) {
-        throw InputError(
-            fmt::format("\"{}\" has length {}, and must be a unit quaternion [x, y, z, w]", field, length));
-    }
-}
-
-template <class Enum>
-void requireAmong(const char* field, Enum value, Enum last) {
-    if (value > last) {
-        throw InputError(fmt::format("\"{}\" has no choice number {}", field, static_cast<int>(value)));
-    }
-}
-
-void requireTriangles(std::span<const std::uint32_t> indices, std::size_t cornerCount) {
-    if (indices.size() % 3 != 0) {
-        throw InputError(fmt::format("\"triangles\" holds {} indices, and needs three for each", indices.size()));
-    }
-    for (const std::uint32_t index : indices) {
-        if (index >= cornerCount) {
-            throw InputError(fmt::format("\"triangles\" names point {}, and there are {}", index, cornerCount));
-        }
-    }
-}
-
-void validate(const Pose& pose, float reach) {
-    requireWithin("position", pose.position, -reach, reach);
-    requireRotation("rotation", pose.rotation);
-}
-
-void validate(const Material& material) {
-    requireWithin("friction", material.friction, 0, 1e3F);
-    requireWithin("static_friction", material.staticFriction.value_or(0), 0, 1e3F);
-    requireWithin("restitution", material.restitution, 0, 1);
-    requireAmong("friction_combine", material.frictionCombine, Combine::Average);
-    requireAmong("restitution_combine", material.restitutionCombine, Combine::Average);
-}
-
-void validateField(const ShapeSource& source) {
-    if (source.columns < 2 || source.heights.size() % source.columns != 0 ||
-        source.heights.size() / source.columns < 2) {
-        throw InputError(fmt::format(R"({} "heights" do not make two or more rows of {} "columns")",
-                                     source.heights.size(), source.columns));
-    }
-    requireWithin(
-        "spacing", source.spacing, kMinSize,
-        2 * kMaxSize /
-            static_cast<float>(std::max<std::size_t>(source.columns, source.heights.size() / source.columns)));
-    for (const float height : source.heights) {
-        requireWithin("heights", height, -kMaxSize, kMaxSize);
-    }
-}
-
-void validate(const ShapeDef& shape) {
-    if (shape.type > ShapeType::Capsule || shape.geometry) {
-        if (!shape.geometry || sourceOf(shape)->type != shape.type) {
-            throw InputError("\"type\" names no shape, or one that makeShape did not make");
-        }
-        return;
-    }
-    if (shape.type == ShapeType::Box) {
-        requireWithin("half_extents", shape.halfExtents, kMinSize, kMaxSize);
-    } else if (shape.type != ShapeType::Plane) {
-        requireWithin("radius", shape.radius, kMinSize, kMaxSize);
-    }
-    if (shape.type == ShapeType::Capsule) {
-        requireWithin("half_height", shape.halfHeight, 0, kMaxSize);
-    }
-}
-
-}  // namespace
 
 void validate(const BodyDef& body) {
     validate(body.shape);
@@ -128,50 +41,6 @@ void validate(const BodyDef& body) {
     requireWithin("centre_of_mass", body.centreOfMass.value_or(Float3{}), -kMaxSize, kMaxSize);
     if (body.shape.type == ShapeType::Plane && (body.centreOfMass || body.model)) {
         throw InputError(R"(a plane has no "centre_of_mass" and no "model")");
-    }
-}
-
-void validate(const ChildShape& child) {
-    validate(child.shape);
-    validate(child.pose, kMaxSize);
-    validate(child.material.value_or(Material{}));
-    if (child.shape.type == ShapeType::Plane) {
-        throw InputError("a plane cannot be part of a compound");
-    }
-}
-
-void validate(const ShapeSource& source) {
-    switch (source.type) {
-        case ShapeType::Cylinder:
-        case ShapeType::Cone:
-        case ShapeType::TaperedCapsule:
-            requireWithin("radius", source.radius,
-                          source.type != ShapeType::Cylinder && source.topRadius >= kMinSize ? 0 : kMinSize, kMaxSize);
-            requireWithin("top_radius", source.topRadius, 0, kMaxSize);
-            return requireWithin("half_height", source.halfHeight, kMinSize, kMaxSize);
-        case ShapeType::Hull:
-        case ShapeType::Mesh:
-            if (source.points.empty()) {
-                throw InputError("\"points\" is empty");
-            }
-            for (const Float3 point : source.points) {
-                requireWithin("points", point, -kMaxSize, kMaxSize);
-            }
-            return requireTriangles(source.triangles, source.points.size());
-        case ShapeType::HeightField:
-            return validateField(source);
-        case ShapeType::Compound:
-            return validateEach(source.children, "child");
-        default:
-            throw InputError("\"type\" names no shape that is made from a source");
-    }
-}
-
-void validate(const Model& model) {
-    requireTriangles(model.triangles, model.vertices.size());
-    for (const Model::Vertex& vertex : model.vertices) {
-        requireWithin("points", vertex.position, -kMaxDistance, kMaxDistance);
-        requireWithin("normals", vertex.normal, -kMaxSize, kMaxSize);
     }
 }
 
@@ -234,7 +103,56 @@ void validate(const Ray& ray) {
     requireWithin("direction", ray.direction, -kMaxDistance, kMaxDistance);
     requireWithin("length", ray.length, 0, kUnlimited);
     if (ray.direction == Float3{}) {
-        throw InputError("a ray's \"direction\" is zero");
+        throw InputError("\"direction\" is zero");
+    }
+}
+
+void validate(const Pose& pose) {
+    validate(pose, kMaxDistance);
+}
+
+void validate(const ShapeCast& cast) {
+    validate(cast.from);
+    validate(Ray{{}, cast.direction, cast.length});
+}
+
+void validate(const Drive& drive, Motion motion) {
+    constexpr float kMaxForce = 1e14F;
+    requireWithin("force", drive.force, -kMaxForce, kMaxForce);
+    requireWithin("torque", drive.torque, -kMaxForce, kMaxForce);
+    if (motion != Motion::Dynamic && (drive.force != Float3{} || drive.torque != Float3{})) {
+        throw InputError(R"(only a dynamic body takes a "force" or a "torque")");
+    }
+    if (drive.target != Drive{}.target) {
+        if (motion != Motion::Kinematic) {
+            throw InputError(R"(only a kinematic body takes a "target")");
+        }
+        validate(drive.target);
+    }
+}
+
+void validate(const MaterialPair& pair) {
+    validate(Material{pair.friction, pair.staticFriction, pair.restitution});
+}
+
+void validate(std::span<const MaterialPair> pairs) {
+    validateEach(pairs, "material pair");
+    std::set<u32> seen;
+    for (const MaterialPair& pair : pairs) {
+        if (!seen.insert(MaterialEntry::idsOf(pair.a, pair.b)).second) {
+            throw InputError(fmt::format("materials {} and {} are paired twice", pair.a, pair.b));
+        }
+    }
+}
+
+void validate(std::span<const ContactEvent> touches) {
+    for (std::size_t i = 0; i < touches.size(); ++i) {
+        const ContactEvent& touch = touches[i];
+        if ((touch.type != EventType::ContactBegan && touch.type != EventType::TriggerEntered) ||
+            std::max(touch.bodyA.index, touch.bodyB.index) >= kMaxBodies ||
+            (i > 0 && touchOrder(touches[i - 1]) >= touchOrder(touch))) {
+            throw InputError(fmt::format("touch {} is out of order, or is no beginning between two bodies", i));
+        }
     }
 }
 

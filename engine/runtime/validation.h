@@ -2,26 +2,20 @@
 
 #include <span>
 
+#include "scree/drive.h"
 #include "scree/error.h"
+#include "scree/events.h"
 #include "scree/queries.h"
-#include "scree/shapes.h"
+#include "shapes/shape_checks.h"
 
 namespace scree {
 
 /// Each throws InputError, naming the field.
-void validate(const ShapeSource& source);
 void validate(const Ray& ray);
-
-/// Puts `what` and the item's place before the message.
-template <class Items>
-void validateEach(const Items& items, const char* what) {
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        try {
-            validate(items[i]);
-        } catch (const InputError& error) {
-            throw InputError(std::string(what) + " " + std::to_string(i) + ": " + error.what());
-        }
-    }
-}
+void validate(const ShapeCast& cast);
+void validate(const Pose& pose);
+void validate(const Drive& drive, Motion motion);
+/// The `touching` of a snapshot.
+void validate(std::span<const ContactEvent> touches);
 
 }  // namespace scree

@@ -80,6 +80,11 @@ std::vector<std::string> PhysicsWorker::takeNotices() {
     return std::exchange(notices_, {});
 }
 
+std::vector<ContactEvent> PhysicsWorker::takeEvents() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(events_, {});
+}
+
 void PhysicsWorker::loop() {
     while (runCommands()) {
         std::unique_lock lock(mutex_);
@@ -203,6 +208,8 @@ void PhysicsWorker::noteStep(const StepRecord& record) {
     status_.step = record.step;
     status_.simulatedSeconds += world_.physics().timestep;
     ++status_.totalSteps;
+    const std::vector<ContactEvent> events = world_.takeEvents();
+    events_.insert(events_.end(), events.begin(), events.end());
 }
 
 void PhysicsWorker::noteWorld() {

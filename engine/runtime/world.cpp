@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <limits>
 
-#include "runtime/prober.h"
-#include "runtime/validation.h"
+#include "runtime/admission.h"
+#include "runtime/world_parts.h"
 #include "scree/device.h"
 
 namespace scree {
@@ -26,60 +25,13 @@ std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
 
 }  // namespace
 
-struct World::Parts {
-    explicit Parts(const WorldDef& def)
-        : checkpointInterval(1000 * def.checkpointSeconds),
-          backend(makeBackend(def)),
-          queue(*backend),
-          population(*backend, queue, def.bufferScale) {
-        queue.removeBrokenBodies = [this] { soundPoses(); };
-    }
-
-    /// Removes the bodies that the next step would, and returns the poses of the rest.
-    Poses soundPoses() {
-        Poses poses = population.readPoses();
-        const std::vector<BodyId> broken = population.removeBroken(poses);
-        for (const BodyId id : broken) {
-            if (brokenListener) {
-                brokenListener(id);
-            }
-        }
-        return broken.empty() ? std::move(poses) : population.readPoses();
-    }
-
-    Checkpoint checkpointWith(Poses poses) {
-        const StepQueue::Orders& orders = queue.orders();
-        return {population.roster(),
-                std::move(poses),
-                {.physics = orders.physics, .step = queue.stepsTaken(), .fields = orders.fields, .grab = orders.grab}};
-    }
-
-    void keepCheckpoint(Poses poses) {
-        checkpoint = checkpointWith(std::move(poses));
-        nextCheckpoint = nowMilliseconds() + checkpointInterval;
-    }
-
-    /// Calls `make(id, slot)` for every body, in id order.
-    template <class Make>
-    auto listBodies(const Make& make) const {
-        const BodyTable& table = population.table();
-        std::vector<decltype(make(BodyId{}, 0))> list;
-        list.reserve(table.size());
-        for (const BodyId id : table.ids()) {
-            list.push_back(make(id, table.slotOf(id)));
-        }
-        return list;
-    }
-
-    double checkpointInterval;
-    double nextCheckpoint = 0;
-    Checkpoint checkpoint;
-    std::function<void(BodyId)> brokenListener;
-    std::unique_ptr<Backend> backend;
-    StepQueue queue;
-    Population population;
-    Prober prober{*backend, queue, population.table()};
-};
+World::Parts::Parts(const WorldDef& def)
+    : checkpointInterval(1000 * def.checkpointSeconds),
+      backend(makeBackend(def)),
+      queue(*backend),
+      population(*backend, queue, def.bufferScale) {
+    queue.removeBrokenBodies = [this] { soundPoses(); };
+}
 
 World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
     setSwitches(def.switches);
@@ -108,11 +60,22 @@ void World::removeJoints(std::span<const JointId> ids) {
     parts_->population.removeJoints(ids);
 }
 
-void World::setFields(std::span<const FieldDef> fields) {
-    if (fields.size() > kMaxFields) {
-        throw InputError(fmt::format("a world holds at most {} fields", kMaxFields));
+void World::setMaterialPairs(std::span<const MaterialPair> pairs) {
+    validate(pairs);
+    if (std::ranges::equal(pairs, materialPairs())) {
+        return;
     }
-    validateEach(fields, "field");
+    StepQueue& queue = parts_->queue;
+    queue.finish();
+    auto materials = std::make_unique<MaterialSet>(parts_->backend->memory(), pairs);
+    queue.resize(largerOf(queue.room(), {.detailed = true}));
+    queue.setMaterials(std::move(materials));
+    parts_->backend->edit(bodyCount(), WakeBodies{queue.views().bodies.rest});
+    queue.noteEdit(bodyCount());
+}
+
+void World::setFields(std::span<const FieldDef> fields) {
+    validateFields(fields);
     awaitSteps();
     parts_->queue.amend([&](auto& orders) { orders.fields.assign(fields.begin(), fields.end()); });
 }
@@ -142,33 +105,6 @@ std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const
     std::vector<BodyId> ids = parts_->population.reset(physics, bodies, joints);
     parts_->keepCheckpoint({});
     return ids;
-}
-
-Snapshot World::snapshot() {
-    parts_->keepCheckpoint(parts_->soundPoses());
-    Snapshot saved = lastCheckpoint();
-    saved.cache = parts_->population.readCache().encode();
-    return saved;
-}
-
-std::shared_ptr<const Checkpoint> World::checkpoint() {
-    const auto taken = std::make_shared<Checkpoint>(parts_->checkpointWith(parts_->population.readPoses()));
-    taken->cache = parts_->population.readCache();
-    return taken;
-}
-
-void World::rewind(const Checkpoint& checkpoint) {
-    parts_->population.rewind(checkpoint);
-    parts_->keepCheckpoint(checkpoint.poses);
-}
-
-void World::restore(const Snapshot& snapshot) {
-    parts_->population.restore(snapshot);
-    parts_->keepCheckpoint({});
-}
-
-Snapshot World::lastCheckpoint() const {
-    return parts_->checkpoint.toSnapshot();
 }
 
 void World::setPhysics(const PhysicsSettings& physics) {
@@ -204,49 +140,8 @@ void World::onBroken(std::function<void(BodyId)> listener) {
     parts_->brokenListener = std::move(listener);
 }
 
-void World::enqueueStep() {
-    if (nowMilliseconds() >= parts_->nextCheckpoint) {
-        parts_->keepCheckpoint(parts_->population.readPoses());
-    }
-    parts_->queue.enqueue();
-}
-
-void World::awaitSteps() {
-    parts_->queue.awaitAll();
-}
-
-void World::finish() {
-    parts_->queue.finish();
-}
-
-void World::step(std::uint64_t count) {
-    for (u64 i = 0; i < count; ++i) {
-        enqueueStep();
-    }
-    finish();
-}
-
 bool World::publishNow() {
     return parts_->queue.publishNow();
-}
-
-std::vector<BodyState> World::readBodies() {
-    const Poses poses = parts_->population.readPoses();
-    return parts_->listBodies([&](BodyId id, u32 slot) { return poses.stateOf(slot, id); });
-}
-
-std::vector<BodyDef> World::describeBodies() {
-    const Poses poses = parts_->soundPoses();
-    return parts_->listBodies([&](BodyId id, u32 slot) { return poses.posed(definitionOf(id), slot); });
-}
-
-std::vector<BodyDef> World::describeBodies(std::span<const BodyId> ids) {
-    const Poses poses = parts_->population.readPoses(ids);
-    std::vector<BodyDef> bodies;
-    for (u32 i = 0; i < ids.size(); ++i) {
-        bodies.push_back(poses.posed(definitionOf(ids[i]), i));
-    }
-    return bodies;
 }
 
 std::vector<BodyId> World::bodyIds() const {
@@ -256,50 +151,6 @@ std::vector<BodyId> World::bodyIds() const {
 const BodyDef& World::definitionOf(BodyId id) const {
     static_cast<void>(parts_->population.table().slotOf(id));  // It refuses a stale id.
     return parts_->population.defOf(id);
-}
-
-std::vector<JointDef> World::describeJoints() {
-    return parts_->population.readJoints();
-}
-
-std::optional<RayHit> World::castRay(const Ray& ray) {
-    return parts_->prober.castRay(ray);
-}
-
-std::vector<BodyId> World::bodiesWithin(const Ball& ball) {
-    return parts_->prober.bodiesWithin(ball);
-}
-
-std::optional<Bounds> World::extent() {
-    return parts_->prober.extent();
-}
-
-std::vector<ContactInfo> World::contactsOf(BodyId id) {
-    return parts_->prober.contactsOf(id);
-}
-
-std::vector<ContactInfo> World::contactsWithin(const Ball& ball, std::uint32_t most) {
-    return parts_->prober.contactsWithin(ball, most);
-}
-
-std::vector<GridBounds> World::boundsWithin(const Ball& ball, std::uint32_t most) {
-    return parts_->prober.boundsWithin(ball, most);
-}
-
-std::vector<TriggerOverlap> World::triggerOverlaps() {
-    return parts_->prober.triggerOverlaps();
-}
-
-std::string World::hash() {
-    u64 hash = 0xCBF29CE484222325U;  // FNV-1a, a word at a time
-    for (const auto& [id, p, q, v, w] : readBodies()) {
-        for (const float value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z}) {
-            // The two backends spell NaN differently.
-            hash = (hash ^ (std::isnan(value) ? ~0U : std::bit_cast<u32>(value))) * 0x100000001B3U;
-            hash ^= hash >> 32U;
-        }
-    }
-    return fmt::format("{:016x}", hash);
 }
 
 void World::injectDeviceError() {
@@ -328,6 +179,10 @@ const PhysicsSettings& World::physics() const {
 
 const PipelineSwitches& World::switches() const {
     return parts_->queue.orders().switches;
+}
+
+const std::vector<MaterialPair>& World::materialPairs() const {
+    return parts_->queue.materials().pairs();
 }
 
 const std::vector<FieldDef>& World::fields() const {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "collision/parts.h"
-#include "runtime/validation.h"
+#include "shapes/shape_checks.h"
 
 namespace scree {
 namespace {

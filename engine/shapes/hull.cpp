@@ -13,6 +13,8 @@ extern "C" {
 #include <libqhull_r/qhull_ra.h>
 }
 
+#include "platform/system.h"
+
 namespace scree {
 namespace {
 
@@ -61,7 +63,7 @@ struct Facet {
 
 /// Runs qhull, and leaves in `points` only the hull's corners, in their old order. Empty if it fails.
 std::vector<Facet> runQhull(Points& points, std::string options) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> silence(std::fopen("/dev/null", "w"), std::fclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> silence(openNullFile(), std::fclose);
     const auto state = std::make_unique<qhT>();
     qhT* qh = state.get();
     qh_zero(qh, silence.get());

@@ -61,7 +61,7 @@ Model boxModel(Vec3 half) {
     Model model{.triangles = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
                               2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
     for (u32 i = 0; i < 8; ++i) {
-        model.vertices.push_back({toFloat3(half * (Vec3{i & 1U, i >> 1U & 1U, i >> 2U} * 2.0F - 1.0F))});
+        model.vertices.push_back({toFloat3(half * cubeCorner(i))});
     }
     return model;
 }

@@ -113,6 +113,7 @@ Skin skinOf(const std::optional<Material>& material, const std::optional<Filter>
             m.restitution,
             m.frictionCombine,
             m.restitutionCombine,
+            m.id,
             isTrigger,
             material.has_value(),
             filter.has_value()};

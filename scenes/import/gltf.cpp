@@ -1,5 +1,7 @@
 #include "scenes/import/gltf.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include "exec/math.h"
 #include "scenes/import/gltf_colliders.h"

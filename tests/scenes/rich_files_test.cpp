@@ -54,6 +54,17 @@ TEST(RichScene, ASnapshotOfVersionTwoOpensWhole) {
     EXPECT_EQ(scene.fields.size(), 1);
 }
 
+/// Nor this one.
+TEST(RichScene, ASnapshotOfVersionThreeOpensWhole) {
+    const Scene scene = loadScene(dataFile("version-3.scree"));
+    EXPECT_EQ(scene.bodies.size(), 3);
+    EXPECT_EQ(scene.bodies[1].materialId, 7);
+    EXPECT_TRUE(scene.bodies[1].events);
+    EXPECT_EQ(sourceOf(scene.bodies[2].shape)->children[0].material.value_or(Material{}).id, 9);
+    EXPECT_EQ(scene.materialPairs, (std::vector<MaterialPair>{{0, 7, 0.1F, 0.2F, 0.3F}}));
+    EXPECT_EQ(scene.snapshot->touching.size(), 1);
+}
+
 TEST(RichScene, MistakesAreNamed) {
     const auto parse = [](const std::string& from, const std::string& to) {
         return [=] { parseSceneJson(edited("every-shape.json", from, to), "a"); };

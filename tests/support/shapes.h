@@ -8,7 +8,7 @@ namespace scree::test {
 inline std::vector<Float3> cornersOf(Vec3 half, Vec3 centre = Vec3(0)) {
     std::vector<Float3> corners;
     for (u32 i = 0; i < 8; ++i) {
-        corners.push_back(toFloat3(centre + half * (Vec3{i & 1U, i >> 1U & 1U, i >> 2U} * 2.0F - 1.0F)));
+        corners.push_back(toFloat3(centre + half * cubeCorner(i)));
     }
     return corners;
 }

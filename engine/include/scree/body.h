@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 namespace scree {
 
@@ -75,9 +76,23 @@ struct Material {
     float restitution = 0;
     Combine frictionCombine = Combine::Usual;
     Combine restitutionCombine = Combine::Usual;
+    std::uint8_t id = 0;  ///< What a MaterialPair knows it by.
 
     friend bool operator==(const Material&, const Material&) = default;
 };
+
+/// The values of contacts between two material ids, in either order, whatever the surfaces' own values are.
+struct MaterialPair {
+    std::uint8_t a = 0, b = 0;
+    float friction = 0.5F;
+    float restitution = 0;
+    std::optional<float> staticFriction{};
+
+    friend bool operator==(const MaterialPair&, const MaterialPair&) = default;
+};
+
+/// Throws InputError for a value out of range, or for two ids that are paired twice.
+void validate(std::span<const MaterialPair> pairs);
 
 /// A bit for each group. Two surfaces collide if each is in a group that the other collides with, and in none that
 /// the other ignores.
@@ -125,9 +140,12 @@ struct BodyDef {
 
     std::shared_ptr<const Model> model{};  ///< Drawn in place of the shape.
 
+    std::uint8_t materialId = 0;  ///< As Material::id.
+    bool events = false;          ///< Asks for the beginnings and ends of its contacts and triggers.
+
     [[nodiscard]] Pose pose() const { return {position, rotation}; }
     [[nodiscard]] Material material() const {
-        return {friction, staticFriction, restitution, frictionCombine, restitutionCombine};
+        return {friction, staticFriction, restitution, frictionCombine, restitutionCombine, materialId};
     }
     [[nodiscard]] Motion presentMotion() const { return frozen ? Motion::Static : motion; }
 
@@ -137,6 +155,7 @@ struct BodyDef {
         restitution = to.restitution;
         frictionCombine = to.frictionCombine;
         restitutionCombine = to.restitutionCombine;
+        materialId = to.id;
     }
 
     friend bool operator==(const BodyDef&, const BodyDef&) = default;
@@ -151,6 +170,9 @@ struct BodyId {
     std::uint32_t generation = 0;
     friend bool operator==(const BodyId&, const BodyId&) = default;
 };
+
+/// An id that no body ever has.
+inline constexpr BodyId kNoBody{~0U, 0};
 
 struct BodyState {
     BodyId id;

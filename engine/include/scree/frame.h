@@ -20,10 +20,17 @@ struct alignas(16) Transform {
     Rotation rotation;
 };
 
+/// Of the centre of mass, in world space.
+struct BodyVelocity {
+    alignas(16) Float3 linear;
+    alignas(16) Float3 angular;
+};
+
 /// One step's transforms in host memory, in no particular order.
 struct MirrorFrame {
     std::uint64_t step = 0;
     std::span<const Transform> transforms;
+    std::span<const BodyVelocity> velocities{};  ///< In the same order, with PipelineSwitches::velocities.
 };
 
 /// What FrameBody::gauge holds.
@@ -76,6 +83,12 @@ struct Frame {
     Clock::time_point publishedAt{};
     std::shared_ptr<const ModelList> models{};  ///< On the host. It, and any of its entries, may be null.
     Gauge gauge = Gauge::None;
+    const BodyVelocity* velocities =
+        nullptr;  ///< Where `bodies` is and in its order, with PipelineSwitches::velocities.
+
+    /// Copies on the host, from either backend, while the frame is leased. They wait for no step.
+    [[nodiscard]] std::vector<FrameBody> readBodies() const;
+    [[nodiscard]] std::vector<BodyVelocity> readVelocities() const;
 };
 
 /// The double buffer between one writer and its readers. Neither side ever waits for the other's work.

@@ -27,10 +27,11 @@ void validate(const PhysicsSettings& settings);
 
 /// How work reaches the device and frames reach the host. These change the timing, never the result.
 struct PipelineSwitches {
-    bool overlap = true;  ///< Copy frame N on a stream of its own while step N+1 computes.
-    bool graph = true;    ///< Launch a step as one graph instead of kernel by kernel.
-    bool pinned = true;   ///< Keep the host mirror in page-locked memory.
-    bool mirror = false;  ///< Copy every step's transforms to the host.
+    bool overlap = true;      ///< Copy frame N on a stream of its own while step N+1 computes.
+    bool graph = true;        ///< Launch a step as one graph instead of kernel by kernel.
+    bool pinned = true;       ///< Keep the host mirror in page-locked memory.
+    bool mirror = false;      ///< Copy every step's transforms to the host.
+    bool velocities = false;  ///< Put velocities into the mirror and the published frames too.
     friend bool operator==(const PipelineSwitches&, const PipelineSwitches&) = default;
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "scree/events.h"
 #include "scree/forces.h"
 #include "scree/joint.h"
 #include "scree/settings.h"
@@ -30,6 +31,8 @@ struct Snapshot {
     JointId nextJointId{};
     std::vector<FieldDef> fields{};
     std::optional<Grab> grab{};
+    std::vector<MaterialPair> materialPairs{};
+    std::vector<ContactEvent> touching{};  ///< What has begun and not ended, as the last step left it.
 };
 
 /// Throws InputError, naming the cause, if a world would refuse this snapshot.

@@ -49,6 +49,7 @@ struct StepRecord {
     TimeSpan wait;     ///< The host waiting for it to end.
     bool copyOnOwnStream = false;
     std::vector<KernelSpan> kernels;  ///< Filled while profiling is on.
+    TimeSpan upload{};                ///< This step's drives on their way to the device; empty without any.
 
     /// Milliseconds of the copy that ran beside compute.
     [[nodiscard]] double hiddenCopy() const;

@@ -55,6 +55,8 @@ public:
     std::deque<StepRecord> takeRecords();
     /// What went wrong since the last call. A step that fails also pauses the world.
     std::vector<std::string> takeNotices();
+    /// As World::takeEvents.
+    std::vector<ContactEvent> takeEvents();
 
     FrameExchange& frames() { return world_.frames(); }
     [[nodiscard]] bool onGpu() const { return onGpu_; }
@@ -84,6 +86,7 @@ private:
     WorkerStatus status_;
     std::deque<StepRecord> records_;
     std::vector<std::string> notices_;
+    std::vector<ContactEvent> events_;
     bool stopping_ = false;
 
     std::thread thread_;

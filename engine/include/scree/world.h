@@ -7,12 +7,15 @@
 #include <vector>
 
 #include "scree/body.h"
+#include "scree/drive.h"
 #include "scree/error.h"
+#include "scree/events.h"
 #include "scree/frame.h"
 #include "scree/queries.h"
 #include "scree/settings.h"
 #include "scree/snapshot.h"
 #include "scree/statistics.h"
+#include "scree/view.h"
 
 namespace scree {
 
@@ -21,8 +24,8 @@ struct Checkpoint;
 /// The host memory that it holds.
 std::size_t bytesOf(const Checkpoint& checkpoint);
 
-/// A simulation on one backend. Use it from one thread; only `frames()` may be shared.
-/// Calls that read or edit bodies first finish the steps in flight.
+/// A simulation on one backend, with streams of its own. Use it from one thread at a time; only `frames()` may be
+/// shared. Calls that read or edit bodies first wait for the queued steps. Every failure is an exception of error.h.
 class World {
 public:
     /// Enough to have the next step queued before this one ends.
@@ -33,6 +36,9 @@ public:
     World& operator=(const World&) = delete;
     ~World();
 
+    // ---- Bodies, joints and forces. A batch is taken whole or not at all.
+
+    BodyId addBody(const BodyDef& body) { return addBodies({&body, 1}).front(); }
     std::vector<BodyId> addBodies(std::span<const BodyDef> bodies);
     /// Their joints go with them.
     void removeBodies(std::span<const BodyId> ids);
@@ -42,69 +48,76 @@ public:
     std::vector<JointId> addJoints(std::span<const JointDef> joints);
     void removeJoints(std::span<const JointId> ids);
 
+    void setPhysics(const PhysicsSettings& physics);
+    /// Replaces the table.
+    void setMaterialPairs(std::span<const MaterialPair> pairs);
     void setFields(std::span<const FieldDef> fields);
     void setGrab(const std::optional<Grab>& grab);
     void blast(const Blast& blast);
+
     /// Starts over at step 0 with these bodies, whose id indices are their places in the list.
     std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies);
     /// The same with joints, which name their bodies by those indices, whatever the generation.
     std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
                               std::span<const JointDef> joints);
 
-    Snapshot snapshot();
-    /// Goes on from a snapshot: bit for bit, unless its cache is missing or of another physics version.
-    void restore(const Snapshot& snapshot);
-    std::shared_ptr<const Checkpoint> checkpoint();
-    /// Goes on from a checkpoint, bit for bit.
-    void rewind(const Checkpoint& checkpoint);
+    // ---- Stepping.
 
-    /// The world as it was a few seconds ago at most, without a cache. It needs no device, so it outlives a
-    /// DeviceError.
-    [[nodiscard]] Snapshot lastCheckpoint() const;
-
-    void setPhysics(const PhysicsSettings& physics);
-    void setSwitches(const PipelineSwitches& switches);
-    /// Fills StepRecord::kernels.
-    void setProfiling(bool on);
-    /// Publishes steps to `frames()` whenever its free slot can be claimed.
-    void setPublishing(bool on);
-    void setGauge(Gauge gauge);
-
-    /// Called for each step as it is found complete.
-    void onStep(std::function<void(const StepRecord&)> listener);
-    /// Called for each step's mirror frame, in order. The frame is valid during the call.
-    void onMirror(std::function<void(const MirrorFrame&)> listener);
-
-    /// Called for each body that the world removes because its state is no longer finite, or is far out of range.
-    void onBroken(std::function<void(BodyId)> listener);
-
+    /// Takes steps and finishes.
+    void step(std::uint64_t count = 1);
     /// Queues a step, after waiting for the oldest if the queue is full.
     void enqueueStep();
     /// Waits for the queued steps. The last one's mirror frame is left to travel beside the next step.
     void awaitSteps();
     /// Waits for the queued steps and their mirror frames.
     void finish();
-    /// Takes steps and finishes.
-    void step(std::uint64_t count = 1);
-    /// Makes the present state the newest frame. False if a reader holds the free slot: try again later.
-    bool publishNow();
+
+    // ---- Driven bodies. Drive i is for body i of the list, and is ignored once that body has been removed. Each
+    // ---- call replaces the last.
+
+    /// The callback runs once for each step, as it is queued. It may read and edit the world.
+    void drive(std::span<const BodyId> bodies, DriveCallback callback);
+    /// Each step reads the array, which is in device memory on the GPU. Write it only after `view().ready`.
+    void driveFromArray(std::span<const BodyId> bodies, const Drive* drives);
+    void stopDriving();
+
+    // ---- Reading.
 
     /// Every body, in id order.
     std::vector<BodyState> readBodies();
-    /// Every body as a definition that would make it again as it is now, in id order.
+    /// Some bodies, in this order. Only theirs is read from the device.
+    std::vector<BodyState> readBodies(std::span<const BodyId> ids);
+    /// The same, as definitions that would make them again as they are now.
     std::vector<BodyDef> describeBodies();
-    /// The same for some bodies. Only theirs is read from the device.
     std::vector<BodyDef> describeBodies(std::span<const BodyId> ids);
-    /// Every body, in rising order of index.
-    [[nodiscard]] std::vector<BodyId> bodyIds() const;
-    /// The body as it was last made or changed. This reads nothing from the device.
-    [[nodiscard]] const BodyDef& definitionOf(BodyId id) const;
     /// Every joint, in the order of the ids.
     std::vector<JointDef> describeJoints();
     /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order.
     std::string hash();
+    /// The events of the steps that have been waited for since the last call. They are kept until then.
+    std::vector<ContactEvent> takeEvents();
 
-    // Queries run on the device, and bring back only their answers.
+    /// The bodies as the queued steps will leave them, with no copy. It waits only until those steps cannot fail.
+    BodyView view();
+    /// Holds all later work on the device back until the caller's event: while a view is read, or an array written.
+    void waitFor(DeviceEvent event);
+
+    // ---- Batched queries. They see the surfaces that are in one of `groups`, and no triggers.
+
+    /// The nearest hit of each.
+    std::vector<RayHit> castRays(std::span<const Ray> rays, std::uint64_t groups = kAllGroups);
+    std::vector<RayHit> castShapes(const ShapeDef& shape, std::span<const ShapeCast> casts,
+                                   std::uint64_t groups = kAllGroups);
+    /// The bodies that the shape overlaps in each pose, by query and then in id order.
+    std::vector<ShapeOverlap> overlaps(const ShapeDef& shape, std::span<const Pose> poses,
+                                       std::uint64_t groups = kAllGroups);
+    /// These take arrays in device memory on the GPU, and return at once. The hits are there after the event.
+    DeviceEvent enqueueRays(std::span<const Ray> rays, std::span<RayHit> hits, std::uint64_t groups = kAllGroups);
+    DeviceEvent enqueueShapeCasts(const ShapeDef& shape, std::span<const ShapeCast> casts, std::span<RayHit> hits,
+                                  std::uint64_t groups = kAllGroups);
+
+    // ---- Single queries.
+
     std::optional<RayHit> castRay(const Ray& ray);
     /// The bodies whose centre of mass is in the ball, in id order.
     std::vector<BodyId> bodiesWithin(const Ball& ball);
@@ -114,17 +127,48 @@ public:
     /// These two give at most `most`, by shrinking the ball.
     std::vector<ContactInfo> contactsWithin(const Ball& ball, std::uint32_t most);
     std::vector<GridBounds> boundsWithin(const Ball& ball, std::uint32_t most);
-    /// What is in each trigger after the last step, in id order. One of the two is always dynamic.
+    /// What is in each trigger after the last step, in id order. One of the two is dynamic, unless one has events.
     std::vector<TriggerOverlap> triggerOverlaps();
 
-    /// For trying out the handling of faults.
-    void injectDeviceError();
-    void injectNonFinite(BodyId id);
+    // ---- Saving.
 
+    Snapshot snapshot();
+    /// Goes on from a snapshot: bit for bit, unless its cache is missing or of another physics version.
+    void restore(const Snapshot& snapshot);
+    std::shared_ptr<const Checkpoint> checkpoint();
+    /// Goes on from a checkpoint, bit for bit.
+    void rewind(const Checkpoint& checkpoint);
+    /// The world as it was a few seconds ago at most, without a cache. It needs no device, so it outlives a
+    /// DeviceError.
+    [[nodiscard]] Snapshot lastCheckpoint() const;
+
+    // ---- Frames and listeners. A listener must not step or edit the world.
+
+    void setSwitches(const PipelineSwitches& switches);
+    /// Publishes steps to `frames()` whenever its free slot can be claimed.
+    void setPublishing(bool on);
+    void setGauge(Gauge gauge);
+    /// Makes the present state the newest frame. False if a reader holds the free slot: try again later.
+    bool publishNow();
     FrameExchange& frames();
+
+    /// Called for each step as it is found complete.
+    void onStep(std::function<void(const StepRecord&)> listener);
+    /// Called for each step's mirror frame, in order. The frame is valid during the call.
+    void onMirror(std::function<void(const MirrorFrame&)> listener);
+    /// Called for each body that the world removes because its state is no longer finite, or is far out of range.
+    void onBroken(std::function<void(BodyId)> listener);
+
+    // ---- What the host knows. None of this waits.
+
     [[nodiscard]] bool contains(BodyId id) const;
+    /// Every body, in rising order of index.
+    [[nodiscard]] std::vector<BodyId> bodyIds() const;
+    /// The body as it was last made or changed.
+    [[nodiscard]] const BodyDef& definitionOf(BodyId id) const;
     [[nodiscard]] const PhysicsSettings& physics() const;
     [[nodiscard]] const PipelineSwitches& switches() const;
+    [[nodiscard]] const std::vector<MaterialPair>& materialPairs() const;
     [[nodiscard]] const std::vector<FieldDef>& fields() const;
     [[nodiscard]] const std::optional<Grab>& grab() const;
     [[nodiscard]] std::uint32_t bodyCount() const;
@@ -133,8 +177,15 @@ public:
     [[nodiscard]] MemoryUse memory() const;
     [[nodiscard]] bool onGpu() const;
     [[nodiscard]] std::string deviceName() const;
+
+    // ---- Measuring, and trying out the handling of faults.
+
+    /// Fills StepRecord::kernels.
+    void setProfiling(bool on);
     /// The step's kernels, once it has run. Empty on the CPU.
     [[nodiscard]] std::vector<KernelInfo> kernels() const;
+    void injectDeviceError();
+    void injectNonFinite(BodyId id);
 
 private:
     struct Parts;

@@ -1,0 +1,140 @@
+#include "app/bench/library_trial.h"
+
+#include <algorithm>
+
+#include "app/timed_run.h"
+#include "app/timings.h"
+#include "runtime/backend.h"
+#include "scenes/random.h"
+
+namespace scree {
+namespace {
+
+constexpr std::uint64_t kSampleSteps = 60;
+
+/// Stands in for a program with arrays and a stream of its own on the world's device.
+class QueryTrial {
+public:
+    QueryTrial(World& world, std::vector<LibraryFigure>& figures) : world_(world), figures_(figures) {}
+
+    void run() {
+        const Bounds bounds = world_.extent().value_or(Bounds{});
+        const Vec3 middle = (toVec3(bounds.low) + toVec3(bounds.high)) * 0.5F;
+        const Vec3 half = toVec3(bounds.high) - middle;
+        const auto inside = [&] { return middle + half * toVec3(random_.inCube(1)); };
+        const auto anyWay = [&] { return axesOf(toQuat(random_.rotation())).x; };
+        const auto above = [&] { return inside() + Vec3{0, 2 * half.y + 1, 0}; };
+        const u32 count = world_.onGpu() ? 1'000'000 : 100'000;
+        figures_.push_back({"queries", static_cast<double>(count)});
+
+        std::vector<Ray> rays(count);
+        std::ranges::generate(rays, [&] { return Ray{toFloat3(inside()), toFloat3(anyWay())}; });
+        timeRays("rays_within", rays);
+        std::ranges::generate(rays, [&] {
+            const Vec3 origin = above();
+            return Ray{toFloat3(origin), toFloat3(inside() - origin)};
+        });
+        timeRays("rays_from_above", rays);
+        time("rays_from_host_ms", [&] { world_.castRays(rays); });
+
+        std::vector<ShapeCast> casts(count);
+        std::ranges::transform(rays, casts.begin(), [](const Ray& ray) {
+            return ShapeCast{{ray.origin, {}}, ray.direction};
+        });
+        const Buffer<ShapeCast> uploaded(own_->memory(), casts);
+        const ShapeDef ball = ShapeDef::sphere(0.25F);
+        time("sphere_casts_ms", [&] {
+            await(world_.enqueueShapeCasts(ball, {uploaded.data(), count}, {hits_.data(), count}));
+        });
+
+        std::vector<Pose> poses(count / 10);
+        std::ranges::generate(poses, [&] { return Pose{toFloat3(inside()), {}}; });
+        time("tenth_as_many_overlaps_ms", [&] { world_.overlaps(ball, poses); });
+    }
+
+private:
+    void timeRays(const std::string& name, const std::vector<Ray>& rays) {
+        hits_.resize(rays.size());
+        const Buffer<Ray> uploaded(own_->memory(), rays);
+        time(name + "_ms", [&] {
+            await(world_.enqueueRays({uploaded.data(), rays.size()}, {hits_.data(), rays.size()}));
+        });
+        const auto misses = std::ranges::count(own_->memory().read(hits_.data(), rays.size()), kNoBody, &RayHit::body);
+        figures_.push_back({name + "_hit_share", 1 - static_cast<double>(misses) / static_cast<double>(rays.size())});
+    }
+
+    void await(DeviceEvent event) const {
+        own_->waitFor(event);
+        own_->synchronize();
+    }
+
+    /// A step comes before each run, so that each has to build the tree.
+    template <class Work>
+    void time(const std::string& name, const Work& work) {
+        std::vector<double> samples(world_.onGpu() ? 11 : 3);
+        for (double& sample : samples) {
+            world_.step();
+            const double begin = nowMilliseconds();
+            work();
+            sample = nowMilliseconds() - begin;
+        }
+        figures_.push_back({name, median(samples)});
+    }
+
+    World& world_;
+    std::vector<LibraryFigure>& figures_;
+    std::unique_ptr<Backend> own_ = world_.onGpu() ? makeCudaBackend() : makeCpuBackend(1);
+    Buffer<RayHit> hits_{own_->memory()};
+    Random random_{1};
+};
+
+/// Every dynamic body is driven, and the mirror is on, so that both directions are busy.
+void tryDriving(World& world, std::vector<LibraryFigure>& figures) {
+    std::vector<BodyId> ids = world.bodyIds();
+    std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).motion != Motion::Dynamic; });
+    world.drive(ids, [](std::uint64_t /*step*/, std::span<Drive> drives) {
+        std::ranges::fill(drives, Drive{{0, 1, 0}});
+    });
+    const PipelineSwitches switches = world.switches();
+    world.setSwitches({.overlap = switches.overlap, .mirror = true});
+    TimeSpan before;
+    double uploading = 0;
+    double hidden = 0;
+    const auto addUpload = [&](const StepRecord& record) {
+        uploading += record.upload.length();
+        hidden += std::max(0.0, std::min(record.upload.end, before.end) - std::max(record.upload.begin, before.begin));
+        before = record.compute;
+    };
+    const auto run = timeSteps(world, kSampleSteps, {.afterStep = addUpload});
+    figures.push_back({"all_driven_step_ms", median(run.stepMilliseconds)});
+    if (uploading > 0) {
+        figures.push_back({"upload_ms", uploading / kSampleSteps});
+        figures.push_back({"upload_hidden_share", hidden / uploading});
+        figures.push_back({"copy_hidden_share", run.totals.hiddenShare()});
+    }
+    world.stopDriving();
+    world.setSwitches(switches);
+}
+
+void tryEvents(World& world, std::vector<LibraryFigure>& figures) {
+    Snapshot asking = world.snapshot();
+    for (BodyDef& body : asking.bodies) {
+        body.events = true;
+    }
+    world.restore(asking);
+    world.step();
+    figures.push_back({"touches", static_cast<double>(world.takeEvents().size())});
+    figures.push_back({"all_events_step_ms", median(timeSteps(world, kSampleSteps).stepMilliseconds)});
+}
+
+}  // namespace
+
+std::vector<LibraryFigure> tryLibrary(World& world) {
+    std::vector<LibraryFigure> figures;
+    QueryTrial(world, figures).run();
+    tryDriving(world, figures);
+    tryEvents(world, figures);
+    return figures;
+}
+
+}  // namespace scree

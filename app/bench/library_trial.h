@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scree/world.h"
+
+namespace scree {
+
+struct LibraryFigure {
+    std::string name;  ///< A key for JSON, which ends in its unit.
+    double value;
+};
+
+/// Times queries, driven bodies and events on the world as it stands, and leaves it with every body asking for events.
+std::vector<LibraryFigure> tryLibrary(World& world);
+
+}  // namespace scree

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "scree/body.h"
+
+namespace scree {
+
+/// A step's events come in this order, and within a type by the index of body A and then of body B.
+enum class EventType : std::uint32_t { ContactEnded, TriggerLeft, ContactBegan, TriggerEntered };
+
+/// A change between two bodies, one of which has BodyDef::events. An ending carries the values of the last step in
+/// which the two touched, and may name a body that has been removed since.
+struct ContactEvent {
+    std::uint64_t step = 0;
+    EventType type = EventType::ContactBegan;
+    BodyId bodyA, bodyB;  ///< A is the trigger, or else the one with the lower index.
+    Float3 point;         ///< In the world, at the end of the step.
+    Float3 normal;        ///< From A to B.
+    float impulse = 0;    ///< Newton seconds along the normal, over the whole step. Zero for a trigger.
+
+    friend bool operator==(const ContactEvent&, const ContactEvent&) = default;
+};
+
+}  // namespace scree

@@ -1,0 +1,8 @@
+#pragma once
+
+// All of the library.
+
+#include "scree/device.h"
+#include "scree/shapes.h"
+#include "scree/worker.h"
+#include "scree/world.h"

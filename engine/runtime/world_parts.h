@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/caster.h"
+#include "runtime/population.h"
+#include "runtime/prober.h"
+#include "scree/world.h"
+
+namespace scree {
+
+struct World::Parts {
+    /// The bodies that a callback drives.
+    struct HostDriver {
+        std::vector<BodyId> bodies;
+        DriveCallback callback;
+    };
+
+    explicit Parts(const WorldDef& def);
+
+    /// Removes the bodies that the next step would, and returns the poses of the rest.
+    Poses soundPoses();
+    Checkpoint checkpointWith(Poses poses);
+    void keepCheckpoint(Poses poses);
+    /// For the next step to be queued; none without a callback.
+    std::vector<Drive> askForDrives();
+
+    double checkpointInterval;
+    double nextCheckpoint = 0;
+    Checkpoint checkpoint;
+    std::function<void(BodyId)> brokenListener;
+    std::shared_ptr<const HostDriver> hostDriver;  ///< Shared, since its callback may replace it.
+    std::unique_ptr<Backend> backend;
+    StepQueue queue;
+    Population population;
+    Prober prober{*backend, queue, population.table()};
+    Caster caster{*backend, queue};
+};
+
+}  // namespace scree

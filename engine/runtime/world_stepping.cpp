@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include "runtime/validation.h"
+#include "runtime/world_parts.h"
+
+namespace scree {
+
+void World::enqueueStep() {
+    if (nowMilliseconds() >= parts_->nextCheckpoint) {
+        parts_->keepCheckpoint(parts_->population.readPoses());
+    }
+    parts_->queue.enqueue(parts_->askForDrives());
+}
+
+void World::awaitSteps() {
+    parts_->queue.awaitAll();
+}
+
+void World::finish() {
+    parts_->queue.finish();
+}
+
+void World::step(std::uint64_t count) {
+    for (u64 i = 0; i < count; ++i) {
+        enqueueStep();
+    }
+    finish();
+}
+
+void World::waitFor(DeviceEvent event) {
+    parts_->backend->waitFor(event);
+}
+
+void World::drive(std::span<const BodyId> bodies, DriveCallback callback) {
+    if (!callback) {
+        throw InputError("driven bodies need a callback");
+    }
+    auto driver = std::make_shared<const Parts::HostDriver>(
+        Parts::HostDriver{{bodies.begin(), bodies.end()}, std::move(callback)});
+    awaitSteps();
+    parts_->queue.setDriven(
+        std::make_unique<DriveSet>(parts_->backend->memory(), parts_->population.table(), bodies, nullptr));
+    parts_->hostDriver = std::move(driver);
+}
+
+void World::driveFromArray(std::span<const BodyId> bodies, const Drive* drives) {
+    if (!bodies.empty()) {
+        parts_->backend->requireReachable(drives, "drives");
+    }
+    awaitSteps();
+    parts_->queue.setDriven(
+        std::make_unique<DriveSet>(parts_->backend->memory(), parts_->population.table(), bodies, drives));
+    parts_->hostDriver.reset();
+}
+
+void World::stopDriving() {
+    parts_->queue.setDriven(nullptr);
+    parts_->hostDriver.reset();
+}
+
+std::vector<Drive> World::Parts::askForDrives() {
+    while (const std::shared_ptr<const HostDriver> driver = hostDriver) {
+        std::vector<Drive> drives(driver->bodies.size());
+        driver->callback(queue.stepsQueued() + 1, drives);
+        if (driver != hostDriver) {
+            continue;
+        }
+        for (std::size_t i = 0; i < drives.size(); ++i) {
+            try {
+                if (population.table().contains(driver->bodies[i])) {
+                    validate(drives[i], population.defOf(driver->bodies[i]).motion);
+                }
+            } catch (const InputError& error) {
+                throw InputError(fmt::format("drive {}: {}", i, error.what()));
+            }
+        }
+        return drives;
+    }
+    return {};
+}
+
+}  // namespace scree

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "scree/shapes.h"
+#include "shapes/requirements.h"
+
+namespace scree {
+
+/// Each throws InputError, naming the field.
+void validate(const Pose& pose, float reach);
+void validate(const Material& material);
+void validate(const ShapeDef& shape);
+void validate(const ShapeSource& source);
+
+}  // namespace scree

@@ -1,0 +1,4 @@
+add_library(scree_platform STATIC posix.cpp)
+scree_compile_options(scree_platform)
+set_target_properties(scree_platform PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(scree_platform PUBLIC ${PROJECT_SOURCE_DIR})

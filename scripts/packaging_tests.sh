@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Runs the commands of docs/installing.md and docs/library.md outside the checkout. Needs the build of ./test.sh.
+set -euo pipefail
+cd "$(dirname "$(realpath "$0")")/.."
+source scripts/common.sh
+install_packages dpkg-dev file git clang xauth
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# block PAGE LANGUAGE N: prints the page's Nth block in that language.
+block() {
+  awk -v opening="\`\`\`$2" -v wanted="$3" '/^```$/ { on = 0 } on; $0 == opening { on = ++seen == wanted }' "docs/$1"
+}
+hash_from() { (cd "$scratch" && "$1" run mixed-512 --steps 300 | grep -o '"hash".*'); }
+expected=$(hash_from "$PWD/build/bin/scree")
+
+# try_program FILE: the same physics as the build, and a window.
+try_program() {
+  [[ $(hash_from "$1") == "$expected" ]]
+  (cd "$scratch" && xvfb-run -a "$1" mixed-512 --frames 3 --size 640x400 | grep -q '"frames": 3')
+}
+
+try_prefix() {
+  try_program "$1/bin/scree"
+  cmake --fresh -GNinja -S "$1/share/doc/scree/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$1" \
+    -DCMAKE_CUDA_COMPILER=NOTFOUND >/dev/null
+  cmake --build "$scratch/examples" >/dev/null
+  "$scratch/examples/drop" | grep 'rests at 9.5 m'
+}
+
+echo "== Installed from the build, the tarball and the .deb"
+block installing.md sh 1 | sed "s|~/|$scratch/|" | bash -e >/dev/null
+try_prefix "$scratch/.local"
+rm -rf build/packages
+block installing.md sh 2 | bash -e
+tar -xf build/packages/scree-*.tar.gz -C "$scratch"
+try_prefix "$(echo "$scratch"/scree-*)"
+dpkg-deb --extract build/packages/scree_*.deb "$scratch/deb"
+try_prefix "$scratch/deb/usr"
+apt-get install --simulate ./build/packages/scree_*.deb | grep '^Inst scree'
+
+echo "== Fetched from a git URL"
+mkdir "$scratch/source" "$scratch/game"
+git ls-files -z --cached --others --exclude-standard | tar -c --null -T - --ignore-failed-read | tar -x -C "$scratch/source"
+git -C "$scratch/source" init -q -b main
+git -C "$scratch/source" add .
+git -C "$scratch/source" -c user.name=test -c user.email= commit -qm "The working tree"
+cp examples/drop.cpp "$scratch/game/main.cpp"
+{ printf 'cmake_minimum_required(VERSION 3.25)\nproject(Game CXX)\n' && block library.md cmake 2; } >"$scratch/game/CMakeLists.txt"
+mapfile -t cuda < <(cuda_options)
+cmake -GNinja -S "$scratch/game" -B "$scratch/game/build" -DSCREE_REPOSITORY="file://$scratch/source" "${cuda[@]}" >/dev/null
+cmake --build "$scratch/game/build" --parallel "$(nproc)" | tail -1
+"$scratch/game/build/game" | grep 'rests at 9.5 m'
+
+export CONDA_PREFIX=$PWD/build/conda
+if command -v micromamba >/dev/null; then
+  echo "== With clang, no CUDA, and conda-forge's Dear ImGui, GLFW and glm"
+  [[ -d $CONDA_PREFIX ]] || micromamba create -y -q -p "$CONDA_PREFIX" -c conda-forge imgui glfw glm
+else
+  echo "== With clang and no CUDA. conda-forge's libraries: skipped, because there is no micromamba"
+fi
+block installing.md sh 3 | CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) bash -e | tail -20
+[[ ! -d $CONDA_PREFIX ]] || grep "libimgui.*$CONDA_PREFIX" <(ldd build/clang/bin/scree)
+try_program "$PWD/build/clang/bin/scree"

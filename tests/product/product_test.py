@@ -1,0 +1,200 @@
+"""The installed product and its manual, as a user meets them. CTest names the prefix in SCREE_PREFIX."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import jsonschema
+
+ROOT = Path(__file__).resolve().parents[2]
+PREFIX = Path(os.environ["SCREE_PREFIX"])
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SCHEMA = json.loads((PREFIX / "share/scree/scene.schema.json").read_text())
+
+
+def blocks(language, pages=PAGES):
+    return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+
+
+class InScratchFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def attempt(self, *command, **variables):
+        env = {**os.environ, "PATH": f"{PREFIX}/bin:{os.environ['PATH']}", **variables}
+        return subprocess.run(command, cwd=self.folder, env=env, text=True, capture_output=True, check=False)
+
+    def output(self, *command, **variables):
+        done = self.attempt(*command, **variables)
+        self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def flags_of(self, *command):
+        return set(re.findall(r"--[a-z-]+", self.output("scree", *command, "--help")))
+
+    def commands(self):
+        return re.findall(r"^  ([a-z]+)  ", self.output("scree", "--help").split("ommands:")[-1], re.M)
+
+    def every_flag(self):
+        return self.flags_of().union(*map(self.flags_of, self.commands()))
+
+
+class Manual(InScratchFolder):
+    def test_its_commands_run(self):
+        shutil.copy(ROOT / "tests/data/playground.gltf", self.folder / "scene.gltf")
+        lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("scree ")]
+        self.assertGreater(len(lines), 4)
+        for line in lines:
+            self.output("bash", "-c", line)
+
+    def test_commands_in_its_prose_exist(self):
+        commands = self.commands()
+        quoted = [line for page in PAGES for line in re.findall(r"`(?:scree|\./run\.sh) ([^`]+)`", page.read_text())]
+        self.assertGreater(len(quoted), 20)
+        for line in quoted:
+            command = [word for word in line.split()[:1] if word in commands]
+            self.assertLessEqual(set(re.findall(r"--[a-z-]+", line)), self.flags_of(*command), line)
+
+    def test_it_covers_every_command_and_flag(self):
+        page = (ROOT / "docs/command-line.md").read_text()
+        self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", page)), self.every_flag())
+        for command in self.commands():
+            self.assertIn(f"`scree {command}", page)
+
+    def test_its_links_and_paths_lead_somewhere(self):
+        for page in PAGES:
+            text = page.read_text()
+            for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", text):
+                target = page.parent / path if path else page
+                self.assertTrue((PREFIX / "share/doc/scree" / target.relative_to(ROOT)).exists(), f"{page}: {path}")
+                if anchor:
+                    headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                    self.assertIn(anchor, [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings], page)
+            for path in re.findall(r"`((?:app|engine|examples|platform|render|scenes|scripts|tests)/[\w./]*)`", text):
+                self.assertTrue((ROOT / path).exists(), f"{page}: {path}")
+
+    def test_the_library_page_is_a_program_that_runs(self):
+        page = [ROOT / "docs/library.md"]
+        head = "#include <scree/scree.h>\n#include <cassert>\n#include <cmath>\nusing namespace scree;\n"
+        (self.folder / "main.cpp").write_text(f"{head}int main() {{\n{''.join(blocks('cpp', page))}}}\n")
+        project = "cmake_minimum_required(VERSION 3.25)\nproject(Game CXX)\n"
+        (self.folder / "CMakeLists.txt").write_text(project + blocks("cmake", page)[0])
+        self.output("cmake", "-GNinja", "-B", "build", f"-DCMAKE_PREFIX_PATH={PREFIX}")
+        self.output("cmake", "--build", "build")
+        self.output("build/game")
+        self.assertNotRegex(self.output("ldd", "build/game"), "libGL|libglfw|libX11|libcuda")
+
+
+class Schema(InScratchFolder):
+    def reader_takes(self, scene):
+        (self.folder / "scene.json").write_text(json.dumps(scene))
+        return self.attempt("scree", "run", "scene.json", "--steps", "1", "--backend", "cpu").returncode == 0
+
+    def test_it_takes_the_samples_and_what_scree_writes(self):
+        jsonschema.Draft202012Validator.check_schema(SCHEMA)
+        samples = [json.loads(block) for block in blocks("json")]
+        samples.append(json.loads((ROOT / "tests/data/every-shape.json").read_text()))
+        for scene in samples:
+            jsonschema.validate(scene, SCHEMA)
+            self.assertTrue(self.reader_takes(scene), scene)
+        for source in [ROOT / "tests/data" / name for name in ("every-key.json", "version-3.scree", "playground.gltf")]:
+            self.output("scree", "run", source, "--steps", "1", "--save", "saved.json")
+            jsonschema.validate(json.loads((self.folder / "saved.json").read_text()), SCHEMA)
+
+    def test_it_refuses_what_the_reader_does(self):
+        ball = {"shape": {"type": "sphere", "radius": 1}}
+        bodies = [{}, {"shape": {"type": "box"}}, {"shape": {"type": "sphere", "radius": 0}}, {**ball, "restitution": 2},
+                  {**ball, "positon": [0, 0, 0]}, {**ball, "position": [0, 0]}, {**ball, "material": 256}]
+        scenes = [{}, {"bodies": [], "version": 2}, {"bodies": [ball], "joints": [{"type": "ball"}]}]
+        for scene in scenes + [{"bodies": [body]} for body in bodies]:
+            self.assertFalse(jsonschema.Draft202012Validator(SCHEMA).is_valid(scene), scene)
+            self.assertFalse(self.reader_takes(scene), scene)
+
+    def test_it_has_the_readers_keys(self):
+        def keys_in(node):
+            children = list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
+            return set(node.get("properties", ()) if isinstance(node, dict) else ()).union(*map(keys_in, children))
+
+        source = "".join(path.read_text() for path in (ROOT / "scenes").glob("*json*.cpp"))
+        lists = re.findall(r"Keys =\s+keyList\((.*?)\)", source, re.S)
+        self.assertEqual(keys_in(SCHEMA), set(re.findall(r'"([\w$]+)"', "".join(lists))))
+
+
+class Desktop(InScratchFolder):
+    def test_the_entry_is_valid_and_has_its_icon(self):
+        self.assertEqual(self.output("desktop-file-validate", PREFIX / "share/applications/scree.desktop"), "")
+        self.assertTrue((PREFIX / "share/icons/hicolor/scalable/apps/scree.svg").exists())
+
+    def test_the_man_page_is_clean_and_whole(self):
+        done = self.attempt("groff", "-ww", "-man", "-Tascii", "-P-cbou", "-rHY=0", PREFIX / "share/man/man1/scree.1")
+        self.assertEqual(done.stderr, "")
+        self.assertEqual(set(re.findall(r"--[a-z-]+", done.stdout)), self.every_flag())
+
+    def test_each_shell_completes(self):
+        (self.folder / "my scene.json").touch()
+        share = PREFIX / "share"
+        # The words come as arguments. Zsh's own two functions need a terminal, so they are stood in for.
+        scripts = {
+            "bash": f'. "{share}/bash-completion/completions/scree.bash"; COMP_WORDS=("$0" "$@"); COMP_CWORD=$#; _scree;'
+                    'printf "%s\\n" "${COMPREPLY[@]}"',
+            "zsh": 'words=("$0" "$@"); CURRENT=$#words; compadd() { print -rl -- ${(M)@:#$current*}; };'
+                   f'_files() {{ print -rl -- $current*(N); }}; () {{ . "{share}/zsh/vendor-completions/_scree"; }}',
+            "fish": f'source "{share}/fish/vendor_completions.d/scree.fish"; complete -C "$argv" | cut -f1',
+        }
+        cases = {"ver": "verify", "run pyramid-1": "pyramid-100", "run --du": "--dump", "run --backend cu": "cuda",
+                 "pile-4k --quality h": "high", "run my": "my scene.json", "run --save my": "my scene.json",
+                 "completion z": "zsh"}
+        for shell, script in scripts.items():
+            for typed, expected in cases.items():
+                found = self.output(shell, "-c", script, "scree", *typed.split(), HOME=str(self.folder))
+                self.assertEqual([line for line in found.splitlines() if line], [expected], f"{shell}: {typed}")
+
+
+class Scripts(InScratchFolder):
+    def install_with(self, **programs):
+        """Asks for a package as a user who is not root, on a system that has only these programs."""
+        self.folder.chmod(0o777)
+        shutil.copy(ROOT / "scripts/common.sh", self.folder)
+        (self.folder / "grep").symlink_to(shutil.which("grep"))
+        for name, body in programs.items():
+            (self.folder / name.replace("_", "-")).write_text(f"#!/bin/sh\n{body}\n")
+            (self.folder / name.replace("_", "-")).chmod(0o755)
+        return subprocess.run([shutil.which("bash"), "-ec", ". ./common.sh; install_packages libfoo-dev"], text=True,
+                              cwd=self.folder, env={"PATH": str(self.folder)}, capture_output=True, check=False,
+                              user=65534 if os.geteuid() == 0 else None)
+
+    def test_without_apt_it_says_what_to_install_and_goes_on(self):
+        done = self.install_with()
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("libfoo-dev", done.stderr)
+
+    def test_a_user_installs_through_sudo(self):
+        done = self.install_with(apt_get="exit 1", dpkg_query="exit 1", sudo='echo "sudo $*"')
+        self.assertEqual(done.returncode, 0)
+        self.assertRegex(done.stderr, "sudo .*apt-get install .*libfoo-dev")
+
+    def test_a_user_whom_sudo_refuses_is_given_the_command(self):
+        done = self.install_with(apt_get="exit 1", dpkg_query="exit 1", sudo="exit 1")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("As root, run: apt-get install libfoo-dev", done.stderr)
+
+    def test_an_include_against_the_layers_is_caught(self):
+        for folder in ("platform", "engine", "scenes", "render", "app", "examples"):
+            shutil.copytree(ROOT / folder, self.folder / folder)
+        self.output(ROOT / "scripts/check_layers.sh", self.folder)
+        for folder, header in [("engine/collision", '"dynamics/contact.h"'), ("app", '"runtime/step.h"'),
+                               ("scenes", "<render/camera.h>"), ("engine/exec", "<glad/gl.h>"), ("app", "<unistd.h>")]:
+            (self.folder / folder / "stray.h").write_text(f"#include {header}\n")
+            done = self.attempt(ROOT / "scripts/check_layers.sh", self.folder)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(header, done.stderr)
+            (self.folder / folder / "stray.h").unlink()
+
+
+if __name__ == "__main__":
+    unittest.main()

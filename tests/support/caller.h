@@ -1,0 +1,21 @@
+#pragma once
+
+#include "runtime/backend.h"
+#include "scree/world.h"
+
+namespace scree::test {
+
+/// A program's own memory and stream, on the device that a world uses.
+class Caller {
+public:
+    explicit Caller(const World& world) : own_(world.onGpu() ? makeCudaBackend() : makeCpuBackend(1)) {}
+
+    Memory& memory() { return own_->memory(); }
+    void waitFor(DeviceEvent event) { own_->waitFor(event); }
+    DeviceEvent mark() { return own_->mark(); }
+
+private:
+    std::unique_ptr<Backend> own_;
+};
+
+}  // namespace scree::test
