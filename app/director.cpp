@@ -257,14 +257,6 @@ void Director::rescue() {
     });
 }
 
-void Director::setSleep(bool on) {
-    post([this, on](World& world) {
-        PhysicsSettings physics = world.physics();
-        physics.sleep = on;
-        journal_.act(world, physics);
-    });
-}
-
 void Director::failAtStep(std::uint64_t step) {
     worker_.post([this, step](World&) { failAtStep_ = step; });
 }

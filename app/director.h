@@ -74,7 +74,6 @@ public:
     /// Saves the last checkpoint, and answers in `rescues`.
     void rescue();
 
-    void setSleep(bool on);
     /// Makes the device fail before that step.
     void failAtStep(std::uint64_t step);
     void setSwitches(PipelineSwitches switches);

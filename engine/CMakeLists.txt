@@ -6,6 +6,7 @@ add_library(scree_engine STATIC
   runtime/caster.cpp
   runtime/checkpoint.cpp
   runtime/cpu_backend.cpp
+  runtime/cpu_step.cpp
   runtime/drive_set.cpp
   runtime/frame_exchange.cpp
   runtime/joint_set.cpp
@@ -42,7 +43,7 @@ target_link_libraries(scree_internals INTERFACE glm::glm scree_platform)
 set(dependencies scree_internals TBB::tbb fmt::fmt Qhull::qhull_r)
 target_link_libraries(scree_engine PRIVATE ${dependencies} PUBLIC Threads::Threads)
 # Packing three-float vectors into registers costs the stages more than it saves.
-set_property(SOURCE runtime/cpu_backend.cpp PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_property(SOURCE runtime/cpu_backend.cpp runtime/cpu_step.cpp PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 set_property(SOURCE shapes/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)

@@ -85,7 +85,7 @@ Scene decode(std::string_view bytes) {
     ByteReader cache(cachePart);
     cache(snapshot.physicsVersion);
     std::string note;
-    if (snapshot.physicsVersion == kPhysicsVersion) {
+    if (canContinue(snapshot.physicsVersion)) {
         const auto rest = std::as_bytes(std::span(cachePart.substr(sizeof snapshot.physicsVersion)));
         snapshot.cache.assign(rest.begin(), rest.end());
     } else {

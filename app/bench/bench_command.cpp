@@ -144,7 +144,7 @@ void printTable(const SceneResult& result, const std::string& device) {
                    rewind->secondsKept, rewind->megabytes, rewind->longestSeek, rewind->longestPause);
     }
     for (const auto& [name, value] : result.library) {
-        fmt::print("  {:<28}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
+        fmt::print("  {:<36}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
     }
     fmt::print("\n");
 }

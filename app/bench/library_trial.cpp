@@ -88,10 +88,11 @@ private:
     Random random_{1};
 };
 
-/// Every dynamic body is driven, and the mirror is on, so that both directions are busy.
-void tryDriving(World& world, std::vector<LibraryFigure>& figures) {
+/// With the mirror on, so that both directions are busy.
+void tryDriving(World& world, std::size_t share, const std::string& name, std::vector<LibraryFigure>& figures) {
     std::vector<BodyId> ids = world.bodyIds();
     std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).motion != Motion::Dynamic; });
+    ids.resize(ids.size() / share);
     world.drive(ids, [](std::uint64_t /*step*/, std::span<Drive> drives) {
         std::ranges::fill(drives, Drive{{0, 1, 0}});
     });
@@ -106,11 +107,11 @@ void tryDriving(World& world, std::vector<LibraryFigure>& figures) {
         before = record.compute;
     };
     const auto run = timeSteps(world, kSampleSteps, {.afterStep = addUpload});
-    figures.push_back({"all_driven_step_ms", median(run.stepMilliseconds)});
+    figures.push_back({name + "_step_ms", median(run.stepMilliseconds)});
     if (uploading > 0) {
-        figures.push_back({"upload_ms", uploading / kSampleSteps});
-        figures.push_back({"upload_hidden_share", hidden / uploading});
-        figures.push_back({"copy_hidden_share", run.totals.hiddenShare()});
+        figures.push_back({name + "_upload_ms", uploading / kSampleSteps});
+        figures.push_back({name + "_upload_hidden_share", hidden / uploading});
+        figures.push_back({name + "_copy_hidden_share", run.totals.hiddenShare()});
     }
     world.stopDriving();
     world.setSwitches(switches);
@@ -132,7 +133,8 @@ void tryEvents(World& world, std::vector<LibraryFigure>& figures) {
 std::vector<LibraryFigure> tryLibrary(World& world) {
     std::vector<LibraryFigure> figures;
     QueryTrial(world, figures).run();
-    tryDriving(world, figures);
+    tryDriving(world, 8, "eighth_driven", figures);
+    tryDriving(world, 1, "all_driven", figures);
     tryEvents(world, figures);
     return figures;
 }

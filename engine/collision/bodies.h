@@ -116,6 +116,7 @@ struct StepSettings {
     u32 stepsToSleep;
     float boostImpulse;  ///< Per unit mass, in a substep: see tolerance::kBoostAcceleration.
     float plainSubstep;  ///< Without the boost.
+    u32 impactRounds;
 };
 
 }  // namespace scree

@@ -72,7 +72,7 @@ struct CastStage {
 template <bool kDetailed>
 struct CastRays : CastStage {
     static constexpr const char* kName = "cast rays";
-    static constexpr u32 kMinBlocks = kDetailed ? 2 : 6;
+    static constexpr u32 kMinBlocks = kDetailed ? 2 : 7;
 
     const Ray* rays;
     RayHit* hits;

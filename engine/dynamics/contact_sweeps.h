@@ -149,6 +149,8 @@ struct SolveContacts : ContactSweep {
     SCREE_HD void finish(const Work& work, u32 lanes) const {
         const PatchFrame& frame = work.frame;
         Impulses impulses = work.impulses;
+        const Vec3 inherited = frame.pressure(impulses.normal);
+        const u32 rounds = settings->impactRounds;
         withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
             const Vec3 normal = frame.contact.patch.normal;
             const float fleeing = greater(greater(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
@@ -157,20 +159,25 @@ struct SolveContacts : ContactSweep {
                         tolerance::kLeastPushSpeed);
             const PerPoint targets{lesser(work.targets[0], limit), lesser(work.targets[1], limit),
                                    lesser(work.targets[2], limit), lesser(work.targets[3], limit)};
-            Vec3 opening = frame.opening(a, b) * work.rigidity;
-            SCREE_UNROLL
-            for (u32 pass = 0; pass < tolerance::kPointPasses; ++pass) {
-                work.points.relax(frame, targets, opening, impulses.normal);
+            Vec3 pressure = inherited;
+            Vec3 yielded(0);  // What the spring gives under the load that earlier rounds have added.
+            SCREE_ROLLED
+            for (u32 round = 1;; ++round) {
+                Vec3 opening = mad(frame.opening(a, b), work.rigidity, yielded);
+                SCREE_UNROLL
+                for (u32 pass = 0; pass < tolerance::kPointPasses; ++pass) {
+                    work.points.relax(frame, targets, opening, impulses.normal);
+                }
+                const Vec3 pressed = frame.pressure(impulses.normal);
+                frame.applyPressure(pressed - pressure, a, b);
+                // A blow's friction tips the bodies, and the points must answer within this substep. The next one
+                // cannot take an impulse back, and would leave them bouncing.
+                if (relaxFriction(work, impulses, a, b) < tolerance::kTippingSpeed || round >= rounds) {
+                    break;
+                }
+                pressure = pressed;
+                yielded = work.points.response() * (pressure - inherited) * (1 - work.rigidity);
             }
-            frame.applyPressure(frame.pressure(impulses.normal) - frame.pressure(work.impulses.normal), a, b);
-            const Vec3 before{impulses.u, impulses.v, impulses.twist};
-            const Vec3 sliding = frame.sliding(a, b) + Vec3{work.belt.u, work.belt.v, 0};
-            const Vec3 after =
-                work.friction.relax(before, sliding, frame.contact.patch.friction * totalOf(impulses.normal));
-            frame.applyFriction(after - before, a, b);
-            impulses.u = after.x;
-            impulses.v = after.y;
-            impulses.twist = after.z;
         });
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
@@ -178,6 +185,21 @@ struct SolveContacts : ContactSweep {
         }
         contacts.impulses.store(work.place, impulses);
         addToStepImpulse(work.place, totalOf(impulses.normal));
+    }
+
+private:
+    /// Returns about how much it changed the bodies' speeds.
+    SCREE_HD static float relaxFriction(const Work& work, Impulses& impulses, Twist& a, Twist& b) {
+        const Patch& patch = work.frame.contact.patch;
+        const Vec3 before{impulses.u, impulses.v, impulses.twist};
+        const Vec3 sliding = work.frame.sliding(a, b) + Vec3{work.belt.u, work.belt.v, 0};
+        const Vec3 after = work.friction.relax(before, sliding, patch.friction * totalOf(impulses.normal));
+        work.frame.applyFriction(after - before, a, b);
+        impulses.u = after.x;
+        impulses.v = after.y;
+        impulses.twist = after.z;
+        return (magnitude(after.x - before.x) + magnitude(after.y - before.y)) *
+               (patch.inverseMassA + patch.inverseMassB);
     }
 };
 

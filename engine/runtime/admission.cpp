@@ -50,7 +50,7 @@ std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
         validate(*snapshot.grab);
         static_cast<void>(table.slotOf(snapshot.grab->body));
     }
-    const bool usable = snapshot.physicsVersion == kPhysicsVersion && !snapshot.cache.empty();
+    const bool usable = canContinue(snapshot.physicsVersion) && !snapshot.cache.empty();
     return {std::move(table),
             usable ? StepCache::decode(snapshot.cache, snapshot.bodies.size(), snapshot.joints) : StepCache{}};
 }

@@ -13,7 +13,7 @@ void validateBodies(std::span<const BodyDef> bodies, std::size_t present);
 void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table);
 void validateFields(std::span<const FieldDef> fields);
 
-/// The cache is empty if it is of another physics version.
+/// The cache is empty if its physics version cannot be continued.
 std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot);
 
 }  // namespace scree

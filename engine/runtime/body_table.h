@@ -35,7 +35,6 @@ public:
     /// Throws InputError for a stale id.
     [[nodiscard]] u32 slotOf(BodyId id) const;
     [[nodiscard]] std::vector<u32> slotsOf(std::span<const BodyId> ids) const;
-    [[nodiscard]] BodyId idAt(u32 slot) const { return {indexAtSlot_[slot], entries_[indexAtSlot_[slot]].generation}; }
     /// In rising order of index.
     [[nodiscard]] std::vector<BodyId> ids() const;
     [[nodiscard]] u32 size() const { return static_cast<u32>(indexAtSlot_.size()); }

@@ -9,6 +9,13 @@
 #include "shapes/geometry.h"
 
 namespace scree {
+namespace {
+
+// For BodyTree::stepsPerRound, as measured in a pile.
+constexpr u32 kStepsBeforeCheapTests = 6;
+constexpr u32 kStepsBeforeCostlyTests = 16;
+
+}  // namespace
 
 template <class Query>
 std::span<const Query> Caster::upload(std::span<const Query> queries, const char* what) {
@@ -59,7 +66,8 @@ std::vector<ShapeOverlap> Caster::overlaps(const ShapeDef& shape, std::span<cons
 
 void Caster::castRays(std::span<const Ray> rays, std::span<RayHit> hits, u64 groups) {
     const u32 count = checkArrays(rays, hits);
-    const CastStage common = stage(groups);
+    CastStage common = stage(groups);
+    common.tree.stepsPerRound = queue_.room().detailed ? kStepsBeforeCostlyTests : kStepsBeforeCheapTests;
     backend_.edit(count, queue_.room().detailed ? Edit(CastRays<true>{common, rays.data(), hits.data()})
                                                 : Edit(CastRays<false>{common, rays.data(), hits.data()}));
 }
@@ -72,17 +80,22 @@ void Caster::castShapes(const ShapeDef& shape, std::span<const ShapeCast> casts,
 CastStage Caster::stage(u64 groups) {
     queue_.secure();
     const StepData data = queue_.views();
-    const u32 leaves = std::bit_ceil(std::max(queue_.bodyCount(), 2U));
+    const u32 room = std::bit_ceil(std::max(queue_.bodyCount(), 2U));
+    const u32 leaves = 2 * room;
     const bool isStale = builtFor_ != queue_.revision();
     if (isStale) {
-        header_.resize(1);
+        census_.resize(1);
         nodes_.resize(std::size_t{2} * leaves);
-        places_.resize(leaves);
+        places_.resize(room);
         for (Buffer<u32>* slots : {&planes_, &sortScratch_, &sortedSlots_}) {
-            slots->resize(leaves);
+            slots->resize(room);
         }
     }
-    const BodyTree tree{nodes_.data(), leaves, {planes_.data(), &header_.data()->planeCount, leaves}};
+    const BodyTree tree{nodes_.data(),
+                        leaves,
+                        {planes_.data(), &census_.data()->planes, room},
+                        &census_.data()->large,
+                        kStepsBeforeCostlyTests};
     if (isStale) {
         build(data, tree);
         builtFor_ = queue_.revision();
@@ -112,15 +125,14 @@ ShapeStage Caster::stage(const ShapeDef& shape, u64 groups) {
 
 void Caster::build(const StepData& data, const BodyTree& tree) {
     const u32 count = queue_.bodyCount();
-    SharedBounds* centres = &header_.data()->centres;
-    backend_.clear(header_.data());
-    backend_.edit(count, BoundCentres{data.bodies, centres, tree.planes});
-    backend_.edit(count, PlaceOnCurve{data.bodies.transform, centres, places_.data()});
+    backend_.clear(census_.data());
+    backend_.edit(count, TakeCensus{data.bodies, census_.data(), tree.planes});
+    backend_.edit(count, PlaceOnCurve{data.bodies, count, census_.data(), places_.data()});
     backend_.edit(count,
                   SortJob<SlotsAlongCurve>{
                       {places_.data()}, {&data.control->bodyCount, count}, sortScratch_.data(), sortedSlots_.data()});
-    backend_.edit(tree.firstLeaf, FillLeaves{data.bodies, sortedSlots_.data(), count, tree.nodes + tree.firstLeaf});
-    for (u32 first = tree.firstLeaf / 2; first > 1; first /= 2) {  // No walk looks at the root's own box.
+    backend_.edit(tree.firstLeaf, FillLeaves{data.bodies, sortedSlots_.data(), count, tree});
+    for (u32 first = tree.firstLeaf / 2; first > 2; first /= 2) {  // No walk looks at a root's own box.
         backend_.edit(first, JoinBoxes{tree.nodes, first});
     }
 }

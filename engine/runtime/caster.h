@@ -19,11 +19,6 @@ public:
     void castShapes(const ShapeDef& shape, std::span<const ShapeCast> casts, std::span<RayHit> hits, u64 groups);
 
 private:
-    struct Header {
-        SharedBounds centres;
-        u64 planeCount;
-    };
-
     CastStage stage(u64 groups);
     ShapeStage stage(const ShapeDef& shape, u64 groups);
     void build(const StepData& data, const BodyTree& tree);
@@ -36,7 +31,7 @@ private:
     Backend& backend_;
     StepQueue& queue_;
     std::optional<u64> builtFor_;  ///< The queue's revision.
-    Buffer<Header> header_{backend_.memory()};
+    Buffer<TreeCensus> census_{backend_.memory()};
     Buffer<TreeBox> nodes_{backend_.memory()};
     Buffer<u64> places_{backend_.memory()};
     Buffer<u32> planes_{backend_.memory()}, sortScratch_{backend_.memory()}, sortedSlots_{backend_.memory()};

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <array>
-#include "exec/cpu_executor.h"
+
 #include "exec/host_memory.h"
 #include "runtime/backend.h"
-#include "runtime/step.h"
+#include "runtime/cpu_step.h"
 
 namespace scree {
 namespace {
@@ -30,8 +30,8 @@ public:
         Backend::edit(submission.beforehand);
         u32 passed = 0;
         executor_.recordInto(plan_.profiling ? &done.record.kernels : nullptr);
-        runStep(executor_, plan_.data,
-                {plan_.mirror[submission.lane], plan_.events[submission.lane], &done.report, &passed});
+        runStepOnCpu(executor_, plan_.data,
+                     {plan_.mirror[submission.lane], plan_.events[submission.lane], &done.report, &passed});
         executor_.recordInto(nullptr);
         Backend::edit(submission.afterwards);
         done.record.compute.end = nowMilliseconds();

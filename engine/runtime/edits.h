@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "collision/casts.h"
+#include "collision/tree_building.h"
 #include "exec/sort_job.h"
 #include "runtime/frame_stages.h"
 #include "runtime/saved_pairs.h"
@@ -126,7 +127,7 @@ struct SetForces {
 using Edit = std::variant<SetControl, SetForces, InsertBodies, FillSlots, WakeBodies, ApplyBlast, FailDevice, SavePairs,
                           RestorePairs, BeginGauges, GaugeContacts, GaugeJoints, PublishFrame, CopyVelocities,
                           TakeDrives, FindWithin, GatherStates, MeasureExtent, ListBounds, ClearWords, FindPresentSlots,
-                          ListContacts, ListOverlaps, BoundCentres, PlaceOnCurve, SortJob<SlotsAlongCurve>, FillLeaves,
+                          ListContacts, ListOverlaps, TakeCensus, PlaceOnCurve, SortJob<SlotsAlongCurve>, FillLeaves,
                           JoinBoxes, CastRays<false>, CastRays<true>, CastShapes, FindOverlaps>;
 
 template <class Executor>

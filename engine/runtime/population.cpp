@@ -215,6 +215,7 @@ void Population::replace(const Snapshot& head, std::span<const BodyDef> bodies, 
         orders.physics = head.physics;
         orders.fields = head.fields;
         orders.grab = head.grab;
+        orders.physicsVersion = canContinue(head.physicsVersion) ? head.physicsVersion : kPhysicsVersion;
     });
     queue_.setMaterials(std::move(materials));
     const StepData data = queue_.views();
@@ -269,6 +270,7 @@ void Population::noteEdit() {
         shapes_.keepOnly(defs_);
     }
     roster_.reset();
+    ++edits_;
     queue_.setModels(shapes_.models());
     queue_.noteEdit(table_.size());
 }

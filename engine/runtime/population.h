@@ -40,6 +40,8 @@ public:
 
     [[nodiscard]] const BodyTable& table() const { return table_; }
     [[nodiscard]] const BodyDef& defOf(BodyId id) const { return defs_[id.index]; }
+    /// Rises with every change to who is in the world.
+    [[nodiscard]] u64 edits() const { return edits_; }
     [[nodiscard]] u32 jointCount() const { return static_cast<u32>(joints_.ids.size()); }
 
 private:
@@ -69,6 +71,7 @@ private:
     JointList joints_;  ///< Without states, which are the set's.
     std::unique_ptr<JointSet> jointSet_;
     JointId nextJointId_;
+    u64 edits_ = 0;
     std::shared_ptr<const Snapshot> roster_;
 };
 

@@ -5,6 +5,7 @@
 #include "dynamics/integration.h"
 #include "dynamics/pack_contacts.h"
 #include "dynamics/part_manifolds.h"
+#include "dynamics/touch_listing.h"
 #include "dynamics/wall_stop.h"
 #include "exec/sort_job.h"
 #include "runtime/step_data.h"

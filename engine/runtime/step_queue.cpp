@@ -37,7 +37,7 @@ void StepQueue::apply(const Orders& orders) {
     const bool changesPlan = orders.switches.mirror != orders_.switches.mirror ||
                              orders.switches.velocities != orders_.switches.velocities ||
                              orders.profiling != orders_.profiling || shapeOf(orders) != shapeOf(orders_);
-    const bool changesPhysics = orders.physics != orders_.physics;
+    const bool changesPhysics = orders.physics != orders_.physics || orders.physicsVersion != orders_.physicsVersion;
     const bool changesForces = orders.fields != orders_.fields || orders.grab != orders_.grab;
     if (changesPlan) {
         finish();
@@ -73,6 +73,7 @@ void StepQueue::setMaterials(std::unique_ptr<MaterialSet> materials) {
 void StepQueue::setDriven(std::unique_ptr<DriveSet> driven) {
     finish();
     driven_ = std::move(driven);
+    spareDrives_.clear();
     planned_ = false;
 }
 
@@ -132,6 +133,16 @@ void StepQueue::enqueue(std::vector<Drive> drives) {
     if (!backend_.onGpu()) {
         awaitAll();  // The CPU has already done the work.
     }
+}
+
+std::vector<Drive> StepQueue::blankDrives(std::size_t count) {
+    std::vector<Drive> drives;
+    if (!spareDrives_.empty()) {
+        drives = std::move(spareDrives_.back());
+        spareDrives_.pop_back();
+    }
+    drives.assign(count, {});
+    return drives;
 }
 
 void StepQueue::secure() {
@@ -199,7 +210,8 @@ void StepQueue::sendControl(bool edited) {
                                 .substepRate = 1 / substep,
                                 .stepsToSleep = stepsToSleep(physics),
                                 .boostImpulse = tolerance::kBoostAcceleration * substep,
-                                .plainSubstep = substep * static_cast<float>(1U << boost_)};
+                                .plainSubstep = substep * static_cast<float>(1U << boost_),
+                                .impactRounds = orders_.physicsVersion == 1 ? 1 : tolerance::kImpactRounds};
     backend_.edit(1, SetControl{views().control, settings, bodyCount_, edited});
 }
 
@@ -245,8 +257,11 @@ void StepQueue::awaitOldest() {
         return;
     }
     fetchEvents(inFlight_.front().lane, done.report.counts.events);
-    const InFlight step = std::move(inFlight_.front());
+    InFlight step = std::move(inFlight_.front());
     inFlight_.pop_front();
+    if (!step.drives.empty()) {
+        spareDrives_.push_back(std::move(step.drives));
+    }
     ++stepsTaken_;
     if (step.frame) {
         publisher_.commit(*step.frame, stepsTaken_);

@@ -8,6 +8,7 @@
 #include "runtime/material_set.h"
 #include "runtime/publisher.h"
 #include "runtime/storage.h"
+#include "scree/snapshot.h"
 
 namespace scree {
 
@@ -23,6 +24,7 @@ public:
         Gauge gauge = Gauge::None;
         std::vector<FieldDef> fields{};
         std::optional<Grab> grab{};
+        u32 physicsVersion = kPhysicsVersion;
     };
 
     explicit StepQueue(Backend& backend) : backend_(backend), storage_(backend.memory()), publisher_(backend) {
@@ -52,6 +54,8 @@ public:
 
     /// `drives` are for a DriveSet that has no array.
     void enqueue(std::vector<Drive> drives = {});
+    /// Zeros, in the memory of a step that has ended. Fresh pages for many drives would cost more than the step.
+    std::vector<Drive> blankDrives(std::size_t count);
     /// Waits until no queued step can halt, so that work enqueued behind them sees their result.
     void secure();
     void awaitAll();
@@ -108,6 +112,7 @@ private:
     std::unique_ptr<MaterialSet> materials_ =
         std::make_unique<MaterialSet>(backend_.memory(), std::span<const MaterialPair>());
     std::unique_ptr<DriveSet> driven_;
+    std::vector<std::vector<Drive>> spareDrives_;
     Joints joints_{};
     Exemptions exemptions_{};
     std::shared_ptr<const ModelList> models_;

@@ -116,8 +116,19 @@ void validate(const ShapeCast& cast) {
     validate(Ray{{}, cast.direction, cast.length});
 }
 
-void validate(const Drive& drive, Motion motion) {
-    constexpr float kMaxForce = 1e14F;
+namespace {
+
+constexpr float kMaxForce = 1e14F;
+
+/// A quick yes for the usual drive, of which a step may have very many.
+bool isPlainPush(const Drive& drive) {
+    const auto sizeOf = [](Float3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+    const Rotation q = drive.target.rotation;
+    return sizeOf(drive.force) + sizeOf(drive.torque) <= kMaxForce &&
+           sizeOf(drive.target.position) + sizeOf({q.x, q.y, q.z}) + std::abs(q.w) == 0;
+}
+
+void validateDrive(const Drive& drive, Motion motion) {
     requireWithin("force", drive.force, -kMaxForce, kMaxForce);
     requireWithin("torque", drive.torque, -kMaxForce, kMaxForce);
     if (motion != Motion::Dynamic && (drive.force != Float3{} || drive.torque != Float3{})) {
@@ -128,6 +139,22 @@ void validate(const Drive& drive, Motion motion) {
             throw InputError(R"(only a kinematic body takes a "target")");
         }
         validate(drive.target);
+    }
+}
+
+}  // namespace
+
+void validate(std::span<const Drive> drives, std::span<const std::optional<Motion>> motions) {
+    std::size_t i = 0;
+    try {
+        for (; i < drives.size(); ++i) {
+            if (const std::optional<Motion> motion = motions[i];
+                motion && !(motion == Motion::Dynamic && isPlainPush(drives[i]))) {
+                validateDrive(drives[i], *motion);
+            }
+        }
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("drive {}: {}", i, error.what()));
     }
 }
 

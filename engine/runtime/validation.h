@@ -14,7 +14,8 @@ namespace scree {
 void validate(const Ray& ray);
 void validate(const ShapeCast& cast);
 void validate(const Pose& pose);
-void validate(const Drive& drive, Motion motion);
+/// A drive without a motion is for a body that has gone.
+void validate(std::span<const Drive> drives, std::span<const std::optional<Motion>> motions);
 /// The `touching` of a snapshot.
 void validate(std::span<const ContactEvent> touches);
 

@@ -12,6 +12,9 @@ struct World::Parts {
     struct HostDriver {
         std::vector<BodyId> bodies;
         DriveCallback callback;
+        // Looked up once for each edit, since a definition is several cache lines. Nothing for a body that has gone.
+        std::vector<std::optional<Motion>> motions{};
+        std::optional<u64> motionsAtEdit{};
     };
 
     explicit Parts(const WorldDef& def);
@@ -27,7 +30,7 @@ struct World::Parts {
     double nextCheckpoint = 0;
     Checkpoint checkpoint;
     std::function<void(BodyId)> brokenListener;
-    std::shared_ptr<const HostDriver> hostDriver;  ///< Shared, since its callback may replace it.
+    std::shared_ptr<HostDriver> hostDriver;  ///< Shared, since its callback may replace it.
     std::unique_ptr<Backend> backend;
     StepQueue queue;
     Population population;

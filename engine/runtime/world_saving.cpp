@@ -19,6 +19,7 @@ Checkpoint World::Parts::checkpointWith(Poses poses) {
             std::move(poses),
             {.physics = orders.physics,
              .step = queue.stepsTaken(),
+             .physicsVersion = orders.physicsVersion,
              .fields = orders.fields,
              .grab = orders.grab,
              .materialPairs = queue.materials().pairs()}};

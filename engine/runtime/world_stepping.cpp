@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "runtime/validation.h"
 #include "runtime/world_parts.h"
 
@@ -35,8 +33,8 @@ void World::drive(std::span<const BodyId> bodies, DriveCallback callback) {
     if (!callback) {
         throw InputError("driven bodies need a callback");
     }
-    auto driver = std::make_shared<const Parts::HostDriver>(
-        Parts::HostDriver{{bodies.begin(), bodies.end()}, std::move(callback)});
+    auto driver =
+        std::make_shared<Parts::HostDriver>(Parts::HostDriver{{bodies.begin(), bodies.end()}, std::move(callback)});
     awaitSteps();
     parts_->queue.setDriven(
         std::make_unique<DriveSet>(parts_->backend->memory(), parts_->population.table(), bodies, nullptr));
@@ -59,21 +57,21 @@ void World::stopDriving() {
 }
 
 std::vector<Drive> World::Parts::askForDrives() {
-    while (const std::shared_ptr<const HostDriver> driver = hostDriver) {
-        std::vector<Drive> drives(driver->bodies.size());
+    while (const std::shared_ptr<HostDriver> driver = hostDriver) {
+        std::vector<Drive> drives = queue.blankDrives(driver->bodies.size());
         driver->callback(queue.stepsQueued() + 1, drives);
         if (driver != hostDriver) {
             continue;
         }
-        for (std::size_t i = 0; i < drives.size(); ++i) {
-            try {
-                if (population.table().contains(driver->bodies[i])) {
-                    validate(drives[i], population.defOf(driver->bodies[i]).motion);
-                }
-            } catch (const InputError& error) {
-                throw InputError(fmt::format("drive {}: {}", i, error.what()));
+        if (driver->motionsAtEdit != population.edits()) {
+            driver->motions.clear();
+            for (const BodyId id : driver->bodies) {
+                driver->motions.push_back(population.table().contains(id) ? std::optional(population.defOf(id).motion)
+                                                                          : std::nullopt);
             }
+            driver->motionsAtEdit = population.edits();
         }
+        validate(drives, driver->motions);
         return drives;
     }
     return {};

@@ -15,9 +15,14 @@ namespace scree {
 inline constexpr float kMinSize = 1e-4F;
 inline constexpr float kMaxSize = 1e5F;
 
+/// Apart from the test, so that a million of those cost little.
+[[noreturn, gnu::cold]] inline void refuseRange(const char* field, float value, float low, float high) {
+    throw InputError(fmt::format("\"{}\" is {}, and must be from {} to {}", field, value, low, high));
+}
+
 inline void requireWithin(const char* field, float value, float low, float high) {
     if (!(value >= low && value <= high)) {
-        throw InputError(fmt::format("\"{}\" is {}, and must be from {} to {}", field, value, low, high));
+        refuseRange(field, value, low, high);
     }
 }
 

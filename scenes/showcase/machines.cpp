@@ -88,7 +88,7 @@ Scene makeHourglass(const SceneOptions& options) {
 Scene makeGaltonBoard(const SceneOptions& options) {
     constexpr int kRows = 12;
     constexpr int kBins = 21;
-    constexpr float kBall = 0.17F;
+    constexpr float kBall = 0.16F;  // Two that were any larger could wedge between neighbouring pegs.
     constexpr float kLane = 0.4F;
     constexpr float kRowPitch = 0.8F;
     Random random(options.seed);

@@ -52,6 +52,10 @@ TEST(RichScene, ASnapshotOfVersionTwoOpensWhole) {
     EXPECT_EQ(scene.bodies[6].shape, loadScene(dataFile("every-shape.json")).bodies[6].shape);
     EXPECT_EQ(scene.joints.size(), 4);
     EXPECT_EQ(scene.fields.size(), 1);
+    World world({.backend = BackendChoice::Cpu});
+    startScene(world, scene);
+    world.step(200);
+    EXPECT_EQ(world.hash(), "563ee0dac06899b3");  // As the program that wrote it went on.
 }
 
 /// Nor this one.

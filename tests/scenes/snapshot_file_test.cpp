@@ -71,8 +71,9 @@ TEST(SnapshotFormat, AnyDamageIsNoticed) {
         ASSERT_THAT([&] { decodeSnapshot(whole.substr(0, i), "a.scree"); }, failsWith("cut short"));
     }
     std::string newer = whole;
-    newer[8] = 3;
-    EXPECT_THAT([&] { decodeSnapshot(newer, "a.scree"); }, failsWith("version 3", "newer Scree"));
+    newer[8] = kSnapshotVersion + 1;
+    EXPECT_THAT([&] { decodeSnapshot(newer, "a.scree"); },
+                failsWith("version " + std::to_string(kSnapshotVersion + 1), "newer Scree"));
 }
 
 TEST(SnapshotFormat, AnotherPhysicsVersionDropsTheCacheAndSaysSo) {

@@ -12,7 +12,12 @@
 namespace scree {
 
 /// Rises with every change to the bits that a step gives.
-inline constexpr std::uint32_t kPhysicsVersion = 1;
+inline constexpr std::uint32_t kPhysicsVersion = 2;
+
+/// Whether a world restored from a snapshot of this physics version goes on under it, bit for bit.
+constexpr bool canContinue(std::uint32_t physicsVersion) {
+    return physicsVersion >= 1 && physicsVersion <= kPhysicsVersion;
+}
 
 /// A world between two steps. It is the same on every backend.
 struct Snapshot {

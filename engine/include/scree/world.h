@@ -133,7 +133,7 @@ public:
     // ---- Saving.
 
     Snapshot snapshot();
-    /// Goes on from a snapshot: bit for bit, unless its cache is missing or of another physics version.
+    /// Goes on from a snapshot: bit for bit, unless its cache is missing or `canContinue` says no.
     void restore(const Snapshot& snapshot);
     std::shared_ptr<const Checkpoint> checkpoint();
     /// Goes on from a checkpoint, bit for bit.

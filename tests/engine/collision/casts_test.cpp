@@ -64,6 +64,9 @@ std::vector<ShapeCast> castsAlong(const std::vector<Ray>& rays) {
 std::vector<BodyDef> cloudOverGround(std::uint64_t seed, std::size_t count) {
     std::vector<BodyDef> bodies = onGround(randomCloud(seed, count, 8, 4));
     bodies[0].position.y = -12;
+    for (std::size_t wall = 0; wall < count % 7; ++wall) {  // These go to the tree's other half.
+        bodies.push_back({ShapeDef::box({0.1F, 30, 30}), Motion::Static, {3 * static_cast<float>(wall) - 8, 0, 0}});
+    }
     return bodies;
 }
 
@@ -100,7 +103,7 @@ TEST_P(Casts, BallsStopWhereAMarchDoes) {
         return std::ranges::any_of(bodies,
                                    [&](const BodyDef& body) { return distanceTo(body, vec(ray.origin)) < 0.31; });
     });
-    ASSERT_GT(rays.size(), 200);
+    ASSERT_GT(rays.size(), 150);
     const std::vector<RayHit> hits = world.castShapes(ShapeDef::sphere(0.3F), castsAlong(rays));
     for (std::size_t i = 0; i < rays.size(); ++i) {
         ASSERT_NEAR(hits[i].distance, march(bodies, rays[i], 0.3), 5e-3) << "cast " << i;

@@ -48,6 +48,26 @@ Totals totalsOf(const std::vector<BodyDef>& bodies, double gravity) {
     return totals;
 }
 
+TEST_P(HardCases, ABodyThatLandsFlatWhileSlidingDoesNotBounce) {
+    const std::vector<BodyDef> shapes{{cube(0.5F)},
+                                      {ShapeDef::box({1, 0.1F, 0.6F})},
+                                      {makeCylinder(0.6F, 0.3F)},
+                                      {.shape = ShapeDef::capsule(0.3F, 0.5F), .rotation = turned(90, {0, 0, 1})}};
+    for (BodyDef body : shapes) {
+        for (const Float3 velocity : {Float3{1, 0, 0}, {4, 0, 0}, {3, 0, 3}, {20, -10, 0}}) {
+            body.position = {0, 1, 0};
+            body.velocity = velocity;
+            World world(def());
+            world.reset(kAwake, onGround({body}));
+            for (int step = 0; step < 40; ++step) {
+                world.step();
+                ASSERT_LT(world.readBodies()[1].velocity.y, 0.04F * (3 - velocity.y))
+                    << static_cast<int>(body.shape.type) << " at " << velocity.x;
+            }
+        }
+    }
+}
+
 TEST_P(HardCases, NoShapeTunnelsThroughAStaticOrAMovingWall) {
     Random random(1);
     for (int trial = 0; trial < 45; ++trial) {

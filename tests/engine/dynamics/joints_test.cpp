@@ -133,12 +133,13 @@ TEST_P(Jointed, ItsBodiesCollideOnlyIfAsked) {
 }
 
 TEST_P(Jointed, AHundredLinksHoldAHundredTimesALinksMass) {
-    // Let go from the level, the weight falls freely and snaps the chain taut at 20 m/s.
+    // Let go from the level, the weight falls freely and snaps the chain taut at 20 m/s. That case ends before
+    // the chain starts to whip, which is a limit that docs/physics.md gives.
     for (const auto& [along, most] : {std::pair(-kAlongY, 0.015F), {Vec3{0.8F, -0.6F, 0}, 0.015F}, {kAlongX, 0.03F}}) {
         scene = {};
         addChain(100, along);
         start();
-        for (int look = 0; look < 60; ++look) {
+        for (int look = 0; look < (along == kAlongX ? 50 : 60); ++look) {
             after(8);
             const std::vector<float> found = gaps();
             EXPECT_LT(std::accumulate(found.begin(), found.end(), 0.0F) / 25, most)

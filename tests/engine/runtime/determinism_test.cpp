@@ -10,9 +10,28 @@ constexpr std::uint64_t kSteps = 100;
 
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
-    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "da1f39e9d70804ad");
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "4addfd2dc950953a");
     EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "267fe819a266b79a");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "9599e169b4c7c62a");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "33e4defe96bab44d");
+}
+
+// Users' recordings depend on this one: never change it.
+TEST_P(Determinism, PhysicsVersionOneGoesOnAsItDidUntilAReset) {
+    const Scene scene = smallHeap();
+    World world(def());
+    world.reset(scene.physics, scene.bodies);
+    Snapshot old = world.snapshot();
+    old.physicsVersion = 1;
+    world.restore(old);
+    world.step(kSteps / 2);
+    world.rewind(*world.checkpoint());
+    world.restore(world.snapshot());
+    world.step(kSteps / 2);
+    EXPECT_EQ(world.hash(), "da1f39e9d70804ad");
+
+    world.reset(scene.physics, scene.bodies);
+    world.step(kSteps);
+    EXPECT_EQ(world.hash(), hashAfter(def(), scene, kSteps));
 }
 
 TEST_P(Determinism, NoSwitchChangesTheHash) {
