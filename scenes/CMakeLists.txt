@@ -38,3 +38,9 @@ add_library(scree_scenes STATIC
 scree_compile_options(scree_scenes)
 target_link_libraries(scree_scenes PUBLIC scree_snapshots
   PRIVATE scree_internals simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+
+# glibc has iconv built in, but a prefix that brings libiconv also brings a header that renames the calls.
+find_library(SCREE_ICONV iconv)
+if(SCREE_ICONV)
+  target_link_libraries(scree_scenes PRIVATE ${SCREE_ICONV})
+endif()
