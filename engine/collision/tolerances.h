@@ -91,8 +91,9 @@ inline constexpr float kBounceSpeed = 1;
 /// Passes over a manifold's points in each substep, and in the last sweep, where a lopsided bounce would show.
 inline constexpr u32 kPointPasses = 2;
 inline constexpr u32 kBouncePasses = 12;
-/// A contact solves its points and friction again, up to this often in a substep, while friction still changes a
-/// speed by this many metres a second.
+/// Metres a second. A contact that closes this fast solves its points and friction again, up to this often in a
+/// substep, while friction still changes a speed by the last. In a heap at rest, the extra rounds would feed a tremor.
+inline constexpr float kBlowSpeed = 0.3F;
 inline constexpr u32 kImpactRounds = 4;
 inline constexpr float kTippingSpeed = 0.1F;
 /// Fixed-point passes toward the midpoint spin of a tumbling body.

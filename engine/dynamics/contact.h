@@ -20,9 +20,12 @@ struct alignas(16) Patch {
 
 /// What a contact applies to B in one substep.
 struct alignas(16) Impulses {
+    static constexpr u32 kStruck = 1U << kMaxPoints;  ///< The bodies began the step closing fast.
+    static constexpr u32 kWasStruck = 2 * kStruck;  ///< The step before. A blow at its very end runs on into this one.
+
     PerPoint normal;
     float u, v, twist;
-    u32 pushedPoints;  ///< A bit for each point that has pushed in this step.
+    u32 pushedPoints;  ///< A bit for each point that has pushed in this step, and those two.
 };
 
 struct Manifold {

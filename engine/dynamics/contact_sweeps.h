@@ -150,7 +150,8 @@ struct SolveContacts : ContactSweep {
         const PatchFrame& frame = work.frame;
         Impulses impulses = work.impulses;
         const Vec3 inherited = frame.pressure(impulses.normal);
-        const u32 rounds = settings->impactRounds;
+        const bool isBlow = (impulses.pushedPoints & (Impulses::kStruck | Impulses::kWasStruck)) != 0;
+        const u32 rounds = isBlow ? settings->impactRounds : 1;
         withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
             const Vec3 normal = frame.contact.patch.normal;
             const float fleeing = greater(greater(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);

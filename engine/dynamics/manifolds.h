@@ -137,14 +137,20 @@ struct ManifoldStage {
         if (deepest < kFar) {
             edge.colour = kUncoloured;
             Inheritance inherited;
+            const float closing = dot(a.travel - b.travel, touch.normal);
+            u32 blow = closing > tolerance::kBlowSpeed * settings->timestep ? Impulses::kStruck : 0;
             if (oldPlace != kNone) {
+                blow |=
+                    (contacts.impulses.load(oldPlace).pushedPoints & Impulses::kStruck) != 0 ? Impulses::kWasStruck : 0;
                 const Contact old = contacts.packed.load(oldPlace);
                 inherited =
                     inherit(old.patch, contacts.impulses.load(oldPlace), footholds, touch, settings->warmStartScale);
                 edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;
             }
-            contacts.manifolds[pair] = flatten(touch, inherited, deepest);
+            Manifold manifold = flatten(touch, inherited, deepest);
+            manifold.impulses.pushedPoints = blow;
+            contacts.manifolds[pair] = manifold;
             countEdgeAt(edge.slotA);
             countEdgeAt(edge.slotB);
         }

@@ -193,7 +193,7 @@ TEST_F(Showcase, ConveyorsCarryParcelsRoundTheCorners) {
 TEST_F(Showcase, TheTornadoLiftsAndWhirls) {
     open("tornado", 300);
     playFor(240);
-    EXPECT_LT(meanFall(), -2.5F);
+    EXPECT_LT(meanFall(), -3);
     EXPECT_GT(
         mean([](const BodyDef& is, const BodyDef&) { return glm::cross(vec(is.position), vec(is.velocity)).y > 0; }),
         0.9F);

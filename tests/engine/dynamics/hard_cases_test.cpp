@@ -48,6 +48,22 @@ Totals totalsOf(const std::vector<BodyDef>& bodies, double gravity) {
     return totals;
 }
 
+TEST_P(HardCases, ASlidingBoxLandsDeadAtWhateverMomentOfTheStep) {
+    std::vector<BodyDef> boxes(200);
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        boxes[i].position = {0, 1 + 0.0007F * static_cast<float>(i), 4 * static_cast<float>(i)};
+        boxes[i].velocity = {static_cast<float>(1 + i % 7), 0, static_cast<float>(i % 3)};
+    }
+    World world(def());
+    world.reset(kAwake, onGround(boxes));
+    for (int step = 0; step < 35; ++step) {
+        world.step();
+        for (const BodyState& box : world.readBodies()) {
+            ASSERT_LT(box.velocity.y, 0.2F) << "box " << box.id.index;  // It lands at over 3 m/s.
+        }
+    }
+}
+
 TEST_P(HardCases, ABodyThatLandsFlatWhileSlidingDoesNotBounce) {
     const std::vector<BodyDef> shapes{{cube(0.5F)},
                                       {ShapeDef::box({1, 0.1F, 0.6F})},

@@ -10,9 +10,9 @@ constexpr std::uint64_t kSteps = 100;
 
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
-    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "4addfd2dc950953a");
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "425f967d7274ee07");
     EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "267fe819a266b79a");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "33e4defe96bab44d");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "dde0fc7e7a31a10d");
 }
 
 // Users' recordings depend on this one: never change it.

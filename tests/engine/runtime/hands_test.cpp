@@ -129,7 +129,7 @@ TEST_P(Hands, TheHashOfEverythingInPlayIsPinned) {
     world.step(100);
     world.blast({{{}, 4}, 6});
     world.step(100);
-    EXPECT_EQ(world.hash(), "d8e14b2cb4e9b2e0");
+    EXPECT_EQ(world.hash(), "a29ad73d29602478");
 }
 
 }  // namespace
