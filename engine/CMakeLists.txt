@@ -42,10 +42,13 @@ target_link_libraries(scree_internals INTERFACE glm::glm scree_platform)
 
 set(dependencies scree_internals TBB::tbb fmt::fmt Qhull::qhull_r)
 target_link_libraries(scree_engine PRIVATE ${dependencies} PUBLIC Threads::Threads)
-# Packing three-float vectors into registers costs the stages more than it saves. Clang's `flatten` goes only one call
-# deep, and a lambda that it left out of a loop would lose the fma instruction.
-set_property(SOURCE runtime/cpu_backend.cpp runtime/cpu_step.cpp PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize
-  $<$<AND:$<CXX_COMPILER_ID:Clang>,$<NOT:$<BOOL:${SCREE_SANITIZE}>>>:-mllvm$<SEMICOLON>-inline-threshold=100000>)
+# Packing three-float vectors into registers costs the stages more than it saves.
+set(stage_options -fno-tree-slp-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT SCREE_SANITIZE)
+  # Clang's `flatten` goes only one call deep, and a lambda that it left out of a loop would lose the fma instruction.
+  list(APPEND stage_options -mllvm -inline-threshold=100000)
+endif()
+set_property(SOURCE runtime/cpu_backend.cpp runtime/cpu_step.cpp PROPERTY COMPILE_OPTIONS ${stage_options})
 set_property(SOURCE shapes/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
