@@ -26,7 +26,8 @@ std::vector<BodyId> Population::add(std::span<const BodyDef> bodies) {
     const u32 present = queue_.room().bodies;
     const u32 room = total <= present ? present : std::min(std::max(total, present / 4 * 5), kMaxBodies);
     std::vector<BodyId> ids = table_.nextIds(static_cast<u32>(bodies.size()));
-    insert(bodies, ids, slotsFrom(table_.size(), ids.size()), total, guessRoom(room, bufferScale_));
+    insert(bodies, ids, slotsFrom(table_.size(), ids.size()), total,
+           largerOf(guessRoom(room, bufferScale_), roomFor(bodies)));
     table_.add(ids);
     noteEdit();
     return ids;
@@ -49,7 +50,7 @@ void Population::change(std::span<const BodyId> ids, std::span<const BodyDef> bo
             return changed.contains(id.index) ? *changed[id.index] : defOf(id);
         });
     }
-    insert(bodies, ids, table_.slotsOf(ids), table_.size(), queue_.room());
+    insert(bodies, ids, table_.slotsOf(ids), table_.size(), roomFor(bodies));
     if (rigging) {
         install(std::move(*rigging));
     }
@@ -245,7 +246,7 @@ void Population::insert(std::span<const BodyDef> bodies, std::span<const BodyId>
         const Buffer<BodyRecord> uploaded(backend_.memory(), records);
         const Buffer<Detail> uploadedDetails(backend_.memory(), details);
         const Buffer<u32> uploadedSlots(backend_.memory(), slots);
-        queue_.resize(largerOf(largerOf(queue_.room(), room), roomFor(bodies)));
+        queue_.resize(largerOf(queue_.room(), room));
         backend_.edit(static_cast<u32>(ids.size()), InsertBodies{queue_.views().bodies, uploaded.data(), 0,
                                                                  uploadedSlots.data(), uploadedDetails.data()});
     } catch (const OutOfMemory& error) {
