@@ -11,17 +11,17 @@ add_library(scree_app_core STATIC
   bench/comparison.cpp
   bench/rewind_trial.cpp
   bench/state_quality.cpp
-  director.cpp
-  divergence.cpp
-  preferences.cpp
+  session/director.cpp
+  cli/divergence.cpp
+  sandbox/preferences.cpp
   session/cargo.cpp
   session/hands.cpp
   session/journal.cpp
   session/survey.cpp
-  staging.cpp
-  timed_run.cpp
-  timeline.cpp
-  timings.cpp)
+  session/staging.cpp
+  profiling/timed_run.cpp
+  profiling/timeline.cpp
+  profiling/timings.cpp)
 scree_compile_options(scree_app_core)
 target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals PRIVATE simdjson::simdjson)
 
@@ -31,40 +31,40 @@ add_executable(scree
   ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
   bench/library_trial.cpp
-  cinema.cpp
-  commands.cpp
-  completion.cpp
-  controls.cpp
-  desk.cpp
-  gui.cpp
-  info_command.cpp
-  main.cpp
-  man_page.cpp
-  options.cpp
-  panels/file_dialog.cpp
-  panels/files_tab.cpp
-  panels/help_panel.cpp
-  panels/inspector_panel.cpp
-  panels/kernel_panel.cpp
-  panels/notice_panel.cpp
-  panels/pipeline_panel.cpp
-  panels/rescue_panel.cpp
-  panels/scene_panel.cpp
-  panels/scenery_panel.cpp
-  panels/spawn_tab.cpp
-  panels/timeline_panel.cpp
-  panels/tool_bar.cpp
-  panels/view_tab.cpp
-  panels/widgets.cpp
-  panels/world_tab.cpp
-  pointer.cpp
-  render_command.cpp
-  run_command.cpp
-  sandbox.cpp
-  sandbox_command.cpp
-  verify_command.cpp
-  video_writer.cpp
-  window.cpp)
+  capture/cinema.cpp
+  cli/commands.cpp
+  cli/completion.cpp
+  sandbox/controls.cpp
+  sandbox/desk.cpp
+  sandbox/gui.cpp
+  cli/info_command.cpp
+  cli/main.cpp
+  cli/man_page.cpp
+  cli/options.cpp
+  sandbox/panels/file_dialog.cpp
+  sandbox/panels/files_tab.cpp
+  sandbox/panels/help_panel.cpp
+  sandbox/panels/inspector_panel.cpp
+  sandbox/panels/kernel_panel.cpp
+  sandbox/panels/notice_panel.cpp
+  sandbox/panels/pipeline_panel.cpp
+  sandbox/panels/rescue_panel.cpp
+  sandbox/panels/scene_panel.cpp
+  sandbox/panels/scenery_panel.cpp
+  sandbox/panels/spawn_tab.cpp
+  sandbox/panels/timeline_panel.cpp
+  sandbox/panels/tool_bar.cpp
+  sandbox/panels/view_tab.cpp
+  sandbox/panels/widgets.cpp
+  sandbox/panels/world_tab.cpp
+  sandbox/pointer.cpp
+  cli/render_command.cpp
+  cli/run_command.cpp
+  sandbox/sandbox.cpp
+  cli/sandbox_command.cpp
+  cli/verify_command.cpp
+  capture/video_writer.cpp
+  sandbox/window.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
 target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_HEADERS} ${SCREE_IMGUI_BACKENDS})

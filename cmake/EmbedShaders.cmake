@@ -9,7 +9,7 @@ function(scree_embed_shaders folder output)
     string(APPEND cases "    if (name == \"${name}\") return R\"glsl(${text})glsl\";\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "render/program.h"
+#include "render/gl/program.h"
 
 std::string_view scree::shaderSource(std::string_view name) {
 @cases@    return {};

@@ -18,7 +18,7 @@ add_library(scree_engine STATIC
   runtime/step_cache.cpp
   runtime/step_queue.cpp
   runtime/storage.cpp
-  runtime/validation.cpp
+  world/input_validation.cpp
   runtime/worker.cpp
   runtime/world.cpp
   runtime/world_reading.cpp

@@ -6,19 +6,19 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 scree_embed_shaders(${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_BINARY_DIR}/shader_sources.cpp)
 add_library(scree_render STATIC
-  camera.cpp
-  cpu_transfer.cpp
-  headless_context.cpp
-  mesh.cpp
-  model_meshes.cpp
-  program.cpp
-  renderer.cpp
-  screenshot.cpp
-  shot.cpp
-  targets.cpp
+  passes/camera.cpp
+  transfer/cpu_transfer.cpp
+  gl/headless_context.cpp
+  passes/mesh.cpp
+  passes/model_meshes.cpp
+  gl/program.cpp
+  passes/renderer.cpp
+  gl/screenshot.cpp
+  passes/shot.cpp
+  gl/targets.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/shader_sources.cpp)
 if(SCREE_HAS_CUDA)
-  target_sources(scree_render PRIVATE cuda_transfer.cpp instance_kernels.cu)
+  target_sources(scree_render PRIVATE transfer/cuda_transfer.cpp transfer/instance_kernels.cu)
 endif()
 scree_compile_options(scree_render)
 target_include_directories(scree_render PUBLIC ${PROJECT_SOURCE_DIR})

@@ -3,38 +3,38 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 # The least that saves and restores a world. The tests under ThreadSanitizer build no more than this.
-add_library(scree_snapshots STATIC actions.cpp rain.cpp record_layout.cpp reference_scenes.cpp snapshot_file.cpp)
+add_library(scree_snapshots STATIC model/actions.cpp model/rain.cpp io/snapshot/record_layout.cpp samples/reference_scenes.cpp io/snapshot/snapshot_file.cpp)
 scree_compile_options(scree_snapshots)
-target_include_directories(scree_snapshots PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(scree_snapshots PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(scree_snapshots PUBLIC scree_engine fmt::fmt PRIVATE ZLIB::ZLIB)
 
 add_library(scree_scenes STATIC
-  bake/bake.cpp
-  bake/glb_sink.cpp
-  catalogue.cpp
-  dump.cpp
-  files.cpp
-  import/gltf.cpp
-  import/gltf_colliders.cpp
-  import/gltf_file.cpp
-  import/gltf_mesh.cpp
-  import/mesh_files.cpp
-  json_bodies.cpp
-  json_joints.cpp
-  json_text.cpp
-  playback.cpp
-  playing.cpp
-  scene.cpp
-  scene_json.cpp
-  scene_json_writer.cpp
-  showcase/buildings.cpp
-  showcase/jointed.cpp
-  showcase/kit.cpp
-  showcase/machines.cpp
-  showcase/rocks.cpp
-  showcase/weather.cpp
-  spawning.cpp
-  spelling.cpp)
+  io/export/bake.cpp
+  io/export/glb_sink.cpp
+  samples/catalogue.cpp
+  io/export/dump.cpp
+  io/files.cpp
+  io/import/gltf.cpp
+  io/import/gltf_colliders.cpp
+  io/import/gltf_file.cpp
+  io/import/gltf_mesh.cpp
+  io/import/mesh_files.cpp
+  io/json/json_bodies.cpp
+  io/json/json_joints.cpp
+  io/json/json_text.cpp
+  model/playback.cpp
+  io/save_scene.cpp
+  io/load_scene.cpp
+  io/json/scene_json.cpp
+  io/json/scene_json_writer.cpp
+  samples/buildings.cpp
+  samples/jointed.cpp
+  samples/kit.cpp
+  samples/machines.cpp
+  samples/rocks.cpp
+  samples/weather.cpp
+  model/spawning.cpp
+  io/spelling.cpp)
 scree_compile_options(scree_scenes)
 target_link_libraries(scree_scenes PUBLIC scree_snapshots
   PRIVATE scree_internals simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)

@@ -35,7 +35,7 @@ only engine/exec '(scree|platform|exec)/'
 only engine/collision '(scree|exec|collision)/'
 only engine/shapes '(scree|platform|exec|collision|shapes)/'
 only engine/dynamics '(scree|exec|collision|dynamics)/'
-only engine/runtime '(scree|exec|collision|shapes|dynamics|runtime)/'
+only engine/runtime '(scree|exec|collision|shapes|dynamics|runtime|world)/'
 # Outside the engine, a world is reached only through scree/. The arithmetic and the executors know of no world.
 only scenes '(scree|platform|scenes)/|exec/math.h'
 only render '(scree|exec|render)/'

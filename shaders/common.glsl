@@ -19,7 +19,7 @@ layout(std140, binding = 0) uniform Uniforms {
     int cascadeCount;
 };
 
-// The top byte of an opaque instance's colour, as scree::Finish and render/colours.h have it.
+// The top byte of an opaque instance's colour, as scree::Finish and render/transfer/colours.h have it.
 const uint kSatin = 0u, kMatte = 1u, kGlossy = 2u, kMetal = 3u, kPhong = 4u, kBrushed = 5u;
 const uint kIsSelected = 0x80000000u, kOverridesModel = 0x40000000u;
 

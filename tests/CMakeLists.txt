@@ -31,12 +31,12 @@ scree_add_tests(scree_tests
   engine/runtime/hands_test.cpp
   engine/runtime/world_test.cpp
   engine/shapes/shapes_test.cpp
-  scenes/catalogue_test.cpp
-  scenes/files_test.cpp
-  scenes/rich_files_test.cpp
-  scenes/scene_json_test.cpp
-  scenes/showcase_test.cpp
-  scenes/snapshot_file_test.cpp)
+  scenes/samples/catalogue_test.cpp
+  scenes/io/files_test.cpp
+  scenes/io/rich_files_test.cpp
+  scenes/io/json/scene_json_test.cpp
+  scenes/samples/showcase_test.cpp
+  scenes/io/snapshot/snapshot_file_test.cpp)
 target_link_libraries(scree_tests PRIVATE scree_scenes)
 if(SCREE_HAS_CUDA)
   target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
@@ -49,13 +49,13 @@ scree_add_tests(scree_thread_tests
 if(SCREE_APP)
   find_package(X11 REQUIRED)
   scree_add_tests(scree_app_tests
-    app/command_line_test.cpp
-    app/journal_test.cpp
-    app/measures_test.cpp
-    app/pictures_test.cpp
-    app/tools_test.cpp
-    app/window_test.cpp
-    render/instances_test.cpp
+    app/cli/command_line_test.cpp
+    app/session/journal_test.cpp
+    app/profiling/measures_test.cpp
+    app/cli/pictures_test.cpp
+    app/sandbox/tools_test.cpp
+    app/sandbox/window_test.cpp
+    render/transfer/instances_test.cpp
     support/file_drop.cpp
     support/process.cpp)
   target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb X11::X11)

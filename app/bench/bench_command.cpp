@@ -4,10 +4,10 @@
 #include "app/bench/library_trial.h"
 #include "app/bench/rewind_trial.h"
 #include "app/bench/state_quality.h"
-#include "app/commands.h"
-#include "app/json_object.h"
-#include "app/progress_bar.h"
-#include "app/timed_run.h"
+#include "app/cli/commands.h"
+#include "app/cli/json_object.h"
+#include "app/cli/progress_bar.h"
+#include "app/profiling/timed_run.h"
 #include "runtime/body_record.h"
 
 namespace scree {

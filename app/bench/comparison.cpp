@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/timed_run.h"
+#include "app/profiling/timed_run.h"
 
 namespace scree {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/switches.h"
+#include "app/profiling/switches.h"
 #include "scree/snapshot.h"
 
 namespace scree {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scenes/scene.h"
+#include "scree/scene.h"
 
 namespace scree {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "app/timed_run.h"
-#include "app/timings.h"
+#include "app/profiling/timed_run.h"
+#include "app/profiling/timings.h"
 #include "runtime/backend.h"
-#include "scenes/random.h"
+#include "scenes/model/random.h"
 
 namespace scree {
 namespace {

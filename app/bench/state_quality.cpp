@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "app/timings.h"
+#include "app/profiling/timings.h"
 #include "collision/parts.h"
 #include "exec/host_memory.h"
 #include "runtime/body_record.h"
@@ -40,7 +40,7 @@ public:
         float least = kFar;
         meeting.visitNear([&](u32 partA, u32 partB) {
             if (!meeting.isTrigger(partA, partB)) {
-                least = lesser(least, meeting.encounter(partA, partB, Vec3(0)).separation().distance);
+                least = min(least, meeting.encounter(partA, partB, Vec3(0)).separation().distance);
             }
         });
         return least;
@@ -76,7 +76,7 @@ template <class Visit>
 void forNeighbours(std::vector<Collider>& bodies, const Visit& visit) {
     float reach = 0;
     for (const Collider& body : bodies) {
-        reach = greater(reach, 2 * boundOf(body));
+        reach = max(reach, 2 * boundOf(body));
     }
     using Place = std::array<float, 3>;
     const auto placeOf = [&](const Collider& body) {

@@ -13,8 +13,8 @@ struct Extremes {
     void add(const BodyDef& body) {
         const bool isUpright = body.shape.type == ShapeType::Box && body.rotation == Rotation{};
         const Vec3 half = isUpright ? toVec3(body.shape.halfExtents) : Vec3(boundOf(body.shape));
-        low = lesser(low, toVec3(body.position) - half);
-        high = greater(high, toVec3(body.position) + half);
+        low = min(low, toVec3(body.position) - half);
+        high = max(high, toVec3(body.position) + half);
     }
 };
 
@@ -63,7 +63,7 @@ void liftClear(std::vector<BodyDef>& bodies, World& world) {
     for (const BodyDef& body : world.describeBodies(world.bodyIds())) {
         Extremes own;
         own.add(body);
-        const Vec3 apart = greater(own.low - cargo.high, cargo.low - own.high);
+        const Vec3 apart = max(own.low - cargo.high, cargo.low - own.high);
         top = body.motion != Motion::Static && apart.x < 0 && apart.z < 0
                   ? std::max(top, body.position.y + boundOf(body.shape))
                   : top;

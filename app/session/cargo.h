@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/scene.h"
+#include "scree/scene.h"
 #include "scree/world.h"
 
 namespace scree {

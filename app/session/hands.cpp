@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scenes/showcase/kit.h"
+#include "scenes/samples/kit.h"
 
 namespace scree {
 namespace {
@@ -108,7 +108,7 @@ void Hands::shoot(World& world, const Stroke& stroke) {
     // Lobbed, so that it comes down where the pointer is.
     const float muzzle = 2.5F * stroke.radius;
     const std::optional<RayHit> hit = pick(world, stroke.ray, stroke.cut);
-    const float seconds = hit ? clamped((hit->distance - muzzle) / stroke.speed, 0.0F, 3.0F) : 0;
+    const float seconds = hit ? clamp((hit->distance - muzzle) / stroke.speed, 0.0F, 3.0F) : 0;
     bullet.position = toFloat3(along(stroke.ray, muzzle));
     bullet.velocity =
         toFloat3(toVec3(stroke.ray.direction) * stroke.speed - toVec3(world.physics().gravity) * (0.5F * seconds));

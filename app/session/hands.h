@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/session/journal.h"
-#include "render/shot.h"
-#include "scenes/spawning.h"
+#include "render/passes/shot.h"
+#include "scenes/model/spawning.h"
 
 namespace scree {
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "scenes/snapshot_file.h"
+#include "scenes/io/snapshot/snapshot_file.h"
 
 namespace scree {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "scenes/playback.h"
+#include "scenes/model/playback.h"
 
 namespace scree {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "app/sketch.h"
+#include "app/sandbox/sketch.h"
 
 namespace scree {
 namespace {
@@ -24,10 +24,10 @@ void sketchContacts(std::vector<Line>& lines, std::span<const ContactInfo> conta
     }
     for (const ContactInfo& contact : contacts) {
         const Vec3 point = toVec3(contact.point);
-        const float share = root(contact.force / (4 * mean));
+        const float share = sqrt(contact.force / (4 * mean));
         const u32 colour =
             0xFF000000U | (bySolverColour ? numberColour(contact.colour) : heatColour(0.3F + 0.7F * share));
-        const Vec3 normal = toVec3(contact.normal) * (size * clamped(share, 0.3F, 1.0F));
+        const Vec3 normal = toVec3(contact.normal) * (size * clamp(share, 0.3F, 1.0F));
         lines.push_back({bySolverColour ? point - 0.5F * normal : point, colour,
                          point + (bySolverColour ? 0.5F : 1.0F) * normal, bySolverColour ? 3.0F : 1.5F});
         lines.push_back({point, bySolverColour ? colour : 0xFFFFFFFFU, point, 4});

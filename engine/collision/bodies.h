@@ -69,9 +69,7 @@ struct alignas(16) Rest {
 
 /// False for a NaN, too.
 SCREE_HD bool isSound(const Transform& transform, const Velocity& velocity) {
-    const auto within = [](Vec3 v, float limit) {
-        return magnitude(v.x) <= limit && magnitude(v.y) <= limit && magnitude(v.z) <= limit;
-    };
+    const auto within = [](Vec3 v, float limit) { return abs(v.x) <= limit && abs(v.y) <= limit && abs(v.z) <= limit; };
     const Rotation q = transform.rotation;
     return within(toVec3(transform.position), tolerance::kMaxDistance) && within({q.x, q.y, q.z + q.w}, 2) &&
            within(velocity.linear.value, tolerance::kMaxSpeed) && within(velocity.angular.value, tolerance::kMaxSpeed);

@@ -35,12 +35,12 @@ public:
                         rate_.z > 0 ? ifRising.z : ifFalling.z};
         };
         constexpr float kRounding = 1.000001F;
-        const float enters = greater(largest(pick(toLow, toHigh)), 0.0F);
-        return enters <= lesser(smallest(pick(toHigh, toLow)), limit) * kRounding ? enters : kFar;
+        const float enters = max(largest(pick(toLow, toHigh)), 0.0F);
+        return enters <= min(smallest(pick(toHigh, toLow)), limit) * kRounding ? enters : kFar;
     }
 
 private:
-    SCREE_HD static float rateOf(float step) { return signOf(step) / greater(magnitude(step), 1e-20F); }
+    SCREE_HD static float rateOf(float step) { return signOf(step) / max(abs(step), 1e-20F); }
 
     Vec3 front_, back_, rate_;
 };
@@ -84,9 +84,9 @@ private:
             const u32 child = 2 * place.node;
             const float left = entryOf(nodes[child]);
             const float right = entryOf(nodes[child + 1]);
-            const Place down{child + (right < left ? 1 : 0), place.trail << 1U | (greater(left, right) < kFar ? 1 : 0),
+            const Place down{child + (right < left ? 1 : 0), place.trail << 1U | (max(left, right) < kFar ? 1 : 0),
                              place.nextRoot};
-            place = lesser(left, right) < kFar ? down : after(place);
+            place = min(left, right) < kFar ? down : after(place);
         }
         if (place.node < firstLeaf) {
             return kNone;

@@ -26,13 +26,13 @@ SCREE_HD Separation separateBoxes(const Solid& a, const Solid& b, float slop, fl
     };
     SCREE_UNROLL
     for (u32 i = 0; i < 3; ++i) {
-        const float reachB = dot(magnitude(Vec3{cosine[i][0], cosine[i][1], cosine[i][2]}), b.core);
-        consider(axisA[i], magnitude(alongA[i]) - halfA[i] - reachB, 0);
+        const float reachB = dot(abs(Vec3{cosine[i][0], cosine[i][1], cosine[i][2]}), b.core);
+        consider(axisA[i], abs(alongA[i]) - halfA[i] - reachB, 0);
     }
     SCREE_UNROLL
     for (u32 j = 0; j < 3; ++j) {
-        const float reachA = dot(magnitude(Vec3{cosine[0][j], cosine[1][j], cosine[2][j]}), a.core);
-        consider(axisB[j], magnitude(dot(axisB[j], offset)) - halfB[j] - reachA, bias);
+        const float reachA = dot(abs(Vec3{cosine[0][j], cosine[1][j], cosine[2][j]}), a.core);
+        consider(axisB[j], abs(dot(axisB[j], offset)) - halfB[j] - reachA, bias);
     }
 
     if (best.distance <= farEnough) {
@@ -46,10 +46,10 @@ SCREE_HD Separation separateBoxes(const Solid& a, const Solid& b, float slop, fl
             const u32 i = k / 3, i1 = (i + 1) % 3, i2 = (i + 2) % 3;
             const u32 j = k % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
             const float lengthSquared = mad(cosine[i1][j], cosine[i1][j], cosine[i2][j] * cosine[i2][j]);
-            const float gap = magnitude(mad(alongA[i2], cosine[i1][j], -(alongA[i1] * cosine[i2][j]))) -
-                              mad(halfA[i1], magnitude(cosine[i2][j]), halfA[i2] * magnitude(cosine[i1][j])) -
-                              mad(halfB[j1], magnitude(cosine[i][j2]), halfB[j2] * magnitude(cosine[i][j1]));
-            const float square = gap * magnitude(gap);
+            const float gap = abs(mad(alongA[i2], cosine[i1][j], -(alongA[i1] * cosine[i2][j]))) -
+                              mad(halfA[i1], abs(cosine[i2][j]), halfA[i2] * abs(cosine[i1][j])) -
+                              mad(halfB[j1], abs(cosine[i][j2]), halfB[j2] * abs(cosine[i][j1]));
+            const float square = gap * abs(gap);
             const bool wins = lengthSquared > tolerance::kParallelSineSquared &&
                               square * bestLengthSquared > bestSquare * lengthSquared;
             bestSquare = wins ? square : bestSquare;
@@ -57,8 +57,8 @@ SCREE_HD Separation separateBoxes(const Solid& a, const Solid& b, float slop, fl
             edgeA = select(wins, axisA[i], edgeA);
             edgeB = select(wins, axisB[j], edgeB);
         }
-        const float scale = 1 / root(bestLengthSquared);
-        consider(cross(edgeA, edgeB) * scale, signOf(bestSquare) * root(magnitude(bestSquare)) * scale, bias);
+        const float scale = 1 / sqrt(bestLengthSquared);
+        consider(cross(edgeA, edgeB) * scale, signOf(bestSquare) * sqrt(abs(bestSquare)) * scale, bias);
     }
     best.normal *= signOf(dot(best.normal, offset));
     return best;
@@ -99,7 +99,7 @@ SCREE_HD FaceOverlap overlapFaces(const BoxFace& reference, const BoxFace& incid
     const Vec3 y = reference.axes.toLocal(incident.axes.y) * incident.halfY;
     const std::array<Vec3, 4> vertex{middle + x + y, middle - x + y, middle - x - y, middle + x - y};
     const float area = mad(x.x, y.y, -(x.y * y.x));
-    const float perArea = magnitude(area) > 1e-20F ? 1 / area : kFar;
+    const float perArea = abs(area) > 1e-20F ? 1 / area : kFar;
     const Vec3 unused{0, 0, kFar};
 
     FaceOverlap overlap;
@@ -117,7 +117,7 @@ SCREE_HD FaceOverlap overlapFaces(const BoxFace& reference, const BoxFace& incid
         const float s = mad(cornerX - middle.x, y.y, -((cornerY - middle.y) * y.x)) * perArea;
         const float t = mad(cornerY - middle.y, x.x, -((cornerX - middle.x) * x.y)) * perArea;
         const Vec3 under{cornerX, cornerY, mad(s, x.z, mad(t, y.z, middle.z))};
-        overlap.corner[i + 8] = select(magnitude(s) <= 1 && magnitude(t) <= 1, under, unused);
+        overlap.corner[i + 8] = select(abs(s) <= 1 && abs(t) <= 1, under, unused);
     }
     return overlap;
 }
@@ -135,14 +135,14 @@ SCREE_HD std::array<Vec3, kMaxPoints> spanningCorners(const FaceOverlap& overlap
     const float fading = -1 / (tolerance::kNearlyAsDeepShare * slop);
     const auto weighted = [&](Vec3 p, bool bears, float span) {
         const float weight =
-            bears ? tolerance::kBearingWeight : clamped(mad(p.z - first.z, fading, 1), tolerance::kShallowWeight, 1.0F);
+            bears ? tolerance::kBearingWeight : clamp(mad(p.z - first.z, fading, 1), tolerance::kShallowWeight, 1.0F);
         return span > least ? span * weight : 0;
     };
     const Vec3 second = overlap.best(maxHeight, 0, [&](Vec3 p, bool bears) {
         return weighted(p, bears, mad(p.x - first.x, p.x - first.x, (p.y - first.y) * (p.y - first.y)));
     });
     const Vec3 third = overlap.best(maxHeight, second.z < kFar ? 0 : kFar, [&](Vec3 p, bool bears) {
-        return weighted(p, bears, magnitude(area(first, second, p)));
+        return weighted(p, bears, abs(area(first, second, p)));
     });
     const float outward = -signOf(area(first, second, third));
     const Vec3 fourth = overlap.best(maxHeight, third.z < kFar ? 0 : kFar, [&](Vec3 p, bool bears) {
@@ -156,16 +156,16 @@ SCREE_HD std::array<Vec3, kMaxPoints> spanningCorners(const FaceOverlap& overlap
 /// side of the joint. A contact there would be a kerb.
 SCREE_HD bool onlyGrazes(const Solid& box, const BoxFace& face, float slop) {
     const auto overlap = [&](Vec3 axis, float half) {
-        return half + dot(magnitude(box.axes.toLocal(axis)), box.core) - magnitude(dot(box.centre - face.centre, axis));
+        return half + dot(abs(box.axes.toLocal(axis)), box.core) - abs(dot(box.centre - face.centre, axis));
     };
-    return lesser(overlap(face.axes.x, face.halfX), overlap(face.axes.y, face.halfY)) < slop;
+    return min(overlap(face.axes.x, face.halfX), overlap(face.axes.y, face.halfY)) < slop;
 }
 
 /// Clips the two faces that meet the normal. This serves crossed edges too: their crossing is a corner of the
 /// overlap, and its height along the normal is the separation.
 SCREE_HD ContactPoints touchBoxes(const Solid& a, const Solid& b, Vec3 normal, float reach, float slop,
                                   const Footholds& footholds) {
-    const bool onA = largest(magnitude(a.axes.toLocal(normal))) + 1e-6F >= largest(magnitude(b.axes.toLocal(normal)));
+    const bool onA = largest(abs(a.axes.toLocal(normal))) + 1e-6F >= largest(abs(b.axes.toLocal(normal)));
     const auto pick = [](bool first, const Solid& p, const Solid& q) {
         return Solid{
             select(first, p.centre, q.centre),

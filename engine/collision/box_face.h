@@ -17,7 +17,7 @@ struct BoxFace {
 /// The face that looks most nearly along `direction`.
 SCREE_HD BoxFace faceToward(const Solid& box, Vec3 direction) {
     const Vec3 local = box.axes.toLocal(direction);
-    const Vec3 size = magnitude(local);
+    const Vec3 size = abs(local);
     const bool isX = size.x >= size.y && size.x >= size.z;
     const bool isY = !isX && size.y >= size.z;
     const auto pick = [&](Vec3 ifX, Vec3 ifY, Vec3 ifZ) { return select(isX, ifX, select(isY, ifY, ifZ)); };
@@ -36,15 +36,15 @@ struct Stretch {
 
     /// Keeps the part where one coordinate is within `half` of zero.
     SCREE_HD void keepWithin(float start, float step, float half) {
-        if (magnitude(step) < 1e-12F) {
-            to = magnitude(start) <= half ? to : -kFar;
+        if (abs(step) < 1e-12F) {
+            to = abs(start) <= half ? to : -kFar;
             return;
         }
         const float rate = 1 / step;
         const float middle = -start * rate;
-        const float width = lesser(half * magnitude(rate), kFar);
-        from = greater(middle - width, from);
-        to = lesser(middle + width, to);
+        const float width = min(half * abs(rate), kFar);
+        from = max(middle - width, from);
+        to = min(middle + width, to);
     }
 };
 

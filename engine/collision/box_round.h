@@ -7,7 +7,7 @@
 namespace scree {
 
 SCREE_HD Vec3 outsideBox(Vec3 point, Vec3 half) {
-    return point - lesser(greater(point, -half), half);
+    return point - min(max(point, -half), half);
 }
 
 /// Where `middle + t * spine`, for t in [-1, 1], comes nearest to a box at the origin. The slope of the squared
@@ -24,7 +24,7 @@ SCREE_HD float nearestToBox(Vec3 middle, Vec3 spine, Vec3 half) {
         return 1;
     }
     const auto narrow = [&](float distance, float step) {
-        const float t = magnitude(distance) < magnitude(step) ? distance / step : kFar;
+        const float t = abs(distance) < abs(step) ? distance / step : kFar;
         if (t > bracket.from && t < bracket.to) {
             const float slope = slopeAt(t);
             bracket = slope < 0 ? Stretch{t, bracket.to} : Stretch{bracket.from, t};
@@ -47,7 +47,7 @@ SCREE_HD Separation pushOutOfBox(Vec3 middle, Vec3 spine, Vec3 half, Vec3 inside
     Separation best{{0, 1, 0}, -kFar, inside};
     const auto consider = [&](Vec3 axis) {
         const float along = dot(middle, axis);
-        const float distance = magnitude(along) - dot(magnitude(axis), half) - magnitude(dot(spine, axis));
+        const float distance = abs(along) - dot(abs(axis), half) - abs(dot(spine, axis));
         if (distance > best.distance) {
             best.normal = axis * signOf(along);
             best.distance = distance;
@@ -87,7 +87,7 @@ SCREE_HD ContactPoints touchBoxRound(const Solid& box, const Solid& round, const
         const Vec3 spine = face.axes.toLocal(round.spine());
         Stretch over{-1, 1};
         // A capsule that leans on an edge lies beside the face, and is cut only to the edge's length.
-        const Vec3 lean = magnitude(face.axes.toLocal(apart.normal));
+        const Vec3 lean = abs(face.axes.toLocal(apart.normal));
         over.keepWithin(middle.x, spine.x, lean.x < tolerance::kOverFaceSine ? face.halfX : kFar);
         over.keepWithin(middle.y, spine.y, lean.y < tolerance::kOverFaceSine ? face.halfY : kFar);
         SCREE_UNROLL
@@ -98,11 +98,11 @@ SCREE_HD ContactPoints touchBoxRound(const Solid& box, const Solid& round, const
                 const float outside = length(outsideBox(box.axes.toLocal(onCore - box.centre), box.core));
                 const float height = outside > slop ? outside : mad(spine.z, t, middle.z);
                 points.set(end, mad(apart.normal, -round.radius, onCore), apart.normal,
-                           greater(height - round.radius, apart.distance));
+                           max(height - round.radius, apart.distance));
             }
         }
     }
-    if (apart.distance + tolerance::kAxisBiasShare * slop < lesser(points.separation[0], points.separation[1])) {
+    if (apart.distance + tolerance::kAxisBiasShare * slop < min(points.separation[0], points.separation[1])) {
         points.set(2, mad(apart.normal, -round.radius, apart.onCore), apart.normal, apart.distance);
     }
     return points;

@@ -16,8 +16,8 @@ struct Way {
 
     SCREE_HD Way(Float3 from, Float3 along, float distance)
         : origin(toVec3(from)),
-          direction(directionOr(toVec3(along) / largest(magnitude(toVec3(along))), Vec3(0))),
-          limit(lesser(0.5F * kFar, distance)) {}
+          direction(directionOr(toVec3(along) / largest(abs(toVec3(along))), Vec3(0))),
+          limit(min(0.5F * kFar, distance)) {}
 
     [[nodiscard]] SCREE_HD bool isSound() const {
         return squared(direction) > 0 && squared(origin) < kFar && limit >= 0;
@@ -121,7 +121,7 @@ struct ShapeStage : CastStage {
     template <class Visit>
     SCREE_HD void sweep(const Way& way, Rotation turn, const float& limit, const Visit& visit) const {
         const Quat rotation = unit(toQuat(turn));
-        if (!way.isSound() || !(magnitude(rotation.w) <= 2)) {
+        if (!way.isSound() || !(abs(rotation.w) <= 2)) {
             return;
         }
         const Figure shape(&surface, &detail);

@@ -10,7 +10,7 @@ namespace scree {
 inline constexpr float kFar = 1e30F;
 
 SCREE_HD float marginFor(float halfThickness) {
-    return lesser(tolerance::kMarginShare * halfThickness, tolerance::kMaxMargin);
+    return min(tolerance::kMarginShare * halfThickness, tolerance::kMaxMargin);
 }
 
 /// All that collision detection needs of a body in this step, in one cache line.
@@ -32,10 +32,10 @@ struct alignas(16) Collider {
 SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& velocity, const Surface& surface,
                                const StepSettings& settings) {
     const float dt = settings.timestep;
-    const float turn = lesser(length(velocity.angular.value) * dt, 1.0F);
+    const float turn = min(length(velocity.angular.value) * dt, 1.0F);
     const float fall = surface.motion == Motion::Dynamic ? 0.5F * length(settings.gravity) * dt * dt : 0;
     constexpr float kFloatSpacing = 1.0F / (1U << 22U);
-    const float rounding = largest(magnitude(toVec3(transform.position))) * kFloatSpacing;
+    const float rounding = largest(abs(toVec3(transform.position))) * kFloatSpacing;
     return {toVec3(transform.position),
             static_cast<u32>(surface.shape) << kSlotBits | transform.idIndex,
             toQuat(transform.rotation),
@@ -58,7 +58,7 @@ SCREE_HD Collider colliderOf(const BodyArrays& bodies, u32 slot, const StepSetti
 
 /// The half extents, along another frame's axes, of a box with these axes in that frame.
 SCREE_HD Vec3 spanOf(const Axes& axes, Vec3 half) {
-    return Axes{magnitude(axes.x), magnitude(axes.y), magnitude(axes.z)}.toWorld(half);
+    return Axes{abs(axes.x), abs(axes.y), abs(axes.z)}.toWorld(half);
 }
 
 /// A box around everywhere that a body can be during the step.
@@ -70,8 +70,8 @@ SCREE_HD Sweep sweepOf(const Collider& collider) {
     const float padding = collider.radius + collider.swing + 0.5F * collider.margin();
     const Vec3 reach = select(collider.shape() == ShapeType::Plane, Vec3(kFar),
                               spanOf(axesOf(collider.rotation), collider.core) + padding);
-    return {collider.position + (lesser(collider.travel, Vec3(0)) - reach),
-            collider.position + (greater(collider.travel, Vec3(0)) + reach)};
+    return {collider.position + (min(collider.travel, Vec3(0)) - reach),
+            collider.position + (max(collider.travel, Vec3(0)) + reach)};
 }
 
 /// A shape placed relative to a nearby origin, where floats are dense.

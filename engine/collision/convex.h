@@ -28,7 +28,7 @@ struct Convex {
         for (u32 i = 0; i < pointCount; ++i) {
             const float along = dot(points[i].position, local);
             best = along > most ? i : best;
-            most = greater(along, most);
+            most = max(along, most);
         }
         return best;
     }
@@ -59,10 +59,10 @@ struct Convex {
             return normal * signOf(dot(place - toWorld(points[0].position), normal));
         }
         const Vec3 local = axes.toLocal(place - centre);
-        const Vec3 beyond = magnitude(local) - core;
+        const Vec3 beyond = abs(local) - core;
         if (kind == PartKind::Round || kind == PartKind::Frustum) {
             const Vec3 across{local.x, 0, local.z};
-            const bool sideways = length(across) - greater(core.x, core.z) > beyond.y;
+            const bool sideways = length(across) - max(core.x, core.z) > beyond.y;
             return axes.toWorld(select(sideways, directionOr(across, {1, 0, 0}), {0, signOf(local.y), 0}));
         }
         const float most = largest(beyond);

@@ -76,7 +76,7 @@ private:
             tried = select(i == 2, directionOr(b_.centre - a_.centre, tried), tried);
             const float distance = separationAlong(a_, b_, tried);
             best = select(distance > most, tried, best);
-            most = greater(distance, most);
+            most = max(distance, most);
         }
         return best;
     }
@@ -91,7 +91,7 @@ private:
         for (u32 i = 0; i < 3; ++i) {
             const PartPoint from = a_.points[i];
             const Vec3 outward = cross(a_.axes.toWorld(a_.points[(i + 1) % 3].position - from.position), front);
-            const float allowed = from.extra == kOpenEdge ? kOpenEdge : greater(side * from.extra, 0.0F);
+            const float allowed = from.extra == kOpenEdge ? kOpenEdge : max(side * from.extra, 0.0F);
             leans = leans || dot(normal, outward) > (allowed + tolerance::kFoldSine) * length(outward);
         }
         return leans;

@@ -45,7 +45,7 @@ struct Simplex {
             }
             const Vec3 normal = cross(toA, toB);
             const float area = squared(normal);
-            if (area > greater(1e-10F * squared(toA) * squared(toB), 1e-30F)) {
+            if (area > max(1e-10F * squared(toA) * squared(toB), 1e-30F)) {
                 const float perArea = 1 / area;
                 const float s = dot(cross(toB, w.between), normal) * perArea;
                 const float t = dot(cross(w.between, toA), normal) * perArea;
@@ -97,7 +97,7 @@ SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 gues
         }
         if (isFresh) {
             roundBegan = best.distance;
-            shift = direction * greater(mad(tolerance::kDrawApartShare, slop, -best.distance), 0.0F);
+            shift = direction * max(mad(tolerance::kDrawApartShare, slop, -best.distance), 0.0F);
             w.between += shift;
             simplex = {w, w, w, w};
             isFresh = false;

@@ -40,7 +40,7 @@ SCREE_HD Feature frustumFeature(const Convex& part, Vec3 d) {
     const Vec3 outward = part.axes.toWorld(squared(across) > 1e-5F ? across / length(across) : Vec3{1, 0, 0});
     const Vec3 side = directionOr({2 * core.y, core.x - core.z, 0}, {1, 0, 0});
     const float capRadius = d.y > 0 ? core.z : core.x;
-    if (capRadius > 0 && magnitude(d.y) > mad(side.x, length(across), side.y * d.y)) {
+    if (capRadius > 0 && abs(d.y) > mad(side.x, length(across), side.y * d.y)) {
         const Vec3 normal = part.axes.y * signOf(d.y);
         return {mad(normal, core.y, part.centre),
                 outward * capRadius,
@@ -61,7 +61,7 @@ SCREE_HD Feature hullFeature(const Convex& part, Vec3 d) {
     for (u32 i = 0; i < part.faceCount; ++i) {
         const float along = (part.faces[i].corners >> farthest & 1U) != 0 ? dot(part.faces[i].normal, d) : -kFar;
         best = along > most ? i : best;
-        most = greater(along, most);
+        most = max(along, most);
     }
     const HullFace face = part.faces[best];
     return {Vec3(0), Vec3(0), Vec3(0), part.axes.toWorld(face.normal), face.pointCount, part.points + face.firstPoint};
@@ -132,9 +132,9 @@ SCREE_HD Stretch clipToPolygon(const Convex& part, const Feature& polygon, Vec3 
         const float outside = mad(-leeway, length(outward), dot(start - from, outward));
         const float rate = dot(step, outward);
         if (outside > 0) {
-            inside.from = greater(rate < -outside ? -outside / rate : kFar, inside.from);
+            inside.from = max(rate < -outside ? -outside / rate : kFar, inside.from);
         } else if (outside + rate > 0) {
-            inside.to = lesser(-outside / rate, inside.to);
+            inside.to = min(-outside / rate, inside.to);
         }
         from = to;
     }
@@ -210,10 +210,10 @@ SCREE_HD ContactPoints touchConvexes(const Convex& a, const Feature& onA, const 
     Outline outline;
     const auto offer = [&](Vec3 point, float gap) {
         if (gap <= reach) {
-            outline.offer({dot(point, frame.x), dot(point, frame.y), greater(gap, apart.distance - slop)});
+            outline.offer({dot(point, frame.x), dot(point, frame.y), max(gap, apart.distance - slop)});
         }
     };
-    if (greater(alignedA, alignedB) < tolerance::kFacingCosine) {
+    if (max(alignedA, alignedB) < tolerance::kFacingCosine) {
         clipAlongside(onA, onB, normal, slop, offer);
     } else if (faceOfB) {
         clipToFace(b, onB, a, onA, -normal, bias, offer);

@@ -43,7 +43,7 @@ struct alignas(16) Part {
 
     /// Of a box around it, along its own axes.
     [[nodiscard]] SCREE_HD Vec3 halfExtents() const {
-        const float widest = greater(core.x, core.z);
+        const float widest = max(core.x, core.z);
         return select(kind == PartKind::Round || kind == PartKind::Frustum,
                       {widest, kind == PartKind::Round ? core.y + widest : core.y, widest}, core) +
                radius;

@@ -40,13 +40,13 @@ public:
 
     /// A gap that cannot close in this step, whatever its direction.
     [[nodiscard]] SCREE_HD float outOfReach() const {
-        const Vec3 travels = magnitude(travelA_) + magnitude(travelB_);
+        const Vec3 travels = abs(travelA_) + abs(travelB_);
         return leeway_ + travels.x + travels.y + travels.z;
     }
 
     /// The gap that can close in this step. Either body may be stopped by a third, so neither's retreat counts.
     [[nodiscard]] SCREE_HD float reachAlong(Vec3 normal) const {
-        return leeway_ + greater(dot(travelA_, normal), 0.0F) + greater(-dot(travelB_, normal), 0.0F);
+        return leeway_ + max(dot(travelA_, normal), 0.0F) + max(-dot(travelB_, normal), 0.0F);
     }
 
     /// Moves A to where the two would meet and makes the manifold there. A plane taken from the start instead would
@@ -62,7 +62,7 @@ public:
         const Separation apart = couple_.settle(found, slop_);
         const Vec3 closing = travelA_ - travelB_;
         const float reach = reachAlong(apart.normal);
-        const float advance = greater(time * dot(closing, apart.normal), 0.0F);
+        const float advance = max(time * dot(closing, apart.normal), 0.0F);
         Touch result{apart.normal, couple_.points(apart, reach, slop_, footholds), couple_.centreA(), slop_};
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
@@ -94,11 +94,11 @@ private:
             startedApart_ = pass == 0 ? apart.distance > 4 * slop_ : startedApart_;
             const float approach = dot(closing, apart.normal);
             const float toGo = apart.distance + slop_;
-            const bool hits = approach * (1 - time) > greater(apart.distance, tolerance::kAxisBiasShare * slop_);
+            const bool hits = approach * (1 - time) > max(apart.distance, tolerance::kAxisBiasShare * slop_);
             if (pass == tolerance::kImpactIterations || toGo <= 0.5F * slop_ || !hits) {
                 return {apart, time};
             }
-            time = lesser(time + toGo / approach, 1.0F);
+            time = min(time + toGo / approach, 1.0F);
             couple_.moveA(mad(closing, time, start));
         }
     }
@@ -114,7 +114,7 @@ private:
 /// Two plain solids. A must be the one with the lower `order`.
 struct Encounter : Meeting<SolidCouple> {
     SCREE_HD Encounter(const Collider& a, const Collider& b)
-        : Meeting({placeSolid(a, b.position), placeSolid(b, b.position)}, a, b, lesser(a.margin(), b.margin())) {}
+        : Meeting({placeSolid(a, b.position), placeSolid(b, b.position)}, a, b, min(a.margin(), b.margin())) {}
 };
 
 }  // namespace scree

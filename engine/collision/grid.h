@@ -69,7 +69,7 @@ public:
 
 private:
     SCREE_HD static u32 index(float cells) {
-        return static_cast<u32>(static_cast<int>(floorf(clamped(cells, -1e9F, 1e9F))));
+        return static_cast<u32>(static_cast<int>(floorf(clamp(cells, -1e9F, 1e9F))));
     }
 
     Cell first_{};

@@ -22,7 +22,7 @@ SCREE_HD void pairWithCell(const Grid& grid, const GridBox& box, u32 cellTag, u3
         if (range.end - first > 8 * kBatch && sharedLoad(*candidates.size) > kMaxCandidates) {
             return;
         }
-        const u32 size = lesser(range.end - first, kBatch);
+        const u32 size = min(range.end - first, kBatch);
         u64 hits = 0;
         for (u32 j = 0; j < size; ++j) {
             const GridBox other = grid.cellBoxes[first + j];

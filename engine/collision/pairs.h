@@ -90,7 +90,7 @@ struct SlotOrder {
 
     [[nodiscard]] SCREE_HD u64 key(PairKey pair) const { return u64{pair.slotA()} << slotBits() | pair.slotB(); }
     [[nodiscard]] SCREE_HD u32 bits() const { return 2 * slotBits(); }
-    [[nodiscard]] SCREE_HD u32 slotBits() const { return bitWidth(greater(bodies.get(), 1U) - 1); }
+    [[nodiscard]] SCREE_HD u32 slotBits() const { return bitWidth(max(bodies.get(), 1U) - 1); }
 };
 
 struct PairsBySlots : SlotOrder {

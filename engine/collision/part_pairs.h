@@ -12,7 +12,7 @@ struct Exemption {
     u64 slots;  ///< The lower above the higher.
     u32 joint;
 
-    SCREE_HD static u64 slotsOf(u32 a, u32 b) { return u64{lesser(a, b)} << 32U | greater(a, b); }
+    SCREE_HD static u64 slotsOf(u32 a, u32 b) { return u64{min(a, b)} << 32U | max(a, b); }
 };
 
 struct Exemptions {
@@ -73,7 +73,7 @@ struct PruneParts {
 private:
     /// If neither is dynamic, one is a trigger. It notices a kinematic body only for the sake of events.
     SCREE_HD static bool isWanted(const Surface& a, const Surface& b) {
-        const Motion liveliest = greater(a.motion, b.motion);
+        const Motion liveliest = max(a.motion, b.motion);
         return liveliest == Motion::Dynamic || (liveliest == Motion::Kinematic && (a.hasEvents || b.hasEvents));
     }
 };

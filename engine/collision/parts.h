@@ -119,7 +119,7 @@ struct PartMeeting {
         return {{figureA.place(partA, centreA, a.rotation), figureB.place(partB, Vec3(0), b.rotation), centreA, guess},
                 a,
                 b,
-                lesser(marginOf(partA), marginOf(partB))};
+                min(marginOf(partA), marginOf(partB))};
     }
 
     /// Calls `visit(indexA, indexB)`, in rising order, for the parts that could touch and that the filters let.
@@ -133,10 +133,9 @@ struct PartMeeting {
         const Vec3 travelA = axesOfA.toLocal(a.travel);
         const Vec3 travelB = axesOfA.toLocal(b.travel);
         const Vec3 drift = (travelB - travelA) * 0.5F;
-        const Vec3 slack =
-            (magnitude(travelA) + magnitude(travelB)) * 0.5F + (tolerance::kMaxMargin + a.swing + b.swing);
+        const Vec3 slack = (abs(travelA) + abs(travelB)) * 0.5F + (tolerance::kMaxMargin + a.swing + b.swing);
         const auto meets = [](const Extent& p, const Extent& q) {
-            return largest(magnitude(p.centre - q.centre) - (p.half + q.half)) <= 0;
+            return largest(abs(p.centre - q.centre) - (p.half + q.half)) <= 0;
         };
         const Extent allOfB{centreB + drift, spanOf(axesOfB, b.core) + (slack + b.radius)};
         figureA.visitParts([&](const Extent& node) { return meets(node, allOfB); },
@@ -165,7 +164,7 @@ struct PartMeeting {
         const Part partB = figureB.part(indexB);
         const Convex placedA = figureA.place(partA, a.position - b.position, a.rotation);
         const Convex placedB = figureB.place(partB, Vec3(0), b.rotation);
-        const float margin = lesser(marginOf(partA), marginOf(partB));
+        const float margin = min(marginOf(partA), marginOf(partB));
         const ShapeType shapeA = partA.kind == PartKind::Plane ? ShapeType::Plane : ShapeType::Box;
         Meeting<SolidCouple> boxes({{placedA.centre, placedA.axes, partA.halfExtents(), 0, shapeA},
                                     {placedB.centre, placedB.axes, partB.halfExtents(), 0, ShapeType::Box}},

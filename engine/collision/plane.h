@@ -6,7 +6,7 @@ namespace scree {
 
 SCREE_HD Separation separateFromPlane(const Solid& plane, const Solid& other) {
     const Vec3 normal = plane.axes.y;
-    const float reach = dot(magnitude(other.axes.toLocal(normal)), other.core) + other.radius;
+    const float reach = dot(abs(other.axes.toLocal(normal)), other.core) + other.radius;
     return {normal, dot(other.centre - plane.centre, normal) - reach, other.centre};
 }
 

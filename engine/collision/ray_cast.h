@@ -23,7 +23,7 @@ public:
         const float crossing = -height / rate;
         const bool entersLater = rate < 0 && crossing > enters_.distance;
         enters_ = {entersLater ? crossing : enters_.distance, select(entersLater, normal, enters_.normal)};
-        leaves_ = rate > 0 ? lesser(crossing, leaves_) : leaves_;
+        leaves_ = rate > 0 ? min(crossing, leaves_) : leaves_;
     }
 
     [[nodiscard]] SCREE_HD RayStop stop() const {
@@ -56,7 +56,7 @@ SCREE_HD float firstWithin(float radius, Vec3 origin, Vec3 step) {
     }
     const float nearest = -dot(origin, step) / rate;
     const float depth = mad(radius, radius, -squared(mad(step, nearest, origin)));
-    return depth < 0 ? kFar : nearest - root(depth / rate);
+    return depth < 0 ? kFar : nearest - sqrt(depth / rate);
 }
 
 SCREE_HD RayStop castRayAtCapsule(float halfHeight, float radius, Vec3 origin, Vec3 direction) {
@@ -64,9 +64,9 @@ SCREE_HD RayStop castRayAtCapsule(float halfHeight, float radius, Vec3 origin, V
     if (distance == kFar) {
         return {};
     }
-    const float height = mad(direction.y, greater(distance, 0.0F), origin.y);
-    const Vec3 onCore{0, clamped(height, -halfHeight, halfHeight), 0};
-    if (!(magnitude(height) < halfHeight)) {
+    const float height = mad(direction.y, max(distance, 0.0F), origin.y);
+    const Vec3 onCore{0, clamp(height, -halfHeight, halfHeight), 0};
+    if (!(abs(height) < halfHeight)) {
         distance = firstWithin(radius, origin - onCore, direction);
     }
     if (!(distance > 0 && distance < kFar)) {

@@ -7,8 +7,7 @@
 namespace scree {
 
 SCREE_HD Vec3 nearestOnCore(const Solid& round, Vec3 point) {
-    return mad(round.axes.y, clamped(dot(point - round.centre, round.axes.y), -round.core.y, round.core.y),
-               round.centre);
+    return mad(round.axes.y, clamp(dot(point - round.centre, round.axes.y), -round.core.y, round.core.y), round.centre);
 }
 
 SCREE_HD Separation separateRounds(const Solid& a, const Solid& b, float slop) {
@@ -17,7 +16,7 @@ SCREE_HD Separation separateRounds(const Solid& a, const Solid& b, float slop) {
     const float sineSquared = squared(across);
     const bool crossed = sineSquared > 1e-10F;
     const float onLine = crossed ? dot(cross(offset, b.axes.y), across) / sineSquared : 0;
-    const Vec3 onB = nearestOnCore(b, mad(a.axes.y, clamped(onLine, -a.core.y, a.core.y), a.centre));
+    const Vec3 onB = nearestOnCore(b, mad(a.axes.y, clamp(onLine, -a.core.y, a.core.y), a.centre));
     const Vec3 between = onB - nearestOnCore(a, onB);
     const float distance = length(between);
 
@@ -25,7 +24,7 @@ SCREE_HD Separation separateRounds(const Solid& a, const Solid& b, float slop) {
     if (distance > 0.01F * slop) {
         normal = between / distance;
     } else if (crossed) {
-        normal = across / root(sineSquared);
+        normal = across / sqrt(sineSquared);
     }
     return {normal, distance - a.radius - b.radius, onB};
 }
@@ -41,7 +40,7 @@ SCREE_HD ContactPoints touchRounds(const Solid& a, const Solid& b, const Separat
             points.set(end, mad(apart.normal, -b.radius, onB), apart.normal, gap);
         }
     }
-    if (apart.distance + tolerance::kAxisBiasShare * slop < lesser(points.separation[0], points.separation[1])) {
+    if (apart.distance + tolerance::kAxisBiasShare * slop < min(points.separation[0], points.separation[1])) {
         points.set(2, mad(apart.normal, -b.radius, apart.onCore), apart.normal, apart.distance);
     }
     return points;

@@ -31,7 +31,7 @@ struct CastStop {
 /// `bound` is the sum of the two parts' radii about their centres.
 SCREE_HD CastStop castAtPart(const Convex& part, Convex mover, float bound, Vec3 direction, float limit) {
     const bool isPlane = part.kind == PartKind::Plane;
-    const float skipped = isPlane ? 0 : greater(dot(part.centre - mover.centre, direction) - 1.05F * bound, 0.0F);
+    const float skipped = isPlane ? 0 : max(dot(part.centre - mover.centre, direction) - 1.05F * bound, 0.0F);
     const float precision = castPrecision(part, bound);
     const Vec3 start = mad(direction, skipped, mover.centre);
     Vec3 normal = part.wayOut(start);

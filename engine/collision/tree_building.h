@@ -41,7 +41,7 @@ struct TreeCensus {
 };
 
 SCREE_HD u32 octaveOf(const Surface& surface) {
-    return bitWidth(static_cast<u32>(clamped((largest(surface.core) + surface.radius) * 8192, 1.0F, 4e9F)));
+    return bitWidth(static_cast<u32>(clamp((largest(surface.core) + surface.radius) * 8192, 1.0F, 4e9F)));
 }
 
 /// For each body.
@@ -75,9 +75,9 @@ struct PlaceOnCurve {
         constexpr u32 kOctavesAboveUsual = 3;
         constexpr float kLast = (1U << kCurveBits) - 1;
         const SharedBounds& bounds = census->centres;
-        const float scale = kLast / greater(largest(bounds.high() - bounds.low()), 1e-6F);
+        const float scale = kLast / max(largest(bounds.high() - bounds.low()), 1e-6F);
         const Vec3 cell = (toVec3(bodies.transform[slot].position) - bounds.low()) * scale;
-        const auto whole = [](float along) { return static_cast<u32>(clamped(along, 0.0F, float{kLast})); };
+        const auto whole = [](float along) { return static_cast<u32>(clamp(along, 0.0F, float{kLast})); };
         const bool isLarge =
             u64{octaveOf(bodies.surface[slot])} * bodyCount > census->octaves + u64{kOctavesAboveUsual} * bodyCount;
         if (isLarge) {
@@ -118,7 +118,7 @@ struct FillLeaves {
             if (surface.shape != ShapeType::Plane && isSound(transform, bodies.velocity[slot])) {
                 const Vec3 centre = bodies.centreOf(slot, transform);
                 const Vec3 half = spanOf(axesOf(toQuat(transform.rotation)), surface.core) + surface.radius;
-                const Vec3 padded = half + mad(1e-4F, largest(half), 3e-7F * largest(magnitude(centre)));
+                const Vec3 padded = half + mad(1e-4F, largest(half), 3e-7F * largest(abs(centre)));
                 leaf = {centre - padded, slot, centre + padded, 0};
             }
         }
@@ -136,7 +136,7 @@ struct JoinBoxes {
         const u32 child = 2 * (first + i);
         const TreeBox left = nodes[child];
         const TreeBox right = nodes[child + 1];
-        nodes[first + i] = {lesser(left.low, right.low), kNone, greater(left.high, right.high), 0};
+        nodes[first + i] = {min(left.low, right.low), kNone, max(left.high, right.high), 0};
     }
 };
 

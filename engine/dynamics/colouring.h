@@ -43,9 +43,7 @@ struct alignas(16) Edge {
     u32 keptRoles : 4;  ///< The roles under which an inherited colour was given.
 
     /// The order of solving: by colour, then those that sleep, then the idle.
-    [[nodiscard]] SCREE_HD u32 rank() const {
-        return colour == kIdle ? kColours + 1 : greater(colour, asleep * kColours);
-    }
+    [[nodiscard]] SCREE_HD u32 rank() const { return colour == kIdle ? kColours + 1 : max(colour, asleep * kColours); }
 };
 
 SCREE_HD u32 packRoles(Role a, Role b) {
@@ -73,7 +71,7 @@ struct ConstraintGraph {
 /// ground under a loaded slab with as little as each box on top.
 SCREE_HD u64 hubWeight(float hubInverseMass, float otherInverseMass) {
     const float ratio = otherInverseMass > hubInverseMass ? hubInverseMass / otherInverseMass : 1;
-    return static_cast<u64>(clamped(ratio * static_cast<float>(1U << kHubWeightBits), 1.0F, 2e9F));
+    return static_cast<u64>(clamp(ratio * static_cast<float>(1U << kHubWeightBits), 1.0F, 2e9F));
 }
 
 struct ClearNodes {

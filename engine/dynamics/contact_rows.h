@@ -23,7 +23,7 @@ public:
             if (i > 0 && frame.contact.patch.separation[i] == kFar) {
                 continue;
             }
-            const float impulse = greater(mad(targets[i] - frame.atPoint(i, opening), mass_[i], impulses[i]), 0.0F);
+            const float impulse = max(mad(targets[i] - frame.atPoint(i, opening), mass_[i], impulses[i]), 0.0F);
             opening = mad(response_ * frame.point(i), impulse - impulses[i], opening);
             impulses[i] = impulse;
         }
@@ -47,20 +47,20 @@ public:
             load += loads[i];
             spread = mad(loads[i], mad(patch.u[i], patch.u[i], patch.v[i] * patch.v[i]), spread);
         }
-        const float armSquared = lesser(patch.inverseMassA > 0 ? squared(patch.armA) : kFar,
-                                        patch.inverseMassB > 0 ? squared(patch.armB) : kFar);
+        const float armSquared = min(patch.inverseMassA > 0 ? squared(patch.armA) : kFar,
+                                     patch.inverseMassB > 0 ? squared(patch.armB) : kFar);
         constexpr float kAreaShare = tolerance::kTwistRadiusShare * tolerance::kTwistRadiusShare;
         constexpr float kPointShare = tolerance::kPointRadiusShare * tolerance::kPointRadiusShare;
-        radius_ = root(greater(spread / load * kAreaShare, mad(armSquared, kPointShare, 1e-16F)));
+        radius_ = sqrt(max(spread / load * kAreaShare, mad(armSquared, kPointShare, 1e-16F)));
         perRadius_ = 1 / radius_;
 
         const Symmetric& k = response_;
-        const float coupling = (magnitude(k.xz) + magnitude(k.yz)) * radius_;
-        slipMass_ = 1 / (greater(greater(k.xx, k.yy) + magnitude(k.xy), k.zz * radius_ * radius_) + coupling);
+        const float coupling = (abs(k.xz) + abs(k.yz)) * radius_;
+        slipMass_ = 1 / (max(greater(k.xx, k.yy) + abs(k.xy), k.zz * radius_ * radius_) + coupling);
         const float uu = k.xx * slipMass_;
         const float vv = k.yy * slipMass_;
         const float uv = k.xy * slipMass_;
-        const float scale = slipMass_ / greater(mad(uu, vv, -(uv * uv)), 1e-6F);
+        const float scale = slipMass_ / max(mad(uu, vv, -(uv * uv)), 1e-6F);
         stickMass_ = {vv * scale, uu * scale, -uv * scale};
         twistMass_ = 1 / k.zz;
     }
@@ -71,7 +71,7 @@ public:
         const float dv = -mad(stickMass_.y, sliding.y, stickMass_.z * sliding.x);
         const float spin = mad(response_.xz, du, mad(response_.yz, dv, sliding.z));
         // The twist as a force at the patch's radius, which makes the limit a ball.
-        const float rim = clamped(friction.z * perRadius_, -limit, limit);
+        const float rim = clamp(friction.z * perRadius_, -limit, limit);
         Vec3 held{friction.x + du, friction.y + dv, mad(spin, -twistMass_, friction.z) * perRadius_};
         if (!(squared(held) <= limit * limit)) {
             // One mass for all directions, so that the force settles opposite to the slip.

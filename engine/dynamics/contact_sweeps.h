@@ -154,12 +154,12 @@ struct SolveContacts : ContactSweep {
         const u32 rounds = isBlow ? settings->impactRounds : 1;
         withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
             const Vec3 normal = frame.contact.patch.normal;
-            const float fleeing = greater(greater(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
+            const float fleeing = max(greater(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
             const float limit =
-                greater(mad(fleeing, -tolerance::kMaxPushSpeed / tolerance::kFleeingSpeed, tolerance::kMaxPushSpeed),
-                        tolerance::kLeastPushSpeed);
-            const PerPoint targets{lesser(work.targets[0], limit), lesser(work.targets[1], limit),
-                                   lesser(work.targets[2], limit), lesser(work.targets[3], limit)};
+                max(mad(fleeing, -tolerance::kMaxPushSpeed / tolerance::kFleeingSpeed, tolerance::kMaxPushSpeed),
+                    tolerance::kLeastPushSpeed);
+            const PerPoint targets{min(work.targets[0], limit), min(work.targets[1], limit),
+                                   min(work.targets[2], limit), min(work.targets[3], limit)};
             Vec3 pressure = inherited;
             Vec3 yielded(0);  // What the spring gives under the load that earlier rounds have added.
             SCREE_ROLLED
@@ -199,8 +199,7 @@ private:
         impulses.u = after.x;
         impulses.v = after.y;
         impulses.twist = after.z;
-        return (magnitude(after.x - before.x) + magnitude(after.y - before.y)) *
-               (patch.inverseMassA + patch.inverseMassB);
+        return (abs(after.x - before.x) + abs(after.y - before.y)) * (patch.inverseMassA + patch.inverseMassB);
     }
 };
 
@@ -236,13 +235,13 @@ struct SettleContacts : ContactSweep {
 
     /// A light body's contacts are only as stiff as its own mass allows, so a heavy load needs shorter substeps.
     SCREE_HD void askForBoost(const Patch& patch, float load) const {
-        const float light = greater(patch.inverseMassA, patch.inverseMassB);
-        const float heavy = lesser(patch.inverseMassA, patch.inverseMassB);
+        const float light = max(patch.inverseMassA, patch.inverseMassB);
+        const float heavy = min(patch.inverseMassA, patch.inverseMassB);
         if (load > 0 && heavy > 0 && light > tolerance::kBoostMassRatio * heavy) {
             // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
             const float weight = dot(settings->gravity, patch.normal) *
                                  signOf(patch.inverseMassB - patch.inverseMassA) * settings->substep / heavy;
-            askForSubsteps(*contacts.neededBoost, greater(load, weight) * light / settings->boostImpulse);
+            askForSubsteps(*contacts.neededBoost, max(load, weight) * light / settings->boostImpulse);
         }
     }
 

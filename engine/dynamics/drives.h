@@ -58,7 +58,7 @@ private:
         const Quat goal = unit(toQuat(target.rotation));
         Vec3 shift(0);
         Vec3 turn(0);
-        if (magnitude(goal.w) <= 2 && squared(toVec3(target.position)) < kFar) {
+        if (abs(goal.w) <= 2 && squared(toVec3(target.position)) < kFar) {
             const Vec3 gap = toVec3(target.position) - toVec3(now.position);
             if (length(gap) > tolerance::kOnTarget) {
                 shift = gap - bodies.remainder[slot].value;
@@ -66,13 +66,13 @@ private:
             const Quat between = compose(goal, inverse(toQuat(now.rotation)));
             const Vec3 axis = Vec3{between.x, between.y, between.z} * signOf(between.w);
             if (const float sine = length(axis); sine > tolerance::kOnTarget) {
-                turn = axis * (2 * angleOf(sine, magnitude(between.w)) / sine);
+                turn = axis * (2 * angleOf(sine, abs(between.w)) / sine);
                 shift +=
                     bodies.centreOf(slot, {{}, 0, toRotation(goal)}) - bodies.centreOf(slot, {{}, 0, now.rotation});
             }
         }
         const float rate = 1 / settings->timestep;
-        const float allowed = lesser(0.5F * tolerance::kMaxSpeed / greater(length(shift), 1e-20F), rate);
+        const float allowed = min(0.5F * tolerance::kMaxSpeed / max(length(shift), 1e-20F), rate);
         bodies.velocity[slot] = {{shift * allowed, 0}, {turn * rate, 0}};
         return squared(shift) + squared(turn) > 0;
     }

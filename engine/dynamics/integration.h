@@ -97,7 +97,7 @@ SCREE_HD Spin tumble(Spin spin, Vec3 turn, Vec3 inverseInertia, float dt) {
     const Vec3 end = momentumAfter * inverseInertia;
     const float energyBefore = dot(start, momentum);
     const float energyAfter = dot(end, momentumAfter);
-    return {rotation, after.toWorld(end) * (energyAfter > energyBefore ? root(energyBefore / energyAfter) : 1)};
+    return {rotation, after.toWorld(end) * (energyAfter > energyBefore ? sqrt(energyBefore / energyAfter) : 1)};
 }
 
 /// For each body: adds the step's motion to its transform.

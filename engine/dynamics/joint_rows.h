@@ -46,11 +46,10 @@ SCREE_HD Reading readRow(const JointRow& row, Vec3 offset, Quat turn) {
             return {2 * part, partGradient};
         case Measure::Twist: {
             // Counted from the middle of the range, or from the target, so that the nearer way round is taken.
-            const float middle =
-                row.isDrive != 0 ? row.low : 0.5F * (greater(row.low, -kTurn) + lesser(row.high, kTurn));
+            const float middle = row.isDrive != 0 ? row.low : 0.5F * (max(row.low, -kTurn) + min(row.high, kTurn));
             const float angle = 2 * angleOf(part, turn.w);
             return {mad(-kTurn, floorf((angle - middle) / kTurn + 0.5F), angle),
-                    mad(partGradient, turn.w, v * part) / greater(mad(turn.w, turn.w, part * part), 0.05F)};
+                    mad(partGradient, turn.w, v * part) / max(mad(turn.w, turn.w, part * part), 0.05F)};
         }
         case Measure::Swing: {
             const Vec3 swung = axesOf(turn).toWorld(row.axis);
@@ -58,7 +57,7 @@ SCREE_HD Reading readRow(const JointRow& row, Vec3 offset, Quat turn) {
             return {angleOf(length(across), dot(row.axis, swung)), directionOr(across, tangentsOf(row.axis).u)};
         }
         default:
-            return {2 * angleOf(length(v), magnitude(turn.w)), directionOr(v * signOf(turn.w), {1, 0, 0})};
+            return {2 * angleOf(length(v), abs(turn.w)), directionOr(v * signOf(turn.w), {1, 0, 0})};
     }
 }
 
@@ -74,23 +73,23 @@ SCREE_HD float relaxRow(const JointRow& row, float value, float speed, float res
 
     // In effective masses and substeps, and capped at what a sweep can hold.
     const float scale = row.byAcceleration != 0 ? h : h * response;
-    const float spring = lesser(row.stiffness * scale * h, tolerance::kStiffness);
+    const float spring = min(row.stiffness * scale * h, tolerance::kStiffness);
     const bool isHard = !isDrive && spring == tolerance::kStiffness;
-    const float firmness = isHard ? 1 / kJointSoftness : lesser(mad(row.damping, scale, spring), 1 / kJointSoftness);
+    const float firmness = isHard ? 1 / kJointSoftness : min(mad(row.damping, scale, spring), 1 / kJointSoftness);
     if (firmness <= 0 || (isSlack && !isHard)) {
         return 0;
     }
-    const float pull = clamped(error / h * (spring / firmness), -tolerance::kMaxJointSpeed, tolerance::kMaxJointSpeed);
+    const float pull = clamp(error / h * (spring / firmness), -tolerance::kMaxJointSpeed, tolerance::kMaxJointSpeed);
     const float driven = isDrive ? row.high * (1 - spring / firmness) : 0;
     const float target = isSlack ? -error / h : driven - pull;
     const float wanted = firmness / (1 + firmness) * ((target - speed) / response + impulse);
     if (isDrive) {
-        return clamped(wanted, -row.maxForce * h, row.maxForce * h);
+        return clamp(wanted, -row.maxForce * h, row.maxForce * h);
     }
     if (row.low == row.high) {
         return wanted;
     }
-    return isBelow ? greater(wanted, 0.0F) : lesser(wanted, 0.0F);
+    return isBelow ? max(wanted, 0.0F) : min(wanted, 0.0F);
 }
 
 }  // namespace scree

@@ -231,7 +231,7 @@ private:
         if (joint.isPinned != 0) {
             const Vec3 speed = (b.linear - a.linear) + (cross(b.angular, work.b.arm) - cross(a.angular, work.a.arm));
             Vec3 pull = work.gap * (tolerance::kPushRate * settings->substepRate);
-            pull *= lesser(tolerance::kMaxJointSpeed / length(pull), 1.0F);
+            pull *= min(tolerance::kMaxJointSpeed / length(pull), 1.0F);
             const Symmetric response = pointResponse(work.a.inverseMass, work.a.inverseInertia, work.a.arm) +
                                        pointResponse(work.b.inverseMass, work.b.inverseInertia, work.b.arm);
             const Vec3 pin = (state.pin - scree::solve(response, speed + pull)) * (1 / (1 + kJointSoftness));
@@ -240,7 +240,7 @@ private:
         }
         const float force = length(total.force) * settings->substepRate;
         const float torque = length(total.torqueB - cross(work.b.arm, total.force)) * settings->substepRate;
-        if (const float overload = greater(force / joint.breakForce, torque / joint.breakTorque); overload > 1) {
+        if (const float overload = max(force / joint.breakForce, torque / joint.breakTorque); overload > 1) {
             apply(work, JointPush(total), 1 / overload - 1, a, b, total);
             joints.isBroken[joint.entry] = 1;
         }
@@ -254,9 +254,9 @@ private:
     [[nodiscard]] SCREE_HD float askForBoost(const Joint& joint, const Work& work, float force, float strain) const {
         const float perNewton = (work.a.inverseMass + work.b.inverseMass) * settings->plainSubstep *
                                 settings->plainSubstep / (tolerance::kStiffness * joint.span * tolerance::kJointStrain);
-        strain = mad(lesser(force * perNewton, 6.0F) - strain, tolerance::kStrainSmoothing, strain);
+        strain = mad(min(force * perNewton, 6.0F) - strain, tolerance::kStrainSmoothing, strain);
         // A weight counts before it has come to hang, and twice, as a sudden load does.
-        askForSubsteps(*neededBoost, greater(strain, 2 * joint.heaviest * length(settings->gravity) * perNewton));
+        askForSubsteps(*neededBoost, max(strain, 2 * joint.heaviest * length(settings->gravity) * perNewton));
         return strain;
     }
 };

@@ -60,7 +60,7 @@ SCREE_HD Vec3 patchCentre(const Touch& touch, const PerPoint& loads, float deepe
     float total = 0;
     SCREE_UNROLL
     for (u32 i = 0; i < kMaxPoints; ++i) {
-        const float weight = loaded ? loads[i] : greater(touch.slop - (touch.points.separation[i] - deepest), 0.0F);
+        const float weight = loaded ? loads[i] : max(touch.slop - (touch.points.separation[i] - deepest), 0.0F);
         sum = mad(touch.points.position[i], weight, sum);
         total += weight;
     }
@@ -90,8 +90,8 @@ SCREE_HD Touch touchAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Ve
                               const Meet& meet) {
     const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
     const Vec3 closing = a.travel - b.travel;
-    const float slop = slopFor(lesser(a.margin(), b.margin()));
-    const float share = slop / greater(length(closing) + sweptBy(a, turnA) + sweptBy(b, turnB), 2 * slop);
+    const float slop = slopFor(min(a.margin(), b.margin()));
+    const float share = slop / max(length(closing) + sweptBy(a, turnA) + sweptBy(b, turnB), 2 * slop);
     a.rotation = compose(turnBy(turnA * share), a.rotation);
     b.rotation = compose(turnBy(turnB * share), b.rotation);
     Touch touch = meet(a, b).touch(mad(closing, share, nudge), footholds);
@@ -131,7 +131,7 @@ struct ManifoldStage {
                            bodies.velocity[key.slotA()].angular.value * settings->timestep,
                            bodies.velocity[key.slotB()].angular.value * settings->timestep, footholds, meet);
         const PerPoint& gaps = touch.points.separation;
-        const float deepest = lesser(lesser(gaps[0], gaps[1]), lesser(gaps[2], gaps[3]));
+        const float deepest = min(min(gaps[0], gaps[1]), min(gaps[2], gaps[3]));
 
         Edge edge{key.slotA(), key.slotB(), kIdle, 0, scramble(scramble(a.order) + b.order) & 0xFFFFFU, 0};
         if (deepest < kFar) {

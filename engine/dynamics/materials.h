@@ -11,9 +11,9 @@ SCREE_HD float combined(Combine mode, float a, float b, float usual) {
         case Combine::Multiply:
             return a * b;
         case Combine::Maximum:
-            return greater(a, b);
+            return max(a, b);
         case Combine::Minimum:
-            return lesser(a, b);
+            return min(a, b);
         case Combine::Average:
             return 0.5F * (a + b);
         default:
@@ -25,7 +25,7 @@ struct alignas(16) MaterialEntry {
     u32 ids;
     float friction, staticFriction, restitution;
 
-    SCREE_HD static u32 idsOf(u32 a, u32 b) { return lesser(a, b) << 8U | greater(a, b); }
+    SCREE_HD static u32 idsOf(u32 a, u32 b) { return min(a, b) << 8U | max(a, b); }
 };
 
 struct MaterialTable {
@@ -42,11 +42,11 @@ struct MaterialTable {
             }
         }
         const auto frictionOf = [&](float ofA, float ofB) {
-            return combined(greater(a.frictionCombine, b.frictionCombine), ofA, ofB, root(ofA * ofB));
+            return combined(max(a.frictionCombine, b.frictionCombine), ofA, ofB, sqrt(ofA * ofB));
         };
         return {ids, frictionOf(a.friction, b.friction), frictionOf(a.staticFriction, b.staticFriction),
-                combined(greater(a.restitutionCombine, b.restitutionCombine), a.restitution, b.restitution,
-                         greater(a.restitution, b.restitution))};
+                combined(max(a.restitutionCombine, b.restitutionCombine), a.restitution, b.restitution,
+                         max(a.restitution, b.restitution))};
     }
 };
 

@@ -78,8 +78,8 @@ private:
         const Surface surfaceB = bodies.surface[edge.slotB];
         const bool isLast = edge.asleep == 0 && (place + 1 == graph.edgeCount.get() ||
                                                  graph.edges[graph.byColour[place + 1]].rank() >= kColours);
-        manifold.patch.friction = root(surfaceA.friction * surfaceB.friction);
-        float restitution = greater(surfaceA.restitution, surfaceB.restitution);
+        manifold.patch.friction = sqrt(surfaceA.friction * surfaceB.friction);
+        float restitution = max(surfaceA.restitution, surfaceB.restitution);
         if (kDetailed && (surfaceA.hasDetail || surfaceB.hasDetail || materials.count > 0)) {
             combineSkins(pair, edge, manifold.patch, restitution);
         }

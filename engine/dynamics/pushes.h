@@ -25,19 +25,19 @@ SCREE_HD Vec3 pushOf(const FieldDef& field, Vec3 offset, Vec3 velocity, float dt
         return mad(direction, field.strength, -velocity) * drag;
     }
     if (field.type == FieldType::Attractor) {
-        return mad(offset, -field.strength / greater(length(offset), core), velocity * (-0.3F * drag));
+        return mad(offset, -field.strength / max(length(offset), core), velocity * (-0.3F * drag));
     }
     const Vec3 outward = mad(direction, -dot(offset, direction), offset);
-    const float radius = greater(length(outward), core);
-    const float speed = magnitude(field.strength);
+    const float radius = max(length(outward), core);
+    const float speed = abs(field.strength);
     const Vec3 around = cross(direction, outward) / radius;
     // The air draws in along the ground, rises near the wall of a funnel, and spills out at its top.
-    const float height = clamped(mad(dot(offset, direction), 0.8F / field.reach.radius, 0.35F), 0.0F, 1.0F);
+    const float height = clamp(mad(dot(offset, direction), 0.8F / field.reach.radius, 0.35F), 0.0F, 1.0F);
     const float outside = radius / field.reach.radius - mad(height * height, 0.5F, 0.08F);
     const bool spills = height > 0.72F;
-    const float rise = spills ? 0 : 0.4F * speed * clamped(mad(outside, -8, 1), 0.0F, 1.0F);
-    const float draw = spills ? -0.6F : (outside > 0.1F && height > 0.2F ? 0 : clamped(3 * outside, -0.3F, 0.6F));
-    const Vec3 air = mad(around, field.strength * (core * 3 / greater(radius, core * 3)),
+    const float rise = spills ? 0 : 0.4F * speed * clamp(mad(outside, -8, 1), 0.0F, 1.0F);
+    const float draw = spills ? -0.6F : (outside > 0.1F && height > 0.2F ? 0 : clamp(3 * outside, -0.3F, 0.6F));
+    const Vec3 air = mad(around, field.strength * (core * 3 / max(radius, core * 3)),
                          direction * rise - outward * (speed * draw / radius));
     const float circling = dot(velocity, around);
     return mad(air - velocity, drag, outward * (-circling * circling / (radius * radius)));
@@ -78,7 +78,7 @@ private:
             const float share = 1 - squared(offset) / (field.reach.radius * field.reach.radius);
             if (share > 0) {
                 push.linear += pushOf(field, offset, bodies.velocity[slot].linear.value, settings->timestep) *
-                               lesser(2 * share, 1.0F);
+                               min(2 * share, 1.0F);
                 push.wakes = 1;
             }
         }
@@ -99,11 +99,11 @@ private:
         const Vec3 braking = velocity.angular.value * (-0.3F * kRate / mad(0.3F * kRate, dt, 1));
         const Vec3 moving = velocity.linear.value + cross(velocity.angular.value, arm);
         const Vec3 stretch = forces->grabTarget - point;
-        const Vec3 wanted = mad(stretch * lesser(tolerance::kMaxGrabStretch / length(stretch), 1.0F), kRate * kRate,
+        const Vec3 wanted = mad(stretch * min(tolerance::kMaxGrabStretch / length(stretch), 1.0F), kRate * kRate,
                                 moving * -mad(kRate * kRate, dt, 2 * kRate)) /
                             (mad(kRate, dt, 1) * mad(kRate, dt, 1));
         Vec3 pull = solve(pointResponse(1, turning, arm), wanted - settings->gravity - cross(braking, arm));
-        pull *= lesser(tolerance::kMaxGrabAcceleration / length(pull), 1.0F);
+        pull *= min(tolerance::kMaxGrabAcceleration / length(pull), 1.0F);
         push.linear += pull;
         push.angular += braking + turning * cross(arm, pull);
         push.wakes = 1;
@@ -128,7 +128,7 @@ struct ApplyBlast {
         const Vec3 noise = scatterOf(transform.idIndex) - 0.5F;
         const Vec3 away = directionOr(directionOr(offset, Vec3(0)) + mad(noise, 0.4F, {0, 0.6F, 0}), {0, 1, 0});
         const Surface surface = bodies.surface[slot];
-        const float spin = lesser(0.5F * blast.speed / (length(surface.core) + surface.radius), 25.0F);
+        const float spin = min(0.5F * blast.speed / (length(surface.core) + surface.radius), 25.0F);
         bodies.velocity[slot].linear.value += away * (blast.speed * share);
         if (smallest(bodies.inverseMass[slot].angular) > tolerance::kImmovable) {
             bodies.velocity[slot].angular.value += noise * (spin * share);

@@ -38,7 +38,7 @@ struct Islands {
         do {
             a = rootOf(a);
             b = rootOf(b);
-        } while (a != b && !sharedReplace(links[greater(a, b)].parent, greater(a, b), lesser(a, b)));
+        } while (a != b && !sharedReplace(links[max(a, b)].parent, max(a, b), min(a, b)));
     }
 };
 
@@ -99,7 +99,7 @@ struct PollIslands : SleepStage {
         // A neighbour that was removed shows only as a contact fewer.
         const bool lostContact = *worldWasEdited != 0 && graph.nodes[slot].degree % 4096 != rest.contacts;
         const u32 full = settings->stepsToSleep;
-        const u32 hold = own.disturbed != 0 || lostContact ? full : lesser<u32>(rest.hold, full);
+        const u32 hold = own.disturbed != 0 || lostContact ? full : min<u32>(rest.hold, full);
         if (hold > sharedLoad(root.hold)) {
             sharedMax(root.hold, hold);
         }
@@ -121,7 +121,7 @@ struct DecideSleep : SleepStage {
         const IslandLink& root = islands.links[islands.rootOf(slot)];
         const bool isCalm = root.supported != 0 && root.restless * tolerance::kBodiesPerRestless <= root.bodies;
         bodies.rest[slot].hold =
-            greater(greater(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & Rest::kLongestHold;
+            max(greater(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & Rest::kLongestHold;
         graph.nodes[slot].asleep = isCalm && root.hold == 0 ? 1 : 0;
     }
 };
@@ -141,7 +141,7 @@ struct TrackRest : SleepStage {
         const float margin = marginFor(smallest(surface.core) + surface.radius);
         rest.linear += moved.linear;
         rest.angular += moved.angular;
-        rest.steps = lesser(rest.steps + 1, settings->stepsToSleep);
+        rest.steps = min(rest.steps + 1, settings->stepsToSleep);
         if (mad(length(rest.angular), length(surface.core) + surface.radius, length(rest.linear)) >
             tolerance::kRestShare * margin) {
             rest.linear = rest.angular = Vec3(0);

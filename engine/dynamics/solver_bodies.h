@@ -42,7 +42,7 @@ struct HubSum {
         SCREE_UNROLL
         for (u32 i = 0; i < 6; ++i) {
             if (values[i] != 0) {
-                sharedAdd(parts[i], static_cast<i64>(clamped(values[i], -1e6F, 1e6F) * kScale));
+                sharedAdd(parts[i], static_cast<i64>(clamp(values[i], -1e6F, 1e6F) * kScale));
             }
         }
     }

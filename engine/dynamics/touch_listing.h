@@ -66,7 +66,7 @@ struct ListTouches : TouchStage {
                                  toFloat3(bodies.centreOf(slotB, bodies.transform[slotB]) + sum.arm),
                                  toFloat3(select(inOrder, sum.normal, -sum.normal)),
                                  sum.impulse};
-        const float slop = slopFor(lesser(colliders[slotA].margin(), colliders[slotB].margin()));
+        const float slop = slopFor(min(colliders[slotA].margin(), colliders[slotB].margin()));
         if (sum.impulse > 0 || sum.gap < 0 || (sum.gap < slop && touches.wasThere(touch))) {
             touches.found.append(touch);
         }
@@ -88,12 +88,12 @@ private:
                 const PatchFrame frame(sweep.contacts.packed.load(place));
                 const Patch& patch = frame.contact.patch;
                 const PerPoint gaps = sweep.separations(frame);
-                const float gap = lesser(lesser(gaps[0], gaps[1]), lesser(gaps[2], gaps[3]));
-                const float impulse = greater(sweep.contacts.stepImpulse[place], 0.0F);
+                const float gap = min(min(gaps[0], gaps[1]), min(gaps[2], gaps[3]));
+                const float impulse = max(sweep.contacts.stepImpulse[place], 0.0F);
                 arms = mad(patch.armB, impulse, arms);
                 normals = mad(patch.normal, impulse, normals);
                 sum = {select(gap < sum.gap, patch.armB, sum.arm), select(gap < sum.gap, patch.normal, sum.normal),
-                       sum.impulse + impulse, lesser(gap, sum.gap)};
+                       sum.impulse + impulse, min(gap, sum.gap)};
             }
         }
         if (sum.impulse > 0) {
@@ -144,8 +144,7 @@ private:
         const Convex a = place(key.slotA(), parts.a);
         const Convex b = place(key.slotB(), parts.b);
         const Vec3 back = displacement[key.slotA()].linear - displacement[key.slotB()].linear;
-        const CastStop stop =
-            castAtPart(a, b, bound, directionOr(back, {0, 1, 0}), greater(length(back) - swing, 0.0F));
+        const CastStop stop = castAtPart(a, b, bound, directionOr(back, {0, 1, 0}), max(length(back) - swing, 0.0F));
         const ContactEvent touch{0,
                                  EventType::TriggerEntered,
                                  bodies.id[isA ? key.slotA() : key.slotB()],

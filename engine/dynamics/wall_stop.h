@@ -21,7 +21,7 @@ struct StopAtWalls {
     SCREE_HD void operator()(u32 slot) const {
         const Collider mover = colliders[slot];
         const Vec3 moved = displacement[slot].linear;
-        const Vec3 beyond = greater(moved - greater(mover.travel, Vec3(0)), lesser(mover.travel, Vec3(0)) - moved);
+        const Vec3 beyond = max(moved - max(mover.travel, Vec3(0)), min(mover.travel, Vec3(0)) - moved);
         const float halfThickness = smallest(mover.core) + mover.radius;
         if (!(largest(beyond) > tolerance::kStrayShare * halfThickness) ||
             bodies.surface[slot].motion != Motion::Dynamic) {
@@ -36,14 +36,13 @@ private:
     /// Looks in the cells of the box's own level and the coarser ones, at stops along the way.
     [[nodiscard]] SCREE_HD float freeShare(Vec3 moved, const GridBox& start, float halfThickness) const {
         float share = 1;
-        const auto stops =
-            static_cast<u32>(clamped(largest(magnitude(moved)) / (2 * halfThickness), 0.0F, kMostStops)) + 1;
+        const auto stops = static_cast<u32>(clamp(largest(abs(moved)) / (2 * halfThickness), 0.0F, kMostStops)) + 1;
         const Vec3 stride = moved / static_cast<float>(stops);
         GridBox box = start;
         for (u32 stop = 0; stop <= stops; ++stop) {
             grid.visitNear(box, [&](const GridBox& other) {
                 if (other.active == 0 && bodies.surface[other.item].motion == Motion::Static) {
-                    share = lesser(share, shareBefore(start.item, moved, other.item));
+                    share = min(share, shareBefore(start.item, moved, other.item));
                 }
             });
             box.low += stride;
@@ -66,7 +65,7 @@ private:
             meeting.visitNear([&](u32 partA, u32 partB) {
                 collides = true;
                 if (inParts && !meeting.isTrigger(partA, partB)) {
-                    share = lesser(share, meeting.encounter(partA, partB, Vec3(0)).timeOfImpact());
+                    share = min(share, meeting.encounter(partA, partB, Vec3(0)).timeOfImpact());
                 }
             });
             if (inParts || !collides) {

@@ -141,7 +141,7 @@ private:
     void sortByDigit(const SortJob<Keys>& job, const SortPlan& plan, u32 pass) {
         const SortPass<Keys> ends(job, plan, pass);
         const u32 count = job.count.get();
-        const u32 parts = clamped(count / kSortGrain, 1U, threads_.size());
+        const u32 parts = clamp(count / kSortGrain, 1U, threads_.size());
         const auto visitItems = [&](const auto& visit) {
             threads_.split(0, parts, 1, [&](u32 firstPart, u32 lastPart) {
                 const Keys keys = job.keys;

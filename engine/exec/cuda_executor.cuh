@@ -107,7 +107,7 @@ private:
         cooperative.id = cudaLaunchAttributeCooperative;
         cooperative.val.cooperative = 1;
         cudaLaunchConfig_t config{};
-        config.gridDim = clamped((shape.elements + shape.blockSize - 1) / shape.blockSize, 1U, resident);
+        config.gridDim = clamp((shape.elements + shape.blockSize - 1) / shape.blockSize, 1U, resident);
         config.blockDim = shape.blockSize;
         config.stream = stream_;
         config.attrs = &cooperative;

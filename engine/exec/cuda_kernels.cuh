@@ -5,6 +5,7 @@
 #include <cooperative_groups.h>
 
 #include "exec/list.h"
+#include "exec/math.h"
 
 namespace scree {
 

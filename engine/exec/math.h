@@ -14,29 +14,33 @@ namespace scree {
 using Vec3 = glm::vec3;
 using Quat = glm::quat;
 
-/// A NaN in `a` gives `b`, which lets `clamped` tame a value before it becomes an integer.
+/// Unlike std::min and std::max, these give `b` for a NaN in `a` on both backends, so `clamp` can make any float safe
+/// to convert to an integer.
 template <class T>
-SCREE_HD T lesser(T a, T b) {
+SCREE_HD T min(T a, T b) {
     return a < b ? a : b;
 }
 template <class T>
-SCREE_HD T greater(T a, T b) {
+SCREE_HD T max(T a, T b) {
     return a > b ? a : b;
 }
 template <class T>
-SCREE_HD T clamped(T value, T low, T high) {
-    return lesser(greater(value, low), high);
+SCREE_HD T clamp(T value, T low, T high) {
+    return min(max(value, low), high);
 }
 
 SCREE_HD float mad(float a, float b, float c) {
     return fmaf(a, b, c);
 }
-SCREE_HD float magnitude(float value) {
+SCREE_HD float abs(float value) {
     return fabsf(value);
 }
-SCREE_HD float root(float value) {
+SCREE_HD float sqrt(float value) {
     return sqrtf(value);
 }
+// These names hide the C library's, so a double would otherwise be narrowed in silence.
+float abs(double) = delete;
+float sqrt(double) = delete;
 SCREE_HD float signOf(float value) {
     return value < 0 ? -1.0F : 1.0F;
 }
@@ -44,23 +48,26 @@ SCREE_HD float signOf(float value) {
 SCREE_HD Vec3 mad(Vec3 a, float b, Vec3 c) {
     return {mad(a.x, b, c.x), mad(a.y, b, c.y), mad(a.z, b, c.z)};
 }
-SCREE_HD Vec3 magnitude(Vec3 v) {
-    return {magnitude(v.x), magnitude(v.y), magnitude(v.z)};
+SCREE_HD Vec3 abs(Vec3 v) {
+    return {abs(v.x), abs(v.y), abs(v.z)};
 }
-SCREE_HD Vec3 lesser(Vec3 a, Vec3 b) {
-    return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
+SCREE_HD Vec3 min(Vec3 a, Vec3 b) {
+    return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
 }
-SCREE_HD Vec3 greater(Vec3 a, Vec3 b) {
-    return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
+SCREE_HD Vec3 max(Vec3 a, Vec3 b) {
+    return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
+}
+SCREE_HD Vec3 clamp(Vec3 value, Vec3 low, Vec3 high) {
+    return min(max(value, low), high);
 }
 SCREE_HD Vec3 select(bool condition, Vec3 a, Vec3 b) {
     return {condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
 }
 SCREE_HD float largest(Vec3 v) {
-    return greater(greater(v.x, v.y), v.z);
+    return max(greater(v.x, v.y), v.z);
 }
 SCREE_HD float smallest(Vec3 v) {
-    return lesser(lesser(v.x, v.y), v.z);
+    return min(min(v.x, v.y), v.z);
 }
 SCREE_HD float dot(Vec3 a, Vec3 b) {
     return mad(a.x, b.x, mad(a.y, b.y, a.z * b.z));
@@ -72,26 +79,26 @@ SCREE_HD float squared(Vec3 v) {
     return dot(v, v);
 }
 SCREE_HD float length(Vec3 v) {
-    return root(squared(v));
+    return sqrt(squared(v));
 }
 
 /// `v` at unit length, unless it has next to none.
 SCREE_HD Vec3 directionOr(Vec3 v, Vec3 otherwise) {
     const float size = squared(v);
-    return size > 1e-30F ? v * (1 / root(size)) : otherwise;
+    return size > 1e-30F ? v * (1 / sqrt(size)) : otherwise;
 }
 
 /// The arctangent of y / x, from -pi to pi, to within 3e-7.
 SCREE_HD float angleOf(float y, float x) {
     constexpr float kQuarter = 1.5707963F;
-    const float ratio = lesser(magnitude(x), magnitude(y)) / greater(greater(magnitude(x), magnitude(y)), 1e-30F);
+    const float ratio = min(abs(x), abs(y)) / max(greater(abs(x), abs(y)), 1e-30F);
     // Past tan(pi / 8), count from the diagonal. The series then needs only seven terms.
     const bool isSteep = ratio > 0.41421356F;
     const float t = isSteep ? (ratio - 1) / (ratio + 1) : ratio;
     const float s = -t * t;
     const float tail = mad(s, mad(s, mad(s, 1.0F / 13, 1.0F / 11), 1.0F / 9), 1.0F / 7);
     float angle = mad(t, mad(s, mad(s, mad(s, tail, 0.2F), 1.0F / 3), 1), isSteep ? kQuarter / 2 : 0);
-    angle = magnitude(y) > magnitude(x) ? kQuarter - angle : angle;
+    angle = abs(y) > abs(x) ? kQuarter - angle : angle;
     return (x < 0 ? 2 * kQuarter - angle : angle) * signOf(y);
 }
 
@@ -129,7 +136,7 @@ SCREE_HD Axes axesOf(Quat q) {
 }
 
 SCREE_HD Quat unit(Quat q) {
-    const float scale = 1 / root(mad(q.x, q.x, mad(q.y, q.y, mad(q.z, q.z, q.w * q.w))));
+    const float scale = 1 / sqrt(mad(q.x, q.x, mad(q.y, q.y, mad(q.z, q.z, q.w * q.w))));
     return {q.w * scale, q.x * scale, q.y * scale, q.z * scale};
 }
 
@@ -151,7 +158,7 @@ SCREE_HD Quat turnBy(Vec3 angles) {
     Vec3 half = angles * 0.5F;
     float s = squared(half);
     if (s > kLimit) {
-        half *= root(kLimit / s);
+        half *= sqrt(kLimit / s);
         s = kLimit;
     }
     const float sinc = mad(s, mad(s, mad(s, mad(s, 1.0F / 362880, -1.0F / 5040), 1.0F / 120), -1.0F / 6), 1);
@@ -174,10 +181,10 @@ struct Symmetric {
 SCREE_HD Vec3 solve(const Symmetric& m, Vec3 b) {
     const float yx = m.xy / m.xx;
     const float zx = m.xz / m.xx;
-    const float pivotY = greater(mad(-yx, m.xy, m.yy), 1e-6F * m.yy);
+    const float pivotY = max(mad(-yx, m.xy, m.yy), 1e-6F * m.yy);
     const float coupling = mad(-zx, m.xy, m.yz);
     const float zy = coupling / pivotY;
-    const float pivotZ = greater(mad(-zy, coupling, mad(-zx, m.xz, m.zz)), 1e-6F * m.zz);
+    const float pivotZ = max(mad(-zy, coupling, mad(-zx, m.xz, m.zz)), 1e-6F * m.zz);
     const float restY = mad(-yx, b.x, b.y);
     const float z = mad(-zy, restY, mad(-zx, b.x, b.z)) / pivotZ;
     const float y = mad(-zy, z, restY / pivotY);

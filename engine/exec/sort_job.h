@@ -26,8 +26,7 @@ struct SortPlan {
     u32 digitBits;
 
     SCREE_HD explicit SortPlan(u32 keyBits)
-        : passes(greater((keyBits + kMaxDigitBits - 1) / kMaxDigitBits, 1U)),
-          digitBits((keyBits + passes - 1) / passes) {}
+        : passes(max((keyBits + kMaxDigitBits - 1) / kMaxDigitBits, 1U)), digitBits((keyBits + passes - 1) / passes) {}
 
     [[nodiscard]] SCREE_HD u32 digit(u64 key, u32 pass) const {
         return static_cast<u32>(key >> (pass * digitBits)) & ((1U << digitBits) - 1);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "runtime/storage.h"
-#include "runtime/validation.h"
+#include "world/input_validation.h"
 
 namespace scree {
 

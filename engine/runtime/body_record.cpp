@@ -71,7 +71,7 @@ bool hasOwnMass(const BodyDef& body) {
 }
 
 float inverseOf(float value) {
-    return greater(1 / value, 0.1F * tolerance::kImmovable);
+    return max(1 / value, 0.1F * tolerance::kImmovable);
 }
 
 /// Makes the core a box about the centre of mass that holds the shape.
@@ -86,8 +86,8 @@ void boxAround(const BodyDef& body, Surface& surface) {
     }
     // A flat mesh has no thickness to take a margin from.
     const bool isSheet = hasTriangles(body.shape) && body.motion != Motion::Dynamic;
-    surface.core = greater(greater(high - centre, centre - low),
-                           Vec3(isSheet ? tolerance::kMaxMargin / tolerance::kMarginShare : 1e-4F));
+    surface.core = max(greater(high - centre, centre - low),
+                       Vec3(isSheet ? tolerance::kMaxMargin / tolerance::kMarginShare : 1e-4F));
     surface.radius = 0;
 }
 

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "runtime/body_record.h"
-#include "runtime/validation.h"
 #include "shapes/geometry.h"
+#include "world/input_validation.h"
 
 namespace scree {
 namespace {

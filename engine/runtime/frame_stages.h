@@ -29,8 +29,8 @@ struct GaugeContacts : LastPairStage {
             const float inverseB = bodies.inverseMass[slots.b].linear;
             if (gauge == Gauge::ContactForce) {
                 const float scaled = forceAt(place) * (kForceUnitsPerWeight / 9.81F);
-                sharedAdd(islands.links[slots.a].bodies, static_cast<u32>(clamped(scaled * inverseA, 0.0F, 1e7F)));
-                sharedAdd(islands.links[slots.b].bodies, static_cast<u32>(clamped(scaled * inverseB, 0.0F, 1e7F)));
+                sharedAdd(islands.links[slots.a].bodies, static_cast<u32>(clamp(scaled * inverseA, 0.0F, 1e7F)));
+                sharedAdd(islands.links[slots.b].bodies, static_cast<u32>(clamp(scaled * inverseB, 0.0F, 1e7F)));
             } else if (place != kNone && inverseA > 0 && inverseB > 0) {
                 islands.join(slots.a, slots.b);
             }
@@ -108,8 +108,8 @@ struct PublishFrame {
                 return static_cast<float>(islands.rootOf(slot));
             case Gauge::Sleep: {
                 const Rest rest = bodies.rest[slot];
-                const float share = static_cast<float>(rest.steps) / static_cast<float>(greater(stepsToSleep, 1U));
-                return stepsToSleep == 0 ? 0 : (rest.hold == 0 ? 2 : lesser(share, 1.0F));
+                const float share = static_cast<float>(rest.steps) / static_cast<float>(max(stepsToSleep, 1U));
+                return stepsToSleep == 0 ? 0 : (rest.hold == 0 ? 2 : min(share, 1.0F));
             }
             default:
                 return 0;

@@ -14,9 +14,9 @@ JointRow rowOf(const JointLimit& limit) {
     const u32 count = countBits(limit.axes);
     JointRow row{bitsOf(limit.axes),
                  Measure::Offset,
-                 greater(limit.min, -kFar),
-                 lesser(limit.max, kFar),
-                 lesser(limit.stiffness, kFar),
+                 max(limit.min, -kFar),
+                 min(limit.max, kFar),
+                 min(limit.stiffness, kFar),
                  limit.damping,
                  kFar,
                  0,
@@ -38,7 +38,7 @@ JointRow rowOf(const JointLimit& limit) {
 bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
     for (const JointDrive& drive : joint.drives) {
         rows.push_back({bitsOf(1U << drive.axis), drive.angular ? Measure::Twist : Measure::Offset, drive.position,
-                        drive.velocity, drive.stiffness, drive.damping, lesser(drive.maxForce, kFar), 1,
+                        drive.velocity, drive.stiffness, drive.damping, min(drive.maxForce, kFar), 1,
                         drive.byAcceleration ? 1U : 0U});
     }
     const auto appendLocks = [&](JointLimit limit, u32 axes) {
@@ -57,7 +57,7 @@ bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
             (limit.angular ? lockedAngular : lockedLinear) |= limit.axes;
         } else if (isLock(limit) && countBits(limit.axes) > 1) {
             appendLocks(limit, limit.axes);
-        } else if (!limit.angular || lesser(limit.max, kTurn) - greater(limit.min, -kTurn) < kTurn ||
+        } else if (!limit.angular || min(limit.max, kTurn) - max(limit.min, -kTurn) < kTurn ||
                    countBits(limit.axes) > 1) {
             rows.push_back(rowOf(limit));
         }
@@ -86,10 +86,10 @@ void colour(std::vector<Joint>& joints) {
         Use& a = joint.a.turn == kNone ? unusedA : uses[joint.a.slot];
         Use& b = joint.b.turn == kNone ? unusedB : uses[joint.b.slot];
         const u64 open = ~(a.colours | b.colours);
-        joint.colour = open != 0 ? lowestBit(open) : greater(a.beyond, b.beyond);
+        joint.colour = open != 0 ? lowestBit(open) : max(a.beyond, b.beyond);
         for (Use* use : {&a, &b}) {
             use->colours |= open & (~open + 1);
-            use->beyond = greater(use->beyond, joint.colour + 1);
+            use->beyond = max(use->beyond, joint.colour + 1);
             ++use->joints;
         }
     }
@@ -110,7 +110,7 @@ void spreadWeights(std::vector<Joint>& joints) {
     u32 slots = 0;
     const auto ownerOf = [](const Joint& joint) { return joint.a.turn != kNone ? joint.a.slot : joint.b.slot; };
     for (const Joint& joint : joints) {
-        slots = greater(slots, greater(joint.a.slot + 1, joint.b.slot + 1));
+        slots = max(slots, max(joint.a.slot + 1, joint.b.slot + 1));
     }
     std::vector<IslandLink> links(slots);
     std::ranges::generate(links, [slot = 0U]() mutable { return IslandLink{.parent = slot++}; });
@@ -121,7 +121,7 @@ void spreadWeights(std::vector<Joint>& joints) {
     std::vector<float> heaviest(slots);
     for (const Joint& joint : joints) {
         float& most = heaviest[linked.rootOf(ownerOf(joint))];
-        most = greater(most, joint.heaviest);
+        most = max(most, joint.heaviest);
     }
     for (Joint& joint : joints) {
         joint.heaviest = heaviest[linked.rootOf(ownerOf(joint))];
@@ -187,9 +187,9 @@ JointSet::JointSet(Memory& memory, const JointList& list, const std::function<Jo
         joint.isMotor =
             std::ranges::any_of(def.drives, [](const JointDrive& drive) { return drive.velocity != 0; }) ? 1 : 0;
         joint.rowCount = static_cast<u32>(rows.size()) - joint.firstRow;
-        joint.span = 2 * lesser(a.isDynamic ? greater(a.size, length(joint.a.anchor)) : kFar,
-                                b.isDynamic ? greater(b.size, length(joint.b.anchor)) : kFar);
-        joint.heaviest = greater(a.mass, b.mass);
+        joint.span = 2 * min(a.isDynamic ? max(a.size, length(joint.a.anchor)) : kFar,
+                             b.isDynamic ? max(b.size, length(joint.b.anchor)) : kFar);
+        joint.heaviest = max(a.mass, b.mass);
         broken.push_back(def.broken ? 1 : 0);
         // A broken joint keeps its place, so that a restored world has the colours of the one that was saved.
         if (a.isDynamic || b.isDynamic) {

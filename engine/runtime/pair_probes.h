@@ -61,7 +61,7 @@ struct LastPairStage {
     }
 
     [[nodiscard]] SCREE_HD float forceAt(u32 place) const {
-        return place == kNone ? 0 : totalOf(contacts.impulses.load(place).normal) / greater(carried->substep, 1e-9F);
+        return place == kNone ? 0 : totalOf(contacts.impulses.load(place).normal) / max(carried->substep, 1e-9F);
     }
 };
 

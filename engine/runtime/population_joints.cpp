@@ -66,8 +66,7 @@ Population::Rigging Population::rig(JointList list, const BodyTable& table,
         const BodyDef& body = defOf(id);
         const Vec3 centre = centreOfMassOf(body);
         const float inverseMass = makeRecord(body, 0).inverseMass.linear;
-        return JointedBody{table.slotOf(id), inverseMass > 0, centre,
-                           greater(boundOf(body.shape) - length(centre), 0.01F),
+        return JointedBody{table.slotOf(id), inverseMass > 0, centre, max(boundOf(body.shape) - length(centre), 0.01F),
                            inverseMass > tolerance::kImmovable ? 1 / inverseMass : 0};
     });
     return {{std::move(list.ids), std::move(list.defs), {}, {}}, std::move(set)};

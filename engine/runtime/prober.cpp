@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/validation.h"
+#include "world/input_validation.h"
 
 namespace scree {
 

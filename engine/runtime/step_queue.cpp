@@ -195,9 +195,9 @@ void StepQueue::replan() {
 
 StepShape StepQueue::shapeOf(const Orders& orders) const {
     const PhysicsSettings& physics = orders.physics;
-    const float sixtieths = greater(physics.timestep * 60, 1.0F);
+    const float sixtieths = max(physics.timestep * 60, 1.0F);
     const auto substeps = static_cast<u32>(std::lround(static_cast<float>(physics.substeps) * sixtieths));
-    return {lesser(substeps << boost_, kMaxBoostedSubsteps), boost_, physics.sleep,
+    return {min(substeps << boost_, kMaxBoostedSubsteps), boost_, physics.sleep,
             !orders.fields.empty() || orders.grab || driven_};
 }
 

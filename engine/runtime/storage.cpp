@@ -128,7 +128,7 @@ StepData Storage::views(StepShape shape) const {
 
 Capacities guessRoom(u32 bodies, float scale) {
     const double scaled = static_cast<double>(bodies) * scale;
-    return {greater(bodies, 1U), wholeTiles(5 * scaled), wholeTiles(16 * scaled), wholeTiles(6 * scaled)};
+    return {max(bodies, 1U), wholeTiles(5 * scaled), wholeTiles(16 * scaled), wholeTiles(6 * scaled)};
 }
 
 Capacities growRoom(Capacities room, const Counters& needed) {
@@ -150,8 +150,8 @@ Capacities growRoom(Capacities room, const Counters& needed) {
 }
 
 Capacities largerOf(Capacities a, Capacities b) {
-    return {greater(a.bodies, b.bodies), greater(a.entries, b.entries), greater(a.candidates, b.candidates),
-            greater(a.pairs, b.pairs),   a.detailed || b.detailed,      greater(a.watched, b.watched)};
+    return {max(a.bodies, b.bodies), max(a.entries, b.entries), max(a.candidates, b.candidates),
+            max(a.pairs, b.pairs),   a.detailed || b.detailed,  max(a.watched, b.watched)};
 }
 
 }  // namespace scree

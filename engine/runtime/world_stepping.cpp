@@ -1,5 +1,5 @@
-#include "runtime/validation.h"
 #include "runtime/world_parts.h"
+#include "world/input_validation.h"
 
 namespace scree {
 

@@ -48,7 +48,7 @@ Form formOf(const ShapeSource& source, bool solid) {
     Part part = partOfSolid(ShapeType::Capsule, {source.radius, source.halfHeight, source.topRadius}, 0);
     switch (source.type) {
         case ShapeType::TaperedCapsule:
-            part.radius = lesser(source.radius, source.topRadius);
+            part.radius = min(source.radius, source.topRadius);
             part.core -= Vec3{part.radius, 0, part.radius};
             return {{{part}}, MassSums::ofRound(source.radius, source.topRadius, source.halfHeight)};
         case ShapeType::Cylinder:
@@ -78,7 +78,7 @@ void survey(Geometry& geometry) {
     if (source.type == ShapeType::Cylinder) {
         source.topRadius = source.radius;
     }
-    const float widest = greater(source.radius, source.topRadius);
+    const float widest = max(source.radius, source.topRadius);
     if (source.type <= ShapeType::TaperedCapsule) {
         geometry.bound = source.type == ShapeType::TaperedCapsule ? widest + source.halfHeight
                                                                   : length({widest, source.halfHeight, 0});
@@ -86,17 +86,17 @@ void survey(Geometry& geometry) {
         geometry.partCount = 0;
         for (const ChildShape& child : source.children) {
             const Geometry* own = child.shape.geometry.get();
-            geometry.depth = greater(geometry.depth, own == nullptr ? 1 : own->depth + 1);
-            geometry.partCount += own == nullptr ? 1 : greater<u64>(own->partCount, 1);
+            geometry.depth = max(geometry.depth, own == nullptr ? 1 : own->depth + 1);
+            geometry.partCount += own == nullptr ? 1 : max<u64>(own->partCount, 1);
             geometry.hasTriangles = geometry.hasTriangles || hasTriangles(child.shape);
-            geometry.bound = greater(geometry.bound, length(toVec3(child.pose.position)) + boundOf(child.shape));
+            geometry.bound = max(geometry.bound, length(toVec3(child.pose.position)) + boundOf(child.shape));
         }
     } else {
         const Triangles triangles = trianglesOf(source);
         geometry.hasTriangles = source.type != ShapeType::Hull;
-        geometry.partCount = greater<u64>(triangles.indices.size() / 3, 1);
+        geometry.partCount = max<u64>(triangles.indices.size() / 3, 1);
         for (const Float3 corner : triangles.corners) {
-            geometry.bound = greater(geometry.bound, length(toVec3(corner)));
+            geometry.bound = max(geometry.bound, length(toVec3(corner)));
         }
     }
     if (geometry.partCount > kMaxShapeParts || geometry.depth > kMaxShapeDepth) {
@@ -144,8 +144,8 @@ const Form& Geometry::form(bool solid) const {
         for (const Part& part : made.set.parts) {
             const Vec3 half = spanOf(axesOf(part.rotation), part.halfExtents());
             const bool isFirst = &part == made.set.parts.data();
-            made.low = lesser(part.centre - half, isFirst ? Vec3(kFar) : made.low);
-            made.high = greater(part.centre + half, isFirst ? Vec3(-kFar) : made.high);
+            made.low = min(part.centre - half, isFirst ? Vec3(kFar) : made.low);
+            made.high = max(part.centre + half, isFirst ? Vec3(-kFar) : made.high);
         }
     });
     return made;

@@ -34,8 +34,8 @@ Model spun(const std::vector<Ring>& rings) {
 
 Model roundModel(float radius, float topRadius, float halfHeight) {
     constexpr int kRings = 5;
-    const float sine = halfHeight > 0 ? clamped((radius - topRadius) / (2 * halfHeight), -1.0F, 1.0F) : 0;
-    const float seam = angleOf(sine, root(1 - sine * sine));
+    const float sine = halfHeight > 0 ? clamp((radius - topRadius) / (2 * halfHeight), -1.0F, 1.0F) : 0;
+    const float seam = angleOf(sine, sqrt(1 - sine * sine));
     std::vector<Ring> rings;
     for (int i = 0; i <= 2 * kRings + 1; ++i) {
         const bool upper = i > kRings;
@@ -152,9 +152,9 @@ void Model::append(const Model& other, const Pose& pose) {
 float Model::bound() const {
     float most = 0;
     for (const Vertex& vertex : vertices) {
-        most = greater(squared(toVec3(vertex.position)), most);
+        most = max(squared(toVec3(vertex.position)), most);
     }
-    return root(most);
+    return sqrt(most);
 }
 
 }  // namespace scree

@@ -16,8 +16,8 @@ Part partAround(PartKind kind, std::span<const Vec3> corners, PartSet& set) {
     Vec3 low(kFar);
     Vec3 high(-kFar);
     for (const Vec3 corner : corners) {
-        low = lesser(low, corner);
-        high = greater(high, corner);
+        low = min(low, corner);
+        high = max(high, corner);
     }
     const Part part{0.5F * (low + high),
                     kind,
@@ -76,8 +76,8 @@ void buildTree(std::span<TreeNode> leaves, u32 firstPlace, std::vector<TreeNode>
     TreeNode node{Vec3(kFar), leaves.size() == 1 ? firstPlace : kNone, Vec3(-kFar),
                   static_cast<u32>(nodes.size() + 2 * leaves.size() - 1)};
     for (const TreeNode& leaf : leaves) {
-        node.low = lesser(node.low, leaf.low);
-        node.high = greater(node.high, leaf.high);
+        node.low = min(node.low, leaf.low);
+        node.high = max(node.high, leaf.high);
     }
     nodes.push_back(node);
     if (leaves.size() > 1) {
@@ -141,15 +141,14 @@ void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32>
         const std::array<Vec3, 3> p{toVec3(corners[at(0)]), toVec3(corners[at(1)]), toVec3(corners[at(2)])};
         const Vec3 normal = cross(p[1] - p[0], p[2] - p[0]);
         const float longestSquared = largest({squared(p[1] - p[0]), squared(p[2] - p[1]), squared(p[0] - p[2])});
-        if (!(length(normal) > greater(1e-6F * longestSquared, 1e-14F))) {
+        if (!(length(normal) > max(1e-6F * longestSquared, 1e-14F))) {
             continue;
         }
         parts.push_back(partAround(PartKind::Triangle, p, *this));
         const Vec3 front = normal / length(normal);
         for (u32 i = 0; i < 3; ++i) {
-            edges.push_back({u64{lesser(at(i), at(i + 1))} << 32U | greater(at(i), at(i + 1)),
-                             parts.back().firstPoint + i, front,
-                             directionOr(cross(p[(i + 1) % 3] - p[i], front), Vec3(0))});
+            edges.push_back({u64{min(at(i), at(i + 1))} << 32U | max(at(i), at(i + 1)), parts.back().firstPoint + i,
+                             front, directionOr(cross(p[(i + 1) % 3] - p[i], front), Vec3(0))});
         }
     }
     markFolds(edges, points);

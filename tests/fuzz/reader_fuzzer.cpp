@@ -1,10 +1,10 @@
 // A reader may refuse its input with an InputError. Whatever it accepts, a world must load and step.
 
-#include "scenes/import/gltf.h"
-#include "scenes/import/mesh_files.h"
-#include "scenes/playback.h"
-#include "scenes/scene_json.h"
-#include "scenes/snapshot_file.h"
+#include "scenes/io/import/gltf.h"
+#include "scenes/io/import/mesh_files.h"
+#include "scenes/io/json/scene_json.h"
+#include "scenes/io/snapshot/snapshot_file.h"
+#include "scenes/model/playback.h"
 
 namespace {
 

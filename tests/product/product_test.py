@@ -188,7 +188,7 @@ class Scripts(InScratchFolder):
             shutil.copytree(ROOT / folder, self.folder / folder)
         self.output(ROOT / "scripts/check_layers.sh", self.folder)
         for folder, header in [("engine/collision", '"dynamics/contact.h"'), ("app", '"runtime/step.h"'),
-                               ("scenes", "<render/camera.h>"), ("engine/exec", "<glad/gl.h>"), ("app", "<unistd.h>")]:
+                               ("scenes", "<render/passes/camera.h>"), ("engine/exec", "<glad/gl.h>"), ("app", "<unistd.h>")]:
             (self.folder / folder / "stray.h").write_text(f"#include {header}\n")
             done = self.attempt(ROOT / "scripts/check_layers.sh", self.folder)
             self.assertEqual(done.returncode, 1)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/random.h"
+#include "scenes/model/random.h"
 
 namespace scree::test {
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "scenes/files.h"
+#include "scenes/io/files.h"
 
 namespace scree::test {
 

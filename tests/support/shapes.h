@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include "scenes/showcase/kit.h"
+#include "scenes/samples/kit.h"
 
 namespace scree::test {
 

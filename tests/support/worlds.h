@@ -6,7 +6,7 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-#include "scenes/reference_scenes.h"
+#include "scenes/samples/reference_scenes.h"
 #include "scree/device.h"
 #include "scree/world.h"
 

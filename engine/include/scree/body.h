@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 
 namespace scree {
 
@@ -104,8 +105,9 @@ struct Filter {
     friend bool operator==(const Filter&, const Filter&) = default;
 };
 
-/// How a surface reflects light. The first four are physically based; Brushed is Ward's anisotropic model.
-enum class Finish : std::uint8_t { Satin, Matte, Glossy, Metal, Phong, Brushed };
+/// How a surface reflects light. The first four are physically based; Brushed is Ward's anisotropic model. Outline
+/// draws only the edges, so that the wall of a bin hides nothing.
+enum class Finish : std::uint8_t { Satin, Matte, Glossy, Metal, Phong, Brushed, Outline };
 
 /// SI units, Y up, velocities in world space. `position` is the origin of the shape, and `velocity` that of the centre
 /// of mass.
@@ -142,6 +144,9 @@ struct BodyDef {
 
     std::uint8_t materialId = 0;  ///< As Material::id.
     bool events = false;          ///< Asks for the beginnings and ends of its contacts and triggers.
+
+    std::string name{};          ///< For World::findBody. It may be empty, and need not be unique.
+    std::uint64_t userData = 0;  ///< The program's own. Scree only keeps it.
 
     [[nodiscard]] Pose pose() const { return {position, rotation}; }
     [[nodiscard]] Material material() const {

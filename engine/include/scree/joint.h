@@ -48,6 +48,7 @@ struct JointDef {
     float breakTorque = kUnlimited;
     bool collide = false;  ///< Whether the two bodies touch each other.
     bool broken = false;   ///< A broken joint does nothing.
+    std::string name{};    ///< For World::findJoint. It may be empty, and need not be unique.
 
     friend bool operator==(const JointDef&, const JointDef&) = default;
 };

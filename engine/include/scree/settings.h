@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "scree/body.h"
 
@@ -44,6 +45,8 @@ struct WorldDef {
     float bufferScale = 1;
     std::size_t memoryLimit = 0;   ///< Bytes. Zero allows all that the backend has.
     double checkpointSeconds = 3;  ///< Of wall-clock time between copies of the world for World::lastCheckpoint.
+    /// The number of the GPU, as CUDA counts them. Without one, the world takes its creating thread's current device.
+    std::optional<int> device{};
 };
 
 }  // namespace scree

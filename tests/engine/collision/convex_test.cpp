@@ -1,5 +1,5 @@
 #include "collision/parts.h"
-#include "scenes/random.h"
+#include "scenes/model/random.h"
 #include "tests/support/worlds.h"
 
 namespace scree::test {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "scenes/snapshot_file.h"
+#include "scenes/io/snapshot/snapshot_file.h"
 #include "tests/support/errors.h"
 #include "tests/support/shapes.h"
 #include "tests/support/worlds.h"

@@ -1,6 +1,6 @@
-#include "scenes/playing.h"
-#include "scenes/scene_json.h"
-#include "scenes/snapshot_file.h"
+#include "scenes/io/json/scene_json.h"
+#include "scenes/io/save_scene.h"
+#include "scenes/io/snapshot/snapshot_file.h"
 #include "tests/support/errors.h"
 #include "tests/support/worlds.h"
 

@@ -1,4 +1,4 @@
-#include "scenes/snapshot_file.h"
+#include "scenes/io/snapshot/snapshot_file.h"
 #include "scree/worker.h"
 #include "tests/support/eventually.h"
 #include "tests/support/random_bodies.h"

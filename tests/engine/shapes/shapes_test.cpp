@@ -63,7 +63,7 @@ float lowestOf(const BodyDef& body, const BodyState& state) {
     float lowest = kUnlimited;
     const std::shared_ptr<const Model> model = modelOf(body);
     for (const Model::Vertex& vertex : model->vertices) {
-        lowest = lesser(lowest, composePoses({state.position, state.rotation}, {vertex.position, {}}).position.y);
+        lowest = min(lowest, composePoses({state.position, state.rotation}, {vertex.position, {}}).position.y);
     }
     return lowest;
 }

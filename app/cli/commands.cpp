@@ -1,0 +1,41 @@
+#include "app/cli/commands.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "scree/device.h"
+
+namespace scree {
+
+void applyOverrides(const Options& options, Scene& scene) {
+    scene.physics.substeps = options.substeps.value_or(scene.physics.substeps);
+    scene.physics.sleep = options.sleep.value_or(scene.physics.sleep);
+}
+
+Scene loadSceneWith(const Options& options, const std::string& nameOrPath) {
+    Scene scene = loadScene(nameOrPath, options.seed, options.bodies);
+    applyOverrides(options, scene);
+    if (!scene.note.empty()) {
+        fmt::print(stderr, "scree: {}\n", std::exchange(scene.note, {}));
+    }
+    return scene;
+}
+
+std::uint64_t stepsFor(const Options& options, const Scene& scene) {
+    return scene.ending && !options.stepsGiven ? scene.ending->step - scene.snapshot->step : options.steps;
+}
+
+void announceBackend(const Options& options) {
+    if (options.world.backend != BackendChoice::Auto) {
+        return;
+    }
+    const GpuProbe& probe = probeGpu();
+    if (probe.gpu) {
+        fmt::print(stderr, "scree: using CUDA on {}\n", probe.gpu->name);
+    } else {
+        fmt::print(stderr, "scree: using the CPU, because {}\n", probe.whyNot);
+    }
+}
+
+}  // namespace scree

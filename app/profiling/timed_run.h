@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "app/profiling/timings.h"
+#include "scree/world.h"
+
+namespace scree {
+
+struct TimedRun {
+    std::vector<double> stepMilliseconds;  ///< On the host's clock, from one step's completion to the next's.
+    StepTotals totals;
+};
+
+struct RunHooks {
+    /// Given the steps queued so far. Returning false ends the run early.
+    std::function<bool(std::uint64_t)> beforeStep{};
+    std::function<void(const StepRecord&)> afterStep{};
+};
+
+/// Steps flat out. Takes over the world's step listener.
+TimedRun timeSteps(World& world, std::uint64_t steps, const RunHooks& hooks = {});
+
+}  // namespace scree

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/sandbox/desk.h"
+
+namespace scree {
+
+/// The sheet of shortcuts.
+void drawHelp(Desk& desk);
+
+}  // namespace scree

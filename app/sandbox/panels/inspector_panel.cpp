@@ -1,0 +1,121 @@
+#include "app/sandbox/panels/inspector_panel.h"
+
+#include <algorithm>
+#include <array>
+
+#include "app/sandbox/panels/widgets.h"
+#include "scenes/io/json/scene_json.h"
+
+namespace scree {
+namespace {
+
+/// Sends only the field that was edited, since the rest of the body has moved on since it was read.
+template <class T>
+void send(Desk& desk, const Inspected& seen, bool changed, T BodyDef::*field) {
+    if (changed) {
+        desk.director.amend(
+            seen.id, [field, value = seen.body.*field](BodyDef& body) { body.*field = value; }, continuesGesture());
+    }
+}
+
+void drawMotion(Desk& desk, Inspected& seen) {
+    BodyDef& body = seen.body;
+    send(desk, seen, ImGui::DragFloat3("Position", &body.position.x, 0.05F, 0, 0, "%.2f"), &BodyDef::position);
+    tooltip("Drag, or double-click to type");
+    Vec3 degrees = glm::degrees(glm::eulerAngles(toQuat(body.rotation)));
+    const bool turned = ImGui::DragFloat3("Rotation", &degrees.x, 0.5F, 0, 0, "%.0f°");
+    body.rotation = turned ? toRotation(Quat(glm::radians(degrees))) : body.rotation;
+    send(desk, seen, turned, &BodyDef::rotation);
+    if (body.motion != Motion::Static) {
+        send(desk, seen, ImGui::DragFloat3("Velocity", &body.velocity.x, 0.1F, 0, 0, "%.2f"), &BodyDef::velocity);
+        send(desk, seen, ImGui::DragFloat3("Spin", &body.angularVelocity.x, 0.1F, 0, 0, "%.2f"),
+             &BodyDef::angularVelocity);
+    }
+}
+
+void drawMaterial(Desk& desk, Inspected& seen) {
+    BodyDef& body = seen.body;
+    heading("Material");
+    if (ImGui::BeginCombo("Preset", "choose...")) {
+        for (const Substance& substance : kSubstances) {
+            if (ImGui::Selectable(substance.name)) {
+                desk.director.amend(
+                    seen.id,
+                    [&substance](BodyDef& changed) {
+                        substance.applyTo(changed);
+                        changed.mass.reset();
+                    },
+                    false);
+            }
+        }
+        ImGui::EndCombo();
+    }
+    if (body.motion == Motion::Dynamic) {
+        const bool weighed = ImGui::SliderFloat("Mass", &seen.mass, 0.01F, 1e7F, "%.2f kg", kWideRange);
+        body.mass = weighed ? std::optional(seen.mass) : body.mass;
+        send(desk, seen, weighed, &BodyDef::mass);
+    }
+    send(desk, seen, ImGui::SliderFloat("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp),
+         &BodyDef::friction);
+    send(desk, seen, ImGui::SliderFloat("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
+         &BodyDef::restitution);
+    send(desk, seen,
+         choose("Finish", body.finish, std::array{"satin", "matte", "glossy", "metal", "Phong", "brushed (Ward)"}),
+         &BodyDef::finish);
+    Vec3 rgb = partsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
+    const bool painted = ImGui::ColorEdit3("Colour", &rgb.x, ImGuiColorEditFlags_DisplayHex);
+    body.colour = painted ? 0xFF000000U | colourFrom(glm::clamp(rgb, 0.0F, 1.0F) * 255.0F + 0.5F) : body.colour;
+    send(desk, seen, painted, &BodyDef::colour);
+}
+
+void drawContacts(Desk& desk, const Inspected& seen) {
+    constexpr std::size_t kMostListed = 8;
+    heading(fmt::format("Contacts: {}", seen.contacts.size()));
+    std::vector<ContactInfo> contacts = seen.contacts;
+    std::ranges::stable_sort(contacts, std::greater{}, &ContactInfo::force);
+    for (std::size_t i = 0; i < std::min(contacts.size(), kMostListed); ++i) {
+        const BodyId other = contacts[i].bodyA == seen.id ? contacts[i].bodyB : contacts[i].bodyA;
+        if (listItem(fmt::format("body {}", other.index), std::to_string(i))) {
+            desk.director.selections.put(other);
+        }
+        const std::string force = grouped(std::llround(contacts[i].force)) + " N";
+        alignRight(ImGui::CalcTextSize(force.c_str()).x + 1);
+        hint(force);
+    }
+}
+
+}  // namespace
+
+bool drawInspector(Desk& desk) {
+    if (!desk.survey.inspected) {
+        return false;
+    }
+    Inspected& seen = *desk.survey.inspected;
+    const std::string title = fmt::format("Body {}: {} {}###inspector", seen.id.index,
+                                          kMotionNames.at(static_cast<std::size_t>(seen.body.motion)),
+                                          kShapeNames.at(static_cast<std::size_t>(seen.body.shape.type)));
+    bool isOpen = true;
+    if (beginPanel(title.c_str(), {1, 0}, em(kPipelinePanelEms), 0, &isOpen)) {
+        ImGui::PushItemWidth(-em(4.5F));
+        ImGui::Checkbox("Follow (G)", &desk.following);
+        ImGui::SameLine();
+        if (seen.body.motion == Motion::Dynamic) {
+            send(desk, seen, ImGui::Checkbox("Frozen", &seen.body.frozen), &BodyDef::frozen);
+            ImGui::SameLine();
+        }
+        if (ImGui::Button("Remove", {-1, 0})) {
+            desk.director.act(RemoveBody{seen.id});
+        }
+        drawMotion(desk, seen);
+        drawMaterial(desk, seen);
+        drawContacts(desk, seen);
+        ImGui::PopItemWidth();
+    }
+    ImGui::End();
+    if (!isOpen) {
+        desk.select({});
+    }
+    return true;
+}
+
+}  // namespace scree

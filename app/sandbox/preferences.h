@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "render/passes/quality.h"
+
+namespace scree {
+
+/// What the sandbox remembers from one run to the next.
+struct Preferences {
+    std::optional<Quality> quality;  ///< Only if the user chose one.
+    bool flyCamera = false;
+    bool showAllSwitches = false;
+    float toolReach = 1;  ///< These two scale what suits the scene.
+    float toolPower = 1;
+    std::vector<std::string> recentFiles;
+
+    void noteFile(const std::string& path);
+
+    friend bool operator==(const Preferences&, const Preferences&) = default;
+};
+
+/// scree/settings.json under $XDG_CONFIG_HOME, or under ~/.config. Empty if there is neither.
+std::filesystem::path preferencesPath();
+
+/// The defaults if there is no file. Throws InputError for one that cannot be read.
+Preferences loadPreferences(const std::filesystem::path& path);
+void savePreferences(const std::filesystem::path& path, const Preferences& preferences);
+
+}  // namespace scree

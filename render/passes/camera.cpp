@@ -1,0 +1,67 @@
+#include "render/passes/camera.h"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+namespace scree {
+namespace {
+
+constexpr float kNearest = 0.01F;
+constexpr float kFarthest = 1e6F;
+
+}  // namespace
+
+void Camera::orbit(glm::vec2 drag) {
+    constexpr float kRadiansPerHeight = 3.5F;
+    constexpr float kSteepest = 1.55F;
+    yaw_ -= drag.x * kRadiansPerHeight;
+    pitch_ = std::clamp(pitch_ + drag.y * kRadiansPerHeight, -kSteepest, kSteepest);
+}
+
+void Camera::pan(glm::vec2 drag) {
+    target_ += (up() * drag.y - right() * drag.x) * (2 * kTanHalfFov * distance_);
+}
+
+void Camera::zoom(float notches) {
+    distance_ = std::clamp(distance_ * std::pow(0.88F, notches), kNearest, kFarthest);
+}
+
+void Camera::frame(glm::vec3 centre, float radius) {
+    target_ = centre;
+    distance_ = std::clamp(radius / kTanHalfFov, kNearest, kFarthest);
+}
+
+void Camera::aim(float yaw, float pitch) {
+    yaw_ = yaw;
+    pitch_ = pitch;
+}
+
+void Camera::look(glm::vec2 drag) {
+    const glm::vec3 before = eye();
+    orbit(0.5F * drag);
+    target_ += before - eye();
+}
+
+glm::vec3 Camera::directionThrough(glm::vec2 pixel, glm::vec2 size) const {
+    const glm::vec2 slope = (2.0F * pixel - size) * (kTanHalfFov / size.y);
+    return glm::normalize(forward() + right() * slope.x - up() * slope.y);
+}
+
+glm::vec3 Camera::forward() const {
+    return -glm::vec3(std::sin(yaw_) * std::cos(pitch_), std::sin(pitch_), std::cos(yaw_) * std::cos(pitch_));
+}
+
+glm::vec3 Camera::right() const {
+    return {std::cos(yaw_), 0, -std::sin(yaw_)};
+}
+
+glm::mat4 Camera::viewProjection(float aspect) const {
+    glm::mat4 projection(0);
+    projection[0][0] = 1 / (kTanHalfFov * aspect);
+    projection[1][1] = 1 / kTanHalfFov;
+    projection[2][3] = -1;
+    projection[3][2] = nearPlane();
+    return projection * glm::lookAt(glm::vec3(0), forward(), up());
+}
+
+}  // namespace scree

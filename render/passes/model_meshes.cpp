@@ -1,0 +1,58 @@
+#include "render/passes/model_meshes.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace scree {
+namespace {
+
+/// The hull, in the model's mean colour.
+std::optional<Mesh> coarseMeshOf(const Model& model) {
+    constexpr std::size_t kFewTriangles = 400;
+    constexpr float kLargestHull = 1e5F;
+    if (model.triangles.size() < 3 * kFewTriangles || model.bound() > kLargestHull) {
+        return std::nullopt;
+    }
+    std::vector<Float3> points;
+    Vec3 sum(0);
+    for (const Model::Vertex& vertex : model.vertices) {
+        points.push_back(vertex.position);
+        sum += partsOf(vertex.colour);
+    }
+    Model hull = *modelOf(makeHull(points));
+    for (Model::Vertex& vertex : hull.vertices) {
+        vertex.colour =
+            model.vertices[0].colour == 0 ? 0 : 0xFF000000U | colourFrom(sum / static_cast<float>(points.size()));
+    }
+    return Mesh::of(hull);
+}
+
+}  // namespace
+
+void ModelMeshes::keepOnly(const std::shared_ptr<const ModelList>& models) {
+    if (models && std::exchange(models_, models) != models) {
+        const std::set<std::shared_ptr<const Model>> wanted(models->begin(), models->end());
+        std::erase_if(meshes_, [&](const auto& entry) { return !wanted.contains(entry.first); });
+    }
+}
+
+void ModelMeshes::draw(const InstanceSet& instances, ModelBatch batch) {
+    for (u32 i = 0; instances.models && i < instances.models->size(); ++i) {
+        const std::shared_ptr<const Model>& model = (*instances.models)[i];
+        const BatchRange range = instances.rangeAt(slotOfModel(i + 1, batch));
+        if (range.begin == range.end || !model || model->triangles.empty()) {
+            continue;
+        }
+        if (!meshes_.contains(model)) {
+            meshes_.emplace(model, Meshes{Mesh::of(*model), std::nullopt});
+        }
+        Meshes& meshes = meshes_.at(model);
+        if (batch == ModelBatch::Coarse && !meshes.coarse) {
+            meshes.coarse = coarseMeshOf(*model);
+        }
+        (batch == ModelBatch::Coarse && meshes.coarse ? *meshes.coarse : meshes.fine).draw(range);
+    }
+}
+
+}  // namespace scree

@@ -1,0 +1,213 @@
+#include "render/passes/renderer.h"
+#include <array>
+
+namespace scree {
+namespace {
+
+/// As shaders/common.glsl reads it.
+struct Uniforms {
+    glm::mat4 viewProjection;
+    glm::mat4 sunProjection;
+    glm::vec4 toSun;    ///< w: a shadow texel, in metres.
+    glm::vec4 eye;      ///< w: the distance by which the haze is measured.
+    glm::vec4 right;    ///< w: the tangent of half the view's width.
+    glm::vec4 up;       ///< w: the same for its height.
+    glm::vec4 forward;  ///< w: the near plane.
+    std::array<glm::mat4, kMaxCascades> cascades;
+    glm::vec4 cascadeTexels;
+    float pixelsPerRadian;
+    int cascadeCount;
+    glm::vec2 unused;
+};
+
+// Texture units, as in the shaders.
+constexpr GLuint kShadowUnit = 0;
+constexpr GLuint kSourceUnit = 1;
+constexpr GLuint kOcclusionUnit = 2;
+
+void drawInto(GLuint framebuffer, glm::ivec2 size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, size.x, size.y);
+}
+
+void copy(GLuint from, GLuint to, glm::ivec2 size) {
+    glBlitNamedFramebuffer(from, to, 0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+}  // namespace
+
+std::string glRendererName() {
+    return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+Quality automaticQuality() {
+    const std::string name = glRendererName();
+    const bool isSoftware = name.find("pipe") != std::string::npos || name.find("SwiftShader") != std::string::npos;
+    return isSoftware ? Quality::Low : Quality::Medium;
+}
+
+void Renderer::draw(const Shot& shot, const InstanceSet& instances) {
+    if (!targets_ || targets_->size != shot.size || targets_->quality != shot.quality) {
+        targets_.emplace(shot.size, shot.quality);
+    }
+    const Targets& targets = *targets_;
+    modelMeshes_.keepOnly(instances.models);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, instances.buffer);
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_GEQUAL);
+    glClearDepth(0);
+    const std::vector<Cascade> cascades = cascadesOf(shot);
+    for (std::size_t i = 0; i < cascades.size(); ++i) {
+        setUniforms(shot, cascades, i);
+        drawInto(targets.shadowPasses.at(i), glm::ivec2(presetOf(shot.quality).shadowSize));
+        drawShadows(instances);
+    }
+    drawScene(targets, instances);
+    glDisable(GL_DEPTH_TEST);
+    present(targets);
+    glFlush();
+}
+
+void Renderer::drawLines(std::span<const Line> lines) {
+    constexpr GLuint kLineBinding = 1;
+    if (lines.empty()) {
+        return;
+    }
+    glNamedBufferData(lineBuffer_, static_cast<GLsizeiptr>(lines.size_bytes()), lines.data(), GL_STREAM_DRAW);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kLineBinding, lineBuffer_);
+    glEnable(GL_BLEND);
+    glUseProgram(lines_);
+    glBindVertexArray(noVertices_);
+    glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * lines.size()));
+    glDisable(GL_BLEND);
+}
+
+void Renderer::setUniforms(const Shot& shot, std::span<const Cascade> cascades, std::size_t casting) {
+    const InstanceView view = viewOf(shot);
+    Uniforms uniforms{.viewProjection = shot.camera.viewProjection(view.tanHalfWidth / view.tanHalfHeight),
+                      .eye = {view.eye, std::max(shot.camera.distance(), 2 * shot.sceneRadius)},
+                      .right = {view.camera.x, view.tanHalfWidth},
+                      .up = {view.camera.y, view.tanHalfHeight},
+                      .forward = {view.camera.z, shot.camera.nearPlane()},
+                      .pixelsPerRadian = view.pixelsPerRadian,
+                      .cascadeCount = static_cast<int>(cascades.size())};
+    for (int i = 0; i < uniforms.cascadeCount; ++i) {
+        const Cascade& cascade = cascades[i];
+        const auto row = [&](Vec3 axis, float reach, float middle) {
+            return glm::vec4(axis / reach, middle - dot(axis, cascade.centre) / reach);
+        };
+        uniforms.cascades.at(i) =
+            glm::transpose(glm::mat4(row(view.sun.x, cascade.radius, 0), row(view.sun.y, cascade.radius, 0),
+                                     row(view.sun.z, 4 * cascade.radius, 0.5F), glm::vec4(0, 0, 0, 1)));
+        uniforms.cascadeTexels[i] = 2 * cascade.radius / static_cast<float>(presetOf(shot.quality).shadowSize);
+    }
+    uniforms.sunProjection = uniforms.cascades.at(casting);
+    uniforms.toSun = {view.sun.z, uniforms.cascadeTexels[static_cast<int>(casting)]};
+    glNamedBufferData(uniforms_, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_);
+}
+
+void Renderer::drawShadows(const InstanceSet& instances) {
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_CLAMP);  // What is nearer the sun than the map reaches still casts.
+    glUseProgram(boxShadow_);
+    box_.draw(instances.rangeOf(Batch::Box));
+    box_.draw(instances.rangeOf(Batch::BoxShade));
+    drawSpecks(speckShadow_, instances);
+    glUseProgram(modelShadow_);
+    modelMeshes_.draw(instances, ModelBatch::Fine);
+    modelMeshes_.draw(instances, ModelBatch::Coarse);
+    glEnable(GL_CULL_FACE);
+    glUseProgram(roundShadow_);
+    medium_.draw(instances.rangeOf(Batch::RoundFine));
+    for (const Batch batch : {Batch::RoundMedium, Batch::RoundCoarse, Batch::RoundShade}) {
+        coarse_.draw(instances.rangeOf(batch));
+    }
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_CLAMP);
+}
+
+void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
+    drawInto(targets.scenePass, targets.size);
+    glClear(GL_DEPTH_BUFFER_BIT);  // The sky covers whatever nothing else has.
+    glBindTextureUnit(kShadowUnit, targets.shadowMaps);
+    glUseProgram(boxes_);
+    box_.draw(instances.rangeOf(Batch::Box));
+    glUseProgram(models_);
+    modelMeshes_.draw(instances, ModelBatch::Coarse);
+    modelMeshes_.draw(instances, ModelBatch::Fine);
+    glEnable(GL_CULL_FACE);
+    glUseProgram(rounds_);
+    fine_.draw(instances.rangeOf(Batch::RoundFine));
+    medium_.draw(instances.rangeOf(Batch::RoundMedium));
+    coarse_.draw(instances.rangeOf(Batch::RoundCoarse));
+    drawSpecks(specks_, instances);
+
+    const BatchRange planes = instances.rangeOf(Batch::Plane);
+    glUseProgram(ground_);
+    glUniform1ui(kFirstBodyUniform, planes.begin);
+    glBindVertexArray(noVertices_);
+    glDrawArraysInstanced(GL_TRIANGLE_FAN, 0, 6, static_cast<GLsizei>(planes.end - planes.begin));
+    glDisable(GL_CULL_FACE);
+
+    glDepthMask(GL_FALSE);
+    fillTarget(sky_);
+    drawSeeThrough(instances);
+    glDepthMask(GL_TRUE);
+}
+
+void Renderer::drawSeeThrough(const InstanceSet& instances) {
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glUseProgram(glass_);
+    edges_.draw(instances.rangeOf(Batch::Glass));
+    edges_.draw(instances.rangeAt(kTintedBoxes));
+    glUseProgram(tintedBoxes_);
+    box_.draw(instances.rangeAt(kTintedBoxes));
+    glUseProgram(tintedModels_);
+    modelMeshes_.draw(instances, ModelBatch::Tinted);
+    glEnable(GL_CULL_FACE);
+    glUseProgram(tintedRounds_);
+    fine_.draw(instances.rangeAt(kTintedRounds));
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_BLEND);
+}
+
+void Renderer::present(const Targets& targets) const {
+    if (!presetOf(targets.quality).postProcess) {
+        copy(targets.scenePass, 0, targets.size);
+        drawInto(0, targets.size);
+        return;
+    }
+    const bool multisampled = presetOf(targets.quality).samples > 1;
+    if (multisampled) {
+        copy(targets.scenePass, targets.resolvePass, targets.size);
+    }
+    drawInto(targets.distancePass, targets.halfSize());
+    glBindTextureUnit(kSourceUnit, targets.depth);
+    fillTarget(multisampled ? sampledDistances_ : distances_);
+    drawInto(targets.occlusionPass, targets.halfSize());
+    glBindTextureUnit(kSourceUnit, targets.distances);
+    fillTarget(occlusion_);
+    drawInto(0, targets.size);
+    glBindTextureUnit(kSourceUnit, targets.resolved);
+    glBindTextureUnit(kOcclusionUnit, targets.occlusion);
+    fillTarget(multisampled ? composite_ : smoothingComposite_);
+}
+
+void Renderer::drawSpecks(GLuint program, const InstanceSet& instances) const {
+    const BatchRange range = instances.rangeOf(Batch::Speck);
+    glUseProgram(program);
+    glBindVertexArray(noVertices_);
+    glDrawArrays(GL_POINTS, static_cast<GLint>(range.begin), static_cast<GLsizei>(range.end - range.begin));
+}
+
+void Renderer::fillTarget(GLuint program) const {
+    glUseProgram(program);
+    glBindVertexArray(noVertices_);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace scree

@@ -1,0 +1,86 @@
+#pragma once
+
+// What colour a body is drawn in.
+
+#include "exec/math.h"
+#include "scree/frame.h"
+
+namespace scree {
+
+/// The top byte of an opaque instance's colour holds its Finish and these, as shaders/common.glsl reads them.
+inline constexpr u32 kIsSelected = 0x80000000U;
+inline constexpr u32 kOverridesModel = 0x40000000U;
+
+/// Walls tall enough to hide what they hold are drawn as outlines, unless they were given a colour.
+SCREE_HD bool isOutline(Vec3 core, Motion motion, u32 colour) {
+    return colour == 0 && motion == Motion::Static && core.y > 6 && core.y > 4 * min(core.x, core.z) &&
+           max(core.x, core.z) > 3 * min(core.x, core.z);
+}
+
+SCREE_HD bool isTinted(u32 colour) {
+    return colour != 0 && colour >> 24U != 0xFFU;
+}
+
+SCREE_HD Vec3 partsOf(u32 colour) {
+    return {colour >> 16U & 255U, colour >> 8U & 255U, colour & 255U};
+}
+
+SCREE_HD u32 colourFrom(Vec3 parts) {
+    return static_cast<u32>(parts.x) << 16U | static_cast<u32>(parts.y) << 8U | static_cast<u32>(parts.z);
+}
+
+SCREE_HD u32 blendColours(u32 from, u32 to, float share) {
+    return colourFrom(mad(partsOf(to) - partsOf(from), clamp(share, 0.0F, 1.0F), partsOf(from)));
+}
+
+/// From dark blue at 0 through red to pale yellow at 1, rising in brightness all the way.
+SCREE_HD u32 heatColour(float share) {
+    const float place = clamp(share, 0.0F, 1.0F) * 3;
+    if (place < 1) {
+        return blendColours(0x24346EU, 0x9A3A96U, place);
+    }
+    return place < 2 ? blendColours(0x9A3A96U, 0xF2703CU, place - 1) : blendColours(0xF2703CU, 0xFFF3A6U, place - 2);
+}
+
+/// Neighbouring numbers get unlike colours.
+SCREE_HD u32 numberColour(u32 number) {
+    const Vec3 parts = scatterOf(number + 1);
+    return colourFrom(mad(parts - smallest(parts), 190 / max(largest(parts) - smallest(parts), 1e-3F), Vec3(50)));
+}
+
+inline constexpr u32 kMovingColour = 0xF2703CU;
+inline constexpr u32 kRestingColour = 0xF0DC8CU;
+inline constexpr u32 kSleepingColour = 0x5A78A8U;
+
+inline float usualFullScale(Gauge gauge) {
+    return gauge == Gauge::ContactForce ? 300 : 15;
+}
+
+/// `fullScale` is the speed or force that gets the brightest colour. The root spreads the many small values.
+SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
+    if (gauge == Gauge::Island) {
+        return numberColour(static_cast<u32>(value));
+    }
+    if (gauge == Gauge::Sleep) {
+        return value > 1 ? kSleepingColour : blendColours(kMovingColour, kRestingColour, value);
+    }
+    return heatColour(sqrt(value / fullScale));
+}
+
+SCREE_HD u32 colourOf(const FrameBody& body, Gauge gauge, float fullScale) {
+    constexpr u32 kFrost = 0xBFE9FFU;
+    if (isTinted(body.colour)) {
+        return body.colour;
+    }
+    if (gauge != Gauge::None && body.motion == Motion::Dynamic) {
+        return gaugeColour(gauge, body.gauge, fullScale) | kOverridesModel;
+    }
+    const u32 own =
+        body.colour != 0 ? body.colour : usualColour(body.frozen ? Motion::Dynamic : body.motion, body.current.idIndex);
+    if (body.frozen) {
+        return blendColours(own, kFrost, 0.75F) | static_cast<u32>(Finish::Glossy) << 24U | kOverridesModel;
+    }
+    return (own & 0xFFFFFFU) | static_cast<u32>(body.finish) << 24U;
+}
+
+}  // namespace scree

@@ -1,0 +1,168 @@
+#include "render/transfer/transfer.h"
+// CUDA's header wants GL's types, which glad has to define first.
+#include <cuda_gl_interop.h>
+
+#include <array>
+#include <optional>
+
+#include "exec/cuda_memory.h"
+#include "render/transfer/instance_kernels.h"
+#include "render/transfer/instance_scratch.h"
+
+namespace scree {
+namespace {
+
+/// A VBO that CUDA can map.
+class SharedBuffer {
+public:
+    void fit(std::size_t instances) {
+        const std::size_t capacity = capacityFor(instances, capacity_);
+        if (capacity != capacity_) {
+            resource_.reset();
+            capacity_ = 0;
+            glNamedBufferData(buffer_, static_cast<GLsizeiptr>(capacity * sizeof(Instance)), nullptr, GL_DYNAMIC_DRAW);
+            cudaGraphicsResource_t resource = nullptr;
+            SCREE_CUDA(cudaGraphicsGLRegisterBuffer(&resource, buffer_, cudaGraphicsRegisterFlagsWriteDiscard));
+            resource_.reset(resource);
+            capacity_ = capacity;
+        }
+    }
+
+    [[nodiscard]] GLuint name() const { return buffer_; }
+    [[nodiscard]] std::size_t capacity() const { return capacity_; }
+    [[nodiscard]] cudaGraphicsResource_t resource() const { return resource_.get(); }
+
+private:
+    GlBuffer buffer_;
+    CudaOwner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
+    std::size_t capacity_ = 0;
+};
+
+/// Mapping and unmapping can wait on GL, so they stand outside the context's mutex.
+class Mapping {
+public:
+    Mapping(const SharedBuffer& buffer, cudaStream_t stream) : resource_(buffer.resource()), stream_(stream) {
+        SCREE_CUDA(cudaGraphicsMapResources(1, &resource_, stream));
+    }
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
+
+    [[nodiscard]] Instance* instances() const {
+        void* pointer = nullptr;
+        std::size_t bytes = 0;
+        SCREE_CUDA(cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource_));
+        return static_cast<Instance*>(pointer);
+    }
+
+private:
+    cudaGraphicsResource_t resource_;
+    cudaStream_t stream_;
+};
+
+std::string findWhyNoInterop() {
+    std::array<int, 8> devices{};
+    unsigned count = 0;
+    int mine = 0;
+    const cudaError_t status = cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll);
+    cudaGetLastError();
+    SCREE_CUDA(cudaGetDevice(&mine));
+    if (status != cudaSuccess || std::count(devices.begin(), devices.begin() + count, mine) == 0) {
+        return std::string("the window is drawn by ") + reinterpret_cast<const char*>(glGetString(GL_RENDERER)) +
+               ", which shares no memory with the CUDA device";
+    }
+    try {
+        SharedBuffer().fit(1);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+class CudaTransfer final : public InstanceTransfer {
+public:
+    InstanceSet transfer(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath wanted) override {
+        const TransferPath path = pathFor(wanted);
+        return path == TransferPath::Readback ? readBack(frames, view, blend) : writeShared(frames, view, blend, path);
+    }
+
+    [[nodiscard]] TransferPath pathFor(TransferPath wanted) const override {
+        return whyNoInterop_.empty() && wanted != TransferPath::Cpu ? wanted : TransferPath::Readback;
+    }
+    [[nodiscard]] std::string whyNoInterop() const override { return whyNoInterop_; }
+
+private:
+    InstanceSet writeShared(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath path) {
+        // Two VBOs take turns, so that mapping one does not wait for the frame that GL is drawing from the other.
+        SharedBuffer& buffer = shared_.at(frameNumber_++ % shared_.size());
+        const FrameExchange::Lease frame = frames.newest();
+        view.blend = blend(*frame);
+        buffer.fit(frame->bodyCount);
+        InstanceJob job = scratch_.prepare(*frame, view, path == TransferPath::DeviceCopy);
+        {
+            const Mapping mapping(buffer, stream_.get());
+            if (path == TransferPath::Kernel) {
+                job.instances = mapping.instances();
+            }
+            enqueue(job, path == TransferPath::Kernel ? nullptr : mapping.instances());
+        }
+        return finish(buffer.name(), job, *frame);
+    }
+
+    InstanceSet readBack(FrameExchange& frames, InstanceView view, const Blend& blend) {
+        InstanceSet set;
+        {
+            const FrameExchange::Lease frame = frames.newest();
+            view.blend = blend(*frame);
+            if (const std::size_t capacity = capacityFor(frame->bodyCount, hostCapacity_); capacity != hostCapacity_) {
+                host_ = makePinned<Instance>(capacity);
+                hostCapacity_ = capacity;
+            }
+            const InstanceJob job = scratch_.prepare(*frame, view, true);
+            enqueue(job, host_.get());
+            set = finish(plain_, job, *frame);
+        }
+        return uploadInstances(std::move(set), host_.get());
+    }
+
+    InstanceSet finish(GLuint buffer, const InstanceJob& job, const Frame& frame) {
+        SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
+        return {buffer, {ranges_.get(), ranges_.get() + job.rangeCount}, frame.models, frame.step};
+    }
+
+    void enqueue(const InstanceJob& job, Instance* copyTo) {
+        if (rangeCapacity_ < job.rangeCount) {
+            ranges_ = makePinned<BatchRange>(std::size_t{2} * job.rangeCount);
+            rangeCapacity_ = 2 * job.rangeCount;
+        }
+        {
+            const EnqueueLock lock;
+            kernels_(job);
+        }
+        if (copyTo != nullptr) {
+            memory_.copy(copyTo, job.instances, job.bodyCount * sizeof(Instance));
+        }
+        memory_.copy(ranges_.get(), job.ranges, job.rangeCount * sizeof(BatchRange));
+    }
+
+    std::string whyNoInterop_ = findWhyNoInterop();
+    Stream stream_ = makeStream(Priority::Highest);  // Its kernels cut in between the step's.
+    CudaMemory memory_{stream_.get()};
+    InstanceScratch scratch_{memory_};
+    std::function<void(const InstanceJob&)> kernels_ = makeInstanceKernels(stream_.get(), memory_);
+    Pinned<BatchRange> ranges_;
+    u32 rangeCapacity_ = 0;
+    std::array<SharedBuffer, 2> shared_;
+    std::size_t frameNumber_ = 0;
+    GlBuffer plain_;
+    Pinned<Instance> host_;
+    std::size_t hostCapacity_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<InstanceTransfer> makeCudaTransfer() {
+    return std::make_unique<CudaTransfer>();
+}
+
+}  // namespace scree

@@ -1,0 +1,212 @@
+#pragma once
+
+// Turns a frame into instances: interpolated, culled, given a level of detail and sorted into batches. These are
+// stages, so they run on either of the engine's executors.
+
+#include <array>
+
+#include "exec/sort_job.h"
+#include "render/transfer/colours.h"
+
+namespace scree {
+
+/// As shaders/common.glsl reads it.
+struct alignas(16) Instance {
+    Vec3 position;  ///< Relative to the eye.
+    u32 colour;
+    Rotation rotation;
+    Vec3 core;
+    float radius;
+};
+
+/// One draw call each. A "shade" batch is out of view, but may cast a shadow into it. A speck is so small
+/// on screen that a point will do.
+enum class Batch : u32 { Box, BoxShade, RoundFine, RoundMedium, RoundCoarse, RoundShade, Speck, Glass, Plane, Culled };
+inline constexpr u32 kBatches = static_cast<u32>(Batch::Culled);
+
+/// More ranges follow those of the batches: see-through solids, and then three for each model.
+inline constexpr u32 kTintedBoxes = kBatches + 1;
+inline constexpr u32 kTintedRounds = kBatches + 2;
+enum class ModelBatch : u32 { Fine, Coarse, Tinted };
+
+/// `model` is as in FrameBody.
+SCREE_HD u32 slotOfModel(u32 model, ModelBatch batch) {
+    return kTintedRounds - 2 + 3 * model + static_cast<u32>(batch);
+}
+
+struct BatchRange {
+    u32 begin = 0, end = 0;
+};
+
+/// Where the picture is taken from, and what its shadow map covers.
+struct InstanceView {
+    Vec3 eye;
+    Axes camera;  ///< Right, up and forward.
+    float tanHalfWidth, tanHalfHeight;
+    float pixelsPerRadian;
+    Axes sun;           ///< Its z points to the sun.
+    Vec3 shadowCentre;  ///< Relative to the eye.
+    float shadowRadius;
+    float blend;  ///< From the previous pose at 0 to the current at 1.
+    Vec3 cutNormal;
+    float cutOffset;
+    u32 selectedIndex;
+    float fullScale;
+};
+
+struct InstanceJob {
+    const FrameBody* bodies;
+    u32 bodyCount;
+    InstanceView view;
+    u64* count;
+    u32* keys;
+    u32* scratch;
+    u32* order;
+    BatchRange* ranges;
+    Instance* instances;
+    u32 rangeCount;
+    Gauge gauge;
+};
+
+/// Within a batch, higher bodies are drawn first: both the sun and the eye look down, so most later pixels fail early.
+inline constexpr u32 kHeightBands = 19;
+
+SCREE_HD Vec3 placeOf(const FrameBody& body, const InstanceView& view) {
+    const Vec3 now = toVec3(body.current.position);
+    return mad(toVec3(body.previous.position) - now, 1 - view.blend, now - view.eye);
+}
+
+SCREE_HD u32 slotOf(Batch batch) {
+    return static_cast<u32>(batch);
+}
+
+SCREE_HD bool isWall(const FrameBody& body) {
+    return body.shape == ShapeType::Box && body.model == 0 && !body.frozen &&
+           isOutline(toVec3(body.coreHalfExtents), body.motion, body.colour);
+}
+
+SCREE_HD u32 slotOutOfView(const FrameBody& body, float bound, Vec3 place, const InstanceView& view) {
+    const Vec3 lit = abs(view.sun.toLocal(place - view.shadowCentre));
+    if (!(max(lit.x, lit.y) <= view.shadowRadius + bound) || isWall(body) || isTinted(body.colour)) {
+        return slotOf(Batch::Culled);
+    }
+    if (body.model != 0) {
+        return slotOfModel(body.model, bound > 0.05F * view.shadowRadius ? ModelBatch::Fine : ModelBatch::Coarse);
+    }
+    return slotOf(body.shape == ShapeType::Box ? Batch::BoxShade : Batch::RoundShade);
+}
+
+SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel) {
+    constexpr float kSpeckPixels = 3;
+    constexpr float kFinePixels = 22;
+    constexpr float kMediumPixels = 6;
+    const bool isBox = body.shape == ShapeType::Box;
+    if (isTinted(body.colour)) {
+        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Tinted) : (isBox ? kTintedBoxes : kTintedRounds);
+    }
+    if (bound < kSpeckPixels * metresPerPixel) {
+        return slotOf(Batch::Speck);
+    }
+    if (body.model != 0) {
+        return slotOfModel(body.model, bound > kFinePixels * metresPerPixel ? ModelBatch::Fine : ModelBatch::Coarse);
+    }
+    if (isBox) {
+        return slotOf(isWall(body) ? Batch::Glass : Batch::Box);
+    }
+    if (body.radius > kFinePixels * metresPerPixel) {
+        return slotOf(Batch::RoundFine);
+    }
+    return slotOf(body.radius > kMediumPixels * metresPerPixel ? Batch::RoundMedium : Batch::RoundCoarse);
+}
+
+/// The place among the ranges in which the body is drawn.
+SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view) {
+    if (body.shape == ShapeType::Plane) {
+        return slotOf(isTinted(body.colour) ? Batch::Culled : Batch::Plane);
+    }
+    if ((body.motion == Motion::Dynamic || body.frozen) &&
+        dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset) {
+        return slotOf(Batch::Culled);
+    }
+    const float bound = length(toVec3(body.coreHalfExtents)) + body.radius;
+    const Vec3 seen = view.camera.toLocal(place);
+    const auto within = [&](float across, float tanHalf) {
+        return abs(across) <= mad(seen.z, tanHalf, bound * sqrt(mad(tanHalf, tanHalf, 1)));
+    };
+    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight)
+               ? slotInView(body, bound, seen.z / view.pixelsPerRadian)
+               : slotOutOfView(body, bound, place, view);
+}
+
+struct BeginInstances {
+    static constexpr const char* kName = "begin instances";
+    InstanceJob job;
+
+    SCREE_HD void operator()(u32 batch) const {
+        job.ranges[batch] = {};
+        if (batch == 0) {
+            *job.count = job.bodyCount;
+        }
+    }
+};
+
+struct ClassifyBodies {
+    static constexpr const char* kName = "classify bodies";
+    InstanceJob job;
+
+    SCREE_HD void operator()(u32 i) const {
+        const FrameBody body = job.bodies[i];
+        const float height = sqrt(max(body.current.position.y / job.view.shadowRadius, 0.0F));
+        const auto band = static_cast<u32>(clamp((1 - 1.5F * height) * kHeightBands, 0.0F, kHeightBands - 1.0F));
+        job.keys[i] = slotOf(body, placeOf(body, job.view), job.view) * kHeightBands + band;
+    }
+};
+
+struct BodiesByBatch {
+    static constexpr const char* kName = "sort instances";
+    using Item = u32;
+    const u32* keys;
+    u32 rangeCount;
+
+    [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
+    [[nodiscard]] SCREE_HD u64 key(Item body) const { return keys[body]; }
+    [[nodiscard]] SCREE_HD u32 bits() const { return bitWidth(rangeCount * kHeightBands - 1); }
+};
+
+struct WriteInstances {
+    static constexpr const char* kName = "write instances";
+    InstanceJob job;
+
+    SCREE_HD void operator()(u32 i) const {
+        const u32 batch = batchAt(i);
+        if (i == 0 || batchAt(i - 1) != batch) {
+            job.ranges[batch].begin = i;
+        }
+        if (i + 1 == job.bodyCount || batchAt(i + 1) != batch) {
+            job.ranges[batch].end = i + 1;
+        }
+        if (batch == kBatches) {
+            return;
+        }
+        const FrameBody body = job.bodies[job.order[i]];
+        const Quat from = toQuat(body.previous.rotation);
+        const Quat to = toQuat(body.current.rotation);
+        const Quat rotation = unit(from * ((1 - job.view.blend) * signOf(glm::dot(from, to))) + to * job.view.blend);
+        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isTinted(body.colour);
+        job.instances[i] = {placeOf(body, job.view),
+                            colourOf(body, job.gauge, job.view.fullScale) | (isSelected ? kIsSelected : 0),
+                            toRotation(rotation), toVec3(body.coreHalfExtents), body.radius};
+    }
+
+    [[nodiscard]] SCREE_HD u32 batchAt(u32 i) const { return job.keys[job.order[i]] / kHeightBands; }
+};
+
+template <class Executor>
+void buildInstances(Executor& run, const InstanceJob& job) {
+    run.forEach(job.rangeCount, BeginInstances{job});
+    run.forEach(job.bodyCount, ClassifyBodies{job});
+    run.sort(SortJob<BodiesByBatch>{{job.keys, job.rangeCount}, {job.count, job.bodyCount}, job.scratch, job.order});
+    run.forEach(job.bodyCount, WriteInstances{job});
+}
+
+}  // namespace scree

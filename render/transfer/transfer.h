@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "render/gl/gl_objects.h"
+#include "render/transfer/instances.h"
+#include "render/transfer/transfer_path.h"
+
+namespace scree {
+
+/// A VBO of instances, ready to draw.
+struct InstanceSet {
+    GLuint buffer = 0;
+    std::vector<BatchRange> ranges{};
+    std::shared_ptr<const ModelList> models{};
+    std::uint64_t step = 0;
+
+    [[nodiscard]] BatchRange rangeAt(u32 slot) const { return slot < ranges.size() ? ranges[slot] : BatchRange{}; }
+    [[nodiscard]] BatchRange rangeOf(Batch batch) const { return rangeAt(static_cast<u32>(batch)); }
+};
+
+/// Brings the newest frame into a VBO. Use it only on the thread that owns the GL context.
+class InstanceTransfer {
+public:
+    /// Says how far a frame's motion has got, from 0 to 1.
+    using Blend = std::function<float(const Frame&)>;
+
+    InstanceTransfer() = default;
+    InstanceTransfer(const InstanceTransfer&) = delete;
+    InstanceTransfer& operator=(const InstanceTransfer&) = delete;
+    virtual ~InstanceTransfer() = default;
+
+    /// Takes the nearest path to `wanted` that this machine has.
+    virtual InstanceSet transfer(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath wanted) = 0;
+    [[nodiscard]] virtual TransferPath pathFor(TransferPath wanted) const = 0;
+    /// Why CUDA cannot write the VBO; empty if it can.
+    [[nodiscard]] virtual std::string whyNoInterop() const = 0;
+};
+
+std::unique_ptr<InstanceTransfer> makeCpuTransfer();
+std::unique_ptr<InstanceTransfer> makeCudaTransfer();
+
+inline std::unique_ptr<InstanceTransfer> makeTransfer([[maybe_unused]] bool framesOnGpu) {
+#if SCREE_HAS_CUDA
+    if (framesOnGpu) {
+        return makeCudaTransfer();
+    }
+#endif
+    return makeCpuTransfer();
+}
+
+/// Replaces a VBO's contents from host memory. New storage each time lets GL go on drawing from the old.
+inline InstanceSet uploadInstances(InstanceSet set, const Instance* instances) {
+    u32 drawn = 1;
+    for (u32 slot = 0; slot < set.ranges.size(); ++slot) {
+        drawn = max(drawn, slot == kBatches ? 0 : set.ranges[slot].end);
+    }
+    glNamedBufferData(set.buffer, static_cast<GLsizeiptr>(drawn * sizeof(Instance)), instances, GL_STREAM_DRAW);
+    return set;
+}
+
+}  // namespace scree

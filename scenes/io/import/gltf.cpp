@@ -1,0 +1,198 @@
+#include "scenes/io/import/gltf.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include "exec/math.h"
+#include "scenes/io/import/gltf_colliders.h"
+#include "scenes/io/import/mesh_files.h"
+#include "scenes/io/json/json_values.h"
+
+namespace scree {
+namespace {
+
+void readMotion(const GltfValue& motion, const GltfNode& node, BodyDef& body) {
+    const auto orInfinite = [](float value) {
+        if (value == 0) {
+            return kUnlimited;
+        }
+        return value;
+    };
+    const Axes axes = axesOf(toQuat(body.rotation));
+    body.motion = motion["isKinematic"].flag() ? Motion::Kinematic : Motion::Dynamic;
+    for (const auto& [key, velocity] :
+         {std::pair("linearVelocity", &body.velocity), {"angularVelocity", &body.angularVelocity}}) {
+        readIfGiven(motion[key].field(), *velocity);
+        *velocity = toFloat3(axes.toWorld(toVec3(*velocity)));
+    }
+    readIfGiven(motion["gravityFactor"].field(), body.gravityFactor);
+    readIfGiven(motion["inertiaOrientation"].field(), body.inertiaRotation);
+    if (motion["mass"]) {
+        body.mass = orInfinite(motion["mass"].numberOr(0));
+    }
+    Float3 given;
+    if (const GltfValue moments = motion["inertiaDiagonal"]) {
+        readIfGiven(moments.field(), given);
+        body.inertia = {orInfinite(given.x), orInfinite(given.y), orInfinite(given.z)};
+    }
+    if (const GltfValue centre = motion["centerOfMass"]) {
+        readIfGiven(centre.field(), given);
+        body.centreOfMass = toFloat3(axes.toLocal(glm::dmat3(node.world) * glm::dvec3(toVec3(given))));
+    }
+}
+
+JointLimit limitOf(const GltfValue& json) {
+    const bool angular = static_cast<bool>(json["angularAxes"]);
+    if (angular == static_cast<bool>(json["linearAxes"])) {
+        throw InputError(R"(a limit needs either "linearAxes" or "angularAxes")");
+    }
+    unsigned axes = 0;
+    for (const GltfValue& axis : json[angular ? "angularAxes" : "linearAxes"].items()) {
+        axes |= 1U << axis.indexBelow(3);
+    }
+    return {angular,
+            static_cast<std::uint8_t>(axes),
+            json["min"].numberOr(-kUnlimited),
+            json["max"].numberOr(kUnlimited),
+            json["stiffness"].numberOr(kUnlimited),
+            json["damping"].numberOr(0)};
+}
+
+JointDrive driveOf(const GltfValue& json) {
+    const auto isSecond = [&](const char* key, const char* first, const char* second) {
+        const std::optional<JsonField> field = json[key].field();
+        return field && field->choice<int>(keyList(first, second)) == 1;
+    };
+    // A target that is left out is not driven toward.
+    return {isSecond("type", "linear", "angular"),
+            static_cast<std::uint8_t>(json["axis"].indexBelow(3)),
+            json["positionTarget"].numberOr(0),
+            json["velocityTarget"].numberOr(0),
+            json["positionTarget"] ? json["stiffness"].numberOr(0) : 0,
+            json["damping"].numberOr(0),
+            json["maxForce"].numberOr(kUnlimited),
+            isSecond("mode", "force", "acceleration")};
+}
+
+class Importer {
+public:
+    Importer(std::string_view bytes, const std::filesystem::path& folder)
+        : file_(bytes, folder), bodyOf_(file_.nodes.size()) {}
+
+    Scene import() {
+        if (std::ranges::none_of(file_.order,
+                                 [&](std::size_t node) { return static_cast<bool>(file_.nodes[node].physics); })) {
+            const std::shared_ptr<const Model> model = colliders_.modelOf(file_.order, {});
+            scene_ = sceneryOf(model ? *model : Model{});
+        } else {
+            for (const auto& [root, members] : groupNodes()) {
+                atNode(root, [&, &root = root, &members = members] { addBody(root, members); });
+            }
+            for (const std::size_t node : file_.order) {
+                atNode(node, [&] { addJoint(node); });
+            }
+        }
+        scene_.note = fmt::format("{}", fmt::join(file_.warnings, "; "));
+        return std::move(scene_);
+    }
+
+private:
+    template <class Work>
+    void atNode(std::size_t node, const Work& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            const std::string& name = file_.model.nodes[node].name;
+            throw InputError(
+                fmt::format("node {}{}: {}", node, name.empty() ? "" : " (" + excerpt(name) + ")", error.what()));
+        }
+    }
+
+    /// A node with a motion takes its descendants along. Any other with something to show or touch stands alone.
+    std::map<std::size_t, std::vector<std::size_t>> groupNodes() {
+        std::map<std::size_t, std::vector<std::size_t>> groups;
+        std::vector<int> mover(file_.nodes.size(), -1);
+        for (const std::size_t index : file_.order) {
+            atNode(index, [&] {
+                const GltfNode& node = file_.nodes[index];
+                mover[index] =
+                    node.physics["motion"] ? static_cast<int>(index) : (node.parent < 0 ? -1 : mover[node.parent]);
+                if (mover[index] >= 0) {
+                    groups[mover[index]].push_back(index);
+                } else if (node.physics["collider"] || node.physics["trigger"] || file_.model.nodes[index].mesh >= 0) {
+                    groups[index].push_back(index);
+                }
+            });
+        }
+        return groups;
+    }
+
+    /// Whether a collider with no mesh is the stand-in of one next to it, and so should not be drawn.
+    [[nodiscard]] bool standsInForMesh(std::size_t node) const {
+        const auto hasMesh = [&](int other) { return other >= 0 && file_.model.nodes[other].mesh >= 0; };
+        return hasMesh(file_.nodes[node].parent) || std::ranges::any_of(file_.model.nodes[node].children, hasMesh);
+    }
+
+    void addBody(std::size_t root, const std::vector<std::size_t>& members) {
+        const GltfNode& node = file_.nodes[root];
+        BodyDef body{.motion = Motion::Static, .position = node.pose.position, .rotation = node.pose.rotation};
+        if (const GltfValue motion = node.physics["motion"]) {
+            readMotion(motion, node, body);
+        }
+        colliders_.dress(body, members);
+        if (body.motion == Motion::Static && !body.model && body.shape.type != ShapeType::Plane &&
+            (body.trigger || standsInForMesh(root))) {
+            body.model = nothing_;
+        }
+        validate(body);
+        // A joint on a static node belongs to the collider above it, so that it can turn off their collision.
+        if (body.motion != Motion::Static || node.physics["collider"]) {
+            bodyOf_[root] = BodyId{static_cast<std::uint32_t>(scene_.bodies.size()), 0};
+        }
+        scene_.bodies.push_back(std::move(body));
+        scene_.labels.push_back(static_cast<std::uint32_t>(root));
+    }
+
+    void attach(std::size_t node, std::optional<BodyId>& body, Pose& frame) const {
+        for (auto above = static_cast<int>(node); above >= 0 && !body; above = file_.nodes[above].parent) {
+            body = bodyOf_[above];
+        }
+        frame = relativePose(body ? scene_.bodies[body->index].pose() : Pose{}, file_.nodes[node].pose);
+    }
+
+    void addJoint(std::size_t node) {
+        const GltfValue json = file_.nodes[node].physics["joint"];
+        if (!json) {
+            return;
+        }
+        if (!json["connectedNode"] || !json["joint"]) {
+            throw InputError(R"(a joint needs a "connectedNode" and a "joint")");
+        }
+        JointDef joint{.collide = json["enableCollision"].flag()};
+        attach(node, joint.bodyA, joint.frameA);
+        attach(json["connectedNode"].indexBelow(file_.nodes.size()), joint.bodyB, joint.frameB);
+        const GltfValue description = file_.physics["physicsJoints"].at(json["joint"]);
+        std::ranges::transform(description["limits"].items(), std::back_inserter(joint.limits), limitOf);
+        std::ranges::transform(description["drives"].items(), std::back_inserter(joint.drives), driveOf);
+        if (joint.bodyA == joint.bodyB) {
+            file_.warn("a joint within one body is left out");
+            return;
+        }
+        validate(joint);
+        scene_.joints.push_back(std::move(joint));
+    }
+
+    GltfFile file_;
+    GltfColliders colliders_{file_};
+    std::vector<std::optional<BodyId>> bodyOf_;  ///< By node.
+    std::shared_ptr<const Model> nothing_ = std::make_shared<Model>();
+    Scene scene_;
+};
+
+}  // namespace
+
+Scene parseGltf(std::string_view bytes, const std::filesystem::path& folder, std::string_view source) {
+    return naming(source, [&] { return Importer(bytes, folder).import(); });
+}
+
+}  // namespace scree

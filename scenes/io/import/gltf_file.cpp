@@ -1,0 +1,262 @@
+#include "scenes/io/import/gltf_file.h"
+
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include "exec/math.h"
+#include "scenes/io/json/json_text.h"
+#include "scenes/io/snapshot/byte_stream.h"
+
+namespace scree {
+namespace {
+
+std::string_view jsonChunkOf(std::string_view bytes) {
+    ByteReader file(bytes);
+    std::uint32_t version = 0;
+    std::uint32_t length = 0;
+    std::uint32_t chunkLength = 0;
+    file.take(4);
+    file(version, length, chunkLength);
+    if (version != 2) {
+        throw InputError(fmt::format("it is glTF {}, and Scree reads glTF 2", version));
+    }
+    ByteReader(bytes).take(length);
+    file.take(4);
+    const std::string_view json = file.take(chunkLength);
+    if (length > 20 + std::uint64_t{chunkLength}) {  // The parser trusts the next chunk's length a little too far.
+        file(chunkLength);
+        file.take(4 + std::uint64_t{chunkLength});
+    }
+    return json;
+}
+
+/// An extension may be required for its looks, which Scree can do without.
+void checkRequired(const GltfValue& required) {
+    for (const GltfValue& item : required.items()) {
+        const std::string_view name = item.text();
+        const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
+        static constexpr std::array kKnown{"KHR_physics_rigid_bodies",
+                                           "KHR_implicit_shapes",
+                                           "KHR_collision_shapes",
+                                           "KHR_lights_",
+                                           "EXT_lights_",
+                                           "KHR_materials_",
+                                           "KHR_texture_",
+                                           "EXT_texture_",
+                                           "KHR_mesh_quantization"};
+        if (std::ranges::none_of(kKnown, starts)) {
+            throw InputError(fmt::format("it requires the extension {}, which Scree does not read", excerpt(name)));
+        }
+    }
+}
+
+std::string firstLine(const std::string& text) {
+    std::string line = text.substr(0, std::min<std::size_t>(text.find('\n'), 200));
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return c < ' '; }, '?');
+    return line;
+}
+
+/// A picture that cannot be decoded only loses its colours.
+bool loadImage(tinygltf::Image* image, int index, std::string* /*error*/, std::string* warning, int width, int height,
+               const unsigned char* bytes, int size, void* /*user*/) {
+    std::string ignored;
+    if (!tinygltf::LoadImageData(image, index, &ignored, &ignored, width, height, bytes, size, nullptr)) {
+        *warning += fmt::format("image {} cannot be decoded\n", index);
+        image->image.clear();
+    }
+    return true;
+}
+
+glm::dmat4 localOf(const tinygltf::Node& node) {
+    const auto has = [](const std::vector<double>& values, std::size_t count, const char* key) {
+        if (!values.empty() && values.size() != count) {
+            throw InputError(fmt::format("a node's \"{}\" must be a list of {} numbers", key, count));
+        }
+        return !values.empty();
+    };
+    if (has(node.matrix, 16, "matrix")) {
+        return glm::make_mat4(node.matrix.data());
+    }
+    glm::dmat4 local(1);
+    if (has(node.translation, 3, "translation")) {
+        local = glm::translate(local, glm::make_vec3(node.translation.data()));
+    }
+    if (const std::vector<double>& q = node.rotation; has(q, 4, "rotation")) {
+        local *= glm::mat4_cast(glm::normalize(glm::dquat(q[3], q[0], q[1], q[2])));
+    }
+    return has(node.scale, 3, "scale") ? glm::scale(local, glm::make_vec3(node.scale.data())) : local;
+}
+
+/// Splits off the turn. A negative scale of the node's own is not part of it, and nor is any other mirroring.
+void decompose(GltfNode& node, const std::vector<double>& ownScale) {
+    glm::dmat3 axes(node.world);
+    for (int i = 0; i < 3; ++i) {
+        node.scale[i] = glm::length(axes[i]);
+        axes[i] *= ownScale.size() == 3 && ownScale[i] < 0 ? -1 : 1;
+    }
+    const Vec3 y = directionOr(axes[1], directionOr(glm::cross(axes[2], axes[0]), {0, 1, 0}));
+    const Vec3 x = directionOr(cross(y, axes[2]), directionOr(cross(cross(y, axes[0]), y), tangentsOf(y).u));
+    node.pose = {toFloat3(glm::dvec3(node.world[3])), toRotation(unit(glm::quat_cast(glm::mat3(x, y, cross(x, y)))))};
+}
+
+}  // namespace
+
+GltfValue GltfValue::operator[](std::string_view key) const {
+    if (field_) {
+        for (const auto [name, value] : field_->as<simdjson::dom::object>("an object")) {
+            if (name == key) {
+                return GltfValue({name, value});
+            }
+        }
+    }
+    return {};
+}
+
+std::vector<GltfValue> GltfValue::items() const {
+    std::vector<GltfValue> list;
+    if (field_) {
+        for (const simdjson::dom::element item : field_->as<simdjson::dom::array>("a list")) {
+            list.emplace_back(JsonField{field_->key, item});
+        }
+    }
+    return list;
+}
+
+std::size_t GltfValue::indexBelow(std::size_t size) const {
+    if (!field_) {
+        throw InputError("an index is missing");
+    }
+    if (field_->wholeNumber() >= size) {
+        field_->refuse(fmt::format("an index below {}", size));
+    }
+    return field_->wholeNumber();
+}
+
+GltfValue GltfValue::at(const GltfValue& index) const {
+    const auto list = field_ ? std::optional(field_->as<simdjson::dom::array>("a list")) : std::nullopt;
+    const std::size_t place = index.indexBelow(list ? list->size() : 0);
+    return GltfValue({field_.value().key, list.value().at(place).value()});
+}
+
+GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& folder) {
+    // The extensions are read from a parse of their own, since tinygltf drops an empty object such as "motion": {}.
+    constexpr std::size_t kMaxDepth = 64;
+    std::string json(bytes.starts_with("glTF") ? jsonChunkOf(bytes) : bytes);
+    if (json.starts_with("\xEF\xBB\xBF")) {
+        json.erase(0, 3);
+    }
+    if (parser_.allocate(json.size(), kMaxDepth) != simdjson::SUCCESS ||
+        parser_.parse(json).get(root_) != simdjson::SUCCESS) {
+        throw InputError(explainSyntaxError(json));
+    }
+    const GltfValue sqrt({"the file", root_});
+    if (const std::string_view version = root["asset"]["version"].text(); !version.starts_with("2.")) {
+        throw InputError(
+            fmt::format(R"(its "asset" gives the version "{}", and Scree reads glTF 2)", excerpt(version)));
+    }
+    checkRequired(root["extensionsRequired"]);
+    load(bytes, folder);
+    physics = root["extensions"]["KHR_physics_rigid_bodies"];
+    shapes = root["extensions"]["KHR_implicit_shapes"]["shapes"];
+    shapes = shapes ? shapes : root["extensions"]["KHR_collision_shapes"]["shapes"];
+    for (const GltfValue& node : root["nodes"].items()) {
+        nodes.push_back({.physics = node["extensions"]["KHR_physics_rigid_bodies"]});
+    }
+    nodes.resize(model.nodes.size());
+    linkNodes();
+}
+
+void GltfFile::load(std::string_view bytes, const std::filesystem::path& folder) {
+    tinygltf::TinyGLTF loader;
+    loader.SetImageLoader(loadImage, nullptr);
+    const auto isFile = [](const std::string& path, void*) {
+        std::error_code ignored;
+        return std::filesystem::is_regular_file(path, ignored);  // A folder or a device would be read without end.
+    };
+    loader.SetFsCallbacks({isFile, [](const std::string& path, void*) { return path; }, tinygltf::ReadWholeFile,
+                           tinygltf::WriteWholeFile, nullptr});
+    std::string error;
+    std::string warning;
+    const auto size = static_cast<unsigned>(bytes.size());
+    bool loaded = false;
+    try {
+        loaded = bytes.starts_with("glTF")
+                     ? loader.LoadBinaryFromMemory(&model, &error, &warning,
+                                                   reinterpret_cast<const unsigned char*>(bytes.data()), size, folder)
+                     : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, folder);
+    } catch (const std::logic_error& thrown) {
+        error = thrown.what();
+    }
+    if (!loaded) {
+        throw InputError(error.empty() ? "it is not valid glTF" : firstLine(error));
+    }
+    if (!warning.empty()) {
+        warn("a texture is left out (" + firstLine(warning) + ")");
+    }
+    if (!model.animations.empty() || !model.skins.empty()) {
+        warn("its animations and skins are not played");
+    }
+}
+
+void GltfFile::linkNodes() {
+    const auto checked = [&](int node) {
+        if (node < 0 || static_cast<std::size_t>(node) >= nodes.size()) {
+            throw InputError(fmt::format("it names node {}, and has {}", node, nodes.size()));
+        }
+        return static_cast<std::size_t>(node);
+    };
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        for (const int child : model.nodes[i].children) {
+            if (std::exchange(nodes[checked(child)].parent, static_cast<int>(i)) >= 0) {
+                throw InputError(fmt::format("node {} has two parents", child));
+            }
+        }
+    }
+    const bool hasScene = !model.scenes.empty();
+    if (hasScene) {
+        for (const int node :
+             model.scenes[std::clamp<std::size_t>(std::max(model.defaultScene, 0), 0, model.scenes.size() - 1)].nodes) {
+            nodes[checked(node)].inScene = true;
+        }
+    }
+    std::vector<std::size_t> all;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (nodes[i].parent < 0) {
+            all.push_back(i);
+        }
+    }
+    for (std::size_t next = 0; next < all.size(); ++next) {
+        const tinygltf::Node& source = model.nodes[all[next]];
+        GltfNode& node = nodes[all[next]];
+        node.local = localOf(source);
+        node.world = node.parent < 0 ? node.local : nodes[node.parent].world * node.local;
+        node.inScene = node.inScene || !hasScene || (node.parent >= 0 && nodes[node.parent].inScene);
+        decompose(node, source.scale);
+        all.insert(all.end(), source.children.begin(), source.children.end());
+    }
+    if (all.size() != nodes.size()) {
+        throw InputError("its nodes form a loop");
+    }
+    std::ranges::copy_if(all, std::back_inserter(order), [&](std::size_t i) { return nodes[i].inScene; });
+}
+
+const Model& GltfFile::meshOf(std::size_t mesh, const std::vector<double>& weights) {
+    if (mesh >= model.meshes.size()) {
+        throw InputError(fmt::format("it names mesh {}, and has {}", mesh, model.meshes.size()));
+    }
+    const auto key = std::pair(mesh, weights.empty() ? model.meshes[mesh].weights : weights);
+    if (!meshes_.contains(key)) {
+        try {
+            meshes_[key] = readGltfMesh(model, model.meshes[mesh], key.second);
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("mesh {}: {}", mesh, error.what()));
+        }
+    }
+    return meshes_.at(key);
+}
+
+}  // namespace scree

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <deque>
+#include <filesystem>
+#include <glm/mat4x4.hpp>
+#include <set>
+
+#include "scenes/io/json/json_fields.h"
+#include "scree/shapes.h"
+
+namespace scree {
+
+/// A value in an extension. It may be absent, and so then are all its members.
+class GltfValue {
+public:
+    GltfValue() = default;
+    explicit GltfValue(const JsonField& field) : field_(field) {}
+
+    explicit operator bool() const { return field_.has_value(); }
+    GltfValue operator[](std::string_view key) const;
+    [[nodiscard]] std::vector<GltfValue> items() const;
+    /// The item of this list that `index` names.
+    [[nodiscard]] GltfValue at(const GltfValue& index) const;
+    /// The value as a place in a list of that size.
+    [[nodiscard]] std::size_t indexBelow(std::size_t size) const;
+    [[nodiscard]] float numberOr(float otherwise) const { return field_ ? field_->number() : otherwise; }
+    [[nodiscard]] bool flag() const { return field_ && field_->as<bool>("true or false"); }
+    [[nodiscard]] std::string_view text() const { return field_ ? field_->as<std::string_view>("a string") : ""; }
+    [[nodiscard]] const std::optional<JsonField>& field() const { return field_; }
+
+private:
+    std::optional<JsonField> field_;
+};
+
+struct GltfNode {
+    int parent = -1;
+    bool inScene = false;
+    glm::dmat4 local{1}, world{1};
+    Pose pose;            ///< The rigid part of `world`.
+    glm::dvec3 scale{1};  ///< The lengths of its axes.
+    GltfValue physics;
+};
+
+/// A parsed file, with its tree checked and its transforms worked out.
+class GltfFile {
+public:
+    GltfFile(std::string_view bytes, const std::filesystem::path& folder);
+
+    /// The node's mesh with its base colours, in its own frame.
+    const Model& meshOf(std::size_t mesh, const std::vector<double>& weights = {});
+    void warn(std::string warning) { warnings.insert(std::move(warning)); }
+
+    tinygltf::Model model;
+    std::vector<GltfNode> nodes;
+    std::vector<std::size_t> order;  ///< The scene's nodes, each before its children.
+    GltfValue physics, shapes;       ///< The two extensions' objects at the top of the file.
+    std::set<std::string> warnings;
+
+private:
+    void load(std::string_view bytes, const std::filesystem::path& folder);
+    void linkNodes();
+
+    simdjson::dom::parser parser_;
+    simdjson::dom::element root_;
+    std::map<std::pair<std::size_t, std::vector<double>>, Model> meshes_;
+};
+
+Model readGltfMesh(const tinygltf::Model& file, const tinygltf::Mesh& mesh, const std::vector<double>& weights);
+
+}  // namespace scree

@@ -1,0 +1,77 @@
+#include "scree/scene.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "scenes/io/files.h"
+#include "scenes/io/import/gltf.h"
+#include "scenes/io/import/mesh_files.h"
+#include "scenes/io/json/scene_json.h"
+#include "scenes/io/snapshot/snapshot_file.h"
+#include "scenes/io/spelling.h"
+#include "scenes/samples/catalogue.h"
+#include "scree/error.h"
+
+namespace scree {
+
+namespace {
+
+Scene readSceneFile(const std::filesystem::path& path) {
+    const auto endsIn = [&](std::string_view ending) { return sameName(path.extension().string(), ending); };
+    const std::string source = path.string();
+    std::string bytes = readFile(path, endsIn(".scree") ? kMaxSnapshotBytes : kMaxSceneBytes);
+    if (endsIn(".gltf") || endsIn(".glb") || bytes.starts_with("glTF")) {
+        return parseGltf(bytes, path.parent_path(), source);
+    }
+    if (endsIn(".obj")) {
+        return parseObj(bytes, path.parent_path(), source);
+    }
+    if (endsIn(".stl")) {
+        return parseStl(bytes, source);
+    }
+    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source)
+                                                        : parseSceneJson(std::move(bytes), source);
+}
+
+}  // namespace
+
+Scene loadScene(const std::string& nameOrPath, std::uint64_t seed) {
+    return loadScene(nameOrPath, seed, std::nullopt);
+}
+
+Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional<std::uint32_t> bodyCount) {
+    const CatalogueEntry* builtIn = findBuiltIn(nameOrPath);
+    if (bodyCount && (builtIn == nullptr || builtIn->group != SceneGroup::Showcase)) {
+        throw InputError(
+            fmt::format("{} has a fixed number of bodies; only showcase scenes can be scaled", nameOrPath));
+    }
+    if (builtIn != nullptr) {
+        return builtIn->make({seed, bodyCount.value_or(builtIn->bodyCount)});
+    }
+    const std::filesystem::path path(nameOrPath);
+    std::error_code ignored;
+    if (!path.has_parent_path() && !path.has_extension() && !std::filesystem::exists(path, ignored)) {
+        std::vector<std::string_view> names;
+        for (const CatalogueEntry& entry : catalogue()) {
+            names.push_back(entry.name);
+        }
+        throw InputError(
+            fmt::format("there is no scene or file named \"{}\"; the nearest is \"{}\", and `scree list` "
+                        "shows all",
+                        nameOrPath, nearestName(nameOrPath, names)));
+    }
+    Scene scene = readSceneFile(path);
+    const auto takesItsHull = [](const BodyDef& body) {
+        return body.motion == Motion::Dynamic && hasTriangles(body.shape);
+    };
+    if (const auto count = std::ranges::count_if(scene.bodies, takesItsHull); count > 0 && !scene.snapshot) {
+        scene.note += fmt::format("{}warning: a dynamic triangle mesh collides as its convex hull ({} here)",
+                                  scene.note.empty() ? "" : "; ", count);
+    }
+    scene.name = path.filename().string();
+    return scene;
+}
+
+}  // namespace scree

@@ -1,0 +1,84 @@
+#include "scenes/samples/catalogue.h"
+
+#include "scenes/io/spelling.h"
+#include "scenes/samples/reference_scenes.h"
+#include "scenes/samples/showcase.h"
+
+namespace scree {
+namespace {
+
+CatalogueEntry pile(std::string_view name, std::string_view description, std::uint32_t side, std::uint32_t layers,
+                    PileShapes shapes = PileShapes::Boxes) {
+    return {name, description, SceneGroup::Reference, side * side * layers,
+            [=](const SceneOptions& options) { return makePile(side, layers, shapes, options.seed); }};
+}
+
+CatalogueEntry pyramid(std::string_view name, std::string_view description, std::uint32_t base) {
+    return {name, description, SceneGroup::Reference, base * (base + 1) / 2,
+            [=](const SceneOptions&) { return makePyramid(base); }};
+}
+
+CatalogueEntry showcase(std::string_view name, std::string_view description, std::uint32_t bodyCount,
+                        Scene (*build)(const SceneOptions&)) {
+    return {name, description, SceneGroup::Showcase, bodyCount, build};
+}
+
+/// A showcase scene at one size, with sleep off.
+CatalogueEntry pinned(std::string_view name, std::string_view description, std::uint32_t bodyCount,
+                      Scene (*build)(const SceneOptions&)) {
+    return {name, description, SceneGroup::Reference, bodyCount, [=](const SceneOptions& options) {
+                Scene scene = build({options.seed, bodyCount});
+                scene.physics.sleep = false;
+                return scene;
+            }};
+}
+
+}  // namespace
+
+std::span<const CatalogueEntry> catalogue() {
+    static const std::vector<CatalogueEntry> kEntries{
+        showcase("rain", "Boxes, balls and capsules rain on a turning paddle", 20000, makeRain),
+        showcase("rock-slide", "Rocks thunder down a gully and fan out below", 30000, makeRockSlide),
+        showcase("city", "Brick towers under cannon fire", 30000, makeCity),
+        showcase("plank-tower", "A tower of loose planks takes one shot", 12000, makePlankTower),
+        showcase("dominoes", "Spirals of dominoes fall from the centre out", 10000, makeDominoes),
+        showcase("hourglass", "Coloured grains run through a glass neck", 30000, makeHourglass),
+        showcase("galton", "Balls fall through pegs and pile up as a bell curve", 10000, makeGaltonBoard),
+        showcase("drum", "A turning drum mixes two colours", 30000, makeDrum),
+        showcase("conveyors", "Parcels ride round circuits of belts", 10000, makeConveyors),
+        showcase("tornado", "A vortex lifts a field of debris", 30000, makeTornado),
+        showcase("terrain", "Rocks roll into the valleys of a landscape", 64000, makeTerrain),
+        showcase("ragdolls", "Ragdolls tumble down a great stair", 48000, makeRagdolls),
+        showcase("bridge", "Crates land on rope bridges", 2800, makeBridges),
+        showcase("wrecking-ball", "A ball on a chain swings through brick walls", 12000, makeWreckingBall),
+        showcase("wall", "Cannon balls break the mortar of brick walls", 4700, makeBreakableWall),
+        showcase("cars", "Motor-driven cars plough through crates", 5000, makeCars),
+        pile("pile-512", "512 boxes fall into a bin", 8, 8),
+        pile("pile-4k", "4,096 boxes fall into a bin", 16, 16),
+        pile("pile-32k", "32,768 boxes fall into a bin", 32, 32),
+        pile("pile-64k", "64,000 boxes fall into a bin", 40, 40),
+        pile("pile-125k", "125,000 boxes fall into a bin", 50, 50),
+        pile("pile-256k", "256,000 boxes fall into a bin", 80, 40),
+        pile("pile-1m", "1,024,000 boxes fall into a bin", 160, 40),
+        pile("mixed-512", "512 boxes, balls and capsules fall into a bin", 8, 8, PileShapes::Mixed),
+        pile("mixed-64k", "64,000 boxes, balls and capsules fall into a bin", 40, 40, PileShapes::Mixed),
+        {"stacks-64k", "1,600 free-standing columns of 40 boxes", SceneGroup::Reference, 64000,
+         [](const SceneOptions&) { return makeStacks(40, 40); }},
+        pyramid("pyramid-20", "A brick-bond triangle, 20 boxes high", 20),
+        pyramid("pyramid-100", "A brick-bond triangle, 100 boxes high", 100),
+        pinned("rocks-64k", "64,000 hulls of 16 corners on 500,000 triangles", 64000, makeTerrain),
+        pinned("ragdolls-4k", "4,000 ragdolls of 12 bodies on a stair", 48000, makeRagdolls),
+    };
+    return kEntries;
+}
+
+const CatalogueEntry* findBuiltIn(std::string_view name) {
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (sameName(name, entry.name)) {
+            return &entry;
+        }
+    }
+    return nullptr;
+}
+
+}  // namespace scree

@@ -1,0 +1,70 @@
+#pragma once
+
+// What the showcase scenes are built with.
+
+#include <functional>
+
+#include "scenes/model/geometry_kit.h"
+#include "scenes/model/random.h"
+#include "scenes/samples/reference_scenes.h"
+#include "scenes/samples/showcase.h"
+
+namespace scree {
+
+inline constexpr u32 kGlass = 0x50C8E4F0U;
+inline constexpr u32 kSteel = 0xFFB9BEC6U;
+inline constexpr u32 kTimber = 0xFFD9AE74U;
+
+inline float countOf(const SceneOptions& options) {
+    return static_cast<float>(options.bodyCount);
+}
+
+/// Rounded, and at least `least`.
+inline int wholeOf(float value, int least) {
+    return std::max(static_cast<int>(std::lround(value)), least);
+}
+
+/// The same bits everywhere, which std::cbrt does not promise.
+float cubeRoot(float value);
+
+/// The place of item `i` in a row that is centred on zero.
+inline float inRow(int i, int count, float pitch) {
+    return (static_cast<float>(i) - 0.5F * static_cast<float>(count - 1)) * pitch;
+}
+
+u32 mixColours(u32 from, u32 to, float share);
+/// A little lighter or darker.
+u32 varied(u32 colour, Random& random);
+/// Once round the palette as `share` goes from 0 to 1.
+u32 rainbow(float share);
+
+/// Each returns the new body, to be finished by the caller.
+BodyDef& addBody(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour = 0, Quat rotation = {1, 0, 0, 0});
+BodyDef& addFixture(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour = 0, Quat rotation = {1, 0, 0, 0});
+inline ShapeDef boxOf(Vec3 half) {
+    return ShapeDef::box(toFloat3(half));
+}
+/// A capsule from one point to another.
+BodyDef& addRod(Scene& scene, Vec3 from, Vec3 to, float radius, u32 colour);
+
+inline BodyId lastBody(const Scene& scene) {
+    return {static_cast<u32>(scene.bodies.size() - 1), 0};
+}
+
+/// Joins two bodies as they stand, at a point and about an axis in the world.
+JointDef& addJoint(Scene& scene, std::optional<BodyId> a, std::optional<BodyId> b, Vec3 anchor,
+                   std::vector<JointLimit> limits, Vec3 axis = kAlongX);
+
+/// A steel ball that comes down on `target` after `seconds`.
+BodyDef cannonBall(Vec3 from, Vec3 target, float seconds, float radius);
+
+/// Hulls of exactly sixteen corners, no farther than `radius` from their origin.
+std::vector<ShapeDef> makeRocks(int count, float radius, Random& random);
+
+/// Smooth noise from -1 to 1, with features about one unit across.
+float hills(float x, float z, u64 seed);
+
+/// A static square height field about the origin, coloured by its steepness.
+void addLand(Scene& scene, int cells, float spacing, const std::function<float(float, float)>& heightAt);
+
+}  // namespace scree

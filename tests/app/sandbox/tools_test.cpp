@@ -1,0 +1,171 @@
+// The tools, the rewind and files, driven in a real window. What they did is read from the recording.
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include "app/sandbox/preferences.h"
+#include "scenes/model/playback.h"
+#include "tests/support/file_drop.h"
+#include "tests/support/window_fixture.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+class Tools : public Window {
+protected:
+    /// One large box, which the camera puts in the middle of the window.
+    void open() {
+        const std::string scene =
+            workingFolder.write("box.json", R"({"bodies": [{"shape": {"type": "plane"}, "motion": "static"},
+            {"shape": {"type": "box", "half_extents": [1, 1, 1]}, "position": [0, 1, 0]}]})");
+        process = std::make_unique<Process>(
+            sandbox({scene, "--size", "640x480", "--ui-scale", "0.6", "--record", workingFolder / "a.scree"}));
+        ASSERT_TRUE(awaitScene("box.json")) << process->errSoFar();
+        pointAt(kX, kY);
+    }
+
+    void press(const std::string& key) const { xdotool({"key", key, "sleep", "0.3"}); }
+    void tap() const { xdotool({"mousedown", "1", "sleep", "0.1", "mouseup", "1", "sleep", "0.3"}); }
+
+    /// Quits, and plays the recording into `world`.
+    void finish() {
+        report = quit(*process);
+        ASSERT_EQ(report.status, 0) << report.err;
+        recording = loadScene(workingFolder / "a.scree");
+        Playback playback(world, recording);
+        while (playback.step() < recording.ending.value_or(Ending{}).step) {
+            playback.beforeStep(world);
+            world.step();
+        }
+        playback.catchUp(world);
+        EXPECT_EQ(world.hash(), recording.ending.value_or(Ending{}).hash);
+    }
+
+    template <class Kind>
+    [[nodiscard]] std::vector<Kind> done() const {
+        std::vector<Kind> found;
+        for (const Cue& cue : recording.script) {
+            if (const Kind* action = std::get_if<Kind>(&cue.action)) {
+                found.push_back(*action);
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] std::ptrdiff_t filesEndingIn(const std::string& ending) const {
+        return std::ranges::count_if(std::filesystem::directory_iterator(workingFolder.path()),
+                                     [&](const auto& file) { return file.path().extension() == ending; });
+    }
+
+    static constexpr int kX = 320;
+    static constexpr int kY = 230;
+    std::unique_ptr<Process> process;
+    Outcome report;
+    Scene recording;
+    World world{{.backend = BackendChoice::Cpu}};
+};
+
+TEST_F(Tools, ADragAndAnExplosionReplayToTheSameHash) {
+    open();
+    xdotool({"sleep", "0.3", "mousedown", "1", "sleep", "0.3"});
+    for (int move = 1; move <= 4; ++move) {
+        pointAt(kX + 25 * move, kY - 10 * move);
+        xdotool({"sleep", "0.25"});
+    }
+    xdotool({"mouseup", "1"});
+    press("3");
+    tap();
+    finish();
+    EXPECT_GE(done<SetGrab>().size(), 2);
+    EXPECT_FALSE(done<SetGrab>().back().grab);
+    EXPECT_EQ(done<Blast>().size(), 1);
+    EXPECT_GT(glm::distance(vec(world.readBodies()[1].position), {0, 1, 0}), 0.5F);
+    const Outcome replay = runScree({"run", workingFolder / "a.scree"});
+    EXPECT_EQ(replay.status, 0) << replay.err;
+    EXPECT_EQ(replay.field("hash"), '"' + world.hash() + '"');
+}
+
+TEST_F(Tools, EachDoesItsWork) {
+    open();
+    for (const char* key : {"6", "7", "5", "4", "2", "8", "9", "0"}) {
+        press(key);
+        tap();
+    }
+    press("b");
+    finish();
+    ASSERT_EQ(done<FreezeWithin>().size(), 2);
+    EXPECT_TRUE(done<FreezeWithin>()[0].frozen && !done<FreezeWithin>()[1].frozen);
+    EXPECT_FALSE(world.contains(recording.snapshot->ids[1]));
+    const std::vector<AddBodies> added = done<AddBodies>();
+    ASSERT_GE(added.size(), 3);
+    EXPECT_LT(added.front().bodies[0].velocity.y, -5) << "poured";
+    EXPECT_GT(glm::length(vec(added[added.size() - 2].bodies[0].velocity)), 20) << "shot";
+    EXPECT_GE(added.back().bodies.size(), 300) << "spawned";
+    ASSERT_EQ(world.fields().size(), 3);
+    EXPECT_EQ(world.fields()[0].type, FieldType::Attractor);
+    EXPECT_EQ(world.fields()[2].type, FieldType::Wind);
+}
+
+TEST_F(Tools, TheInspectorEditsTheBodyThatWasClicked) {
+    open();
+    xdotool({"sleep", "0.3"});
+    tap();
+    click(519, 34);
+    pointAt(kX, kY);
+    press("Delete");
+    finish();
+    ASSERT_EQ(done<ChangeBody>().size(), 1);
+    EXPECT_TRUE(done<ChangeBody>()[0].body.frozen);
+    EXPECT_EQ(world.bodyCount(), 1);
+}
+
+TEST_F(Tools, RewindAndUndoBringBackWhatWasErased) {
+    open();
+    press("5");
+    xdotool({"sleep", "1"});
+    tap();
+    press("ctrl+z");
+    tap();
+    click(244, 458);
+    finish();
+    EXPECT_EQ(report.field("paused"), "true");
+    EXPECT_EQ(report.number("bodies"), 2);
+    EXPECT_LT(report.number("step"), 40);
+    EXPECT_TRUE(recording.script.empty());
+}
+
+TEST_F(Tools, ADroppedFileOpensAndABrokenOneChangesNothing) {
+    open();
+    ASSERT_TRUE(dropFile(display(), window(), workingFolder.write("100%s.json", R"({"bodies": [{"shape": 5}]})")));
+    ASSERT_TRUE(eventually([&] { return process->errSoFar().find("body 0") != std::string::npos; }));
+    ASSERT_TRUE(awaitScene("box.json"));
+    ASSERT_TRUE(dropFile(display(), window(), dataFile("playground.gltf")));
+    ASSERT_TRUE(awaitScene("playground.gltf")) << process->errSoFar();
+    ASSERT_TRUE(dropFile(display(), window(), dataFile("pyramid.obj")));
+    click(320, 243);
+    finish();
+    ASSERT_EQ(done<AddBodies>().size(), 1);
+    EXPECT_EQ(done<AddBodies>()[0].bodies.back().model->triangles.size(), 18);
+    EXPECT_THAT(loadPreferences(workingFolder / "scree/settings.json").recentFiles,
+                testing::Contains(testing::EndsWith("playground.gltf")));
+}
+
+TEST_F(Tools, KeysSaveAPictureAVideoAndTheWorld) {
+    open();
+    for (const char* key : {"F12", "F10", "v", "x", "F10", "c", "ctrl+s"}) {
+        press(key);
+    }
+    xdotool({"sleep", "0.7", "type", "--delay", "100", "kept"});
+    xdotool({"sleep", "0.4", "keydown", "Return", "sleep", "0.5", "keyup", "Return"});
+    finish();
+    const bool hasFfmpeg = Process({"env", "ffmpeg", "-version"}).wait().status == 0;
+    EXPECT_EQ(filesEndingIn(".mp4"), hasFfmpeg ? 1 : 0);
+    EXPECT_EQ(std::min<std::ptrdiff_t>(filesEndingIn(".png"), 2), hasFfmpeg ? 1 : 2);
+    EXPECT_EQ(report.field("paused"), "false");
+    EXPECT_EQ(loadScene(workingFolder / "kept.scree").bodies.size(), 2);
+    EXPECT_TRUE(loadPreferences(workingFolder / "scree/settings.json").flyCamera);
+}
+
+}  // namespace
+}  // namespace scree::test

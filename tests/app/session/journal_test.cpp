@@ -1,0 +1,188 @@
+#include "app/session/journal.h"
+
+#include <array>
+#include "app/session/cargo.h"
+#include "app/session/survey.h"
+#include "runtime/backend.h"
+#include "scenes/io/snapshot/snapshot_file.h"
+#include "tests/support/shapes.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+class Session : public OnEachBackend {
+protected:
+    void begin(const Scene& scene, const Journal::Limits& limits = {.interval = 25}) {
+        world = std::make_unique<World>(def());
+        journal = Journal(limits);
+        journal.start(*world, scene);
+    }
+
+    /// Notes the hash that each step began with.
+    void play(int steps) {
+        for (; steps > 0; --steps) {
+            hashes[journal.playback().step()] = world->hash();
+            journal.beforeStep(*world);
+            world->enqueueStep();
+        }
+        world->finish();
+    }
+
+    /// Straight down onto a point of the ground.
+    Hands::Outcome stroke(Tool tool, Stroke::Phase phase, float x = 0, float z = 0) {
+        return hands.apply(
+            *world, journal,
+            {phase, tool, {{x, 30, z}}, cut, phase != Stroke::Phase::Begin && (x != 0 || z != 0), 2, 10});
+    }
+
+    void doABitOfEverything() {
+        play(30);
+        stroke(Tool::Grab, Stroke::Phase::Begin);
+        for (int move = 1; move <= 30; ++move) {
+            stroke(Tool::Grab, Stroke::Phase::Hold, 0.1F * static_cast<float>(move));
+            play(1);
+        }
+        stroke(Tool::Grab, Stroke::Phase::End);
+        for (const Tool tool :
+             {Tool::Freeze, Tool::Pour, Tool::Blast, Tool::Vortex, Tool::Release, Tool::Shoot, Tool::Erase}) {
+            stroke(tool, Stroke::Phase::Begin, 1, 1);
+            play(12);
+        }
+        journal.act(*world, PhysicsSettings{.gravity = {1, -5, 0}, .substeps = 8});
+        play(20);
+    }
+
+    static Scene rainyHeap() {
+        Scene scene = menagerie();
+        addBody(scene, cube(0.6F), {0, 7, 0});
+        scene.rain = RainDef{{9, 9, 9}, 2, 30, 20};
+        scene.script = {{40, Blast{{{3, 0, 0}, 2}, 3}}, {60, AddBodies{{{.position = {-5, 6, 0}}}}}, {5000, Blast{}}};
+        return scene;
+    }
+
+    std::unique_ptr<World> world;
+    Journal journal{{}};
+    Hands hands;
+    std::optional<CuttingPlane> cut;
+    std::map<std::uint64_t, std::string> hashes;
+};
+SCREE_INSTANTIATE_FOR_BACKENDS(Session);
+
+TEST_P(Session, AnyStepCanBeReachedAgainBitForBit) {
+    begin(rainyHeap());
+    doABitOfEverything();
+    EXPECT_EQ(journal.gestureSteps().size(), 9);
+    for (const std::uint64_t step : {163, 0, 45, 46, 60, 25, 120, 72, 144}) {
+        journal.seek(*world, step);
+        EXPECT_EQ(world->stepsTaken(), step);
+        EXPECT_EQ(world->hash(), hashes.at(step)) << step;
+    }
+    EXPECT_EQ(journal.lastStep(), 164);
+}
+
+TEST_P(Session, ARecordingReplaysToItsHashOnTheCpu) {
+    begin(rainyHeap());
+    doABitOfEverything();
+    journal.seek(*world, 45);  // In mid-drag: going on must let go.
+    play(30);
+    EXPECT_FALSE(world->grab());
+    EXPECT_EQ(journal.lastStep(), 75);
+    stroke(Tool::Blast, Stroke::Phase::Begin);
+
+    const Scene recording = decodeSnapshot(journal.recording(*world), "a");
+    World other({.backend = BackendChoice::Cpu});
+    Playback playback(other, recording);
+    while (playback.step() < recording.ending.value_or(Ending{}).step) {
+        playback.beforeStep(other);
+        other.step();
+    }
+    playback.catchUp(other);
+    EXPECT_EQ(other.hash(), world->hash());
+    EXPECT_EQ(recording.ending.value_or(Ending{}).hash, world->hash());
+}
+
+TEST_P(Session, UndoTakesBackWholeGestures) {
+    begin({.bodies = onGround({{.position = {0, 0.5F, 0}}})});
+    play(10);
+    const std::string untouched = world->hash();
+    stroke(Tool::Pour, Stroke::Phase::Begin);
+    play(30);
+    stroke(Tool::Pour, Stroke::Phase::Hold, 5);
+    const std::uint32_t poured = world->bodyCount();
+    stroke(Tool::Erase, Stroke::Phase::Begin, 0.45F, 0);
+    EXPECT_LT(world->bodyCount(), poured);
+    EXPECT_TRUE(journal.undo(*world));
+    EXPECT_EQ(world->bodyCount(), poured);
+    EXPECT_TRUE(journal.undo(*world));
+    EXPECT_EQ(world->hash(), untouched);
+    EXPECT_FALSE(journal.undo(*world));
+}
+
+TEST_P(Session, ItKeepsTheLeastSecondsWithinItsBytes) {
+    begin(smallHeap(), {.bytes = 300'000, .leastSeconds = 4, .interval = 5});
+    play(600);
+    EXPECT_LE(journal.bytes(), 300'000);
+    EXPECT_GT(journal.firstStep(), 0);
+    EXPECT_GE(journal.lastStep() - journal.firstStep(), 240);
+    journal.seek(*world, 0);
+    EXPECT_EQ(world->hash(), hashes.at(journal.firstStep()));
+}
+
+TEST_P(Session, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
+    begin(
+        {.bodies = onGround({{.position = {0, 0.5F, 0}},
+                             {.position = {0, 5, 0}},
+                             {.shape = cube(1), .motion = Motion::Static, .position = {0, 9, 0}, .colour = kGlass}})});
+    const auto clickedIndex = [&] {
+        stroke(Tool::Grab, Stroke::Phase::Begin);
+        return stroke(Tool::Grab, Stroke::Phase::End).selection.value_or(std::nullopt).value_or(BodyId{}).index;
+    };
+    EXPECT_EQ(clickedIndex(), 2);
+    cut = CuttingPlane{kAlongY, 3};
+    EXPECT_EQ(clickedIndex(), 1);
+    EXPECT_TRUE(stroke(Tool::Grab, Stroke::Phase::Begin, 8).missed);
+    EXPECT_TRUE(journal.gestureSteps().empty());
+
+    play(20);
+    const Survey survey = takeSurvey(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
+    EXPECT_EQ(survey.inspected.value_or(Inspected{}).mass, 1000);
+    EXPECT_EQ(survey.lines.size(), 2 + 3 * 12);  // A contact's point and normal, and three boxes.
+}
+
+TEST_P(Session, NewcomersAreLiftedOnlyOverWhatIsUnderThem) {
+    begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
+    for (const auto& [x, expected] : {std::pair(0.0F, 10.37F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
+        std::vector<BodyDef> bodies{{.position = {x, 0.5F, 0}}};
+        liftClear(bodies, *world);
+        EXPECT_NEAR(bodies[0].position.y, expected, 0.01F);
+    }
+    const AddBodies cargo = cargoOf(menagerie());
+    EXPECT_EQ(cargo.bodies.size(), 64);
+    EXPECT_EQ(cargo.joints.at(1).bodyA, (BodyId{4, 0}));
+}
+
+TEST_P(Session, GaugesReachTheFrame) {
+    begin({.bodies = onGround({{.position = {0, 0.5F, 0}},
+                               {.position = {0, 1.5F, 0}},
+                               {.position = {5, 0.5F, 0}},
+                               {.position = {9, 900, 0}}})});
+    play(180);
+    const auto read = [&](Gauge gauge) {
+        world->setGauge(gauge);
+        world->publishNow();
+        const FrameExchange::Lease frame = world->frames().newest();
+        std::vector<FrameBody> bodies(frame->bodyCount);
+        (world->onGpu() ? makeCudaBackend() : makeCpuBackend(1))
+            ->memory()
+            .download(bodies.data(), frame->bodies, bodies.size() * sizeof(FrameBody));
+        return std::array{bodies[1].gauge, bodies[2].gauge, bodies[3].gauge, bodies[4].gauge};
+    };
+    EXPECT_NEAR(read(Gauge::Speed)[3], 3 * kG, 0.01F);
+    EXPECT_NEAR(read(Gauge::ContactForce)[0], 3, 0.15F);
+    EXPECT_EQ(read(Gauge::Island), (std::array{1.0F, 1.0F, 3.0F, 4.0F}));
+    EXPECT_EQ(read(Gauge::Sleep), (std::array{2.0F, 2.0F, 2.0F, 0.0F}));
+}
+
+}  // namespace
+}  // namespace scree::test

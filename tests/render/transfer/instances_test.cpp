@@ -1,0 +1,77 @@
+#include <gtest/gtest.h>
+
+#include "exec/cpu_executor.h"
+#include "exec/host_memory.h"
+#include "render/passes/renderer.h"
+#include "render/transfer/instance_scratch.h"
+
+namespace scree::test {
+namespace {
+
+class Instances : public testing::Test {
+protected:
+    /// A body at a place given along the camera's right, up and forward.
+    void add(ShapeType shape, Vec3 seen, Vec3 core = Vec3(0.5F), Motion motion = Motion::Dynamic) {
+        const Transform transform{toFloat3(view.eye + view.camera.toWorld(seen))};
+        const bool isBox = shape == ShapeType::Box;
+        bodies.push_back({transform, transform, isBox ? toFloat3(core) : Float3{}, isBox ? 0 : 0.5F, 0, shape, motion});
+    }
+
+    std::span<const Instance> batch(Batch which) {
+        const InstanceJob job = scratch_.prepare({bodies.data(), static_cast<u32>(bodies.size())}, view, true);
+        buildInstances(executor_, job);
+        const BatchRange range = job.ranges[static_cast<u32>(which)];
+        return {job.instances + range.begin, range.end - range.begin};
+    }
+
+    InstanceView view = viewOf({.size = {1000, 1000}});
+    std::vector<FrameBody> bodies;
+
+private:
+    HostMemory memory_;
+    InstanceScratch scratch_{memory_};
+    CpuExecutor executor_{1};
+};
+
+TEST_F(Instances, AreCulledAndGivenDetailByDistance) {
+    add(ShapeType::Sphere, {0, 0, 10});
+    add(ShapeType::Sphere, {0, 0, 60});
+    add(ShapeType::Capsule, {0, 0, 150});
+    add(ShapeType::Box, {0, 0, 500});
+    add(ShapeType::Sphere, {15, 0, 30});
+    add(ShapeType::Box, {11.8F, 0, 30});  // Its centre is out of view, but not all of it.
+    add(ShapeType::Box, {-15, 0, 30});
+    add(ShapeType::Box, {0, 0, -500});
+    add(ShapeType::Box, {0, 0, 30}, {1, 20, 20}, Motion::Static);
+    add(ShapeType::Plane, {0, 0, -500});
+    for (u32 which = 0; which <= kBatches; ++which) {
+        EXPECT_EQ(batch(static_cast<Batch>(which)).size(), 1) << "batch " << which;
+    }
+}
+
+TEST_F(Instances, InterpolateAlongTheShorterTurn) {
+    add(ShapeType::Box, {0, 0, 30});
+    bodies[0].previous.position.x -= 4;
+    bodies[0].current.rotation = {0, -std::sqrt(0.5F), 0, -std::sqrt(0.5F)};
+    view.blend = 0.5F;
+    const Instance instance = batch(Batch::Box)[0];
+    EXPECT_NEAR(instance.position.x + view.eye.x, bodies[0].current.position.x - 2, 1e-4);
+    EXPECT_NEAR(instance.rotation.y / instance.rotation.w, std::tan(glm::radians(22.5F)), 1e-5);
+}
+
+TEST(Camera, OrbitsAtOneDistanceAndPansWithThePointer) {
+    Camera camera;
+    camera.frame({1, 2, 3}, 5);
+    const float distance = camera.distance();
+    camera.orbit({0.3F, 0.1F});
+    EXPECT_NEAR(glm::distance(camera.eye(), {1, 2, 3}), distance, 1e-4);
+
+    camera.pan({0.25F, 0});
+    const glm::vec4 clip = camera.viewProjection(1) * glm::vec4(glm::vec3(1, 2, 3) - camera.eye(), 1);
+    EXPECT_NEAR(clip.x / clip.w, 0.5, 1e-4);
+    camera.zoom(1);
+    EXPECT_LT(camera.distance(), distance);
+}
+
+}  // namespace
+}  // namespace scree::test

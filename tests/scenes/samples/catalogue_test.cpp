@@ -1,0 +1,49 @@
+#include "scenes/samples/catalogue.h"
+
+#include "scenes/model/rain.h"
+#include "tests/support/errors.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+TEST(Catalogue, ReferenceScenesHaveTheirStatedBodies) {
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (entry.group == SceneGroup::Reference) {
+            const Scene scene = loadScene(std::string(entry.name));
+            EXPECT_EQ(std::ranges::count(scene.bodies, Motion::Dynamic, &BodyDef::motion), entry.bodyCount)
+                << entry.name;
+            EXPECT_FALSE(scene.physics.sleep);
+        }
+    }
+}
+
+TEST(Catalogue, APileIsALatticeOverABin) {
+    const Scene scene = loadScene("pile-64k");
+    EXPECT_EQ(scene.bodies[1].position, (Float3{-39, 41, 0}));
+    EXPECT_EQ(scene.bodies[1].shape, ShapeDef::box({2, 41, 41}));
+    EXPECT_EQ(scene.bodies[5].position, (Float3{-35.1F, 1, -35.1F}));
+    EXPECT_EQ(scene.bodies.back().position, (Float3{35.1F, 71.2F, 35.1F}));
+    EXPECT_NE(loadScene("pile-512", 1).bodies, loadScene("pile-512", 2).bodies);
+}
+
+TEST(Catalogue, SuggestsTheNearestName) {
+    EXPECT_THAT([] { loadScene("pile-46k"); }, failsWith("pile-46k", "the nearest is \"pile-"));
+    EXPECT_THAT([] { loadScene("gone.json"); }, failsWith("gone.json", "No such file"));
+}
+
+TEST(Rain, FillsToItsLimitAndThenRecycles) {
+    World world({.backend = BackendChoice::Cpu});
+    world.reset({}, onGround({}));
+    Rain rain(RainDef{.bodiesPerSecond = 60, .limit = 50});
+    for (int step = 0; step < 120; ++step) {
+        rain.pour(world);
+        world.step();
+        EXPECT_NEAR(world.bodyCount(), 1 + std::min(step, 50), 4);
+    }
+    EXPECT_EQ(world.bodyCount(), 51);
+    EXPECT_GT(world.readBodies().back().id.generation, 0);
+}
+
+}  // namespace
+}  // namespace scree::test

@@ -1,0 +1,246 @@
+// Each scene, at a small size, shows what its description promises.
+
+#include <algorithm>
+#include <numeric>
+
+#include "scenes/model/playback.h"
+#include "tests/support/shapes.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+class Showcase : public testing::Test {
+protected:
+    void open(const std::string& name, std::uint32_t bodies) {
+        scene = loadScene(name, 1, bodies);
+        playback_ = Playback(world, scene);
+        playFor(0);
+    }
+
+    void playFor(int steps) {
+        for (; steps > 0; --steps) {
+            playback_.beforeStep(world);
+            world.enqueueStep();
+        }
+        now = world.describeBodies();
+    }
+
+    /// Over the dynamic bodies: `measure(asItIs, asItWas)`.
+    template <class Measure>
+    float mean(const Measure& measure) const {
+        float sum = 0;
+        float count = 0;
+        for (std::size_t i = 0; i < now.size(); ++i) {
+            if (now[i].motion == Motion::Dynamic) {
+                sum += static_cast<float>(measure(now[i], i < scene.bodies.size() ? scene.bodies[i] : now[i]));
+                ++count;
+            }
+        }
+        return sum / count;
+    }
+
+    [[nodiscard]] float shareMoved(float metres) const {
+        return mean([&](const BodyDef& is, const BodyDef& was) {
+            return glm::distance(vec(is.position), vec(was.position)) > metres;
+        });
+    }
+    [[nodiscard]] float meanFall() const {
+        return mean([](const BodyDef& is, const BodyDef& was) { return was.position.y - is.position.y; });
+    }
+    [[nodiscard]] float shareBelow(float height) const {
+        return mean([&](const BodyDef& is, const BodyDef&) { return is.position.y < height; });
+    }
+    std::ptrdiff_t brokenJoints() { return std::ranges::count(world.describeJoints(), true, &JointDef::broken); }
+
+    void expectJointsToHold(float widestGap) {
+        for (const JointDef& joint : scene.joints) {
+            const auto anchor = [&](std::optional<BodyId> body, const Pose& frame) {
+                return vec((body ? composePoses(now[body->index].pose(), frame) : frame).position);
+            };
+            ASSERT_LT(glm::distance(anchor(joint.bodyA, joint.frameA), anchor(joint.bodyB, joint.frameB)), widestGap);
+        }
+    }
+
+    World world;
+    Scene scene;
+    std::vector<BodyDef> now;
+
+private:
+    Playback playback_;
+};
+
+TEST_F(Showcase, EachScalesWithTheBodyCount) {
+    for (const CatalogueEntry& entry : catalogue()) {
+        for (const std::uint32_t wanted : {1U, 600U, 9000U}) {
+            const Scene made = entry.group == SceneGroup::Showcase ? entry.make({2, wanted}) : Scene{};
+            auto count = static_cast<double>(std::ranges::count(made.bodies, Motion::Dynamic, &BodyDef::motion)) +
+                         (made.rain ? made.rain->limit : 0);
+            for (const Cue& cue : made.script) {
+                count += static_cast<double>(std::get<AddBodies>(cue.action).bodies.size());
+            }
+            if (entry.group == SceneGroup::Showcase) {
+                EXPECT_NEAR(count, wanted, 0.15 * wanted + 60) << entry.name;
+                world.reset(made.physics, made.bodies, made.joints);
+            }
+        }
+    }
+}
+
+TEST_F(Showcase, RainFillsTheRingAndThePaddleStirsIt) {
+    open("rain", 300);
+    playFor(420);
+    EXPECT_GT(now.size(), scene.bodies.size() + 80);
+    EXPECT_GT(mean([](const BodyDef& is, const BodyDef&) {
+                  return is.position.y < 2 && glm::length(vec(is.velocity)) > 0.3F;
+              }),
+              0.1F);
+}
+
+TEST_F(Showcase, RocksSlideDownTheSlope) {
+    open("rock-slide", 150);
+    playFor(420);
+    EXPECT_GT(meanFall(), 7);
+    EXPECT_GT(mean([](const BodyDef& is, const BodyDef& was) { return was.position.x - is.position.x; }), 8);
+}
+
+TEST_F(Showcase, RocksStayOnTheTerrain) {
+    open("terrain", 200);
+    playFor(300);
+    EXPECT_EQ(mean([&](const BodyDef& is, const BodyDef&) {
+                  return world.castRay({is.position}).value_or(RayHit{}).body.index == 0;
+              }),
+              0)
+        << "a rock is under the land";
+    EXPECT_LT(mean([](const BodyDef& is, const BodyDef&) { return glm::length(vec(is.velocity)); }), 0.3F);
+}
+
+TEST_F(Showcase, TheCityStandsUntilTheCannonFires) {
+    open("city", 400);
+    playFor(90);
+    EXPECT_EQ(shareMoved(0.02F), 0);
+    playFor(240);
+    EXPECT_GT(shareMoved(1), 0.3F);
+}
+
+TEST_F(Showcase, ThePlankTowerStandsUntilItIsShot) {
+    open("plank-tower", 500);
+    playFor(180);
+    EXPECT_EQ(shareMoved(0.03F), 0);
+    playFor(240);
+    EXPECT_GT(shareMoved(1), 0.4F);
+}
+
+TEST_F(Showcase, EveryDominoFallsInTurn) {
+    open("dominoes", 200);
+    playFor(60);
+    EXPECT_LT(shareBelow(0.45F), 0.2F);
+    playFor(900);
+    EXPECT_EQ(shareBelow(0.45F), 1);
+}
+
+TEST_F(Showcase, TheHourglassEmptiesIntoItsLowerBulb) {
+    open("hourglass", 400);
+    const float waist = scene.vantage.value_or(Vantage{}).centre.y;
+    playFor(90);
+    EXPECT_GT(shareBelow(waist), 0.02F);
+    EXPECT_LT(shareBelow(waist), 0.5F);
+    playFor(700);
+    EXPECT_EQ(shareBelow(waist), 1);
+    EXPECT_EQ(shareBelow(0.6F), 0);
+}
+
+TEST_F(Showcase, TheGaltonBoardFillsToABellCurve) {
+    open("galton", 500);
+    playFor(1650);
+    EXPECT_EQ(shareBelow(3), 1);
+    const float spread =
+        std::sqrt(mean([](const BodyDef& is, const BodyDef&) { return is.position.x * is.position.x; }));
+    const auto within = [&](float deviations) {
+        return mean([&](const BodyDef& is, const BodyDef&) { return std::abs(is.position.x) < deviations * spread; });
+    };
+    EXPECT_NEAR(mean([](const BodyDef& is, const BodyDef&) { return is.position.x; }), 0, 0.4F);
+    EXPECT_TRUE(spread > 1.4F && spread < 4) << spread;
+    EXPECT_NEAR(within(0.5F), 0.38F, 0.08F);
+    EXPECT_NEAR(within(1), 0.68F, 0.08F);
+    EXPECT_NEAR(within(2), 0.95F, 0.04F);
+}
+
+TEST_F(Showcase, TheDrumLiftsMixesAndHoldsItsLoad) {
+    open("drum", 300);
+    playFor(600);
+    const Vantage axle = scene.vantage.value_or(Vantage{});
+    const float middle = mean([](const BodyDef& is, const BodyDef&) { return is.position.x; });
+    EXPECT_GT(middle, 0.5F);
+    EXPECT_NEAR(
+        mean([&](const BodyDef& is, const BodyDef& was) { return (is.position.x < middle) == (was.position.x < 0); }),
+        0.5F, 0.25F);
+    EXPECT_EQ(mean([&](const BodyDef& is, const BodyDef&) {
+                  return std::hypot(is.position.x, is.position.y - axle.centre.y) < axle.radius / 1.35F;
+              }),
+              1);
+}
+
+TEST_F(Showcase, ConveyorsCarryParcelsRoundTheCorners) {
+    open("conveyors", 150);
+    playFor(600);
+    EXPECT_GT(
+        mean([](const BodyDef& is, const BodyDef& was) { return glm::dot(vec(is.position), vec(was.position)) < 0; }),
+        0.8F);
+    EXPECT_LT(shareBelow(0.4F), 0.03F);
+}
+
+TEST_F(Showcase, TheTornadoLiftsAndWhirls) {
+    open("tornado", 300);
+    playFor(240);
+    EXPECT_LT(meanFall(), -3);
+    EXPECT_GT(
+        mean([](const BodyDef& is, const BodyDef&) { return glm::cross(vec(is.position), vec(is.velocity)).y > 0; }),
+        0.9F);
+}
+
+TEST_F(Showcase, RagdollsGoDownTheStairsInOnePiece) {
+    open("ragdolls", 108);
+    playFor(300);
+    EXPECT_GT(meanFall(), 7);
+    expectJointsToHold(0.01F);
+}
+
+TEST_F(Showcase, TheBridgeBearsItsCrates) {
+    open("bridge", 250);
+    playFor(300);
+    EXPECT_LT(shareBelow(4), 0.2F);
+    EXPECT_GT(meanFall(), 0.5F);
+    expectJointsToHold(0.02F);
+}
+
+TEST_F(Showcase, TheWreckingBallGoesThroughTheWalls) {
+    open("wrecking-ball", 300);
+    playFor(45);
+    EXPECT_LT(shareMoved(0.05F), 0.08F);
+    playFor(180);
+    EXPECT_GT(shareMoved(1), 0.4F);
+    expectJointsToHold(0.01F);
+}
+
+TEST_F(Showcase, TheWallBreaksOnlyWhereItIsHit) {
+    open("wall", 450);
+    playFor(100);
+    EXPECT_EQ(brokenJoints(), 0);
+    playFor(100);
+    EXPECT_GT(brokenJoints(), 10);
+    EXPECT_LT(brokenJoints(), scene.joints.size() / 2);
+}
+
+TEST_F(Showcase, CarsDriveOnTheirWheels) {
+    open("cars", 100);
+    playFor(360);
+    for (const JointDef& axle : scene.joints) {
+        const BodyDef& car = now[axle.bodyA.value_or(BodyId{}).index];
+        EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 2);
+        EXPECT_GT((quat(car.rotation) * kAlongY).y, 0.8F);
+    }
+}
+
+}  // namespace
+}  // namespace scree::test
