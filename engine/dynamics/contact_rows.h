@@ -56,7 +56,7 @@ public:
 
         const Symmetric& k = response_;
         const float coupling = (abs(k.xz) + abs(k.yz)) * radius_;
-        slipMass_ = 1 / (max(greater(k.xx, k.yy) + abs(k.xy), k.zz * radius_ * radius_) + coupling);
+        slipMass_ = 1 / (max(max(k.xx, k.yy) + abs(k.xy), k.zz * radius_ * radius_) + coupling);
         const float uu = k.xx * slipMass_;
         const float vv = k.yy * slipMass_;
         const float uv = k.xy * slipMass_;

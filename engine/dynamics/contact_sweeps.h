@@ -154,7 +154,7 @@ struct SolveContacts : ContactSweep {
         const u32 rounds = isBlow ? settings->impactRounds : 1;
         withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
             const Vec3 normal = frame.contact.patch.normal;
-            const float fleeing = max(greater(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
+            const float fleeing = max(max(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
             const float limit =
                 max(mad(fleeing, -tolerance::kMaxPushSpeed / tolerance::kFleeingSpeed, tolerance::kMaxPushSpeed),
                     tolerance::kLeastPushSpeed);

@@ -121,7 +121,7 @@ struct DecideSleep : SleepStage {
         const IslandLink& root = islands.links[islands.rootOf(slot)];
         const bool isCalm = root.supported != 0 && root.restless * tolerance::kBodiesPerRestless <= root.bodies;
         bodies.rest[slot].hold =
-            max(greater(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & Rest::kLongestHold;
+            max(max(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & Rest::kLongestHold;
         graph.nodes[slot].asleep = isCalm && root.hold == 0 ? 1 : 0;
     }
 };

@@ -64,7 +64,7 @@ SCREE_HD Vec3 select(bool condition, Vec3 a, Vec3 b) {
     return {condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
 }
 SCREE_HD float largest(Vec3 v) {
-    return max(greater(v.x, v.y), v.z);
+    return max(max(v.x, v.y), v.z);
 }
 SCREE_HD float smallest(Vec3 v) {
     return min(min(v.x, v.y), v.z);
@@ -91,7 +91,7 @@ SCREE_HD Vec3 directionOr(Vec3 v, Vec3 otherwise) {
 /// The arctangent of y / x, from -pi to pi, to within 3e-7.
 SCREE_HD float angleOf(float y, float x) {
     constexpr float kQuarter = 1.5707963F;
-    const float ratio = min(abs(x), abs(y)) / max(greater(abs(x), abs(y)), 1e-30F);
+    const float ratio = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-30F);
     // Past tan(pi / 8), count from the diagonal. The series then needs only seven terms.
     const bool isSteep = ratio > 0.41421356F;
     const float t = isSteep ? (ratio - 1) / (ratio + 1) : ratio;

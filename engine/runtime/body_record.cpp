@@ -86,8 +86,8 @@ void boxAround(const BodyDef& body, Surface& surface) {
     }
     // A flat mesh has no thickness to take a margin from.
     const bool isSheet = hasTriangles(body.shape) && body.motion != Motion::Dynamic;
-    surface.core = max(greater(high - centre, centre - low),
-                       Vec3(isSheet ? tolerance::kMaxMargin / tolerance::kMarginShare : 1e-4F));
+    surface.core =
+        max(max(high - centre, centre - low), Vec3(isSheet ? tolerance::kMaxMargin / tolerance::kMarginShare : 1e-4F));
     surface.radius = 0;
 }
 
