@@ -31,6 +31,30 @@ World::Parts::Parts(const WorldDef& def)
       queue(*backend),
       population(*backend, queue, def.bufferScale) {
     queue.removeBrokenBodies = [this] { soundPoses(); };
+    queue.mirrorListener = [this](const MirrorFrame& frame) { deliverMirror(frame); };
+}
+
+void World::Parts::applySwitches(const PipelineSwitches& wanted) {
+    if (wanted.mirror != switches.mirror) {
+        queue.finish();  // The frames on their way belong to the old setting.
+    }
+    std::erase_if(mirrorSubscribers, [](const auto& subscriber) { return subscriber.expired(); });
+    queue.amend([&](auto& orders) {
+        orders.switches = wanted;
+        orders.switches.mirror = wanted.mirror || !mirrorSubscribers.empty();
+    });
+    switches = wanted;
+}
+
+void World::Parts::deliverMirror(const MirrorFrame& frame) const {
+    for (const std::weak_ptr<MirrorListener>& subscriber : mirrorSubscribers) {
+        if (const std::shared_ptr<MirrorListener> listener = subscriber.lock()) {
+            (*listener)(frame);
+        }
+    }
+    if (switches.mirror && mirrorListener) {
+        mirrorListener(frame);
+    }
 }
 
 World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
@@ -113,7 +137,7 @@ void World::setPhysics(const PhysicsSettings& physics) {
 }
 
 void World::setSwitches(const PipelineSwitches& switches) {
-    parts_->queue.amend([&](auto& orders) { orders.switches = switches; });
+    parts_->applySwitches(switches);
 }
 
 void World::setProfiling(bool on) {
@@ -133,7 +157,17 @@ void World::onStep(std::function<void(const StepRecord&)> listener) {
 }
 
 void World::onMirror(std::function<void(const MirrorFrame&)> listener) {
-    parts_->queue.mirrorListener = std::move(listener);
+    parts_->mirrorListener = std::move(listener);
+}
+
+std::shared_ptr<void> World::subscribeToMirror(std::function<void(const MirrorFrame&)> listener) {
+    if (!listener) {
+        throw InputError("a subscription to the mirror needs a listener");
+    }
+    auto handle = std::make_shared<Parts::MirrorListener>(std::move(listener));
+    parts_->mirrorSubscribers.emplace_back(handle);
+    parts_->applySwitches(parts_->switches);
+    return handle;
 }
 
 void World::onBroken(std::function<void(BodyId)> listener) {
@@ -178,7 +212,7 @@ const PhysicsSettings& World::physics() const {
 }
 
 const PipelineSwitches& World::switches() const {
-    return parts_->queue.orders().switches;
+    return parts_->switches;
 }
 
 const std::vector<MaterialPair>& World::materialPairs() const {
@@ -203,6 +237,14 @@ std::uint32_t World::bodyCount() const {
 
 std::uint64_t World::stepsTaken() const {
     return parts_->queue.stepsTaken();
+}
+
+std::uint64_t World::stepsQueued() const {
+    return parts_->queue.stepsQueued();
+}
+
+std::uint64_t World::checkpointSerial() const {
+    return parts_->checkpointSerial;
 }
 
 MemoryUse World::memory() const {

@@ -17,6 +17,8 @@ struct World::Parts {
         std::optional<u64> motionsAtEdit{};
     };
 
+    using MirrorListener = std::function<void(const MirrorFrame&)>;
+
     explicit Parts(const WorldDef& def);
 
     /// Removes the bodies that the next step would, and returns the poses of the rest.
@@ -25,10 +27,17 @@ struct World::Parts {
     void keepCheckpoint(Poses poses);
     /// For the next step to be queued; none without a callback.
     std::vector<Drive> askForDrives();
+    /// Gives the queue these switches, with the mirror on while it has a subscriber.
+    void applySwitches(const PipelineSwitches& wanted);
+    void deliverMirror(const MirrorFrame& frame) const;
 
     double checkpointInterval;
     double nextCheckpoint = 0;
     Checkpoint checkpoint;
+    u64 checkpointSerial = 0;
+    PipelineSwitches switches;  ///< As the caller set them.
+    MirrorListener mirrorListener;
+    std::vector<std::weak_ptr<MirrorListener>> mirrorSubscribers;
     std::function<void(BodyId)> brokenListener;
     std::shared_ptr<HostDriver> hostDriver;  ///< Shared, since its callback may replace it.
     std::unique_ptr<Backend> backend;

@@ -27,6 +27,7 @@ Checkpoint World::Parts::checkpointWith(Poses poses) {
 
 void World::Parts::keepCheckpoint(Poses poses) {
     checkpoint = checkpointWith(std::move(poses));
+    ++checkpointSerial;
     nextCheckpoint = nowMilliseconds() + checkpointInterval;
 }
 

@@ -4,6 +4,9 @@
 namespace scree {
 
 void World::enqueueStep() {
+    if (!parts_->mirrorSubscribers.empty()) {
+        parts_->applySwitches(parts_->switches);  // The last subscriber may have gone.
+    }
     if (nowMilliseconds() >= parts_->nextCheckpoint) {
         parts_->keepCheckpoint(parts_->population.readPoses());
     }

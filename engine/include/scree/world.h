@@ -156,6 +156,8 @@ public:
     void onStep(std::function<void(const StepRecord&)> listener);
     /// Called for each step's mirror frame, in order. The frame is valid during the call.
     void onMirror(std::function<void(const MirrorFrame&)> listener);
+    /// Adds a further listener, which gets every mirror frame whatever the switches say, until the handle is dropped.
+    [[nodiscard]] std::shared_ptr<void> subscribeToMirror(std::function<void(const MirrorFrame&)> listener);
     /// Called for each body that the world removes because its state is no longer finite, or is far out of range.
     void onBroken(std::function<void(BodyId)> listener);
 
@@ -174,6 +176,10 @@ public:
     [[nodiscard]] std::uint32_t bodyCount() const;
     [[nodiscard]] std::uint32_t jointCount() const;
     [[nodiscard]] std::uint64_t stepsTaken() const;
+    /// The steps taken and those in flight. It falls back when a step fails.
+    [[nodiscard]] std::uint64_t stepsQueued() const;
+    /// Rises whenever `lastCheckpoint` is renewed, so that a caller can keep its own state of the same moment.
+    [[nodiscard]] std::uint64_t checkpointSerial() const;
     [[nodiscard]] MemoryUse memory() const;
     [[nodiscard]] bool onGpu() const;
     [[nodiscard]] std::string deviceName() const;
