@@ -11,14 +11,14 @@ add_library(scree_app_core STATIC
   bench/comparison.cpp
   bench/rewind_trial.cpp
   bench/state_quality.cpp
-  session/director.cpp
+  session/session_client.cpp
   cli/divergence.cpp
   sandbox/preferences.cpp
-  session/cargo.cpp
-  session/hands.cpp
+  session/scene_merge.cpp
+  session/tool_controller.cpp
   session/journal.cpp
-  session/survey.cpp
-  session/staging.cpp
+  session/inspection.cpp
+  session/camera_framing.cpp
   profiling/timed_run.cpp
   profiling/timeline.cpp
   profiling/timings.cpp)
@@ -31,40 +31,40 @@ add_executable(scree
   ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
   bench/library_trial.cpp
-  capture/cinema.cpp
+  capture/capture.cpp
   cli/commands.cpp
   cli/completion.cpp
-  sandbox/controls.cpp
-  sandbox/desk.cpp
-  sandbox/gui.cpp
+  sandbox/tools/keyboard_input.cpp
+  sandbox/ui_state.cpp
+  sandbox/window/gui.cpp
   cli/info_command.cpp
   cli/main.cpp
   cli/man_page.cpp
   cli/options.cpp
-  sandbox/panels/file_dialog.cpp
-  sandbox/panels/files_tab.cpp
-  sandbox/panels/help_panel.cpp
+  sandbox/panels/dialogs/file_dialog.cpp
+  sandbox/panels/tabs/files_tab.cpp
+  sandbox/panels/dialogs/help.cpp
   sandbox/panels/inspector_panel.cpp
-  sandbox/panels/kernel_panel.cpp
-  sandbox/panels/notice_panel.cpp
-  sandbox/panels/pipeline_panel.cpp
-  sandbox/panels/rescue_panel.cpp
-  sandbox/panels/scene_panel.cpp
-  sandbox/panels/scenery_panel.cpp
-  sandbox/panels/spawn_tab.cpp
-  sandbox/panels/timeline_panel.cpp
-  sandbox/panels/tool_bar.cpp
-  sandbox/panels/view_tab.cpp
-  sandbox/panels/widgets.cpp
-  sandbox/panels/world_tab.cpp
-  sandbox/pointer.cpp
+  sandbox/panels/profiling/kernel_panel.cpp
+  sandbox/panels/dialogs/notices.cpp
+  sandbox/panels/profiling/pipeline_panel.cpp
+  sandbox/panels/dialogs/rescue.cpp
+  sandbox/panels/tabs/scene_panel.cpp
+  sandbox/panels/dialogs/scenery.cpp
+  sandbox/panels/tabs/spawn_tab.cpp
+  sandbox/panels/profiling/timeline_panel.cpp
+  sandbox/tools/tool_bar.cpp
+  sandbox/panels/tabs/view_tab.cpp
+  sandbox/window/widgets.cpp
+  sandbox/panels/tabs/world_tab.cpp
+  sandbox/tools/mouse_input.cpp
   cli/render_command.cpp
   cli/run_command.cpp
   sandbox/sandbox.cpp
   cli/sandbox_command.cpp
   cli/verify_command.cpp
   capture/video_writer.cpp
-  sandbox/window.cpp)
+  sandbox/window/window.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
 target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_HEADERS} ${SCREE_IMGUI_BACKENDS})

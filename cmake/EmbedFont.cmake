@@ -8,7 +8,7 @@ function(scree_embed_font output)
     string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
   endif()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "app/sandbox/gui.h"
+#include "app/sandbox/window/gui.h"
 
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 std::string_view scree::uiFont() {

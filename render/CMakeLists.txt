@@ -14,7 +14,7 @@ add_library(scree_render STATIC
   gl/program.cpp
   passes/renderer.cpp
   gl/screenshot.cpp
-  passes/shot.cpp
+  passes/viewport.cpp
   gl/targets.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/shader_sources.cpp)
 if(SCREE_HAS_CUDA)

@@ -10,7 +10,7 @@ void main() {
     vec3 lean = max(1.0 - (inset - min(inset.x, min(inset.y, inset.z))) / bevel, 0.0);
     vec3 normal = rotate(body.rotation, normalize(sign(local) * lean * lean));
     vec3 position = body.position + rotate(body.rotation, local * body.core);
-#ifdef TINTED
+#ifdef TRANSLUCENT
     colour = shadeGlass(position, normal, body.colour);
 #else
     float edge = 1.0 - 0.22 * (lean.x + lean.y + lean.z - 1.0);

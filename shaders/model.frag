@@ -10,7 +10,7 @@ void main() {
     vec3 facet = normalize(cross(dFdx(position), dFdy(position)));
     vec3 normal = dot(givenNormal, givenNormal) > 0.01 ? normalize(givenNormal) : facet;
     normal = dot(normal, facet) < 0.0 ? -normal : normal;
-#ifdef TINTED
+#ifdef TRANSLUCENT
     colour = shadeGlass(position, normal, body.colour);
 #else
     vec3 grain = cross(rotate(body.rotation, vec3(0.01, 1, 0)), position - body.position);

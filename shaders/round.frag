@@ -7,7 +7,7 @@ void main() {
     Instance body = instances[bodyIndex];
     vec3 own = normalize(local);
     vec3 normal = rotate(body.rotation, own);
-#ifdef TINTED
+#ifdef TRANSLUCENT
     colour = shadeGlass(position, normal, body.colour);
 #else
     // A pale band shows a ball's spin.

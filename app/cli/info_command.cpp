@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/profiling/timed_run.h"
-#include "app/sandbox/window.h"
+#include "app/sandbox/window/window.h"
 #include "render/passes/renderer.h"
 #include "scree/device.h"
 

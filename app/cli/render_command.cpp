@@ -2,7 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/json_object.h"
 #include "app/cli/progress_bar.h"
-#include "app/session/staging.h"
+#include "app/session/camera_framing.h"
 #include "platform/interrupt.h"
 #include "render/gl/headless_context.h"
 #include "render/passes/renderer.h"
@@ -12,17 +12,17 @@
 namespace scree {
 namespace {
 
-Shot shotFor(const Options& options, const Scene& scene) {
-    const Staging staging = stagingOf(scene);
+Viewport viewportFor(const Options& options, const Scene& scene) {
+    const CameraFraming framing = framingOf(scene);
     // With no frame time to keep, a GPU can afford the best.
     const Quality usual = automaticQuality() == Quality::Low ? Quality::Medium : Quality::High;
-    Shot shot{.size = {options.width, options.height},
-              .quality = options.quality.value_or(usual),
-              .sceneRadius = staging.radius,
-              .fullScale = usualFullScale(options.gauge)};
-    shot.camera.aim(staging.yaw, staging.pitch);
-    shot.camera.frame(staging.centre, staging.radius);
-    return shot;
+    Viewport viewport{.size = {options.width, options.height},
+                      .quality = options.quality.value_or(usual),
+                      .sceneRadius = framing.radius,
+                      .fullScale = usualFullScale(options.gauge)};
+    viewport.camera.aim(framing.yaw, framing.pitch);
+    viewport.camera.frame(framing.centre, framing.radius);
+    return viewport;
 }
 
 }  // namespace
@@ -48,12 +48,13 @@ ExitStatus renderCommand(const Options& options) {
     world.setGauge(options.gauge);
     Renderer renderer;
     const std::unique_ptr<InstanceTransfer> transfer = makeTransfer(world.onGpu());
-    const Shot shot = shotFor(options, scene);
+    const Viewport viewport = viewportFor(options, scene);
     const auto takePicture = [&] {
         world.publishNow();
-        renderer.draw(shot, transfer->transfer(
-                                world.frames(), viewOf(shot), [](const Frame&) { return 1.0F; }, options.transfer));
-        return capture(size);
+        renderer.draw(viewport, transfer->transfer(
+                                    world.frames(), instanceViewOf(viewport), [](const Frame&) { return 1.0F; },
+                                    options.transfer));
+        return readBackBuffer(size);
     };
 
     std::uint64_t taken = 0;
@@ -77,7 +78,7 @@ ExitStatus renderCommand(const Options& options) {
     JsonObject report;
     report.add("backend", world.onGpu() ? "cuda" : "cpu")
         .add("renderer", glRendererName())
-        .add("quality", presetOf(shot.quality).name);
+        .add("quality", presetOf(viewport.quality).name);
     report.add("bodies", world.bodyCount()).add("steps", taken).add("frames", video ? video->frames() : 1);
     fmt::print("{}\n", report.add("hash", world.hash()).text());
     return wasInterrupted() ? kFailure : kSuccess;

@@ -12,16 +12,16 @@ namespace {
 
 JsonObject reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<const double> frameTimes,
                     double milliseconds) {
-    const Desk& desk = sandbox.desk();
+    const UiState& ui = sandbox.ui();
     const WorkerStatus status = sandbox.totals();
     JsonObject report;
-    report.add("backend", desk.director.worker().onGpu() ? "cuda" : "cpu");
-    report.add("transfer", reportName(desk.transfer.pathFor(desk.wantedPath)));
-    report.add("scene", desk.staging.name).add("bodies", status.bodies).add("frames", frameTimes.size());
+    report.add("backend", ui.session.worker().onGpu() ? "cuda" : "cpu");
+    report.add("transfer", reportName(ui.transfer.pathFor(ui.wantedPath)));
+    report.add("scene", ui.framing.name).add("bodies", status.bodies).add("frames", frameTimes.size());
     report.add("steps", status.totalSteps - before.totalSteps);
     report.add("frame_median_ms", median(frameTimes)).add("frame_p99_ms", percentile(frameTimes, 0.99));
     report.add("real_time_factor", 1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds);
-    report.add("quality", presetOf(desk.shot.quality).name).add("overlap", status.switches.overlap);
+    report.add("quality", presetOf(ui.viewport.quality).name).add("overlap", status.switches.overlap);
     return report.add("paused", status.pacing.paused).add("step", status.step);
 }
 
@@ -30,7 +30,7 @@ void awaitWorker(Sandbox& sandbox) {
     do {
         sandbox.frame();
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    } while (sandbox.desk().status.busy && !sandbox.isClosing() && !wasInterrupted());
+    } while (sandbox.ui().status.busy && !sandbox.isClosing() && !wasInterrupted());
 }
 
 }  // namespace
@@ -49,29 +49,29 @@ ExitStatus sandboxCommand(const Options& options) {
     const auto isOpen = [&] { return !sandbox.isClosing() && !wasInterrupted(); };
 
     if (!named) {
-        applyOverrides(options, named.emplace(openingScene(sandbox.desk(), options.seed)));
+        applyOverrides(options, named.emplace(openingScene(sandbox.ui(), options.seed)));
     }
-    sandbox.desk().director.replace(std::move(*named));
+    sandbox.ui().session.replace(std::move(*named));
     if (options.failAtStep) {
-        sandbox.desk().director.failAtStep(*options.failAtStep);
+        sandbox.ui().session.failAtStep(*options.failAtStep);
     }
-    sandbox.desk().director.worker().advance(options.warmup);
+    sandbox.ui().session.worker().advance(options.warmup);
     awaitWorker(sandbox);
 
     const WorkerStatus before = sandbox.totals();
     const double begun = nowMilliseconds();
-    sandbox.desk().director.worker().setPacing({.flatOut = options.flatOut, .budget = options.budget});
+    sandbox.ui().session.worker().setPacing({.flatOut = options.flatOut, .budget = options.budget});
     std::vector<double> frameTimes;
     while (isOpen() && frameTimes.size() != options.frames) {
         if (sandbox.frame()) {
-            frameTimes.push_back(sandbox.desk().history.frames.back().milliseconds);
+            frameTimes.push_back(sandbox.ui().history.frames.back().milliseconds);
         }
     }
     const JsonObject report = reportOf(sandbox, before, frameTimes, nowMilliseconds() - begun);
 
     sandbox.close();
     if (!options.record.empty()) {
-        sandbox.desk().director.saveRecording(options.record);
+        sandbox.ui().session.saveRecording(options.record);
     }
     if (screenshot) {
         std::string png;
@@ -82,12 +82,12 @@ ExitStatus sandboxCommand(const Options& options) {
         screenshot->commit();
     }
     // What the user asked for last, such as a save, must not be dropped with the worker.
-    for (std::string& notice : sandbox.desk().director.finish()) {
-        sandbox.desk().tell(std::move(notice), true);
+    for (std::string& notice : sandbox.ui().session.finish()) {
+        sandbox.ui().notify(std::move(notice), true);
     }
     fmt::print("{}\n", report.text());
     // With nobody watching, the exit status is the only way to say that something went wrong.
-    const std::vector<Notice>& notices = sandbox.desk().notices;
+    const std::vector<Notice>& notices = sandbox.ui().notices;
     return options.frames && std::ranges::any_of(notices, &Notice::isError) ? kFailure : kSuccess;
 }
 

@@ -4,13 +4,10 @@
 #include <imgui.h>
 
 #include <utility>
-#include "app/sandbox/controls.h"
-#include "app/sandbox/panels/help_panel.h"
+#include "app/sandbox/panels/dialogs/dialogs.h"
 #include "app/sandbox/panels/inspector_panel.h"
-#include "app/sandbox/panels/notice_panel.h"
-#include "app/sandbox/panels/rescue_panel.h"
-#include "app/sandbox/panels/scenery_panel.h"
-#include "app/sandbox/panels/tool_bar.h"
+#include "app/sandbox/tools/keyboard_input.h"
+#include "app/sandbox/tools/tool_bar.h"
 
 namespace scree {
 
@@ -18,23 +15,24 @@ Sandbox::Sandbox(const Options& options)
     : def_(options.world),
       window_({options.width, options.height}, Window::Visibility::Shown),
       gui_(window_, options.uiScale),
-      stage_(std::make_unique<Stage>(def_, options.transfer)) {
+      backend_(std::make_unique<BackendState>(def_, options.transfer)) {
     Window::setVsync(!options.frames);
     if (!options.frames) {  // A measurement must not depend on who runs it.
         try {
             const std::filesystem::path path = preferencesPath();
-            desk().preferences = keptPreferences_ = loadPreferences(path);
+            ui().preferences = keptPreferences_ = loadPreferences(path);
             preferencesPath_ = path;
         } catch (const InputError& error) {
-            desk().tell(fmt::format("{} is left as it is, and not used: {}", preferencesPath().string(), error.what()),
+            ui().notify(fmt::format("{} is left as it is, and not used: {}", preferencesPath().string(), error.what()),
                         true);
         }
     }
-    desk().shot.quality = options.quality.value_or(desk().preferences.quality.value_or(automaticQuality()));
-    desk().spawnOrder.count = affordableBodies(desk(), 5000);
-    desk().setGauge(options.gauge);
-    desk().showTimeline = desk().showKernels = options.timeline;
-    if (const std::string why = stage_->transfer->whyNoInterop(); stage_->director.worker().onGpu() && !why.empty()) {
+    ui().viewport.quality = options.quality.value_or(ui().preferences.quality.value_or(automaticQuality()));
+    ui().spawnOrder.count = affordableBodies(ui(), 5000);
+    ui().setGauge(options.gauge);
+    ui().showTimeline = ui().showKernels = options.timeline;
+    if (const std::string why = backend_->transfer->whyNoInterop();
+        backend_->session.worker().onGpu() && !why.empty()) {
         fmt::print(stderr, "scree: transforms go through the host, because {}\n", why);
     }
 }
@@ -42,43 +40,43 @@ Sandbox::Sandbox(const Options& options)
 bool Sandbox::frame(std::string* png) {
     const Input input = window_.poll();
     hearFromWorker();
-    desk().shot.size = window_.size();
-    if (desk().shot.size.x == 0) {
+    ui().viewport.size = window_.size();
+    if (ui().viewport.size.x == 0) {
         lastFrameEnd_ = nowMilliseconds();
         return false;
     }
     const auto seconds =
-        static_cast<float>(desk().history.frames.empty() ? 0 : desk().history.frames.back().milliseconds / 1000);
-    applyKeys(desk(), window_, input, seconds);
+        static_cast<float>(ui().history.frames.empty() ? 0 : ui().history.frames.back().milliseconds / 1000);
+    applyKeys(ui(), window_, input, seconds);
     follow(seconds);
     for (const std::string& path : input.droppedFiles) {
-        desk().director.open(path, desk().adding || &path != input.droppedFiles.data());
+        ui().session.open(path, ui().adding || &path != input.droppedFiles.data());
     }
 
     const double begun = nowMilliseconds();
     const InstanceSet instances = fetchInstances();
     const double transferred = nowMilliseconds();
-    renderer_.draw(desk().shot, instances);
-    renderer_.drawLines(desk().survey.lines);
-    cinema_.shoot(desk(), instances.step);
-    if (desk().showPanels) {
+    renderer_.draw(ui().viewport, instances);
+    renderer_.drawLines(ui().inspection.lines);
+    capture_.update(ui(), instances.step);
+    if (ui().showPanels) {
         std::vector<Line> guides;
-        pointer_.sketch(desk(), guides);
+        mouse_.appendGuides(ui(), guides);
         renderer_.drawLines(guides);
     }
     // After the scene, because Dear ImGui's questions to the display server can wait behind the last swap.
     Gui::beginFrame();
-    pointer_.apply(desk(), input);
+    mouse_.apply(ui(), input);
     askAboutTheWorld();
     drawPanels(input);
     Gui::draw();
     if (png != nullptr) {
-        *png = capturePng(desk().shot.size);
+        *png = backBufferAsPng(ui().viewport.size);
     }
     const double drawn = nowMilliseconds();
     window_.swap();
     const double ended = nowMilliseconds();
-    desk().history.add(FrameRecord{{begun, transferred}, {transferred, drawn}, {drawn, ended}, ended - lastFrameEnd_});
+    ui().history.add(FrameRecord{{begun, transferred}, {transferred, drawn}, {drawn, ended}, ended - lastFrameEnd_});
     lastFrameEnd_ = ended;
     if (!ImGui::IsAnyMouseDown()) {
         keepPreferences();
@@ -87,67 +85,67 @@ bool Sandbox::frame(std::string* png) {
 }
 
 void Sandbox::close() {
-    cinema_.stop(desk());
+    capture_.stop(ui());
     keepPreferences();
 }
 
 WorkerStatus Sandbox::totals() const {
-    WorkerStatus status = stage_->director.worker().status();
+    WorkerStatus status = backend_->session.worker().status();
     status.totalSteps += earlierTotals_.totalSteps;
     status.simulatedSeconds += earlierTotals_.simulatedSeconds;
     return status;
 }
 
 void Sandbox::keepPreferences() {
-    if (preferencesPath_.empty() || keptPreferences_ == desk().preferences) {
+    if (preferencesPath_.empty() || keptPreferences_ == ui().preferences) {
         return;
     }
-    keptPreferences_ = desk().preferences;
+    keptPreferences_ = ui().preferences;
     try {
         savePreferences(preferencesPath_, keptPreferences_);
     } catch (const Error& error) {
-        desk().tell(fmt::format("settings are not kept: {}", error.what()), true);
+        ui().notify(fmt::format("settings are not kept: {}", error.what()), true);
         preferencesPath_.clear();
     }
 }
 
-void Sandbox::stage(Staging staging) {
-    Desk& shared = desk();
-    shared.staging = std::move(staging);
-    shared.shot.sceneRadius = shared.staging.radius;
-    shared.shot.cut.reset();
-    shared.shot.camera.aim(shared.staging.yaw, shared.staging.pitch);
+void Sandbox::stage(CameraFraming framing) {
+    UiState& shared = ui();
+    shared.framing = std::move(framing);
+    shared.viewport.sceneRadius = shared.framing.radius;
+    shared.viewport.cut.reset();
+    shared.viewport.camera.aim(shared.framing.yaw, shared.framing.pitch);
     shared.frameScene();
     shared.select({});
-    window_.setTitle("Scree - " + shared.staging.name);
+    window_.setTitle("Scree - " + shared.framing.name);
 }
 
 void Sandbox::hearOfTheWorld() {
-    Desk& shared = desk();
-    Director& director = stage_->director;
-    director.standings.takeInto(shared.standing);
-    director.activities.takeInto(shared.activity);
-    if (std::optional<Staging> staging = director.stagings.take()) {
-        stage(std::move(*staging));
+    UiState& shared = ui();
+    SessionClient& session = backend_->session;
+    session.states.takeInto(shared.sessionState);
+    session.activities.takeInto(shared.progress);
+    if (std::optional<CameraFraming> framing = session.framings.take()) {
+        stage(std::move(*framing));
     }
-    if (std::optional<Scene> scenery = director.sceneries.take()) {
+    if (std::optional<Scene> scenery = session.sceneries.take()) {
         shared.scenery = std::move(scenery);
     }
-    if (const std::optional<std::string> path = director.usedFiles.take()) {
+    if (const std::optional<std::string> path = session.usedFiles.take()) {
         shared.preferences.noteFile(*path);
     }
-    if (const std::optional<Bounds> extent = director.extents.take()) {
-        shared.shot.camera.frame(0.5F * (toVec3(extent->low) + toVec3(extent->high)),
-                                 0.5F * length(toVec3(extent->high) - toVec3(extent->low)));
+    if (const std::optional<Bounds> extent = session.extents.take()) {
+        shared.viewport.camera.frame(0.5F * (toVec3(extent->low) + toVec3(extent->high)),
+                                     0.5F * length(toVec3(extent->high) - toVec3(extent->low)));
     }
-    if (const std::optional<std::optional<BodyId>> selection = director.selections.take()) {
+    if (const std::optional<std::optional<BodyId>> selection = session.selections.take()) {
         shared.select(*selection);
     }
-    if (director.surveys.takeInto(shared.survey)) {
+    if (session.inspections.takeInto(shared.inspection)) {
         // The answer may be about an earlier selection, or say that the body has gone.
-        if (shared.survey.asked != shared.selected) {
-            shared.survey.inspected.reset();
-        } else if (!shared.survey.inspected) {
+        if (shared.inspection.asked != shared.selected) {
+            shared.inspection.inspected.reset();
+        } else if (!shared.inspection.inspected) {
             shared.select({});
         }
     }
@@ -155,114 +153,114 @@ void Sandbox::hearOfTheWorld() {
 
 /// With nothing selected, no overlay and no reach to show, nothing is asked and nothing is read back.
 void Sandbox::askAboutTheWorld() {
-    Desk& shared = desk();
-    if (!stage_->deviceFailed &&
-        (shared.selected || pointer_.hover() || pointer_.isDragging() || shared.overlays != Overlays{})) {
-        shared.director.survey({shared.selected, pointer_.hover(),
-                                shared.rayThrough(glm::vec2(shared.shot.size) / 2.0F), shared.shot.cut,
+    UiState& shared = ui();
+    if (!backend_->deviceFailed &&
+        (shared.selected || mouse_.hover() || mouse_.isDragging() || shared.overlays != Overlays{})) {
+        shared.session.inspect({shared.selected, mouse_.hover(),
+                                shared.rayThrough(glm::vec2(shared.viewport.size) / 2.0F), shared.viewport.cut,
                                 shared.overlays});
     } else {
-        shared.survey = {};
+        shared.inspection = {};
     }
 }
 
 void Sandbox::follow(float seconds) {
     constexpr float kCatchUpRate = 8;
-    if (const std::optional<Inspected>& seen = desk().survey.inspected; seen && desk().following) {
-        Camera& camera = desk().shot.camera;
+    if (const std::optional<InspectedBody>& seen = ui().inspection.inspected; seen && ui().following) {
+        Camera& camera = ui().viewport.camera;
         camera.moveBy((toVec3(seen->body.position) - camera.target()) * (1 - std::exp(-kCatchUpRate * seconds)));
     }
 }
 
 void Sandbox::hearFromWorker() {
-    Desk& shared = desk();
-    Director& director = stage_->director;
-    shared.status = director.worker().status();
-    for (StepRecord& record : director.worker().takeRecords()) {
+    UiState& shared = ui();
+    SessionClient& session = backend_->session;
+    shared.status = session.worker().status();
+    for (StepRecord& record : session.worker().takeRecords()) {
         shared.history.add(std::move(record));
     }
-    for (std::string& notice : director.worker().takeNotices()) {
-        shared.tell(std::move(notice), true);
+    for (std::string& notice : session.worker().takeNotices()) {
+        shared.notify(std::move(notice), true);
     }
-    if (std::optional<std::string> news = director.news.take()) {
-        shared.tell(std::move(*news));
+    if (std::optional<std::string> news = session.news.take()) {
+        shared.notify(std::move(*news));
     }
     hearOfTheWorld();
     if (shared.status.deviceFailed) {
         noteDeviceFailure();
     }
-    if (std::optional<Rescue> rescue = director.rescues.take()) {
+    if (std::optional<Rescue> rescue = session.rescues.take()) {
         fmt::print(stderr, "scree: {}\n", rescue->outcome);
-        stage_->rescue = std::move(rescue);
+        backend_->rescue = std::move(rescue);
     }
     const bool wantsProfile = shared.showPanels && (shared.showTimeline || shared.showKernels);
-    if (std::exchange(stage_->profiling, wantsProfile) != wantsProfile) {
-        director.setProfiling(wantsProfile);
+    if (std::exchange(backend_->profiling, wantsProfile) != wantsProfile) {
+        session.setProfiling(wantsProfile);
     }
 }
 
 /// Nothing, if there is no way to the newest frame: an old one would be a lie.
 InstanceSet Sandbox::fetchInstances() {
     const auto blend = [&](const Frame& newest) {
-        return cinema_.isFilming() ? 1 : blend_.at(newest, desk().status, Clock::now());
+        return capture_.isRecording() ? 1 : blend_.at(newest, ui().status, Clock::now());
     };
     try {
-        if (!stage_->deviceFailed) {
-            return stage_->transfer->transfer(stage_->director.worker().frames(), viewOf(desk().shot), blend,
-                                              desk().wantedPath);
+        if (!backend_->deviceFailed) {
+            return backend_->transfer->transfer(backend_->session.worker().frames(), instanceViewOf(ui().viewport),
+                                                blend, ui().wantedPath);
         }
     } catch (const DeviceError& error) {
-        desk().tell(error.what(), true);
+        ui().notify(error.what(), true);
         noteDeviceFailure();
     } catch (const OutOfMemory& error) {
-        desk().tell(fmt::format("the bodies cannot be drawn: {}", error.what()), true);
+        ui().notify(fmt::format("the bodies cannot be drawn: {}", error.what()), true);
     }
     return {};
 }
 
 void Sandbox::noteDeviceFailure() {
-    if (!std::exchange(stage_->deviceFailed, true)) {
-        desk().setPaused(true);
-        stage_->director.rescue();
+    if (!std::exchange(backend_->deviceFailed, true)) {
+        ui().setPaused(true);
+        backend_->session.rescue();
     }
 }
 
 void Sandbox::drawPanels(const Input& input) {
-    if (desk().showPanels && !stage_->deviceFailed) {
-        scenePanel_.draw(desk());
-        if (!drawInspector(desk())) {
-            pipelinePanel_.draw(desk());
+    if (ui().showPanels && !backend_->deviceFailed) {
+        scenePanel_.draw(ui());
+        if (!drawInspector(ui())) {
+            pipelinePanel_.draw(ui());
         }
-        drawToolBar(desk());
-        timelinePanel_.draw(desk());
-        stage_->kernelPanel.draw(desk());
+        drawToolBar(ui());
+        timelinePanel_.draw(ui());
+        backend_->kernelPanel.draw(ui());
     }
-    fileDialog_.draw(desk());
-    drawSceneryChoice(desk());
-    drawHelp(desk());
-    drawActivity(desk());
-    drawNotices(desk());
-    if (std::optional<Rescue>& rescue = stage_->rescue) {
+    fileDialog_.draw(ui());
+    drawSceneryChoice(ui());
+    drawHelp(ui());
+    drawProgress(ui());
+    drawNotices(ui());
+    if (std::optional<Rescue>& rescue = backend_->rescue) {
         const RescueChoice choice = drawRescue(*rescue, pressedEnter(input));
-        if (choice == RescueChoice::GoOnOnCpu) {
-            goOnOnCpu(std::move(rescue->scene));
+        if (choice == RescueChoice::ContinueOnCpu) {
+            continueOnCpu(std::move(rescue->scene));
         } else if (choice == RescueChoice::Quit) {
             window_.close();
         }
     }
 }
 
-void Sandbox::goOnOnCpu(Scene scene) {
-    const Shot shot = desk().shot;
-    const Preferences preferences = desk().preferences;
+void Sandbox::continueOnCpu(Scene scene) {
+    const Viewport viewport = ui().viewport;
+    const Preferences preferences = ui().preferences;
     earlierTotals_ = totals();
     def_.backend = BackendChoice::Cpu;
-    def_.switches = desk().switches;
-    stage_ = std::make_unique<Stage>(def_, TransferPath::Cpu);
-    desk().shot = shot;
-    desk().preferences = preferences;
-    stage_->director.replace(std::move(scene));
-    desk().setPaused(false);
+    def_.switches = ui().switches;
+    backend_ = std::make_unique<BackendState>(def_, TransferPath::Cpu);
+    ui().viewport = viewport;
+    ui().preferences = preferences;
+    backend_->session.replace(std::move(scene));
+    ui().setPaused(false);
 }
 
 }  // namespace scree

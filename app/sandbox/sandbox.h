@@ -1,15 +1,15 @@
 #pragma once
 
-#include "app/capture/cinema.h"
+#include "app/capture/capture.h"
 #include "app/cli/options.h"
 #include "app/sandbox/frame_blend.h"
-#include "app/sandbox/gui.h"
-#include "app/sandbox/panels/file_dialog.h"
-#include "app/sandbox/panels/kernel_panel.h"
-#include "app/sandbox/panels/pipeline_panel.h"
-#include "app/sandbox/panels/scene_panel.h"
-#include "app/sandbox/panels/timeline_panel.h"
-#include "app/sandbox/pointer.h"
+#include "app/sandbox/panels/dialogs/file_dialog.h"
+#include "app/sandbox/panels/profiling/kernel_panel.h"
+#include "app/sandbox/panels/profiling/pipeline_panel.h"
+#include "app/sandbox/panels/profiling/timeline_panel.h"
+#include "app/sandbox/panels/tabs/scene_panel.h"
+#include "app/sandbox/tools/mouse_input.h"
+#include "app/sandbox/window/gui.h"
 
 namespace scree {
 
@@ -28,16 +28,17 @@ public:
     [[nodiscard]] WorkerStatus totals() const;
     [[nodiscard]] bool isClosing() const { return window_.isClosing(); }
     /// Good until the next frame, which may move everything to the CPU.
-    Desk& desk() { return stage_->desk; }
+    UiState& ui() { return backend_->ui; }
 
 private:
     /// All that belongs to one backend.
-    struct Stage {
-        Stage(const WorldDef& def, TransferPath path) : director(def), desk{director, *transfer, def.switches, path} {}
+    struct BackendState {
+        BackendState(const WorldDef& def, TransferPath path)
+            : session(def), ui{session, *transfer, def.switches, path} {}
 
-        Director director;
-        std::unique_ptr<InstanceTransfer> transfer = makeTransfer(director.worker().onGpu());
-        Desk desk;
+        SessionClient session;
+        std::unique_ptr<InstanceTransfer> transfer = makeTransfer(session.worker().onGpu());
+        UiState ui;
         KernelPanel kernelPanel;
         bool profiling = false;
         bool deviceFailed = false;
@@ -46,27 +47,27 @@ private:
 
     void hearFromWorker();
     void hearOfTheWorld();
-    void stage(Staging staging);
+    void stage(CameraFraming framing);
     void askAboutTheWorld();
     void follow(float seconds);
     void keepPreferences();
     InstanceSet fetchInstances();
     void noteDeviceFailure();
     void drawPanels(const Input& input);
-    void goOnOnCpu(Scene scene);
+    void continueOnCpu(Scene scene);
 
     WorldDef def_;
     Window window_;
     Gui gui_;
     Renderer renderer_;
-    std::unique_ptr<Stage> stage_;
+    std::unique_ptr<BackendState> backend_;
     FrameBlend blend_;
     ScenePanel scenePanel_;
     PipelinePanel pipelinePanel_;
     TimelinePanel timelinePanel_;
     FileDialog fileDialog_;
-    Pointer pointer_;
-    Cinema cinema_;
+    MouseInput mouse_;
+    Capture capture_;
     std::filesystem::path preferencesPath_;  ///< Empty if they are not to be kept.
     Preferences keptPreferences_;
     WorkerStatus earlierTotals_;

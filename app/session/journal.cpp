@@ -11,14 +11,14 @@ namespace scree {
 
 void Journal::start(World& world, const Scene& scene) {
     playback_ = atOrigin_ = Playback(world, scene);
-    marks_.clear();
+    restorePoints_.clear();
     log_.clear();
     gestures_.clear();
     actionsDone_ = 0;
     lastStep_ = playback_.step();
-    hasSought_ = false;
+    hasFuture_ = false;
     origin_ = world.snapshot();
-    mark(world);
+    addRestorePoint(world);
     if (world.grab() && !scene.ending) {
         act(world, SetGrab{}, true);  // It was saved in mid-drag, and there is no hand to let go.
     }
@@ -36,8 +36,8 @@ void Journal::act(World& world, const Action& action, bool continues) {
 
 void Journal::beforeStep(World& world) {
     dropFuture(world);
-    if (!marks_.empty() && playback_.step() >= marks_.back().playback.step() + interval(world)) {
-        mark(world);
+    if (!restorePoints_.empty() && playback_.step() >= restorePoints_.back().playback.step() + interval(world)) {
+        addRestorePoint(world);
     }
     playback_.beforeStep(world);
     lastStep_ = playback_.step();
@@ -50,7 +50,7 @@ void Journal::seek(World& world, std::uint64_t step) {
 
 bool Journal::undo(World& world) {
     const auto after = std::ranges::lower_bound(gestures_, actionsDone_);
-    if (after == gestures_.begin() || marks_.empty() || after[-1] < marks_.front().actionsDone) {
+    if (after == gestures_.begin() || restorePoints_.empty() || after[-1] < restorePoints_.front().actionsDone) {
         return false;
     }
     replayTo(world, log_[after[-1]].step, after[-1]);
@@ -70,8 +70,8 @@ std::string Journal::recording(World& world) const {
 }
 
 std::size_t Journal::bytes() const {
-    return std::accumulate(marks_.begin(), marks_.end(), std::size_t{0},
-                           [](std::size_t sum, const Mark& kept) { return sum + bytesOf(*kept.checkpoint); });
+    return std::accumulate(restorePoints_.begin(), restorePoints_.end(), std::size_t{0},
+                           [](std::size_t sum, const RestorePoint& kept) { return sum + bytesOf(*kept.checkpoint); });
 }
 
 std::vector<std::uint64_t> Journal::gestureSteps() const {
@@ -82,19 +82,19 @@ std::vector<std::uint64_t> Journal::gestureSteps() const {
     return steps;
 }
 
-void Journal::mark(World& world) {
+void Journal::addRestorePoint(World& world) {
     constexpr double kMostSeconds = 120;
-    marks_.push_back({world.checkpoint(), playback_, actionsDone_});
-    const auto secondsSince = [&](const Mark& kept) {
+    restorePoints_.push_back({world.checkpoint(), playback_, actionsDone_});
+    const auto secondsSince = [&](const RestorePoint& kept) {
         return static_cast<double>(playback_.step() - kept.playback.step()) * world.physics().timestep;
     };
-    while (marks_.size() > 2 && (bytes() > limits_.bytes || secondsSince(marks_[1]) > kMostSeconds)) {
-        marks_.pop_front();
+    while (restorePoints_.size() > 2 && (bytes() > limits_.bytes || secondsSince(restorePoints_[1]) > kMostSeconds)) {
+        restorePoints_.pop_front();
     }
 }
 
 std::uint64_t Journal::interval(const World& world) const {
-    const std::size_t fitting = limits_.bytes / std::max<std::size_t>(bytesOf(*marks_.back().checkpoint), 1);
+    const std::size_t fitting = limits_.bytes / std::max<std::size_t>(bytesOf(*restorePoints_.back().checkpoint), 1);
     const double steps =
         limits_.leastSeconds / world.physics().timestep / static_cast<double>(std::max<std::size_t>(fitting, 2) - 1);
     return std::max(limits_.interval, static_cast<std::uint64_t>(std::ceil(steps)));
@@ -104,12 +104,12 @@ void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
     const auto isBefore = [&](const Playback& playback, std::size_t done) {
         return playback.step() <= step && done <= actions;
     };
-    const auto from = std::find_if(marks_.rbegin(), marks_.rend(),
-                                   [&](const Mark& kept) { return isBefore(kept.playback, kept.actionsDone); });
-    if (from == marks_.rend()) {
+    const auto from = std::find_if(restorePoints_.rbegin(), restorePoints_.rend(),
+                                   [&](const RestorePoint& kept) { return isBefore(kept.playback, kept.actionsDone); });
+    if (from == restorePoints_.rend()) {
         return;
     }
-    hasSought_ = true;
+    hasFuture_ = true;
     if (!isBefore(playback_, actionsDone_) || playback_.step() < from->playback.step()) {
         world.rewind(*from->checkpoint);
         playback_ = from->playback;
@@ -129,14 +129,15 @@ void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
 }
 
 void Journal::dropFuture(World& world) {
-    if (!std::exchange(hasSought_, false)) {
+    if (!std::exchange(hasFuture_, false)) {
         return;
     }
     lastStep_ = playback_.step();
     log_.resize(actionsDone_);
     std::erase_if(gestures_, [&](std::size_t first) { return first >= actionsDone_; });
-    std::erase_if(
-        marks_, [&](const Mark& kept) { return kept.playback.step() > lastStep_ || kept.actionsDone > actionsDone_; });
+    std::erase_if(restorePoints_, [&](const RestorePoint& kept) {
+        return kept.playback.step() > lastStep_ || kept.actionsDone > actionsDone_;
+    });
     if (world.grab()) {
         act(world, SetGrab{}, true);  // The hand that held it is in the future that was given up.
     }

@@ -38,20 +38,22 @@ public:
     std::string recording(World& world) const;
 
     [[nodiscard]] const Playback& playback() const { return playback_; }
-    [[nodiscard]] std::uint64_t firstStep() const { return marks_.empty() ? 0 : marks_.front().playback.step(); }
+    [[nodiscard]] std::uint64_t firstStep() const {
+        return restorePoints_.empty() ? 0 : restorePoints_.front().playback.step();
+    }
     [[nodiscard]] std::uint64_t lastStep() const { return lastStep_; }
     [[nodiscard]] std::size_t bytes() const;
     /// The steps at which gestures within reach began.
     [[nodiscard]] std::vector<std::uint64_t> gestureSteps() const;
 
 private:
-    struct Mark {
+    struct RestorePoint {
         std::shared_ptr<const Checkpoint> checkpoint;
         Playback playback;
         std::size_t actionsDone;
     };
 
-    void mark(World& world);
+    void addRestorePoint(World& world);
     [[nodiscard]] std::uint64_t interval(const World& world) const;
     void replayTo(World& world, std::uint64_t step, std::size_t actions);
     void dropFuture(World& world);
@@ -63,8 +65,8 @@ private:
     std::vector<std::size_t> gestures_;  ///< The place in the log at which each begins.
     std::size_t actionsDone_ = 0;
     std::uint64_t lastStep_ = 0;
-    bool hasSought_ = false;
-    std::deque<Mark> marks_;
+    bool hasFuture_ = false;
+    std::deque<RestorePoint> restorePoints_;
 };
 
 }  // namespace scree

@@ -11,7 +11,7 @@ namespace scree {
 
 constexpr int kChannels = 3;
 
-Picture capture(glm::ivec2 size) {
+Picture readBackBuffer(glm::ivec2 size) {
     std::vector<unsigned char> pixels(static_cast<std::size_t>(size.x) * size.y * kChannels);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);

@@ -13,11 +13,11 @@ struct Picture {
 };
 
 /// Reads the back buffer.
-Picture capture(glm::ivec2 size);
+Picture readBackBuffer(glm::ivec2 size);
 std::string encodePng(const Picture& picture);
 
-inline std::string capturePng(glm::ivec2 size) {
-    return encodePng(capture(size));
+inline std::string backBufferAsPng(glm::ivec2 size) {
+    return encodePng(readBackBuffer(size));
 }
 
 }  // namespace scree

@@ -18,7 +18,7 @@ std::optional<Mesh> coarseMeshOf(const Model& model) {
     Vec3 sum(0);
     for (const Model::Vertex& vertex : model.vertices) {
         points.push_back(vertex.position);
-        sum += partsOf(vertex.colour);
+        sum += channelsOf(vertex.colour);
     }
     Model hull = *modelOf(makeHull(points));
     for (Model::Vertex& vertex : hull.vertices) {

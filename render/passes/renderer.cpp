@@ -46,9 +46,9 @@ Quality automaticQuality() {
     return isSoftware ? Quality::Low : Quality::Medium;
 }
 
-void Renderer::draw(const Shot& shot, const InstanceSet& instances) {
-    if (!targets_ || targets_->size != shot.size || targets_->quality != shot.quality) {
-        targets_.emplace(shot.size, shot.quality);
+void Renderer::draw(const Viewport& viewport, const InstanceSet& instances) {
+    if (!targets_ || targets_->size != viewport.size || targets_->quality != viewport.quality) {
+        targets_.emplace(viewport.size, viewport.quality);
     }
     const Targets& targets = *targets_;
     modelMeshes_.keepOnly(instances.models);
@@ -58,10 +58,10 @@ void Renderer::draw(const Shot& shot, const InstanceSet& instances) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glClearDepth(0);
-    const std::vector<Cascade> cascades = cascadesOf(shot);
+    const std::vector<Cascade> cascades = cascadesOf(viewport);
     for (std::size_t i = 0; i < cascades.size(); ++i) {
-        setUniforms(shot, cascades, i);
-        drawInto(targets.shadowPasses.at(i), glm::ivec2(presetOf(shot.quality).shadowSize));
+        setUniforms(viewport, cascades, i);
+        drawInto(targets.shadowPasses.at(i), glm::ivec2(presetOf(viewport.quality).shadowSize));
         drawShadows(instances);
     }
     drawScene(targets, instances);
@@ -84,13 +84,13 @@ void Renderer::drawLines(std::span<const Line> lines) {
     glDisable(GL_BLEND);
 }
 
-void Renderer::setUniforms(const Shot& shot, std::span<const Cascade> cascades, std::size_t casting) {
-    const InstanceView view = viewOf(shot);
-    Uniforms uniforms{.viewProjection = shot.camera.viewProjection(view.tanHalfWidth / view.tanHalfHeight),
-                      .eye = {view.eye, std::max(shot.camera.distance(), 2 * shot.sceneRadius)},
+void Renderer::setUniforms(const Viewport& viewport, std::span<const Cascade> cascades, std::size_t casting) {
+    const InstanceView view = instanceViewOf(viewport);
+    Uniforms uniforms{.viewProjection = viewport.camera.viewProjection(view.tanHalfWidth / view.tanHalfHeight),
+                      .eye = {view.eye, std::max(viewport.camera.distance(), 2 * viewport.sceneRadius)},
                       .right = {view.camera.x, view.tanHalfWidth},
                       .up = {view.camera.y, view.tanHalfHeight},
-                      .forward = {view.camera.z, shot.camera.nearPlane()},
+                      .forward = {view.camera.z, viewport.camera.nearPlane()},
                       .pixelsPerRadian = view.pixelsPerRadian,
                       .cascadeCount = static_cast<int>(cascades.size())};
     for (int i = 0; i < uniforms.cascadeCount; ++i) {
@@ -101,7 +101,7 @@ void Renderer::setUniforms(const Shot& shot, std::span<const Cascade> cascades, 
         uniforms.cascades.at(i) =
             glm::transpose(glm::mat4(row(view.sun.x, cascade.radius, 0), row(view.sun.y, cascade.radius, 0),
                                      row(view.sun.z, 4 * cascade.radius, 0.5F), glm::vec4(0, 0, 0, 1)));
-        uniforms.cascadeTexels[i] = 2 * cascade.radius / static_cast<float>(presetOf(shot.quality).shadowSize);
+        uniforms.cascadeTexels[i] = 2 * cascade.radius / static_cast<float>(presetOf(viewport.quality).shadowSize);
     }
     uniforms.sunProjection = uniforms.cascades.at(casting);
     uniforms.toSun = {view.sun.z, uniforms.cascadeTexels[static_cast<int>(casting)]};
@@ -114,15 +114,15 @@ void Renderer::drawShadows(const InstanceSet& instances) {
     glEnable(GL_DEPTH_CLAMP);  // What is nearer the sun than the map reaches still casts.
     glUseProgram(boxShadow_);
     box_.draw(instances.rangeOf(Batch::Box));
-    box_.draw(instances.rangeOf(Batch::BoxShade));
-    drawSpecks(speckShadow_, instances);
+    box_.draw(instances.rangeOf(Batch::BoxShadowOnly));
+    drawPoints(pointShadow_, instances);
     glUseProgram(modelShadow_);
     modelMeshes_.draw(instances, ModelBatch::Fine);
     modelMeshes_.draw(instances, ModelBatch::Coarse);
     glEnable(GL_CULL_FACE);
     glUseProgram(roundShadow_);
     medium_.draw(instances.rangeOf(Batch::RoundFine));
-    for (const Batch batch : {Batch::RoundMedium, Batch::RoundCoarse, Batch::RoundShade}) {
+    for (const Batch batch : {Batch::RoundMedium, Batch::RoundCoarse, Batch::RoundShadowOnly}) {
         coarse_.draw(instances.rangeOf(batch));
     }
     glDisable(GL_CULL_FACE);
@@ -143,7 +143,7 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     fine_.draw(instances.rangeOf(Batch::RoundFine));
     medium_.draw(instances.rangeOf(Batch::RoundMedium));
     coarse_.draw(instances.rangeOf(Batch::RoundCoarse));
-    drawSpecks(specks_, instances);
+    drawPoints(points_, instances);
 
     const BatchRange planes = instances.rangeOf(Batch::Plane);
     glUseProgram(ground_);
@@ -154,23 +154,23 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
 
     glDepthMask(GL_FALSE);
     fillTarget(sky_);
-    drawSeeThrough(instances);
+    drawTranslucent(instances);
     glDepthMask(GL_TRUE);
 }
 
-void Renderer::drawSeeThrough(const InstanceSet& instances) {
+void Renderer::drawTranslucent(const InstanceSet& instances) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glUseProgram(glass_);
-    edges_.draw(instances.rangeOf(Batch::Glass));
-    edges_.draw(instances.rangeAt(kTintedBoxes));
-    glUseProgram(tintedBoxes_);
-    box_.draw(instances.rangeAt(kTintedBoxes));
-    glUseProgram(tintedModels_);
-    modelMeshes_.draw(instances, ModelBatch::Tinted);
+    glUseProgram(outlines_);
+    edges_.draw(instances.rangeOf(Batch::Outline));
+    edges_.draw(instances.rangeAt(kTranslucentBoxes));
+    glUseProgram(translucentBoxes_);
+    box_.draw(instances.rangeAt(kTranslucentBoxes));
+    glUseProgram(translucentModels_);
+    modelMeshes_.draw(instances, ModelBatch::Translucent);
     glEnable(GL_CULL_FACE);
-    glUseProgram(tintedRounds_);
-    fine_.draw(instances.rangeAt(kTintedRounds));
+    glUseProgram(translucentRounds_);
+    fine_.draw(instances.rangeAt(kTranslucentRounds));
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
 }
@@ -197,8 +197,8 @@ void Renderer::present(const Targets& targets) const {
     fillTarget(multisampled ? composite_ : smoothingComposite_);
 }
 
-void Renderer::drawSpecks(GLuint program, const InstanceSet& instances) const {
-    const BatchRange range = instances.rangeOf(Batch::Speck);
+void Renderer::drawPoints(GLuint program, const InstanceSet& instances) const {
+    const BatchRange range = instances.rangeOf(Batch::Point);
     glUseProgram(program);
     glBindVertexArray(noVertices_);
     glDrawArrays(GL_POINTS, static_cast<GLint>(range.begin), static_cast<GLsizei>(range.end - range.begin));

@@ -17,11 +17,11 @@ SCREE_HD bool isOutline(Vec3 core, Motion motion, u32 colour) {
            max(core.x, core.z) > 3 * min(core.x, core.z);
 }
 
-SCREE_HD bool isTinted(u32 colour) {
+SCREE_HD bool isTranslucent(u32 colour) {
     return colour != 0 && colour >> 24U != 0xFFU;
 }
 
-SCREE_HD Vec3 partsOf(u32 colour) {
+SCREE_HD Vec3 channelsOf(u32 colour) {
     return {colour >> 16U & 255U, colour >> 8U & 255U, colour & 255U};
 }
 
@@ -30,7 +30,7 @@ SCREE_HD u32 colourFrom(Vec3 parts) {
 }
 
 SCREE_HD u32 blendColours(u32 from, u32 to, float share) {
-    return colourFrom(mad(partsOf(to) - partsOf(from), clamp(share, 0.0F, 1.0F), partsOf(from)));
+    return colourFrom(mad(channelsOf(to) - channelsOf(from), clamp(share, 0.0F, 1.0F), channelsOf(from)));
 }
 
 /// From dark blue at 0 through red to pale yellow at 1, rising in brightness all the way.
@@ -69,7 +69,7 @@ SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
 
 SCREE_HD u32 colourOf(const FrameBody& body, Gauge gauge, float fullScale) {
     constexpr u32 kFrost = 0xBFE9FFU;
-    if (isTinted(body.colour)) {
+    if (isTranslucent(body.colour)) {
         return body.colour;
     }
     if (gauge != Gauge::None && body.motion == Motion::Dynamic) {

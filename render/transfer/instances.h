@@ -19,19 +19,30 @@ struct alignas(16) Instance {
     float radius;
 };
 
-/// One draw call each. A "shade" batch is out of view, but may cast a shadow into it. A speck is so small
+/// One draw call each. A "shade" batch is out of view, but may cast a shadow into it. A point is so small
 /// on screen that a point will do.
-enum class Batch : u32 { Box, BoxShade, RoundFine, RoundMedium, RoundCoarse, RoundShade, Speck, Glass, Plane, Culled };
+enum class Batch : u32 {
+    Box,
+    BoxShadowOnly,
+    RoundFine,
+    RoundMedium,
+    RoundCoarse,
+    RoundShadowOnly,
+    Point,
+    Outline,
+    Plane,
+    Culled
+};
 inline constexpr u32 kBatches = static_cast<u32>(Batch::Culled);
 
 /// More ranges follow those of the batches: see-through solids, and then three for each model.
-inline constexpr u32 kTintedBoxes = kBatches + 1;
-inline constexpr u32 kTintedRounds = kBatches + 2;
-enum class ModelBatch : u32 { Fine, Coarse, Tinted };
+inline constexpr u32 kTranslucentBoxes = kBatches + 1;
+inline constexpr u32 kTranslucentRounds = kBatches + 2;
+enum class ModelBatch : u32 { Fine, Coarse, Translucent };
 
 /// `model` is as in FrameBody.
 SCREE_HD u32 slotOfModel(u32 model, ModelBatch batch) {
-    return kTintedRounds - 2 + 3 * model + static_cast<u32>(batch);
+    return kTranslucentRounds - 2 + 3 * model + static_cast<u32>(batch);
 }
 
 struct BatchRange {
@@ -87,31 +98,32 @@ SCREE_HD bool isWall(const FrameBody& body) {
 
 SCREE_HD u32 slotOutOfView(const FrameBody& body, float bound, Vec3 place, const InstanceView& view) {
     const Vec3 lit = abs(view.sun.toLocal(place - view.shadowCentre));
-    if (!(max(lit.x, lit.y) <= view.shadowRadius + bound) || isWall(body) || isTinted(body.colour)) {
+    if (!(max(lit.x, lit.y) <= view.shadowRadius + bound) || isWall(body) || isTranslucent(body.colour)) {
         return slotOf(Batch::Culled);
     }
     if (body.model != 0) {
         return slotOfModel(body.model, bound > 0.05F * view.shadowRadius ? ModelBatch::Fine : ModelBatch::Coarse);
     }
-    return slotOf(body.shape == ShapeType::Box ? Batch::BoxShade : Batch::RoundShade);
+    return slotOf(body.shape == ShapeType::Box ? Batch::BoxShadowOnly : Batch::RoundShadowOnly);
 }
 
 SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel) {
-    constexpr float kSpeckPixels = 3;
+    constexpr float kPointPixels = 3;
     constexpr float kFinePixels = 22;
     constexpr float kMediumPixels = 6;
     const bool isBox = body.shape == ShapeType::Box;
-    if (isTinted(body.colour)) {
-        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Tinted) : (isBox ? kTintedBoxes : kTintedRounds);
+    if (isTranslucent(body.colour)) {
+        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Translucent)
+                               : (isBox ? kTranslucentBoxes : kTranslucentRounds);
     }
-    if (bound < kSpeckPixels * metresPerPixel) {
-        return slotOf(Batch::Speck);
+    if (bound < kPointPixels * metresPerPixel) {
+        return slotOf(Batch::Point);
     }
     if (body.model != 0) {
         return slotOfModel(body.model, bound > kFinePixels * metresPerPixel ? ModelBatch::Fine : ModelBatch::Coarse);
     }
     if (isBox) {
-        return slotOf(isWall(body) ? Batch::Glass : Batch::Box);
+        return slotOf(isWall(body) ? Batch::Outline : Batch::Box);
     }
     if (body.radius > kFinePixels * metresPerPixel) {
         return slotOf(Batch::RoundFine);
@@ -122,7 +134,7 @@ SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel
 /// The place among the ranges in which the body is drawn.
 SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view) {
     if (body.shape == ShapeType::Plane) {
-        return slotOf(isTinted(body.colour) ? Batch::Culled : Batch::Plane);
+        return slotOf(isTranslucent(body.colour) ? Batch::Culled : Batch::Plane);
     }
     if ((body.motion == Motion::Dynamic || body.frozen) &&
         dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset) {
@@ -192,7 +204,7 @@ struct WriteInstances {
         const Quat from = toQuat(body.previous.rotation);
         const Quat to = toQuat(body.current.rotation);
         const Quat rotation = unit(from * ((1 - job.view.blend) * signOf(glm::dot(from, to))) + to * job.view.blend);
-        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isTinted(body.colour);
+        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isTranslucent(body.colour);
         job.instances[i] = {placeOf(body, job.view),
                             colourOf(body, job.gauge, job.view.fullScale) | (isSelected ? kIsSelected : 0),
                             toRotation(rotation), toVec3(body.coreHalfExtents), body.radius};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/sandbox/panels/widgets.h"
+#include "app/sandbox/window/widgets.h"
 #include "scenes/io/json/scene_json.h"
 
 namespace scree {
@@ -11,35 +11,35 @@ namespace {
 
 /// Sends only the field that was edited, since the rest of the body has moved on since it was read.
 template <class T>
-void send(Desk& desk, const Inspected& seen, bool changed, T BodyDef::*field) {
+void send(UiState& ui, const InspectedBody& seen, bool changed, T BodyDef::*field) {
     if (changed) {
-        desk.director.amend(
+        ui.session.editBody(
             seen.id, [field, value = seen.body.*field](BodyDef& body) { body.*field = value; }, continuesGesture());
     }
 }
 
-void drawMotion(Desk& desk, Inspected& seen) {
+void drawMotion(UiState& ui, InspectedBody& seen) {
     BodyDef& body = seen.body;
-    send(desk, seen, ImGui::DragFloat3("Position", &body.position.x, 0.05F, 0, 0, "%.2f"), &BodyDef::position);
+    send(ui, seen, ImGui::DragFloat3("Position", &body.position.x, 0.05F, 0, 0, "%.2f"), &BodyDef::position);
     tooltip("Drag, or double-click to type");
     Vec3 degrees = glm::degrees(glm::eulerAngles(toQuat(body.rotation)));
     const bool turned = ImGui::DragFloat3("Rotation", &degrees.x, 0.5F, 0, 0, "%.0f°");
     body.rotation = turned ? toRotation(Quat(glm::radians(degrees))) : body.rotation;
-    send(desk, seen, turned, &BodyDef::rotation);
+    send(ui, seen, turned, &BodyDef::rotation);
     if (body.motion != Motion::Static) {
-        send(desk, seen, ImGui::DragFloat3("Velocity", &body.velocity.x, 0.1F, 0, 0, "%.2f"), &BodyDef::velocity);
-        send(desk, seen, ImGui::DragFloat3("Spin", &body.angularVelocity.x, 0.1F, 0, 0, "%.2f"),
+        send(ui, seen, ImGui::DragFloat3("Velocity", &body.velocity.x, 0.1F, 0, 0, "%.2f"), &BodyDef::velocity);
+        send(ui, seen, ImGui::DragFloat3("Spin", &body.angularVelocity.x, 0.1F, 0, 0, "%.2f"),
              &BodyDef::angularVelocity);
     }
 }
 
-void drawMaterial(Desk& desk, Inspected& seen) {
+void drawMaterial(UiState& ui, InspectedBody& seen) {
     BodyDef& body = seen.body;
     heading("Material");
     if (ImGui::BeginCombo("Preset", "choose...")) {
         for (const Substance& substance : kSubstances) {
             if (ImGui::Selectable(substance.name)) {
-                desk.director.amend(
+                ui.session.editBody(
                     seen.id,
                     [&substance](BodyDef& changed) {
                         substance.applyTo(changed);
@@ -53,22 +53,22 @@ void drawMaterial(Desk& desk, Inspected& seen) {
     if (body.motion == Motion::Dynamic) {
         const bool weighed = ImGui::SliderFloat("Mass", &seen.mass, 0.01F, 1e7F, "%.2f kg", kWideRange);
         body.mass = weighed ? std::optional(seen.mass) : body.mass;
-        send(desk, seen, weighed, &BodyDef::mass);
+        send(ui, seen, weighed, &BodyDef::mass);
     }
-    send(desk, seen, ImGui::SliderFloat("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp),
+    send(ui, seen, ImGui::SliderFloat("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp),
          &BodyDef::friction);
-    send(desk, seen, ImGui::SliderFloat("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
+    send(ui, seen, ImGui::SliderFloat("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
          &BodyDef::restitution);
-    send(desk, seen,
+    send(ui, seen,
          choose("Finish", body.finish, std::array{"satin", "matte", "glossy", "metal", "Phong", "brushed (Ward)"}),
          &BodyDef::finish);
-    Vec3 rgb = partsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
+    Vec3 rgb = channelsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
     const bool painted = ImGui::ColorEdit3("Colour", &rgb.x, ImGuiColorEditFlags_DisplayHex);
     body.colour = painted ? 0xFF000000U | colourFrom(glm::clamp(rgb, 0.0F, 1.0F) * 255.0F + 0.5F) : body.colour;
-    send(desk, seen, painted, &BodyDef::colour);
+    send(ui, seen, painted, &BodyDef::colour);
 }
 
-void drawContacts(Desk& desk, const Inspected& seen) {
+void drawContacts(UiState& ui, const InspectedBody& seen) {
     constexpr std::size_t kMostListed = 8;
     heading(fmt::format("Contacts: {}", seen.contacts.size()));
     std::vector<ContactInfo> contacts = seen.contacts;
@@ -76,7 +76,7 @@ void drawContacts(Desk& desk, const Inspected& seen) {
     for (std::size_t i = 0; i < std::min(contacts.size(), kMostListed); ++i) {
         const BodyId other = contacts[i].bodyA == seen.id ? contacts[i].bodyB : contacts[i].bodyA;
         if (listItem(fmt::format("body {}", other.index), std::to_string(i))) {
-            desk.director.selections.put(other);
+            ui.session.selections.put(other);
         }
         const std::string force = grouped(std::llround(contacts[i].force)) + " N";
         alignRight(ImGui::CalcTextSize(force.c_str()).x + 1);
@@ -86,34 +86,34 @@ void drawContacts(Desk& desk, const Inspected& seen) {
 
 }  // namespace
 
-bool drawInspector(Desk& desk) {
-    if (!desk.survey.inspected) {
+bool drawInspector(UiState& ui) {
+    if (!ui.inspection.inspected) {
         return false;
     }
-    Inspected& seen = *desk.survey.inspected;
+    InspectedBody& seen = *ui.inspection.inspected;
     const std::string title = fmt::format("Body {}: {} {}###inspector", seen.id.index,
                                           kMotionNames.at(static_cast<std::size_t>(seen.body.motion)),
                                           kShapeNames.at(static_cast<std::size_t>(seen.body.shape.type)));
     bool isOpen = true;
     if (beginPanel(title.c_str(), {1, 0}, em(kPipelinePanelEms), 0, &isOpen)) {
         ImGui::PushItemWidth(-em(4.5F));
-        ImGui::Checkbox("Follow (G)", &desk.following);
+        ImGui::Checkbox("Follow (G)", &ui.following);
         ImGui::SameLine();
         if (seen.body.motion == Motion::Dynamic) {
-            send(desk, seen, ImGui::Checkbox("Frozen", &seen.body.frozen), &BodyDef::frozen);
+            send(ui, seen, ImGui::Checkbox("Frozen", &seen.body.frozen), &BodyDef::frozen);
             ImGui::SameLine();
         }
         if (ImGui::Button("Remove", {-1, 0})) {
-            desk.director.act(RemoveBody{seen.id});
+            ui.session.act(RemoveBody{seen.id});
         }
-        drawMotion(desk, seen);
-        drawMaterial(desk, seen);
-        drawContacts(desk, seen);
+        drawMotion(ui, seen);
+        drawMaterial(ui, seen);
+        drawContacts(ui, seen);
         ImGui::PopItemWidth();
     }
     ImGui::End();
     if (!isOpen) {
-        desk.select({});
+        ui.select({});
     }
     return true;
 }

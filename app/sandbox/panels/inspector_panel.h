@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/sandbox/desk.h"
+#include "app/sandbox/ui_state.h"
 
 namespace scree {
 
 /// The selected body, to read and to edit. It takes the pipeline panel's place; false if there is nothing to show.
-bool drawInspector(Desk& desk);
+bool drawInspector(UiState& ui);
 
 }  // namespace scree

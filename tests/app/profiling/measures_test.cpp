@@ -2,7 +2,7 @@
 #include "app/cli/divergence.h"
 #include "app/profiling/timings.h"
 #include "app/sandbox/frame_blend.h"
-#include "app/session/director.h"
+#include "app/session/session_client.h"
 #include "tests/support/eventually.h"
 #include "tests/support/worlds.h"
 
@@ -62,21 +62,21 @@ TEST(FrameBlend, PlaysAStepOverItsTimestepOrItsOwnLongerTime) {
 SCREE_ON_EACH_BACKEND(Directing);
 
 TEST_P(Directing, AddsAboveResetsAndCompares) {
-    Director director(def());
-    const auto settle = [&] { return eventually([&] { return !director.worker().status().busy; }); };
+    SessionClient session(def());
+    const auto settle = [&] { return eventually([&] { return !session.worker().status().busy; }); };
     std::vector<BodyState> bodies;
-    director.replace([] { return makeStacks(1, 3); });
-    director.add([] { return makeStacks(1, 2); });
-    director.worker().post([&](World& world) { bodies = world.readBodies(); });
+    session.replace([] { return makeStacks(1, 3); });
+    session.add([] { return makeStacks(1, 2); });
+    session.worker().post([&](World& world) { bodies = world.readBodies(); });
     ASSERT_TRUE(settle());
     ASSERT_EQ(bodies.size(), 6);
     EXPECT_GT(bodies[4].position.y, 3.5);
 
-    director.compare(0, 10);
-    director.reset();
+    session.compare(0, 10);
+    session.reset();
     ASSERT_TRUE(settle());
-    EXPECT_EQ(director.worker().status().bodies, 4);
-    const Comparison comparison = director.comparisons[0].take().value_or(Comparison{});
+    EXPECT_EQ(session.worker().status().bodies, 4);
+    const Comparison comparison = session.comparisons[0].take().value_or(Comparison{});
     EXPECT_EQ(comparison.on.hash.size(), 16);
     EXPECT_EQ(comparison.on.hash, comparison.off.hash);
 }

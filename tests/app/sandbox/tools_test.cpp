@@ -100,7 +100,7 @@ TEST_F(Tools, EachDoesItsWork) {
     const std::vector<AddBodies> added = done<AddBodies>();
     ASSERT_GE(added.size(), 3);
     EXPECT_LT(added.front().bodies[0].velocity.y, -5) << "poured";
-    EXPECT_GT(glm::length(vec(added[added.size() - 2].bodies[0].velocity)), 20) << "shot";
+    EXPECT_GT(glm::length(vec(added[added.size() - 2].bodies[0].velocity)), 20) << "viewport";
     EXPECT_GE(added.back().bodies.size(), 300) << "spawned";
     ASSERT_EQ(world.fields().size(), 3);
     EXPECT_EQ(world.fields()[0].type, FieldType::Attractor);

@@ -1,8 +1,8 @@
 #include "app/session/journal.h"
 
 #include <array>
-#include "app/session/cargo.h"
-#include "app/session/survey.h"
+#include "app/session/inspection.h"
+#include "app/session/scene_merge.h"
 #include "runtime/backend.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 #include "tests/support/shapes.h"
@@ -11,7 +11,7 @@
 namespace scree::test {
 namespace {
 
-class Session : public OnEachBackend {
+class Journalling : public OnEachBackend {
 protected:
     void begin(const Scene& scene, const Journal::Limits& limits = {.interval = 25}) {
         world = std::make_unique<World>(def());
@@ -30,23 +30,23 @@ protected:
     }
 
     /// Straight down onto a point of the ground.
-    Hands::Outcome stroke(Tool tool, Stroke::Phase phase, float x = 0, float z = 0) {
-        return hands.apply(
+    ToolResult useTool(Tool tool, ToolEvent::Phase phase, float x = 0, float z = 0) {
+        return tools.apply(
             *world, journal,
-            {phase, tool, {{x, 30, z}}, cut, phase != Stroke::Phase::Begin && (x != 0 || z != 0), 2, 10});
+            {phase, tool, {{x, 30, z}}, cut, phase != ToolEvent::Phase::Begin && (x != 0 || z != 0), 2, 10});
     }
 
     void doABitOfEverything() {
         play(30);
-        stroke(Tool::Grab, Stroke::Phase::Begin);
+        useTool(Tool::Grab, ToolEvent::Phase::Begin);
         for (int move = 1; move <= 30; ++move) {
-            stroke(Tool::Grab, Stroke::Phase::Hold, 0.1F * static_cast<float>(move));
+            useTool(Tool::Grab, ToolEvent::Phase::Hold, 0.1F * static_cast<float>(move));
             play(1);
         }
-        stroke(Tool::Grab, Stroke::Phase::End);
+        useTool(Tool::Grab, ToolEvent::Phase::End);
         for (const Tool tool :
              {Tool::Freeze, Tool::Pour, Tool::Blast, Tool::Vortex, Tool::Release, Tool::Shoot, Tool::Erase}) {
-            stroke(tool, Stroke::Phase::Begin, 1, 1);
+            useTool(tool, ToolEvent::Phase::Begin, 1, 1);
             play(12);
         }
         journal.act(*world, PhysicsSettings{.gravity = {1, -5, 0}, .substeps = 8});
@@ -63,13 +63,13 @@ protected:
 
     std::unique_ptr<World> world;
     Journal journal{{}};
-    Hands hands;
+    ToolController tools;
     std::optional<CuttingPlane> cut;
     std::map<std::uint64_t, std::string> hashes;
 };
-SCREE_INSTANTIATE_FOR_BACKENDS(Session);
+SCREE_INSTANTIATE_FOR_BACKENDS(Journalling);
 
-TEST_P(Session, AnyStepCanBeReachedAgainBitForBit) {
+TEST_P(Journalling, AnyStepCanBeReachedAgainBitForBit) {
     begin(rainyHeap());
     doABitOfEverything();
     EXPECT_EQ(journal.gestureSteps().size(), 9);
@@ -81,14 +81,14 @@ TEST_P(Session, AnyStepCanBeReachedAgainBitForBit) {
     EXPECT_EQ(journal.lastStep(), 164);
 }
 
-TEST_P(Session, ARecordingReplaysToItsHashOnTheCpu) {
+TEST_P(Journalling, ARecordingReplaysToItsHashOnTheCpu) {
     begin(rainyHeap());
     doABitOfEverything();
     journal.seek(*world, 45);  // In mid-drag: going on must let go.
     play(30);
     EXPECT_FALSE(world->grab());
     EXPECT_EQ(journal.lastStep(), 75);
-    stroke(Tool::Blast, Stroke::Phase::Begin);
+    useTool(Tool::Blast, ToolEvent::Phase::Begin);
 
     const Scene recording = decodeSnapshot(journal.recording(*world), "a");
     World other({.backend = BackendChoice::Cpu});
@@ -102,15 +102,15 @@ TEST_P(Session, ARecordingReplaysToItsHashOnTheCpu) {
     EXPECT_EQ(recording.ending.value_or(Ending{}).hash, world->hash());
 }
 
-TEST_P(Session, UndoTakesBackWholeGestures) {
+TEST_P(Journalling, UndoTakesBackWholeGestures) {
     begin({.bodies = onGround({{.position = {0, 0.5F, 0}}})});
     play(10);
     const std::string untouched = world->hash();
-    stroke(Tool::Pour, Stroke::Phase::Begin);
+    useTool(Tool::Pour, ToolEvent::Phase::Begin);
     play(30);
-    stroke(Tool::Pour, Stroke::Phase::Hold, 5);
+    useTool(Tool::Pour, ToolEvent::Phase::Hold, 5);
     const std::uint32_t poured = world->bodyCount();
-    stroke(Tool::Erase, Stroke::Phase::Begin, 0.45F, 0);
+    useTool(Tool::Erase, ToolEvent::Phase::Begin, 0.45F, 0);
     EXPECT_LT(world->bodyCount(), poured);
     EXPECT_TRUE(journal.undo(*world));
     EXPECT_EQ(world->bodyCount(), poured);
@@ -119,7 +119,7 @@ TEST_P(Session, UndoTakesBackWholeGestures) {
     EXPECT_FALSE(journal.undo(*world));
 }
 
-TEST_P(Session, ItKeepsTheLeastSecondsWithinItsBytes) {
+TEST_P(Journalling, ItKeepsTheLeastSecondsWithinItsBytes) {
     begin(smallHeap(), {.bytes = 300'000, .leastSeconds = 4, .interval = 5});
     play(600);
     EXPECT_LE(journal.bytes(), 300'000);
@@ -129,40 +129,40 @@ TEST_P(Session, ItKeepsTheLeastSecondsWithinItsBytes) {
     EXPECT_EQ(world->hash(), hashes.at(journal.firstStep()));
 }
 
-TEST_P(Session, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
+TEST_P(Journalling, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
     begin(
         {.bodies = onGround({{.position = {0, 0.5F, 0}},
                              {.position = {0, 5, 0}},
                              {.shape = cube(1), .motion = Motion::Static, .position = {0, 9, 0}, .colour = kGlass}})});
     const auto clickedIndex = [&] {
-        stroke(Tool::Grab, Stroke::Phase::Begin);
-        return stroke(Tool::Grab, Stroke::Phase::End).selection.value_or(std::nullopt).value_or(BodyId{}).index;
+        useTool(Tool::Grab, ToolEvent::Phase::Begin);
+        return useTool(Tool::Grab, ToolEvent::Phase::End).selection.value_or(std::nullopt).value_or(BodyId{}).index;
     };
     EXPECT_EQ(clickedIndex(), 2);
     cut = CuttingPlane{kAlongY, 3};
     EXPECT_EQ(clickedIndex(), 1);
-    EXPECT_TRUE(stroke(Tool::Grab, Stroke::Phase::Begin, 8).missed);
+    EXPECT_TRUE(useTool(Tool::Grab, ToolEvent::Phase::Begin, 8).missed);
     EXPECT_TRUE(journal.gestureSteps().empty());
 
     play(20);
-    const Survey survey = takeSurvey(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
-    EXPECT_EQ(survey.inspected.value_or(Inspected{}).mass, 1000);
-    EXPECT_EQ(survey.lines.size(), 2 + 3 * 12);  // A contact's point and normal, and three boxes.
+    const Inspection inspection = inspect(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
+    EXPECT_EQ(inspection.inspected.value_or(InspectedBody{}).mass, 1000);
+    EXPECT_EQ(inspection.lines.size(), 2 + 3 * 12);  // A contact's point and normal, and three boxes.
 }
 
-TEST_P(Session, NewcomersAreLiftedOnlyOverWhatIsUnderThem) {
+TEST_P(Journalling, NewcomersAreLiftedOnlyOverWhatIsUnderThem) {
     begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
     for (const auto& [x, expected] : {std::pair(0.0F, 10.37F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
         std::vector<BodyDef> bodies{{.position = {x, 0.5F, 0}}};
-        liftClear(bodies, *world);
+        liftAboveWorld(bodies, *world);
         EXPECT_NEAR(bodies[0].position.y, expected, 0.01F);
     }
-    const AddBodies cargo = cargoOf(menagerie());
-    EXPECT_EQ(cargo.bodies.size(), 64);
-    EXPECT_EQ(cargo.joints.at(1).bodyA, (BodyId{4, 0}));
+    const AddBodies added = dynamicPartOf(menagerie());
+    EXPECT_EQ(added.bodies.size(), 64);
+    EXPECT_EQ(added.joints.at(1).bodyA, (BodyId{4, 0}));
 }
 
-TEST_P(Session, GaugesReachTheFrame) {
+TEST_P(Journalling, GaugesReachTheFrame) {
     begin({.bodies = onGround({{.position = {0, 0.5F, 0}},
                                {.position = {0, 1.5F, 0}},
                                {.position = {5, 0.5F, 0}},

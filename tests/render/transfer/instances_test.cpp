@@ -24,7 +24,7 @@ protected:
         return {job.instances + range.begin, range.end - range.begin};
     }
 
-    InstanceView view = viewOf({.size = {1000, 1000}});
+    InstanceView view = instanceViewOf({.size = {1000, 1000}});
     std::vector<FrameBody> bodies;
 
 private:

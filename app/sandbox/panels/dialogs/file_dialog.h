@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "app/sandbox/ui_state.h"
+
+namespace scree {
+
+/// Asks for the file of the ui's task, and tools the task to the session.
+class FileDialog {
+public:
+    void draw(UiState& ui);
+
+private:
+    struct Entry {
+        std::string name;
+        bool isFolder;
+    };
+
+    void begin(const UiState& ui, FileTask task);
+    void enter(const std::filesystem::path& folder);
+    /// True for a double click on a file.
+    bool drawListing();
+    void setName(const std::string& name);
+    void submit(UiState& ui, FileTask task);
+
+    std::optional<FileTask> shown_;
+    std::filesystem::path folder_;
+    std::vector<Entry> entries_;
+    std::array<char, 1024> name_{};
+    std::filesystem::path warnedOf_;  ///< A file that the next Save will replace.
+    float bakeSeconds_ = 10;
+    int bakeStride_ = 2;
+};
+
+}  // namespace scree

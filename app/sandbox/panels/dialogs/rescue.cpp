@@ -1,0 +1,24 @@
+#include "app/sandbox/panels/dialogs/dialogs.h"
+
+#include "app/sandbox/window/widgets.h"
+
+namespace scree {
+
+RescueChoice drawRescue(const Rescue& rescue, bool enterPressed) {
+    RescueChoice choice = enterPressed ? RescueChoice::ContinueOnCpu : RescueChoice::Undecided;
+    if (beginPanel("The GPU has failed", {0.5F, 0.5F}, em(30))) {
+        hint(rescue.outcome);
+        ImGui::Spacing();
+        if (ImGui::Button("Go on on the CPU (Enter)")) {
+            choice = RescueChoice::ContinueOnCpu;
+        }
+        ImGui::SameLine();
+        if (ImGui::Button("Quit")) {
+            choice = RescueChoice::Quit;
+        }
+    }
+    ImGui::End();
+    return choice;
+}
+
+}  // namespace scree

@@ -1,0 +1,68 @@
+#include "app/sandbox/panels/profiling/kernel_panel.h"
+
+#include <fmt/format.h>
+
+#include "app/sandbox/window/widgets.h"
+
+namespace scree {
+namespace {
+
+void cell(std::string_view words) {
+    ImGui::TableNextColumn();
+    text(words);
+}
+
+void drawTable(const StepTotals& totals, std::span<const KernelInfo> kernels) {
+    constexpr std::array kColumns{"Kernel", "Time", "Share", "Registers", "Local", "Shared", "Occupancy"};
+    const int columns = kernels.empty() ? 3 : static_cast<int>(kColumns.size());
+    const ImGuiTableFlags flags = ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingFixedFit;
+    if (!ImGui::BeginTable("kernels", columns, flags, {0, em(11.5F)})) {
+        return;
+    }
+    ImGui::TableSetupScrollFreeze(0, 1);
+    for (int i = 0; i < columns; ++i) {
+        ImGui::TableSetupColumn(kColumns.at(i),
+                                i == 0 ? ImGuiTableColumnFlags_WidthStretch : ImGuiTableColumnFlags_None);
+    }
+    ImGui::TableHeadersRow();
+    std::vector<StepTotals::Part> parts = totals.kernels;
+    std::stable_sort(parts.begin(), parts.end(),
+                     [](const auto& a, const auto& b) { return a.milliseconds > b.milliseconds; });
+    for (const StepTotals::Part& part : parts) {
+        ImGui::TableNextRow();
+        cell(part.name);
+        cell(duration(totals.perStep(part)));
+        cell(fmt::format("{:.1f}%", 100 * totals.perStep(part) * static_cast<double>(totals.steps) / totals.compute));
+        const auto info =
+            std::find_if(kernels.begin(), kernels.end(), [&](const auto& k) { return k.name == part.name; });
+        if (info != kernels.end()) {
+            cell(fmt::to_string(info->registers));
+            cell(grouped(info->localBytes) + " B");
+            cell(grouped(info->sharedBytes) + " B");
+            cell(fmt::format("{:.0f}%", 100 * info->occupancy));
+        }
+    }
+    ImGui::EndTable();
+}
+
+}  // namespace
+
+void KernelPanel::draw(UiState& ui) {
+    if (!ui.showKernels) {
+        return;
+    }
+    const StepTotals totals = ui.history.totalsOfLast(kRecentSteps);
+    if (totals.profiledSteps > 0 && !std::exchange(asked_, true)) {
+        ui.session.listKernels();
+    }
+    if (std::optional<std::vector<KernelInfo>> fresh = ui.session.kernels.take()) {
+        kernels_ = std::move(*fresh);
+    }
+    const float width = std::clamp(middleWidth(), em(12), em(ui.session.worker().onGpu() ? 35 : 19));
+    if (beginPanel("Kernels", {0, 0}, width, em(kScenePanelEms + kMarginEms), &ui.showKernels)) {
+        totals.profiledSteps > 0 ? drawTable(totals, kernels_) : hint("Take a step to fill the table.");
+    }
+    ImGui::End();
+}
+
+}  // namespace scree

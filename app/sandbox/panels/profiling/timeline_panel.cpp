@@ -1,0 +1,199 @@
+#include "app/sandbox/panels/profiling/timeline_panel.h"
+
+#include <fmt/format.h>
+
+#include "app/profiling/timeline.h"
+#include "app/sandbox/window/widgets.h"
+#include "scenes/io/files.h"
+
+namespace scree {
+namespace {
+
+constexpr float kLabelEms = 7.2F;
+constexpr float kLaneEms = 1.7F;
+
+ImU32 blockColour(std::string_view name) {
+    static constexpr std::array<std::pair<std::string_view, ImU32>, 15> kColours{{
+        {"Grid", IM_COL32(94, 180, 196, 255)},
+        {"Pairs", IM_COL32(98, 146, 206, 255)},
+        {"Manifolds", IM_COL32(152, 130, 208, 255)},
+        {"Islands", IM_COL32(130, 190, 120, 255)},
+        {"Colouring", IM_COL32(206, 122, 170, 255)},
+        {"Prepare", IM_COL32(233, 196, 100, 255)},
+        {"Solve", IM_COL32(238, 150, 84, 255)},
+        {"Step", IM_COL32(238, 150, 84, 255)},
+        {"Integrate", IM_COL32(226, 104, 80, 255)},
+        {"Events", IM_COL32(176, 200, 96, 255)},
+        {"Mirror copy", IM_COL32(70, 214, 160, 255)},
+        {"Enqueue", IM_COL32(240, 230, 210, 255)},
+        {"Transfer", IM_COL32(94, 180, 196, 255)},
+        {"Draw", IM_COL32(233, 196, 100, 255)},
+        {"Publish", IM_COL32(240, 230, 210, 255)},
+    }};
+    const auto* entry =
+        std::find_if(kColours.begin(), kColours.end(), [&](const auto& known) { return known.first == name; });
+    return entry == kColours.end() ? IM_COL32(118, 130, 148, 255) : entry->second;
+}
+
+/// Maps lanes and times to the screen.
+struct Canvas {
+    ImVec2 corner;
+    float width;
+    TimeSpan window;
+    ImDrawList* list = ImGui::GetWindowDrawList();
+
+    [[nodiscard]] float xOf(double time) const {
+        return corner.x + width * static_cast<float>(std::clamp((time - window.begin) / window.length(), 0.0, 1.0));
+    }
+    [[nodiscard]] float topOf(TimelineLane lane) const { return corner.y + em(kLaneEms) * static_cast<float>(lane); }
+
+    void caption(TimelineLane lane, TimeSpan time, const std::string& words, ImU32 colour) const {
+        const float needed = ImGui::CalcTextSize(words.c_str()).x;
+        if (needed + 2 < xOf(time.end) - xOf(time.begin)) {
+            list->AddText({(xOf(time.begin) + xOf(time.end) - needed) / 2, topOf(lane) + em(0.25F)}, colour,
+                          words.c_str());
+        }
+    }
+
+    void block(const TimelineBlock& shown) const {
+        const float left = xOf(shown.time.begin);
+        const float bottom = topOf(shown.lane) + em(kLaneEms - 0.2F);
+        if (!shown.isKernel) {
+            list->AddRectFilled({left, topOf(shown.lane)}, {std::max(xOf(shown.time.end), left + 1.5F), bottom},
+                                blockColour(shown.name));
+            caption(shown.lane, shown.time, shown.name, IM_COL32(16, 20, 26, 255));
+        } else if (xOf(shown.time.end) - left > 3) {
+            list->AddLine({left, bottom - em(0.3F)}, {left, bottom}, IM_COL32(16, 20, 26, 200));
+        }
+    }
+
+    void gap(TimeSpan time) const {
+        const float bottom = topOf(TimelineLane::Compute) + em(kLaneEms - 0.2F);
+        list->AddRectFilled({xOf(time.begin), bottom - 2}, {xOf(time.end), bottom}, IM_COL32(235, 90, 80, 255));
+        caption(TimelineLane::Compute, time, "gap " + duration(time.length()), IM_COL32(245, 150, 140, 255));
+    }
+};
+
+/// Draws the blocks and the compute stream's gaps, and returns a description of what is under the pointer.
+std::string drawBlocks(const Canvas& canvas, const History& history) {
+    constexpr double kLeastGap = 0.002;
+    const ImVec2 pointer = ImGui::GetIO().MousePos;
+    const auto isUnderPointer = [&](TimelineLane lane, TimeSpan time) {
+        return pointer.y >= canvas.topOf(lane) && pointer.y < canvas.topOf(lane) + em(kLaneEms) &&
+               pointer.x >= canvas.xOf(time.begin) - 0.5F && pointer.x <= canvas.xOf(time.end) + 0.5F;
+    };
+    std::string hovered;
+    std::optional<double> computeEnd;
+    for (const TimelineBlock& block : layOutTimeline(history, canvas.window)) {
+        canvas.block(block);
+        if (isUnderPointer(block.lane, block.time)) {
+            const std::string step = block.isKernel || block.step == 0 ? "" : fmt::format(", step {}", block.step);
+            hovered += fmt::format("{}{}: {}{}\n", block.isKernel ? "    " : "", block.name,
+                                   duration(block.time.length()), step);
+        }
+        if (block.lane == TimelineLane::Compute && !block.isKernel) {
+            if (const TimeSpan idle{computeEnd.value_or(block.time.begin), block.time.begin};
+                idle.length() > kLeastGap) {
+                canvas.gap(idle);
+                hovered += isUnderPointer(block.lane, idle) ? "Gap: " + duration(idle.length()) + "\n" : "";
+            }
+            computeEnd = block.time.end;
+        }
+    }
+    return hovered;
+}
+
+void exportTrace(UiState& ui, const History& history) {
+    try {
+        const auto path = datedPath("scree-trace", ".json");
+        writeFile(path, traceJson(history));
+        ui.notify(fmt::format("Wrote {}. Open it in Perfetto.", path.string()));
+    } catch (const std::exception& error) {
+        ui.notify(error.what(), true);
+    }
+}
+
+/// Long enough for two whole steps, in strides that keep the picture from breathing.
+double fittingLength(const History& history) {
+    std::vector<double> lengths;
+    for (std::size_t i = history.steps.size() - 1; i > 0 && lengths.size() < kRecentSteps; --i) {
+        lengths.push_back(history.steps[i].compute.end - history.steps[i - 1].compute.begin);
+    }
+    return std::exp2(std::ceil(4 * std::log2(1.1 * std::max(median(lengths), 0.1))) / 4);
+}
+
+}  // namespace
+
+void TimelinePanel::draw(UiState& ui) {
+    if (!ui.showTimeline) {
+        return;
+    }
+    const float indent = em(kScenePanelEms + kMarginEms);
+    if (beginPanel("Timeline", {0, 1}, std::max(middleWidth(), em(34)), indent, &ui.showTimeline)) {
+        drawToolbar(ui, frozen_ ? *frozen_ : ui.history);
+        drawLanes(frozen_ ? *frozen_ : ui.history);
+    }
+    ImGui::End();
+}
+
+void TimelinePanel::drawToolbar(UiState& ui, const History& shown) {
+    const StepTotals totals = shown.totalsOfLast(kRecentSteps);
+    bool freeze = frozen_.has_value();
+    ImGui::Checkbox("Freeze", &freeze);
+    tooltip("Scroll to zoom. Drag to freeze and pan.");
+    ImGui::SameLine();
+    if (ImGui::Button("Fit")) {
+        chosenLength_.reset();
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("Export")) {
+        exportTrace(ui, shown);
+    }
+    tooltip("Write a trace for Perfetto into the working folder");
+    ImGui::SameLine();
+    hint(fmt::format("{} in view     compute busy {:.1f}%     copy hidden {:.0f}%", duration(window_.length()),
+                     100 * totals.busyShare(), 100 * totals.hiddenShare()));
+    if (freeze != frozen_.has_value()) {
+        frozen_ = freeze ? std::optional(ui.history) : std::nullopt;
+    }
+}
+
+void TimelinePanel::drawLanes(const History& shown) {
+    if (shown.steps.empty()) {
+        hint("No step has run yet.");
+        return;
+    }
+    const double length = chosenLength_.value_or(fittingLength(shown));
+    const double end = frozen_ ? window_.end : shown.steps.back().compute.end + 0.02 * length;
+    window_ = {end - length, end};
+
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const Canvas canvas{{corner.x + em(kLabelEms), corner.y}, width - em(kLabelEms), window_};
+    ImGui::InvisibleButton("lanes", {width, em(kLaneEms) * kLaneNames.size()});
+    for (std::size_t lane = 0; lane < kLaneNames.size(); ++lane) {
+        const float top = canvas.topOf(static_cast<TimelineLane>(lane));
+        canvas.list->AddText({corner.x, top + em(0.25F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                             kLaneNames.at(lane));
+        canvas.list->AddRectFilled({canvas.corner.x, top}, {corner.x + width, top + em(kLaneEms - 0.2F)},
+                                   IM_COL32(255, 255, 255, 14));
+    }
+    if (const std::string hovered = drawBlocks(canvas, shown); !hovered.empty()) {
+        tooltip(hovered);
+    }
+
+    const ImGuiIO& io = ImGui::GetIO();
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+        const double zoomed = std::clamp(length * std::pow(0.8, io.MouseWheel), 0.01, 5000.0);
+        window_.end -= (length - zoomed) * (1 - (io.MousePos.x - canvas.corner.x) / canvas.width);
+        chosenLength_ = zoomed;
+    }
+    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+        if (!frozen_) {
+            frozen_ = shown;
+        }
+        window_.end -= length * io.MouseDelta.x / canvas.width;
+    }
+}
+
+}  // namespace scree

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "app/sandbox/ui_state.h"
+
+namespace scree {
+
+inline constexpr std::array<const char*, 3> kTransferLabels{"Kernel writes the VBO", "Device copy into the VBO",
+                                                            "Readback through the host"};
+
+/// Draws one paused frame by each transfer path in turn, and times the transfers.
+class TransferComparison {
+public:
+    void start(UiState& ui) {
+        resume_ = {ui.wantedPath, ui.status.pacing.paused};
+        ui.setPaused(true);
+        ui.wantedPath = TransferPath::Kernel;
+        samples_.clear();
+        medians_.clear();
+    }
+
+    /// Call once a frame, before the transfer.
+    void advance(UiState& ui) {
+        if (!resume_) {
+            return;
+        }
+        samples_.push_back(ui.history.frames.back().transfer.length());
+        if (samples_.size() < kFramesEach) {
+            return;
+        }
+        medians_.push_back(median(std::exchange(samples_, {})));
+        ui.wantedPath = static_cast<TransferPath>(medians_.size());
+        if (medians_.size() == kTransferLabels.size()) {
+            ui.wantedPath = resume_->path;
+            ui.setPaused(resume_->paused);
+            resume_.reset();
+        }
+    }
+
+    [[nodiscard]] bool isRunning() const { return resume_.has_value(); }
+    /// Milliseconds, for the paths tried so far.
+    [[nodiscard]] const std::vector<double>& medians() const { return medians_; }
+
+private:
+    static constexpr std::size_t kFramesEach = 40;
+
+    struct Resume {
+        TransferPath path;
+        bool paused;
+    };
+    std::optional<Resume> resume_;
+    std::vector<double> samples_;
+    std::vector<double> medians_;
+};
+
+}  // namespace scree

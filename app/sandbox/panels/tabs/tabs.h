@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/sandbox/ui_state.h"
+
+namespace scree {
+
+// The tabs of the left panel, apart from the scenes.
+void drawSpawnTab(UiState& ui);
+void drawWorldTab(UiState& ui);
+void drawViewTab(UiState& ui);
+void drawFilesTab(UiState& ui);
+
+/// The shape and the material, which the gun and the brush share with the spawn tab.
+void drawShapeChoice(SpawnOrder& order, const char* label);
+void drawSubstanceChoice(SpawnOrder& order, const char* label);
+
+}  // namespace scree

@@ -1,0 +1,114 @@
+#include "app/sandbox/tools/keyboard_input.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+
+#include "scenes/io/files.h"
+
+namespace scree {
+namespace {
+
+template <bool UiState::*Flag>
+void flip(UiState& ui) {
+    ui.*Flag = !(ui.*Flag);
+}
+
+void removeSelected(UiState& ui) {
+    if (ui.selected) {
+        ui.session.act(RemoveBody{*ui.selected});
+    }
+}
+
+void backOut(UiState& ui) {
+    ui.showHelp = false;
+    ui.fileTask.reset();
+    ui.scenery.reset();
+    ui.tool = Tool::Grab;
+    ui.select({});
+    ui.session.cancel();
+}
+
+constexpr std::array kShortcuts = std::to_array<Shortcut>({
+    {{GLFW_KEY_SPACE, false}, "Space", "Pause or play", [](UiState& ui) { ui.setPaused(!ui.status.pacing.paused); }},
+    {{GLFW_KEY_N, false}, "N", "One step", [](UiState& ui) { ui.singleStep(); }},
+    {{GLFW_KEY_LEFT, false}, "Left", "Back a second", [](UiState& ui) { ui.skip(-1); }},
+    {{GLFW_KEY_RIGHT, false}, "Right", "Forward again", [](UiState& ui) { ui.skip(1); }},
+    {{GLFW_KEY_Z, true}, "Ctrl+Z", "Undo", [](UiState& ui) { ui.session.undo(); }},
+    {{GLFW_KEY_R, false}, "R", "Start the scene again", [](UiState& ui) { ui.session.reset(); }},
+    {{GLFW_KEY_B, false}, "B", "Spawn bodies", [](UiState& ui) { ui.spawn(); }},
+    {{GLFW_KEY_DELETE, false}, "Delete", "Remove the selected body", removeSelected},
+    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, cancel", backOut},
+    {{GLFW_KEY_F, false}, "F", "Frame the scene", [](UiState& ui) { ui.frameScene(); }},
+    {{GLFW_KEY_HOME, false}, "Home", "Frame all bodies", [](UiState& ui) { ui.session.measureExtent(); }},
+    {{GLFW_KEY_C, false},
+     "C",
+     "Orbit or fly camera",
+     [](UiState& ui) { ui.preferences.flyCamera = !ui.preferences.flyCamera; }},
+    {{GLFW_KEY_G, false}, "G", "Follow the selected body", flip<&UiState::following>},
+    {{GLFW_KEY_V, false},
+     "V",
+     "Next colouring",
+     [](UiState& ui) { ui.setGauge(static_cast<Gauge>((static_cast<int>(ui.gauge) + 1) % 5)); }},
+    {{GLFW_KEY_X, false}, "X", "Cutting plane", [](UiState& ui) { ui.toggleCut(); }},
+    {{GLFW_KEY_O, false}, "O", "Stream overlap", [](UiState& ui) { ui.toggle(&PipelineSwitches::overlap); }},
+    {{GLFW_KEY_T, false}, "T", "Timeline", flip<&UiState::showTimeline>},
+    {{GLFW_KEY_K, false}, "K", "Kernel table", flip<&UiState::showKernels>},
+    {{GLFW_KEY_H, false}, "H", "Hide the panels", flip<&UiState::showPanels>},
+    {{GLFW_KEY_O, true}, "Ctrl+O", "Open a file", [](UiState& ui) { ui.fileTask = FileTask::Open; }},
+    {{GLFW_KEY_S, true}, "Ctrl+S", "Save the world", [](UiState& ui) { ui.fileTask = FileTask::Save; }},
+    {{GLFW_KEY_R, true},
+     "Ctrl+R",
+     "Save a recording here",
+     [](UiState& ui) { ui.session.saveRecording(datedPath("scree-recording", ".scree")); }},
+    {{GLFW_KEY_F12, false}, "F12", "Screenshot", flip<&UiState::wantsScreenshot>},
+    {{GLFW_KEY_F10, false}, "F10", "Start or stop a video", flip<&UiState::wantsVideo>},
+    {{GLFW_KEY_F1, false}, "F1", "This sheet", flip<&UiState::showHelp>},
+});
+
+void fly(UiState& ui, const Window& window, float seconds) {
+    Camera& camera = ui.viewport.camera;
+    const auto along = [&](int forth, int back) {
+        return static_cast<float>(window.holds(forth)) - static_cast<float>(window.holds(back));
+    };
+    // The orbit camera slides its target over the ground, and the fly camera goes where it looks.
+    const Vec3 ahead = ui.preferences.flyCamera ? camera.forward() : cross({0, 1, 0}, camera.right());
+    const Vec3 way = ahead * along(GLFW_KEY_W, GLFW_KEY_S) + camera.right() * along(GLFW_KEY_D, GLFW_KEY_A) +
+                     Vec3{0, along(GLFW_KEY_E, GLFW_KEY_Q), 0};
+    camera.moveBy(way *
+                  (std::min(seconds, 0.2F) * camera.distance() * (window.holds(GLFW_KEY_LEFT_SHIFT) ? 1.5F : 0.5F)));
+}
+
+}  // namespace
+
+std::span<const Shortcut> shortcuts() {
+    return kShortcuts;
+}
+
+bool pressedEnter(const Input& input) {
+    return std::ranges::count(input.presses, GLFW_KEY_ENTER, &KeyPress::key) > 0;
+}
+
+void applyKeys(UiState& ui, Window& window, const Input& input, float seconds) {
+    const bool isTyping = ImGui::GetIO().WantTextInput;
+    for (const KeyPress& press : input.presses) {
+        const auto* shortcut = std::ranges::find(kShortcuts, press, &Shortcut::press);
+        if (press == KeyPress{GLFW_KEY_Q, true}) {
+            window.close();
+        } else if (isTyping && press.key != GLFW_KEY_ESCAPE) {
+            continue;
+        } else if (press.key >= GLFW_KEY_0 && press.key <= GLFW_KEY_9) {
+            ui.tool = static_cast<Tool>((press.key - GLFW_KEY_0 + 9) % 10);
+        } else if (shortcut != kShortcuts.end()) {
+            shortcut->act(ui);
+        }
+    }
+    if (!isTyping && !window.holds(GLFW_KEY_LEFT_CONTROL) && !window.holds(GLFW_KEY_RIGHT_CONTROL)) {
+        fly(ui, window, seconds);
+    }
+}
+
+}  // namespace scree

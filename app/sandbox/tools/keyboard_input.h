@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "app/sandbox/ui_state.h"
+#include "app/sandbox/window/window.h"
+
+namespace scree {
+
+struct Shortcut {
+    KeyPress press;
+    const char* keys;  ///< As the shortcut sheet has it.
+    const char* meaning;
+    void (*act)(UiState&);
+};
+
+/// All but the digits, which choose the tools in order.
+std::span<const Shortcut> shortcuts();
+
+/// The keys, where no panel wants them. `seconds` is the length of the last frame.
+void applyKeys(UiState& ui, Window& window, const Input& input, float seconds);
+
+bool pressedEnter(const Input& input);
+
+}  // namespace scree

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/sandbox/ui_state.h"
+#include "app/sandbox/window/window.h"
+
+namespace scree {
+
+/// The mouse over the scene: the left button works the tool, and the others and the wheel move the camera.
+class MouseInput {
+public:
+    /// Call once Dear ImGui has begun the frame, and so knows whether the pointer is over a panel.
+    void apply(UiState& ui, const Input& input);
+
+    /// The ray to ask about, while the tool has a reach to show.
+    [[nodiscard]] const std::optional<Ray>& hover() const { return hover_; }
+    [[nodiscard]] bool isDragging() const { return inUse_ == Tool::Grab && hasMoved_ && !orbits_; }
+    /// Where the tool would act, the fields and the cutting plane.
+    void appendGuides(const UiState& ui, std::vector<Line>& lines) const;
+
+private:
+    void moveCamera(UiState& ui, const Input& input) const;
+    void send(UiState& ui, ToolEvent::Phase phase, glm::vec2 pixel);
+
+    std::optional<Tool> inUse_;
+    glm::vec2 pressedAt_{0};
+    bool hasMoved_ = false;
+    bool orbits_ = false;  ///< The grab found nothing to drag.
+    std::optional<Ray> hover_;
+};
+
+}  // namespace scree

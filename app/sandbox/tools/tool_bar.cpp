@@ -1,0 +1,116 @@
+#include "app/sandbox/tools/tool_bar.h"
+
+#include "app/sandbox/panels/tabs/tabs.h"
+#include "app/sandbox/window/widgets.h"
+
+namespace scree {
+namespace {
+
+void drawTools(UiState& ui) {
+    const float width = shareOfRow(kToolLabels.size());
+    for (std::size_t i = 0; i < kToolLabels.size(); ++i) {
+        if (i > 0) {
+            ImGui::SameLine();
+        }
+        if (accentButton(kToolLabels.at(i).name, {width, em(1.9F)}, ui.tool == static_cast<Tool>(i))) {
+            ui.tool = static_cast<Tool>(i);
+        }
+        tooltip(fmt::format("{} ({})", kToolLabels.at(i).help, (i + 1) % 10));
+    }
+}
+
+/// The slider shows metres, and the preference keeps their ratio to what suits the scene.
+void drawScaled(const char* id, const char* format, float usual, float& ratio) {
+    ImGui::SetNextItemWidth(em(8));
+    if (float value = usual * ratio; ImGui::SliderFloat(id, &value, 0.1F * usual, 8 * usual, format, kWideRange)) {
+        ratio = value / usual;
+    }
+    ImGui::SameLine();
+}
+
+void drawToolOptions(UiState& ui) {
+    const Tool tool = ui.tool;
+    if (tool != Tool::Grab) {
+        drawScaled("##reach", tool == Tool::Shoot ? "size %.1f m" : "reach %.1f m", ui.defaultReach(),
+                   ui.preferences.toolReach);
+    }
+    if (tool == Tool::Shoot || tool == Tool::Blast || tool >= Tool::Attractor) {
+        drawScaled("##power", tool == Tool::Attractor ? "pull %.0f" : "%.0f m/s", ui.defaultPower(),
+                   ui.preferences.toolPower);
+    }
+    if (tool == Tool::Shoot || tool == Tool::Pour) {
+        ImGui::PushItemWidth(em(7.5F));
+        drawShapeChoice(ui.spawnOrder, "##shape");
+        ImGui::SameLine();
+        drawSubstanceChoice(ui.spawnOrder, "##substance");
+        ImGui::SameLine();
+        ImGui::PopItemWidth();
+    }
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("%s%s", kToolLabels.at(static_cast<std::size_t>(tool)).help,
+                        tool == Tool::Grab ? " Right-drag turns the view. F1 lists the keys." : "");
+}
+
+void drawScrubber(UiState& ui) {
+    const SessionState& sessionState = ui.sessionState;
+    const std::uint64_t last = std::max(sessionState.lastStep, sessionState.firstStep + 1);
+    // While the world runs, the steps in flight are not the past.
+    std::uint64_t step = ui.status.pacing.paused ? ui.status.step : last;
+    const auto secondsIn = [&](std::uint64_t steps) { return static_cast<double>(steps) * ui.status.physics.timestep; };
+    std::string label = fmt::format("{:.1f} s", secondsIn(ui.status.step));
+    label += ui.wantsVideo ? "   filming (F10 stops)"
+                           : (step < sessionState.lastStep
+                                  ? fmt::format("   {:.1f} s back", secondsIn(sessionState.lastStep - step))
+                                  : "");
+    ImGui::SetNextItemWidth(-1);
+    if (ImGui::SliderScalar("##time", ImGuiDataType_U64, &step, &sessionState.firstStep, &last, label.c_str(),
+                            ImGuiSliderFlags_NoInput)) {
+        ui.seek(step);
+    }
+    tooltip(fmt::format("Drag to rewind; playing or acting goes on from there.\n{:.0f} s are kept, in {} MB.",
+                        secondsIn(last - sessionState.firstStep), sessionState.historyBytes / 1'000'000));
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    for (const std::uint64_t gesture : sessionState.gestureSteps) {
+        const float x = glm::mix(
+            low.x + em(0.4F), high.x - em(0.4F),
+            static_cast<float>(gesture - sessionState.firstStep) / static_cast<float>(last - sessionState.firstStep));
+        ImGui::GetWindowDrawList()->AddLine({x, high.y - em(0.4F)}, {x, high.y}, ImGui::GetColorU32(ImGuiCol_CheckMark),
+                                            2);
+    }
+}
+
+void drawTime(UiState& ui) {
+    const auto button = [](const char* label, std::string_view help) {
+        const bool pressed = ImGui::Button(label, {em(3.7F), 0});
+        tooltip(help);
+        ImGui::SameLine();
+        return pressed;
+    };
+    if (button(ui.status.pacing.paused ? "Play###pause" : "Pause###pause", "Space")) {
+        ui.setPaused(!ui.status.pacing.paused);
+    }
+    if (button("Step", "One step (N)")) {
+        ui.singleStep();
+    }
+    if (button("Undo", "Back to before your last action (Ctrl+Z)")) {
+        ui.session.undo();
+    }
+    if (button("Reset", "Back to the scene's start (R)")) {
+        ui.session.reset();
+    }
+    drawScrubber(ui);
+}
+
+}  // namespace
+
+void drawToolBar(UiState& ui) {
+    if (beginBar("Tools")) {
+        drawTools(ui);
+        drawToolOptions(ui);
+        drawTime(ui);
+    }
+    ImGui::End();
+}
+
+}  // namespace scree

@@ -1,0 +1,112 @@
+#include "app/sandbox/window/widgets.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace scree {
+
+bool beginPanel(const char* title, ImVec2 anchor, float width, float indent, bool* open) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float margin = em(kMarginEms);
+    const ImVec2 room{screen.x - 2 * margin, std::max(screen.y - 3 * margin - em(kBarEms), em(2))};
+    ImGui::SetNextWindowPos({margin + indent + anchor.x * room.x, margin + anchor.y * room.y}, ImGuiCond_Always,
+                            anchor);
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room.y});
+    return ImGui::Begin(
+        title, open, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+bool beginBar(const char* name) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y - em(kMarginEms)}, ImGuiCond_Always, {0.5F, 1});
+    ImGui::SetNextWindowSize({std::clamp(screen.x - 2 * em(kMarginEms), em(4), em(52)), em(kBarEms)});
+    return ImGui::Begin(name, nullptr,
+                        ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
+}
+
+float shareOfRow(std::size_t items) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    return (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(items) - gap;
+}
+
+bool accentButton(const char* label, ImVec2 size, bool isLit) {
+    if (isLit) {
+        ImGui::PushStyleColor(ImGuiCol_Button, {0.80F, 0.38F, 0.22F, 1});
+        ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {0.90F, 0.46F, 0.28F, 1});
+    }
+    const bool pressed = ImGui::Button(label, size);
+    ImGui::PopStyleColor(isLit ? 2 : 0);
+    return pressed;
+}
+
+bool listItem(std::string_view words, const std::string& id, bool isSelected, ImGuiSelectableFlags flags) {
+    ImGui::PushID(id.c_str());
+    const ImVec2 corner = ImGui::GetCursorPos();
+    const bool clicked = ImGui::Selectable("", isSelected, flags);
+    ImGui::SetCursorPos(corner);
+    text(words);
+    ImGui::PopID();
+    return clicked;
+}
+
+bool continuesGesture() {
+    // Dear ImGui is not reentrant, so neither need this be.
+    static double lastPress = -1;
+    const double press = ImGui::GetIO().MouseClickedTime[ImGuiMouseButton_Left];
+    return std::exchange(lastPress, press) == press;
+}
+
+void text(std::string_view words) {
+    ImGui::TextUnformatted(words.data(), words.data() + words.size());
+}
+
+void hint(std::string_view words) {
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+    ImGui::PushTextWrapPos();
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+}
+
+void tooltip(std::string_view words) {
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) {
+        ImGui::BeginTooltip();
+        text(words);
+        ImGui::EndTooltip();
+    }
+}
+
+void heading(std::string_view words) {
+    ImGui::Spacing();
+    ImGui::Separator();
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_CheckMark));
+    text(words);
+    ImGui::PopStyleColor();
+}
+
+void alignRight(float width) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+void labelledValue(std::string_view label, std::string_view value) {
+    hint(label);
+    alignRight(ImGui::CalcTextSize(value.data(), value.data() + value.size()).x);
+    text(value);
+}
+
+std::string grouped(std::uint64_t count) {
+    std::string digits = fmt::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3) {
+        digits.insert(end - 3, 1, ',');
+    }
+    return digits;
+}
+
+std::string duration(double milliseconds) {
+    return milliseconds < 1 ? fmt::format("{:.0f} µs", 1000 * milliseconds) : fmt::format("{:.2f} ms", milliseconds);
+}
+
+}  // namespace scree

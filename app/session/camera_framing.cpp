@@ -1,0 +1,59 @@
+#include "app/session/camera_framing.h"
+
+#include <algorithm>
+
+#include "exec/math.h"
+#include "scree/joint.h"
+
+namespace scree {
+namespace {
+
+/// Around the moving bodies of a large scene. A small one is mostly its fixtures, so those count too.
+Vantage vantageOf(const Scene& scene) {
+    constexpr std::size_t kFewBodies = 200;
+    Vec3 low(kUnlimited);
+    Vec3 high(-kUnlimited);
+    for (const BodyDef& body : scene.bodies) {
+        const bool isStaticModel = body.motion == Motion::Static && body.model && scene.bodies.size() < kFewBodies;
+        if (isStaticModel) {
+            for (const Model::Vertex& vertex : body.model->vertices) {
+                const Vec3 point = toVec3(composePoses(body.pose(), {vertex.position, {}}).position);
+                low = min(low, point);
+                high = max(high, point);
+            }
+        } else if (body.motion != Motion::Static) {
+            low = min(low, toVec3(body.position) - boundOf(body.shape));
+            high = max(high, toVec3(body.position) + boundOf(body.shape));
+        }
+    }
+    if (low.x > high.x) {
+        return {};
+    }
+    // Bodies fall, so look below their middle.
+    Vec3 centre = 0.5F * (low + high);
+    centre.y = glm::mix(low.y, high.y, 0.3F);
+    return {toFloat3(centre), 0.5F * length(high - low) + 1};
+}
+
+float typicalBodySize(const Scene& scene) {
+    std::vector<float> sizes;
+    for (std::size_t i = 0; i < scene.bodies.size(); i += scene.bodies.size() / 256 + 1) {
+        if (scene.bodies[i].motion == Motion::Dynamic) {
+            sizes.push_back(1.2F * boundOf(scene.bodies[i].shape));
+        }
+    }
+    std::ranges::sort(sizes);
+    return sizes.empty() ? 1 : std::max(sizes[sizes.size() / 2], 0.01F);
+}
+
+}  // namespace
+
+CameraFraming framingOf(const Scene& scene) {
+    if (const std::optional<RainDef>& rain = scene.rain) {
+        return {scene.name, {rain->centre.x, 0.2F * rain->centre.y, rain->centre.z}, 2.1F * rain->radius};
+    }
+    const Vantage vantage = scene.vantage ? *scene.vantage : vantageOf(scene);
+    return {scene.name, toVec3(vantage.centre), vantage.radius, vantage.yaw, vantage.pitch, typicalBodySize(scene)};
+}
+
+}  // namespace scree

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "scree/scene.h"
+#include "scree/world.h"
+
+namespace scree {
+
+/// A scene's dynamic bodies, and the joints among them.
+AddBodies dynamicPartOf(Scene scene);
+
+/// Raises the bodies together until they are above all that is under them.
+void liftAboveWorld(std::vector<BodyDef>& bodies, World& world);
+
+}  // namespace scree
