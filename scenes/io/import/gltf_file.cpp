@@ -153,7 +153,7 @@ GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& folder) 
         parser_.parse(json).get(root_) != simdjson::SUCCESS) {
         throw InputError(explainSyntaxError(json));
     }
-    const GltfValue sqrt({"the file", root_});
+    const GltfValue root({"the file", root_});
     if (const std::string_view version = root["asset"]["version"].text(); !version.starts_with("2.")) {
         throw InputError(
             fmt::format(R"(its "asset" gives the version "{}", and Scree reads glTF 2)", excerpt(version)));
