@@ -1,9 +1,11 @@
+find_package(RapidJSON REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 # The least that saves and restores a world. The tests under ThreadSanitizer build no more than this.
-add_library(scree_snapshots STATIC model/actions.cpp model/rain.cpp io/snapshot/record_layout.cpp samples/reference_scenes.cpp io/snapshot/snapshot_file.cpp)
+add_library(scree_snapshots STATIC model/actions.cpp model/body_places.cpp model/emitter.cpp model/scene.cpp model/scene_joint.cpp
+  io/snapshot/record_layout.cpp samples/reference_scenes.cpp io/snapshot/snapshot_file.cpp)
 scree_compile_options(scree_snapshots)
 target_include_directories(scree_snapshots PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(scree_snapshots PUBLIC scree_engine fmt::fmt PRIVATE ZLIB::ZLIB)
@@ -22,6 +24,7 @@ add_library(scree_scenes STATIC
   io/json/json_bodies.cpp
   io/json/json_joints.cpp
   io/json/json_text.cpp
+  io/json/json_writer.cpp
   model/playback.cpp
   io/save_scene.cpp
   io/load_scene.cpp
@@ -36,6 +39,8 @@ add_library(scree_scenes STATIC
   model/spawning.cpp
   io/spelling.cpp)
 scree_compile_options(scree_scenes)
+# Its package has no target, and the name of this variable changed after 1.1.0.
+target_include_directories(scree_scenes SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(scree_scenes PUBLIC scree_snapshots
   PRIVATE scree_internals simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
 

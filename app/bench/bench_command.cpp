@@ -32,16 +32,16 @@ struct SceneResult {
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
-    world.reset(scene.physics, scene.bodies, scene.joints);  // Not a snapshot's own ids: the judge goes by place.
+    world.reset(scene.physics, scene.bodies, scene.jointDefs());  // Not a snapshot's own ids: the judge goes by place.
     world.setFields(scene.fields);
     world.setMaterialPairs(scene.materialPairs);
     ProgressBar progress(options.steps);
     const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
-    SceneResult result{scene.name, world.bodyCount(), world.memory().peakBytes / std::max(world.bodyCount(), 1U),
+    SceneResult result{scene.title(), world.bodyCount(), world.memory().peakBytes / std::max(world.bodyCount(), 1U),
                        world.hash()};
     result.engines.push_back({world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
-                              judgeState(scene.bodies, world.readBodies(), scene.joints)});
+                              judgeState(scene.bodies, world.readBodies(), scene.jointDefs())});
 
     const std::uint64_t sample = std::min(stepsToCompare(times.lastHalfMedian), options.steps);
     if (world.onGpu()) {
@@ -164,7 +164,7 @@ ExitStatus benchCommand(const Options& options) {
     const bool onGpu = World(options.world).onGpu();
     for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
         const Scene scene = loadSceneWith(options, name);
-        if (scene.rain || !scene.script.empty()) {
+        if (!scene.emitters.empty() || !scene.script.empty()) {
             throw InputError(fmt::format("bench needs a fixed set of bodies, and {} adds more as it runs", name));
         }
         World world(options.world);  // A new one, so that its peak memory is this scene's.

@@ -18,7 +18,7 @@ struct Outputs {
 
     void write(World& world, const Scene& scene, const Playback& playback, const History& history) {
         if (save) {
-            saveWorld(*save, world, playback.rain(), playback.cuesLeft());
+            saveScene(*save, captureScene(world.snapshot(), scene, playback.emitters(), playback.cuesLeft()));
         }
         if (dump) {
             writeDump(*dump, world.readBodies(), scene.labels);

@@ -9,7 +9,7 @@ namespace scree {
 namespace {
 
 /// Around the moving bodies of a large scene. A small one is mostly its fixtures, so those count too.
-Vantage vantageOf(const Scene& scene) {
+CameraDef vantageOf(const Scene& scene) {
     constexpr std::size_t kFewBodies = 200;
     Vec3 low(kUnlimited);
     Vec3 high(-kUnlimited);
@@ -49,11 +49,12 @@ float typicalBodySize(const Scene& scene) {
 }  // namespace
 
 CameraFraming framingOf(const Scene& scene) {
-    if (const std::optional<RainDef>& rain = scene.rain) {
-        return {scene.name, {rain->centre.x, 0.2F * rain->centre.y, rain->centre.z}, 2.1F * rain->radius};
+    if (!scene.camera && !scene.emitters.empty()) {
+        const EmitterDef* rain = scene.emitters.data();
+        return {scene.title(), {rain->centre.x, 0.2F * rain->centre.y, rain->centre.z}, 2.1F * rain->radius};
     }
-    const Vantage vantage = scene.vantage ? *scene.vantage : vantageOf(scene);
-    return {scene.name, toVec3(vantage.centre), vantage.radius, vantage.yaw, vantage.pitch, typicalBodySize(scene)};
+    const CameraDef vantage = scene.camera ? *scene.camera : vantageOf(scene);
+    return {scene.title(), toVec3(vantage.centre), vantage.radius, vantage.yaw, vantage.pitch, typicalBodySize(scene)};
 }
 
 }  // namespace scree

@@ -11,7 +11,7 @@ struct CameraFraming {
     std::string name;
     glm::vec3 centre{0};
     float radius = 10;
-    float yaw = Vantage{}.yaw, pitch = Vantage{}.pitch;
+    float yaw = CameraDef{}.yaw, pitch = CameraDef{}.pitch;
     float typicalBodySize = 1;  ///< The size of a usual body in it.
 };
 

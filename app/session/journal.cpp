@@ -66,7 +66,9 @@ std::string Journal::recording(World& world) const {
     std::ranges::merge(std::span(log_).first(actionsDone_), scripted, std::back_inserter(script), {}, &Cue::step,
                        &Cue::step);
     const std::string hash = world.hash();
-    return encodeSnapshot(origin_, atOrigin_.rain().state(), script, Ending{world.stepsTaken(), hash});
+    Scene scene = captureScene(origin_, {}, atOrigin_.emitters(), script);
+    scene.ending = Ending{world.stepsTaken(), hash};
+    return encodeSnapshot(scene);
 }
 
 std::size_t Journal::bytes() const {

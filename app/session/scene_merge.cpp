@@ -44,7 +44,7 @@ AddBodies dynamicPartOf(Scene scene) {
         }
     }
     const auto comesAlong = [&](std::optional<BodyId> body) { return body && placeOf.at(body->index) != kNone; };
-    std::ranges::copy_if(scene.joints, std::back_inserter(added.joints),
+    std::ranges::copy_if(scene.jointDefs(), std::back_inserter(added.joints),
                          [&](const JointDef& joint) { return comesAlong(joint.bodyA) && comesAlong(joint.bodyB); });
     renameBodies(added.joints, [&](BodyId id) { return BodyId{placeOf[id.index], 0}; });
     return added;

@@ -90,8 +90,8 @@ void SessionClient::start(World& world, Scene scene) {
 
 void SessionClient::drop(World& world, Scene scene) {
     activities.put({fmt::format("Placing {} bodies", scene.bodies.size()), 0.6F});
-    if (scene.rain && !scene.snapshot) {
-        journal_.act(world, *scene.rain);
+    if (!scene.emitters.empty() && !scene.snapshot) {
+        journal_.act(world, SetEmitters{scene.emitters});
     } else {
         AddBodies added = dynamicPartOf(std::move(scene));
         liftAboveWorld(added.bodies, world);
@@ -190,7 +190,8 @@ void SessionClient::save(const std::string& path) {
     post(
         [this, path](World& world) {
             OutputFile file(path);
-            saveWorld(file, world, journal_.playback().rain(), journal_.playback().cuesLeft());
+            saveScene(file, captureScene(world.snapshot(), scene_, journal_.playback().emitters(),
+                                         journal_.playback().cuesLeft()));
             news.put("Saved " + absolute(path));
             usedFiles.put(absolute(path));
         },
@@ -251,7 +252,7 @@ void SessionClient::rescue() {
         } catch (const std::exception& error) {
             outcome += std::string(" is still in memory, but could not be saved: ") + error.what();
         }
-        Scene scene = sceneOf(checkpoint);
+        Scene scene = captureScene(checkpoint);
         scene.name = "rescued";
         rescues.put({std::move(scene), outcome});
     });

@@ -37,10 +37,6 @@ Scene readSceneFile(const std::filesystem::path& path) {
 
 }  // namespace
 
-Scene loadScene(const std::string& nameOrPath, std::uint64_t seed) {
-    return loadScene(nameOrPath, seed, std::nullopt);
-}
-
 Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional<std::uint32_t> bodyCount) {
     const CatalogueEntry* builtIn = findBuiltIn(nameOrPath);
     if (bodyCount && (builtIn == nullptr || builtIn->group != SceneGroup::Showcase)) {
@@ -70,7 +66,7 @@ Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional
         scene.note += fmt::format("{}warning: a dynamic triangle mesh collides as its convex hull ({} here)",
                                   scene.note.empty() ? "" : "; ", count);
     }
-    scene.name = path.filename().string();
+    scene.fileName = path.filename().string();
     return scene;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scenes/model/rain.h"
+#include "scenes/model/emitter.h"
 
 namespace scree {
 namespace {
@@ -30,7 +30,9 @@ void validate(const Action& action) {
                           [](const ChangeBody& order) { validate(order.body); }, [](const RemoveBody&) {},
                           [](const Blast& blast) { validate(blast); },
                           [](const PhysicsSettings& physics) { validate(physics); },
-                          [](const RainDef& rain) { validate(rain); }},
+                          [](const SetEmitters& order) {
+                              std::ranges::for_each(order.emitters, [](const EmitterDef& one) { validate(one); });
+                          }},
                action);
 }
 

@@ -1,7 +1,5 @@
 #include "scenes/model/playback.h"
 
-#include "scenes/io/save_scene.h"
-
 namespace scree {
 namespace {
 
@@ -41,13 +39,16 @@ void freeze(World& world, const FreezeWithin& order) {
 }  // namespace
 
 Playback::Playback(World& world, const Scene& scene)
-    : rain_(startScene(world, scene)),
-      script_(std::make_shared<std::vector<Cue>>(scene.script)),
-      step_(world.stepsTaken()) {}
+    : emitters_(scene.emitters), script_(std::make_shared<std::vector<Cue>>(scene.script)) {
+    resetWorld(world, scene);
+    step_ = world.stepsTaken();
+}
 
 void Playback::beforeStep(World& world) {
     catchUp(world);
-    rain_.pour(world);
+    for (EmitterDef& emitter : emitters_) {
+        runEmitter(emitter, world);
+    }
     ++step_;
 }
 
@@ -76,7 +77,7 @@ void Playback::perform(World& world, const Action& action) {
                           [&](const RemoveBody& order) {
                               world.removeBodies({&order.id, world.contains(order.id) ? 1U : 0U});
                           },
-                          [&](const RainDef& rain) { rain_ = Rain(rain); }},
+                          [&](const SetEmitters& order) { emitters_ = order.emitters; }},
                action);
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "scenes/model/rain.h"
+#include "scenes/model/emitter.h"
 
 namespace scree {
 
-/// A scene as it runs: its rain and its script. A copy is the same point of the same show.
+/// A scene as it runs: its emitters and its script. A copy is the same point of the same show.
 class Playback {
 public:
     Playback() = default;
@@ -19,11 +19,11 @@ public:
 
     /// The steps that have been queued. The world may not have finished the last of them.
     [[nodiscard]] std::uint64_t step() const { return step_; }
-    [[nodiscard]] const Rain& rain() const { return rain_; }
+    [[nodiscard]] const std::vector<EmitterDef>& emitters() const { return emitters_; }
     [[nodiscard]] std::span<const Cue> cuesLeft() const { return std::span(*script_).subspan(nextCue_); }
 
 private:
-    Rain rain_;
+    std::vector<EmitterDef> emitters_;
     std::shared_ptr<const std::vector<Cue>> script_ = std::make_shared<std::vector<Cue>>();
     std::size_t nextCue_ = 0;
     std::uint64_t step_ = 0;

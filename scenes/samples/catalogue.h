@@ -28,6 +28,7 @@ struct CatalogueEntry {
     [[nodiscard]] Scene make(const SceneOptions& options) const {
         Scene scene = build(options);
         scene.name = name;
+        scene.description = description;
         return scene;
     }
 };

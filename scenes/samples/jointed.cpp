@@ -105,13 +105,13 @@ void addCar(Scene& scene, const Pose& place, const ShapeDef& shell, const ShapeD
         wheel.friction = 1.6F;
         wheel.finish = Finish::Matte;
         // The wheel turns about X, and rides on a spring along Y.
-        scene.joints.push_back(
+        scene.joints.push_back(toSceneJoint(
             {chassis,
              lastBody(scene),
              relativePose(place, hub),
              relativePose(wheel.pose(), hub),
              {{false, kAxisX | kAxisZ}, {false, kAxisY, -0.15F, 0.2F}, {true, kAxisY | kAxisZ}},
-             {joints::motor(kWheelSpeed, 450), {.angular = false, .axis = 1, .stiffness = 2.5e4F, .damping = 2e3F}}});
+             {joints::motor(kWheelSpeed, 450), {.angular = false, .axis = 1, .stiffness = 2.5e4F, .damping = 2e3F}}}));
     }
 }
 
@@ -129,7 +129,7 @@ Scene makeRagdolls(const SceneOptions& options) {
     const float halfWidth = 0.95F * static_cast<float>(across) + 4;
     const float height = kRise * static_cast<float>(steps);
     Scene scene{.bodies = {groundPlane()},
-                .vantage = Vantage{{0, 0.22F * height, -0.22F * height}, 0.26F * height + 7, 0.6F, 0.25F}};
+                .camera = CameraDef{{0, 0.22F * height, -0.22F * height}, 0.26F * height + 7, 0.6F, 0.25F}};
     for (int step = 0; step < steps; ++step) {
         const float top = kRise * static_cast<float>(step + 1);
         BodyDef& stair =
@@ -160,7 +160,7 @@ Scene makeBridges(const SceneOptions& options) {
     const int planks = std::clamp(wholeOf(each / 10, 0), 8, 40);
     Scene scene{
         .bodies = {groundPlane()},
-        .vantage = Vantage{
+        .camera = CameraDef{
             {0, 5, 0}, 0.3F * static_cast<float>(planks) + 1.9F * static_cast<float>(bridges) + 3, 0.5F, 0.35F}};
     for (int bridge = 0; bridge < bridges; ++bridge) {
         const float z = inRow(bridge, bridges, 6);
@@ -187,7 +187,7 @@ Scene makeCars(const SceneOptions& options) {
         return (0.8F + 0.7F * hills(x / 9, z / 9, options.seed)) * clamp((half - max(abs(x), abs(z))) / 8, 0.0F, 1.0F) +
                0.05F;
     };
-    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{}, 0.6F * (half - 14), 0.55F, 0.5F}};
+    Scene scene{.bodies = {groundPlane()}, .camera = CameraDef{{}, 0.6F * (half - 14), 0.55F, 0.5F}};
     addLand(scene, wholeOf(2 * half / 1.5F, 1) + 1, 1.5F, heightAt);
     const ShapeDef cabin = makeHull({{-0.7F, 0, -1.1F},
                                      {0.7F, 0, -1.1F},

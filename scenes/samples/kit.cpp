@@ -57,7 +57,7 @@ JointDef& addJoint(Scene& scene, std::optional<BodyId> a, std::optional<BodyId> 
     const auto frameIn = [&](std::optional<BodyId> body) {
         return body ? relativePose(scene.bodies.at(body->index).pose(), frame) : frame;
     };
-    return scene.joints.emplace_back(JointDef{a, b, frameIn(a), frameIn(b), std::move(limits)});
+    return scene.joints.emplace_back(toSceneJoint({a, b, frameIn(a), frameIn(b), std::move(limits)})).base;
 }
 
 BodyDef cannonBall(Vec3 from, Vec3 target, float seconds, float radius) {

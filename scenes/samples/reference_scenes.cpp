@@ -29,11 +29,17 @@ void addBin(Scene& scene, double inner, double height) {
     const auto offset = static_cast<float>(inner / 2 + 2);
     const auto length = static_cast<float>(inner / 2 + 4);
     const auto half = static_cast<float>(height / 2);
+    const auto addWall = [&](Float3 halfExtents, Float3 position) {
+        scene.bodies.push_back({.shape = ShapeDef::box(halfExtents),
+                                .motion = Motion::Static,
+                                .position = position,
+                                .finish = Finish::Outline});
+    };
     for (const float x : {-offset, offset}) {
-        scene.bodies.push_back({ShapeDef::box({2, half, length}), Motion::Static, {x, half, 0}});
+        addWall({2, half, length}, {x, half, 0});
     }
     for (const float z : {-offset, offset}) {
-        scene.bodies.push_back({ShapeDef::box({length, half, 2}), Motion::Static, {0, half, z}});
+        addWall({length, half, 2}, {0, half, z});
     }
 }
 

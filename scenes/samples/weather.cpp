@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "scenes/model/rain.h"
+#include "scenes/model/emitter.h"
 #include "scenes/samples/kit.h"
 
 namespace scree {
@@ -30,20 +30,20 @@ Scene makeRain(const SceneOptions& options) {
     const float radius = 0.26F * std::sqrt(static_cast<float>(options.bodyCount)) + 2;
     const float height = 0.07F * radius + 1;
     const std::uint32_t head = options.bodyCount / 8;
-    const RainDef rain{{0, 12 + 0.9F * radius, 0},
-                       0.6F * radius,
-                       options.bodyCount / kSecondsToFill + 1,
-                       options.bodyCount - head,
-                       options.seed};
+    const EmitterDef rain{{0, 12 + 0.9F * radius, 0},
+                          0.6F * radius,
+                          options.bodyCount / kSecondsToFill + 1,
+                          options.bodyCount - head,
+                          options.seed};
 
-    Scene scene{.bodies = {groundPlane()}, .rain = rain};
+    Scene scene{.bodies = {groundPlane()}, .emitters = {rain}};
     addRing(scene, radius, height);
     scene.bodies.push_back({.shape = ShapeDef::box({0.72F * radius, height / 2, 0.3F}),
                             .motion = Motion::Kinematic,
                             .position = {0, height / 2, 0},
                             .angularVelocity = {0, (2 + 0.15F * radius) / radius, 0}});
     // The air is already full when the scene opens.
-    RainDef cloud = rain;
+    EmitterDef cloud = rain;
     cloud.centre.y = (rain.centre.y + height) / 2;
     const std::vector<BodyDef> drops = makeDrops(cloud, head, cloud.centre.y - height - 1, options.seed);
     scene.bodies.insert(scene.bodies.end(), drops.begin(), drops.end());
@@ -54,7 +54,7 @@ Scene makeTornado(const SceneOptions& options) {
     Random random(options.seed);
     const float radius = 1.1F * cubeRoot(countOf(options)) + 4;
     const int across = wholeOf(1.5F * radius, 1);
-    Scene scene{.bodies = {groundPlane()}, .vantage = Vantage{{0, 0.65F * radius, 0}, 1.05F * radius, 0.55F, 0.2F}};
+    Scene scene{.bodies = {groundPlane()}, .camera = CameraDef{{0, 0.65F * radius, 0}, 1.05F * radius, 0.55F, 0.2F}};
     scene.fields = {{FieldType::Vortex, {{0, 0.5F * radius, 0}, 1.5F * radius}, 3.4F * sqrt(radius) + 6}};
     for (int i = 0; i < static_cast<int>(options.bodyCount); ++i) {
         const int layer = i / (across * across);

@@ -55,7 +55,7 @@ inline Scene menagerie(u64 seed = 1) {
                                    toVec3(scene.bodies[2 + 4 * i].position) + 0.55F * kAlongX, kinds.at(i % 6));
         joint.breakForce = i < 6 ? kUnlimited : 2e4F;
     }
-    scene.joints[2].drives = {joints::motor(1, 50)};
+    scene.joints[2].motor = JointMotor{1, 50};
     scene.fields = {{FieldType::Wind, {{0, 4, 0}, 2}, 3, {1, 0, 0}}};
     return scene;
 }

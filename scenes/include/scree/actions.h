@@ -2,68 +2,100 @@
 
 // Everything that a user or a script can do to a running world, as data: it can be logged, saved and done again.
 
+#include <cstdint>
 #include <deque>
+#include <optional>
 #include <variant>
+#include <vector>
 
-#include "scree/snapshot.h"
+#include "scree/forces.h"
+#include "scree/joint.h"
+#include "scree/settings.h"
 
 namespace scree {
 
-/// Bodies that keep falling from a disc in the sky. Past the limit, the oldest make way.
-struct RainDef {
+/// Drops boxes, balls and capsules from a level disc. Past the limit, it removes its oldest bodies.
+struct EmitterDef {
     Float3 centre{0, 30, 0};
     float radius = 10;
     std::uint32_t bodiesPerSecond = 600;
     std::uint32_t limit = 20000;
     std::uint64_t seed = 1;
 
-    // How far it has got.
+    // Its progress, which is saved so that it can go on.
     std::uint64_t steps = 0;
-    std::uint64_t poured = 0;
-    double due = 0;
-    std::deque<BodyId> fallen{};
+    std::uint64_t emitted = 0;
+    double due = 0;               ///< The bodies that the next batch owes.
+    std::deque<BodyId> bodies{};  ///< Oldest first.
+
+    friend bool operator==(const EmitterDef&, const EmitterDef&) = default;
 };
+
+inline constexpr std::uint32_t kMaxEmitters = 1024;
 
 struct AddBodies {
     std::vector<BodyDef> bodies;
     std::vector<JointDef> joints{};  ///< They name bodies by their place in `bodies`.
+
+    friend bool operator==(const AddBodies&, const AddBodies&) = default;
 };
 
-/// This and the next reach only dynamic bodies.
+/// Removes the dynamic bodies in a ball.
 struct EraseWithin {
     Ball ball;
+
+    friend bool operator==(const EraseWithin&, const EraseWithin&) = default;
 };
 
+/// Freezes or releases the dynamic bodies in a ball.
 struct FreezeWithin {
     Ball ball;
     bool frozen = true;
+
+    friend bool operator==(const FreezeWithin&, const FreezeWithin&) = default;
 };
 
 struct SetFields {
     std::vector<FieldDef> fields;
+
+    friend bool operator==(const SetFields&, const SetFields&) = default;
 };
 
 struct SetGrab {
     std::optional<Grab> grab;
+
+    friend bool operator==(const SetGrab&, const SetGrab&) = default;
 };
 
 struct ChangeBody {
     BodyId id;
     BodyDef body;
+
+    friend bool operator==(const ChangeBody&, const ChangeBody&) = default;
 };
 
 struct RemoveBody {
     BodyId id;
+
+    friend bool operator==(const RemoveBody&, const RemoveBody&) = default;
 };
 
-/// Files hold the place in this list, so add only at its end. An action on a body that has gone does nothing.
-using Action = std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings,
-                            ChangeBody, RemoveBody, RainDef>;
+struct SetEmitters {
+    std::vector<EmitterDef> emitters;
 
-/// An action, and the number of steps after which it happens.
+    friend bool operator==(const SetEmitters&, const SetEmitters&) = default;
+};
+
+/// An action on a body that has gone does nothing.
+using Action = std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings,
+                            ChangeBody, RemoveBody, SetEmitters>;
+
+/// An action, and the number of steps that the world has taken when it happens.
 struct Cue {
     std::uint64_t step = 0;
     Action action;
+
+    friend bool operator==(const Cue&, const Cue&) = default;
 };
 
 /// One lambda for each kind of action, for std::visit.
@@ -74,7 +106,8 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
-/// Throws InputError if a world would refuse the action.
+/// Each throws InputError, naming the field, if a world would refuse it.
+void validate(const EmitterDef& emitter);
 void validate(const Action& action);
 
 }  // namespace scree

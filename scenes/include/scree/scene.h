@@ -1,60 +1,119 @@
 #pragma once
 
+// The scene document: plain data that a file holds, an editor changes and a world is made from.
+
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "scree/actions.h"
 #include "scree/error.h"
 #include "scree/shapes.h"
+#include "scree/snapshot.h"
 
 namespace scree {
 
-/// Where a scene is best watched from.
-struct Vantage {
+class World;
+
+enum class JointType : std::uint8_t { General, Fixed, Ball, Hinge, Slider, Distance, ConeTwist };
+
+/// How far a hinge turns, a slider travels or a distance joint reaches, in radians or metres.
+struct JointRange {
+    float min = -kUnlimited, max = kUnlimited;
+    float stiffness = kUnlimited;  ///< Less makes it a spring outside the range.
+    float damping = 0;
+
+    friend bool operator==(const JointRange&, const JointRange&) = default;
+};
+
+struct JointMotor {
+    float velocity = 0;
+    float maxForce = kUnlimited;
+
+    friend bool operator==(const JointMotor&, const JointMotor&) = default;
+};
+
+/// A joint in the terms of its type. A world knows only limits and drives, which `toJointDef` gives.
+struct SceneJoint {
+    JointType type = JointType::General;
+    /// The bodies, by their place in the scene, the frames and the rest. Its limits and drives add to the type's own.
+    JointDef base{};
+    JointRange range{};                 ///< Hinge, slider and distance.
+    float swing = 0, twist = 0;         ///< Cone-twist, in radians either way.
+    std::optional<JointMotor> motor{};  ///< Hinge and slider.
+
+    friend bool operator==(const SceneJoint&, const SceneJoint&) = default;
+};
+
+JointDef toJointDef(const SceneJoint& joint);
+/// Recognises the type and the motor in a joint's limits and drives. `toJointDef` gives the same joint back.
+SceneJoint toSceneJoint(JointDef joint);
+
+/// A camera that orbits a ball and keeps it in view.
+struct CameraDef {
     Float3 centre;
     float radius = 10;
     float yaw = 0.55F, pitch = 0.33F;
+
+    friend bool operator==(const CameraDef&, const CameraDef&) = default;
 };
 
-/// Where a recording stops, and the hash that the world had there.
+/// Where a recording stops.
 struct Ending {
     std::uint64_t step = 0;
-    std::string hash;
+    std::string hash;  ///< The world's at that step. Empty if it was recorded under other physics, and cannot match.
+
+    friend bool operator==(const Ending&, const Ending&) = default;
 };
 
 struct Scene {
     std::string name;
+    std::string description{};
     PhysicsSettings physics{};
     std::vector<BodyDef> bodies{};
-    std::optional<RainDef> rain{};
-    std::shared_ptr<const Snapshot> snapshot{};  ///< Set if the scene is a saved moment, to be gone on from.
-    std::string note{};                          ///< Something that the user should be told on loading it.
-    std::vector<JointDef> joints{};              ///< They name bodies by their place in `bodies`.
+    std::vector<SceneJoint> joints{};
     std::vector<FieldDef> fields{};
+    std::vector<MaterialPair> materialPairs{};
+    /// These two name a body by the id {its place in `bodies`, 0}, or with a snapshot by the id that it has there.
+    std::vector<EmitterDef> emitters{};
     std::vector<Cue> script{};  ///< In the order of their steps.
-    std::optional<Ending> ending{};
-    std::optional<Vantage> vantage{};
+    std::optional<CameraDef> camera{};
+
+    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, and `joints` then describe
+    /// the snapshot's: call `detachSnapshot` before changing them.
+    std::shared_ptr<const Snapshot> snapshot{};
+    std::optional<Ending> ending{};  ///< Set if it is a recording.
+
+    // What loading found out. None of this is saved.
+    std::string fileName{};
+    std::string note{};                   ///< Something that the user should be told.
     std::vector<std::uint32_t> labels{};  ///< What a dump calls each body, if not by its place: a glTF node's index.
     bool isScenery = false;               ///< It is one static body, from a file that has no physics.
-    std::vector<MaterialPair> materialPairs{};
+
+    /// What to call it in a window or a report.
+    [[nodiscard]] const std::string& title() const { return fileName.empty() ? name : fileName; }
+    /// The joints as World::reset takes them.
+    [[nodiscard]] std::vector<JointDef> jointDefs() const;
 };
 
-/// Runs a reader, and puts the name of its source before any complaint.
-template <class Read>
-Scene naming(std::string_view source, const Read& read) {
-    try {
-        return read();
-    } catch (const InputError& error) {
-        throw InputError(std::string(source) + ": " + error.what());
-    }
-}
+/// Replaces all that is in the world with the scene, or with the moment that it holds. It does not run the emitters
+/// and the script.
+void resetWorld(World& world, const Scene& scene);
 
-/// A built-in scene's name, or the path of a file. Throws InputError if it is neither.
-Scene loadScene(const std::string& nameOrPath, std::uint64_t seed = 1);
-/// The same, with about this many bodies in a showcase scene.
-Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional<std::uint32_t> bodyCount);
+/// The moment that a snapshot holds, with what is left of the emitters and the script. It takes the name, the
+/// description and the camera of `origin`.
+Scene captureScene(Snapshot snapshot, const Scene& origin = {}, std::span<const EmitterDef> emitters = {},
+                   std::span<const Cue> script = {});
+
+/// Makes a saved moment a scene that starts there at step 0, without its contacts. The emitters and the script keep
+/// their timing and their bodies.
+void detachSnapshot(Scene& scene);
+
+/// A built-in scene's name, or the path of a file. Throws InputError if it is neither. With `bodyCount`, a showcase
+/// scene has about that many bodies.
+Scene loadScene(const std::string& nameOrPath, std::uint64_t seed = 1, std::optional<std::uint32_t> bodyCount = {});
 
 }  // namespace scree

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include "exec/math.h"
+#include "scenes/io/error_context.h"
 #include "scenes/io/import/gltf_colliders.h"
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/json/json_values.h"
@@ -179,7 +180,7 @@ private:
             return;
         }
         validate(joint);
-        scene_.joints.push_back(std::move(joint));
+        scene_.joints.push_back(toSceneJoint(std::move(joint)));
     }
 
     GltfFile file_;

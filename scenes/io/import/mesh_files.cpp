@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "exec/math.h"
+#include "scenes/io/error_context.h"
 #include "scenes/io/files.h"
 #include "scenes/io/snapshot/byte_stream.h"
 #include "scenes/io/spelling.h"

@@ -4,7 +4,6 @@
 namespace scree {
 namespace {
 
-enum class JointType : std::uint8_t { General, Fixed, Ball, Hinge, Slider, Distance, ConeTwist };
 constexpr auto kTypeNames = keyList("general", "fixed", "ball", "hinge", "slider", "distance", "cone_twist");
 constexpr auto kJointKeys = keyList("type", "body_a", "body_b", "anchor", "anchor_b", "axis", "frame_a", "frame_b",
                                     "min", "max", "stiffness", "damping", "swing", "twist", "motor", "limits", "drives",

@@ -1,5 +1,6 @@
 #include "scenes/io/json/scene_json.h"
 
+#include "scenes/io/error_context.h"
 #include "scenes/io/json/json_bodies.h"
 #include "scenes/io/json/json_text.h"
 
@@ -72,7 +73,7 @@ Scene readScene(const JsonField& root) {
     }
     forEachItem(fields.required("bodies"), "body", [&](const JsonField& body) { reader.readBody(body); });
     forEachItem(fields["joints"], "joint",
-                [&](const JsonField& joint) { scene.joints.push_back(readJoint(joint, reader)); });
+                [&](const JsonField& joint) { scene.joints.push_back(toSceneJoint(readJoint(joint, reader))); });
     forEachItem(fields["fields"], "field", [&](const JsonField& field) { scene.fields.push_back(readField(field)); });
     forEachItem(fields["material_pairs"], "material pair",
                 [&](const JsonField& pair) { scene.materialPairs.push_back(readMaterialPair(pair)); });

@@ -17,16 +17,16 @@ inline constexpr std::array<std::string_view, 11> kShapeNames{"plane",    "box",
                                                               "cylinder", "cone", "tapered_capsule", "hull",
                                                               "compound", "mesh", "height_field"};
 inline constexpr std::array<std::string_view, 5> kCombineNames{"usual", "multiply", "maximum", "minimum", "average"};
-inline constexpr std::array<std::string_view, 6> kFinishNames{"satin", "matte", "glossy", "metal", "phong", "brushed"};
+inline constexpr std::array<std::string_view, 7> kFinishNames{"satin", "matte",   "glossy", "metal",
+                                                              "phong", "brushed", "outline"};
 inline constexpr std::array<std::string_view, 3> kFieldNames{"attractor", "vortex", "wind"};
 inline constexpr std::array<std::string_view, 3> kMotionNames{"static", "kinematic", "dynamic"};
 
 /// Throws InputError with `source`, the body and the key.
 Scene parseSceneJson(std::string text, std::string_view source);
 
-std::string toSceneJson(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                        std::span<const JointDef> joints = {}, std::span<const FieldDef> fields = {},
-                        std::span<const MaterialPair> materialPairs = {});
+/// A saved moment is written as a scene that starts there.
+std::string toSceneJson(const Scene& scene);
 
 /// Calls `visit(key, value, usualValue)` for each of a body's keys that is written just as its type is.
 template <class Body, class Visit>

@@ -259,9 +259,12 @@ private:
 
 }  // namespace
 
-std::string toSceneJson(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                        std::span<const JointDef> joints, std::span<const FieldDef> fields,
-                        std::span<const MaterialPair> materialPairs) {
+std::string toSceneJson(const Scene& scene) {
+    const PhysicsSettings& physics = scene.physics;
+    const auto& bodies = scene.bodies;
+    const auto joints = scene.jointDefs();
+    const auto& fields = scene.fields;
+    const auto& materialPairs = scene.materialPairs;
     constexpr const char* kNewLine = "\n  ";
     BodyWriter writer;
     Members json;

@@ -7,6 +7,7 @@
 
 #include "scenes/io/snapshot/byte_stream.h"
 #include "scree/actions.h"
+#include "scree/events.h"
 #include "scree/shapes.h"
 
 namespace scree {
@@ -193,8 +194,14 @@ void layOut(auto& s, RecordOf<FieldDef> auto& f) {
 void layOut(auto& s, RecordOf<Grab> auto& g) {
     layOutAll(s, g.body, g.point, g.target);
 }
-void layOut(auto& s, RecordOf<RainDef> auto& r) {
-    layOutAll(s, r.centre, r.radius, r.bodiesPerSecond, r.limit, r.seed, r.steps, r.poured, r.due, r.fallen);
+void layOut(auto& s, RecordOf<EmitterDef> auto& r) {
+    layOutAll(s, r.centre, r.radius, r.bodiesPerSecond, r.limit, r.seed, r.steps, r.emitted, r.due, r.bodies);
+}
+void layOut(auto& s, RecordOf<SetEmitters> auto& a) {
+    if constexpr (requires { a.emitters.clear(); }) {
+        a.emitters.resize(1);
+    }
+    layOutAll(s, a.emitters.at(0));
 }
 
 void layOut(auto& s, RecordOf<AddBodies> auto& a) {

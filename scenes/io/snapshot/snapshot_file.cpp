@@ -4,8 +4,9 @@
 #include <zlib.h>
 
 #include <utility>
+#include "scenes/io/error_context.h"
 #include "scenes/io/snapshot/record_layout.h"
-#include "scenes/model/rain.h"
+#include "scenes/model/emitter.h"
 
 namespace scree {
 namespace {
@@ -76,7 +77,7 @@ Scene decode(std::string_view bytes) {
     file.expectEnd();
 
     Snapshot snapshot;
-    std::vector<RainDef> rains;
+    std::vector<EmitterDef> rains;
     std::vector<Cue> script;
     std::optional<Ending> ending;
     layOutWorld(world, snapshot, rains, script, ending);
@@ -95,44 +96,28 @@ Scene decode(std::string_view bytes) {
             snapshot.physicsVersion, kPhysicsVersion);
     }
     validate(snapshot);
-    Scene scene = sceneOf(std::move(snapshot));
+    Scene scene = captureScene(std::move(snapshot), {}, rains);
     scene.note = note;
     scene.script = std::move(script);
     scene.ending = ending;
     checkScript(scene);
-    if (!rains.empty()) {
-        validate(rains.front());
-        scene.rain = rains.front();
-    }
+    validate(SetEmitters{rains});
     return scene;
 }
 
 }  // namespace
 
-Scene sceneOf(Snapshot snapshot) {
-    Scene scene{.physics = snapshot.physics,
-                .bodies = snapshot.bodies,
-                .joints = snapshot.joints,
-                .fields = snapshot.fields,
-                .materialPairs = snapshot.materialPairs};
-    std::vector<std::uint32_t> placeOf(snapshot.ids.size() + snapshot.freeIds.size());
-    for (std::uint32_t place = 0; place < snapshot.ids.size(); ++place) {
-        placeOf.at(snapshot.ids[place].index) = place;
-    }
-    renameBodies(scene.joints, [&](BodyId id) { return BodyId{placeOf.at(id.index), 0}; });
-    scene.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
-    return scene;
-}
-
 bool looksLikeSnapshot(std::string_view bytes) {
     return bytes.starts_with(kMagic.substr(0, 2));
 }
 
-std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain, std::span<const Cue> script,
-                           const std::optional<Ending>& ending) {
-    const std::vector<RainDef> rains = rain ? std::vector{*rain} : std::vector<RainDef>{};
+std::string encodeSnapshot(const Scene& scene) {
+    if (!scene.snapshot) {
+        throw InputError("only a running world can be saved as a snapshot");
+    }
+    const Snapshot& snapshot = *scene.snapshot;
     RecordWriter world(kSnapshotVersion);
-    layOutWorld(world, snapshot, rains, script, ending);
+    layOutWorld(world, snapshot, scene.emitters, scene.script, scene.ending);
     ByteWriter cache;
     cache(snapshot.physicsVersion);
     cache.bytes.append(reinterpret_cast<const char*>(snapshot.cache.data()), snapshot.cache.size());

@@ -11,13 +11,9 @@ namespace scree {
 inline constexpr std::uint32_t kSnapshotVersion = 3;
 inline constexpr std::size_t kMaxSnapshotBytes = std::size_t{6} << 30U;
 
-/// A scene that goes on from the snapshot.
-Scene sceneOf(Snapshot snapshot);
-
 /// Whether the bytes begin as a snapshot file does.
 bool looksLikeSnapshot(std::string_view bytes);
-std::string encodeSnapshot(const Snapshot& snapshot, const std::optional<RainDef>& rain,
-                           std::span<const Cue> script = {}, const std::optional<Ending>& ending = {});
+std::string encodeSnapshot(const Scene& scene);
 /// Throws InputError with `source` and the cause.
 Scene decodeSnapshot(std::string_view bytes, std::string_view source);
 

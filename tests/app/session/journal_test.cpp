@@ -56,7 +56,7 @@ protected:
     static Scene rainyHeap() {
         Scene scene = menagerie();
         addBody(scene, cube(0.6F), {0, 7, 0});
-        scene.rain = RainDef{{9, 9, 9}, 2, 30, 20};
+        scene.emitters = {{{9, 9, 9}, 2, 30, 20}};
         scene.script = {{40, Blast{{{3, 0, 0}, 2}, 3}}, {60, AddBodies{{{.position = {-5, 6, 0}}}}}, {5000, Blast{}}};
         return scene;
     }

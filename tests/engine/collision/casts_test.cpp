@@ -138,7 +138,7 @@ TEST_P(Casts, OverlapsAreTheBodiesNearerThanTheBallsRadius) {
 TEST_P(Casts, EveryShapeStopsJustShortOfOverlappingEveryOther) {
     const Scene scene = menagerie();
     World world(def());
-    world.reset(scene.physics, scene.bodies, scene.joints);
+    world.reset(scene.physics, scene.bodies, scene.jointDefs());
     world.step(30);
     Random random(4);
     for (const ShapeDef& shape : everyShape()) {
@@ -167,7 +167,7 @@ TEST_P(Casts, RaysAgreeWithTinyBallsOnEveryShapeAndWithTheCpu) {
         ray = {{ray.origin.x, 9, ray.origin.z}, {ray.direction.x, -12, ray.direction.z}};
     }
     for (World* each : {&world, &cpu}) {
-        each->reset(scene.physics, scene.bodies, scene.joints);
+        each->reset(scene.physics, scene.bodies, scene.jointDefs());
         each->step(20);
     }
     const std::vector<RayHit> hits = world.castRays(rays);

@@ -123,9 +123,9 @@ TEST_P(Events, TheyAlternateAndComeInOneOrderWhateverTheBackendAndBuffers) {
     World deaf({.backend = BackendChoice::Cpu});
     std::vector<BodyDef> silent = scene.bodies;
     std::ranges::for_each(silent, [](BodyDef& body) { body.events = false; });
-    world.reset(scene.physics, scene.bodies, scene.joints);
-    roomy.reset(scene.physics, scene.bodies, scene.joints);
-    deaf.reset(scene.physics, silent, scene.joints);
+    world.reset(scene.physics, scene.bodies, scene.jointDefs());
+    roomy.reset(scene.physics, scene.bodies, scene.jointDefs());
+    deaf.reset(scene.physics, silent, scene.jointDefs());
     const std::vector<ContactEvent> events = eventsAfter(world, 120);
     EXPECT_GT(events.size(), 200);
     EXPECT_TRUE(events == eventsAfter(roomy, 120));
@@ -149,9 +149,9 @@ TEST_P(Events, TheyAlternateAndComeInOneOrderWhateverTheBackendAndBuffers) {
 TEST_P(Events, TheyGoOnAcrossAFileAndARewind) {
     const Scene scene = askingMenagerie();
     World world(def());
-    world.reset(scene.physics, scene.bodies, scene.joints);
+    world.reset(scene.physics, scene.bodies, scene.jointDefs());
     eventsAfter(world, 50);
-    const std::string file = encodeSnapshot(world.snapshot(), std::nullopt);
+    const std::string file = encodeSnapshot(captureScene(world.snapshot()));
     const auto checkpoint = world.checkpoint();
     const std::vector<ContactEvent> expected = eventsAfter(world, 20);
     ASSERT_GT(expected.size(), 20);

@@ -12,7 +12,7 @@ class Jointed : public OnEachBackend {
 protected:
     void start(const PhysicsSettings& physics = kAwake) {
         world = std::make_unique<World>(def());
-        ids = world->reset(physics, scene.bodies, scene.joints);
+        ids = world->reset(physics, scene.bodies, scene.jointDefs());
     }
 
     BodyState after(std::uint64_t steps) {
@@ -47,7 +47,7 @@ protected:
                     .position);
         };
         std::vector<float> found;
-        for (const JointDef& joint : scene.joints) {
+        for (const JointDef& joint : scene.jointDefs()) {
             found.push_back(glm::distance(anchor(joint.bodyA, joint.frameA), anchor(joint.bodyB, joint.frameB)));
         }
         return found;

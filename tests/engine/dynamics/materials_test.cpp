@@ -60,12 +60,12 @@ TEST_P(MaterialPairs, ANewTableWakesPlainBodiesAndAnUnusedOneChangesNoBit) {
 TEST_P(MaterialPairs, BothFileFormatsKeepThem) {
     const Scene scene{.bodies = onGround({slider(0, 7)}), .materialPairs = {{7, 0, 0.1F, 0.2F, 0.3F}}};
     World world(def());
-    startScene(world, scene);
-    const std::string json = toSceneJson(scene.physics, scene.bodies, {}, {}, scene.materialPairs);
+    resetWorld(world, scene);
+    const std::string json = toSceneJson(scene);
     for (const Scene& read :
-         {parseSceneJson(json, "text"), decodeSnapshot(encodeSnapshot(world.snapshot(), {}), "bytes")}) {
+         {parseSceneJson(json, "text"), decodeSnapshot(encodeSnapshot(captureScene(world.snapshot())), "bytes")}) {
         World other(def());
-        startScene(other, read);
+        resetWorld(other, read);
         other.step(30);
         EXPECT_EQ(other.materialPairs(), scene.materialPairs);
         EXPECT_NEAR(frictionSeenIn(other.readBodies()[1]), 0.1, 0.01);

@@ -100,7 +100,7 @@ TEST_P(Hands, AFrozenBodyHoldsOthersUntilItIsReleased) {
 TEST_P(Hands, CheckpointsAndSnapshotsGoOnBitForBitWithEverythingInPlay) {
     const Scene scene = menagerie();
     World world(def());
-    const auto ids = world.reset(scene.physics, scene.bodies, scene.joints);
+    const auto ids = world.reset(scene.physics, scene.bodies, scene.jointDefs());
     world.setFields(scene.fields);
     world.setGrab(Grab{ids[2], {}, {0, 3, 0}});
     world.step(70);
@@ -124,7 +124,7 @@ TEST_P(Hands, CheckpointsAndSnapshotsGoOnBitForBitWithEverythingInPlay) {
 TEST_P(Hands, TheHashOfEverythingInPlayIsPinned) {
     const Scene scene = menagerie();
     World world({.backend = GetParam(), .bufferScale = 0.05F});
-    world.reset(scene.physics, scene.bodies, scene.joints);
+    world.reset(scene.physics, scene.bodies, scene.jointDefs());
     world.setFields(scene.fields);
     world.step(100);
     world.blast({{{}, 4}, 6});

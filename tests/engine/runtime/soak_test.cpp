@@ -28,7 +28,7 @@ public:
                 world.setProfiling((dice & 256U) != 0);
                 break;
             case 5:
-                saved_ = encodeSnapshot(world.snapshot(), std::nullopt);
+                saved_ = encodeSnapshot(captureScene(world.snapshot()));
                 break;
             case 6:
                 world.restore(*decodeSnapshot(saved_, "saved").snapshot);
@@ -82,7 +82,7 @@ private:
     Random random_{42};
     ShapeDef cone_ = makeCone(0.4F, 0.4F);
     ShapeDef rock_ = makeHull({{-0.4F, 0, 0}, {0.4F, 0, 0}, {0, 0.5F, 0.3F}, {0, -0.2F, 0.5F}});
-    std::string saved_ = encodeSnapshot({}, std::nullopt);
+    std::string saved_ = encodeSnapshot(captureScene({}));
 };
 
 /// Posts the commands to a worker while this thread reads its frames, and compares the end with a world that was

@@ -24,13 +24,13 @@ TEST(RichScene, EveryKeySurvivesJsonAndSnapshots) {
     const Scene scene = loadScene(dataFile("every-shape.json"));
     EXPECT_EQ(scene.bodies[5].shape.geometry, scene.bodies[7].shape.geometry);
     EXPECT_EQ(scene.bodies[7].colour, 0x80112233U);
-    EXPECT_EQ(scene.joints[1].limits[0].min, 2);
+    EXPECT_EQ(scene.joints[1].range.min, 2);
     const ScratchFolder folder;
     for (const char* name : {"a.json", "a.scree"}) {
         World world;
-        const Rain rain = startScene(world, scene);
+        resetWorld(world, scene);
         OutputFile file(folder / name);
-        saveWorld(file, world, rain);
+        saveScene(file, captureScene(world.snapshot()));
         Scene again = loadScene(folder / name);
         EXPECT_EQ(*again.bodies[5].model, *scene.bodies[5].model);
         again.bodies[5].model = scene.bodies[5].model;
@@ -38,7 +38,7 @@ TEST(RichScene, EveryKeySurvivesJsonAndSnapshots) {
         EXPECT_EQ(again.bodies[5].shape.geometry, again.bodies[7].shape.geometry);
         EXPECT_EQ(again.fields, scene.fields);
         World other;
-        startScene(other, again);
+        resetWorld(other, again);
         world.step(90);
         other.step(90);
         EXPECT_EQ(other.hash(), world.hash()) << name;
@@ -53,7 +53,7 @@ TEST(RichScene, ASnapshotOfVersionTwoOpensWhole) {
     EXPECT_EQ(scene.joints.size(), 4);
     EXPECT_EQ(scene.fields.size(), 1);
     World world({.backend = BackendChoice::Cpu});
-    startScene(world, scene);
+    resetWorld(world, scene);
     world.step(200);
     EXPECT_EQ(world.hash(), "563ee0dac06899b3");  // As the program that wrote it went on.
 }
@@ -97,7 +97,7 @@ TEST_P(Gltf, BodiesDoWhatTheirNodesSay) {
     EXPECT_NEAR(massOf(scene.bodies[5]).mass, 8000.0F / 6, 0.1F);
 
     World world(def());
-    startScene(world, scene);
+    resetWorld(world, scene);
     world.step(120);
     const std::vector<BodyState> states = world.readBodies();
     EXPECT_LT(glm::distance(vec(states[1].position), {2, 9, 0}), 1e-3F);
@@ -168,12 +168,12 @@ TEST_P(Baking, BothFormatsHoldEveryStridedFrame) {
     const ScratchFolder folder;
     World world(def());
     for (const char* name : {"a.npy", "a.glb"}) {
-        startScene(world, loadScene(dataFile("every-shape.json")));
+        resetWorld(world, loadScene(dataFile("every-shape.json")));
         Bake bake(folder / name, world, 31, 10);
         world.step(31);
         EXPECT_EQ(bake.finish(), "");
     }
-    startScene(world, loadScene(dataFile("every-shape.json")));
+    resetWorld(world, loadScene(dataFile("every-shape.json")));
     world.step(30);
     const BodyState last = world.readBodies()[6];
     const auto bytesOf = [](const auto& value) {
@@ -192,7 +192,7 @@ TEST_P(Baking, BothFormatsHoldEveryStridedFrame) {
 TEST_P(Baking, RefusesBeforeItSimulatesAndLeavesNoFile) {
     const ScratchFolder folder;
     World world(def());
-    startScene(world, smallHeap());
+    resetWorld(world, smallHeap());
     EXPECT_THAT([&] { Bake(folder / "a.glb", world, 3'000'000, 1); }, failsWith("5.0 GB", "stride"));
     EXPECT_THAT([&] { Bake(folder / "a.fbx", world, 1, 1); }, failsWith(".glb or .npy"));
     EXPECT_THAT([&] { Bake(folder / "a.npy", world, 5, 1).finish(); }, failsWith<Error>("stopped 5 frames early"));

@@ -1,6 +1,6 @@
 #include "scenes/samples/catalogue.h"
 
-#include "scenes/model/rain.h"
+#include "scenes/model/emitter.h"
 #include "tests/support/errors.h"
 #include "tests/support/worlds.h"
 
@@ -35,9 +35,9 @@ TEST(Catalogue, SuggestsTheNearestName) {
 TEST(Rain, FillsToItsLimitAndThenRecycles) {
     World world({.backend = BackendChoice::Cpu});
     world.reset({}, onGround({}));
-    Rain rain(RainDef{.bodiesPerSecond = 60, .limit = 50});
+    EmitterDef rain{.bodiesPerSecond = 60, .limit = 50};
     for (int step = 0; step < 120; ++step) {
-        rain.pour(world);
+        runEmitter(rain, world);
         world.step();
         EXPECT_NEAR(world.bodyCount(), 1 + std::min(step, 50), 4);
     }

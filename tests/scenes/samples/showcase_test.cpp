@@ -54,7 +54,7 @@ protected:
     std::ptrdiff_t brokenJoints() { return std::ranges::count(world.describeJoints(), true, &JointDef::broken); }
 
     void expectJointsToHold(float widestGap) {
-        for (const JointDef& joint : scene.joints) {
+        for (const JointDef& joint : scene.jointDefs()) {
             const auto anchor = [&](std::optional<BodyId> body, const Pose& frame) {
                 return vec((body ? composePoses(now[body->index].pose(), frame) : frame).position);
             };
@@ -75,13 +75,13 @@ TEST_F(Showcase, EachScalesWithTheBodyCount) {
         for (const std::uint32_t wanted : {1U, 600U, 9000U}) {
             const Scene made = entry.group == SceneGroup::Showcase ? entry.make({2, wanted}) : Scene{};
             auto count = static_cast<double>(std::ranges::count(made.bodies, Motion::Dynamic, &BodyDef::motion)) +
-                         (made.rain ? made.rain->limit : 0);
+                         (made.emitters.empty() ? 0 : made.emitters[0].limit);
             for (const Cue& cue : made.script) {
                 count += static_cast<double>(std::get<AddBodies>(cue.action).bodies.size());
             }
             if (entry.group == SceneGroup::Showcase) {
                 EXPECT_NEAR(count, wanted, 0.15 * wanted + 60) << entry.name;
-                world.reset(made.physics, made.bodies, made.joints);
+                world.reset(made.physics, made.bodies, made.jointDefs());
             }
         }
     }
@@ -141,7 +141,7 @@ TEST_F(Showcase, EveryDominoFallsInTurn) {
 
 TEST_F(Showcase, TheHourglassEmptiesIntoItsLowerBulb) {
     open("hourglass", 400);
-    const float waist = scene.vantage.value_or(Vantage{}).centre.y;
+    const float waist = scene.camera.value_or(CameraDef{}).centre.y;
     playFor(90);
     EXPECT_GT(shareBelow(waist), 0.02F);
     EXPECT_LT(shareBelow(waist), 0.5F);
@@ -169,7 +169,7 @@ TEST_F(Showcase, TheGaltonBoardFillsToABellCurve) {
 TEST_F(Showcase, TheDrumLiftsMixesAndHoldsItsLoad) {
     open("drum", 300);
     playFor(600);
-    const Vantage axle = scene.vantage.value_or(Vantage{});
+    const CameraDef axle = scene.camera.value_or(CameraDef{});
     const float middle = mean([](const BodyDef& is, const BodyDef&) { return is.position.x; });
     EXPECT_GT(middle, 0.5F);
     EXPECT_NEAR(
@@ -235,7 +235,7 @@ TEST_F(Showcase, TheWallBreaksOnlyWhereItIsHit) {
 TEST_F(Showcase, CarsDriveOnTheirWheels) {
     open("cars", 100);
     playFor(360);
-    for (const JointDef& axle : scene.joints) {
+    for (const JointDef& axle : scene.jointDefs()) {
         const BodyDef& car = now[axle.bodyA.value_or(BodyId{}).index];
         EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 2);
         EXPECT_GT((quat(car.rotation) * kAlongY).y, 0.8F);

@@ -34,7 +34,7 @@ void drawSpawnTab(UiState& ui) {
     tooltip("Over the middle of the view, and above what is there");
     if (ImGui::Button("Clear the world", {-1, 0})) {
         ui.session.replace(
-            {.name = "empty", .bodies = {{ShapeDef::plane(), Motion::Static}}, .vantage = Vantage{{0, 4, 0}, 20}});
+            {.name = "empty", .bodies = {{ShapeDef::plane(), Motion::Static}}, .camera = CameraDef{{0, 4, 0}, 20}});
     }
 }
 

@@ -1,6 +1,7 @@
 #include "scenes/io/snapshot/snapshot_file.h"
 
 #include "scenes/io/save_scene.h"
+#include "scenes/model/playback.h"
 #include "scenes/samples/catalogue.h"
 #include "tests/support/errors.h"
 #include "tests/support/scratch_folder.h"
@@ -11,9 +12,9 @@ namespace {
 
 const WorldDef kCpu{.backend = BackendChoice::Cpu};
 
-void play(World& world, Rain& rain, int steps) {
+void play(World& world, Playback& playback, int steps) {
     for (int step = 0; step < steps; ++step) {
-        rain.pour(world);
+        playback.beforeStep(world);
         world.enqueueStep();
     }
 }
@@ -30,16 +31,16 @@ SCREE_ON_EACH_BACKEND(SnapshotFile);
 TEST_P(SnapshotFile, ResumesARainHalfwayBitForBitOnTheCpu) {
     const ScratchFolder folder;
     Scene scene = findBuiltIn("rain")->make({.bodyCount = 100});
-    scene.rain = RainDef{.centre = {0, 6, 0}, .radius = 3, .bodiesPerSecond = 50, .limit = 60};
+    scene.emitters = {{.centre = {0, 6, 0}, .radius = 3, .bodiesPerSecond = 50, .limit = 60}};
     World world(def());
-    Rain rain = startScene(world, scene);
+    Playback rain(world, scene);
     play(world, rain, 101);
     OutputFile file(folder / "half.scree");
-    saveWorld(file, world, rain);
+    saveScene(file, captureScene(world.snapshot(), scene, rain.emitters()));
     play(world, rain, 99);
 
     World resumed(kCpu);
-    Rain resumedRain = startScene(resumed, loadScene(folder / "half.scree"));
+    Playback resumedRain(resumed, loadScene(folder / "half.scree"));
     play(resumed, resumedRain, 99);
     EXPECT_EQ(resumed.hash(), world.hash());
 }
@@ -58,12 +59,12 @@ TEST(SnapshotFormat, VersionOneOpensWhole) {
     EXPECT_EQ(scene.bodies[2].restitution, 0.5F);
     EXPECT_EQ(scene.bodies[3].motion, Motion::Kinematic);
     World world(kCpu);
-    startScene(world, scene);
+    resetWorld(world, scene);
     EXPECT_EQ(world.hash(), "19e659b1fbb16af9");
 }
 
 TEST(SnapshotFormat, AnyDamageIsNoticed) {
-    const std::string whole = encodeSnapshot(landedPyramid(), std::nullopt);
+    const std::string whole = encodeSnapshot(captureScene(landedPyramid()));
     for (std::size_t i = 0; i < whole.size(); ++i) {
         std::string flipped = whole;
         flipped[i] ^= 4;
@@ -79,7 +80,7 @@ TEST(SnapshotFormat, AnyDamageIsNoticed) {
 TEST(SnapshotFormat, AnotherPhysicsVersionDropsTheCacheAndSaysSo) {
     Snapshot snapshot = landedPyramid();
     snapshot.physicsVersion = kPhysicsVersion + 1;
-    const Scene scene = decodeSnapshot(encodeSnapshot(snapshot, std::nullopt), "a.scree");
+    const Scene scene = decodeSnapshot(encodeSnapshot(captureScene(snapshot)), "a.scree");
     EXPECT_THAT(scene.note, testing::HasSubstr("physics version"));
     EXPECT_EQ(scene.bodies, snapshot.bodies);
     EXPECT_TRUE(scene.snapshot->cache.empty());
@@ -98,9 +99,9 @@ TEST(SnapshotFormat, ACacheThatCouldHangTheGpuIsRefused) {
 TEST(SceneJsonWriter, GivesTheSameBodiesBack) {
     const ScratchFolder folder;
     World world(kCpu);
-    startScene(world, loadScene(SCREE_TEST_DATA "/version-1.scree"));
+    resetWorld(world, loadScene(SCREE_TEST_DATA "/version-1.scree"));
     OutputFile file(folder / "a.JSON");
-    saveWorld(file, world, Rain());
+    saveScene(file, captureScene(world.snapshot()));
     const Scene scene = loadScene(folder / "a.JSON");
     EXPECT_FALSE(scene.snapshot);
     EXPECT_EQ(scene.physics, world.physics());

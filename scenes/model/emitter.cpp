@@ -1,0 +1,79 @@
+#include "scenes/model/emitter.h"
+
+#include <algorithm>
+
+#include "scenes/model/random.h"
+
+namespace scree {
+namespace {
+
+/// An edit waits for the steps in flight, so drops come in batches.
+constexpr std::uint64_t kStepsPerBatch = 4;
+
+ShapeDef dropShape(Random& random) {
+    const float size = random.between(0.28F, 0.5F);
+    switch (random.below(4)) {
+        case 0:
+            return ShapeDef::sphere(size);
+        case 1:
+            return ShapeDef::capsule(0.65F * size, 0.8F * size);
+        default:
+            return ShapeDef::box({size, size * random.between(0.6F, 1), size * random.between(0.6F, 1)});
+    }
+}
+
+BodyDef makeDrop(const EmitterDef& def, float halfHeight, Random& random) {
+    Float3 offset = random.inCube(1);
+    while (offset.x * offset.x + offset.z * offset.z > 1) {
+        offset = random.inCube(1);
+    }
+    return {.shape = dropShape(random),
+            .position = {def.centre.x + offset.x * def.radius, def.centre.y + offset.y * halfHeight,
+                         def.centre.z + offset.z * def.radius},
+            .rotation = random.rotation(),
+            .velocity = {0, -6, 0},
+            .angularVelocity = random.inCube(2),
+            .restitution = 0.2F};
+}
+
+}  // namespace
+
+std::vector<BodyDef> makeDrops(const EmitterDef& def, std::uint32_t count, float halfHeight, std::uint64_t seed) {
+    Random random(seed);
+    std::vector<BodyDef> drops(count);
+    std::generate(drops.begin(), drops.end(), [&] { return makeDrop(def, halfHeight, random); });
+    return drops;
+}
+
+void validate(const EmitterDef& emitter) {
+    if (emitter.limit > kMaxBodies || emitter.bodiesPerSecond > kMaxBodies ||
+        !(emitter.due >= 0 && emitter.due <= 8.0 * kMaxBodies)) {
+        throw InputError("the emitter has more bodies than a world can hold");
+    }
+    validate(makeDrops(emitter, 1, 0, 0).front());
+}
+
+void runEmitter(EmitterDef& emitter, World& world) {
+    emitter.due = std::min<double>(
+        emitter.due + emitter.bodiesPerSecond * static_cast<double>(world.physics().timestep), emitter.limit);
+    if (emitter.steps++ % kStepsPerBatch != 0 || emitter.due < 1) {
+        return;
+    }
+    const auto count = static_cast<std::uint32_t>(emitter.due);
+    emitter.due -= count;
+    world.awaitSteps();  // A step in flight may still remove a body that is no longer finite.
+    std::vector<BodyId> oldest;
+    for (; emitter.bodies.size() + count > emitter.limit; emitter.bodies.pop_front()) {
+        if (world.contains(emitter.bodies.front())) {
+            oldest.push_back(emitter.bodies.front());
+        }
+    }
+    world.removeBodies(oldest);
+    constexpr float kHalfHeight = 3;
+    const std::vector<BodyId> ids =
+        world.addBodies(makeDrops(emitter, count, kHalfHeight, emitter.seed << 32U ^ emitter.emitted));
+    emitter.bodies.insert(emitter.bodies.end(), ids.begin(), ids.end());
+    emitter.emitted += count;
+}
+
+}  // namespace scree

@@ -1,0 +1,128 @@
+#include "scree/scene.h"
+
+#include <algorithm>
+
+#include "scenes/model/body_places.h"
+#include "scree/world.h"
+
+namespace scree {
+namespace {
+
+/// Calls `visit(id)` for each id in the emitters and the script.
+template <class Emitters, class Script, class Visit>
+void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
+    const auto inEmitters = [&](auto& list) {
+        for (auto& emitter : list) {
+            std::ranges::for_each(emitter.bodies, visit);
+        }
+    };
+    inEmitters(emitters);
+    for (auto& cue : script) {
+        std::visit(
+            [&](auto& action) {
+                if constexpr (requires { action.id; }) {
+                    visit(action.id);
+                } else if constexpr (requires { action.emitters; }) {
+                    inEmitters(action.emitters);
+                } else if constexpr (requires { action.grab; }) {
+                    if (action.grab) {
+                        visit(action.grab->body);
+                    }
+                }
+            },
+            cue.action);
+    }
+}
+
+bool describesItsSnapshot(const Scene& scene) {
+    const Snapshot& snapshot = *scene.snapshot;
+    if (scene.bodies.size() != snapshot.ids.size() || snapshot.bodies.size() != snapshot.ids.size()) {
+        return false;
+    }
+    const BodyPlaces places(snapshot);
+    for (std::size_t slot = 0; slot < snapshot.ids.size(); ++slot) {
+        if (scene.bodies[places.toScene(snapshot.ids[slot]).index] != snapshot.bodies[slot]) {
+            return false;
+        }
+    }
+    std::vector<JointDef> joints = scene.jointDefs();
+    renameBodies(joints, [&](BodyId place) { return places.toSnapshot(place); });
+    return joints == snapshot.joints;
+}
+
+/// A world at step 0 in which each body has the id {its place, 0}.
+Snapshot openingSnapshot(const Scene& scene) {
+    Snapshot snapshot{.physics = scene.physics, .bodies = scene.bodies};
+    snapshot.joints = scene.jointDefs();
+    for (std::uint32_t place = 0; place < scene.bodies.size(); ++place) {
+        snapshot.ids.push_back({place, 0});
+    }
+    while (snapshot.jointIds.size() < snapshot.joints.size()) {
+        snapshot.jointIds.push_back({snapshot.nextJointId.serial++});
+    }
+    return snapshot;
+}
+
+}  // namespace
+
+void resetWorld(World& world, const Scene& scene) {
+    bool namesBodies = false;
+    forEachScriptedId(scene.emitters, scene.script, [&](BodyId) { namesBodies = true; });
+    if (scene.snapshot) {
+        if (!describesItsSnapshot(scene)) {
+            throw InputError("the scene's bodies or joints differ from its snapshot's; call detachSnapshot first");
+        }
+        world.restore(*scene.snapshot);
+        world.setPhysics(scene.physics);
+    } else if (namesBodies) {
+        // A reset would raise the generations in a world that has been used, and the script's ids would be stale.
+        world.restore(openingSnapshot(scene));
+    } else {
+        world.reset(scene.physics, scene.bodies, scene.jointDefs());
+    }
+    world.setFields(scene.fields);
+    world.setMaterialPairs(scene.materialPairs);
+}
+
+Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const EmitterDef> emitters,
+                   std::span<const Cue> script) {
+    Scene scene{.name = origin.name,
+                .description = origin.description,
+                .physics = snapshot.physics,
+                .fields = snapshot.fields,
+                .materialPairs = snapshot.materialPairs,
+                .emitters = {emitters.begin(), emitters.end()},
+                .script = {script.begin(), script.end()},
+                .camera = origin.camera};
+    const BodyPlaces places(snapshot);
+    std::vector<std::size_t> slots(snapshot.ids.size());
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        slots[places.toScene(snapshot.ids[slot]).index] = slot;
+    }
+    scene.bodies.reserve(slots.size());
+    for (const std::size_t slot : slots) {
+        scene.bodies.push_back(snapshot.bodies.at(slot));
+    }
+    std::vector<JointDef> joints = snapshot.joints;
+    renameBodies(joints, [&](BodyId id) { return places.toScene(id); });
+    for (JointDef& joint : joints) {
+        scene.joints.push_back(toSceneJoint(std::move(joint)));
+    }
+    scene.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
+    return scene;
+}
+
+void detachSnapshot(Scene& scene) {
+    if (!scene.snapshot) {
+        return;
+    }
+    const BodyPlaces places(*scene.snapshot);
+    forEachScriptedId(scene.emitters, scene.script, [&](BodyId& id) { id = places.toScene(id); });
+    for (Cue& cue : scene.script) {
+        cue.step -= std::min(cue.step, scene.snapshot->step);
+    }
+    scene.snapshot.reset();
+    scene.ending.reset();
+}
+
+}  // namespace scree
