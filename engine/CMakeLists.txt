@@ -1,5 +1,5 @@
 add_library(scree_engine STATIC
-  exec/cpu_threads.cpp
+  exec/cpu/cpu_threads.cpp
   runtime/admission.cpp
   runtime/body_record.cpp
   runtime/body_table.cpp

@@ -6,7 +6,7 @@
 
 #include "app/profiling/timings.h"
 #include "collision/parts.h"
-#include "exec/host_memory.h"
+#include "exec/cpu/host_memory.h"
 #include "runtime/body_record.h"
 #include "runtime/shape_store.h"
 

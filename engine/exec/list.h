@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/append_batch.h"
+#include "exec/cpu/append_batch.h"
 
 namespace scree {
 

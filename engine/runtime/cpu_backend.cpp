@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "exec/host_memory.h"
+#include "exec/cpu/host_memory.h"
 #include "runtime/backend.h"
 #include "runtime/cpu_step.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/cpu_executor.h"
+#include "exec/cpu/cpu_executor.h"
 #include "runtime/step_data.h"
 
 namespace scree {

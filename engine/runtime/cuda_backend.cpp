@@ -4,7 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "exec/cuda_memory.h"
+#include "exec/cuda/cuda_memory.h"
 #include "runtime/cuda_clock.h"
 #include "runtime/cuda_lane.h"
 

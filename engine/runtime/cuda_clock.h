@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exec/cuda_resources.h"
+#include "exec/cuda/cuda_resources.h"
 #include "scree/statistics.h"
 
 namespace scree {

@@ -1,4 +1,4 @@
-#include "exec/cuda_executor.cuh"
+#include "exec/cuda/cuda_executor.cuh"
 #include "runtime/cuda_launcher.h"
 #include "runtime/step.h"
 

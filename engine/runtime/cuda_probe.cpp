@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <map>
+
+#include "exec/cuda/cuda_resources.h"
 #include "runtime/cuda_launcher.h"
 #include "scree/device.h"
 
@@ -15,13 +18,17 @@ GpuProbe unusable(std::string why) {
     return {std::nullopt, std::move(why)};
 }
 
-GpuProbe probe() {
+GpuProbe probe(int number) {
     int driver = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
         return unusable("no NVIDIA driver is installed");
     }
+    int count = 0;
+    if (cudaGetDeviceCount(&count) == cudaSuccess && (number < 0 || number >= count)) {
+        return unusable(fmt::format("there is no GPU number {}: this machine has {}, counted from 0", number, count));
+    }
     cudaDeviceProp device{};
-    const cudaError_t status = cudaGetDeviceProperties(&device, 0);
+    const cudaError_t status = cudaGetDeviceProperties(&device, number);
     if (status == cudaErrorInsufficientDriver) {
         return unusable(fmt::format("the driver offers CUDA {} and this build needs {}", versionText(driver),
                                     versionText(CUDART_VERSION)));
@@ -32,21 +39,32 @@ GpuProbe probe() {
     if (device.cooperativeLaunch == 0 || device.memoryPoolsSupported == 0) {
         return unusable(fmt::format("{} offers no cooperative launch or no memory pools", device.name));
     }
+    const DeviceScope scope(number);
     if (const cudaError_t image = CudaLauncher::checkKernelImage(); image != cudaSuccess) {
         return unusable(fmt::format("this build cannot run on {} (sm_{}{}): {}", device.name, device.major,
                                     device.minor, cudaGetErrorString(image)));
     }
     return {GpuInfo{device.name, fmt::format("{}.{}", device.major, device.minor), versionText(driver),
                     versionText(CUDART_VERSION), device.totalGlobalMem, device.multiProcessorCount,
-                    device.asyncEngineCount},
+                    device.asyncEngineCount, number},
             {}};
 }
 
 }  // namespace
 
-const GpuProbe& probeGpu() {
-    static const GpuProbe kFound = probe();
-    return kFound;
+const GpuProbe& probeGpu(std::optional<int> device) {
+    int current = 0;
+    if (!device && cudaGetDevice(&current) != cudaSuccess) {
+        cudaGetLastError();  // The probe meets the same error, and reports it.
+    }
+    const int number = device.value_or(current);
+    static std::mutex mutex;
+    static std::map<int, GpuProbe> probed;
+    const std::scoped_lock lock(mutex);
+    if (!probed.contains(number)) {
+        probed.emplace(number, probe(number));
+    }
+    return probed.at(number);
 }
 
 }  // namespace scree

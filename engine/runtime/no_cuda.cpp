@@ -6,7 +6,7 @@
 
 namespace scree {
 
-const GpuProbe& probeGpu() {
+const GpuProbe& probeGpu(std::optional<int> /*device*/) {
     static const GpuProbe kFound{std::nullopt, "this build has no CUDA backend"};
     return kFound;
 }

@@ -216,7 +216,6 @@ void Population::replace(const Snapshot& head, std::span<const BodyDef> bodies, 
         orders.physics = head.physics;
         orders.fields = head.fields;
         orders.grab = head.grab;
-        orders.physicsVersion = canContinue(head.physicsVersion) ? head.physicsVersion : kPhysicsVersion;
     });
     queue_.setMaterials(std::move(materials));
     const StepData data = queue_.views();

@@ -37,7 +37,7 @@ void StepQueue::apply(const Orders& orders) {
     const bool changesPlan = orders.switches.mirror != orders_.switches.mirror ||
                              orders.switches.velocities != orders_.switches.velocities ||
                              orders.profiling != orders_.profiling || shapeOf(orders) != shapeOf(orders_);
-    const bool changesPhysics = orders.physics != orders_.physics || orders.physicsVersion != orders_.physicsVersion;
+    const bool changesPhysics = orders.physics != orders_.physics;
     const bool changesForces = orders.fields != orders_.fields || orders.grab != orders_.grab;
     if (changesPlan) {
         finish();
@@ -54,6 +54,7 @@ void StepQueue::apply(const Orders& orders) {
     }
     if (changesPhysics || changesForces) {
         sendControl(true);
+        ++revision_;
     }
 }
 
@@ -211,7 +212,7 @@ void StepQueue::sendControl(bool edited) {
                                 .stepsToSleep = stepsToSleep(physics),
                                 .boostImpulse = tolerance::kBoostAcceleration * substep,
                                 .plainSubstep = substep * static_cast<float>(1U << boost_),
-                                .impactRounds = orders_.physicsVersion == 1 ? 1 : tolerance::kImpactRounds};
+                                .impactRounds = tolerance::kImpactRounds};
     backend_.edit(1, SetControl{views().control, settings, bodyCount_, edited});
 }
 

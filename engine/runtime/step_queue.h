@@ -24,7 +24,6 @@ public:
         Gauge gauge = Gauge::None;
         std::vector<FieldDef> fields{};
         std::optional<Grab> grab{};
-        u32 physicsVersion = kPhysicsVersion;
     };
 
     explicit StepQueue(Backend& backend) : backend_(backend), storage_(backend.memory()), publisher_(backend) {

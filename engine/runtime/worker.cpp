@@ -110,6 +110,9 @@ void PhysicsWorker::loop() {
 void PhysicsWorker::idle(const Pacing& pacing) {
     const bool settled = attempt([&](World& world) {
         pacing.paused ? world.finish() : world.awaitSteps();
+        if (pacing.paused) {
+            world.refreshCheckpoint();  // Only steps renew it otherwise, so a rescue would lack edits made in a pause.
+        }
         unpublished_ = (unpublished_ || frames().newest()->step != world.stepsTaken()) && !world.publishNow();
     });
     unpublished_ = unpublished_ && settled;

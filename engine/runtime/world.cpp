@@ -120,10 +120,6 @@ void World::blast(const Blast& blast) {
     parts_->queue.noteEdit(bodyCount());
 }
 
-std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies) {
-    return reset(physics, bodies, {});
-}
-
 std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
                                  std::span<const JointDef> joints) {
     std::vector<BodyId> ids = parts_->population.reset(physics, bodies, joints);
@@ -197,6 +193,24 @@ void World::injectNonFinite(BodyId id) {
     Velocity* velocity = parts_->queue.views().bodies.velocity + parts_->population.table().slotOf(id);
     parts_->backend->memory().write(velocity, {Velocity{{notANumber, 0}, {notANumber, 0}}});
     parts_->queue.noteEdit(bodyCount());
+}
+
+std::optional<BodyId> World::findBody(std::string_view name) const {
+    const std::vector<BodyId> ids = bodyIds();
+    const auto found = std::ranges::find(ids, name, [&](BodyId id) { return definitionOf(id).name; });
+    return found == ids.end() || name.empty() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<JointId> World::findJoint(std::string_view name) const {
+    const std::shared_ptr<const Snapshot> roster = parts_->population.roster();
+    const auto found = std::ranges::find(roster->joints, name, &JointDef::name);
+    return found == roster->joints.end() || name.empty()
+               ? std::nullopt
+               : std::optional(roster->jointIds[found - roster->joints.begin()]);
+}
+
+int World::device() const {
+    return onGpu() ? probeGpu().gpu.value_or(GpuInfo{}).device : -1;
 }
 
 bool World::contains(BodyId id) const {

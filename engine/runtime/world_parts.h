@@ -35,6 +35,7 @@ struct World::Parts {
     double nextCheckpoint = 0;
     Checkpoint checkpoint;
     u64 checkpointSerial = 0;
+    u64 checkpointRevision = 0;
     PipelineSwitches switches;  ///< As the caller set them.
     MirrorListener mirrorListener;
     std::vector<std::weak_ptr<MirrorListener>> mirrorSubscribers;

@@ -19,7 +19,6 @@ Checkpoint World::Parts::checkpointWith(Poses poses) {
             std::move(poses),
             {.physics = orders.physics,
              .step = queue.stepsTaken(),
-             .physicsVersion = orders.physicsVersion,
              .fields = orders.fields,
              .grab = orders.grab,
              .materialPairs = queue.materials().pairs()}};
@@ -28,7 +27,15 @@ Checkpoint World::Parts::checkpointWith(Poses poses) {
 void World::Parts::keepCheckpoint(Poses poses) {
     checkpoint = checkpointWith(std::move(poses));
     ++checkpointSerial;
+    checkpointRevision = queue.revision();
     nextCheckpoint = nowMilliseconds() + checkpointInterval;
+}
+
+void World::refreshCheckpoint() {
+    awaitSteps();
+    if (std::isfinite(parts_->checkpointInterval) && parts_->checkpointRevision != parts_->queue.revision()) {
+        parts_->keepCheckpoint(parts_->population.readPoses());
+    }
 }
 
 Snapshot World::snapshot() {

@@ -1,5 +1,5 @@
-#include "exec/cpu_executor.h"
-#include "exec/host_memory.h"
+#include "exec/cpu/cpu_executor.h"
+#include "exec/cpu/host_memory.h"
 #include "render/transfer/instance_scratch.h"
 #include "render/transfer/transfer.h"
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <optional>
 
-#include "exec/cuda_memory.h"
+#include "exec/cuda/cuda_memory.h"
 #include "render/transfer/instance_kernels.h"
 #include "render/transfer/instance_scratch.h"
 

@@ -1,4 +1,4 @@
-#include "exec/cuda_executor.cuh"
+#include "exec/cuda/cuda_executor.cuh"
 #include "render/transfer/instance_kernels.h"
 
 namespace scree {

@@ -15,6 +15,7 @@ struct GpuInfo {
     std::size_t memoryBytes = 0;
     int multiprocessors = 0;
     int copyEngines = 0;
+    int device = 0;  ///< Its number, as CUDA counts.
 };
 
 struct GpuProbe {
@@ -22,8 +23,9 @@ struct GpuProbe {
     std::string whyNot;  ///< Set when there is no usable GPU.
 };
 
-/// Looks for a GPU that can run this build. Never throws, and needs no driver.
-const GpuProbe& probeGpu();
+/// Says whether the GPU of this number can run this build; without a number, the calling thread's current device.
+/// Never throws, and needs no driver.
+const GpuProbe& probeGpu(std::optional<int> device = {});
 
 /// Guards the CUDA context. Hold it to enqueue work, never to wait for any.
 std::mutex& contextMutex();

@@ -44,8 +44,8 @@ enum class Gauge : std::uint8_t {
 
 using ModelList = std::vector<std::shared_ptr<const Model>>;
 
-/// All that a renderer needs of a body. Its shape is a box core, possibly flat, swollen by a radius; or a model, which
-/// reaches no farther from the origin than the core's corners do.
+/// All that a renderer needs of a body. Its shape is a box, possibly flat, with a rounding radius added all round. If
+/// it has a model, that reaches no farther from the origin than the corners of the box do.
 struct alignas(16) FrameBody {
     Transform previous;
     Transform current;
@@ -75,6 +75,14 @@ constexpr std::uint32_t usualColour(Motion motion, std::uint32_t idIndex) {
                                       (kBlue >> shift & 255U));
 }
 
+/// One array of a frame. Each kind of matter publishes its own, under names of its own.
+struct VertexStream {
+    const char* name = "";  ///< It has static storage.
+    const void* items = nullptr;
+    std::uint32_t count = 0;
+    std::uint32_t itemBytes = 0;
+};
+
 struct Frame {
     const FrameBody* bodies = nullptr;
     std::uint32_t bodyCount = 0;
@@ -84,7 +92,9 @@ struct Frame {
     std::shared_ptr<const ModelList> models{};  ///< On the host. It, and any of its entries, may be null.
     Gauge gauge = Gauge::None;
     const BodyVelocity* velocities =
-        nullptr;  ///< Where `bodies` is and in its order, with PipelineSwitches::velocities.
+        nullptr;                          ///< Where `bodies` is and in its order, with PipelineSwitches::velocities.
+    int device = -1;                      ///< The number of the GPU that holds the arrays, or -1 on the CPU.
+    std::vector<VertexStream> streams{};  ///< All of its arrays, "bodies" and "velocities" among them.
 
     /// Copies on the host, from either backend, while the frame is leased. They wait for no step.
     [[nodiscard]] std::vector<FrameBody> readBodies() const;

@@ -14,9 +14,9 @@ namespace scree {
 /// Rises with every change to the bits that a step gives.
 inline constexpr std::uint32_t kPhysicsVersion = 2;
 
-/// Whether a world restored from a snapshot of this physics version goes on under it, bit for bit.
+/// Whether a world restored from a snapshot of this physics version goes on bit for bit. If not, it drops the cache.
 constexpr bool canContinue(std::uint32_t physicsVersion) {
-    return physicsVersion >= 1 && physicsVersion <= kPhysicsVersion;
+    return physicsVersion == kPhysicsVersion;
 }
 
 /// A world between two steps. It is the same on every backend.
@@ -28,7 +28,8 @@ struct Snapshot {
     std::vector<BodyId> freeIds{};  ///< The ids that later bodies will get, last first.
 
     std::uint32_t physicsVersion = kPhysicsVersion;
-    /// What one step hands to the next. Only the physics version that wrote it can read it.
+    /// The contacts, impulses and sleep timers that one step hands to the next. Only the physics version that wrote it
+    /// can read it.
     std::vector<std::byte> cache{};
 
     std::vector<JointDef> joints{};

@@ -59,7 +59,8 @@ public:
     std::vector<ContactEvent> takeEvents();
 
     FrameExchange& frames() { return world_.frames(); }
-    [[nodiscard]] bool onGpu() const { return onGpu_; }
+    [[nodiscard]] bool onGpu() const { return device_ >= 0; }
+    [[nodiscard]] int device() const { return device_; }
     [[nodiscard]] const std::string& deviceName() const { return deviceName_; }
 
 private:
@@ -72,13 +73,15 @@ private:
     bool attempt(const Command& work);
     void notify(std::string notice);
 
-    // The worker's own.
+    // Only the worker's thread changes these.
     World world_;
-    const bool onGpu_ = world_.onGpu();
+    const int device_ = world_.device();
     const std::string deviceName_ = world_.deviceName();
     Command beforeStep_;
     Clock::time_point nextStepDue_;
     bool unpublished_ = true;
+
+    // The mutex guards these.
     mutable std::mutex mutex_;
     std::condition_variable wake_;
     std::deque<Command> commands_;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scree/body.h"
@@ -55,11 +56,10 @@ public:
     void setGrab(const std::optional<Grab>& grab);
     void blast(const Blast& blast);
 
-    /// Starts over at step 0 with these bodies, whose id indices are their places in the list.
-    std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies);
-    /// The same with joints, which name their bodies by those indices, whatever the generation.
+    /// Starts over at step 0 with these bodies, whose id indices are their places in the list. The joints name their
+    /// bodies by those indices, whatever the generation.
     std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                              std::span<const JointDef> joints);
+                              std::span<const JointDef> joints = {});
 
     // ---- Stepping.
 
@@ -141,6 +141,8 @@ public:
     /// The world as it was a few seconds ago at most, without a cache. It needs no device, so it outlives a
     /// DeviceError.
     [[nodiscard]] Snapshot lastCheckpoint() const;
+    /// Renews `lastCheckpoint` now, if the world has changed since. A paused PhysicsWorker does so after each edit.
+    void refreshCheckpoint();
 
     // ---- Frames and listeners. A listener must not step or edit the world.
 
@@ -166,6 +168,9 @@ public:
     [[nodiscard]] bool contains(BodyId id) const;
     /// Every body, in rising order of index.
     [[nodiscard]] std::vector<BodyId> bodyIds() const;
+    /// Of several with the name, these give the one with the lowest index or serial. An empty name finds nothing.
+    [[nodiscard]] std::optional<BodyId> findBody(std::string_view name) const;
+    [[nodiscard]] std::optional<JointId> findJoint(std::string_view name) const;
     /// The body as it was last made or changed.
     [[nodiscard]] const BodyDef& definitionOf(BodyId id) const;
     [[nodiscard]] const PhysicsSettings& physics() const;
@@ -182,6 +187,8 @@ public:
     [[nodiscard]] std::uint64_t checkpointSerial() const;
     [[nodiscard]] MemoryUse memory() const;
     [[nodiscard]] bool onGpu() const;
+    /// The number of its GPU, or -1 on the CPU.
+    [[nodiscard]] int device() const;
     [[nodiscard]] std::string deviceName() const;
 
     // ---- Measuring, and trying out the handling of faults.
@@ -190,6 +197,8 @@ public:
     void setProfiling(bool on);
     /// The step's kernels, once it has run. Empty on the CPU.
     [[nodiscard]] std::vector<KernelInfo> kernels() const;
+    /// Reads the whole state back, and throws Error if its ids, pairs, colours or islands contradict each other.
+    void checkInvariants();
     void injectDeviceError();
     void injectNonFinite(BodyId id);
 

@@ -3,7 +3,6 @@
 #include <array>
 #include "app/session/inspection.h"
 #include "app/session/scene_merge.h"
-#include "runtime/backend.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 #include "tests/support/shapes.h"
 #include "tests/support/worlds.h"
@@ -171,11 +170,7 @@ TEST_P(Journalling, GaugesReachTheFrame) {
     const auto read = [&](Gauge gauge) {
         world->setGauge(gauge);
         world->publishNow();
-        const FrameExchange::Lease frame = world->frames().newest();
-        std::vector<FrameBody> bodies(frame->bodyCount);
-        (world->onGpu() ? makeCudaBackend() : makeCpuBackend(1))
-            ->memory()
-            .download(bodies.data(), frame->bodies, bodies.size() * sizeof(FrameBody));
+        const std::vector<FrameBody> bodies = world->frames().newest()->readBodies();
         return std::array{bodies[1].gauge, bodies[2].gauge, bodies[3].gauge, bodies[4].gauge};
     };
     EXPECT_NEAR(read(Gauge::Speed)[3], 3 * kG, 0.01F);

@@ -1,4 +1,4 @@
-#include "exec/cuda_executor.cuh"
+#include "exec/cuda/cuda_executor.cuh"
 #include "tests/engine/exec/sort_check.h"
 
 std::string scree::test::findSortFaultsOnGpu() {

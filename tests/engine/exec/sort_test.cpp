@@ -1,5 +1,5 @@
-#include "exec/cpu_executor.h"
-#include "exec/host_memory.h"
+#include "exec/cpu/cpu_executor.h"
+#include "exec/cpu/host_memory.h"
 #include "tests/engine/exec/sort_check.h"
 #include "tests/support/worlds.h"
 

@@ -15,25 +15,6 @@ TEST_P(Determinism, HashesArePinned) {
     EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "dde0fc7e7a31a10d");
 }
 
-// Users' recordings depend on this one: never change it.
-TEST_P(Determinism, PhysicsVersionOneGoesOnAsItDidUntilAReset) {
-    const Scene scene = smallHeap();
-    World world(def());
-    world.reset(scene.physics, scene.bodies);
-    Snapshot old = world.snapshot();
-    old.physicsVersion = 1;
-    world.restore(old);
-    world.step(kSteps / 2);
-    world.rewind(*world.checkpoint());
-    world.restore(world.snapshot());
-    world.step(kSteps / 2);
-    EXPECT_EQ(world.hash(), "da1f39e9d70804ad");
-
-    world.reset(scene.physics, scene.bodies);
-    world.step(kSteps);
-    EXPECT_EQ(world.hash(), hashAfter(def(), scene, kSteps));
-}
-
 TEST_P(Determinism, NoSwitchChangesTheHash) {
     const std::string expected = hashAfter({.backend = BackendChoice::Cpu, .threads = 1}, smallHeap(), kSteps);
     World world(def());

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "exec/cpu_executor.h"
-#include "exec/host_memory.h"
+#include "exec/cpu/cpu_executor.h"
+#include "exec/cpu/host_memory.h"
 #include "render/passes/renderer.h"
 #include "render/transfer/instance_scratch.h"
 

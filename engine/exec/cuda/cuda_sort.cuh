@@ -2,7 +2,7 @@
 
 #include <cub/block/block_scan.cuh>
 
-#include "exec/cuda_kernels.cuh"
+#include "exec/cuda/cuda_kernels.cuh"
 #include "exec/sort_job.h"
 
 namespace scree {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "exec/cpu_threads.h"
+#include "exec/cpu/cpu_threads.h"
 #include "exec/sort_job.h"
 #include "scree/statistics.h"
 

@@ -32,6 +32,30 @@ class EnqueueLock {
     std::scoped_lock<std::mutex> lock_{contextMutex()};
 };
 
+/// Makes a GPU the calling thread's current device until the scope ends, since a world may be used from any thread and
+/// the caller's own choice must survive. A negative number changes nothing.
+class DeviceScope {
+public:
+    explicit DeviceScope(int device) noexcept {
+        int current = -1;
+        // A failure here is reported by the next call that is checked.
+        if (device >= 0 && cudaGetDevice(&current) == cudaSuccess && current != device &&
+            cudaSetDevice(device) == cudaSuccess) {
+            previous_ = current;
+        }
+    }
+    DeviceScope(const DeviceScope&) = delete;
+    DeviceScope& operator=(const DeviceScope&) = delete;
+    ~DeviceScope() {
+        if (previous_ >= 0) {
+            cudaSetDevice(previous_);
+        }
+    }
+
+private:
+    int previous_ = -1;
+};
+
 template <auto Destroy>
 struct CudaDeleter {
     template <class T>

@@ -1,4 +1,4 @@
-#include "exec/cpu_threads.h"
+#include "exec/cpu/cpu_threads.h"
 
 #include <oneapi/tbb/info.h>
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "exec/cuda_memory.h"
-#include "exec/cuda_sort.cuh"
+#include "exec/cuda/cuda_memory.h"
+#include "exec/cuda/cuda_sort.cuh"
 #include "scree/statistics.h"
 
 namespace scree {
