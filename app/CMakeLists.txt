@@ -17,6 +17,9 @@ add_library(scree_app_core STATIC
   session/scene_merge.cpp
   session/tool_controller.cpp
   session/journal.cpp
+  session/picking.cpp
+  session/replies.cpp
+  session/session.cpp
   session/inspection.cpp
   session/camera_framing.cpp
   profiling/timed_run.cpp
@@ -64,6 +67,7 @@ add_executable(scree
   cli/sandbox_command.cpp
   cli/verify_command.cpp
   capture/video_writer.cpp
+  sandbox/window/ui_report.cpp
   sandbox/window/window.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")

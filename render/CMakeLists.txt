@@ -8,6 +8,8 @@ scree_embed_shaders(${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_BINARY_DIR}/sh
 add_library(scree_render STATIC
   passes/camera.cpp
   transfer/cpu_transfer.cpp
+  transfer/transfer.cpp
+  gl/allocation.cpp
   gl/headless_context.cpp
   passes/mesh.cpp
   passes/model_meshes.cpp

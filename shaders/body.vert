@@ -23,6 +23,7 @@ void main() {
 #else
     vec3 toViewer = -body.position;
 #endif
+    // The mesh has only the three faces at one corner, which are mirrored to the side that the viewer sees.
     vertex.xyz *= step(0.0, unrotate(body.rotation, toViewer)) * 2.0 - 1.0;
     vec3 offset = vertex.xyz * body.core;
 #else

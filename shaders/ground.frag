@@ -13,5 +13,9 @@ float grid(float pitch) {
 
 void main() {
     float lines = max(0.4 * grid(1.0), max(0.75 * grid(10.0), grid(100.0)));
+#ifdef OUTLINE
+    colour = vec4(0.92, 0.96, 1.0, 0.6 * lines);
+#else
     colour = shade(position, normal, vec3(0.255, 0.25, 0.24) * (1.0 - 0.3 * lines), kMatte << 24, normal);
+#endif
 }

@@ -4,7 +4,7 @@ flat out vec3 normal;
 out vec3 position;
 out vec2 onPlane;
 
-// A fan from the point under the eye to four points deep in the haze.
+// A plane is a triangle fan from the point under the eye to four points so far off that the haze hides them.
 const vec2 kFan[6] = vec2[](vec2(0, 0), vec2(1, 0), vec2(0, -1), vec2(-1, 0), vec2(0, 1), vec2(1, 0));
 
 void main() {

@@ -26,7 +26,7 @@ vec3 skyToward(vec3 ray) {
     return mix(kHorizon, kZenith, 1.0 - exp2(-4.5 * max(ray.y, 0.0)));
 }
 
-// From the finest cascade that covers the point.
+// How much of the sun reaches the point, from 0 to 1, by the finest shadow cascade that covers it.
 float sunlight(vec3 position, vec3 normal) {
     for (int i = 0; i < cascadeCount; ++i) {
         vec3 lit = (cascades[i] * vec4(position + (1.5 * normal + toSun) * cascadeTexels[i], 1.0)).xyz;

@@ -51,12 +51,15 @@ if(SCREE_APP)
   scree_add_tests(scree_app_tests
     app/cli/command_line_test.cpp
     app/session/journal_test.cpp
+    app/session/session_test.cpp
     app/profiling/measures_test.cpp
     app/cli/pictures_test.cpp
     app/sandbox/tools_test.cpp
     app/sandbox/window_test.cpp
+    render/passes/renderer_test.cpp
     render/transfer/instances_test.cpp
     support/file_drop.cpp
+    support/window_fixture.cpp
     support/process.cpp)
   target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb X11::X11)
   set_property(SOURCE support/file_drop.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # Xlib defines many short macros.

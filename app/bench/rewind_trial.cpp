@@ -22,7 +22,7 @@ RewindFigures tryRewind(World& world, const Scene& scene) {
         world.step();
     }
     figures.secondsKept = static_cast<double>(journal.lastStep() - journal.firstStep()) * scene.physics.timestep;
-    figures.megabytes = static_cast<double>(journal.bytes()) / 1e6;
+    figures.megabytes = static_cast<double>(journal.checkpointBytes()) / 1e6;
     // The step before a checkpoint is the farthest from the one before it.
     for (std::uint64_t marks = (journal.lastStep() - journal.firstStep()) / limits.interval; marks > 0; --marks) {
         time(figures.longestSeek, [&] { journal.seek(world, journal.firstStep() + marks * limits.interval - 1); });

@@ -34,14 +34,14 @@ void Capture::recordFrame(UiState& ui, std::uint64_t step) {
         recordedStep_.reset();
     }
     ui.setPaused(true);
-    // An earlier step than the last one filmed comes of a rewind or a new scene.
+    // A step before the last recorded one means a rewind or a new scene, and the video goes on from there.
     if (!recordedStep_ || step >= *recordedStep_ + stride_ || step < *recordedStep_) {
         video_->add(readBackBuffer(ui.viewport.size));
         recordedStep_ = step;
         ui.session.worker().advance(stride_);
     } else if (const WorkerStatus now = ui.session.worker().status();
                !now.busy && now.step < *recordedStep_ + stride_) {
-        // A new scene has come back to this very step.
+        // A reset has swallowed the steps that were asked for, so ask again.
         ui.session.worker().advance(*recordedStep_ + stride_ - now.step);
     }
 }

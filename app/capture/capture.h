@@ -5,8 +5,8 @@
 
 namespace scree {
 
-/// Screenshots and video of the scene, without the panels. While it films, it paces the world itself: one frame for
-/// each sixtieth of a simulated second, however long the frames take.
+/// Screenshots and video of the scene, without the panels. While it records a video, it paces the world itself: one
+/// frame for each sixtieth of a simulated second, however long the frames take.
 class Capture {
 public:
     /// Call when the scene is drawn, and before the panels are. `step` is that of the frame in the picture.

@@ -41,10 +41,10 @@ std::string testOverlap(World& world) {
                        totals.hiddenShare() > 0.5 ? "yes" : "no", 100 * totals.hiddenShare(), totals.meanCopy());
 }
 
-void printGraphics(bool onGpu) {
+void printGraphics(int device) {
     try {
         const Window window({64, 64}, Window::Visibility::Hidden);
-        const auto transfer = makeTransfer(onGpu);
+        const auto transfer = makeTransfer(device);
         const std::string whyNot = transfer->whyNoInterop();
         printLine("GL renderer", fmt::format("{}, quality {}", glRendererName(), presetOf(automaticQuality()).name));
         printLine("Transfer path", reportName(transfer->pathFor(TransferPath::Kernel)) +
@@ -62,7 +62,7 @@ ExitStatus infoCommand(const Options& options) {
     printGpu();
     World world(options.world);
     printLine("Backend", fmt::format("{} ({})", world.onGpu() ? "cuda" : "cpu", world.deviceName()));
-    printGraphics(world.onGpu());
+    printGraphics(world.device());
     printLine("Copy overlap", testOverlap(world));
     return kSuccess;
 }

@@ -47,7 +47,7 @@ ExitStatus renderCommand(const Options& options) {
     Playback playback(world, scene);
     world.setGauge(options.gauge);
     Renderer renderer;
-    const std::unique_ptr<InstanceTransfer> transfer = makeTransfer(world.onGpu());
+    const std::unique_ptr<InstanceTransfer> transfer = makeTransfer(world.device());
     const Viewport viewport = viewportFor(options, scene);
     const auto takePicture = [&] {
         world.publishNow();

@@ -84,8 +84,8 @@ ExitStatus runCommand(const Options& options) {
         run = simulate(options, steps, world, playback, history);
     } catch (const DeviceError& error) {
         const Snapshot checkpoint = world.lastCheckpoint();
-        throw Error(
-            fmt::format("{}; step {} is saved as {}", error.what(), checkpoint.step, saveRescue(checkpoint).string()));
+        throw Error(fmt::format("{}; step {} is saved as {}", error.what(), checkpoint.step,
+                                saveRescue(captureScene(checkpoint)).string()));
     } catch (const Error& error) {
         outputs.write(world, scene, playback, history);
         throw Error(fmt::format("{}; stopped after step {}", error.what(), world.stepsTaken()));

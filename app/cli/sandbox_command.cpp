@@ -17,7 +17,7 @@ JsonObject reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<cons
     JsonObject report;
     report.add("backend", ui.session.worker().onGpu() ? "cuda" : "cpu");
     report.add("transfer", reportName(ui.transfer.pathFor(ui.wantedPath)));
-    report.add("scene", ui.framing.name).add("bodies", status.bodies).add("frames", frameTimes.size());
+    report.add("scene", ui.sceneName).add("bodies", status.bodies).add("frames", frameTimes.size());
     report.add("steps", status.totalSteps - before.totalSteps);
     report.add("frame_median_ms", median(frameTimes)).add("frame_p99_ms", percentile(frameTimes, 0.99));
     report.add("real_time_factor", 1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds);

@@ -6,7 +6,8 @@
 
 namespace scree {
 
-/// Spreads each step's motion over the time until the next frame is expected.
+/// Says how far to interpolate from a frame's previous poses to its current ones, so that a step's motion fills the
+/// time until the next frame is expected.
 class FrameBlend {
 public:
     float at(const Frame& frame, const WorkerStatus& status, Clock::time_point now) {
@@ -22,8 +23,8 @@ public:
             step_ = frame.step;
             begun_ = frame.publishedAt;
         }
-        const bool outrunsTheEye = status.pacing.flatOut && seconds_ <= status.physics.timestep;
-        return outrunsTheEye ? 1 : std::clamp(Seconds(now - begun_).count() / seconds_, 0.0F, 1.0F);
+        const bool isFasterThanRealTime = status.pacing.flatOut && seconds_ <= status.physics.timestep;
+        return isFasterThanRealTime ? 1 : std::clamp(Seconds(now - begun_).count() / seconds_, 0.0F, 1.0F);
     }
 
 private:

@@ -20,7 +20,7 @@ Sandbox::Sandbox(const Options& options)
     if (!options.frames) {  // A measurement must not depend on who runs it.
         try {
             const std::filesystem::path path = preferencesPath();
-            ui().preferences = keptPreferences_ = loadPreferences(path);
+            ui().preferences = savedPreferences_ = loadPreferences(path);
             preferencesPath_ = path;
         } catch (const InputError& error) {
             ui().notify(fmt::format("{} is left as it is, and not used: {}", preferencesPath().string(), error.what()),
@@ -39,7 +39,7 @@ Sandbox::Sandbox(const Options& options)
 
 bool Sandbox::frame(std::string* png) {
     const Input input = window_.poll();
-    hearFromWorker();
+    pollSession();
     ui().viewport.size = window_.size();
     if (ui().viewport.size.x == 0) {
         lastFrameEnd_ = nowMilliseconds();
@@ -48,26 +48,18 @@ bool Sandbox::frame(std::string* png) {
     const auto seconds =
         static_cast<float>(ui().history.frames.empty() ? 0 : ui().history.frames.back().milliseconds / 1000);
     applyKeys(ui(), window_, input, seconds);
-    follow(seconds);
-    for (const std::string& path : input.droppedFiles) {
-        ui().session.open(path, ui().adding || &path != input.droppedFiles.data());
-    }
+    followSelection(seconds);
+    ui().session.open(input.droppedFiles, ui().loadMode);
 
     const double begun = nowMilliseconds();
     const InstanceSet instances = fetchInstances();
     const double transferred = nowMilliseconds();
-    renderer_.draw(ui().viewport, instances);
-    renderer_.drawLines(ui().inspection.lines);
-    capture_.update(ui(), instances.step);
-    if (ui().showPanels) {
-        std::vector<Line> guides;
-        mouse_.appendGuides(ui(), guides);
-        renderer_.drawLines(guides);
-    }
-    // After the scene, because Dear ImGui's questions to the display server can wait behind the last swap.
+    drawScene(instances);
+    // The GUI begins after the scene, because Dear ImGui's questions to the display server can wait behind the last
+    // swap.
     Gui::beginFrame();
     mouse_.apply(ui(), input);
-    askAboutTheWorld();
+    requestInspection();
     drawPanels(input);
     Gui::draw();
     if (png != nullptr) {
@@ -78,15 +70,16 @@ bool Sandbox::frame(std::string* png) {
     const double ended = nowMilliseconds();
     ui().history.add(FrameRecord{{begun, transferred}, {transferred, drawn}, {drawn, ended}, ended - lastFrameEnd_});
     lastFrameEnd_ = ended;
+    report_.endFrame(input, ui().status.step, ui().session.commandsWaiting());
     if (!ImGui::IsAnyMouseDown()) {
-        keepPreferences();
+        savePreferencesIfChanged();
     }
     return true;
 }
 
 void Sandbox::close() {
     capture_.stop(ui());
-    keepPreferences();
+    savePreferencesIfChanged();
 }
 
 WorkerStatus Sandbox::totals() const {
@@ -96,75 +89,31 @@ WorkerStatus Sandbox::totals() const {
     return status;
 }
 
-void Sandbox::keepPreferences() {
-    if (preferencesPath_.empty() || keptPreferences_ == ui().preferences) {
+void Sandbox::savePreferencesIfChanged() {
+    if (preferencesPath_.empty() || savedPreferences_ == ui().preferences) {
         return;
     }
-    keptPreferences_ = ui().preferences;
+    savedPreferences_ = ui().preferences;
     try {
-        savePreferences(preferencesPath_, keptPreferences_);
+        savePreferences(preferencesPath_, savedPreferences_);
     } catch (const Error& error) {
         ui().notify(fmt::format("settings are not kept: {}", error.what()), true);
         preferencesPath_.clear();
     }
 }
 
-void Sandbox::stage(CameraFraming framing) {
-    UiState& shared = ui();
-    shared.framing = std::move(framing);
-    shared.viewport.sceneRadius = shared.framing.radius;
-    shared.viewport.cut.reset();
-    shared.viewport.camera.aim(shared.framing.yaw, shared.framing.pitch);
-    shared.frameScene();
-    shared.select({});
-    window_.setTitle("Scree - " + shared.framing.name);
-}
-
-void Sandbox::hearOfTheWorld() {
-    UiState& shared = ui();
-    SessionClient& session = backend_->session;
-    session.states.takeInto(shared.sessionState);
-    session.activities.takeInto(shared.progress);
-    if (std::optional<CameraFraming> framing = session.framings.take()) {
-        stage(std::move(*framing));
-    }
-    if (std::optional<Scene> scenery = session.sceneries.take()) {
-        shared.scenery = std::move(scenery);
-    }
-    if (const std::optional<std::string> path = session.usedFiles.take()) {
-        shared.preferences.noteFile(*path);
-    }
-    if (const std::optional<Bounds> extent = session.extents.take()) {
-        shared.viewport.camera.frame(0.5F * (toVec3(extent->low) + toVec3(extent->high)),
-                                     0.5F * length(toVec3(extent->high) - toVec3(extent->low)));
-    }
-    if (const std::optional<std::optional<BodyId>> selection = session.selections.take()) {
-        shared.select(*selection);
-    }
-    if (session.inspections.takeInto(shared.inspection)) {
-        // The answer may be about an earlier selection, or say that the body has gone.
-        if (shared.inspection.asked != shared.selected) {
-            shared.inspection.inspected.reset();
-        } else if (!shared.inspection.inspected) {
-            shared.select({});
-        }
-    }
-}
-
-/// With nothing selected, no overlay and no reach to show, nothing is asked and nothing is read back.
-void Sandbox::askAboutTheWorld() {
-    UiState& shared = ui();
+/// With no selection, no overlay and no tool's reach to show, nothing is read back from the device.
+void Sandbox::requestInspection() {
     if (!backend_->deviceFailed &&
-        (shared.selected || mouse_.hover() || mouse_.isDragging() || shared.overlays != Overlays{})) {
-        shared.session.inspect({shared.selected, mouse_.hover(),
-                                shared.rayThrough(glm::vec2(shared.viewport.size) / 2.0F), shared.viewport.cut,
-                                shared.overlays});
+        (ui().selected || mouse_.hover() || mouse_.isDragging() || ui().overlays != Overlays{})) {
+        ui().session.inspect({ui().selected, mouse_.hover(), ui().rayThrough(glm::vec2(ui().viewport.size) / 2.0F),
+                              ui().viewport.cut, ui().overlays});
     } else {
-        shared.inspection = {};
+        ui().inspection = {};
     }
 }
 
-void Sandbox::follow(float seconds) {
+void Sandbox::followSelection(float seconds) {
     constexpr float kCatchUpRate = 8;
     if (const std::optional<InspectedBody>& seen = ui().inspection.inspected; seen && ui().following) {
         Camera& camera = ui().viewport.camera;
@@ -172,34 +121,57 @@ void Sandbox::follow(float seconds) {
     }
 }
 
-void Sandbox::hearFromWorker() {
-    UiState& shared = ui();
-    SessionClient& session = backend_->session;
-    shared.status = session.worker().status();
-    for (StepRecord& record : session.worker().takeRecords()) {
-        shared.history.add(std::move(record));
+void Sandbox::pollSession() {
+    ui().receiveReplies();
+    if (std::exchange(titledScene_, ui().sceneName) != ui().sceneName) {
+        window_.setTitle("Scree - " + titledScene_);
     }
-    for (std::string& notice : session.worker().takeNotices()) {
-        shared.notify(std::move(notice), true);
-    }
-    if (std::optional<std::string> news = session.news.take()) {
-        shared.notify(std::move(*news));
-    }
-    hearOfTheWorld();
-    if (shared.status.deviceFailed) {
+    if (ui().status.deviceFailed) {
         noteDeviceFailure();
     }
-    if (std::optional<Rescue> rescue = session.rescues.take()) {
-        fmt::print(stderr, "scree: {}\n", rescue->outcome);
-        backend_->rescue = std::move(rescue);
-    }
-    const bool wantsProfile = shared.showPanels && (shared.showTimeline || shared.showKernels);
+    const bool wantsProfile = ui().showPanels && (ui().showTimeline || ui().showKernels);
     if (std::exchange(backend_->profiling, wantsProfile) != wantsProfile) {
-        session.setProfiling(wantsProfile);
+        ui().session.setProfiling(wantsProfile);
     }
 }
 
-/// Nothing, if there is no way to the newest frame: an old one would be a lie.
+/// Lowers the quality until the renderer's images fit in GL's memory. False if even the lowest does not.
+bool Sandbox::fitRenderer() {
+    Viewport& viewport = ui().viewport;
+    while (true) {
+        try {
+            renderer_.fitTargets(viewport);
+            return true;
+        } catch (const OutOfMemory& error) {
+            ui().notify(fmt::format("cannot draw at {} quality: {}", presetOf(viewport.quality).name, error.what()),
+                        true);
+            if (viewport.quality == Quality::Low) {
+                return false;
+            }
+            viewport.quality = viewport.quality == Quality::High ? Quality::Medium : Quality::Low;
+        }
+    }
+}
+
+void Sandbox::drawScene(const InstanceSet& instances) {
+    if (!fitRenderer()) {
+        return Renderer::clear(ui().viewport.size);
+    }
+    try {
+        renderer_.draw(ui().viewport, instances);
+    } catch (const OutOfMemory& error) {
+        ui().notify(fmt::format("a model is not drawn: {}", error.what()), true);
+    }
+    renderer_.drawLines(ui().inspection.lines);
+    capture_.update(ui(), instances.step);
+    if (ui().showPanels) {
+        std::vector<Line> guides;
+        mouse_.appendGuides(ui(), guides);
+        renderer_.drawLines(guides);
+    }
+}
+
+/// If the newest frame cannot be had, the set is empty, since an old frame would look like a world that has stopped.
 InstanceSet Sandbox::fetchInstances() {
     const auto blend = [&](const Frame& newest) {
         return capture_.isRecording() ? 1 : blend_.at(newest, ui().status, Clock::now());
@@ -240,7 +212,7 @@ void Sandbox::drawPanels(const Input& input) {
     drawHelp(ui());
     drawProgress(ui());
     drawNotices(ui());
-    if (std::optional<Rescue>& rescue = backend_->rescue) {
+    if (std::optional<Rescue>& rescue = ui().rescue) {
         const RescueChoice choice = drawRescue(*rescue, pressedEnter(input));
         if (choice == RescueChoice::ContinueOnCpu) {
             continueOnCpu(std::move(rescue->scene));

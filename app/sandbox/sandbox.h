@@ -10,10 +10,11 @@
 #include "app/sandbox/panels/tabs/scene_panel.h"
 #include "app/sandbox/tools/mouse_input.h"
 #include "app/sandbox/window/gui.h"
+#include "app/sandbox/window/ui_report.h"
 
 namespace scree {
 
-/// The render thread's side of the sandbox.
+/// The sandbox's window and its frame loop: input, the session's replies, the scene, and then the panels.
 class Sandbox {
 public:
     explicit Sandbox(const Options& options);
@@ -21,36 +22,35 @@ public:
     /// Handles input and draws. With `png`, also captures the picture. False if the window is minimised.
     bool frame(std::string* png = nullptr);
 
-    /// Finishes a video, and keeps the preferences.
+    /// Finishes a video, and saves the preferences.
     void close();
 
-    /// What the backends before this one did, and this one so far.
+    /// The worker's status, with totals that include the steps taken before a move to the CPU.
     [[nodiscard]] WorkerStatus totals() const;
     [[nodiscard]] bool isClosing() const { return window_.isClosing(); }
-    /// Good until the next frame, which may move everything to the CPU.
+    /// The reference lasts only until the next frame, which may move everything to the CPU.
     UiState& ui() { return backend_->ui; }
 
 private:
-    /// All that belongs to one backend.
+    /// All that is made anew when the sandbox moves from a failed GPU to the CPU.
     struct BackendState {
         BackendState(const WorldDef& def, TransferPath path)
             : session(def), ui{session, *transfer, def.switches, path} {}
 
         SessionClient session;
-        std::unique_ptr<InstanceTransfer> transfer = makeTransfer(session.worker().onGpu());
+        std::unique_ptr<InstanceTransfer> transfer = makeTransfer(session.worker().device());
         UiState ui;
         KernelPanel kernelPanel;
         bool profiling = false;
         bool deviceFailed = false;
-        std::optional<Rescue> rescue;
     };
 
-    void hearFromWorker();
-    void hearOfTheWorld();
-    void stage(CameraFraming framing);
-    void askAboutTheWorld();
-    void follow(float seconds);
-    void keepPreferences();
+    void pollSession();
+    void requestInspection();
+    void followSelection(float seconds);
+    void savePreferencesIfChanged();
+    bool fitRenderer();
+    void drawScene(const InstanceSet& instances);
     InstanceSet fetchInstances();
     void noteDeviceFailure();
     void drawPanels(const Input& input);
@@ -68,9 +68,11 @@ private:
     FileDialog fileDialog_;
     MouseInput mouse_;
     Capture capture_;
-    std::filesystem::path preferencesPath_;  ///< Empty if they are not to be kept.
-    Preferences keptPreferences_;
+    std::filesystem::path preferencesPath_;  ///< Empty if they are not to be saved.
+    Preferences savedPreferences_;
     WorkerStatus earlierTotals_;
+    std::string titledScene_;
+    UiReport report_;
     double lastFrameEnd_ = nowMilliseconds();
 };
 

@@ -1,14 +1,81 @@
 #include "app/sandbox/ui_state.h"
 
+#include <algorithm>
+
 namespace scree {
+namespace {
+
+/// Applies each type of Reply to the state.
+struct ReplyHandler {
+    UiState& ui;
+
+    void operator()(Notice& notice) const { ui.notify(std::move(notice.text), notice.isError); }
+    void operator()(FileUsed& file) const { ui.preferences.noteFile(file.path); }
+    void operator()(SceneryOpened& opened) const { ui.sceneries.push_back(std::move(opened.scene)); }
+    void operator()(BodyClicked& click) const { ui.select(click.body); }
+    void operator()(GrabMissed& missed) const { ui.missedGrab = missed.gesture; }
+    void operator()(SwitchCompared& result) const { ui.comparisons.at(result.index) = std::move(result.comparison); }
+    void operator()(KernelsListed& list) const { ui.kernels = std::move(list.kernels); }
+    void operator()(Progress& progress) const { ui.progress = std::move(progress); }
+    void operator()(SessionState& state) const { ui.sessionState = std::move(state); }
+
+    void operator()(SceneStarted& scene) const {
+        ui.sceneName = std::move(scene.name);
+        ui.framing = scene.framing;
+        ui.viewport.sceneRadius = ui.framing.radius;
+        ui.viewport.cut.reset();
+        ui.viewport.camera.aim(ui.framing.yaw, ui.framing.pitch);
+        ui.frameScene();
+        ui.select({});
+        ui.comparisons = {};
+    }
+
+    void operator()(ExtentMeasured& extent) const {
+        const Vec3 low = toVec3(extent.bounds.low);
+        const Vec3 high = toVec3(extent.bounds.high);
+        ui.viewport.camera.frame(0.5F * (low + high), 0.5F * length(high - low));
+    }
+
+    void operator()(Rescue& rescue) const {
+        fmt::print(stderr, "scree: {}\n", rescue.outcome);
+        ui.rescue = std::move(rescue);
+    }
+
+    void operator()(Inspection& inspection) const {
+        ui.inspection = std::move(inspection);
+        // The answer may be about an earlier selection, or say that the body has gone.
+        if (ui.inspection.asked != ui.selected) {
+            ui.inspection.inspected.reset();
+        } else if (!ui.inspection.inspected) {
+            ui.select({});
+        }
+    }
+};
+
+}  // namespace
+
+void UiState::receiveReplies() {
+    status = session.worker().status();
+    for (StepRecord& record : session.worker().takeRecords()) {
+        history.add(std::move(record));
+    }
+    for (Reply& reply : session.takeReplies()) {
+        std::visit(ReplyHandler{*this}, reply);
+    }
+}
 
 void UiState::notify(std::string text, bool isError) {
-    if (!notices.empty() && notices.back().text == text) {
-        notices.pop_back();
-    } else if (isError) {
+    constexpr std::ptrdiff_t kMostErrors = 5;
+    // A failure that recurs every frame is shown and printed once.
+    const bool isRepeat = std::erase_if(notices, [&](const Notice& notice) { return notice.text == text; }) > 0;
+    if (isError && !isRepeat) {
         fmt::print(stderr, "scree: {}\n", text);
     }
-    notices.push_back({std::move(text), isError, nowMilliseconds()});
+    notices.push_back({std::move(text), isError});
+    if (std::ranges::count(notices, true, &Notice::isError) > kMostErrors) {
+        notices.erase(std::ranges::find(notices, true, &Notice::isError));
+        ++hiddenErrors;
+    }
 }
 
 void UiState::toggle(bool PipelineSwitches::*which) {
@@ -60,14 +127,15 @@ void UiState::select(std::optional<BodyId> body) {
 
 void UiState::spawn() {
     const Vec3 target = viewport.camera.target();
-    session.add([order = spawnOrder, target] {
+    const auto makeBodies = [order = spawnOrder, target] {
         Scene scene{.bodies = BodyMaker(order).arrange()};
         for (BodyDef& body : scene.bodies) {
             body.position.x += target.x;
             body.position.z += target.z;
         }
         return scene;
-    });
+    };
+    session.load(makeBodies, LoadMode::Add, "the bodies");
     ++spawnOrder.seed;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <deque>
+
 #include "app/profiling/history.h"
 #include "app/sandbox/preferences.h"
 #include "app/session/session_client.h"
@@ -9,15 +11,10 @@
 
 namespace scree {
 
-struct Notice {
-    std::string text;
-    bool isError = false;
-    double shownAt = 0;
-};
-
 enum class FileTask : std::uint8_t { Open, Save, SaveRecording, Bake };
 
-/// What the panels and the keys share, all on the render thread.
+/// The state that the panels, the keys and the mouse share, and the operations that more than one of them offers. It
+/// belongs to the render thread.
 struct UiState {
     SessionClient& session;
     const InstanceTransfer& transfer;
@@ -25,15 +22,21 @@ struct UiState {
     TransferPath wantedPath = TransferPath::Kernel;
     Preferences preferences{};
 
-    // What the worker last said.
+    // What the worker and the session last said.
     WorkerStatus status{};
     History history{};
+    std::string sceneName{};
     CameraFraming framing{};
     SessionState sessionState{};
     Progress progress{};
     Inspection inspection{};
-    std::optional<Scene> scenery{};  ///< A file without physics, waiting to be told what it is for.
+    std::optional<std::uint64_t> missedGrab{};  ///< The last gesture whose grab found nothing to drag.
+    std::array<std::optional<Comparison>, kSwitches.size()> comparisons{};
+    std::vector<KernelInfo> kernels{};
+    std::deque<Scene> sceneries{};  ///< Files without physics. The user is asked about each in turn.
+    std::optional<Rescue> rescue{};
 
+    // What the user has chosen.
     Viewport viewport{};
     Gauge gauge = Gauge::None;
     Overlays overlays{};
@@ -41,9 +44,10 @@ struct UiState {
     SpawnOrder spawnOrder{};
     std::optional<BodyId> selected{};
     bool following = false;
-    bool adding = false;  ///< Scenes and files join the world instead of replacing it.
+    LoadMode loadMode = LoadMode::Replace;
 
     std::vector<Notice> notices{};
+    std::size_t hiddenErrors = 0;  ///< Those that newer errors have pushed out of `notices`.
     std::optional<FileTask> fileTask{};
     bool showPanels = true;
     bool showTimeline = false;
@@ -52,25 +56,29 @@ struct UiState {
     bool wantsScreenshot = false;
     bool wantsVideo = false;
 
+    /// Takes in the worker's status and the session's replies. Call it once a frame.
+    void receiveReplies();
+    /// Shows a message. An error also goes to standard error.
     void notify(std::string text, bool isError = false);
     void toggle(bool PipelineSwitches::*which);
 
+    /// Sends `status.pacing` to the worker, after it has been edited in place.
     void applyPacing() { session.worker().setPacing(status.pacing); }
     void setPaused(bool paused);
     void singleStep();
-    /// Pauses there.
+    /// Goes to that step of the history, and pauses there.
     void seek(std::uint64_t step);
     void skip(float seconds);
 
     void frameScene() { viewport.camera.frame(framing.centre, framing.radius); }
     void setGauge(Gauge to);
-    /// Through the camera's target, and across the axis that the camera most nearly looks along.
+    /// A new plane goes through the camera's target, across the axis that the camera most nearly looks along.
     void toggleCut();
     void select(std::optional<BodyId> body);
 
-    /// Drops the spawn order over the camera's target.
+    /// Drops the bodies of `spawnOrder` over the camera's target.
     void spawn();
-    /// What suits the scene and the tool, before the user's own scaling.
+    /// These two suit the scene and the tool, before the user's own scaling.
     [[nodiscard]] float defaultReach() const;
     [[nodiscard]] float defaultPower() const;
     [[nodiscard]] float reach() const { return defaultReach() * preferences.toolReach; }

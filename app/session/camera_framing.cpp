@@ -8,8 +8,8 @@
 namespace scree {
 namespace {
 
-/// Around the moving bodies of a large scene. A small one is mostly its fixtures, so those count too.
-CameraDef vantageOf(const Scene& scene) {
+/// Encloses the moving bodies. A small scene is mostly its static models, so there those count too.
+CameraDef defaultCameraFor(const Scene& scene) {
     constexpr std::size_t kFewBodies = 200;
     Vec3 low(kUnlimited);
     Vec3 high(-kUnlimited);
@@ -51,10 +51,10 @@ float typicalBodySize(const Scene& scene) {
 CameraFraming framingOf(const Scene& scene) {
     if (!scene.camera && !scene.emitters.empty()) {
         const EmitterDef* rain = scene.emitters.data();
-        return {scene.title(), {rain->centre.x, 0.2F * rain->centre.y, rain->centre.z}, 2.1F * rain->radius};
+        return {{rain->centre.x, 0.2F * rain->centre.y, rain->centre.z}, 2.1F * rain->radius};
     }
-    const CameraDef vantage = scene.camera ? *scene.camera : vantageOf(scene);
-    return {scene.title(), toVec3(vantage.centre), vantage.radius, vantage.yaw, vantage.pitch, typicalBodySize(scene)};
+    const CameraDef camera = scene.camera ? *scene.camera : defaultCameraFor(scene);
+    return {toVec3(camera.centre), camera.radius, camera.yaw, camera.pitch, typicalBodySize(scene)};
 }
 
 }  // namespace scree

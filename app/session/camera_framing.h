@@ -6,13 +6,12 @@
 
 namespace scree {
 
-/// Where the action of a scene will be.
+/// The part of a scene that the camera should show, and from which side.
 struct CameraFraming {
-    std::string name;
     glm::vec3 centre{0};
     float radius = 10;
     float yaw = CameraDef{}.yaw, pitch = CameraDef{}.pitch;
-    float typicalBodySize = 1;  ///< The size of a usual body in it.
+    float typicalBodySize = 1;  ///< The tools take their reach from it.
 };
 
 CameraFraming framingOf(const Scene& scene);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Figures made of lines, to draw over the scene.
+// Simple shapes made of lines, for overlays and for the guides of the tools.
 
 #include "render/passes/viewport.h"
 #include "scenes/model/geometry_kit.h"
@@ -39,16 +39,16 @@ inline void appendArrow(std::vector<Line>& lines, Vec3 from, Vec3 to, u32 colour
 }
 
 inline void appendField(std::vector<Line>& lines, const FieldDef& field) {
-    constexpr u32 kInk = 0x80FFFFFFU;
+    constexpr u32 kColour = 0x80FFFFFFU;
     const Vec3 centre = toVec3(field.reach.centre);
     const Vec3 direction = directionOr(toVec3(field.direction), kAlongY);
     const float radius = field.reach.radius;
-    appendRing(lines, centre, kAlongY, radius, kInk);
+    appendRing(lines, centre, kAlongY, radius, kColour);
     for (int i = 0; i < 4; ++i) {
         const Vec3 out = turned(turnAbout(kAlongY, kPi / 2 * static_cast<float>(i)), kAlongX) * radius;
         Vec3 flow = field.type == FieldType::Wind ? direction * radius : cross(direction, out);
         flow = field.type == FieldType::Attractor ? -out : flow;
-        appendArrow(lines, centre + out, centre + out + flow * (0.25F * signOf(field.strength)), kInk);
+        appendArrow(lines, centre + out, centre + out + flow * (0.25F * signOf(field.strength)), kColour);
     }
 }
 

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-// More would be a tangle.
+// An overlay with more lines than these give cannot be read.
 constexpr u32 kMostContacts = 800;
 constexpr u32 kMostBoxes = 80;
 
@@ -51,6 +51,7 @@ void appendOverlays(World& world, const InspectionRequest& request, Vec3 focus, 
     const Ball near{toFloat3(focus), length(focus - toVec3(request.viewAxis.origin)) + 1};
     const auto isCut = [&](Vec3 point) { return request.cut && dot(point, request.cut->normal) > request.cut->offset; };
     std::vector<GridBounds> boxes = world.boundsWithin(near, kMostBoxes);
+    // Normals are drawn about as long as the median body is wide.
     std::vector<float> sizes{1};
     for (const GridBounds& box : boxes) {
         sizes.push_back(0.6F * smallest(toVec3(box.bounds.high) - toVec3(box.bounds.low)));
@@ -72,7 +73,7 @@ void appendOverlays(World& world, const InspectionRequest& request, Vec3 focus, 
 
 }  // namespace
 
-Inspection inspect(World& world, const InspectionRequest& request) {
+Inspection inspectWorld(World& world, const InspectionRequest& request) {
     Inspection inspection{.asked = request.selected};
     world.awaitSteps();
     if (request.selected && world.contains(*request.selected)) {
@@ -89,10 +90,10 @@ Inspection inspect(World& world, const InspectionRequest& request) {
         inspection.spring = {toVec3(held.position), toVec3(grab->target)};
     }
     if (request.pointer) {
-        inspection.underPointer = pick(world, *request.pointer, request.cut);
+        inspection.underPointer = pick(world, *request.pointer, request.cut).solid;
     }
     if (request.overlays != Overlays{}) {
-        const std::optional<RayHit> ahead = pick(world, request.viewAxis, request.cut);
+        const std::optional<RayHit> ahead = pick(world, request.viewAxis, request.cut).solid;
         const Float3 focus = inspection.inspected ? inspection.inspected->body.position
                                                   : (ahead ? ahead->point : request.viewAxis.origin);
         appendOverlays(world, request, toVec3(focus), inspection.lines);

@@ -1,9 +1,11 @@
 #pragma once
 
-// What the window wants to know of the world beyond its frames. Only the answers leave the device.
+// What the window shows of the world beyond its frames: the selected body, the point under the pointer, and overlays.
+// These are queried on the worker, and only the answers leave the device.
 
 #include <array>
-#include "app/session/tool_controller.h"
+
+#include "app/session/picking.h"
 
 namespace scree {
 
@@ -16,7 +18,7 @@ struct Overlays {
 struct InspectionRequest {
     std::optional<BodyId> selected;
     std::optional<Ray> pointer;
-    Ray viewAxis;  ///< Overlays show what is nearest to where it lands.
+    Ray viewAxis;  ///< Through the middle of the view. Overlays show what is nearest to where it hits.
     std::optional<CuttingPlane> cut;
     Overlays overlays;
 };
@@ -29,13 +31,13 @@ struct InspectedBody {
 };
 
 struct Inspection {
-    std::optional<BodyId> asked;
+    std::optional<BodyId> asked;             ///< The selection that this answers for.
     std::optional<InspectedBody> inspected;  ///< None if the body has gone.
     std::optional<RayHit> underPointer;
     std::optional<std::array<Vec3, 2>> spring;  ///< From the point that is held to its target.
     std::vector<Line> lines;
 };
 
-Inspection inspect(World& world, const InspectionRequest& request);
+Inspection inspectWorld(World& world, const InspectionRequest& request);
 
 }  // namespace scree

@@ -8,35 +8,61 @@
 #include "scenes/io/snapshot/snapshot_file.h"
 
 namespace scree {
+namespace {
+
+/// Shapes and models are left out, since many bodies share them.
+std::size_t bytesOfCues(std::span<const Cue> cues) {
+    std::size_t bytes = cues.size_bytes();
+    for (const Cue& cue : cues) {
+        if (const auto* added = std::get_if<AddBodies>(&cue.action)) {
+            bytes += std::span(added->bodies).size_bytes() + std::span(added->joints).size_bytes();
+        } else if (const auto* set = std::get_if<SetFields>(&cue.action)) {
+            bytes += std::span(set->fields).size_bytes();
+        }
+    }
+    return bytes;
+}
+
+/// Within a step the user's actions come first, because the scene's own cues are done only as the step begins.
+std::vector<Cue> mergeScripts(std::span<const Cue> user, std::span<const Cue> scene) {
+    std::vector<Cue> script;
+    std::ranges::merge(user, scene, std::back_inserter(script), {}, &Cue::step, &Cue::step);
+    return script;
+}
+
+}  // namespace
 
 void Journal::start(World& world, const Scene& scene) {
-    playback_ = atOrigin_ = Playback(world, scene);
-    restorePoints_.clear();
-    log_.clear();
-    gestures_.clear();
-    actionsDone_ = 0;
+    Playback playback(world, scene);
+    *this = Journal(limits_);
+    playback_ = std::move(playback);
     lastStep_ = playback_.step();
-    hasFuture_ = false;
-    origin_ = world.snapshot();
+    origin_ = {world.snapshot(), {playback_}};
     addRestorePoint(world);
     if (world.grab() && !scene.ending) {
-        act(world, SetGrab{}, true);  // It was saved in mid-drag, and there is no hand to let go.
+        act(world, SetGrab{}, true);  // The scene was saved during a drag, which no button release will end.
     }
 }
 
-void Journal::act(World& world, const Action& action, bool continues) {
+void Journal::act(World& world, const Action& action, bool continuesGesture) {
     dropFuture(world);
+    limitLog(world);
+    if (isPaused_ && !restorePoints_.empty() && restorePoints_.back().position.playback.step() != playback_.step()) {
+        addRestorePoint(world);
+    }
     playback_.perform(world, action);
-    if (!continues) {
+    if (!continuesGesture) {
         gestures_.push_back(log_.size());
     }
     log_.push_back({playback_.step(), action});
+    logBytes_ += bytesOfCues({&log_.back(), 1});
     actionsDone_ = log_.size();
 }
 
 void Journal::beforeStep(World& world) {
     dropFuture(world);
-    if (!restorePoints_.empty() && playback_.step() >= restorePoints_.back().playback.step() + interval(world)) {
+    if (!restorePoints_.empty() &&
+        playback_.step() >= restorePoints_.back().position.playback.step() + interval(world)) {
         addRestorePoint(world);
     }
     playback_.beforeStep(world);
@@ -50,7 +76,7 @@ void Journal::seek(World& world, std::uint64_t step) {
 
 bool Journal::undo(World& world) {
     const auto after = std::ranges::lower_bound(gestures_, actionsDone_);
-    if (after == gestures_.begin() || restorePoints_.empty() || after[-1] < restorePoints_.front().actionsDone) {
+    if (after == gestures_.begin() || lastRestorePointBefore(log_[after[-1]].step, after[-1]) == nullptr) {
         return false;
     }
     replayTo(world, log_[after[-1]].step, after[-1]);
@@ -58,22 +84,47 @@ bool Journal::undo(World& world) {
     return true;
 }
 
-std::string Journal::recording(World& world) const {
-    // At one step the user acts first, and the scene's own cues come as the step begins.
-    const std::span<const Cue> scripted =
-        atOrigin_.cuesLeft().first(atOrigin_.cuesLeft().size() - playback_.cuesLeft().size());
-    std::vector<Cue> script;
-    std::ranges::merge(std::span(log_).first(actionsDone_), scripted, std::back_inserter(script), {}, &Cue::step,
-                       &Cue::step);
+std::string Journal::recording(World& world, const Scene& scene) const {
+    const Playback& atOrigin = origin_.position.playback;
+    const std::span<const Cue> sceneCuesDone =
+        atOrigin.cuesLeft().first(atOrigin.cuesLeft().size() - playback_.cuesLeft().size());
     const std::string hash = world.hash();
-    Scene scene = captureScene(origin_, {}, atOrigin_.emitters(), script);
-    scene.ending = Ending{world.stepsTaken(), hash};
-    return encodeSnapshot(scene);
+    Scene recorded = captureScene(origin_.snapshot, scene, atOrigin.emitters(),
+                                  mergeScripts(std::span(log_).first(actionsDone_), sceneCuesDone));
+    recorded.ending = Ending{world.stepsTaken(), hash};
+    return encodeSnapshot(recorded);
 }
 
-std::size_t Journal::bytes() const {
+Scene Journal::recover(const World& world, const Scene& scene) const {
+    const RestorePoint* from = lastRestorePointBefore(playback_.step(), actionsDone_);
+    Playback playback = from != nullptr ? from->position.playback : playback_;
+    std::vector<Cue> later;
+    Snapshot snapshot;
+    if (from == nullptr) {  // The device failed while the scene was being started.
+        snapshot = world.lastCheckpoint();
+    } else {
+        // A checkpoint is in host memory, so a world on the CPU can take it up. Stepping that world to the present
+        // could take minutes, so the actions of later steps go into the script.
+        World onCpu({.backend = BackendChoice::Cpu});
+        onCpu.rewind(*from->checkpoint);
+        for (std::size_t i = from->position.actionsDone; i < actionsDone_; ++i) {
+            log_[i].step == playback.step() ? playback.perform(onCpu, log_[i].action) : later.push_back(log_[i]);
+        }
+        snapshot = onCpu.snapshot();
+    }
+    if (world.grab()) {
+        later.push_back({playback_.step(), SetGrab{}});
+    }
+    return captureScene(std::move(snapshot), scene, playback.emitters(), mergeScripts(later, playback.cuesLeft()));
+}
+
+std::uint64_t Journal::firstStep() const {
+    return restorePoints_.empty() ? 0 : restorePoints_.front().position.playback.step();
+}
+
+std::size_t Journal::checkpointBytes() const {
     return std::accumulate(restorePoints_.begin(), restorePoints_.end(), std::size_t{0},
-                           [](std::size_t sum, const RestorePoint& kept) { return sum + bytesOf(*kept.checkpoint); });
+                           [](std::size_t sum, const RestorePoint& point) { return sum + bytesOf(*point.checkpoint); });
 }
 
 std::vector<std::uint64_t> Journal::gestureSteps() const {
@@ -86,36 +137,42 @@ std::vector<std::uint64_t> Journal::gestureSteps() const {
 
 void Journal::addRestorePoint(World& world) {
     constexpr double kMostSeconds = 120;
-    restorePoints_.push_back({world.checkpoint(), playback_, actionsDone_});
-    const auto secondsSince = [&](const RestorePoint& kept) {
-        return static_cast<double>(playback_.step() - kept.playback.step()) * world.physics().timestep;
+    restorePoints_.push_back({world.checkpoint(), {playback_, actionsDone_}});
+    const auto secondsSince = [&](const RestorePoint& point) {
+        return static_cast<double>(playback_.step() - point.position.playback.step()) * world.physics().timestep;
     };
-    while (restorePoints_.size() > 2 && (bytes() > limits_.bytes || secondsSince(restorePoints_[1]) > kMostSeconds)) {
+    while (restorePoints_.size() > 2 &&
+           (checkpointBytes() > limits_.checkpointBytes || secondsSince(restorePoints_[1]) > kMostSeconds)) {
         restorePoints_.pop_front();
     }
 }
 
+const Journal::RestorePoint* Journal::lastRestorePointBefore(std::uint64_t step, std::size_t actions) const {
+    const auto found = std::find_if(restorePoints_.rbegin(), restorePoints_.rend(), [&](const RestorePoint& point) {
+        return point.position.isAtOrBefore(step, actions);
+    });
+    return found == restorePoints_.rend() ? nullptr : &*found;
+}
+
 std::uint64_t Journal::interval(const World& world) const {
-    const std::size_t fitting = limits_.bytes / std::max<std::size_t>(bytesOf(*restorePoints_.back().checkpoint), 1);
+    const std::size_t fitting =
+        limits_.checkpointBytes / std::max<std::size_t>(bytesOf(*restorePoints_.back().checkpoint), 1);
     const double steps =
         limits_.leastSeconds / world.physics().timestep / static_cast<double>(std::max<std::size_t>(fitting, 2) - 1);
     return std::max(limits_.interval, static_cast<std::uint64_t>(std::ceil(steps)));
 }
 
 void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
-    const auto isBefore = [&](const Playback& playback, std::size_t done) {
-        return playback.step() <= step && done <= actions;
-    };
-    const auto from = std::find_if(restorePoints_.rbegin(), restorePoints_.rend(),
-                                   [&](const RestorePoint& kept) { return isBefore(kept.playback, kept.actionsDone); });
-    if (from == restorePoints_.rend()) {
+    const RestorePoint* from = lastRestorePointBefore(step, actions);
+    if (from == nullptr) {
         return;
     }
     hasFuture_ = true;
-    if (!isBefore(playback_, actionsDone_) || playback_.step() < from->playback.step()) {
+    // Going forward, the present may be nearer to the target than any checkpoint.
+    if (playback_.step() > step || actionsDone_ > actions || playback_.step() < from->position.playback.step()) {
         world.rewind(*from->checkpoint);
-        playback_ = from->playback;
-        actionsDone_ = from->actionsDone;
+        playback_ = from->position.playback;
+        actionsDone_ = from->position.actionsDone;
     }
     while (true) {
         for (; actionsDone_ < actions && log_[actionsDone_].step <= playback_.step(); ++actionsDone_) {
@@ -136,13 +193,48 @@ void Journal::dropFuture(World& world) {
     }
     lastStep_ = playback_.step();
     log_.resize(actionsDone_);
+    logBytes_ = bytesOfCues(log_);
     std::erase_if(gestures_, [&](std::size_t first) { return first >= actionsDone_; });
-    std::erase_if(restorePoints_, [&](const RestorePoint& kept) {
-        return kept.playback.step() > lastStep_ || kept.actionsDone > actionsDone_;
-    });
-    if (world.grab()) {
-        act(world, SetGrab{}, true);  // The hand that held it is in the future that was given up.
+    std::erase_if(restorePoints_,
+                  [&](const RestorePoint& point) { return !point.position.isAtOrBefore(lastStep_, actionsDone_); });
+    if (nextOrigin_ && !nextOrigin_->position.isAtOrBefore(lastStep_, actionsDone_)) {
+        nextOrigin_.reset();
     }
+    if (world.grab()) {
+        act(world, SetGrab{}, true);  // The button release that ended this drag was in the discarded future.
+    }
+}
+
+void Journal::limitLog(World& world) {
+    if (nextOrigin_ && logBytes_ > limits_.logBytes) {
+        trimLogTo(std::move(*nextOrigin_));
+        nextOrigin_.reset();
+    }
+    if (!nextOrigin_ && logBytes_ > limits_.logBytes / 2) {
+        Origin origin{world.snapshot(), {playback_, actionsDone_}};
+        addRestorePoint(world);  // So that a trim always leaves one.
+        nextOrigin_ = std::move(origin);
+    }
+}
+
+void Journal::trimLogTo(Origin origin) {
+    // A seek must not go back past the point where recordings start.
+    std::erase_if(restorePoints_, [&](const RestorePoint& point) {
+        return !origin.position.isAtOrBefore(point.position.playback.step(), point.position.actionsDone);
+    });
+    const std::size_t dropped = std::exchange(origin.position.actionsDone, 0);
+    log_.erase(log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(dropped));
+    logBytes_ = bytesOfCues(log_);
+    actionsDone_ -= dropped;
+    std::erase_if(gestures_, [&](std::size_t first) { return first < dropped; });
+    for (std::size_t& first : gestures_) {
+        first -= dropped;
+    }
+    for (RestorePoint& point : restorePoints_) {
+        point.position.actionsDone -= dropped;
+    }
+    origin_ = std::move(origin);
+    ++trims_;
 }
 
 }  // namespace scree

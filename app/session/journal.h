@@ -6,14 +6,17 @@
 
 namespace scree {
 
-/// The past of a running scene: a log of what the user did, and checkpoints from which any recent step can be
-/// reached again by doing the same. It is the rewind, the undo and the recording. Use it where the world is used.
+/// The history of a running scene: a log of the user's actions, and checkpoints from which any recent step can be
+/// reached by replaying that log. Rewind, undo, recordings and the rescue all come from it. Use it on the thread that
+/// uses the world.
 class Journal {
 public:
     struct Limits {
-        std::size_t bytes = 1'500'000'000;
-        double leastSeconds = 30;      ///< Checkpoints are spread out until this much fits in the bytes.
-        std::uint64_t interval = 120;  ///< Steps between checkpoints otherwise, and so the most that a seek takes.
+        std::size_t checkpointBytes = 1'500'000'000;
+        double leastSeconds = 30;      ///< Checkpoints are spread out until this much time fits in their bytes.
+        std::uint64_t interval = 120;  ///< Steps between checkpoints otherwise, and so the most that a seek replays.
+        /// When the log passes this, about the older half is dropped, and recordings start where the rest does.
+        std::size_t logBytes = 1'000'000'000;
 
         /// A CPU takes longer over each step of a seek, so it gets checkpoints more often.
         static Limits onBackend(bool onGpu) { return onGpu ? Limits{} : Limits{.interval = 30}; }
@@ -21,51 +24,82 @@ public:
 
     explicit Journal(const Limits& limits) : limits_(limits) {}
 
-    /// Replaces the world with the scene, and forgets the past.
+    /// Replaces the world with the scene, and forgets the history.
     void start(World& world, const Scene& scene);
 
-    // After a seek, these two give up the old future.
-    /// `continues` makes it one gesture with the action before, to be undone with it.
-    void act(World& world, const Action& action, bool continues = false);
+    /// Performs and logs an action. With `continuesGesture`, it is undone together with the action before it.
+    /// After a seek, this and `beforeStep` discard the history that lay ahead.
+    void act(World& world, const Action& action, bool continuesGesture = false);
     void beforeStep(World& world);
+    /// While paused, the first action at a step takes a checkpoint, so that `recover` can apply it without stepping.
+    void setPaused(bool paused) { isPaused_ = paused; }
 
     /// Goes to that step, or as near as the checkpoints allow.
     void seek(World& world, std::uint64_t step);
-    /// Goes back to just before the last gesture, and forgets it. False if there is none within reach.
+    /// Goes back to just before the last gesture, and forgets it. False if the checkpoints do not reach that far.
     bool undo(World& world);
 
-    /// The bytes of a file that plays from the scene's start to the present, and knows the hash that it must reach.
-    std::string recording(World& world) const;
+    /// The bytes of a file that plays from `originStep` to the present, and holds the hash that it must reach.
+    /// This and `recover` take the name, the description and the camera of `scene`.
+    std::string recording(World& world, const Scene& scene = {}) const;
+    /// The world at its last checkpoint, with its emitters, and with a script that repeats the user's actions since.
+    /// It does not use the world's device.
+    [[nodiscard]] Scene recover(const World& world, const Scene& scene = {}) const;
 
+    [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] const Playback& playback() const { return playback_; }
-    [[nodiscard]] std::uint64_t firstStep() const {
-        return restorePoints_.empty() ? 0 : restorePoints_.front().playback.step();
-    }
+    /// This and the next are the range that a seek can reach.
+    [[nodiscard]] std::uint64_t firstStep() const;
     [[nodiscard]] std::uint64_t lastStep() const { return lastStep_; }
-    [[nodiscard]] std::size_t bytes() const;
-    /// The steps at which gestures within reach began.
+    /// The steps in that range at which gestures began.
     [[nodiscard]] std::vector<std::uint64_t> gestureSteps() const;
+    /// Where a recording starts: at the scene's start, unless the log has been trimmed.
+    [[nodiscard]] std::uint64_t originStep() const { return origin_.position.playback.step(); }
+    /// How often the log has been trimmed since the scene's start.
+    [[nodiscard]] std::uint64_t trims() const { return trims_; }
+    [[nodiscard]] std::size_t checkpointBytes() const;
+    [[nodiscard]] std::size_t logBytes() const { return logBytes_; }
 
 private:
+    /// A point in the history. A step alone does not name one, since many actions can share a step.
+    struct Position {
+        Playback playback;
+        std::size_t actionsDone = 0;
+
+        [[nodiscard]] bool isAtOrBefore(std::uint64_t step, std::size_t actions) const {
+            return playback.step() <= step && actionsDone <= actions;
+        }
+    };
     struct RestorePoint {
         std::shared_ptr<const Checkpoint> checkpoint;
-        Playback playback;
-        std::size_t actionsDone;
+        Position position;
+    };
+    /// A point from which a recording can start. A file needs a snapshot, where a seek needs only a checkpoint.
+    struct Origin {
+        Snapshot snapshot;
+        Position position;
     };
 
     void addRestorePoint(World& world);
+    [[nodiscard]] const RestorePoint* lastRestorePointBefore(std::uint64_t step, std::size_t actions) const;
     [[nodiscard]] std::uint64_t interval(const World& world) const;
     void replayTo(World& world, std::uint64_t step, std::size_t actions);
     void dropFuture(World& world);
+    void limitLog(World& world);
+    void trimLogTo(Origin origin);
 
     Limits limits_;
-    Snapshot origin_;
-    Playback atOrigin_, playback_;
+    Origin origin_;
+    std::optional<Origin> nextOrigin_;  ///< Taken when the log was half full.
+    Playback playback_;
     std::vector<Cue> log_;
+    std::size_t logBytes_ = 0;
+    std::uint64_t trims_ = 0;
     std::vector<std::size_t> gestures_;  ///< The place in the log at which each begins.
-    std::size_t actionsDone_ = 0;
+    std::size_t actionsDone_ = 0;        ///< Less than the log's size only after a seek.
     std::uint64_t lastStep_ = 0;
     bool hasFuture_ = false;
+    bool isPaused_ = false;
     std::deque<RestorePoint> restorePoints_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/session/tool_controller.h"
+#include "app/session/picking.h"
 
 namespace scree {
 namespace {
@@ -18,14 +18,14 @@ struct BodyBounds {
     }
 };
 
-/// A fixture may be a whole landscape, so its top is felt for with rays.
+/// A static body may be a whole landscape, whose bounds say little, so a grid of rays finds its height.
 float topOfStaticBodies(World& world, const BodyBounds& footprint) {
     constexpr int kRays = 7;
     constexpr float kSky = 2000;
     float top = -kUnlimited;
     for (int i = 0; i < kRays * kRays; ++i) {
         const Vec3 place = glm::mix(footprint.low, footprint.high, Vec3{i % kRays, 0, i / kRays} / (kRays - 1.0F));
-        if (const std::optional<RayHit> hit = pick(world, {{place.x, place.y + kSky, place.z}}, {})) {
+        if (const std::optional<RayHit> hit = pick(world, {{place.x, place.y + kSky, place.z}}, {}).solid) {
             top = std::max(top, hit->point.y);
         }
     }
@@ -59,7 +59,7 @@ void liftAboveWorld(std::vector<BodyDef>& bodies, World& world) {
         added.add(body);
     }
     float top = topOfStaticBodies(world, added);
-    // Not describeBodies(), which may remove a broken body, and that would not be in the log.
+    // describeBodies() without ids may remove a broken body, which would be a change that the journal does not log.
     for (const BodyDef& body : world.describeBodies(world.bodyIds())) {
         BodyBounds own;
         own.add(body);

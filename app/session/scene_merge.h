@@ -1,5 +1,7 @@
 #pragma once
 
+// Adding a scene to a world that is already running.
+
 #include "scree/scene.h"
 #include "scree/world.h"
 

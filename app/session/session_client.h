@@ -1,129 +1,82 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 
-#include "app/bench/comparison.h"
-#include "app/session/camera_framing.h"
-#include "app/session/inspection.h"
-#include "app/session/mailbox.h"
+#include "app/session/session.h"
 #include "scree/worker.h"
 
 namespace scree {
 
-/// What is left after the GPU has failed.
-struct Rescue {
-    Scene scene;
-    std::string outcome;  ///< Where it was saved, or why it was not.
-};
-
-/// Long work on the worker, for a progress bar. Without a label there is none.
-struct Progress {
-    std::string label;
-    float share = 0;
-    bool canCancel = false;
-    double begunAt = nowMilliseconds();
-};
-
-/// What the worker says unasked.
-struct SessionState {
-    std::uint64_t firstStep = 0, lastStep = 0;  ///< Within the rewind's reach.
-    std::vector<std::uint64_t> gestureSteps;
-    std::size_t historyBytes = 0;
-    std::vector<FieldDef> fields;
-};
-
-/// Turns what the user asks for into commands for the physics worker. Scenes are built there too, so that a million
-/// bodies do not stop the window. Whatever changes the world goes through the journal.
+/// The render thread's handle on a Session. It owns the physics worker and posts each request to it as a command, so no
+/// call but `finish` waits. Commands run in order, and what one throws comes back as a Notice. Session says what each
+/// does.
 class SessionClient {
 public:
     using SceneSource = std::function<Scene()>;
 
-    /// Starts paused and empty.
-    explicit SessionClient(const WorldDef& def);
+    /// Starts paused and empty. Without limits, it takes those that suit the backend.
+    explicit SessionClient(const WorldDef& def, const std::optional<Journal::Limits>& limits = {});
     SessionClient(const SessionClient&) = delete;
     SessionClient& operator=(const SessionClient&) = delete;
     ~SessionClient() { cancel(); }
 
-    void replace(SceneSource source, std::string what = "the scene");
+    /// The replies since the last call, and the worker's errors. Call it every frame.
+    std::vector<Reply> takeReplies();
+    /// The commands that have not finished, not counting inspections and a held tool, which come every frame.
+    [[nodiscard]] std::uint64_t commandsWaiting() const { return commandsWaiting_; }
+    /// Cancels a bake, waits for the commands so far, and returns what went wrong.
+    std::vector<std::string> finish();
+    /// For the pacing, the status and the frames, which need no command.
+    PhysicsWorker& worker() { return worker_; }
+
+    /// The source runs on the worker, so that building a million bodies does not stop the window.
+    void load(SceneSource source, LoadMode mode, const std::string& what);
     void replace(Scene scene);
-    /// Drops the scene's moving bodies, or its rain, onto the running world.
-    void add(SceneSource source, std::string what = "the bodies");
-    /// A file with physics is replaced or added. One without answers in `sceneries`.
-    void open(const std::string& path, bool adding);
-    /// Back to the start of the last scene that replaced the world.
+    /// The first file that loads does so by `mode`, and the others are added to it.
+    void open(const std::vector<std::string>& paths, LoadMode mode);
     void reset();
 
-    void act(Action action, bool continues = false);
-    /// Changes a body from what it is when the command's turn comes.
-    void editBody(BodyId id, std::function<void(BodyDef&)> change, bool continues);
-    /// Of the holds that wait, only the newest is done.
+    void act(Action action, bool continuesGesture = false);
+    /// `edit` gets the body as it is when the command runs, and not as it was last shown.
+    void editBody(BodyId id, std::function<void(BodyDef&)> edit, bool continuesGesture);
     void useTool(ToolEvent event);
-    /// Likewise for these two.
     void seek(std::uint64_t step);
-    void inspect(InspectionRequest request);
     void undo();
 
     void save(const std::string& path);
     void saveRecording(const std::string& path);
-    /// Runs on flat out for these steps, and writes their motion.
     void bake(const std::string& path, std::uint64_t steps, std::uint64_t stride);
+    /// Stops a bake.
     void cancel() { isCancelled_ = true; }
-    /// Cancels a bake, waits for the commands so far, and returns what went wrong.
-    std::vector<std::string> finish();
-    /// Saves the last checkpoint, and answers in `rescues`.
     void rescue();
 
-    /// Makes the device fail before that step.
-    void failAtStep(std::uint64_t step);
+    void inspect(const InspectionRequest& request);
+    void measureExtent();
+    void listKernels();
+    void compare(std::size_t switchIndex, std::uint64_t steps);
     void setSwitches(PipelineSwitches switches);
     void setProfiling(bool on);
     void setGauge(Gauge gauge);
-    void compare(std::size_t switchIndex, std::uint64_t steps);
-    void listKernels();
-    void measureExtent();
-
-    PhysicsWorker& worker() { return worker_; }
-
-    // Answers from the worker.
-    Mailbox<CameraFraming> framings;
-    Mailbox<std::string> news;
-    Mailbox<std::string> usedFiles;
-    Mailbox<Scene> sceneries;
-    Mailbox<Progress> activities;
-    Mailbox<SessionState> states;
-    Mailbox<Inspection> inspections;
-    Mailbox<std::optional<BodyId>> selections;
-    Mailbox<bool> missedGrabs;
-    Mailbox<Bounds> extents;
-    Mailbox<Rescue> rescues;
-    std::array<Mailbox<Comparison>, kSwitches.size()> comparisons;
-    Mailbox<std::vector<KernelInfo>> kernels;
+    void failAtStep(std::uint64_t step);
 
 private:
-    /// Tells the sessionState afterwards, and shows a progress bar meanwhile if there is a label.
-    void post(PhysicsWorker::Command command, std::string label = {});
-    template <class T, class Use>
-    void postNewest(Mailbox<T>& waiting, T value, Use use);
-    void start(World& world, Scene scene);
-    void drop(World& world, Scene scene);
-    void apply(World& world, const ToolEvent& event);
-    void publishState(const World& world);
+    using Command = PhysicsWorker::Command;
+    /// Requests that can come faster than the worker takes them, and of which only the newest matters.
+    enum class Stream : std::uint8_t { ToolHold, Seek, Inspection };
 
-    Mailbox<ToolEvent> holds_;
-    Mailbox<std::uint64_t> seeks_;
-    Mailbox<InspectionRequest> requests_;
+    /// With a label, a progress bar shows while the command runs.
+    void post(Command command, std::string label = {});
+    /// Takes the place of the stream's waiting command, unless `post` has queued another behind that one.
+    void postLatest(Stream stream, Command command, std::string label = {});
+    void enqueue(Command command, std::string label, bool isCounted);
+
+    ReplyChannel replies_;
+    Session session_;
     std::atomic<bool> isCancelled_ = false;
-
-    // Only commands touch these.
-    WorldDef def_;
-    Scene scene_;
-    std::vector<BodyId> sceneIds_;
-    Journal journal_;
-    ToolController tools_;
-    std::optional<std::uint64_t> failAtStep_;
-
-    PhysicsWorker worker_;  // Last, so that its thread ends before what it uses.
+    std::atomic<std::uint64_t> commandsWaiting_ = 0;
+    std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.
+    std::array<std::shared_ptr<Command>, 3> latest_;  ///< By Stream. The worker empties a command as it begins it.
+    PhysicsWorker worker_;                            ///< Last, so that its thread ends before what it uses.
 };
 
 }  // namespace scree

@@ -5,47 +5,12 @@
 #include "scenes/samples/kit.h"
 
 namespace scree {
-namespace {
-
-Vec3 along(const Ray& ray, float distance) {
-    return mad(toVec3(ray.direction), distance, toVec3(ray.origin));
-}
-
-}  // namespace
-
-std::optional<RayHit> pick(World& world, Ray ray, const std::optional<CuttingPlane>& cut) {
-    constexpr int kMostPanes = 12;
-    const Ray given = ray;
-    float start = 0;
-    for (int pane = 0; pane < kMostPanes; ++pane) {
-        ray.origin = toFloat3(along(given, start));
-        std::optional<RayHit> hit = world.castRay(ray);
-        if (!hit) {
-            break;
-        }
-        hit->distance += start;
-        start = hit->distance * 1.0002F + 0.002F;
-        const BodyDef& body = world.definitionOf(hit->body);
-        const bool isWall = body.shape.type == ShapeType::Box && !body.model &&
-                            isOutline(toVec3(body.shape.halfExtents), body.motion, body.colour);
-        if (cut && body.motion == Motion::Dynamic &&
-            dot(toVec3(world.describeBodies({&hit->body, 1})[0].position), cut->normal) > cut->offset) {
-            const float approach = -dot(toVec3(given.direction), cut->normal);
-            const float toPlane =
-                (dot(toVec3(given.origin), cut->normal) - cut->offset - boundOf(body.shape)) / approach;
-            start = approach > 0 ? std::max(start, toPlane) : start;
-        } else if (!isWall && !(isTranslucent(body.colour) && body.motion != Motion::Dynamic)) {
-            return hit;
-        }
-    }
-    return std::nullopt;
-}
 
 ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent& event) {
     journal_ = &journal;
     if (event.phase == ToolEvent::Phase::Begin) {
         hasActed_ = false;
-        firstHit_ = pick(world, event.ray, event.cut);
+        pressed_ = pick(world, event.ray, event.cut);
     }
     if (event.tool == Tool::Grab) {
         return grab(world, event);
@@ -60,38 +25,38 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
         pour(world, event);
     } else if (event.tool >= Tool::Erase && event.tool <= Tool::Release) {
         applyBrush(world, event);
-    } else if (begins && firstHit_ && event.tool == Tool::Blast) {
-        // A little way in, so that it lifts what lies on top.
+    } else if (begins && pressed_.solid && event.tool == Tool::Blast) {
+        // The centre is a little way into what was hit, so that the blast lifts what lies on top.
         act(world,
-            Blast{{toFloat3(along(event.ray, firstHit_->distance + 0.3F * event.radius)), event.radius}, event.speed});
+            Blast{{toFloat3(pointAlong(event.ray, pressed_.solid->distance + 0.3F * event.radius)), event.radius},
+                  event.speed});
     } else if (begins) {
         placeField(world, event);
     }
     return {};
 }
 
-/// A click only selects, so that looking at a body in the past does not give up the future.
+/// A click selects without acting, so that inspecting a body after a rewind does not discard the history ahead.
 ToolResult ToolController::grab(World& world, const ToolEvent& event) {
-    const bool hasBody = firstHit_ && world.contains(firstHit_->body);
-    const RayHit hit = firstHit_.value_or(RayHit{});
+    const bool hasBody = pressed_.solid && world.contains(pressed_.solid->body);
+    const RayHit hit = pressed_.solid.value_or(RayHit{});
     if (event.phase == ToolEvent::Phase::Begin) {
         held_.reset();
         if (hasBody && world.definitionOf(hit.body).presentMotion() == Motion::Dynamic) {
             const Pose pose = world.describeBodies({&hit.body, 1})[0].pose();
             held_ = Grab{hit.body, relativePose(pose, {hit.point, {}}).position, hit.point};
         }
-        return {.missed = !held_};
+        return {.grabMissed = !held_};
     }
     if (event.phase == ToolEvent::Phase::Hold && held_ && event.hasMoved) {
-        held_->target = toFloat3(along(event.ray, hit.distance));
+        held_->target = toFloat3(pointAlong(event.ray, hit.distance));
         if (world.contains(held_->body) && world.grab() != held_) {
             act(world, SetGrab{held_});
         }
     } else if (event.phase == ToolEvent::Phase::End && hasActed_) {
         act(world, SetGrab{});
     } else if (event.phase == ToolEvent::Phase::End && !event.hasMoved) {
-        const bool isBody = hasBody && world.definitionOf(hit.body).shape.type != ShapeType::Plane;
-        return {std::make_optional(isBody ? std::optional(hit.body) : std::nullopt)};
+        return {.isClick = true, .clicked = bodyToSelect(world, pressed_)};
     }
     return {};
 }
@@ -106,20 +71,21 @@ void ToolController::shoot(World& world, const ToolEvent& event) {
     SpawnOrder order = event.order;
     order.smallest = order.largest = event.radius;
     BodyDef bullet = makerFor(order).make(random_);
-    // Lobbed, so that it comes down where the pointer is.
+    // Aim high by what the bullet will fall on its way, so that it lands under the pointer.
     const float muzzle = 2.5F * event.radius;
-    const std::optional<RayHit> hit = pick(world, event.ray, event.cut);
+    const std::optional<RayHit> hit = pick(world, event.ray, event.cut).solid;
     const float seconds = hit ? clamp((hit->distance - muzzle) / event.speed, 0.0F, 3.0F) : 0;
-    bullet.position = toFloat3(along(event.ray, muzzle));
+    bullet.position = toFloat3(pointAlong(event.ray, muzzle));
     bullet.velocity =
         toFloat3(toVec3(event.ray.direction) * event.speed - toVec3(world.physics().gravity) * (0.5F * seconds));
     bullet.rotation = random_.rotation();
     act(world, AddBodies{{bullet}});
 }
 
-/// Fills what is free of a disc above the pointer. It stays at the first height, or it would climb its own stream.
+/// Fills the free places of a disc above the pointer. The disc keeps the height of the first press, or it would climb
+/// the stream of bodies that it pours.
 void ToolController::pour(World& world, const ToolEvent& event) {
-    const float toLevel = firstHit_ ? (firstHit_->point.y - event.ray.origin.y) / event.ray.direction.y : 0;
+    const float toLevel = pressed_.solid ? (pressed_.solid->point.y - event.ray.origin.y) / event.ray.direction.y : 0;
     if (!(toLevel > 0 && toLevel < 1e5F)) {
         return;
     }
@@ -128,7 +94,7 @@ void ToolController::pour(World& world, const ToolEvent& event) {
     const BodyMaker& maker = makerFor(order);
     const float pitch = maker.clearance();
     const int across = std::min(wholeOf(2 * event.radius / pitch, 1), 40);
-    const Vec3 centre = along(event.ray, toLevel) + kAlongY * (event.radius + 3 * pitch);
+    const Vec3 centre = pointAlong(event.ray, toLevel) + kAlongY * (event.radius + 3 * pitch);
     std::vector<BodyDef> inTheWay =
         world.describeBodies(world.bodiesWithin({toFloat3(centre), event.radius + 2 * pitch}));
     std::erase_if(inTheWay, [&](const BodyDef& body) { return std::abs(body.position.y - centre.y) > pitch; });
@@ -151,9 +117,10 @@ void ToolController::pour(World& world, const ToolEvent& event) {
 }
 
 void ToolController::applyBrush(World& world, const ToolEvent& event) {
-    // Held still, an eraser would bore through all that is behind.
-    const std::optional<RayHit> hit =
-        event.phase == ToolEvent::Phase::Begin || event.hasMoved ? pick(world, event.ray, event.cut) : std::nullopt;
+    // A brush acts again only once it has moved, or a click with the eraser would bore through everything behind.
+    const std::optional<RayHit> hit = event.phase == ToolEvent::Phase::Begin || event.hasMoved
+                                          ? pick(world, event.ray, event.cut).solid
+                                          : std::nullopt;
     if (!hit) {
         return;
     }
@@ -170,12 +137,12 @@ void ToolController::applyBrush(World& world, const ToolEvent& event) {
 }
 
 void ToolController::placeField(World& world, const ToolEvent& event) {
-    if (!firstHit_ || event.tool < Tool::Attractor) {
+    if (!pressed_.solid || event.tool < Tool::Attractor) {
         return;
     }
     const Vec3 ahead = directionOr({event.ray.direction.x, 0, event.ray.direction.z}, kAlongX);
     FieldDef field{FieldType::Vortex,
-                   {toFloat3(toVec3(firstHit_->point) + kAlongY * (0.4F * event.radius)), event.radius},
+                   {toFloat3(toVec3(pressed_.solid->point) + kAlongY * (0.4F * event.radius)), event.radius},
                    event.speed};
     if (event.tool == Tool::Attractor) {
         field.type = FieldType::Attractor;
@@ -192,7 +159,7 @@ void ToolController::placeField(World& world, const ToolEvent& event) {
     act(world, order);
 }
 
-/// Kept, so that the bodies of many strokes share their shapes.
+/// The maker is kept, so that the bodies of many events share their shapes.
 const BodyMaker& ToolController::makerFor(const SpawnOrder& order) {
     return maker_ && madeFor_ == order ? *maker_ : maker_.emplace(madeFor_ = order);
 }

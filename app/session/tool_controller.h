@@ -1,14 +1,14 @@
 #pragma once
 
 #include "app/session/journal.h"
-#include "render/passes/viewport.h"
+#include "app/session/picking.h"
 #include "scenes/model/spawning.h"
 
 namespace scree {
 
 enum class Tool : std::uint8_t { Grab, Shoot, Blast, Pour, Erase, Freeze, Release, Attractor, Vortex, Wind };
 
-/// The button went down, is being held, or came up, with the pointer on this ray.
+/// The tool's button went down, is being held, or came up, with the pointer on this ray.
 struct ToolEvent {
     enum class Phase : std::uint8_t { Begin, Hold, End };
 
@@ -16,22 +16,20 @@ struct ToolEvent {
     Tool tool = Tool::Grab;
     Ray ray{};
     std::optional<CuttingPlane> cut{};
-    bool hasMoved = false;  ///< Since the button went down, by more than a tremble.
+    bool hasMoved = false;  ///< The pointer has moved far enough since the button went down to make a drag.
     float radius = 3;       ///< Of what the tool reaches; for a bullet, its size.
     float speed = 20;
-
-    SpawnOrder order{};
+    SpawnOrder order{};         ///< What is shot or poured.
+    std::uint64_t gesture = 0;  ///< Counts the presses, so that a late reply is not taken for that of a newer one.
 };
-
-/// What the user sees under the pointer: it looks through glass, and past what the plane cuts away.
-std::optional<RayHit> pick(World& world, Ray ray, const std::optional<CuttingPlane>& cut);
 
 struct ToolResult {
-    std::optional<std::optional<BodyId>> selection{};  ///< Set by a click: the body, or none.
-    bool missed = false;                               ///< A grab began on nothing that can be dragged.
+    bool isClick = false;  ///< The grab tool was released without a drag, on `clicked` or on nothing.
+    std::optional<BodyId> clicked{};
+    bool grabMissed = false;  ///< The grab tool was pressed on nothing that can be dragged.
 };
 
-/// Turns strokes into actions. Actions hold places and ids, so playing one back needs no camera and no ray.
+/// Turns tool events into actions. Actions hold places and ids, so replaying one needs no camera and no ray.
 class ToolController {
 public:
     ToolResult apply(World& world, Journal& journal, const ToolEvent& event);
@@ -46,9 +44,9 @@ private:
     void act(World& world, const Action& action);
 
     Journal* journal_ = nullptr;
-    std::optional<RayHit> firstHit_;
+    Pick pressed_;  ///< What was under the pointer when the button went down.
     std::optional<Grab> held_;
-    bool hasActed_ = false;
+    bool hasActed_ = false;  ///< Since the button went down.
     std::uint64_t lastShotStep_ = 0;
     std::optional<BodyMaker> maker_;
     SpawnOrder madeFor_;

@@ -12,7 +12,6 @@ struct Picture {
     std::vector<unsigned char> pixels;
 };
 
-/// Reads the back buffer.
 Picture readBackBuffer(glm::ivec2 size);
 std::string encodePng(const Picture& picture);
 

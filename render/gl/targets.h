@@ -8,8 +8,9 @@
 
 namespace scree {
 
-/// The images that a frame is drawn through, for one window size and quality.
+/// The textures and framebuffers of every pass, for one window size and quality.
 struct Targets {
+    /// Throws OutOfMemory, with the size, if GL refuses one of them.
     Targets(glm::ivec2 windowSize, Quality chosen);
 
     glm::ivec2 size;

@@ -1,14 +1,49 @@
 #include "render/passes/mesh.h"
 
+#include <array>
+#include <map>
 #include <numbers>
+
+#include "render/gl/allocation.h"
 
 namespace scree {
 namespace {
 
 // As in shaders/body.vert.
-
 constexpr GLint kCopiesUniform = 1;
 constexpr GLuint kVertexBinding = 1;
+
+/// Pairs of vertex indices, for GL_LINES.
+std::vector<u32> featureEdgesOf(const Model& model) {
+    constexpr float kCoplanarCosine = 0.9999F;
+    struct Edge {
+        u32 from, to;
+        Vec3 normal;
+        bool isFeature = true;
+    };
+    // Edges are matched by their ends' positions, since a flat-shaded model has a vertex for each face at a corner.
+    using Position = std::array<float, 3>;
+    std::map<std::pair<Position, Position>, Edge> edges;
+    const auto at = [&](std::size_t corner) { return toVec3(model.vertices[model.triangles[corner]].position); };
+    for (std::size_t first = 0; first + 2 < model.triangles.size(); first += 3) {
+        const Vec3 normal = directionOr(cross(at(first + 1) - at(first), at(first + 2) - at(first)), Vec3(0));
+        for (std::size_t corner = first; corner < first + 3; ++corner) {
+            const std::size_t next = first + (corner + 1) % 3;
+            const Position a{at(corner).x, at(corner).y, at(corner).z};
+            const Position b{at(next).x, at(next).y, at(next).z};
+            const auto [found, isNew] =
+                edges.try_emplace(std::minmax(a, b), Edge{model.triangles[corner], model.triangles[next], normal});
+            found->second.isFeature = isNew || std::abs(dot(normal, found->second.normal)) < kCoplanarCosine;
+        }
+    }
+    std::vector<u32> indices;
+    for (const auto& [ends, edge] : edges) {
+        if (edge.isFeature) {
+            indices.insert(indices.end(), {edge.from, edge.to});
+        }
+    }
+    return indices;
+}
 
 }  // namespace
 
@@ -25,8 +60,9 @@ Mesh::Mesh(const std::vector<Vertex>& vertices, const std::vector<u32>& indices,
             repeated.push_back(copy * vertexCount_ + index);
         }
     }
-    glNamedBufferStorage(vertices_, static_cast<GLsizeiptr>(vertices.size() * sizeof(Vertex)), vertices.data(), 0);
-    glNamedBufferStorage(indices_, static_cast<GLsizeiptr>(repeated.size() * sizeof(GLuint)), repeated.data(), 0);
+    allocateShaderBuffer(vertices_, "a mesh's vertices", vertices.size() * sizeof(Vertex), vertices.data(),
+                         GL_STATIC_DRAW);
+    allocateBuffer(indices_, "a mesh's indices", repeated.size() * sizeof(GLuint), repeated.data(), GL_STATIC_DRAW);
     glVertexArrayElementBuffer(array_, indices_);
 }
 
@@ -46,6 +82,28 @@ Mesh Mesh::boxEdges() {
              {1, 1, 1, 0}},
             {0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7},
             GL_LINES};
+}
+
+Mesh Mesh::roundEdges() {
+    constexpr u32 kHalfTurn = 16;
+    std::vector<glm::vec4> vertices;
+    std::vector<u32> indices;
+    // A loop is two half circles, each of which moves to the end of the capsule that its w names.
+    const auto addLoop = [&](Vec3 from, Vec3 toward, float firstEnd, float secondEnd) {
+        const auto first = static_cast<u32>(vertices.size());
+        constexpr u32 kCount = 2 * (kHalfTurn + 1);
+        for (u32 i = 0; i < kCount; ++i) {
+            const bool isSecond = i > kHalfTurn;
+            const float angle = std::numbers::pi_v<float> * static_cast<float>(isSecond ? i - 1 : i) / kHalfTurn;
+            vertices.emplace_back(from * std::cos(angle) + toward * std::sin(angle), isSecond ? secondEnd : firstEnd);
+            indices.insert(indices.end(), {first + i, first + (i + 1) % kCount});
+        }
+    };
+    addLoop({1, 0, 0}, {0, 1, 0}, 1, -1);
+    addLoop({0, 0, 1}, {0, 1, 0}, 1, -1);
+    addLoop({1, 0, 0}, {0, 0, 1}, 1, 1);
+    addLoop({1, 0, 0}, {0, 0, 1}, -1, -1);
+    return {vertices, indices, GL_LINES};
 }
 
 Mesh Mesh::round(u32 around, u32 ringsPerHalf) {
@@ -73,6 +131,14 @@ Mesh Mesh::round(u32 around, u32 ringsPerHalf) {
 }
 
 Mesh Mesh::of(const Model& model) {
+    return ofVertices(model, model.triangles, GL_TRIANGLES);
+}
+
+Mesh Mesh::edgesOf(const Model& model) {
+    return ofVertices(model, featureEdgesOf(model), GL_LINES);
+}
+
+Mesh Mesh::ofVertices(const Model& model, const std::vector<u32>& indices, GLenum primitive) {
     struct alignas(16) Vertex {
         Float3 position;
         u32 colour;
@@ -84,7 +150,7 @@ Mesh Mesh::of(const Model& model) {
         vertices.push_back({vertex.position, vertex.colour, vertex.normal});
     }
     // A file can have thousands of models, so their indices are repeated less.
-    return {vertices, model.triangles, GL_TRIANGLES, 512};
+    return {vertices, indices, primitive, 512};
 }
 
 void Mesh::draw(BatchRange range) const {

@@ -4,10 +4,12 @@
 #include <set>
 #include <utility>
 
+#include "scree/error.h"
+
 namespace scree {
 namespace {
 
-/// The hull, in the model's mean colour.
+/// The model's convex hull in its mean colour, or nothing if the model is simple enough as it is.
 std::optional<Mesh> coarseMeshOf(const Model& model) {
     constexpr std::size_t kFewTriangles = 400;
     constexpr float kLargestHull = 1e5F;
@@ -44,15 +46,35 @@ void ModelMeshes::draw(const InstanceSet& instances, ModelBatch batch) {
         if (range.begin == range.end || !model || model->triangles.empty()) {
             continue;
         }
-        if (!meshes_.contains(model)) {
-            meshes_.emplace(model, Meshes{Mesh::of(*model), std::nullopt});
+        Meshes& meshes = meshes_[model];
+        try {
+            if (!meshes.isRefused) {
+                meshes.meshFor(*model, batch).draw(range);
+            }
+        } catch (const OutOfMemory& error) {
+            meshes.isRefused = true;
+            refusal_ = error.what();
         }
-        Meshes& meshes = meshes_.at(model);
-        if (batch == ModelBatch::Coarse && !meshes.coarse) {
-            meshes.coarse = coarseMeshOf(*model);
-        }
-        (batch == ModelBatch::Coarse && meshes.coarse ? *meshes.coarse : meshes.fine).draw(range);
     }
+}
+
+void ModelMeshes::reportRefusal() {
+    if (!refusal_.empty()) {
+        throw OutOfMemory(std::exchange(refusal_, {}));
+    }
+}
+
+const Mesh& ModelMeshes::Meshes::meshFor(const Model& model, ModelBatch batch) {
+    if (batch == ModelBatch::Outline) {
+        return edges ? *edges : edges.emplace(Mesh::edgesOf(model));
+    }
+    if (batch == ModelBatch::Coarse && !coarse) {
+        coarse = coarseMeshOf(model);
+    }
+    if (batch == ModelBatch::Coarse && coarse) {
+        return *coarse;
+    }
+    return fine ? *fine : fine.emplace(Mesh::of(model));
 }
 
 }  // namespace scree

@@ -9,10 +9,10 @@ enum class Quality : std::uint8_t { Low, Medium, High };
 
 struct QualityPreset {
     const char* name;
-    int samples;  ///< With one, edges are smoothed afterwards instead.
+    int samples;  ///< Of multisampling.
     int shadowSize;
     int cascades;      ///< At most.
-    bool postProcess;  ///< Ambient occlusion and that smoothing.
+    bool postProcess;  ///< Ambient occlusion, and an edge filter if there is only one sample.
 };
 
 inline constexpr std::array<QualityPreset, 3> kQualityPresets{{

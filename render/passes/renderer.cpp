@@ -46,11 +46,20 @@ Quality automaticQuality() {
     return isSoftware ? Quality::Low : Quality::Medium;
 }
 
-void Renderer::draw(const Viewport& viewport, const InstanceSet& instances) {
+const Targets& Renderer::fitTargets(const Viewport& viewport) {
     if (!targets_ || targets_->size != viewport.size || targets_->quality != viewport.quality) {
         targets_.emplace(viewport.size, viewport.quality);
     }
-    const Targets& targets = *targets_;
+    return *targets_;
+}
+
+void Renderer::clear(glm::ivec2 size) {
+    drawInto(0, size);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Renderer::draw(const Viewport& viewport, const InstanceSet& instances) {
+    const Targets& targets = fitTargets(viewport);
     modelMeshes_.keepOnly(instances.models);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, instances.buffer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -68,6 +77,7 @@ void Renderer::draw(const Viewport& viewport, const InstanceSet& instances) {
     glDisable(GL_DEPTH_TEST);
     present(targets);
     glFlush();
+    modelMeshes_.reportRefusal();
 }
 
 void Renderer::drawLines(std::span<const Line> lines) {
@@ -111,7 +121,7 @@ void Renderer::setUniforms(const Viewport& viewport, std::span<const Cascade> ca
 
 void Renderer::drawShadows(const InstanceSet& instances) {
     glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_CLAMP);  // What is nearer the sun than the map reaches still casts.
+    glEnable(GL_DEPTH_CLAMP);  // A body nearer to the sun than the map reaches must still cast a shadow.
     glUseProgram(boxShadow_);
     box_.draw(instances.rangeOf(Batch::Box));
     box_.draw(instances.rangeOf(Batch::BoxShadowOnly));
@@ -131,7 +141,7 @@ void Renderer::drawShadows(const InstanceSet& instances) {
 
 void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     drawInto(targets.scenePass, targets.size);
-    glClear(GL_DEPTH_BUFFER_BIT);  // The sky covers whatever nothing else has.
+    glClear(GL_DEPTH_BUFFER_BIT);  // The colour needs no clearing, since the sky fills every pixel that is left.
     glBindTextureUnit(kShadowUnit, targets.shadowMaps);
     glUseProgram(boxes_);
     box_.draw(instances.rangeOf(Batch::Box));
@@ -145,34 +155,47 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     coarse_.draw(instances.rangeOf(Batch::RoundCoarse));
     drawPoints(points_, instances);
 
-    const BatchRange planes = instances.rangeOf(Batch::Plane);
-    glUseProgram(ground_);
-    glUniform1ui(kFirstBodyUniform, planes.begin);
-    glBindVertexArray(noVertices_);
-    glDrawArraysInstanced(GL_TRIANGLE_FAN, 0, 6, static_cast<GLsizei>(planes.end - planes.begin));
+    drawPlanes(ground_, instances.rangeOf(Batch::Plane));
     glDisable(GL_CULL_FACE);
 
     glDepthMask(GL_FALSE);
     fillTarget(sky_);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    drawOutlines(instances);
     drawTranslucent(instances);
+    glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);
 }
 
+void Renderer::drawPlanes(GLuint program, BatchRange range) const {
+    glUseProgram(program);
+    glUniform1ui(kFirstBodyUniform, range.begin);
+    glBindVertexArray(noVertices_);
+    glDrawArraysInstanced(GL_TRIANGLE_FAN, 0, 6, static_cast<GLsizei>(range.end - range.begin));
+}
+
+void Renderer::drawOutlines(const InstanceSet& instances) {
+    drawPlanes(groundOutline_, instances.rangeOf(Batch::PlaneOutline));
+    glUseProgram(boxOutlines_);
+    boxEdges_.draw(instances.rangeOf(Batch::BoxOutline));
+    glUseProgram(roundOutlines_);
+    roundEdges_.draw(instances.rangeOf(Batch::RoundOutline));
+    glUseProgram(modelOutlines_);
+    modelMeshes_.draw(instances, ModelBatch::Outline);
+}
+
 void Renderer::drawTranslucent(const InstanceSet& instances) {
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    glUseProgram(outlines_);
-    edges_.draw(instances.rangeOf(Batch::Outline));
-    edges_.draw(instances.rangeAt(kTranslucentBoxes));
+    glUseProgram(glassEdges_);
+    boxEdges_.draw(instances.rangeOf(Batch::TranslucentBox));
     glUseProgram(translucentBoxes_);
-    box_.draw(instances.rangeAt(kTranslucentBoxes));
+    box_.draw(instances.rangeOf(Batch::TranslucentBox));
     glUseProgram(translucentModels_);
     modelMeshes_.draw(instances, ModelBatch::Translucent);
     glEnable(GL_CULL_FACE);
     glUseProgram(translucentRounds_);
-    fine_.draw(instances.rangeAt(kTranslucentRounds));
+    fine_.draw(instances.rangeOf(Batch::TranslucentRound));
     glDisable(GL_CULL_FACE);
-    glDisable(GL_BLEND);
 }
 
 void Renderer::present(const Targets& targets) const {

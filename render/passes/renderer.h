@@ -14,11 +14,17 @@ namespace scree {
 Quality automaticQuality();
 std::string glRendererName();
 
-/// Draws instances into the window: shadows, bodies, ground, sky, glass, and then ambient occlusion.
+/// Draws instances into the window: shadows, bodies, ground, sky, outlines, glass, and then ambient occlusion.
 class Renderer {
 public:
+    /// Allocates the images for the viewport's size and quality, if they have changed. Throws OutOfMemory.
+    const Targets& fitTargets(const Viewport& viewport);
+    /// Throws what `fitTargets` does. It also throws OutOfMemory, once and after drawing all else, for a model that GL
+    /// has no room for.
     void draw(const Viewport& viewport, const InstanceSet& instances);
-    /// Over what `draw` left, with nothing hiding them.
+    /// Blanks the window, for a frame that cannot be drawn.
+    static void clear(glm::ivec2 size);
+    /// Draws on top of what `draw` left, with no depth test.
     void drawLines(std::span<const Line> lines);
 
 private:
@@ -26,13 +32,16 @@ private:
     void setUniforms(const Viewport& viewport, std::span<const Cascade> cascades, std::size_t casting);
     void drawShadows(const InstanceSet& instances);
     void drawScene(const Targets& targets, const InstanceSet& instances);
+    void drawPlanes(GLuint program, BatchRange range) const;
+    void drawOutlines(const InstanceSet& instances);
     void drawTranslucent(const InstanceSet& instances);
     void present(const Targets& targets) const;
     void drawPoints(GLuint program, const InstanceSet& instances) const;
     void fillTarget(GLuint program) const;
 
     Mesh box_ = Mesh::boxCorner();
-    Mesh edges_ = Mesh::boxEdges();
+    Mesh boxEdges_ = Mesh::boxEdges();
+    Mesh roundEdges_ = Mesh::roundEdges();
     Mesh fine_ = Mesh::round(28, 7);
     Mesh medium_ = Mesh::round(10, 3);
     Mesh coarse_ = Mesh::round(6, 2);
@@ -42,7 +51,11 @@ private:
     GlProgram rounds_ = makeProgram("body.vert", "round.frag");
     GlProgram pointShadow_ = makeProgram("point.vert", "", "#define SHADOW");
     GlProgram points_ = makeProgram("point.vert", "point.frag");
-    GlProgram outlines_ = makeProgram("body.vert", "outline.frag", "#define BOX");
+    GlProgram boxOutlines_ = makeProgram("body.vert", "outline.frag", "#define BOX");
+    GlProgram roundOutlines_ = makeProgram("body.vert", "outline.frag");
+    GlProgram modelOutlines_ = makeProgram("model.vert", "outline.frag");
+    GlProgram groundOutline_ = makeProgram("ground.vert", "ground.frag", "#define OUTLINE");
+    GlProgram glassEdges_ = makeProgram("body.vert", "outline.frag", "#define BOX\n#define TRANSLUCENT");
     GlProgram ground_ = makeProgram("ground.vert", "ground.frag");
     GlProgram sky_ = makeProgram("screen.vert", "sky.frag");
     GlProgram distances_ = makeProgram("screen.vert", "distances.frag");

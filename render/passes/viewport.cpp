@@ -17,7 +17,7 @@ std::vector<Cascade> cascadesOf(const Viewport& viewport) {
     const float distance = camera.distance();
     std::vector<Cascade> cascades;
     const auto add = [&](float ahead, float radius) {
-        // Whole texels in the world, so that shadow edges do not crawl as the camera moves.
+        // The centre snaps to whole texels, so that shadow edges do not crawl as the camera moves.
         const float texel = 2 * radius / static_cast<float>(preset.shadowSize);
         const Vec3 centre = sunAxes().toLocal(camera.eye() + camera.forward() * ahead);
         cascades.push_back({sunAxes().toWorld(glm::round(centre / texel) * texel) - camera.eye(), radius});

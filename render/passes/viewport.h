@@ -23,6 +23,7 @@ struct CuttingPlane {
     float offset = 0;
 };
 
+/// All that decides a picture, apart from the bodies.
 struct Viewport {
     Camera camera;
     glm::ivec2 size{1, 1};
@@ -30,7 +31,7 @@ struct Viewport {
     float sceneRadius = 10;  ///< Keeps the shadow maps from covering more than there is.
     std::optional<CuttingPlane> cut{};
     u32 selectedIndex = kNone;
-    float fullScale = 10;  ///< Of the frame's gauge.
+    float fullScale = 10;  ///< The value of the frame's gauge that gets the brightest colour.
 };
 
 /// The part of the world, about a point relative to the eye, that one shadow map covers.

@@ -7,18 +7,18 @@
 
 namespace scree {
 
-/// The top byte of an opaque instance's colour holds its Finish and these, as shaders/common.glsl reads them.
+/// The top byte of an opaque instance's colour holds its Finish and these two flags, as shaders/common.glsl reads them.
 inline constexpr u32 kIsSelected = 0x80000000U;
 inline constexpr u32 kOverridesModel = 0x40000000U;
 
-/// Walls tall enough to hide what they hold are drawn as outlines, unless they were given a colour.
-SCREE_HD bool isOutline(Vec3 core, Motion motion, u32 colour) {
-    return colour == 0 && motion == Motion::Static && core.y > 6 && core.y > 4 * min(core.x, core.z) &&
-           max(core.x, core.z) > 3 * min(core.x, core.z);
-}
-
+/// An alpha below 255 makes a body glass. Zero is no colour at all.
 SCREE_HD bool isTranslucent(u32 colour) {
     return colour != 0 && colour >> 24U != 0xFFU;
+}
+
+/// An outline stays one, whatever its alpha.
+SCREE_HD bool isGlass(const FrameBody& body) {
+    return isTranslucent(body.colour) && body.finish != Finish::Outline;
 }
 
 SCREE_HD Vec3 channelsOf(u32 colour) {
@@ -42,7 +42,7 @@ SCREE_HD u32 heatColour(float share) {
     return place < 2 ? blendColours(0x9A3A96U, 0xF2703CU, place - 1) : blendColours(0xF2703CU, 0xFFF3A6U, place - 2);
 }
 
-/// Neighbouring numbers get unlike colours.
+/// A hash, so that consecutive numbers get very different colours.
 SCREE_HD u32 numberColour(u32 number) {
     const Vec3 parts = scatterOf(number + 1);
     return colourFrom(mad(parts - smallest(parts), 190 / max(largest(parts) - smallest(parts), 1e-3F), Vec3(50)));
@@ -56,7 +56,7 @@ inline float usualFullScale(Gauge gauge) {
     return gauge == Gauge::ContactForce ? 300 : 15;
 }
 
-/// `fullScale` is the speed or force that gets the brightest colour. The root spreads the many small values.
+/// `fullScale` is the speed or force that gets the brightest colour. The square root spreads out the many small values.
 SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
     if (gauge == Gauge::Island) {
         return numberColour(static_cast<u32>(value));
@@ -69,14 +69,16 @@ SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
 
 SCREE_HD u32 colourOf(const FrameBody& body, Gauge gauge, float fullScale) {
     constexpr u32 kFrost = 0xBFE9FFU;
-    if (isTranslucent(body.colour)) {
+    constexpr u32 kPaleOutline = 0xEBF5FFU;
+    if (isGlass(body)) {
         return body.colour;
     }
     if (gauge != Gauge::None && body.motion == Motion::Dynamic) {
         return gaugeColour(gauge, body.gauge, fullScale) | kOverridesModel;
     }
-    const u32 own =
-        body.colour != 0 ? body.colour : usualColour(body.frozen ? Motion::Dynamic : body.motion, body.current.idIndex);
+    const Motion motion = body.frozen ? Motion::Dynamic : body.motion;
+    const u32 byDefault = body.finish == Finish::Outline ? kPaleOutline : usualColour(motion, body.current.idIndex);
+    const u32 own = body.colour != 0 ? body.colour : byDefault;
     if (body.frozen) {
         return blendColours(own, kFrost, 0.75F) | static_cast<u32>(Finish::Glossy) << 24U | kOverridesModel;
     }

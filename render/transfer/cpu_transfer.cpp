@@ -29,7 +29,7 @@ private:
 
     HostMemory memory_;
     InstanceScratch scratch_{memory_};
-    CpuExecutor executor_{1};  // The other cores are the physics'.
+    CpuExecutor executor_{1};  // One thread, to leave the other cores to the physics.
     GlBuffer buffer_;
 };
 

@@ -2,10 +2,14 @@
 // CUDA's header wants GL's types, which glad has to define first.
 #include <cuda_gl_interop.h>
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 #include <optional>
 
 #include "exec/cuda/cuda_memory.h"
+#include "render/gl/allocation.h"
 #include "render/transfer/instance_kernels.h"
 #include "render/transfer/instance_scratch.h"
 
@@ -20,7 +24,8 @@ public:
         if (capacity != capacity_) {
             resource_.reset();
             capacity_ = 0;
-            glNamedBufferData(buffer_, static_cast<GLsizeiptr>(capacity * sizeof(Instance)), nullptr, GL_DYNAMIC_DRAW);
+            allocateShaderBuffer(buffer_, "the bodies' instances", capacity * sizeof(Instance), nullptr,
+                                 GL_DYNAMIC_DRAW);
             cudaGraphicsResource_t resource = nullptr;
             SCREE_CUDA(cudaGraphicsGLRegisterBuffer(&resource, buffer_, cudaGraphicsRegisterFlagsWriteDiscard));
             resource_.reset(resource);
@@ -38,7 +43,7 @@ private:
     std::size_t capacity_ = 0;
 };
 
-/// Mapping and unmapping can wait on GL, so they stand outside the context's mutex.
+/// Mapping and unmapping can wait on GL, so they are done without the context's mutex.
 class Mapping {
 public:
     Mapping(const SharedBuffer& buffer, cudaStream_t stream) : resource_(buffer.resource()), stream_(stream) {
@@ -60,16 +65,18 @@ private:
     cudaStream_t stream_;
 };
 
-std::string findWhyNoInterop() {
-    std::array<int, 8> devices{};
+std::string findWhyNoInterop(int device) {
+    std::array<int, 8> glDevices{};
     unsigned count = 0;
-    int mine = 0;
-    const cudaError_t status = cudaGLGetDevices(&count, devices.data(), devices.size(), cudaGLDeviceListAll);
+    const cudaError_t status = cudaGLGetDevices(&count, glDevices.data(), glDevices.size(), cudaGLDeviceListAll);
     cudaGetLastError();
-    SCREE_CUDA(cudaGetDevice(&mine));
-    if (status != cudaSuccess || std::count(devices.begin(), devices.begin() + count, mine) == 0) {
-        return std::string("the window is drawn by ") + reinterpret_cast<const char*>(glGetString(GL_RENDERER)) +
-               ", which shares no memory with the CUDA device";
+    const char* renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    if (status != cudaSuccess || count == 0) {
+        return fmt::format("the window is drawn by {}, which shares no memory with the CUDA device", renderer);
+    }
+    if (std::count(glDevices.begin(), glDevices.begin() + count, device) == 0) {
+        return fmt::format("the window is drawn by CUDA device {} ({}), and the physics runs on device {}",
+                           glDevices[0], renderer, device);
     }
     try {
         SharedBuffer().fit(1);
@@ -79,9 +86,14 @@ std::string findWhyNoInterop() {
     return {};
 }
 
+/// Its streams and memory are on the frames' device, which is current while it is made, used and destroyed.
 class CudaTransfer final : public InstanceTransfer {
 public:
+    explicit CudaTransfer(int device) : device_(device) {}
+    ~CudaTransfer() override { whileDestroyed_.emplace(device_); }
+
     InstanceSet transfer(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath wanted) override {
+        const DeviceScope scope(device_);
         const TransferPath path = pathFor(wanted);
         return path == TransferPath::Readback ? readBack(frames, view, blend) : writeShared(frames, view, blend, path);
     }
@@ -145,8 +157,10 @@ private:
         memory_.copy(ranges_.get(), job.ranges, job.rangeCount * sizeof(BatchRange));
     }
 
-    std::string whyNoInterop_ = findWhyNoInterop();
-    Stream stream_ = makeStream(Priority::Highest);  // Its kernels cut in between the step's.
+    std::optional<DeviceScope> whileDestroyed_;  // First, so that it outlasts the members below.
+    int device_;
+    std::string whyNoInterop_ = findWhyNoInterop(device_);
+    Stream stream_ = makeStream(Priority::Highest);  // So that a frame does not wait for a whole step.
     CudaMemory memory_{stream_.get()};
     InstanceScratch scratch_{memory_};
     std::function<void(const InstanceJob&)> kernels_ = makeInstanceKernels(stream_.get(), memory_);
@@ -161,8 +175,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<InstanceTransfer> makeCudaTransfer() {
-    return std::make_unique<CudaTransfer>();
+std::unique_ptr<InstanceTransfer> makeCudaTransfer(int device) {
+    const DeviceScope scope(device);
+    return std::make_unique<CudaTransfer>(device);
 }
 
 }  // namespace scree

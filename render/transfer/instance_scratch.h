@@ -17,7 +17,7 @@ class InstanceScratch {
 public:
     explicit InstanceScratch(Memory& memory) : memory_(memory) { count_.resize(1); }
 
-    /// The job writes into instances of the scratch's own, unless the caller points it elsewhere.
+    /// Without `needsOwnInstances`, the caller must point InstanceJob::instances at memory of its own.
     InstanceJob prepare(const Frame& frame, const InstanceView& view, bool needsOwnInstances) {
         const std::size_t capacity = capacityFor(frame.bodyCount, keys_.capacity());
         const u32 rangeCount =

@@ -15,12 +15,12 @@ struct alignas(16) Instance {
     Vec3 position;  ///< Relative to the eye.
     u32 colour;
     Rotation rotation;
-    Vec3 core;
+    Vec3 core;  ///< The half extents of a box, which `radius` rounds off, as in FrameBody.
     float radius;
 };
 
-/// One draw call each. A "shade" batch is out of view, but may cast a shadow into it. A point is so small
-/// on screen that a point will do.
+/// One draw call each. A ShadowOnly batch is out of view, but may cast a shadow into it. A Point is a body so small on
+/// screen that one GL point will do.
 enum class Batch : u32 {
     Box,
     BoxShadowOnly,
@@ -29,20 +29,24 @@ enum class Batch : u32 {
     RoundCoarse,
     RoundShadowOnly,
     Point,
-    Outline,
     Plane,
+    BoxOutline,
+    RoundOutline,
+    PlaneOutline,
+    TranslucentBox,
+    TranslucentRound,
     Culled
 };
-inline constexpr u32 kBatches = static_cast<u32>(Batch::Culled);
+inline constexpr u32 kCulledSlot = static_cast<u32>(Batch::Culled);
 
-/// More ranges follow those of the batches: see-through solids, and then three for each model.
-inline constexpr u32 kTranslucentBoxes = kBatches + 1;
-inline constexpr u32 kTranslucentRounds = kBatches + 2;
-enum class ModelBatch : u32 { Fine, Coarse, Translucent };
+/// Each model has batches of its own.
+enum class ModelBatch : u32 { Fine, Coarse, Translucent, Outline };
+inline constexpr u32 kBatchesPerModel = 4;
 
-/// `model` is as in FrameBody.
+/// A slot is a batch's place among the ranges: first each Batch, and then those of the models. `model` counts from 1,
+/// as in FrameBody.
 SCREE_HD u32 slotOfModel(u32 model, ModelBatch batch) {
-    return kTranslucentRounds - 2 + 3 * model + static_cast<u32>(batch);
+    return kCulledSlot + 1 + kBatchesPerModel * (model - 1) + static_cast<u32>(batch);
 }
 
 struct BatchRange {
@@ -79,8 +83,9 @@ struct InstanceJob {
     Gauge gauge;
 };
 
-/// Within a batch, higher bodies are drawn first: both the sun and the eye look down, so most later pixels fail early.
-inline constexpr u32 kHeightBands = 19;
+/// Within a batch, higher bodies are drawn first: both the sun and the eye look down, so later pixels fail the depth
+/// test. With this many bands, the sort key of a scene without models fits in one byte.
+inline constexpr u32 kHeightBands = 256 / (kCulledSlot + 1);
 
 SCREE_HD Vec3 placeOf(const FrameBody& body, const InstanceView& view) {
     const Vec3 now = toVec3(body.current.position);
@@ -91,14 +96,25 @@ SCREE_HD u32 slotOf(Batch batch) {
     return static_cast<u32>(batch);
 }
 
-SCREE_HD bool isWall(const FrameBody& body) {
-    return body.shape == ShapeType::Box && body.model == 0 && !body.frozen &&
-           isOutline(toVec3(body.coreHalfExtents), body.motion, body.colour);
+/// The slot of an outline or of glass, neither of which has levels of detail.
+SCREE_HD u32 seeThroughSlot(const FrameBody& body) {
+    const bool isOutline = body.finish == Finish::Outline;
+    if (body.model != 0) {
+        return slotOfModel(body.model, isOutline ? ModelBatch::Outline : ModelBatch::Translucent);
+    }
+    if (body.shape == ShapeType::Box) {
+        return slotOf(isOutline ? Batch::BoxOutline : Batch::TranslucentBox);
+    }
+    return slotOf(isOutline ? Batch::RoundOutline : Batch::TranslucentRound);
+}
+
+SCREE_HD bool isSeeThrough(const FrameBody& body) {
+    return body.finish == Finish::Outline || isTranslucent(body.colour);
 }
 
 SCREE_HD u32 slotOutOfView(const FrameBody& body, float bound, Vec3 place, const InstanceView& view) {
     const Vec3 lit = abs(view.sun.toLocal(place - view.shadowCentre));
-    if (!(max(lit.x, lit.y) <= view.shadowRadius + bound) || isWall(body) || isTranslucent(body.colour)) {
+    if (!(max(lit.x, lit.y) <= view.shadowRadius + bound) || isSeeThrough(body)) {
         return slotOf(Batch::Culled);
     }
     if (body.model != 0) {
@@ -111,10 +127,8 @@ SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel
     constexpr float kPointPixels = 3;
     constexpr float kFinePixels = 22;
     constexpr float kMediumPixels = 6;
-    const bool isBox = body.shape == ShapeType::Box;
-    if (isTranslucent(body.colour)) {
-        return body.model != 0 ? slotOfModel(body.model, ModelBatch::Translucent)
-                               : (isBox ? kTranslucentBoxes : kTranslucentRounds);
+    if (isSeeThrough(body)) {
+        return seeThroughSlot(body);
     }
     if (bound < kPointPixels * metresPerPixel) {
         return slotOf(Batch::Point);
@@ -122,8 +136,8 @@ SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel
     if (body.model != 0) {
         return slotOfModel(body.model, bound > kFinePixels * metresPerPixel ? ModelBatch::Fine : ModelBatch::Coarse);
     }
-    if (isBox) {
-        return slotOf(isWall(body) ? Batch::Outline : Batch::Box);
+    if (body.shape == ShapeType::Box) {
+        return slotOf(Batch::Box);
     }
     if (body.radius > kFinePixels * metresPerPixel) {
         return slotOf(Batch::RoundFine);
@@ -131,10 +145,13 @@ SCREE_HD u32 slotInView(const FrameBody& body, float bound, float metresPerPixel
     return slotOf(body.radius > kMediumPixels * metresPerPixel ? Batch::RoundMedium : Batch::RoundCoarse);
 }
 
-/// The place among the ranges in which the body is drawn.
+/// The slot in which the body is drawn. `place` is its position relative to the eye.
 SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view) {
     if (body.shape == ShapeType::Plane) {
-        return slotOf(isTranslucent(body.colour) ? Batch::Culled : Batch::Plane);
+        if (body.finish == Finish::Outline) {
+            return slotOf(Batch::PlaneOutline);
+        }
+        return slotOf(isGlass(body) ? Batch::Culled : Batch::Plane);
     }
     if ((body.motion == Motion::Dynamic || body.frozen) &&
         dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset) {
@@ -197,14 +214,14 @@ struct WriteInstances {
         if (i + 1 == job.bodyCount || batchAt(i + 1) != batch) {
             job.ranges[batch].end = i + 1;
         }
-        if (batch == kBatches) {
+        if (batch == kCulledSlot) {
             return;
         }
         const FrameBody body = job.bodies[job.order[i]];
         const Quat from = toQuat(body.previous.rotation);
         const Quat to = toQuat(body.current.rotation);
         const Quat rotation = unit(from * ((1 - job.view.blend) * signOf(glm::dot(from, to))) + to * job.view.blend);
-        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isTranslucent(body.colour);
+        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isGlass(body);
         job.instances[i] = {placeOf(body, job.view),
                             colourOf(body, job.gauge, job.view.fullScale) | (isSelected ? kIsSelected : 0),
                             toRotation(rotation), toVec3(body.coreHalfExtents), body.radius};

@@ -32,33 +32,19 @@ public:
     InstanceTransfer& operator=(const InstanceTransfer&) = delete;
     virtual ~InstanceTransfer() = default;
 
-    /// Takes the nearest path to `wanted` that this machine has.
+    /// Takes the nearest path to `wanted` that this machine has. Throws OutOfMemory if the instances do not fit.
     virtual InstanceSet transfer(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath wanted) = 0;
     [[nodiscard]] virtual TransferPath pathFor(TransferPath wanted) const = 0;
     /// Why CUDA cannot write the VBO; empty if it can.
     [[nodiscard]] virtual std::string whyNoInterop() const = 0;
 };
 
+/// A transfer for frames on this CUDA device, or in host memory if it is negative.
+std::unique_ptr<InstanceTransfer> makeTransfer(int device);
 std::unique_ptr<InstanceTransfer> makeCpuTransfer();
-std::unique_ptr<InstanceTransfer> makeCudaTransfer();
-
-inline std::unique_ptr<InstanceTransfer> makeTransfer([[maybe_unused]] bool framesOnGpu) {
-#if SCREE_HAS_CUDA
-    if (framesOnGpu) {
-        return makeCudaTransfer();
-    }
-#endif
-    return makeCpuTransfer();
-}
+std::unique_ptr<InstanceTransfer> makeCudaTransfer(int device);
 
 /// Replaces a VBO's contents from host memory. New storage each time lets GL go on drawing from the old.
-inline InstanceSet uploadInstances(InstanceSet set, const Instance* instances) {
-    u32 drawn = 1;
-    for (u32 slot = 0; slot < set.ranges.size(); ++slot) {
-        drawn = max(drawn, slot == kBatches ? 0 : set.ranges[slot].end);
-    }
-    glNamedBufferData(set.buffer, static_cast<GLsizeiptr>(drawn * sizeof(Instance)), instances, GL_STREAM_DRAW);
-    return set;
-}
+InstanceSet uploadInstances(InstanceSet set, const Instance* instances);
 
 }  // namespace scree

@@ -11,8 +11,8 @@ void saveScene(OutputFile& file, const Scene& scene) {
     file.commit();
 }
 
-std::filesystem::path saveRescue(const Snapshot& checkpoint) {
-    const std::string bytes = encodeSnapshot(captureScene(checkpoint));
+std::filesystem::path saveRescue(const Scene& scene) {
+    const std::string bytes = encodeSnapshot(scene);
     std::filesystem::path path = datedPath("scree-rescue", ".scree");
     try {
         writeFile(path, bytes);

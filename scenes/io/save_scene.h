@@ -9,6 +9,6 @@ namespace scree {
 void saveScene(OutputFile& file, const Scene& scene);
 
 /// After a DeviceError: writes the last checkpoint into the working folder, or failing that the temporary one.
-std::filesystem::path saveRescue(const Snapshot& checkpoint);
+std::filesystem::path saveRescue(const Scene& scene);
 
 }  // namespace scree

@@ -10,7 +10,7 @@
 
 namespace scree::test {
 
-bool dropFile(const std::string& display, unsigned long window, const std::string& path) {
+bool dropFiles(const std::string& display, unsigned long window, const std::vector<std::string>& paths) {
     const std::unique_ptr<Display, int (*)(Display*)> connection(XOpenDisplay(display.c_str()), XCloseDisplay);
     Display* x = connection.get();
     if (x == nullptr) {
@@ -32,11 +32,14 @@ bool dropFile(const std::string& display, unsigned long window, const std::strin
     send("XdndPosition", {0, 0, CurrentTime, atom("XdndActionCopy")});
     send("XdndDrop", {0, CurrentTime});
 
-    std::string uris = "file://";
-    for (const char letter : path) {
-        uris += letter == '%' ? "%25" : std::string(1, letter);
+    std::string uris;
+    for (const std::string& path : paths) {
+        uris += "file://";
+        for (const char letter : path) {
+            uris += letter == '%' ? "%25" : std::string(1, letter);
+        }
+        uris += "\r\n";
     }
-    uris += "\r\n";
     return eventually([&] {
         XEvent event{};
         if (XPending(x) > 0) {

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace scree::test {
 
-/// Drops a file on a window as a file manager does, by the XDND protocol. False if the window did not take it.
-bool dropFile(const std::string& display, unsigned long window, const std::string& path);
+/// Drops files on a window as a file manager does, by the XDND protocol. False if the window did not take them.
+bool dropFiles(const std::string& display, unsigned long window, const std::vector<std::string>& paths);
 
 }  // namespace scree::test

@@ -2,69 +2,69 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+
 #include "tests/support/eventually.h"
 #include "tests/support/process.h"
 
 namespace scree::test {
 
-/// A real window on a display of the test's own, or on the one that SCREE_TEST_DISPLAY names.
+/// What the sandbox wrote after its last frame, as app/sandbox/window/ui_report.h describes it.
+struct ReportedUi {
+    struct Rectangle {
+        float left = 0, top = 0, right = 0, bottom = 0;
+
+        friend bool operator==(const Rectangle&, const Rectangle&) = default;
+    };
+
+    std::uint64_t frames = 0, inputs = 0, step = 0, commandsWaiting = 0;
+    std::map<std::string, Rectangle> widgets;
+};
+
+/// A real window on a display of the test's own, or on the one that SCREE_TEST_DISPLAY names. Each input returns once
+/// the sandbox has reported that it was handled, so no test depends on how fast frames come.
 class Window : public testing::Test {
 protected:
-    void SetUp() override {
-        if (const char* given = std::getenv("SCREE_TEST_DISPLAY")) {
-            display_ = std::string("DISPLAY=") + given;
-            return;
-        }
-        server_ = std::make_unique<Process>(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0",
-                                                                     "1280x800x24", "-nolisten", "tcp", "-noreset"});
-        ASSERT_TRUE(eventually([&] { return server_->outSoFar().ends_with('\n'); })) << server_->errSoFar();
-        display_ = "DISPLAY=:" + std::to_string(std::stoi(server_->outSoFar()));
-    }
+    void SetUp() override;
 
-    [[nodiscard]] std::vector<std::string> sandbox(const std::vector<std::string>& arguments) const {
-        return screeCommand(arguments,
-                            {"-C", workingFolder.path(), display_, "XDG_CONFIG_HOME=" + workingFolder.path().string()});
-    }
+    [[nodiscard]] std::vector<std::string> sandbox(const std::vector<std::string>& arguments) const;
+    /// Waits for the title to name the scene, and gives the window the keyboard.
+    bool awaitScene(const std::string& name);
+    Outcome quit(Process& process) const;
 
-    Outcome xdotool(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), {"env", display_, "xdotool"});
-        return Process(arguments).wait();
-    }
+    [[nodiscard]] ReportedUi ui() const;
+    /// A widget's name is "PANEL/LABEL", with the id in place of a title or a label that has one.
+    [[nodiscard]] bool awaitWidget(const std::string& name) const;
+    void awaitSteps(std::uint64_t count) const;
+    /// Waits until the worker has done what it was asked, and the window shows the result.
+    void settle() const;
 
-    /// The title names the scene once it has loaded.
-    bool awaitScene(const std::string& name) {
-        return eventually([&] {
-            window_ = xdotool({"search", "--name", "^Scree - " + name + "$"}).out;
-            window_ = window_.substr(0, window_.find('\n'));
-            return !window_.empty();
-        });
-    }
-
-    void pointAt(int x, int y) const {
-        xdotool({"mousemove", "--window", window_, std::to_string(x), std::to_string(y)});
-    }
-    void resize(int width, int height) const {
-        xdotool({"windowsize", window_, std::to_string(width), std::to_string(height)});
-    }
-
-    /// Dear ImGui reads the pointer once a frame, and a software renderer's frames are slow.
-    void click(int x, int y) const {
-        pointAt(x, y);
-        xdotool(
-            {"windowfocus", window_, "sleep", "0.7", "mousedown", "1", "sleep", "0.7", "mouseup", "1", "sleep", "0.7"});
-    }
-
-    Outcome quit(Process& process) const {
-        xdotool({"key", "ctrl+q"});
-        return process.wait();
-    }
-
-    [[nodiscard]] std::string display() const { return display_.substr(display_.find('=') + 1); }
-    [[nodiscard]] unsigned long window() const { return std::stoul(window_); }
+    void pointAt(int x, int y) const;
+    void mouseDown() const { send({"mousedown", "1"}); }
+    void mouseUp() const { send({"mouseup", "1"}); }
+    /// Clicks wherever the pointer is.
+    void click() const;
+    /// Clicks a widget, this share of the way from its left edge.
+    void click(const std::string& name, float across = 0.5F) const;
+    /// A shortcut, as xdotool names it.
+    void press(const std::string& key) const { send({"key", key}); }
+    /// Types into the field that has the keyboard, and presses Enter.
+    void enter(const std::string& text) const;
+    void resize(int width, int height) const;
+    /// Drops the files together.
+    void drop(const std::vector<std::string>& paths) const;
 
     ScratchFolder workingFolder;
 
 private:
+    Outcome xdotool(std::vector<std::string> arguments) const;
+    /// Runs xdotool for a key press or a change of the left button, and waits for all that follows from it.
+    void send(const std::vector<std::string>& arguments) const;
+    void awaitFrames(std::uint64_t count) const;
+    /// Throws if the report never comes to satisfy the condition, since the rest of the test would wait in vain too.
+    void await(const std::string& what, const std::function<bool(const ReportedUi&)>& holds) const;
+
+    ScratchFolder reportFolder_;
     std::unique_ptr<Process> server_;
     std::string display_;
     std::string window_;

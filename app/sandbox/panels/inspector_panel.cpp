@@ -36,9 +36,9 @@ void drawMotion(UiState& ui, InspectedBody& seen) {
 void drawMaterial(UiState& ui, InspectedBody& seen) {
     BodyDef& body = seen.body;
     heading("Material");
-    if (ImGui::BeginCombo("Preset", "choose...")) {
+    if (beginCombo("Preset", "choose...")) {
         for (const Substance& substance : kSubstances) {
-            if (ImGui::Selectable(substance.name)) {
+            if (option(substance.name)) {
                 ui.session.editBody(
                     seen.id,
                     [&substance](BodyDef& changed) {
@@ -51,16 +51,16 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
         ImGui::EndCombo();
     }
     if (body.motion == Motion::Dynamic) {
-        const bool weighed = ImGui::SliderFloat("Mass", &seen.mass, 0.01F, 1e7F, "%.2f kg", kWideRange);
+        const bool weighed = slider("Mass", &seen.mass, 0.01F, 1e7F, "%.2f kg", kWideRange);
         body.mass = weighed ? std::optional(seen.mass) : body.mass;
         send(ui, seen, weighed, &BodyDef::mass);
     }
-    send(ui, seen, ImGui::SliderFloat("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp),
-         &BodyDef::friction);
-    send(ui, seen, ImGui::SliderFloat("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
+    send(ui, seen, slider("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp), &BodyDef::friction);
+    send(ui, seen, slider("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
          &BodyDef::restitution);
     send(ui, seen,
-         choose("Finish", body.finish, std::array{"satin", "matte", "glossy", "metal", "Phong", "brushed (Ward)"}),
+         choose("Finish", body.finish,
+                std::array{"satin", "matte", "glossy", "metal", "Phong", "brushed (Ward)", "outline"}),
          &BodyDef::finish);
     Vec3 rgb = channelsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
     const bool painted = ImGui::ColorEdit3("Colour", &rgb.x, ImGuiColorEditFlags_DisplayHex);
@@ -68,20 +68,22 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
     send(ui, seen, painted, &BodyDef::colour);
 }
 
-void drawContacts(UiState& ui, const InspectedBody& seen) {
+/// Returns the other body of a contact that was clicked.
+std::optional<BodyId> drawContacts(const InspectedBody& seen) {
     constexpr std::size_t kMostListed = 8;
     heading(fmt::format("Contacts: {}", seen.contacts.size()));
     std::vector<ContactInfo> contacts = seen.contacts;
     std::ranges::stable_sort(contacts, std::greater{}, &ContactInfo::force);
     for (std::size_t i = 0; i < std::min(contacts.size(), kMostListed); ++i) {
         const BodyId other = contacts[i].bodyA == seen.id ? contacts[i].bodyB : contacts[i].bodyA;
-        if (listItem(fmt::format("body {}", other.index), std::to_string(i))) {
-            ui.session.selections.put(other);
+        if (listItem(fmt::format("body {}", other.index), i)) {
+            return other;
         }
         const std::string force = grouped(std::llround(contacts[i].force)) + " N";
         alignRight(ImGui::CalcTextSize(force.c_str()).x + 1);
         hint(force);
     }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -95,25 +97,31 @@ bool drawInspector(UiState& ui) {
                                           kMotionNames.at(static_cast<std::size_t>(seen.body.motion)),
                                           kShapeNames.at(static_cast<std::size_t>(seen.body.shape.type)));
     bool isOpen = true;
+    std::optional<BodyId> toSelect;
     if (beginPanel(title.c_str(), {1, 0}, em(kPipelinePanelEms), 0, &isOpen)) {
+        if (!seen.body.name.empty()) {
+            // The name is not in the title, which Dear ImGui would read for an id.
+            wrappedText(seen.body.name);
+            nameLastWidget(seen.body.name);
+        }
         ImGui::PushItemWidth(-em(4.5F));
-        ImGui::Checkbox("Follow (G)", &ui.following);
+        checkbox("Follow (G)", &ui.following);
         ImGui::SameLine();
         if (seen.body.motion == Motion::Dynamic) {
-            send(ui, seen, ImGui::Checkbox("Frozen", &seen.body.frozen), &BodyDef::frozen);
+            send(ui, seen, checkbox("Frozen", &seen.body.frozen), &BodyDef::frozen);
             ImGui::SameLine();
         }
-        if (ImGui::Button("Remove", {-1, 0})) {
+        if (button("Remove", {-1, 0})) {
             ui.session.act(RemoveBody{seen.id});
         }
         drawMotion(ui, seen);
         drawMaterial(ui, seen);
-        drawContacts(ui, seen);
+        toSelect = drawContacts(seen);
         ImGui::PopItemWidth();
     }
     ImGui::End();
-    if (!isOpen) {
-        ui.select({});
+    if (!isOpen || toSelect) {
+        ui.select(toSelect);
     }
     return true;
 }

@@ -13,7 +13,7 @@ namespace scree {
 namespace {
 
 template <bool UiState::*Flag>
-void flip(UiState& ui) {
+void toggleFlag(UiState& ui) {
     ui.*Flag = !(ui.*Flag);
 }
 
@@ -23,10 +23,12 @@ void removeSelected(UiState& ui) {
     }
 }
 
-void backOut(UiState& ui) {
+void cancelAll(UiState& ui) {
     ui.showHelp = false;
     ui.fileTask.reset();
-    ui.scenery.reset();
+    if (!ui.sceneries.empty()) {
+        ui.sceneries.pop_front();
+    }
     ui.tool = Tool::Grab;
     ui.select({});
     ui.session.cancel();
@@ -41,32 +43,32 @@ constexpr std::array kShortcuts = std::to_array<Shortcut>({
     {{GLFW_KEY_R, false}, "R", "Start the scene again", [](UiState& ui) { ui.session.reset(); }},
     {{GLFW_KEY_B, false}, "B", "Spawn bodies", [](UiState& ui) { ui.spawn(); }},
     {{GLFW_KEY_DELETE, false}, "Delete", "Remove the selected body", removeSelected},
-    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, cancel", backOut},
+    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, cancel", cancelAll},
     {{GLFW_KEY_F, false}, "F", "Frame the scene", [](UiState& ui) { ui.frameScene(); }},
     {{GLFW_KEY_HOME, false}, "Home", "Frame all bodies", [](UiState& ui) { ui.session.measureExtent(); }},
     {{GLFW_KEY_C, false},
      "C",
      "Orbit or fly camera",
      [](UiState& ui) { ui.preferences.flyCamera = !ui.preferences.flyCamera; }},
-    {{GLFW_KEY_G, false}, "G", "Follow the selected body", flip<&UiState::following>},
+    {{GLFW_KEY_G, false}, "G", "Follow the selected body", toggleFlag<&UiState::following>},
     {{GLFW_KEY_V, false},
      "V",
      "Next colouring",
      [](UiState& ui) { ui.setGauge(static_cast<Gauge>((static_cast<int>(ui.gauge) + 1) % 5)); }},
     {{GLFW_KEY_X, false}, "X", "Cutting plane", [](UiState& ui) { ui.toggleCut(); }},
     {{GLFW_KEY_O, false}, "O", "Stream overlap", [](UiState& ui) { ui.toggle(&PipelineSwitches::overlap); }},
-    {{GLFW_KEY_T, false}, "T", "Timeline", flip<&UiState::showTimeline>},
-    {{GLFW_KEY_K, false}, "K", "Kernel table", flip<&UiState::showKernels>},
-    {{GLFW_KEY_H, false}, "H", "Hide the panels", flip<&UiState::showPanels>},
+    {{GLFW_KEY_T, false}, "T", "Timeline", toggleFlag<&UiState::showTimeline>},
+    {{GLFW_KEY_K, false}, "K", "Kernel table", toggleFlag<&UiState::showKernels>},
+    {{GLFW_KEY_H, false}, "H", "Hide the panels", toggleFlag<&UiState::showPanels>},
     {{GLFW_KEY_O, true}, "Ctrl+O", "Open a file", [](UiState& ui) { ui.fileTask = FileTask::Open; }},
     {{GLFW_KEY_S, true}, "Ctrl+S", "Save the world", [](UiState& ui) { ui.fileTask = FileTask::Save; }},
     {{GLFW_KEY_R, true},
      "Ctrl+R",
      "Save a recording here",
      [](UiState& ui) { ui.session.saveRecording(datedPath("scree-recording", ".scree")); }},
-    {{GLFW_KEY_F12, false}, "F12", "Screenshot", flip<&UiState::wantsScreenshot>},
-    {{GLFW_KEY_F10, false}, "F10", "Start or stop a video", flip<&UiState::wantsVideo>},
-    {{GLFW_KEY_F1, false}, "F1", "This sheet", flip<&UiState::showHelp>},
+    {{GLFW_KEY_F12, false}, "F12", "Screenshot", toggleFlag<&UiState::wantsScreenshot>},
+    {{GLFW_KEY_F10, false}, "F10", "Start or stop a video", toggleFlag<&UiState::wantsVideo>},
+    {{GLFW_KEY_F1, false}, "F1", "This sheet", toggleFlag<&UiState::showHelp>},
 });
 
 void fly(UiState& ui, const Window& window, float seconds) {

@@ -9,15 +9,15 @@ namespace scree {
 
 struct Shortcut {
     KeyPress press;
-    const char* keys;  ///< As the shortcut sheet has it.
+    const char* keys;  ///< As the help window shows them.
     const char* meaning;
     void (*act)(UiState&);
 };
 
-/// All but the digits, which choose the tools in order.
+/// Every shortcut but the digits, which choose the tools in order.
 std::span<const Shortcut> shortcuts();
 
-/// The keys, where no panel wants them. `seconds` is the length of the last frame.
+/// Acts on the keys, unless a text field has them. `seconds` is the length of the last frame.
 void applyKeys(UiState& ui, Window& window, const Input& input, float seconds);
 
 bool pressedEnter(const Input& input);

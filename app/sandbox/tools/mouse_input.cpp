@@ -13,14 +13,15 @@ void MouseInput::apply(UiState& ui, const Input& input) {
         if (click.isPress && isOverScene && !inUse_) {
             inUse_ = ui.tool;
             pressedAt_ = click.pixel;
-            hasMoved_ = orbits_ = false;
+            hasMoved_ = false;
+            ++gesture_;
             send(ui, ToolEvent::Phase::Begin, click.pixel);
         } else if (!click.isPress && inUse_) {
             send(ui, ToolEvent::Phase::End, click.pixel);
             inUse_.reset();
         }
     }
-    orbits_ = ui.session.missedGrabs.take().value_or(orbits_);
+    orbits_ = ui.missedGrab == gesture_;
     if (inUse_ && !orbits_) {
         send(ui, ToolEvent::Phase::Hold, input.pointer);
     }
@@ -49,7 +50,7 @@ void MouseInput::send(UiState& ui, ToolEvent::Phase phase, glm::vec2 pixel) {
     constexpr float kDragThresholdPixels = 3;
     hasMoved_ = hasMoved_ || glm::distance(pixel, pressedAt_) > kDragThresholdPixels;
     ui.session.useTool({phase, inUse_.value_or(Tool::Grab), ui.rayThrough(pixel), ui.viewport.cut, hasMoved_,
-                        ui.reach(), ui.power(), ui.spawnOrder});
+                        ui.reach(), ui.power(), ui.spawnOrder, gesture_});
 }
 
 void MouseInput::appendGuides(const UiState& ui, std::vector<Line>& lines) const {

@@ -11,10 +11,10 @@ public:
     /// Call once Dear ImGui has begun the frame, and so knows whether the pointer is over a panel.
     void apply(UiState& ui, const Input& input);
 
-    /// The ray to ask about, while the tool has a reach to show.
+    /// The ray under the pointer, while the tool is one whose reach is drawn.
     [[nodiscard]] const std::optional<Ray>& hover() const { return hover_; }
     [[nodiscard]] bool isDragging() const { return inUse_ == Tool::Grab && hasMoved_ && !orbits_; }
-    /// Where the tool would act, the fields and the cutting plane.
+    /// Lines that show the tool's reach, the grab's spring, the fields and the cutting plane.
     void appendGuides(const UiState& ui, std::vector<Line>& lines) const;
 
 private:
@@ -24,7 +24,8 @@ private:
     std::optional<Tool> inUse_;
     glm::vec2 pressedAt_{0};
     bool hasMoved_ = false;
-    bool orbits_ = false;  ///< The grab found nothing to drag.
+    bool orbits_ = false;  ///< The grab found nothing to drag, so the drag turns the camera.
+    std::uint64_t gesture_ = 0;
     std::optional<Ray> hover_;
 };
 

@@ -19,11 +19,12 @@ void drawTools(UiState& ui) {
     }
 }
 
-/// The slider shows metres, and the preference keeps their ratio to what suits the scene.
-void drawScaled(const char* id, const char* format, float usual, float& ratio) {
+/// The slider shows the value itself. The preference keeps its ratio to the scene's default, so that it suits any
+/// scene.
+void drawScaled(const char* id, const char* format, float byDefault, float& ratio) {
     ImGui::SetNextItemWidth(em(8));
-    if (float value = usual * ratio; ImGui::SliderFloat(id, &value, 0.1F * usual, 8 * usual, format, kWideRange)) {
-        ratio = value / usual;
+    if (float value = byDefault * ratio; slider(id, &value, 0.1F * byDefault, 8 * byDefault, format, kWideRange)) {
+        ratio = value / byDefault;
     }
     ImGui::SameLine();
 }
@@ -54,11 +55,11 @@ void drawToolOptions(UiState& ui) {
 void drawScrubber(UiState& ui) {
     const SessionState& sessionState = ui.sessionState;
     const std::uint64_t last = std::max(sessionState.lastStep, sessionState.firstStep + 1);
-    // While the world runs, the steps in flight are not the past.
+    // While the world runs, its status lags behind the queued steps, which must not look like a rewind.
     std::uint64_t step = ui.status.pacing.paused ? ui.status.step : last;
     const auto secondsIn = [&](std::uint64_t steps) { return static_cast<double>(steps) * ui.status.physics.timestep; };
     std::string label = fmt::format("{:.1f} s", secondsIn(ui.status.step));
-    label += ui.wantsVideo ? "   filming (F10 stops)"
+    label += ui.wantsVideo ? "   recording video (F10 stops)"
                            : (step < sessionState.lastStep
                                   ? fmt::format("   {:.1f} s back", secondsIn(sessionState.lastStep - step))
                                   : "");
@@ -67,6 +68,7 @@ void drawScrubber(UiState& ui) {
                             ImGuiSliderFlags_NoInput)) {
         ui.seek(step);
     }
+    nameLastWidget("time");
     tooltip(fmt::format("Drag to rewind; playing or acting goes on from there.\n{:.0f} s are kept, in {} MB.",
                         secondsIn(last - sessionState.firstStep), sessionState.historyBytes / 1'000'000));
     const ImVec2 low = ImGui::GetItemRectMin();
@@ -81,22 +83,22 @@ void drawScrubber(UiState& ui) {
 }
 
 void drawTime(UiState& ui) {
-    const auto button = [](const char* label, std::string_view help) {
-        const bool pressed = ImGui::Button(label, {em(3.7F), 0});
+    const auto timeButton = [](const char* label, std::string_view help) {
+        const bool pressed = button(label, {em(3.7F), 0});
         tooltip(help);
         ImGui::SameLine();
         return pressed;
     };
-    if (button(ui.status.pacing.paused ? "Play###pause" : "Pause###pause", "Space")) {
+    if (timeButton(ui.status.pacing.paused ? "Play###pause" : "Pause###pause", "Space")) {
         ui.setPaused(!ui.status.pacing.paused);
     }
-    if (button("Step", "One step (N)")) {
+    if (timeButton("Step", "One step (N)")) {
         ui.singleStep();
     }
-    if (button("Undo", "Back to before your last action (Ctrl+Z)")) {
+    if (timeButton("Undo", "Back to before your last action (Ctrl+Z)")) {
         ui.session.undo();
     }
-    if (button("Reset", "Back to the scene's start (R)")) {
+    if (timeButton("Reset", "Back to the scene's start (R)")) {
         ui.session.reset();
     }
     drawScrubber(ui);

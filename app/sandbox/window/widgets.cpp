@@ -6,6 +6,15 @@
 #include <utility>
 
 namespace scree {
+namespace {
+
+/// Names the widget that was just drawn, and passes its result on.
+bool reported(const char* label, bool result) {
+    nameLastWidget(idOfLabel(label));
+    return result;
+}
+
+}  // namespace
 
 bool beginPanel(const char* title, ImVec2 anchor, float width, float indent, bool* open) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
@@ -13,6 +22,7 @@ bool beginPanel(const char* title, ImVec2 anchor, float width, float indent, boo
     const ImVec2 room{screen.x - 2 * margin, std::max(screen.y - 3 * margin - em(kBarEms), em(2))};
     ImGui::SetNextWindowPos({margin + indent + anchor.x * room.x, margin + anchor.y * room.y}, ImGuiCond_Always,
                             anchor);
+    nameCurrentPanel(title);
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room.y});
     return ImGui::Begin(
         title, open, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
@@ -22,6 +32,7 @@ bool beginBar(const char* name) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x / 2, screen.y - em(kMarginEms)}, ImGuiCond_Always, {0.5F, 1});
     ImGui::SetNextWindowSize({std::clamp(screen.x - 2 * em(kMarginEms), em(4), em(52)), em(kBarEms)});
+    nameCurrentPanel(name);
     return ImGui::Begin(name, nullptr,
                         ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
 }
@@ -31,20 +42,46 @@ float shareOfRow(std::size_t items) {
     return (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(items) - gap;
 }
 
+bool button(const char* label, ImVec2 size) {
+    return reported(label, ImGui::Button(label, size));
+}
+
+bool checkbox(const char* label, bool* value) {
+    return reported(label, ImGui::Checkbox(label, value));
+}
+
+bool radioButton(const char* label, bool isActive) {
+    return reported(label, ImGui::RadioButton(label, isActive));
+}
+
+bool slider(const char* label, float* value, float least, float most, const char* format, ImGuiSliderFlags flags) {
+    return reported(label, ImGui::SliderFloat(label, value, least, most, format, flags));
+}
+
+bool beginCombo(const char* label, const char* preview) {
+    // Once the list is open, the last item is its window, and no longer the box that opened it.
+    return ImGui::BeginCombo(label, preview) || reported(label, false);
+}
+
+bool option(const char* label, bool isSelected) {
+    return reported(label, ImGui::Selectable(label, isSelected));
+}
+
 bool accentButton(const char* label, ImVec2 size, bool isLit) {
     if (isLit) {
         ImGui::PushStyleColor(ImGuiCol_Button, {0.80F, 0.38F, 0.22F, 1});
         ImGui::PushStyleColor(ImGuiCol_ButtonHovered, {0.90F, 0.46F, 0.28F, 1});
     }
-    const bool pressed = ImGui::Button(label, size);
+    const bool pressed = button(label, size);
     ImGui::PopStyleColor(isLit ? 2 : 0);
     return pressed;
 }
 
-bool listItem(std::string_view words, const std::string& id, bool isSelected, ImGuiSelectableFlags flags) {
-    ImGui::PushID(id.c_str());
+bool listItem(std::string_view words, std::size_t place, bool isSelected, ImGuiSelectableFlags flags) {
+    ImGui::PushID(static_cast<int>(place));
     const ImVec2 corner = ImGui::GetCursorPos();
     const bool clicked = ImGui::Selectable("", isSelected, flags);
+    nameLastWidget(words);
     ImGui::SetCursorPos(corner);
     text(words);
     ImGui::PopID();
@@ -52,7 +89,7 @@ bool listItem(std::string_view words, const std::string& id, bool isSelected, Im
 }
 
 bool continuesGesture() {
-    // Dear ImGui is not reentrant, so neither need this be.
+    // There is one mouse and one Dear ImGui context, so one static is enough.
     static double lastPress = -1;
     const double press = ImGui::GetIO().MouseClickedTime[ImGuiMouseButton_Left];
     return std::exchange(lastPress, press) == press;
@@ -62,11 +99,15 @@ void text(std::string_view words) {
     ImGui::TextUnformatted(words.data(), words.data() + words.size());
 }
 
-void hint(std::string_view words) {
-    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+void wrappedText(std::string_view words) {
     ImGui::PushTextWrapPos();
     text(words);
     ImGui::PopTextWrapPos();
+}
+
+void hint(std::string_view words) {
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+    wrappedText(words);
     ImGui::PopStyleColor();
 }
 

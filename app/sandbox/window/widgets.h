@@ -1,5 +1,9 @@
 #pragma once
 
+// The sandbox's layout and its widgets, which put themselves in the UiReport. Dear ImGui reads a `const char*` label
+// for an id, and a format for numbers, so those must be the program's own. A user's text, such as the name of a file or
+// a body, goes only where a std::string_view is taken.
+
 #include <imgui.h>
 
 #include <cstdint>
@@ -7,6 +11,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "app/sandbox/window/ui_report.h"
 
 namespace scree {
 
@@ -37,19 +43,33 @@ inline constexpr ImGuiSliderFlags kWideRange = ImGuiSliderFlags_Logarithmic | Im
 /// The width of each of that many items that fill what is left of a row.
 float shareOfRow(std::size_t items);
 
-/// In the accent colour while `isLit`.
+// These return true when they are pressed or changed.
+bool button(const char* label, ImVec2 size = {0, 0});
+/// A button in the accent colour while `isLit`.
 bool accentButton(const char* label, ImVec2 size, bool isLit = true);
+bool checkbox(const char* label, bool* value);
+bool radioButton(const char* label, bool isActive);
+bool slider(const char* label, float* value, float least, float most, const char* format, ImGuiSliderFlags flags = 0);
+/// A line to click on. Its id is its place in the list, since two lines may read the same.
+bool listItem(std::string_view words, std::size_t place, bool isSelected = false, ImGuiSelectableFlags flags = 0);
 
-/// A line to click on. `words` may be a user's, and so is not read for an id.
-bool listItem(std::string_view words, const std::string& id, bool isSelected = false, ImGuiSelectableFlags flags = 0);
+/// A drop-down list. If it returns true, draw its options and call ImGui::EndCombo().
+bool beginCombo(const char* label, const char* preview);
+bool option(const char* label, bool isSelected = false);
 
-/// A list to choose from, for an enumeration or an index.
+/// A drop-down list of the values of an enumeration or an index.
 template <class Choice>
 bool choose(const char* label, Choice& choice, std::span<const char* const> names) {
-    auto index = static_cast<int>(choice);
-    const bool changed = ImGui::Combo(label, &index, names.data(), static_cast<int>(names.size()));
-    choice = static_cast<Choice>(index);
-    return changed;
+    const auto before = static_cast<std::size_t>(choice);
+    if (beginCombo(label, before < names.size() ? names[before] : "")) {
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (option(names[i], i == before)) {
+                choice = static_cast<Choice>(i);
+            }
+        }
+        ImGui::EndCombo();
+    }
+    return static_cast<std::size_t>(choice) != before;
 }
 
 template <class Table>
@@ -62,11 +82,12 @@ std::vector<const char*> namesOf(const Table& table) {
     return names;
 }
 
-/// Call when the last item has changed: whether it changed before in the same drag, so that one undo takes back all.
+/// Call when a widget has changed. True if it already changed during this drag, so that one undo takes back the drag.
 bool continuesGesture();
 
-// Text here is never a format string.
 void text(std::string_view words);
+void wrappedText(std::string_view words);
+/// Dim and wrapped.
 void hint(std::string_view words);
 void tooltip(std::string_view words);
 void heading(std::string_view words);

@@ -11,7 +11,7 @@
 namespace scree {
 namespace {
 
-[[noreturn]] void giveUp(const std::string& what) {
+[[noreturn]] void failToOpen(const std::string& what) {
     const char* reason = nullptr;
     glfwGetError(&reason);
     const std::string message =
@@ -20,7 +20,7 @@ namespace {
     throw Error(message);
 }
 
-/// GLFW names keys by their place on a US keyboard.
+/// GLFW names keys by their place on a US keyboard. Shortcuts follow the letter that is printed on the key.
 int keyAsLabelled(int key, int scancode) {
     const char* label = glfwGetKeyName(key, scancode);
     return label != nullptr && label[0] >= 'a' && label[0] <= 'z' ? GLFW_KEY_A + (label[0] - 'a') : key;
@@ -30,7 +30,7 @@ int keyAsLabelled(int key, int scancode) {
 
 Window::Window(glm::ivec2 size, Visibility visibility) {
     if (glfwInit() == GLFW_FALSE) {
-        giveUp("cannot open a display");
+        failToOpen("cannot open a display");
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
@@ -40,11 +40,11 @@ Window::Window(glm::ivec2 size, Visibility visibility) {
     glfwWindowHint(GLFW_VISIBLE, visibility == Visibility::Shown ? GLFW_TRUE : GLFW_FALSE);
     window_ = glfwCreateWindow(size.x, size.y, "Scree", nullptr, nullptr);
     if (window_ == nullptr) {
-        giveUp("cannot open a window with OpenGL 4.5");
+        failToOpen("cannot open a window with OpenGL 4.5");
     }
     glfwMakeContextCurrent(window_);
     if (gladLoadGL(glfwGetProcAddress) == 0) {
-        giveUp("cannot load the functions of OpenGL 4.5");
+        failToOpen("cannot load the functions of OpenGL 4.5");
     }
     glfwGetFramebufferSize(window_, &size_.x, &size_.y);
     glfwGetWindowSize(window_, &windowSize_.x, &windowSize_.y);
@@ -96,8 +96,8 @@ Window::~Window() {
 }
 
 Input Window::poll() {
-    constexpr double kNapSeconds = 0.05;
-    size().x > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(kNapSeconds);
+    constexpr double kMinimisedWaitSeconds = 0.05;
+    size().x > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(kMinimisedWaitSeconds);
     input_.pointer = pointer_;
     return std::exchange(input_, {});
 }

@@ -21,7 +21,7 @@ struct Click {
     glm::vec2 pixel;
 };
 
-/// What the user did since the last look. It comes from callbacks, so a tap within one slow frame is kept.
+/// What the user did since the last poll. It comes from callbacks, so a tap within one slow frame is kept.
 struct Input {
     std::vector<KeyPress> presses;
     std::vector<Click> clicks;
@@ -51,7 +51,7 @@ public:
     void close();
 
     [[nodiscard]] bool isClosing() const;
-    /// A key by its place on the keyboard.
+    /// Whether a key is down. It is named by its place on a US keyboard, whatever the layout.
     [[nodiscard]] bool holds(int key) const;
     /// In pixels; zero while minimised.
     [[nodiscard]] glm::ivec2 size() const { return minimised_ || size_.x <= 0 || size_.y <= 0 ? glm::ivec2(0) : size_; }

@@ -2,8 +2,6 @@
 #include "app/cli/divergence.h"
 #include "app/profiling/timings.h"
 #include "app/sandbox/frame_blend.h"
-#include "app/session/session_client.h"
-#include "tests/support/eventually.h"
 #include "tests/support/worlds.h"
 
 namespace scree::test {
@@ -57,28 +55,6 @@ TEST(FrameBlend, PlaysAStepOverItsTimestepOrItsOwnLongerTime) {
     EXPECT_NEAR(blend.at({.step = 1, .publishedAt = start}, status, start + 5ms), 0.25, 1e-4);
     EXPECT_EQ(blend.at({.step = 1, .publishedAt = start + 80ms}, status, start + 81ms), 1);
     EXPECT_NEAR(blend.at({.step = 2, .publishedAt = start + 100ms}, status, start + 150ms), 0.5, 1e-4);
-}
-
-SCREE_ON_EACH_BACKEND(Directing);
-
-TEST_P(Directing, AddsAboveResetsAndCompares) {
-    SessionClient session(def());
-    const auto settle = [&] { return eventually([&] { return !session.worker().status().busy; }); };
-    std::vector<BodyState> bodies;
-    session.replace([] { return makeStacks(1, 3); });
-    session.add([] { return makeStacks(1, 2); });
-    session.worker().post([&](World& world) { bodies = world.readBodies(); });
-    ASSERT_TRUE(settle());
-    ASSERT_EQ(bodies.size(), 6);
-    EXPECT_GT(bodies[4].position.y, 3.5);
-
-    session.compare(0, 10);
-    session.reset();
-    ASSERT_TRUE(settle());
-    EXPECT_EQ(session.worker().status().bodies, 4);
-    const Comparison comparison = session.comparisons[0].take().value_or(Comparison{});
-    EXPECT_EQ(comparison.on.hash.size(), 16);
-    EXPECT_EQ(comparison.on.hash, comparison.off.hash);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include "app/sandbox/preferences.h"
 #include "scenes/model/playback.h"
-#include "tests/support/file_drop.h"
 #include "tests/support/window_fixture.h"
 #include "tests/support/worlds.h"
 
@@ -15,18 +14,18 @@ namespace {
 class Tools : public Window {
 protected:
     /// One large box, which the camera puts in the middle of the window.
-    void open() {
+    void open(const std::string& motion = "dynamic") {
         const std::string scene =
             workingFolder.write("box.json", R"({"bodies": [{"shape": {"type": "plane"}, "motion": "static"},
-            {"shape": {"type": "box", "half_extents": [1, 1, 1]}, "position": [0, 1, 0]}]})");
+            {"shape": {"type": "box", "half_extents": [1, 1, 1]}, "position": [0, 1, 0],
+            "name": "100%s%n###box", "motion": ")" +
+                                                motion + "\"}]}");
         process = std::make_unique<Process>(
             sandbox({scene, "--size", "640x480", "--ui-scale", "0.6", "--record", workingFolder / "a.scree"}));
         ASSERT_TRUE(awaitScene("box.json")) << process->errSoFar();
+        awaitSteps(1);
         pointAt(kX, kY);
     }
-
-    void press(const std::string& key) const { xdotool({"key", key, "sleep", "0.3"}); }
-    void tap() const { xdotool({"mousedown", "1", "sleep", "0.1", "mouseup", "1", "sleep", "0.3"}); }
 
     /// Quits, and plays the recording into `world`.
     void finish() {
@@ -68,14 +67,14 @@ protected:
 
 TEST_F(Tools, ADragAndAnExplosionReplayToTheSameHash) {
     open();
-    xdotool({"sleep", "0.3", "mousedown", "1", "sleep", "0.3"});
+    mouseDown();
     for (int move = 1; move <= 4; ++move) {
         pointAt(kX + 25 * move, kY - 10 * move);
-        xdotool({"sleep", "0.25"});
+        awaitSteps(15);
     }
-    xdotool({"mouseup", "1"});
+    mouseUp();
     press("3");
-    tap();
+    click();
     finish();
     EXPECT_GE(done<SetGrab>().size(), 2);
     EXPECT_FALSE(done<SetGrab>().back().grab);
@@ -90,7 +89,7 @@ TEST_F(Tools, EachDoesItsWork) {
     open();
     for (const char* key : {"6", "7", "5", "4", "2", "8", "9", "0"}) {
         press(key);
-        tap();
+        click();
     }
     press("b");
     finish();
@@ -109,9 +108,9 @@ TEST_F(Tools, EachDoesItsWork) {
 
 TEST_F(Tools, TheInspectorEditsTheBodyThatWasClicked) {
     open();
-    xdotool({"sleep", "0.3"});
-    tap();
-    click(519, 34);
+    click();
+    EXPECT_TRUE(awaitWidget("inspector/100%s%n###box"));
+    click("inspector/Frozen");
     pointAt(kX, kY);
     press("Delete");
     finish();
@@ -123,11 +122,11 @@ TEST_F(Tools, TheInspectorEditsTheBodyThatWasClicked) {
 TEST_F(Tools, RewindAndUndoBringBackWhatWasErased) {
     open();
     press("5");
-    xdotool({"sleep", "1"});
-    tap();
+    awaitSteps(60);
+    click();
     press("ctrl+z");
-    tap();
-    click(244, 458);
+    click();
+    click("Tools/time", 0.01F);
     finish();
     EXPECT_EQ(report.field("paused"), "true");
     EXPECT_EQ(report.number("bodies"), 2);
@@ -137,13 +136,13 @@ TEST_F(Tools, RewindAndUndoBringBackWhatWasErased) {
 
 TEST_F(Tools, ADroppedFileOpensAndABrokenOneChangesNothing) {
     open();
-    ASSERT_TRUE(dropFile(display(), window(), workingFolder.write("100%s.json", R"({"bodies": [{"shape": 5}]})")));
+    drop({workingFolder.write("100%s.json", R"({"bodies": [{"shape": 5}]})")});
     ASSERT_TRUE(eventually([&] { return process->errSoFar().find("body 0") != std::string::npos; }));
     ASSERT_TRUE(awaitScene("box.json"));
-    ASSERT_TRUE(dropFile(display(), window(), dataFile("playground.gltf")));
+    drop({dataFile("playground.gltf")});
     ASSERT_TRUE(awaitScene("playground.gltf")) << process->errSoFar();
-    ASSERT_TRUE(dropFile(display(), window(), dataFile("pyramid.obj")));
-    click(320, 243);
+    drop({dataFile("pyramid.obj")});
+    click("A file without physics/spawn");
     finish();
     ASSERT_EQ(done<AddBodies>().size(), 1);
     EXPECT_EQ(done<AddBodies>()[0].bodies.back().model->triangles.size(), 18);
@@ -151,13 +150,55 @@ TEST_F(Tools, ADroppedFileOpensAndABrokenOneChangesNothing) {
                 testing::Contains(testing::EndsWith("playground.gltf")));
 }
 
+TEST_F(Tools, EachOfTwoModelsDroppedTogetherIsAskedAbout) {
+    open();
+    drop({dataFile("pyramid.obj"), workingFolder.write("triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")});
+    click("A file without physics/Scenery for this world");
+    click("A file without physics/Scenery for this world");
+    finish();
+    ASSERT_EQ(done<AddBodies>().size(), 2);
+    EXPECT_EQ(done<AddBodies>()[0].bodies.at(0).model->triangles.size(), 18);
+    EXPECT_EQ(done<AddBodies>()[1].bodies.at(0).model->triangles.size(), 3);
+    EXPECT_EQ(loadPreferences(workingFolder / "scree/settings.json").recentFiles.size(), 2);
+}
+
+TEST_F(Tools, ABodyMadeAnOutlineCanBeSelectedAgain) {
+    open("kinematic");
+    click();
+    click("inspector/Finish", 0.3F);
+    click("inspector/outline");
+    press("Escape");
+    EXPECT_FALSE(ui().widgets.contains("inspector/Remove"));
+    pointAt(kX, kY);
+    click();
+    click("inspector/Remove");
+    finish();
+    ASSERT_EQ(done<ChangeBody>().size(), 1);
+    EXPECT_EQ(done<ChangeBody>()[0].body.finish, Finish::Outline);
+    EXPECT_EQ(world.bodyCount(), 1);
+}
+
+TEST_F(Tools, FilesWhoseNamesLookLikeOneWidgetIdAreToldApart) {
+    const std::string scene = R"({"bodies": [{"shape": {"type": "sphere", "radius": 1}}]})";
+    for (const char* name : {"a%n###x.json", "b%n###x.json"}) {
+        writeFile(workingFolder / name, scene);
+    }
+    open();
+    press("ctrl+o");
+    click("files/b%n###x.json");
+    click("files/Open");
+    EXPECT_TRUE(awaitScene("b%n###x.json")) << process->errSoFar();
+    finish();
+    EXPECT_EQ(world.bodyCount(), 1);
+}
+
 TEST_F(Tools, KeysSaveAPictureAVideoAndTheWorld) {
     open();
     for (const char* key : {"F12", "F10", "v", "x", "F10", "c", "ctrl+s"}) {
         press(key);
     }
-    xdotool({"sleep", "0.7", "type", "--delay", "100", "kept"});
-    xdotool({"sleep", "0.4", "keydown", "Return", "sleep", "0.5", "keyup", "Return"});
+    ASSERT_TRUE(awaitWidget("files/name"));
+    enter("kept");
     finish();
     const bool hasFfmpeg = Process({"env", "ffmpeg", "-version"}).wait().status == 0;
     EXPECT_EQ(filesEndingIn(".mp4"), hasFfmpeg ? 1 : 0);

@@ -7,14 +7,16 @@
 namespace scree::test {
 namespace {
 
-using namespace std::chrono_literals;
-
 TEST_F(Window, SpawnsSixtyFourThousandBoxesAndTogglesOverlap) {
     Process process(sandbox({"--size", "900x600"}));
     ASSERT_TRUE(awaitScene("rain")) << process.errSoFar();
-    click(140, 66);
+    awaitSteps(1);
+    click("Scree/Spawn 64,000 boxes");
     ASSERT_TRUE(awaitScene("pile-64k"));
-    xdotool({"key", "o", "key", "o", "key", "o", "sleep", "3"});
+    for (int i = 0; i < 3; ++i) {
+        press("o");
+    }
+    awaitSteps(1);
     const Outcome outcome = quit(process);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.number("bodies"), 64005);
@@ -25,11 +27,11 @@ TEST_F(Window, SpawnsSixtyFourThousandBoxesAndTogglesOverlap) {
 TEST_F(Window, TheCheckboxTogglesOverlapAndResizingIsSafe) {
     Process process(sandbox({"pyramid-20", "--size", "900x600", "--timeline"}));
     ASSERT_TRUE(awaitScene("pyramid-20")) << process.errSoFar();
-    click(576, 58);
-    xdotool({"key", "space"});
+    awaitSteps(1);
+    click("Pipeline/Stream overlap (O)");
+    press("space");
     for (const int size : {1, 700, 17, 400}) {
         resize(size, size);
-        std::this_thread::sleep_for(200ms);
     }
     pointAt(200, 390);
     const Outcome outcome = quit(process);
@@ -41,9 +43,9 @@ TEST_F(Window, TheCheckboxTogglesOverlapAndResizingIsSafe) {
 TEST_F(Window, SavesACheckpointWhenTheDeviceFailsAndGoesOnOnTheCpu) {
     Process process(sandbox({"pyramid-20", "--size", "600x400", "--fail-at-step", "20"}));
     ASSERT_TRUE(awaitScene("pyramid-20")) << process.errSoFar();
-    ASSERT_TRUE(eventually([&] { return process.errSoFar().find("is saved as") != std::string::npos; }));
-    pointAt(10, 10);
-    xdotool({"key", "Return"});
+    ASSERT_TRUE(awaitWidget("The GPU has failed/Quit")) << process.errSoFar();
+    EXPECT_THAT(process.errSoFar(), testing::HasSubstr("is saved as"));
+    press("Return");
     ASSERT_TRUE(awaitScene("rescued")) << process.errSoFar();
     const Outcome outcome = quit(process);
     ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -3,6 +3,7 @@
 #include <array>
 #include "app/session/inspection.h"
 #include "app/session/scene_merge.h"
+#include "app/session/tool_controller.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 #include "tests/support/shapes.h"
 #include "tests/support/worlds.h"
@@ -52,6 +53,27 @@ protected:
         play(20);
     }
 
+    /// Plays a scene on the CPU up to the world's present step, and returns its hash there.
+    [[nodiscard]] std::string hashOfPlaying(const Scene& scene) const {
+        World other({.backend = BackendChoice::Cpu});
+        Playback playback(other, scene);
+        while (playback.step() < world->stepsTaken()) {
+            playback.beforeStep(other);
+            other.step();
+        }
+        playback.catchUp(other);
+        return other.hash();
+    }
+
+    void expectRecordingToReplay() {
+        const Scene recording = decodeSnapshot(journal.recording(*world), "a");
+        EXPECT_EQ(hashOfPlaying(recording), world->hash());
+        EXPECT_EQ(recording.ending, (Ending{world->stepsTaken(), world->hash()}));
+    }
+
+    /// The rescue, as it comes back from its file.
+    [[nodiscard]] Scene rescued() const { return decodeSnapshot(encodeSnapshot(journal.recover(*world)), "a"); }
+
     static Scene rainyHeap() {
         Scene scene = menagerie();
         addBody(scene, cube(0.6F), {0, 7, 0});
@@ -89,16 +111,54 @@ TEST_P(Journalling, ARecordingReplaysToItsHashOnTheCpu) {
     EXPECT_EQ(journal.lastStep(), 75);
     useTool(Tool::Blast, ToolEvent::Phase::Begin);
 
-    const Scene recording = decodeSnapshot(journal.recording(*world), "a");
-    World other({.backend = BackendChoice::Cpu});
-    Playback playback(other, recording);
-    while (playback.step() < recording.ending.value_or(Ending{}).step) {
-        playback.beforeStep(other);
-        other.step();
+    expectRecordingToReplay();
+}
+
+TEST_P(Journalling, ATrimmedLogStillRewindsAndRecords) {
+    constexpr std::size_t kLogBytes = 16 * sizeof(Cue);
+    begin(rainyHeap(), {.interval = 25, .logBytes = kLogBytes});
+    for (int i = 0; i < 70; ++i) {
+        journal.act(*world, Blast{{{0, 0, 0}, 3}, 0.2F});
+        EXPECT_LE(journal.logBytes(), kLogBytes + sizeof(Cue));
+        play(1);
     }
-    playback.catchUp(other);
-    EXPECT_EQ(other.hash(), world->hash());
-    EXPECT_EQ(recording.ending.value_or(Ending{}).hash, world->hash());
+    EXPECT_GT(journal.originStep(), 50);
+    EXPECT_EQ(journal.firstStep(), journal.originStep());
+    expectRecordingToReplay();
+    EXPECT_TRUE(journal.undo(*world));
+    journal.seek(*world, 0);
+    EXPECT_EQ(world->hash(), hashes.at(journal.originStep()));
+    play(12);
+    expectRecordingToReplay();
+}
+
+TEST_P(Journalling, ARescueGoesOnWithTheEmittersTheScriptAndTheActionsSinceItsCheckpoint) {
+    begin(rainyHeap());
+    play(30);
+    useTool(Tool::Blast, ToolEvent::Phase::Begin);
+    play(5);
+    useTool(Tool::Pour, ToolEvent::Phase::Begin, 4, 4);
+    play(3);
+    const Scene rescue = rescued();
+    EXPECT_EQ(rescue.snapshot->step, 25);
+    play(32);
+    EXPECT_EQ(hashOfPlaying(rescue), world->hash());
+}
+
+TEST_P(Journalling, ARescueHoldsTheEditsMadeWhilePaused) {
+    begin(rainyHeap());
+    play(33);
+    journal.setPaused(true);
+    journal.act(*world, AddBodies{{{.position = {-5, 6, 5}}}});
+    journal.act(*world, RemoveBody{world->bodyIds()[5]});
+    const Scene rescue = rescued();
+    EXPECT_EQ(rescue.snapshot->step, 33);
+    World opened({.backend = BackendChoice::Cpu});
+    resetWorld(opened, rescue);
+    EXPECT_EQ(opened.bodyIds(), world->bodyIds());
+    EXPECT_EQ(opened.hash(), world->hash());
+    play(37);
+    EXPECT_EQ(hashOfPlaying(rescue), world->hash());
 }
 
 TEST_P(Journalling, UndoTakesBackWholeGestures) {
@@ -119,9 +179,9 @@ TEST_P(Journalling, UndoTakesBackWholeGestures) {
 }
 
 TEST_P(Journalling, ItKeepsTheLeastSecondsWithinItsBytes) {
-    begin(smallHeap(), {.bytes = 300'000, .leastSeconds = 4, .interval = 5});
+    begin(smallHeap(), {.checkpointBytes = 300'000, .leastSeconds = 4, .interval = 5});
     play(600);
-    EXPECT_LE(journal.bytes(), 300'000);
+    EXPECT_LE(journal.checkpointBytes(), 300'000);
     EXPECT_GT(journal.firstStep(), 0);
     EXPECT_GE(journal.lastStep() - journal.firstStep(), 240);
     journal.seek(*world, 0);
@@ -135,21 +195,39 @@ TEST_P(Journalling, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
                              {.shape = cube(1), .motion = Motion::Static, .position = {0, 9, 0}, .colour = kGlass}})});
     const auto clickedIndex = [&] {
         useTool(Tool::Grab, ToolEvent::Phase::Begin);
-        return useTool(Tool::Grab, ToolEvent::Phase::End).selection.value_or(std::nullopt).value_or(BodyId{}).index;
+        return useTool(Tool::Grab, ToolEvent::Phase::End).clicked.value_or(BodyId{}).index;
     };
     EXPECT_EQ(clickedIndex(), 2);
     cut = CuttingPlane{kAlongY, 3};
     EXPECT_EQ(clickedIndex(), 1);
-    EXPECT_TRUE(useTool(Tool::Grab, ToolEvent::Phase::Begin, 8).missed);
+    EXPECT_TRUE(useTool(Tool::Grab, ToolEvent::Phase::Begin, 8).grabMissed);
     EXPECT_TRUE(journal.gestureSteps().empty());
 
     play(20);
-    const Inspection inspection = inspect(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
+    const Inspection inspection = inspectWorld(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
     EXPECT_EQ(inspection.inspected.value_or(InspectedBody{}).mass, 1000);
     EXPECT_EQ(inspection.lines.size(), 2 + 3 * 12);  // A contact's point and normal, and three boxes.
 }
 
-TEST_P(Journalling, NewcomersAreLiftedOnlyOverWhatIsUnderThem) {
+TEST_P(Journalling, AClickSelectsAnOutlineOrGlassOnlyWithNoBodyBehindIt) {
+    const ShapeDef slab = ShapeDef::box({3, 0.1F, 3});
+    begin({.bodies =
+               onGround({{.position = {0, 0.5F, 0}},
+                         {.shape = slab, .motion = Motion::Static, .position = {0, 9, 0}, .finish = Finish::Outline},
+                         {.shape = slab, .motion = Motion::Static, .position = {10, 9, 0}, .colour = kGlass},
+                         {.position = {20, 9, 0}, .finish = Finish::Outline},
+                         {ShapeDef::box({1, 10, 10}), Motion::Static, {30, 10, 0}}})});
+    for (const auto& [x, expected] :
+         {std::pair(0.0F, 1U), {2.0F, 2U}, {10.0F, 3U}, {20.0F, 4U}, {30.0F, 5U}, {40.0F, kNone}}) {
+        const Pick picked = pick(*world, {{x, 30, 0}}, {});
+        EXPECT_EQ(bodyToSelect(*world, picked).value_or(kNoBody).index, expected) << x;
+    }
+    EXPECT_NEAR(pick(*world, {{2, 30, 0}}, {}).solid.value_or(RayHit{}).distance, 30, 0.01F)
+        << "tools reach the ground";
+    EXPECT_FALSE(useTool(Tool::Grab, ToolEvent::Phase::Begin, 20).grabMissed) << "a dynamic outline can be dragged";
+}
+
+TEST_P(Journalling, AddedBodiesAreLiftedOnlyOverWhatIsUnderThem) {
     begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
     for (const auto& [x, expected] : {std::pair(0.0F, 10.37F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
         std::vector<BodyDef> bodies{{.position = {x, 0.5F, 0}}};

@@ -11,10 +11,11 @@ namespace {
 class Instances : public testing::Test {
 protected:
     /// A body at a place given along the camera's right, up and forward.
-    void add(ShapeType shape, Vec3 seen, Vec3 core = Vec3(0.5F), Motion motion = Motion::Dynamic) {
+    void add(ShapeType shape, Vec3 seen, Finish finish = Finish::Satin, u32 colour = 0) {
         const Transform transform{toFloat3(view.eye + view.camera.toWorld(seen))};
         const bool isBox = shape == ShapeType::Box;
-        bodies.push_back({transform, transform, isBox ? toFloat3(core) : Float3{}, isBox ? 0 : 0.5F, 0, shape, motion});
+        bodies.push_back({transform, transform, toFloat3(Vec3(isBox ? 0.5F : 0)), isBox ? 0 : 0.5F, colour, shape,
+                          Motion::Dynamic, finish});
     }
 
     std::span<const Instance> batch(Batch which) {
@@ -42,11 +43,26 @@ TEST_F(Instances, AreCulledAndGivenDetailByDistance) {
     add(ShapeType::Box, {11.8F, 0, 30});  // Its centre is out of view, but not all of it.
     add(ShapeType::Box, {-15, 0, 30});
     add(ShapeType::Box, {0, 0, -500});
-    add(ShapeType::Box, {0, 0, 30}, {1, 20, 20}, Motion::Static);
+    for (const ShapeType shape : {ShapeType::Box, ShapeType::Capsule, ShapeType::Plane}) {
+        add(shape, {0, 0, 30}, Finish::Outline);
+    }
+    add(ShapeType::Box, {0, 0, 30}, Finish::Satin, 0x40FFFFFFU);
+    add(ShapeType::Sphere, {0, 0, 30}, Finish::Satin, 0x40FFFFFFU);
     add(ShapeType::Plane, {0, 0, -500});
-    for (u32 which = 0; which <= kBatches; ++which) {
+    for (u32 which = 0; which <= kCulledSlot; ++which) {
         EXPECT_EQ(batch(static_cast<Batch>(which)).size(), 1) << "batch " << which;
     }
+}
+
+TEST_F(Instances, OfATallWallAreSolidUnlessItAsksForAnOutline) {
+    add(ShapeType::Box, {0, 0, 30});
+    bodies[0].coreHalfExtents = {1, 20, 20};
+    bodies[0].motion = Motion::Static;
+    EXPECT_EQ(batch(Batch::Box).size(), 1);
+    bodies[0].finish = Finish::Outline;
+    bodies[0].colour = 0x80123456U;
+    ASSERT_EQ(batch(Batch::BoxOutline).size(), 1);
+    EXPECT_EQ(batch(Batch::BoxOutline)[0].colour & (kIsSelected | 0xFFFFFFU), 0x123456U);
 }
 
 TEST_F(Instances, InterpolateAlongTheShorterTurn) {

@@ -23,7 +23,7 @@ struct TaskLabels {
 constexpr std::array<TaskLabels, 4> kTaskLabels{{
     {"Open###files", "Open", "", "Scenes, snapshots, recordings, glTF, OBJ and STL."},
     {"Save the world###files", "Save", ".scree", "A .scree snapshot goes on bit for bit. A .json scene can be edited."},
-    {"Save a recording###files", "Save", ".scree", "It plays from the scene's start to now, to the same hash."},
+    {"Save a recording###files", "Save", ".scree", "It replays what you have done, to the same hash."},
     {"Bake the motion###files", "Bake", ".glb", "A .glb animation for Blender, or a .npy array for numpy."},
 }};
 
@@ -41,17 +41,17 @@ void FileDialog::draw(UiState& ui) {
         return;
     }
     const FileTask task = *ui.fileTask;
-    const TaskLabels& words = kTaskLabels.at(static_cast<std::size_t>(task));
+    const TaskLabels& labels = kTaskLabels.at(static_cast<std::size_t>(task));
     if (isNew) {
         begin(ui, task);
         ImGui::SetNextWindowFocus();
     }
     bool isOpen = true;
-    if (beginPanel(words.title, {0.5F, 0.4F}, em(32), 0, &isOpen)) {
+    if (beginPanel(labels.title, {0.5F, 0.4F}, em(32), 0, &isOpen)) {
         hint(folder_.string());
         bool confirmed = drawListing();
         if (task == FileTask::Bake) {
-            ImGui::SliderFloat("Length", &bakeSeconds_, 0.5F, 600, "%.1f s", kWideRange);
+            slider("Length", &bakeSeconds_, 0.5F, 600, "%.1f s", kWideRange);
             ImGui::SliderInt("Stride", &bakeStride_, 1, 30, "%d steps a frame", ImGuiSliderFlags_AlwaysClamp);
         }
         if (isNew) {
@@ -62,10 +62,11 @@ void FileDialog::draw(UiState& ui) {
             ImGui::InputTextWithHint("##name", "a name or a path", name_.data(), name_.size(),
                                      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) ||
             confirmed;
+        nameLastWidget("name");
         ImGui::SameLine();
         const bool replaces = !warnedOf_.empty() && warnedOf_.filename().stem() == fs::path(name_.data()).stem();
-        confirmed = ImGui::Button(replaces ? "Replace" : words.button, {-1, 0}) || confirmed;
-        hint(replaces ? "That file is there already." : words.help);
+        confirmed = button(replaces ? "Replace" : labels.button, {-1, 0}) || confirmed;
+        hint(replaces ? "That file is there already." : labels.help);
         if (confirmed && name_[0] != 0) {
             submit(ui, task);
         }
@@ -81,7 +82,7 @@ void FileDialog::begin(const UiState& ui, FileTask task) {
     enter(folder_.empty() ? fs::current_path(ignored) : folder_);
     const char* ending = kTaskLabels.at(static_cast<std::size_t>(task)).ending;
     setName(task == FileTask::Open ? ""
-                                   : datedPath(fs::path(ui.framing.name).stem().string(), ending).filename().string());
+                                   : datedPath(fs::path(ui.sceneName).stem().string(), ending).filename().string());
     warnedOf_.clear();
 }
 
@@ -104,8 +105,9 @@ void FileDialog::enter(const fs::path& folder) {
 bool FileDialog::drawListing() {
     std::optional<Entry> clicked;
     ImGui::BeginChild("listing", {0, em(12)}, true);
-    for (const Entry& entry : entries_) {
-        if (listItem(entry.name + (entry.isFolder ? "/" : ""), entry.name, entry.name == name_.data(),
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        const Entry& entry = entries_[i];
+        if (listItem(entry.name + (entry.isFolder ? "/" : ""), i, entry.name == name_.data(),
                      entry.isFolder ? 0 : ImGuiSelectableFlags_AllowDoubleClick)) {
             clicked = entry;
         }
@@ -136,7 +138,7 @@ void FileDialog::submit(UiState& ui, FileTask task) {
         }
     }
     if (task == FileTask::Open) {
-        ui.session.open(path, ui.adding);
+        ui.session.open({path}, ui.loadMode);
     } else if (task == FileTask::Bake) {
         ui.session.bake(path, std::lround(bakeSeconds_ / ui.status.physics.timestep), bakeStride_);
     } else {

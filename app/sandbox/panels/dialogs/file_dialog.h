@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// Asks for the file of the ui's task, and tools the task to the session.
+/// Asks for a path while UiState::fileTask is set, and then sends that task to the session.
 class FileDialog {
 public:
     void draw(UiState& ui);
@@ -28,7 +28,7 @@ private:
     std::filesystem::path folder_;
     std::vector<Entry> entries_;
     std::array<char, 1024> name_{};
-    std::filesystem::path warnedOf_;  ///< A file that the next Save will replace.
+    std::filesystem::path warnedOf_;  ///< A file that exists, and that a second press of Save will replace.
     float bakeSeconds_ = 10;
     int bakeStride_ = 2;
 };

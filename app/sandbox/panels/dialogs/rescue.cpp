@@ -9,11 +9,11 @@ RescueChoice drawRescue(const Rescue& rescue, bool enterPressed) {
     if (beginPanel("The GPU has failed", {0.5F, 0.5F}, em(30))) {
         hint(rescue.outcome);
         ImGui::Spacing();
-        if (ImGui::Button("Go on on the CPU (Enter)")) {
+        if (button("Continue on the CPU (Enter)")) {
             choice = RescueChoice::ContinueOnCpu;
         }
         ImGui::SameLine();
-        if (ImGui::Button("Quit")) {
+        if (button("Quit")) {
             choice = RescueChoice::Quit;
         }
     }

@@ -20,33 +20,33 @@ Scene onItsOwnGround(Scene scene) {
 }  // namespace
 
 void drawSceneryChoice(UiState& ui) {
-    if (!ui.scenery) {
+    if (ui.sceneries.empty()) {
         return;
     }
     bool isOpen = true;
-    Scene& scenery = *ui.scenery;
+    Scene& scenery = ui.sceneries.front();
     if (beginPanel("A file without physics", {0.5F, 0.5F}, em(22), 0, &isOpen)) {
         text(scenery.name);
         hint(grouped(scenery.bodies.at(0).model->triangles.size() / 3) + " triangles. What is it for?");
         const std::uint32_t count = affordableBodies(ui, 64000);
-        if (ImGui::Button("Scenery for a new world", {-1, em(2)})) {
+        if (button("Scenery for a new world", {-1, em(2)})) {
             ui.session.replace(onItsOwnGround(scenery));
             isOpen = false;
         }
-        if (ImGui::Button("Scenery for this world", {-1, em(2)})) {
+        if (button("Scenery for this world", {-1, em(2)})) {
             ui.session.act(AddBodies{scenery.bodies});
             isOpen = false;
         }
-        if (ImGui::Button(("Spawn " + grouped(count) + " of it").c_str(), {-1, em(2)})) {
+        if (button(("Spawn " + grouped(count) + " of it###spawn").c_str(), {-1, em(2)})) {
             ui.spawnOrder = {SpawnShape::Imported, 1, 1, count, Arrangement::Cloud, 0, 1, scenery.bodies.at(0).model};
             ui.spawn();
             isOpen = false;
         }
-        tooltip("Each collides as its convex hull. The Spawn tab, the gun and the brush keep the shape.");
+        tooltip("Each collides as its convex hull. The Spawn tab and the Shoot and Pour tools keep the shape.");
     }
     ImGui::End();
     if (!isOpen) {
-        ui.scenery.reset();
+        ui.sceneries.pop_front();
     }
 }
 

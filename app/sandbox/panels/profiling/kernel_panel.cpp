@@ -52,15 +52,13 @@ void KernelPanel::draw(UiState& ui) {
         return;
     }
     const StepTotals totals = ui.history.totalsOfLast(kRecentSteps);
-    if (totals.profiledSteps > 0 && !std::exchange(asked_, true)) {
+    if (totals.profiledSteps > 0 && !std::exchange(hasRequestedList_, true)) {
         ui.session.listKernels();
     }
-    if (std::optional<std::vector<KernelInfo>> fresh = ui.session.kernels.take()) {
-        kernels_ = std::move(*fresh);
-    }
+
     const float width = std::clamp(middleWidth(), em(12), em(ui.session.worker().onGpu() ? 35 : 19));
     if (beginPanel("Kernels", {0, 0}, width, em(kScenePanelEms + kMarginEms), &ui.showKernels)) {
-        totals.profiledSteps > 0 ? drawTable(totals, kernels_) : hint("Take a step to fill the table.");
+        totals.profiledSteps > 0 ? drawTable(totals, ui.kernels) : hint("Take a step to fill the table.");
     }
     ImGui::End();
 }

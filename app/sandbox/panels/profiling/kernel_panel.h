@@ -4,14 +4,13 @@
 
 namespace scree {
 
-/// Each kernel's time in a step, beside what the compiler gave it.
+/// Each kernel's time in a step, beside its registers, memory and occupancy.
 class KernelPanel {
 public:
     void draw(UiState& ui);
 
 private:
-    std::vector<KernelInfo> kernels_;
-    bool asked_ = false;
+    bool hasRequestedList_ = false;
 };
 
 }  // namespace scree

@@ -11,7 +11,7 @@ constexpr std::size_t kGraphLength = 200;
 
 bool compareButton() {
     alignRight(ImGui::CalcTextSize("Compare").x + 2 * ImGui::GetStyle().FramePadding.x);
-    const bool pressed = ImGui::Button("Compare");
+    const bool pressed = button("Compare");
     tooltip("Run it each way from the present state");
     return pressed;
 }
@@ -59,40 +59,11 @@ void drawCounts(const WorkerStatus& status) {
     tooltip("Steps that were run again after a buffer grew. No contact is dropped.");
 }
 
-}  // namespace
-
-void PipelinePanel::draw(UiState& ui) {
-    transferComparison_.advance(ui);
-    if (beginPanel("Pipeline", {1, 0}, em(kPipelinePanelEms))) {
-        drawSwitch(ui, 0);
-        heading(ui.session.worker().deviceName());
-        drawGraph("Step", ui.history.steps, [](const StepRecord& step) {
-            return step.compute.length() + step.copy.length() - step.hiddenCopy();
-        });
-        drawGraph("Frame", ui.history.frames, [](const FrameRecord& frame) { return frame.milliseconds; });
-        labelledValue("Bodies / awake", grouped(ui.status.bodies) + " / " + grouped(ui.status.counts.awake));
-        ImGui::Checkbox("Timeline (T)", &ui.showTimeline);
-        ImGui::SameLine();
-        ImGui::Checkbox("Kernels (K)", &ui.showKernels);
-        ImGui::SetNextItemOpen(ui.preferences.showAllSwitches);
-        ui.preferences.showAllSwitches = ImGui::CollapsingHeader("More switches and counts");
-        if (ui.preferences.showAllSwitches) {
-            for (std::size_t i = 1; i < kSwitches.size(); ++i) {
-                drawSwitch(ui, i);
-            }
-            drawTransfer(ui);
-            heading("Counts");
-            drawCounts(ui.status);
-        }
-    }
-    ImGui::End();
-}
-
-void PipelinePanel::drawSwitch(UiState& ui, std::size_t index) {
+void drawSwitch(UiState& ui, std::size_t index) {
     const SwitchInfo& info = kSwitches.at(index);
     ImGui::PushID(info.flag);
     bool value = ui.switches.*info.value;
-    if (ImGui::Checkbox(info.label, &value)) {
+    if (checkbox(info.label, &value)) {
         ui.toggle(info.value);
     }
     ImGui::BeginDisabled(!ui.progress.label.empty());
@@ -106,11 +77,7 @@ void PipelinePanel::drawSwitch(UiState& ui, std::size_t index) {
         drawHiddenShare(ui);
     }
 
-    std::optional<Comparison>& comparison = comparisons_.at(index);
-    if (std::optional<Comparison> fresh = ui.session.comparisons.at(index).take()) {
-        comparison = std::move(fresh);
-    }
-    if (comparison) {
+    if (const std::optional<Comparison>& comparison = ui.comparisons.at(index)) {
         const auto& [on, off] = *comparison;
         const double longest = std::max(on.stepMilliseconds, off.stepMilliseconds);
         const float half = shareOfRow(2);
@@ -122,6 +89,36 @@ void PipelinePanel::drawSwitch(UiState& ui, std::size_t index) {
     ImGui::PopID();
 }
 
+}  // namespace
+
+void PipelinePanel::draw(UiState& ui) {
+    transferComparison_.advance(ui);
+    if (beginPanel("Pipeline", {1, 0}, em(kPipelinePanelEms))) {
+        drawSwitch(ui, 0);
+        heading(ui.session.worker().deviceName());
+        drawGraph("Step", ui.history.steps, [](const StepRecord& step) {
+            return step.compute.length() + step.copy.length() - step.hiddenCopy();
+        });
+        drawGraph("Frame", ui.history.frames, [](const FrameRecord& frame) { return frame.milliseconds; });
+        labelledValue("Bodies / awake", grouped(ui.status.bodies) + " / " + grouped(ui.status.counts.awake));
+        checkbox("Timeline (T)", &ui.showTimeline);
+        ImGui::SameLine();
+        checkbox("Kernels (K)", &ui.showKernels);
+        ImGui::SetNextItemOpen(ui.preferences.showAllSwitches);
+        ui.preferences.showAllSwitches = ImGui::CollapsingHeader("More switches and counts");
+        nameLastWidget("More switches and counts");
+        if (ui.preferences.showAllSwitches) {
+            for (std::size_t i = 1; i < kSwitches.size(); ++i) {
+                drawSwitch(ui, i);
+            }
+            drawTransfer(ui);
+            heading("Counts");
+            drawCounts(ui.status);
+        }
+    }
+    ImGui::End();
+}
+
 void PipelinePanel::drawTransfer(UiState& ui) {
     const TransferPath path = ui.transfer.pathFor(ui.wantedPath);
     heading(fmt::format("Transfer: {}", reportName(path)));
@@ -130,10 +127,10 @@ void PipelinePanel::drawTransfer(UiState& ui) {
         return;
     }
     ImGui::BeginDisabled(transferComparison_.isRunning());
-    int choice = static_cast<int>(path);
+
     ImGui::SetNextItemWidth(-em(5.6F));
-    if (ImGui::Combo("##transfer", &choice, kTransferLabels.data(), kTransferLabels.size())) {
-        ui.wantedPath = static_cast<TransferPath>(choice);
+    if (TransferPath choice = path; choose("##transfer", choice, kTransferLabels)) {
+        ui.wantedPath = choice;
     }
     if (compareButton()) {
         transferComparison_.start(ui);

@@ -10,10 +10,8 @@ public:
     void draw(UiState& ui);
 
 private:
-    void drawSwitch(UiState& ui, std::size_t index);
     void drawTransfer(UiState& ui);
 
-    std::array<std::optional<Comparison>, kSwitches.size()> comparisons_;
     TransferComparison transferComparison_;
 };
 

@@ -113,7 +113,8 @@ void exportTrace(UiState& ui, const History& history) {
     }
 }
 
-/// Long enough for two whole steps, in strides that keep the picture from breathing.
+/// Long enough for two whole steps. It is rounded up to a quarter of an octave, so that the scale does not change with
+/// every step.
 double fittingLength(const History& history) {
     std::vector<double> lengths;
     for (std::size_t i = history.steps.size() - 1; i > 0 && lengths.size() < kRecentSteps; --i) {
@@ -139,14 +140,14 @@ void TimelinePanel::draw(UiState& ui) {
 void TimelinePanel::drawToolbar(UiState& ui, const History& shown) {
     const StepTotals totals = shown.totalsOfLast(kRecentSteps);
     bool freeze = frozen_.has_value();
-    ImGui::Checkbox("Freeze", &freeze);
+    checkbox("Freeze", &freeze);
     tooltip("Scroll to zoom. Drag to freeze and pan.");
     ImGui::SameLine();
-    if (ImGui::Button("Fit")) {
+    if (button("Fit")) {
         chosenLength_.reset();
     }
     ImGui::SameLine();
-    if (ImGui::Button("Export")) {
+    if (button("Export")) {
         exportTrace(ui, shown);
     }
     tooltip("Write a trace for Perfetto into the working folder");

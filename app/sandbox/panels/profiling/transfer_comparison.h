@@ -21,7 +21,7 @@ public:
         medians_.clear();
     }
 
-    /// Call once a frame, before the transfer.
+    /// Call once a frame. It notes the time of the last transfer, and chooses the path of the next.
     void advance(UiState& ui) {
         if (!resume_) {
             return;

@@ -6,7 +6,7 @@ namespace scree {
 void drawFilesTab(UiState& ui) {
     const float half = shareOfRow(2);
     const auto offer = [&](const char* label, FileTask task, std::string_view help) {
-        ui.fileTask = ImGui::Button(label, {half, 0}) ? task : ui.fileTask;
+        ui.fileTask = button(label, {half, 0}) ? task : ui.fileTask;
         tooltip(help);
     };
     offer("Open...", FileTask::Open, "A scene, snapshot, recording, glTF, OBJ or STL file (Ctrl+O)");
@@ -16,16 +16,17 @@ void drawFilesTab(UiState& ui) {
           "All that you have done since the scene began. `scree run` replays it.");
     ImGui::SameLine();
     offer("Bake...", FileTask::Bake, "What happens next, as an animation for Blender or an array for numpy");
-    ui.wantsScreenshot = ImGui::Button("Screenshot", {half, 0}) || ui.wantsScreenshot;
+    ui.wantsScreenshot = button("Screenshot", {half, 0}) || ui.wantsScreenshot;
     tooltip("Without the panels, into the working folder (F12)");
     ImGui::SameLine();
-    ui.wantsVideo = ImGui::Button(ui.wantsVideo ? "Stop video###video" : "Video###video", {half, 0}) != ui.wantsVideo;
+    ui.wantsVideo = button(ui.wantsVideo ? "Stop video###video" : "Video###video", {half, 0}) != ui.wantsVideo;
     tooltip("Every step, however slowly it is drawn, into the working folder (F10)");
 
     heading("Recent");
-    for (const std::string& path : ui.preferences.recentFiles) {
-        if (listItem(std::filesystem::path(path).filename().string(), path)) {
-            ui.session.open(path, ui.adding);
+    for (std::size_t i = 0; i < ui.preferences.recentFiles.size(); ++i) {
+        const std::string& path = ui.preferences.recentFiles[i];
+        if (listItem(std::filesystem::path(path).filename().string(), i)) {
+            ui.session.open({path}, ui.loadMode);
         }
         tooltip(path);
     }

@@ -11,9 +11,8 @@
 namespace scree {
 namespace {
 
-void open(UiState& ui, const CatalogueEntry& entry, const SceneOptions& options) {
-    const SessionClient::SceneSource source = [&entry, options] { return entry.make(options); };
-    ui.adding ? ui.session.add(source, std::string(entry.name)) : ui.session.replace(source, std::string(entry.name));
+void loadEntry(UiState& ui, const CatalogueEntry& entry, const SceneOptions& options) {
+    ui.session.load([&entry, options] { return entry.make(options); }, ui.loadMode, std::string(entry.name));
 }
 
 /// The name and the count, over a line of description.
@@ -26,6 +25,7 @@ bool drawEntry(const CatalogueEntry& entry, std::uint32_t count, bool isCurrent)
     const float small = em(0.85F);
     const float aboutHeight = ImGui::GetFont()->CalcTextSizeA(small, width, width, about.c_str()).y;
     const bool clicked = ImGui::Selectable(name.c_str(), isCurrent, 0, {0, em(1.15F) + aboutHeight});
+    nameLastWidget(name);
     const ImU32 dim = ImGui::GetColorU32(ImGuiCol_TextDisabled);
     ImGui::GetWindowDrawList()->AddText({corner.x + width - ImGui::CalcTextSize(number.c_str()).x, corner.y}, dim,
                                         number.c_str());
@@ -51,10 +51,12 @@ Scene openingScene(const UiState& ui, std::uint64_t seed) {
 void ScenePanel::draw(UiState& ui) {
     if (beginPanel("Scree", {0, 0}, em(kScenePanelEms))) {
         if (accentButton("Spawn 64,000 boxes", {-1, em(2.5F)})) {
-            open(ui, *findBuiltIn("pile-64k"), {});
+            loadEntry(ui, *findBuiltIn("pile-64k"), {});
         }
         const auto tab = [&](const char* name, const auto& drawContents) {
-            if (ImGui::BeginTabItem(name)) {
+            const bool isShown = ImGui::BeginTabItem(name);
+            nameLastWidget(name);
+            if (isShown) {
                 ImGui::PushItemWidth(-em(5));
                 drawContents(ui);
                 ImGui::PopItemWidth();
@@ -62,7 +64,7 @@ void ScenePanel::draw(UiState& ui) {
             }
         };
         if (ImGui::BeginTabBar("tabs")) {
-            tab("Scenes", [this](UiState& shared) { drawCatalogue(shared); });
+            tab("Scenes", [this](UiState& state) { drawCatalogue(state); });
             tab("Spawn", drawSpawnTab);
             tab("World", drawWorldTab);
             tab("View", drawViewTab);
@@ -74,10 +76,10 @@ void ScenePanel::draw(UiState& ui) {
 }
 
 void ScenePanel::drawCatalogue(UiState& ui) {
-    choose("##adding", ui.adding, std::array{"Replace the world", "Add to the world"});
+    choose("##mode", ui.loadMode, std::array{"Replace the world", "Add to the world"});
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
-    ImGui::SliderFloat("##scale", &scale_, 0.05F, 20, "%.2f x", kWideRange);
+    slider("##scale", &scale_, 0.05F, 20, "%.2f x", kWideRange);
     tooltip("Scales the number of bodies in the scenes that can be scaled");
     ImGui::BeginChild("catalogue", {0, std::clamp(ImGui::GetIO().DisplaySize.y - em(19.5F), em(5), em(27))});
     SceneGroup group = SceneGroup::Showcase;
@@ -88,8 +90,8 @@ void ScenePanel::drawCatalogue(UiState& ui) {
         const auto scaled =
             static_cast<std::uint32_t>(scale_ * static_cast<float>(affordableBodies(ui, entry.bodyCount)));
         const std::uint32_t count = group == SceneGroup::Showcase ? scaled : entry.bodyCount;
-        if (drawEntry(entry, count, ui.framing.name == entry.name)) {
-            open(ui, entry, {1 + (ui.adding ? ++additions_ : 0), count});
+        if (drawEntry(entry, count, ui.sceneName == entry.name)) {
+            loadEntry(ui, entry, {1 + (ui.loadMode == LoadMode::Add ? ++additions_ : 0), count});
         }
     }
     ImGui::EndChild();

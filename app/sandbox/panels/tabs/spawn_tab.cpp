@@ -28,11 +28,11 @@ void drawSpawnTab(UiState& ui) {
     ImGui::SliderScalar("Count", ImGuiDataType_U32, &order.count, &kFewest, &kMost, "%u", kWideRange);
     tooltip("Ctrl+click to type");
     ImGui::InputScalar("Seed", ImGuiDataType_U32, &order.seed, &kFewest);
-    if (ImGui::Button(("Spawn " + grouped(order.count) + " (B)###spawn").c_str(), {-1, em(2)})) {
+    if (button(("Spawn " + grouped(order.count) + " (B)###spawn").c_str(), {-1, em(2)})) {
         ui.spawn();
     }
     tooltip("Over the middle of the view, and above what is there");
-    if (ImGui::Button("Clear the world", {-1, 0})) {
+    if (button("Clear the world", {-1, 0})) {
         ui.session.replace(
             {.name = "empty", .bodies = {{ShapeDef::plane(), Motion::Static}}, .camera = CameraDef{{0, 4, 0}, 20}});
     }

@@ -10,7 +10,7 @@ void drawWorldTab(UiState& ui);
 void drawViewTab(UiState& ui);
 void drawFilesTab(UiState& ui);
 
-/// The shape and the material, which the gun and the brush share with the spawn tab.
+/// The shape and the material, which the Shoot and Pour tools share with the spawn tab.
 void drawShapeChoice(SpawnOrder& order, const char* label);
 void drawSubstanceChoice(SpawnOrder& order, const char* label);
 

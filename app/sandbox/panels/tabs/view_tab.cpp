@@ -28,8 +28,7 @@ void drawColouring(UiState& ui) {
     }
     if (ui.gauge == Gauge::Speed || ui.gauge == Gauge::ContactForce) {
         const bool isSpeed = ui.gauge == Gauge::Speed;
-        ImGui::SliderFloat("Scale", &ui.viewport.fullScale, 0.1F, 5000, isSpeed ? "%.1f m/s" : "%.0f weights",
-                           kWideRange);
+        slider("Scale", &ui.viewport.fullScale, 0.1F, 5000, isSpeed ? "%.1f m/s" : "%.0f weights", kWideRange);
         drawLegend(ui, "0", isSpeed ? "fast" : "pressed hard", ui.viewport.fullScale);
     } else if (ui.gauge == Gauge::Sleep) {
         drawLegend(ui, "moving", ui.status.physics.sleep ? "asleep" : "sleep is off", 1.5F);
@@ -37,36 +36,36 @@ void drawColouring(UiState& ui) {
 }
 
 void drawCut(UiState& ui) {
-    if (bool isOn = ui.viewport.cut.has_value(); ImGui::Checkbox("Cutting plane (X)", &isOn)) {
+    if (bool isOn = ui.viewport.cut.has_value(); checkbox("Cutting plane (X)", &isOn)) {
         ui.toggleCut();
     }
     if (std::optional<CuttingPlane>& cut = ui.viewport.cut) {
         for (const auto& [name, axis] : {std::pair("X", Vec3{1, 0, 0}), {"Y", Vec3{0, 1, 0}}, {"Z", Vec3{0, 0, 1}}}) {
-            if (ImGui::RadioButton(name, dot(cut->normal, axis) != 0)) {
+            if (radioButton(name, dot(cut->normal, axis) != 0)) {
                 cut->normal = axis * signOf(-dot(axis, ui.viewport.camera.forward()));
                 cut->offset = dot(cut->normal, ui.viewport.camera.target());
             }
             ImGui::SameLine();
         }
-        if (ImGui::Button("Flip")) {
+        if (button("Flip")) {
             *cut = {-cut->normal, -cut->offset};
         }
         const float middle = dot(cut->normal, ui.framing.centre);
-        ImGui::SliderFloat("Place", &cut->offset, middle - ui.framing.radius, middle + ui.framing.radius, "%.1f m");
+        slider("Place", &cut->offset, middle - ui.framing.radius, middle + ui.framing.radius, "%.1f m");
     }
 }
 
 void drawOverlays(Overlays& overlays) {
     heading("Overlays");
-    ImGui::Checkbox("Contacts", &overlays.contacts);
+    checkbox("Contacts", &overlays.contacts);
     tooltip("Points and normals near the middle of the view, brighter with their force");
     ImGui::SameLine(em(7.5F));
-    ImGui::Checkbox("Solver colours", &overlays.solverColours);
+    checkbox("Solver colours", &overlays.solverColours);
     tooltip("Contacts of one colour share no body, and are solved at once");
-    ImGui::Checkbox("Bounds", &overlays.bounds);
+    checkbox("Bounds", &overlays.bounds);
     tooltip("Everywhere that a body can be in the next step");
     ImGui::SameLine(em(7.5F));
-    ImGui::Checkbox("Grid cells", &overlays.cells);
+    checkbox("Grid cells", &overlays.cells);
     tooltip("The cells that those bounds enter");
 }
 
@@ -82,12 +81,12 @@ void drawViewTab(UiState& ui) {
     heading("Camera");
     choose("Kind (C)", ui.preferences.flyCamera, std::array{"orbit", "fly"});
     tooltip("Right-drag turns it. W, A, S, D, Q and E move it.");
-    if (ImGui::Button("Frame scene", {shareOfRow(2), 0})) {
+    if (button("Frame scene", {shareOfRow(2), 0})) {
         ui.frameScene();
     }
     tooltip("F");
     ImGui::SameLine();
-    if (ImGui::Button("Frame all", {-1, 0})) {
+    if (button("Frame all", {-1, 0})) {
         ui.session.measureExtent();
     }
     tooltip("Every moving body (Home)");

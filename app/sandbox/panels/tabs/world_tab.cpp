@@ -16,7 +16,7 @@ void drawPhysics(UiState& ui) {
     send(ImGui::DragFloat3("Gravity", &physics.gravity.x, 0.05F, -100, 100, "%.1f", ImGuiSliderFlags_AlwaysClamp));
     tooltip("Metres a second squared, along X, Y and Z");
     for (const auto& [name, pull] : {std::pair("Earth", -9.81F), {"Moon", -1.62F}, {"None", 0.0F}}) {
-        const bool pressed = ImGui::Button(name);
+        const bool pressed = button(name);
         physics.gravity = pressed ? Float3{0, pull, 0} : physics.gravity;
         send(pressed);
         ImGui::SameLine();
@@ -25,22 +25,22 @@ void drawPhysics(UiState& ui) {
     send(ImGui::SliderScalar("Quality", ImGuiDataType_U32, &physics.substeps, &kFewest, &kMaxSubsteps, "%u substeps",
                              ImGuiSliderFlags_AlwaysClamp));
     tooltip("Twice the substeps make contacts and joints four times as stiff");
-    send(ImGui::Checkbox("Sleep", &physics.sleep));
+    send(checkbox("Sleep", &physics.sleep));
     tooltip("Let bodies at rest drop out of the work");
 }
 
 void drawPacing(UiState& ui) {
     heading("Pace");
     Pacing& pacing = ui.status.pacing;
-    bool changed = ImGui::SliderFloat("Time", &pacing.timeScale, 0.05F, 8, "%.2f x", kWideRange);
+    bool changed = slider("Time", &pacing.timeScale, 0.05F, 8, "%.2f x", kWideRange);
     tooltip("Slow motion and fast forward. The result is the same.");
     float percent = 100 * pacing.budget;
-    if (ImGui::SliderFloat("Budget", &percent, 5, 100, "%.0f%%", ImGuiSliderFlags_AlwaysClamp)) {
+    if (slider("Budget", &percent, 5, 100, "%.0f%%", ImGuiSliderFlags_AlwaysClamp)) {
         pacing.budget = percent / 100;
         changed = true;
     }
     tooltip("The most of the time that physics may take");
-    changed = ImGui::Checkbox("Flat out", &pacing.flatOut) || changed;
+    changed = checkbox("Flat out", &pacing.flatOut) || changed;
     tooltip("Step as fast as possible, not in real time");
     if (changed) {
         ui.applyPacing();
@@ -56,12 +56,11 @@ void drawFields(UiState& ui) {
     for (std::size_t i = 0; i < fields.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));
         const std::string format = std::string(kFieldNames.at(static_cast<std::size_t>(fields[i].type))) + " %.0f";
-        if (ImGui::SliderFloat("##strength", &fields[i].strength, -100, 100, format.c_str(),
-                               ImGuiSliderFlags_AlwaysClamp)) {
+        if (slider("##strength", &fields[i].strength, -100, 100, format.c_str(), ImGuiSliderFlags_AlwaysClamp)) {
             ui.session.act(SetFields{fields}, continuesGesture());
         }
         ImGui::SameLine();
-        if (ImGui::Button("Remove")) {
+        if (button("Remove")) {
             fields.erase(fields.begin() + static_cast<std::ptrdiff_t>(i));
             ui.session.act(SetFields{fields});
         }
@@ -73,7 +72,7 @@ void drawFields(UiState& ui) {
 
 void drawWorldTab(UiState& ui) {
     drawPhysics(ui);
-    if (ImGui::Button("Release all frozen bodies", {-1, 0})) {
+    if (button("Release all frozen bodies", {-1, 0})) {
         ui.session.act(FreezeWithin{{{}, 1e12F}, false});
     }
     drawPacing(ui);

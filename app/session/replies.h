@@ -1,0 +1,103 @@
+#pragma once
+
+// Everything that a Session tells the render thread.
+
+#include <mutex>
+#include <variant>
+
+#include "app/bench/comparison.h"
+#include "app/session/camera_framing.h"
+#include "app/session/inspection.h"
+
+namespace scree {
+
+// ---- Events. Each one arrives, in the order in which it was sent.
+
+/// A message for the user.
+struct Notice {
+    std::string text;
+    bool isError = false;
+    double madeAt = nowMilliseconds();
+};
+
+/// A scene has replaced the world.
+struct SceneStarted {
+    std::string name;
+    CameraFraming framing;
+};
+
+/// A file was opened or saved, and so belongs in the list of recent files.
+struct FileUsed {
+    std::string path;
+};
+
+/// A file without physics was opened. The user has to say what it is for.
+struct SceneryOpened {
+    Scene scene;
+};
+
+/// A click landed on this body, or on none.
+struct BodyClicked {
+    std::optional<BodyId> body;
+};
+
+/// The grab tool was pressed on nothing that can be dragged.
+struct GrabMissed {
+    std::uint64_t gesture = 0;  ///< As in ToolEvent.
+};
+
+/// The box around all moving bodies.
+struct ExtentMeasured {
+    Bounds bounds;
+};
+
+struct SwitchCompared {
+    std::size_t index = 0;  ///< In kSwitches.
+    Comparison comparison;
+};
+
+struct KernelsListed {
+    std::vector<KernelInfo> kernels;
+};
+
+/// What was recovered after the GPU failed.
+struct Rescue {
+    Scene scene;
+    std::string outcome;  ///< Where it was saved, or why it was not.
+};
+
+// ---- State. Only the newest of each type matters. Inspection is state too.
+
+/// How far the present command has got. The label is empty when there is nothing to show.
+struct Progress {
+    std::string label;
+    float share = 0;
+    bool canCancel = false;
+    double begunAt = nowMilliseconds();
+};
+
+/// What the panels show of the session, beyond WorkerStatus.
+struct SessionState {
+    std::uint64_t firstStep = 0, lastStep = 0;  ///< The range that a seek can reach.
+    std::vector<std::uint64_t> gestureSteps;
+    std::size_t historyBytes = 0;
+    std::vector<FieldDef> fields;
+};
+
+using Reply = std::variant<Notice, SceneStarted, FileUsed, SceneryOpened, BodyClicked, GrabMissed, ExtentMeasured,
+                           SwitchCompared, KernelsListed, Rescue, Progress, SessionState, Inspection>;
+
+/// Carries replies from the worker to the render thread. A state drops the waiting one of its own type, so that the
+/// queue stays short however many steps pass between two frames.
+class ReplyChannel {
+public:
+    void send(Reply reply);
+    /// All that has been sent since the last call, oldest first.
+    std::vector<Reply> receive();
+
+private:
+    std::mutex mutex_;
+    std::vector<Reply> waiting_;
+};
+
+}  // namespace scree

@@ -1,0 +1,182 @@
+#include "app/session/session.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "app/session/scene_merge.h"
+#include "app/session/scope_exit.h"
+#include "scenes/io/export/bake.h"
+#include "scenes/io/save_scene.h"
+
+namespace scree {
+namespace {
+
+/// Keeps the steps that a seek replays off the screen.
+template <class Seek>
+void withoutPublishing(World& world, const Seek& seek) {
+    const ScopeExit publishAgain([&] { world.setPublishing(true); });
+    world.setPublishing(false);
+    seek();
+}
+
+std::string fullPath(const std::string& path) {
+    return std::filesystem::absolute(path).lexically_normal().string();
+}
+
+}  // namespace
+
+void Session::beforeStep(World& world) {
+    if (world.stepsTaken() == failAtStep_) {
+        world.injectDeviceError();
+    }
+    journal_.beforeStep(world);
+    publishState(world);
+}
+
+void Session::publishState(const World& world) {
+    if (std::exchange(announcedTrims_, journal_.trims()) < journal_.trims()) {
+        replies_.send(Notice{describeLateStart(world)});
+    }
+    replies_.send(SessionState{journal_.firstStep(), journal_.lastStep(), journal_.gestureSteps(),
+                               journal_.checkpointBytes() + journal_.logBytes(), world.fields()});
+}
+
+std::string Session::describeLateStart(const World& world) const {
+    if (journal_.trims() == 0) {
+        return {};
+    }
+    return fmt::format(
+        "The log of actions outgrew {} MB, so a recording now starts from the world as it was at {:.1f} s (step {})",
+        journal_.limits().logBytes / 1'000'000, static_cast<double>(journal_.originStep()) * world.physics().timestep,
+        journal_.originStep());
+}
+
+void Session::load(World& world, Scene scene, LoadMode mode) {
+    replies_.send(Progress{fmt::format("Placing {} bodies", scene.bodies.size()), 0.6F});
+    if (mode == LoadMode::Add) {
+        return add(world, std::move(scene));
+    }
+    journal_.start(world, scene);
+    sceneIds_ = world.bodyIds();
+    if (!scene.note.empty()) {
+        replies_.send(Notice{scene.note});
+    }
+    scene_ = std::move(scene);
+    replies_.send(SceneStarted{scene_.title(), framingOf(scene_)});
+}
+
+void Session::add(World& world, Scene scene) {
+    if (!scene.emitters.empty() && !scene.snapshot) {
+        return journal_.act(world, SetEmitters{scene.emitters});
+    }
+    const std::string name = scene.title();
+    AddBodies added = dynamicPartOf(std::move(scene));
+    if (added.bodies.empty()) {
+        throw InputError(name + " has no dynamic bodies to add to the world; open it by itself");
+    }
+    liftAboveWorld(added.bodies, world);
+    journal_.act(world, added);
+}
+
+bool Session::open(World& world, const std::string& path, LoadMode mode) {
+    Scene scene = loadScene(fullPath(path));
+    const bool hasPhysics = !scene.isScenery;
+    if (hasPhysics) {
+        load(world, std::move(scene), mode);
+    } else {
+        replies_.send(SceneryOpened{std::move(scene)});
+    }
+    replies_.send(FileUsed{fullPath(path)});
+    return hasPhysics;
+}
+
+void Session::reset(World& world) {
+    journal_.start(world, scene_);
+    sceneIds_ = world.bodyIds();
+}
+
+void Session::act(World& world, const Action& action, bool continuesGesture) {
+    journal_.act(world, action, continuesGesture);
+}
+
+void Session::editBody(World& world, BodyId id, const std::function<void(BodyDef&)>& edit, bool continuesGesture) {
+    BodyDef body = world.describeBodies({&id, 1})[0];
+    edit(body);
+    journal_.act(world, ChangeBody{id, body}, continuesGesture);
+}
+
+void Session::useTool(World& world, const ToolEvent& event) {
+    const ToolResult result = tools_.apply(world, journal_, event);
+    if (result.isClick) {
+        replies_.send(BodyClicked{result.clicked});
+    }
+    if (result.grabMissed) {
+        replies_.send(GrabMissed{event.gesture});
+    }
+}
+
+void Session::seek(World& world, std::uint64_t step) {
+    withoutPublishing(world, [&] { journal_.seek(world, step); });
+}
+
+void Session::undo(World& world) {
+    withoutPublishing(world, [&] {
+        replies_.send(Notice{journal_.undo(world) ? "Undone" : "There is nothing recent enough to undo"});
+    });
+}
+
+void Session::save(World& world, const std::string& path) {
+    OutputFile file(path);
+    saveScene(file,
+              captureScene(world.snapshot(), scene_, journal_.playback().emitters(), journal_.playback().cuesLeft()));
+    replies_.send(Notice{"Saved " + fullPath(path)});
+    replies_.send(FileUsed{fullPath(path)});
+}
+
+void Session::saveRecording(World& world, const std::string& path) {
+    writeFile(path, journal_.recording(world, scene_));
+    const std::string lateStart = describeLateStart(world);
+    replies_.send(Notice{"Saved the recording " + fullPath(path) + (lateStart.empty() ? "" : ". " + lateStart)});
+    replies_.send(FileUsed{fullPath(path)});
+}
+
+void Session::bake(World& world, const std::string& path, std::uint64_t steps, std::uint64_t stride,
+                   const std::atomic<bool>& cancelled) {
+    const ScopeExit restoreSwitches([&, switches = world.switches()] { world.setSwitches(switches); });
+    std::vector<std::uint32_t> labels = scene_.labels;
+    for (std::uint32_t index = 0; index < labels.size(); ++index) {
+        // A body that reuses the index of a removed one must not inherit its label.
+        labels[index] = world.contains(sceneIds_.at(index)) ? labels[index] : index;
+    }
+    Bake baking(path, world, steps, stride, labels);
+    for (std::uint64_t step = 0; step < steps; ++step) {
+        if (cancelled) {
+            return replies_.send(Notice{"The bake was cancelled"});
+        }
+        replies_.send(Progress{"Baking", static_cast<float>(step) / static_cast<float>(steps), true});
+        journal_.beforeStep(world);
+        world.enqueueStep();
+    }
+    const std::string warning = baking.finish();
+    replies_.send(Notice{"Baked " + fullPath(path) + (warning.empty() ? "" : "; " + warning)});
+}
+
+void Session::rescue(const World& world) {
+    Scene scene = journal_.recover(world, scene_);
+    scene.name = "rescued";
+    std::string outcome = fmt::format("The world as it was at step {}", scene.snapshot->step);
+    try {
+        outcome += " is saved as " + saveRescue(scene).string();
+    } catch (const std::exception& error) {
+        outcome += std::string(" is still in memory, but could not be saved: ") + error.what();
+    }
+    replies_.send(Rescue{std::move(scene), outcome});
+}
+
+void Session::compare(World& world, std::size_t switchIndex, std::uint64_t steps) {
+    def_.switches = world.switches();
+    replies_.send(SwitchCompared{switchIndex, compareSwitch(kSwitches.at(switchIndex), def_, world.snapshot(), steps)});
+}
+
+}  // namespace scree
