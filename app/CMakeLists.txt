@@ -12,7 +12,9 @@ add_library(scree_app_core STATIC
   bench/rewind_trial.cpp
   bench/state_quality.cpp
   session/session_client.cpp
+  cli/console.cpp
   cli/divergence.cpp
+  cli/failure_log.cpp
   sandbox/preferences.cpp
   session/scene_merge.cpp
   session/tool_controller.cpp
@@ -44,6 +46,7 @@ add_executable(scree
   cli/main.cpp
   cli/man_page.cpp
   cli/options.cpp
+  cli/output_checks.cpp
   sandbox/panels/dialogs/file_dialog.cpp
   sandbox/panels/tabs/files_tab.cpp
   sandbox/panels/dialogs/help.cpp

@@ -9,6 +9,12 @@ foreach(name drop bumper)
   target_link_libraries(${name} PRIVATE Scree::engine)
 endforeach()
 
+# Files need Scree::scenes, which is built where its readers' libraries are installed.
+if(TARGET Scree::scenes)
+  add_executable(load_and_save load_and_save.cpp)
+  target_link_libraries(load_and_save PRIVATE Scree::scenes)
+endif()
+
 # Only a program with kernels of its own needs nvcc.
 include(CheckLanguage)
 check_language(CUDA)

@@ -1,12 +1,16 @@
 include(CMakePackageConfigHelpers)
 
-# The library.
+# The libraries.
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Scree)
-install(TARGETS scree_library EXPORT ScreeConfig)
+install(TARGETS scree_library EXPORT ScreeTargets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/engine/include/scree TYPE INCLUDE)
-install(EXPORT ScreeConfig NAMESPACE Scree:: DESTINATION ${config_dir})
+if(TARGET scree_scenes_library)
+  install(TARGETS scree_scenes_library EXPORT ScreeTargets)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes/include/scree TYPE INCLUDE)
+endif()
+install(EXPORT ScreeTargets NAMESPACE Scree:: DESTINATION ${config_dir})
 write_basic_package_version_file(ScreeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ScreeConfigVersion.cmake DESTINATION ${config_dir})
+install(FILES ScreeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ScreeConfigVersion.cmake DESTINATION ${config_dir})
 
 # The manual, laid out as in the checkout so that its links hold.
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/scree)

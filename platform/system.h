@@ -1,6 +1,6 @@
 #pragma once
 
-// What Scree needs of the operating system beyond standard C++. A port rewrites posix.cpp, and nothing else.
+// The headers in this folder are what Scree needs beyond standard C++. A port rewrites posix/, and nothing else.
 
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +10,7 @@
 
 namespace scree {
 
+/// The machine's memory, or the limit of the process's container if that is less.
 std::size_t physicalMemoryBytes();
 long processNumber();
 std::tm localTimeNow();
@@ -19,8 +20,7 @@ std::filesystem::path configFolder();
 bool isTerminal(std::FILE* file);
 /// A file that discards what is written to it.
 std::FILE* openNullFile();
-/// These two return false, and set errno, if they fail.
-bool seekFile(std::FILE* file, std::uint64_t offset);
-bool syncToDisk(std::FILE* file);
+/// Occupies any standard stream that is closed. Otherwise the next file to be opened would receive its text.
+void reserveStandardStreams();
 
 }  // namespace scree

@@ -1,7 +1,10 @@
-find_package(RapidJSON REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(TinyGLTF REQUIRED)
-find_package(tinyobjloader REQUIRED)
+foreach(package RapidJSON simdjson ZLIB TinyGLTF tinyobjloader)
+  find_package(${package} ${SCREE_READERS_MODE})
+  if(NOT ${package}_FOUND)
+    message(STATUS "Scree::scenes is left out, because ${package} was not found")
+    return()
+  endif()
+endforeach()
 
 # The least that saves and restores a world. The tests under ThreadSanitizer build no more than this.
 add_library(scree_snapshots STATIC model/actions.cpp model/body_places.cpp model/emitter.cpp model/scene.cpp model/scene_joint.cpp
@@ -12,10 +15,15 @@ target_link_libraries(scree_snapshots PUBLIC scree_engine fmt::fmt PRIVATE ZLIB:
 
 add_library(scree_scenes STATIC
   io/export/bake.cpp
-  io/export/glb_sink.cpp
+  io/export/glb_header.cpp
+  io/export/glb_writer.cpp
+  io/export/npy_writer.cpp
   samples/catalogue.cpp
   io/export/dump.cpp
+  io/file_types.cpp
   io/files.cpp
+  io/output_file.cpp
+  io/output_target.cpp
   io/import/gltf.cpp
   io/import/gltf_colliders.cpp
   io/import/gltf_file.cpp
@@ -49,3 +57,16 @@ find_library(SCREE_ICONV iconv)
 if(SCREE_ICONV)
   target_link_libraries(scree_scenes PRIVATE ${SCREE_ICONV})
 endif()
+
+# Other programs get the same objects as a shared library. It takes the engine from Scree::engine, so that a process
+# has one copy of it.
+set_target_properties(scree_snapshots scree_scenes PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+add_library(scree_scenes_library SHARED $<TARGET_OBJECTS:scree_snapshots> $<TARGET_OBJECTS:scree_scenes>)
+add_library(Scree::scenes ALIAS scree_scenes_library)
+set_target_properties(scree_scenes_library PROPERTIES OUTPUT_NAME scree-scenes EXPORT_NAME scenes LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH $ORIGIN)
+target_include_directories(scree_scenes_library INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(scree_scenes_library PUBLIC scree_library PRIVATE scree_platform fmt::fmt ZLIB::ZLIB
+  simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+target_link_options(scree_scenes_library PRIVATE LINKER:--exclude-libs,ALL)

@@ -32,7 +32,12 @@ scree_add_tests(scree_tests
   engine/runtime/world_test.cpp
   engine/shapes/shapes_test.cpp
   scenes/samples/catalogue_test.cpp
+  platform/cgroups_test.cpp
+  scenes/io/export/bake_test.cpp
+  scenes/io/export/dump_test.cpp
   scenes/io/files_test.cpp
+  scenes/io/output_file_test.cpp
+  scenes/model/playback_test.cpp
   scenes/io/rich_files_test.cpp
   scenes/io/json/scene_json_test.cpp
   scenes/samples/showcase_test.cpp
@@ -49,7 +54,10 @@ scree_add_tests(scree_thread_tests
 if(SCREE_APP)
   find_package(X11 REQUIRED)
   scree_add_tests(scree_app_tests
+    app/capture/video_writer_test.cpp
     app/cli/command_line_test.cpp
+    app/cli/outputs_test.cpp
+    app/cli/sandbox_command_test.cpp
     app/session/journal_test.cpp
     app/session/session_test.cpp
     app/profiling/measures_test.cpp
@@ -61,7 +69,7 @@ if(SCREE_APP)
     support/file_drop.cpp
     support/window_fixture.cpp
     support/process.cpp)
-  target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render simdjson::simdjson PkgConfig::stb X11::X11)
+  target_link_libraries(scree_app_tests PRIVATE scree_app_core scree_render PkgConfig::stb X11::X11)
   set_property(SOURCE support/file_drop.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # Xlib defines many short macros.
   add_dependencies(scree_app_tests scree)
   if(SCREE_INSTALL)

@@ -1,11 +1,16 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+
 #include "app/bench/comparison.h"
 #include "app/bench/jolt_peer.h"
 #include "app/bench/library_trial.h"
 #include "app/bench/rewind_trial.h"
 #include "app/bench/state_quality.h"
 #include "app/cli/commands.h"
-#include "app/cli/json_object.h"
+#include "app/cli/console.h"
+#include "app/cli/failure_log.h"
 #include "app/cli/progress_bar.h"
 #include "app/profiling/timed_run.h"
 #include "runtime/body_record.h"
@@ -32,7 +37,8 @@ struct SceneResult {
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
-    world.reset(scene.physics, scene.bodies, scene.jointDefs());  // Not a snapshot's own ids: the judge goes by place.
+    // A snapshot's own ids are not kept, because the quality is measured by each body's place in the scene.
+    world.reset(scene.physics, scene.bodies, scene.jointDefs());
     world.setFields(scene.fields);
     world.setMaterialPairs(scene.materialPairs);
     ProgressBar progress(options.steps);
@@ -40,6 +46,9 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
     SceneResult result{scene.title(), world.bodyCount(), world.memory().peakBytes / std::max(world.bodyCount(), 1U),
                        world.hash()};
+    if (world.bodyCount() != scene.bodies.size()) {
+        throw Error(fmt::format("{} cannot be measured, because it lost bodies", scene.title()));
+    }
     result.engines.push_back({world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
                               judgeState(scene.bodies, world.readBodies(), scene.jointDefs())});
 
@@ -72,55 +81,59 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     return result;
 }
 
-JsonObject toJson(const StepTotals& profile, std::span<const StepTotals::Part> parts) {
-    JsonObject times;
+void writePartTimes(JsonWriter& json, const StepTotals& profile, std::span<const StepTotals::Part> parts) {
+    json.beginObject();
     for (const StepTotals::Part& part : parts) {
-        times.add(part.name, profile.perStep(part));
+        json.member(part.name, rounded(profile.perStep(part)));
     }
-    return times;
+    json.endObject();
+}
+
+void writeEngine(JsonWriter& json, const EngineResult& result) {
+    const auto& [engine, times, quality] = result;
+    json.key(engine).beginObject().member("last_half_median_ms", rounded(times.lastHalfMedian));
+    json.member("mean_ms", rounded(times.mean)).member("p99_ms", rounded(times.p99)).member("lost", quality.lost);
+    json.member("overlap_mean_mm", rounded(quality.overlapMean)).member("overlap_p99_mm", rounded(quality.overlapP99));
+    json.member("overlap_max_mm", rounded(quality.overlapMax)).member("speed_rms", rounded(quality.speedRms));
+    json.member("mean_height_m", rounded(quality.meanHeight)).member("moved_max_m", rounded(quality.movedMax));
+    json.endObject();
 }
 
 void printJson(const SceneResult& result, const std::string& device) {
-    JsonObject engines;
-    for (const auto& [engine, times, quality] : result.engines) {
-        JsonObject row;
-        row.add("last_half_median_ms", times.lastHalfMedian).add("mean_ms", times.mean).add("p99_ms", times.p99);
-        row.add("lost", quality.lost)
-            .add("overlap_mean_mm", quality.overlapMean)
-            .add("overlap_p99_mm", quality.overlapP99);
-        row.add("overlap_max_mm", quality.overlapMax).add("speed_rms", quality.speedRms);
-        engines.add(engine, row.add("mean_height_m", quality.meanHeight).add("moved_max_m", quality.movedMax));
+    JsonWriter json;
+    json.beginObject().member("scene", result.scene).member("device", device).member("bodies", result.bodies);
+    json.member("bytes_per_body", result.bytesPerBody).member("hash", result.hash).key("engines").beginObject();
+    for (const EngineResult& engine : result.engines) {
+        writeEngine(json, engine);
     }
-    JsonObject switches;
-    for (std::size_t i = 0; i < result.comparisons.size(); ++i) {
-        const auto& [on, off] = result.comparisons[i];
-        JsonObject row;
-        row.add("on_ms", on.stepMilliseconds).add("off_ms", off.stepMilliseconds).add("copy_ms", on.copyMilliseconds);
-        switches.add(kSwitches.at(i).flag, row.add("same_hash", on.hash == off.hash));
-    }
-    JsonObject line;
-    line.add("scene", result.scene).add("device", device).add("bodies", result.bodies);
-    line.add("bytes_per_body", result.bytesPerBody).add("hash", result.hash).add("engines", engines);
-    line.add("stages_ms", toJson(result.profile, result.profile.stages));
-    line.add("kernels_ms", toJson(result.profile, result.profile.kernels));
+    json.endObject();
+    writePartTimes(json.key("stages_ms"), result.profile, result.profile.stages);
+    writePartTimes(json.key("kernels_ms"), result.profile, result.profile.kernels);
     if (const std::optional<RewindFigures>& rewind = result.rewind) {
-        JsonObject row;
-        row.add("seconds", rewind->secondsKept).add("megabytes", rewind->megabytes);
-        line.add("rewind",
-                 row.add("longest_seek_ms", rewind->longestSeek).add("longest_pause_ms", rewind->longestPause));
+        json.key("rewind").beginObject().member("seconds", rounded(rewind->secondsKept));
+        json.member("megabytes", rounded(rewind->megabytes)).member("longest_seek_ms", rounded(rewind->longestSeek));
+        json.member("longest_pause_ms", rounded(rewind->longestPause)).endObject();
     }
     if (!result.library.empty()) {
-        JsonObject row;
+        json.key("library").beginObject();
         for (const auto& [name, value] : result.library) {
-            row.add(name, value);
+            json.member(name, rounded(value));
         }
-        line.add("library", row);
+        json.endObject();
     }
-    fmt::print("{}\n", line.add("switches", switches).text());
+    json.key("switches").beginObject();
+    for (std::size_t i = 0; i < result.comparisons.size(); ++i) {
+        const auto& [on, off] = result.comparisons[i];
+        json.key(kSwitches.at(i).flag).beginObject().member("on_ms", rounded(on.stepMilliseconds));
+        json.member("off_ms", rounded(off.stepMilliseconds)).member("copy_ms", rounded(on.copyMilliseconds));
+        json.member("same_hash", on.hash == off.hash).endObject();
+    }
+    printReport(json.endObject());
 }
 
 void printTable(const SceneResult& result, const std::string& device) {
-    fmt::print("{}: {} bodies, {} bytes each, on {}\n", result.scene, result.bodies, result.bytesPerBody, device);
+    fmt::print("{}: {} bodies, {} bytes each, on {}\n", printable(result.scene), result.bodies, result.bytesPerBody,
+               device);
     fmt::print("  {:<11}{:>10}{:>9}{:>9}{:>26}{:>11}{:>10}{:>9}{:>6}\n", "engine", "median ms", "mean ms", "p99 ms",
                "overlap mm mean/p99/max", "speed m/s", "height m", "moved m", "lost");
     for (const auto& [engine, times, quality] : result.engines) {
@@ -161,6 +174,7 @@ std::vector<std::string> defaultScenes(bool onGpu) {
 
 ExitStatus benchCommand(const Options& options) {
     announceBackend(options);
+    FailureLog failures;
     const bool onGpu = World(options.world).onGpu();
     for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
         const Scene scene = loadSceneWith(options, name);
@@ -168,11 +182,12 @@ ExitStatus benchCommand(const Options& options) {
             throw InputError(fmt::format("bench needs a fixed set of bodies, and {} adds more as it runs", name));
         }
         World world(options.world);  // A new one, so that its peak memory is this scene's.
+        failures.watch(world);
         const SceneResult result = measure(options, world, scene);
         options.json ? printJson(result, world.deviceName()) : printTable(result, world.deviceName());
         static_cast<void>(std::fflush(stdout));
     }
-    return kSuccess;
+    return failures.status();
 }
 
 }  // namespace scree

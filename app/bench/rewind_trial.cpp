@@ -20,6 +20,7 @@ RewindFigures tryRewind(World& world, const Scene& scene) {
     for (auto steps = static_cast<std::uint64_t>(kSeconds / scene.physics.timestep); steps > 0; --steps) {
         time(figures.longestPause, [&] { journal.beforeStep(world); });
         world.step();
+        world.takeEvents();  // Nothing here reads them, and the world would keep them all.
     }
     figures.secondsKept = static_cast<double>(journal.lastStep() - journal.firstStep()) * scene.physics.timestep;
     figures.megabytes = static_cast<double>(journal.checkpointBytes()) / 1e6;

@@ -1,6 +1,8 @@
 #include "app/capture/capture.h"
 #include <utility>
 
+#include "scenes/io/files.h"
+
 namespace scree {
 
 void Capture::update(UiState& ui, std::uint64_t step) {

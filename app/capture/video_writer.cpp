@@ -2,68 +2,108 @@
 
 #include <fmt/format.h>
 
-#include <utility>
+#include <algorithm>
+#include <array>
+#include <sstream>
 
-#include "scenes/io/spelling.h"
+#include "scenes/io/file_types.h"
+#include "scenes/io/files.h"
 #include "scree/error.h"
 
 namespace scree {
 namespace {
 
-std::string formatOf(const std::filesystem::path& path) {
-    for (const auto& [ending, format] :
-         {std::pair(".mp4", "mp4"), {".mkv", "matroska"}, {".mov", "mov"}, {".webm", "webm"}}) {
-        if (sameName(path.extension().string(), ending)) {
-            return format;
-        }
-    }
-    throw InputError(
-        fmt::format("cannot write a video to {}: the name must end in .mp4, .mkv, .mov or .webm", path.string()));
+constexpr FileType kVideoFile{"a video", ".mp4 .mkv .mov .webm", true};
+
+/// Left to itself, ffmpeg falls back on an encoder that ignores -crf and runs at 200 kbit/s. So each is named, with the
+/// options that keep its picture clean.
+struct VideoEncoder {
+    const char* name;
+    const char* options;
+};
+using EncoderChoices = std::array<VideoEncoder, 2>;
+constexpr EncoderChoices kMpegEncoders{{{"libx264", "-crf 18"}, {"mpeg4", "-q:v 2"}}};
+constexpr EncoderChoices kWebmEncoders{{{"libvpx-vp9", "-crf 18 -b:v 0"}, {"libvpx", "-crf 6 -b:v 50M"}}};
+
+std::vector<std::string> encodeCommand(const OutputFile& file, const std::string& extension,
+                                       const VideoEncoder& encoder, glm::ivec2 size, double framesPerSecond) {
+    std::istringstream options(fmt::format(
+        "ffmpeg -nostdin -y -xerror -loglevel level+error -f rawvideo -pixel_format rgb24 -video_size {}x{} "
+        "-framerate {:.4g} -i pipe:0 -vf vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2 -pix_fmt yuv420p "
+        "-c:v {} {} -f {}",
+        size.x, size.y, framesPerSecond, encoder.name, encoder.options,
+        extension == ".mkv" ? "matroska" : extension.substr(1)));
+    std::vector<std::string> words(std::istream_iterator<std::string>(options), {});
+    words.push_back("file:" + file.temporaryPath().string());  // So that it is not read as an option or a protocol.
+    return words;
 }
 
-std::vector<std::string> encoderCommand(const OutputFile& file, glm::ivec2 size, double framesPerSecond) {
-    std::vector<std::string> words{"ffmpeg", "-nostdin", "-y"};
-    const std::initializer_list<std::pair<const char*, std::string>> options{
-        {"-loglevel", "error"},
-        {"-f", "rawvideo"},
-        {"-pixel_format", "rgb24"},
-        {"-video_size", fmt::format("{}x{}", size.x, size.y)},
-        {"-framerate", fmt::format("{:.4g}", framesPerSecond)},
-        {"-i", "pipe:0"},
-        {"-vf", "vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2"},
-        {"-pix_fmt", "yuv420p"},
-        {"-crf", "18"},
-        {"-f", formatOf(file.path())}};
-    for (const auto& [flag, value] : options) {
-        words.insert(words.end(), {flag, value});
+/// The first error in ffmpeg's log, or nothing.
+std::string firstError(const std::string& log) {
+    const std::size_t tag = std::min(log.find("[error] "), log.find("[fatal] "));
+    if (tag == std::string::npos) {
+        return {};
     }
-    words.push_back("file:" + file.draft().string());  // So that the name is not read as an option or a protocol.
-    return words;
+    const std::size_t start = log.find(' ', tag) + 1;
+    return log.substr(start, log.find('\n', start) - start);
 }
 
 }  // namespace
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, glm::ivec2 size, double framesPerSecond)
-    : file_(path), size_(size), encoder_(encoderCommand(file_, size, framesPerSecond)) {}
+    : file_(path), size_(size) {
+    const std::string extension = chooseFormat(path, kVideoFile);
+    ChildProcess listing({"ffmpeg", "-hide_banner", "-encoders"});
+    if (!listing.isRunning()) {
+        return;
+    }
+    listing.wait();
+    const auto isListed = [text = listing.output()](const VideoEncoder& encoder) {
+        return text.find(fmt::format(" {} ", encoder.name)) != std::string::npos;
+    };
+    const auto& [best, second] = extension == ".webm" ? kWebmEncoders : kMpegEncoders;
+    if (!isListed(best)) {
+        if (!isListed(second)) {
+            throw Error(fmt::format("cannot write {}: ffmpeg has neither the {} nor the {} encoder", path.string(),
+                                    best.name, second.name));
+        }
+        encoderNote_ =
+            fmt::format("; ffmpeg has no {}, so it is encoded with {}, and is larger", best.name, second.name);
+    }
+    ffmpeg_.emplace(encodeCommand(file_, extension, isListed(best) ? best : second, size, framesPerSecond));
+}
 
 void VideoWriter::add(const Picture& picture) {
-    ++frames_;
-    if (!encoder_.isStarted()) {
-        writeFile(numbered(fmt::format("{:05}", frames_)), encodePng(picture));
-    } else if (!encoder_.feed(std::as_bytes(std::span(picture.pixels)))) {
-        throw Error(fmt::format("ffmpeg stopped at frame {} of {}", frames_, file_.path().string()));
+    hasFailed_ = true;  // Until the frame is in.
+    if (!ffmpeg_) {
+        writeFile(numbered(fmt::format("{:05}", frames_ + 1)), encodePng(picture));
+    } else if (!ffmpeg_->write(std::as_bytes(std::span(picture.pixels)))) {
+        failWithFfmpegsReason();
     }
+    hasFailed_ = false;
+    ++frames_;
 }
 
 std::string VideoWriter::finish() {
-    if (!encoder_.isStarted()) {
+    if (!ffmpeg_) {
         return fmt::format("There is no ffmpeg, so the {} frames are saved as {}", frames_, numbered("NNNNN").string());
     }
-    if (!encoder_.finish()) {
-        throw Error("ffmpeg could not write " + file_.path().string());
+    // ffmpeg 5.1 can log that it failed to write the end of the file, and still exit with 0.
+    if (!ffmpeg_->wait() || !firstError(ffmpeg_->output()).empty()) {
+        failWithFfmpegsReason();
     }
     file_.commit();
-    return fmt::format("Saved {} frames as {}", frames_, file_.path().string());
+    return fmt::format("Saved {} frames as {}{}", frames_, file_.path().string(), encoderNote_);
+}
+
+void VideoWriter::failWithFfmpegsReason() {
+    std::string reason;
+    if (ffmpeg_) {
+        ffmpeg_->wait();
+        reason = firstError(ffmpeg_->output());
+    }
+    throw Error(fmt::format("ffmpeg could not write {}: {}", file_.path().string(),
+                            reason.empty() ? "it stopped, and gave no reason" : reason));
 }
 
 std::filesystem::path VideoWriter::numbered(std::string_view number) const {

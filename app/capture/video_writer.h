@@ -1,31 +1,39 @@
 #pragma once
 
-#include "platform/fed_process.h"
+#include <optional>
+
+#include "platform/child_process.h"
 #include "render/gl/screenshot.h"
-#include "scenes/io/files.h"
+#include "scenes/io/output_file.h"
 
 namespace scree {
 
 /// Pipes pictures to ffmpeg. Where there is none, writes numbered PNGs beside the name instead.
 class VideoWriter {
 public:
-    /// Throws InputError for a name that cannot be written, or that does not end in .mp4, .mkv, .mov or .webm.
+    /// Throws InputError for a name that cannot be written, or that does not end in .mp4, .mkv, .mov or .webm. Throws
+    /// Error if ffmpeg has no encoder for that format.
     VideoWriter(const std::filesystem::path& path, glm::ivec2 size, double framesPerSecond);
 
+    /// After this has thrown, the video is lost and the old file stays.
     void add(const Picture& picture);
     /// Says what was written.
     std::string finish();
 
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
     [[nodiscard]] glm::ivec2 size() const { return size_; }
+    [[nodiscard]] bool hasFailed() const { return hasFailed_; }
 
 private:
     [[nodiscard]] std::filesystem::path numbered(std::string_view number) const;
+    [[noreturn]] void failWithFfmpegsReason();
 
     OutputFile file_;
     glm::ivec2 size_;
-    FedProcess encoder_;
+    std::optional<ChildProcess> ffmpeg_;
+    std::string encoderNote_;
     std::uint64_t frames_ = 0;
+    bool hasFailed_ = false;
 };
 
 }  // namespace scree

@@ -1,9 +1,8 @@
 #include "app/cli/commands.h"
 
-#include <fmt/format.h>
-
 #include <utility>
 
+#include "app/cli/console.h"
 #include "scree/device.h"
 
 namespace scree {
@@ -17,7 +16,7 @@ Scene loadSceneWith(const Options& options, const std::string& nameOrPath) {
     Scene scene = loadScene(nameOrPath, options.seed, options.bodies);
     applyOverrides(options, scene);
     if (!scene.note.empty()) {
-        fmt::print(stderr, "scree: {}\n", std::exchange(scene.note, {}));
+        printMessage(std::exchange(scene.note, {}));
     }
     return scene;
 }
@@ -30,12 +29,8 @@ void announceBackend(const Options& options) {
     if (options.world.backend != BackendChoice::Auto) {
         return;
     }
-    const GpuProbe& probe = probeGpu();
-    if (probe.gpu) {
-        fmt::print(stderr, "scree: using CUDA on {}\n", probe.gpu->name);
-    } else {
-        fmt::print(stderr, "scree: using the CPU, because {}\n", probe.whyNot);
-    }
+    const GpuProbe& probe = probeGpu(options.world.device);
+    printMessage(probe.gpu ? "using CUDA on " + probe.gpu->name : "using the CPU, because " + probe.whyNot);
 }
 
 }  // namespace scree

@@ -12,7 +12,12 @@ ExitStatus verifyCommand(const Options& options);
 ExitStatus benchCommand(const Options& options);
 ExitStatus renderCommand(const Options& options);
 
-/// Those asked for, or else all of a recording's.
+/// As reports name it.
+inline const char* backendName(bool onGpu) {
+    return onGpu ? "cuda" : "cpu";
+}
+
+/// The steps that were asked for, or else all of a recording's.
 std::uint64_t stepsFor(const Options& options, const Scene& scene);
 
 void applyOverrides(const Options& options, Scene& scene);

@@ -13,8 +13,8 @@ void printLine(std::string_view label, std::string_view text) {
     fmt::print("{:<15}{}\n", fmt::format("{}:", label), text);
 }
 
-void printGpu() {
-    const GpuProbe& probe = probeGpu();
+void printGpu(std::optional<int> device) {
+    const GpuProbe& probe = probeGpu(device);
     if (!probe.gpu) {
         printLine("GPU", "none, because " + probe.whyNot);
         printLine("Driver", "none in use");
@@ -59,9 +59,9 @@ void printGraphics(int device) {
 
 ExitStatus infoCommand(const Options& options) {
     printLine("Scree", SCREE_VERSION);
-    printGpu();
+    printGpu(options.world.device);
     World world(options.world);
-    printLine("Backend", fmt::format("{} ({})", world.onGpu() ? "cuda" : "cpu", world.deviceName()));
+    printLine("Backend", fmt::format("{} ({})", backendName(world.onGpu()), world.deviceName()));
     printGraphics(world.device());
     printLine("Copy overlap", testOverlap(world));
     return kSuccess;

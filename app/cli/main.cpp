@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/failure_log.h"
+#include "platform/signals.h"
+#include "platform/system.h"
 #include "scenes/samples/catalogue.h"
 #include "scree/error.h"
 
@@ -41,7 +45,7 @@ ExitStatus dispatch(const Options& options) {
 }
 
 ExitStatus fail(ExitStatus status, const char* message) {
-    static_cast<void>(std::fprintf(stderr, "scree: %s\n", message));
+    printMessage(message);
     return status;
 }
 
@@ -50,15 +54,16 @@ ExitStatus fail(ExitStatus status, const char* message) {
 
 int main(int argc, char** argv) {
     using namespace scree;
+    reserveStandardStreams();
+    ignoreWriteSignals();
     try {
         const std::optional<Options> options = parseCommandLine(argc, argv);
         const ExitStatus status = options ? dispatch(*options) : kSuccess;
-        return std::fflush(stdout) == 0 ? status : fail(kFailure, "cannot write to standard output");
+        const bool isWritten = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+        return isWritten ? status : fail(kFailure, "cannot write to standard output");
     } catch (const InputError& error) {
         return fail(kBadInput, error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(kFailure, "out of host memory");
     } catch (const std::exception& error) {
-        return fail(kFailure, error.what());
+        return fail(kFailure, FailureLog::describe(error));
     }
 }

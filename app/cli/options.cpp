@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include "app/profiling/switches.h"
+#include "platform/file_system.h"
 #include "scree/error.h"
 
 namespace scree {
@@ -49,6 +50,18 @@ void addCount(CLI::App& app, const std::string& flag, Target& target, std::uint3
     app.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
 
+/// An empty name, as an unset shell variable gives, must not pass for an output that was not asked for.
+CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::string& target, const std::string& pattern,
+                       const std::string& help) {
+    const auto read = [&target, flag](const std::string& name) {
+        if (name.empty()) {
+            throw InputError(flag + " needs the name of a file");
+        }
+        target = name == "-" ? kStandardOutputPath : name;
+    };
+    return app.add_option_function<std::string>(flag, read, help)->type_name(pattern);
+}
+
 constexpr std::uint32_t kAnyCount = ~0U;
 
 void addWorldOptions(CLI::App& app, Options& options) {
@@ -56,6 +69,7 @@ void addWorldOptions(CLI::App& app, Options& options) {
         app, "--backend", options.world.backend,
         {{"auto", BackendChoice::Auto}, {"cuda", BackendChoice::Cuda}, {"cpu", BackendChoice::Cpu}},
         "Where the physics runs (default: CUDA where it works)");
+    addCount(app, "--device", options.world.device, 0, 1023, "Number of the GPU, as CUDA counts them (default: 0)");
     addCount(app, "--threads", options.world.threads, 1, 4096, "Threads of the CPU backend (default: every core)");
     addCount(app, "--seed", options.seed, 0, kAnyCount, "Seed of a built-in scene (default: 1)");
     addCount(app, "--bodies", options.bodies, 1, kMaxBodies / 2, "About how many bodies a showcase scene has");
@@ -109,8 +123,8 @@ void addSandboxOptions(CLI::App& app, Options& options) {
     app.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE");
     addCount(app, "--frames", options.frames, 1, kAnyCount, "Turn vsync off and close after N frames");
     addPictureOptions(app, options);
-    app.add_option("--screenshot", options.screenshot, "Save the last frame")->type_name("F.png");
-    app.add_option("--record", options.record, "Save a recording on closing")->type_name("F.scree");
+    addOutput(app, "--screenshot", options.screenshot, "F.png", "Save the last frame");
+    addOutput(app, "--record", options.record, "F.scree", "Save a recording on closing");
     app.add_option("--ui-scale", options.uiScale, "Size of the panels (default: the display's)")
         ->check(CLI::Range(0.5, 4.0))
         ->type_name("X");
@@ -130,17 +144,16 @@ void addCommands(CLI::App& app, Options& options) {
     CLI::App& run = addCommand(Command::Run, "run", "Simulate with no window, as fast as possible, and print a report");
     run.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
     addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
-    run.add_option("--dump", options.dump, "Write the final state")->type_name("F.csv");
-    run.add_option("--trace", options.trace, "Write a timeline of the last steps, for Perfetto")->type_name("F.json");
-    run.add_option("--save", options.save, "Write a snapshot, or scene JSON if the name ends in .json")
-        ->type_name("F.scree");
-    run.add_option("--bake", options.bake, "Write the motion, as an animation or as frames x bodies x 7 floats")
-        ->type_name("F.glb|F.npy");
+    addOutput(run, "--dump", options.dump, "F.csv", "Write the final state");
+    addOutput(run, "--trace", options.trace, "F.json", "Write a timeline of the last steps, for Perfetto");
+    addOutput(run, "--save", options.save, "F.scree", "Write a snapshot, or scene JSON if the name ends in .json");
+    addOutput(run, "--bake", options.bake, "F.glb|F.npy",
+              "Write the motion, as an animation or as frames x bodies x 7 floats");
     addWorldOptions(run, options);
 
     CLI::App& render = addCommand(Command::Render, "render", "Simulate and draw with no display");
     render.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
-    render.add_option("--out", options.out, "A video, or the last frame")->type_name("F.mp4|F.png")->required();
+    addOutput(render, "--out", options.out, "F.mp4|F.png", "A video, or the last frame")->required();
     addCount(render, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
     addPictureOptions(render, options);
     addWorldOptions(render, options);

@@ -18,39 +18,39 @@ enum ExitStatus : int { kSuccess = 0, kFailure = 1, kBadInput = 2 };
 
 struct Options {
     Command command = Command::Sandbox;
+
+    // The scene and the world.
     std::string scene;
     std::uint64_t seed = 1;
-    WorldDef world;
-    std::optional<std::uint32_t> substeps;
-
+    std::optional<std::uint32_t> bodies, substeps;
     std::optional<bool> sleep;
+    WorldDef world;
+    std::uint64_t steps = 900;
+    bool stepsGiven = false;
     std::optional<std::uint64_t> failAtStep;
 
-    std::uint64_t steps = 900;
-    std::string dump;
-    std::string save;
-    std::string trace;
+    // Outputs. Each is empty unless it was asked for.
+    std::string dump, save, trace, bake, out, record, screenshot;
+    std::uint64_t stride = 1;
 
-    std::optional<std::uint64_t> frames;
+    // Pictures, in the sandbox and in `render`.
     std::uint64_t warmup = 0;
     int width = 1600, height = 900;
-    std::string screenshot;
     std::optional<Quality> quality;
     TransferPath transfer = TransferPath::Kernel;
+    Gauge gauge = Gauge::None;
+
+    // The sandbox.
+    std::optional<std::uint64_t> frames;
+    std::optional<float> uiScale;
     bool flatOut = false;
     bool timeline = false;
     float budget = 1;
 
+    // `bench` and `completion`.
     std::vector<std::string> benchScenes;
     bool json = false;
-
-    std::optional<std::uint32_t> bodies;
-    bool stepsGiven = false;
     bool rewind = false;
-    std::string bake, out, record;
-    std::uint64_t stride = 1;
-    Gauge gauge = Gauge::None;
-    std::optional<float> uiScale;
     bool library = false;
     Shell shell = Shell::Bash;
 };

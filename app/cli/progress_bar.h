@@ -27,8 +27,9 @@ public:
         const auto filled = static_cast<std::size_t>(kWidth * done / total_);
         const double secondsLeft =
             (now - begun_) * static_cast<double>(total_ - done) / static_cast<double>(done) / 1000;
-        fmt::print(stderr, "\r[{}{}] {}/{} steps, {:.0f} s left\033[K", std::string(filled, '#'),
-                   std::string(kWidth - filled, '-'), done, total_, secondsLeft);
+        const std::string line = fmt::format("\r[{}{}] {}/{} steps, {:.0f} s left\033[K", std::string(filled, '#'),
+                                             std::string(kWidth - filled, '-'), done, total_, secondsLeft);
+        static_cast<void>(std::fputs(line.c_str(), stderr));  // The terminal may have gone, and the run goes on.
         nextDraw_ = now + kRedrawMs;
         drawn_ = true;
     }

@@ -1,13 +1,17 @@
+#include <fmt/format.h>
+
 #include "app/capture/video_writer.h"
 #include "app/cli/commands.h"
-#include "app/cli/json_object.h"
+#include "app/cli/console.h"
+#include "app/cli/failure_log.h"
+#include "app/cli/output_checks.h"
 #include "app/cli/progress_bar.h"
 #include "app/session/camera_framing.h"
-#include "platform/interrupt.h"
+#include "platform/signals.h"
 #include "render/gl/headless_context.h"
 #include "render/passes/renderer.h"
 #include "scenes/io/spelling.h"
-#include "scenes/model/playback.h"
+#include "scree/playback.h"
 
 namespace scree {
 namespace {
@@ -25,11 +29,31 @@ Viewport viewportFor(const Options& options, const Scene& scene) {
     return viewport;
 }
 
+/// Calls `takeFrame` after every strided step of the ones that follow the warm-up. Returns the steps taken.
+template <class TakeFrame>
+std::uint64_t simulateAndFilm(const Options& options, std::uint64_t steps, World& world, Playback& playback,
+                              const TakeFrame& takeFrame) {
+    ProgressBar progress(steps);
+    std::uint64_t taken = 0;
+    while (taken < steps && !wasInterrupted()) {
+        playback.beforeStep(world);
+        world.enqueueStep();
+        world.takeEvents();  // Nothing here reads them, and the world would keep them all.
+        if (++taken > options.warmup && (taken - options.warmup) % options.stride == 0) {
+            takeFrame();
+        }
+        progress.show(taken);
+    }
+    world.finish();
+    return taken;
+}
+
 }  // namespace
 
 ExitStatus renderCommand(const Options& options) {
     const Scene scene = loadSceneWith(options, options.scene);
-    const std::uint64_t steps = stepsFor(options, scene);
+    std::FILE* reportStream = checkOutputs(options, scene);
+    const std::uint64_t steps = options.warmup + stepsFor(options, scene);
     const glm::ivec2 size{options.width, options.height};
     std::optional<OutputFile> still;
     std::optional<VideoWriter> video;
@@ -43,7 +67,9 @@ ExitStatus renderCommand(const Options& options) {
     announceBackend(options);
 
     const HeadlessContext context(size);
+    FailureLog failures;
     World world(options.world);
+    failures.watch(world);
     Playback playback(world, scene);
     world.setGauge(options.gauge);
     Renderer renderer;
@@ -57,31 +83,38 @@ ExitStatus renderCommand(const Options& options) {
         return readBackBuffer(size);
     };
 
+    const auto takeFrame = [&] {
+        if (video) {
+            video->add(takePicture());
+        }
+    };
+
     std::uint64_t taken = 0;
-    for (ProgressBar progress(options.warmup + steps); taken < options.warmup + steps && !wasInterrupted();
-         progress.show(taken)) {
-        playback.beforeStep(world);
-        world.enqueueStep();
-        if (++taken > options.warmup && video && (taken - options.warmup) % options.stride == 0) {
-            video->add(takePicture());
-        }
-    }
-    if (video) {
+    const bool simulated =
+        failures.attempt([&] { taken = simulateAndFilm(options, steps, world, playback, takeFrame); });
+    // The frames before a failed step are kept.
+    if (video && !video->hasFailed()) {
         if (video->frames() == 0) {
-            video->add(takePicture());
+            takeFrame();
         }
-        fmt::print(stderr, "scree: {}\n", video->finish());
+        printMessage(video->finish());
     } else if (still) {
         still->write(encodePng(takePicture()));
         still->commit();
     }
-    JsonObject report;
-    report.add("backend", world.onGpu() ? "cuda" : "cpu")
-        .add("renderer", glRendererName())
-        .add("quality", presetOf(viewport.quality).name);
-    report.add("bodies", world.bodyCount()).add("steps", taken).add("frames", video ? video->frames() : 1);
-    fmt::print("{}\n", report.add("hash", world.hash()).text());
-    return wasInterrupted() ? kFailure : kSuccess;
+    if (!simulated) {
+        return kFailure;
+    }
+    failures.checkFinalState(world);
+    if (taken < steps) {
+        failures.add(fmt::format("interrupted after {} of {} steps", taken, steps));
+    }
+    JsonWriter report;
+    report.beginObject().member("backend", backendName(world.onGpu())).member("renderer", glRendererName());
+    report.member("quality", presetOf(viewport.quality).name).member("bodies", world.bodyCount());
+    report.member("steps", taken).member("frames", video ? video->frames() : 1).member("hash", world.hash());
+    printReport(report, reportStream);
+    return failures.status();
 }
 
 }  // namespace scree

@@ -1,115 +1,173 @@
+#include <fmt/format.h>
+
 #include "app/cli/commands.h"
-#include "app/cli/json_object.h"
+#include "app/cli/console.h"
+#include "app/cli/failure_log.h"
+#include "app/cli/output_checks.h"
 #include "app/cli/progress_bar.h"
 #include "app/profiling/timed_run.h"
 #include "app/profiling/timeline.h"
-#include "platform/interrupt.h"
-#include "scenes/io/export/bake.h"
+#include "platform/signals.h"
 #include "scenes/io/export/dump.h"
 #include "scenes/io/save_scene.h"
-#include "scenes/model/playback.h"
+#include "scree/bake.h"
+#include "scree/playback.h"
 
 namespace scree {
 namespace {
 
-/// Opened before the run, so that a bad path costs no time.
-struct Outputs {
-    std::optional<OutputFile> save, dump, trace;
+class HeadlessRun {
+public:
+    HeadlessRun(const Options& options, const Scene& scene)
+        : options_(options), scene_(scene), world_(options.world), playback_(world_, scene) {
+        // The files are opened now, so that a bad one costs no time.
+        for (const auto& [file, path] :
+             {std::pair(&save_, options.save), {&dump_, options.dump}, {&trace_, options.trace}}) {
+            if (!path.empty()) {
+                file->emplace(path);
+            }
+        }
+        if (!options.bake.empty()) {
+            bake_.emplace(options.bake, world_, steps_, options.stride, scene.labels);
+        }
+        world_.setProfiling(trace_.has_value());
+        failures_.watch(world_);
+    }
 
-    void write(World& world, const Scene& scene, const Playback& playback, const History& history) {
-        if (save) {
-            saveScene(*save, captureScene(world.snapshot(), scene, playback.emitters(), playback.cuesLeft()));
+    ExitStatus run(std::FILE* reportStream) {
+        std::optional<TimedRun> timed;
+        try {
+            timed = simulate();
+        } catch (const DeviceError& error) {
+            rescue(error);
+        } catch (const std::exception& error) {
+            failures_.add(fmt::format("{}; stopped after step {}", FailureLog::describe(error), world_.stepsTaken()));
         }
-        if (dump) {
-            writeDump(*dump, world.readBodies(), scene.labels);
+        writeOutputs();
+        if (timed) {
+            report(*timed, reportStream);
         }
-        if (trace) {
-            trace->write(traceJson(history));
-            trace->commit();
+        return failures_.status();
+    }
+
+private:
+    [[nodiscard]] bool isAtEnding() const { return scene_.ending && scene_.ending->step == world_.stepsTaken(); }
+
+    TimedRun simulate() {
+        ProgressBar progress(steps_);
+        const auto beforeStep = [&](std::uint64_t step) {
+            progress.show(step);
+            const bool hasNothingToWrite = bake_ && bake_->hasFailed() && !save_ && !dump_ && !trace_;
+            if (wasInterrupted() || hasNothingToWrite) {
+                return false;
+            }
+            if (step == options_.failAtStep) {
+                world_.injectDeviceError();
+            }
+            playback_.beforeStep(world_);
+            return true;
+        };
+        TimedRun timed = timeSteps(world_, steps_, {beforeStep, [&](const StepRecord& step) { history_.add(step); }});
+        if (isAtEnding()) {
+            playback_.catchUp(world_);
+        }
+        return timed;
+    }
+
+    /// The bodies' present state is lost with the device, so the last checkpoint stands in for a save and a dump.
+    void rescue(const DeviceError& error) {
+        save_.reset();
+        dump_.reset();
+        std::string message = error.what();
+        failures_.attempt([&] {
+            const Scene checkpoint = playback_.captureLastCheckpoint(world_);
+            message +=
+                fmt::format("; step {} is saved as {}", checkpoint.snapshot->step, saveRescue(checkpoint).string());
+        });
+        failures_.add(message);
+    }
+
+    /// A file that fails is closed at once, which frees its part of a full disk for the next.
+    template <class File, class Write>
+    void writeOutput(std::optional<File>& file, const Write& write) {
+        if (file) {
+            failures_.attempt([&] { write(*file); });
+            file.reset();
         }
     }
+
+    void writeOutputs() {
+        writeOutput(save_, [&](OutputFile& file) { saveScene(file, playback_.capture(world_)); });
+        writeOutput(dump_, [&](OutputFile& file) { writeDump(file, world_.readBodies(), scene_.labels); });
+        writeOutput(trace_, [&](OutputFile& file) {
+            file.write(traceJson(history_));
+            file.commit();
+        });
+        writeOutput(bake_, [](Bake& bake) {
+            if (const std::string warning = bake.finish(); !warning.empty()) {
+                printMessage(warning);
+            }
+        });
+    }
+
+    void report(const TimedRun& timed, std::FILE* stream) {
+        failures_.checkFinalState(world_);
+        const std::size_t taken = timed.stepMilliseconds.size();
+        if (taken < steps_) {
+            failures_.add(
+                fmt::format("{} after {} of {} steps", wasInterrupted() ? "interrupted" : "stopped", taken, steps_));
+        }
+        const StepSummary times = summarise(timed.stepMilliseconds);
+        JsonWriter json;
+        json.beginObject().member("backend", backendName(world_.onGpu())).member("device", world_.deviceName());
+        json.member("bodies", world_.bodyCount()).member("steps", taken);
+        json.member("awake", history_.steps.empty() ? world_.bodyCount() : history_.steps.back().counts.awake);
+        json.member("mean_ms", rounded(times.mean)).member("last_half_median_ms", rounded(times.lastHalfMedian));
+        json.member("p99_ms", rounded(times.p99)).member("max_ms", rounded(times.max));
+        json.member("compute_busy", rounded(timed.totals.busyShare()));
+        json.member("memory_bytes", world_.memory().peakBytes).member("growths", world_.memory().growths);
+        if (world_.onGpu() && (world_.switches().mirror || !options_.bake.empty())) {
+            json.member("copy_ms", rounded(timed.totals.meanCopy()));
+            json.member("copy_hidden", rounded(timed.totals.hiddenShare()));
+        }
+        const std::string hash = world_.hash();
+        json.member("hash", hash);
+        if (scene_.ending && isAtEnding()) {
+            compareWithRecording(hash, scene_.ending->hash, json);
+        }
+        printReport(json, stream);
+    }
+
+    void compareWithRecording(const std::string& hash, const std::string& recorded, JsonWriter& json) {
+        if (recorded.empty()) {
+            printMessage("the recording was made under other physics, so its hash cannot match");
+            return;
+        }
+        json.member("recorded_hash", recorded);
+        if (recorded != hash) {
+            failures_.add("the replay did not reach the hash that was recorded");
+        }
+    }
+
+    const Options& options_;
+    const Scene& scene_;
+    const std::uint64_t steps_ = stepsFor(options_, scene_);
+    FailureLog failures_;
+    World world_;
+    Playback playback_;
+    History history_;
+    std::optional<OutputFile> save_, dump_, trace_;
+    std::optional<Bake> bake_;
 };
-
-JsonObject reportOf(World& world, const TimedRun& run, const History& history) {
-    const StepSummary times = summarise(run.stepMilliseconds);
-    JsonObject report;
-    report.add("backend", world.onGpu() ? "cuda" : "cpu").add("device", world.deviceName());
-    report.add("bodies", world.bodyCount()).add("steps", run.stepMilliseconds.size());
-    report.add("awake", history.steps.empty() ? world.bodyCount() : history.steps.back().counts.awake);
-    report.add("mean_ms", times.mean).add("last_half_median_ms", times.lastHalfMedian);
-    report.add("p99_ms", times.p99).add("max_ms", times.max).add("compute_busy", run.totals.busyShare());
-    report.add("memory_bytes", world.memory().peakBytes).add("growths", world.memory().growths);
-    if (world.onGpu() && world.switches().mirror) {
-        report.add("copy_ms", run.totals.meanCopy()).add("copy_hidden", run.totals.hiddenShare());
-    }
-    return report.add("hash", world.hash());
-}
-
-TimedRun simulate(const Options& options, std::uint64_t steps, World& world, Playback& playback, History& history) {
-    ProgressBar progress(steps);
-    const auto beforeStep = [&](std::uint64_t step) {
-        progress.show(step);
-        if (wasInterrupted()) {
-            return false;
-        }
-        if (step == options.failAtStep) {
-            world.injectDeviceError();
-        }
-        playback.beforeStep(world);
-        return true;
-    };
-    return timeSteps(world, steps, {beforeStep, [&](const StepRecord& step) { history.add(step); }});
-}
 
 }  // namespace
 
 ExitStatus runCommand(const Options& options) {
     const Scene scene = loadSceneWith(options, options.scene);
-    Outputs outputs{openIfNamed(options.save), openIfNamed(options.dump), openIfNamed(options.trace)};
+    std::FILE* reportStream = checkOutputs(options, scene);
     catchInterrupts();
     announceBackend(options);
-    World world(options.world);
-    Playback playback(world, scene);
-    const std::uint64_t steps = stepsFor(options, scene);
-    std::optional<Bake> bake;
-    if (!options.bake.empty()) {
-        bake.emplace(options.bake, world, steps, options.stride, scene.labels);
-    }
-    world.setProfiling(outputs.trace.has_value());
-    world.onBroken([](BodyId id) { fmt::print(stderr, "scree: {}\n", describeBroken(id)); });
-
-    History history;
-    TimedRun run;
-    try {
-        run = simulate(options, steps, world, playback, history);
-    } catch (const DeviceError& error) {
-        const Snapshot checkpoint = world.lastCheckpoint();
-        throw Error(fmt::format("{}; step {} is saved as {}", error.what(), checkpoint.step,
-                                saveRescue(captureScene(checkpoint)).string()));
-    } catch (const Error& error) {
-        outputs.write(world, scene, playback, history);
-        throw Error(fmt::format("{}; stopped after step {}", error.what(), world.stepsTaken()));
-    }
-    const bool isAtEnding = scene.ending && scene.ending->step == world.stepsTaken();
-    if (isAtEnding) {
-        playback.catchUp(world);
-    }
-    outputs.write(world, scene, playback, history);
-    if (const std::string warning = bake ? bake->finish() : ""; !warning.empty()) {
-        fmt::print(stderr, "scree: {}\n", warning);
-    }
-    JsonObject report = reportOf(world, run, history);
-    const std::string recorded = scene.ending.value_or(Ending{}).hash;
-    const bool strays = isAtEnding && recorded != world.hash();
-    fmt::print("{}\n", (isAtEnding ? report.add("recorded_hash", recorded) : report).text());
-    if (strays) {
-        fmt::print(stderr, "scree: the replay did not reach the hash that was recorded\n");
-    }
-    if (run.stepMilliseconds.size() < steps) {
-        fmt::print(stderr, "scree: interrupted after {} of {} steps\n", run.stepMilliseconds.size(), steps);
-        return kFailure;
-    }
-    return strays ? kFailure : kSuccess;
+    return HeadlessRun(options, scene).run(reportStream);
 }
 
 }  // namespace scree

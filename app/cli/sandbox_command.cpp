@@ -2,27 +2,32 @@
 #include <thread>
 
 #include "app/cli/commands.h"
-#include "app/cli/json_object.h"
+#include "app/cli/console.h"
+#include "app/cli/failure_log.h"
+#include "app/cli/output_checks.h"
 #include "app/sandbox/sandbox.h"
-#include "platform/interrupt.h"
+#include "platform/signals.h"
 #include "scenes/io/files.h"
 
 namespace scree {
 namespace {
 
-JsonObject reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<const double> frameTimes,
+JsonWriter reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<const double> frameTimes,
                     double milliseconds) {
     const UiState& ui = sandbox.ui();
     const WorkerStatus status = sandbox.totals();
-    JsonObject report;
-    report.add("backend", ui.session.worker().onGpu() ? "cuda" : "cpu");
-    report.add("transfer", reportName(ui.transfer.pathFor(ui.wantedPath)));
-    report.add("scene", ui.sceneName).add("bodies", status.bodies).add("frames", frameTimes.size());
-    report.add("steps", status.totalSteps - before.totalSteps);
-    report.add("frame_median_ms", median(frameTimes)).add("frame_p99_ms", percentile(frameTimes, 0.99));
-    report.add("real_time_factor", 1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds);
-    report.add("quality", presetOf(ui.viewport.quality).name).add("overlap", status.switches.overlap);
-    return report.add("paused", status.pacing.paused).add("step", status.step);
+    JsonWriter report;
+    report.beginObject().member("backend", backendName(ui.session.worker().onGpu()));
+    report.member("transfer", reportName(ui.transfer.pathFor(ui.wantedPath)));
+    report.member("scene", ui.sceneName).member("bodies", status.bodies).member("frames", frameTimes.size());
+    report.member("steps", status.totalSteps - before.totalSteps);
+    report.member("frame_median_ms", rounded(median(frameTimes)));
+    report.member("frame_p99_ms", rounded(percentile(frameTimes, 0.99)));
+    report.member("real_time_factor",
+                  rounded(1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds));
+    report.member("quality", presetOf(ui.viewport.quality).name).member("overlap", status.switches.overlap);
+    report.member("paused", status.pacing.paused).member("step", status.step);
+    return report;
 }
 
 /// Keeps the window alive until the scene is there and warmed up.
@@ -33,6 +38,27 @@ void awaitWorker(Sandbox& sandbox) {
     } while (sandbox.ui().status.busy && !sandbox.isClosing() && !wasInterrupted());
 }
 
+/// Nobody is left to read a notice, so whatever goes wrong from here on is a failure.
+void closeAndWriteOutputs(const Options& options, Sandbox& sandbox, FailureLog& failures) {
+    sandbox.close();
+    if (!options.record.empty()) {
+        sandbox.ui().session.saveRecording(options.record);
+    }
+    // This also waits for what the user asked for last, such as a save.
+    for (const std::string& notice : sandbox.ui().session.finish()) {
+        failures.add(notice);
+    }
+    if (!options.screenshot.empty()) {
+        failures.attempt([&] {
+            std::string png;
+            if (!sandbox.frame(&png)) {
+                throw Error("there is no screenshot, because the window is minimised");
+            }
+            writeFile(options.screenshot, png);
+        });
+    }
+}
+
 }  // namespace
 
 ExitStatus sandboxCommand(const Options& options) {
@@ -41,8 +67,8 @@ ExitStatus sandboxCommand(const Options& options) {
     if (!options.scene.empty()) {
         named = loadSceneWith(options, options.scene);
     }
-    std::optional<OutputFile> screenshot = openIfNamed(options.screenshot);
-    openIfNamed(options.record);
+    const Scene none;
+    std::FILE* reportStream = checkOutputs(options, named ? *named : none);
     catchInterrupts();
     announceBackend(options);
     Sandbox sandbox(options);
@@ -62,33 +88,20 @@ ExitStatus sandboxCommand(const Options& options) {
     const double begun = nowMilliseconds();
     sandbox.ui().session.worker().setPacing({.flatOut = options.flatOut, .budget = options.budget});
     std::vector<double> frameTimes;
-    while (isOpen() && frameTimes.size() != options.frames) {
-        if (sandbox.frame()) {
-            frameTimes.push_back(sandbox.ui().history.frames.back().milliseconds);
+    FailureLog failures;
+    failures.attempt([&] {
+        while (isOpen() && frameTimes.size() != options.frames) {
+            if (sandbox.frame()) {
+                frameTimes.push_back(sandbox.ui().history.frames.back().milliseconds);
+            }
         }
-    }
-    const JsonObject report = reportOf(sandbox, before, frameTimes, nowMilliseconds() - begun);
-
-    sandbox.close();
-    if (!options.record.empty()) {
-        sandbox.ui().session.saveRecording(options.record);
-    }
-    if (screenshot) {
-        std::string png;
-        if (!sandbox.frame(&png)) {
-            throw Error("there is no screenshot, because the window is minimised");
-        }
-        screenshot->write(png);
-        screenshot->commit();
-    }
-    // What the user asked for last, such as a save, must not be dropped with the worker.
-    for (std::string& notice : sandbox.ui().session.finish()) {
-        sandbox.ui().notify(std::move(notice), true);
-    }
-    fmt::print("{}\n", report.text());
+    });
+    JsonWriter report = reportOf(sandbox, before, frameTimes, nowMilliseconds() - begun);
+    closeAndWriteOutputs(options, sandbox, failures);
+    printReport(report, reportStream);
     // With nobody watching, the exit status is the only way to say that something went wrong.
     const std::vector<Notice>& notices = sandbox.ui().notices;
-    return options.frames && std::ranges::any_of(notices, &Notice::isError) ? kFailure : kSuccess;
+    return options.frames && std::ranges::any_of(notices, &Notice::isError) ? kFailure : failures.status();
 }
 
 }  // namespace scree

@@ -3,10 +3,10 @@
 namespace scree {
 
 TimedRun timeSteps(World& world, std::uint64_t steps, const RunHooks& hooks) {
-    struct Listening {
+    struct ListenerGuard {
         World& world;
-        ~Listening() { world.onStep({}); }
-    } const listening{world};
+        ~ListenerGuard() { world.onStep({}); }
+    } const guard{world};
 
     TimedRun run;
     double lastCompletion = nowMilliseconds();
@@ -15,6 +15,7 @@ TimedRun timeSteps(World& world, std::uint64_t steps, const RunHooks& hooks) {
         run.stepMilliseconds.push_back(now - lastCompletion);
         lastCompletion = now;
         run.totals.add(record);
+        world.takeEvents();
         if (hooks.afterStep) {
             hooks.afterStep(record);
         }

@@ -18,7 +18,7 @@ struct RunHooks {
     std::function<void(const StepRecord&)> afterStep{};
 };
 
-/// Steps flat out. Takes over the world's step listener.
+/// Steps flat out. Takes over the world's step listener, and discards the events, which would otherwise pile up.
 TimedRun timeSteps(World& world, std::uint64_t steps, const RunHooks& hooks = {});
 
 }  // namespace scree

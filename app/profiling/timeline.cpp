@@ -1,10 +1,10 @@
 #include "app/profiling/timeline.h"
 
-#include <fmt/ranges.h>
-
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
-#include "app/cli/json_object.h"
+#include "scenes/io/json/json_writer.h"
 
 namespace scree {
 namespace {
@@ -66,20 +66,20 @@ std::string traceJson(const History& history) {
     // Whole nanoseconds, so that rounding cannot push a kernel out of its stage.
     const auto nanoseconds = [&](double time) { return std::round((time - origin) * 1e6); };
 
-    std::vector<std::string> events;
+    JsonWriter json;
+    json.beginObject().key("traceEvents").beginList(JsonWriter::Layout::LineEach);
     for (std::size_t lane = 0; lane < kLaneNames.size(); ++lane) {
-        JsonObject event;
-        event.add("ph", "M").add("name", "thread_name").add("pid", 1).add("tid", lane + 1);
-        events.push_back(event.add("args", JsonObject().add("name", kLaneNames.at(lane))).text());
+        json.beginObject().member("ph", "M").member("name", "thread_name").member("pid", 1).member("tid", lane + 1);
+        json.key("args").beginObject().member("name", kLaneNames.at(lane)).endObject().endObject();
     }
     for (const TimelineBlock& block : blocks) {
         const double begin = nanoseconds(block.time.begin);
-        JsonObject event;
-        event.add("ph", "X").add("name", block.name).add("pid", 1).add("tid", static_cast<int>(block.lane) + 1);
-        event.add("ts", begin / 1000).add("dur", (nanoseconds(block.time.end) - begin) / 1000);
-        events.push_back(event.add("args", JsonObject().add("step", block.step)).text());
+        json.beginObject().member("ph", "X").member("name", block.name);
+        json.member("pid", 1).member("tid", static_cast<int>(block.lane) + 1);
+        json.member("ts", begin / 1000).member("dur", (nanoseconds(block.time.end) - begin) / 1000);
+        json.key("args").beginObject().member("step", block.step).endObject().endObject();
     }
-    return fmt::format("{{\"traceEvents\": [\n{}\n]}}\n", fmt::join(events, ",\n"));
+    return json.endList().endObject().take() + '\n';
 }
 
 }  // namespace scree

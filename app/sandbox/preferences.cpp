@@ -1,10 +1,11 @@
 #include "app/sandbox/preferences.h"
 
 #include <algorithm>
-#include "app/cli/json_object.h"
 #include "platform/system.h"
 #include "scenes/io/files.h"
+#include "scenes/io/json/json_text.h"
 #include "scenes/io/json/json_values.h"
+#include "scenes/io/json/json_writer.h"
 
 namespace scree {
 namespace {
@@ -61,17 +62,19 @@ Preferences loadPreferences(const std::filesystem::path& path) {
 }
 
 void savePreferences(const std::filesystem::path& path, const Preferences& preferences) {
-    JsonObject json;
+    JsonWriter json;
+    json.beginObject();
     if (preferences.quality) {
-        json.add("quality", presetOf(*preferences.quality).name);
+        json.member("quality", presetOf(*preferences.quality).name);
     }
-    json.add("fly_camera", preferences.flyCamera).add("show_all_switches", preferences.showAllSwitches);
-    json.add("tool_reach", preferences.toolReach)
-        .add("tool_power", preferences.toolPower)
-        .addList("recent_files", preferences.recentFiles);
+    json.member("fly_camera", preferences.flyCamera).member("show_all_switches", preferences.showAllSwitches);
+    json.member("tool_reach", preferences.toolReach)
+        .member("tool_power", preferences.toolPower)
+        .key("recent_files")
+        .list(preferences.recentFiles);
     std::error_code ignored;  // Writing the file will say what is wrong.
     std::filesystem::create_directories(path.parent_path(), ignored);
-    writeFile(path, json.text() + "\n");
+    writeFile(path, json.endObject().take() + "\n");
 }
 
 }  // namespace scree

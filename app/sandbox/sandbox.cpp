@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <imgui.h>
+#include "app/cli/console.h"
 
 #include <utility>
 #include "app/sandbox/panels/dialogs/dialogs.h"
@@ -33,7 +34,7 @@ Sandbox::Sandbox(const Options& options)
     ui().showTimeline = ui().showKernels = options.timeline;
     if (const std::string why = backend_->transfer->whyNoInterop();
         backend_->session.worker().onGpu() && !why.empty()) {
-        fmt::print(stderr, "scree: transforms go through the host, because {}\n", why);
+        printMessage("transforms go through the host, because " + why);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "app/sandbox/ui_state.h"
 
 #include <algorithm>
+#include "app/cli/console.h"
 
 namespace scree {
 namespace {
@@ -37,7 +38,7 @@ struct ReplyHandler {
     }
 
     void operator()(Rescue& rescue) const {
-        fmt::print(stderr, "scree: {}\n", rescue.outcome);
+        printMessage(rescue.outcome);
         ui.rescue = std::move(rescue);
     }
 
@@ -69,7 +70,7 @@ void UiState::notify(std::string text, bool isError) {
     // A failure that recurs every frame is shown and printed once.
     const bool isRepeat = std::erase_if(notices, [&](const Notice& notice) { return notice.text == text; }) > 0;
     if (isError && !isRepeat) {
-        fmt::print(stderr, "scree: {}\n", text);
+        printMessage(text);
     }
     notices.push_back({std::move(text), isError});
     if (std::ranges::count(notices, true, &Notice::isError) > kMostErrors) {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "scenes/model/playback.h"
+#include "scree/playback.h"
 
 namespace scree {
 

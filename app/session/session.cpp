@@ -6,8 +6,10 @@
 
 #include "app/session/scene_merge.h"
 #include "app/session/scope_exit.h"
-#include "scenes/io/export/bake.h"
+#include "scenes/io/file_types.h"
+#include "scenes/io/files.h"
 #include "scenes/io/save_scene.h"
+#include "scree/bake.h"
 
 namespace scree {
 namespace {
@@ -135,6 +137,7 @@ void Session::save(World& world, const std::string& path) {
 }
 
 void Session::saveRecording(World& world, const std::string& path) {
+    chooseFormat(path, kRecordingFile);
     writeFile(path, journal_.recording(world, scene_));
     const std::string lateStart = describeLateStart(world);
     replies_.send(Notice{"Saved the recording " + fullPath(path) + (lateStart.empty() ? "" : ". " + lateStart)});

@@ -3,10 +3,10 @@
 #include <fmt/chrono.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 
 #include "platform/system.h"
+#include "scenes/io/output_file.h"
 #include "scree/error.h"
 
 namespace scree {
@@ -14,16 +14,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string cannot(const char* verb, const fs::path& path) {
-    return fmt::format("cannot {} {}: {}", verb, path.string(), std::generic_category().message(errno));
+std::string cannotRead(const fs::path& path) {
+    const int cause = errno;
+    return fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(cause));
 }
 
 }  // namespace
 
 std::string readFile(const fs::path& path, std::size_t maxBytes) {
-    const std::unique_ptr<std::FILE, FileCloser> file(std::fopen(path.c_str(), "rb"));
+    const FileHandle file(std::fopen(path.c_str(), "rb"));
     if (!file) {
-        throw InputError(cannot("read", path));
+        throw InputError(cannotRead(path));
     }
     const auto requireWithinLimit = [&](std::size_t size) {
         if (size > maxBytes) {
@@ -43,60 +44,9 @@ std::string readFile(const fs::path& path, std::size_t maxBytes) {
         bytes.append(chunk.data(), got);
     }
     if (std::ferror(file.get()) != 0) {
-        throw InputError(cannot("read", path));
+        throw InputError(cannotRead(path));
     }
     return bytes;
-}
-
-OutputFile::OutputFile(const fs::path& path) : path_(path) {
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
-    if (fs::is_regular_file(status)) {
-        path_ = fs::canonical(path);  // Through a link, replace the file and not the link.
-    }
-    if (!path.empty() && (fs::is_regular_file(status) || !fs::exists(status))) {
-        static std::atomic<unsigned> drafts = 0;
-        draft_ = path_.parent_path() / fmt::format(".scree-{}-{}.part", processNumber(), drafts++);
-    }
-    file_.reset(draft_.empty() ? std::fopen(path_.c_str(), "wb") : std::fopen(draft_.c_str(), "wbx"));
-    if (!file_) {
-        throw InputError(cannot("write", path));
-    }
-    if (fs::is_regular_file(status)) {
-        fs::permissions(draft_, status.permissions(), ignored);
-    }
-}
-
-OutputFile::~OutputFile() {
-    std::error_code ignored;
-    fs::remove(draft_, ignored);
-}
-
-void OutputFile::write(std::string_view bytes) {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
-        fail();
-    }
-}
-
-void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) {
-    if (!seekFile(file_.get(), offset)) {
-        fail();
-    }
-    write(bytes);
-}
-
-void OutputFile::commit() {
-    if (std::fflush(file_.get()) != 0) {
-        fail();
-    }
-    if (!draft_.empty() && (!syncToDisk(file_.get()) || std::rename(draft_.c_str(), path_.c_str()) != 0)) {
-        fail();
-    }
-    draft_.clear();
-}
-
-void OutputFile::fail() const {
-    throw Error(cannot("write", path_));
 }
 
 fs::path datedPath(std::string_view stem, std::string_view extension) {

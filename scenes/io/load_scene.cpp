@@ -37,6 +37,14 @@ Scene readSceneFile(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::vector<std::string> builtInSceneNames() {
+    std::vector<std::string> names;
+    for (const CatalogueEntry& entry : catalogue()) {
+        names.emplace_back(entry.name);
+    }
+    return names;
+}
+
 Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional<std::uint32_t> bodyCount) {
     const CatalogueEntry* builtIn = findBuiltIn(nameOrPath);
     if (bodyCount && (builtIn == nullptr || builtIn->group != SceneGroup::Showcase)) {
@@ -49,10 +57,8 @@ Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional
     const std::filesystem::path path(nameOrPath);
     std::error_code ignored;
     if (!path.has_parent_path() && !path.has_extension() && !std::filesystem::exists(path, ignored)) {
-        std::vector<std::string_view> names;
-        for (const CatalogueEntry& entry : catalogue()) {
-            names.push_back(entry.name);
-        }
+        const std::vector<std::string> builtIns = builtInSceneNames();
+        const std::vector<std::string_view> names(builtIns.begin(), builtIns.end());
         throw InputError(
             fmt::format("there is no scene or file named \"{}\"; the nearest is \"{}\", and `scree list` "
                         "shows all",
@@ -67,6 +73,7 @@ Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional
                                   scene.note.empty() ? "" : "; ", count);
     }
     scene.fileName = path.filename().string();
+    scene.sourceFiles.push_back(nameOrPath);
     return scene;
 }
 

@@ -1,14 +1,25 @@
 #include "scenes/io/save_scene.h"
 
+#include "scenes/io/file_types.h"
+#include "scenes/io/files.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
-#include "scenes/io/spelling.h"
+#include "scree/world.h"
 
 namespace scree {
 
 void saveScene(OutputFile& file, const Scene& scene) {
-    file.write(sameName(file.path().extension().string(), ".json") ? toSceneJson(scene) : encodeSnapshot(scene));
+    file.write(chooseFormat(file.path(), kSaveFile) == ".json" ? toSceneJson(scene) : encodeSnapshot(scene));
     file.commit();
+}
+
+void saveScene(const std::filesystem::path& path, const Scene& scene) {
+    OutputFile file(path);
+    saveScene(file, scene);
+}
+
+void saveWorld(const std::filesystem::path& path, World& world) {
+    saveScene(path, captureScene(world.snapshot()));
 }
 
 std::filesystem::path saveRescue(const Scene& scene) {

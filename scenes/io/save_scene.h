@@ -1,14 +1,14 @@
 #pragma once
 
-#include "scenes/io/files.h"
-#include "scree/scene.h"
+#include "scenes/io/output_file.h"
+#include "scree/save.h"
 
 namespace scree {
 
-/// Writes a snapshot, or scene JSON if the file's name ends in .json.
+/// For a file that was opened before the work that it is to hold.
 void saveScene(OutputFile& file, const Scene& scene);
 
-/// After a DeviceError: writes the last checkpoint into the working folder, or failing that the temporary one.
+/// After a DeviceError: writes a snapshot into the working folder, or failing that the temporary one.
 std::filesystem::path saveRescue(const Scene& scene);
 
 }  // namespace scree

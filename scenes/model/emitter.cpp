@@ -1,6 +1,7 @@
 #include "scenes/model/emitter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "scenes/model/random.h"
 
@@ -36,6 +37,25 @@ BodyDef makeDrop(const EmitterDef& def, float halfHeight, Random& random) {
             .restitution = 0.2F};
 }
 
+double bodiesPerStep(const EmitterDef& emitter, float timestep) {
+    return emitter.bodiesPerSecond * static_cast<double>(timestep);
+}
+
+void emitBatch(EmitterDef& emitter, std::uint32_t count, World& world) {
+    world.awaitSteps();  // A step in flight may still remove a body that is no longer finite.
+    const std::size_t kept = std::min<std::size_t>(emitter.bodies.size(), emitter.limit - count);
+    const auto firstKept = emitter.bodies.end() - static_cast<std::ptrdiff_t>(kept);
+    std::vector<BodyId> oldest(emitter.bodies.begin(), firstKept);
+    std::erase_if(oldest, [&](BodyId id) { return !world.contains(id); });
+    world.removeBodies(oldest);
+    emitter.bodies.erase(emitter.bodies.begin(), firstKept);
+    constexpr float kHalfHeight = 3;
+    const std::vector<BodyId> ids =
+        world.addBodies(makeDrops(emitter, count, kHalfHeight, emitter.seed << 32U ^ emitter.emitted));
+    emitter.bodies.insert(emitter.bodies.end(), ids.begin(), ids.end());
+    emitter.emitted += count;
+}
+
 }  // namespace
 
 std::vector<BodyDef> makeDrops(const EmitterDef& def, std::uint32_t count, float halfHeight, std::uint64_t seed) {
@@ -47,33 +67,27 @@ std::vector<BodyDef> makeDrops(const EmitterDef& def, std::uint32_t count, float
 
 void validate(const EmitterDef& emitter) {
     if (emitter.limit > kMaxBodies || emitter.bodiesPerSecond > kMaxBodies ||
-        !(emitter.due >= 0 && emitter.due <= 8.0 * kMaxBodies)) {
+        !(std::abs(emitter.due) <= 8.0 * kMaxBodies)) {
         throw InputError("the emitter has more bodies than a world can hold");
     }
     validate(makeDrops(emitter, 1, 0, 0).front());
 }
 
 void runEmitter(EmitterDef& emitter, World& world) {
-    emitter.due = std::min<double>(
-        emitter.due + emitter.bodiesPerSecond * static_cast<double>(world.physics().timestep), emitter.limit);
-    if (emitter.steps++ % kStepsPerBatch != 0 || emitter.due < 1) {
-        return;
+    double due = std::min<double>(emitter.due + bodiesPerStep(emitter, world.physics().timestep), emitter.limit);
+    if (emitter.steps % kStepsPerBatch == 0 && due >= 1) {
+        const auto count = static_cast<std::uint32_t>(due);
+        emitBatch(emitter, count, world);
+        due -= count;
     }
-    const auto count = static_cast<std::uint32_t>(emitter.due);
-    emitter.due -= count;
-    world.awaitSteps();  // A step in flight may still remove a body that is no longer finite.
-    std::vector<BodyId> oldest;
-    for (; emitter.bodies.size() + count > emitter.limit; emitter.bodies.pop_front()) {
-        if (world.contains(emitter.bodies.front())) {
-            oldest.push_back(emitter.bodies.front());
-        }
-    }
-    world.removeBodies(oldest);
-    constexpr float kHalfHeight = 3;
-    const std::vector<BodyId> ids =
-        world.addBodies(makeDrops(emitter, count, kHalfHeight, emitter.seed << 32U ^ emitter.emitted));
-    emitter.bodies.insert(emitter.bodies.end(), ids.begin(), ids.end());
-    emitter.emitted += count;
+    emitter.due = due;
+    ++emitter.steps;
+}
+
+void rewindEmitter(EmitterDef& emitter, std::uint64_t steps, float timestep) {
+    steps = std::min(steps, emitter.steps);
+    emitter.steps -= steps;
+    emitter.due -= static_cast<double>(steps) * bodiesPerStep(emitter, timestep);
 }
 
 }  // namespace scree

@@ -1,19 +1,33 @@
-#include "scenes/model/playback.h"
+#include "scree/playback.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "scenes/model/emitter.h"
 
 namespace scree {
 namespace {
 
-void add(World& world, const AddBodies& added) {
+/// Removes the bodies that were added last, and gives their ids back, so that a second try gets the same ones.
+void undoAddition(World& world, std::vector<BodyId> ids) {
+    std::ranges::reverse(ids);
+    world.removeBodies(ids);
+    Snapshot before = world.snapshot();
+    std::ranges::copy_backward(ids, before.freeIds.end());
+    world.restore(before);
+}
+
+void addWithJoints(World& world, const AddBodies& added) {
     const std::vector<BodyId> ids = world.addBodies(added.bodies);
     if (added.joints.empty()) {
         return;
     }
-    std::vector<JointDef> joints = added.joints;
-    renameBodies(joints, [&](BodyId id) { return ids.at(id.index); });
     try {
+        std::vector<JointDef> joints = added.joints;
+        renameBodies(joints, [&](BodyId id) { return id.index < ids.size() ? ids[id.index] : kNoBody; });
         world.addJoints(joints);
     } catch (...) {
-        world.removeBodies(ids);
+        undoAddition(world, ids);
         throw;
     }
 }
@@ -24,60 +38,135 @@ std::vector<BodyId> dynamicWithin(World& world, const Ball& ball) {
     return ids;
 }
 
-void freeze(World& world, const FreezeWithin& order) {
-    std::vector<BodyId> ids = dynamicWithin(world, order.ball);
-    std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).frozen == order.frozen; });
+void freeze(World& world, const FreezeWithin& edit) {
+    std::vector<BodyId> ids = dynamicWithin(world, edit.ball);
+    std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).frozen == edit.frozen; });
     std::vector<BodyDef> bodies = world.describeBodies(ids);
     for (BodyDef& body : bodies) {
-        body.frozen = order.frozen;
+        body.frozen = edit.frozen;
     }
     if (!ids.empty()) {
         world.changeBodies(ids, bodies);
     }
 }
 
+/// All of a scene that is small.
+Scene withoutBodies(const Scene& scene) {
+    return {.name = scene.name,
+            .description = scene.description,
+            .physics = scene.physics,
+            .fields = scene.fields,
+            .materialPairs = scene.materialPairs,
+            .script = scene.script,
+            .camera = scene.camera};
+}
+
 }  // namespace
 
-Playback::Playback(World& world, const Scene& scene)
-    : emitters_(scene.emitters), script_(std::make_shared<std::vector<Cue>>(scene.script)) {
+/// Every edit first waits for the steps in flight, so the steps that failed are those since the last edit. Their cues
+/// stay done, and only the emitters' clocks have to go back.
+void Playback::Progress::moveTo(std::uint64_t worldStep) {
+    const std::uint64_t failed =
+        std::min<std::uint64_t>(step - std::min(step, worldStep), World::kMaxStepsInFlight + 1);
+    for (EmitterDef& emitter : emitters) {
+        rewindEmitter(emitter, failed, timestep);
+    }
+    step = worldStep;
+}
+
+Playback::Playback(World& world, const Scene& scene) : origin_(std::make_shared<Scene>(withoutBodies(scene))) {
+    validate(SetEmitters{scene.emitters});
     resetWorld(world, scene);
-    step_ = world.stepsTaken();
+    progress_ = {.emitters = scene.emitters, .step = world.stepsTaken()};
+    openingSerial_ = world.checkpointSerial();
+}
+
+void Playback::advance(World& world, std::uint64_t steps) {
+    for (std::uint64_t i = 0; i < steps; ++i) {
+        beforeStep(world);
+        world.enqueueStep();
+    }
+    world.finish();
 }
 
 void Playback::beforeStep(World& world) {
     catchUp(world);
-    for (EmitterDef& emitter : emitters_) {
-        runEmitter(emitter, world);
+    progress_.timestep = world.physics().timestep;
+    std::size_t done = 0;
+    try {
+        for (; done < progress_.emitters.size(); ++done) {
+            runEmitter(progress_.emitters[done], world);
+        }
+    } catch (...) {
+        for (EmitterDef& emitter : std::span(progress_.emitters).first(done)) {
+            rewindEmitter(emitter, 1, progress_.timestep);
+        }
+        throw;
     }
-    ++step_;
+    ++progress_.step;
 }
 
 void Playback::catchUp(World& world) {
-    while (nextCue_ < script_->size() && (*script_)[nextCue_].step <= step_) {
-        perform(world, (*script_)[nextCue_++].action);
+    synchronize(world);
+    for (; !cuesLeft().empty() && cuesLeft().front().step <= progress_.step; ++progress_.nextCue) {
+        perform(world, cuesLeft().front().action);
     }
 }
 
+Scene Playback::capture(World& world) const {
+    return sceneAt(world.snapshot(), progress_);
+}
+
+Scene Playback::captureLastCheckpoint(const World& world) const {
+    Snapshot checkpoint = world.lastCheckpoint();
+    if (world.checkpointSerial() == openingSerial_) {
+        // The world took it as the bodies came in, before it was given these.
+        checkpoint.physics = origin_->physics;
+        checkpoint.fields = origin_->fields;
+        checkpoint.materialPairs = origin_->materialPairs;
+    }
+    return sceneAt(std::move(checkpoint), world.checkpointSerial() == checkpointSerial_ ? *atCheckpoint_ : progress_);
+}
+
+Scene Playback::sceneAt(Snapshot snapshot, Progress progress) const {
+    progress.moveTo(snapshot.step);
+    const std::span<const Cue> script = std::span(origin_->script).subspan(progress.nextCue);
+    return captureScene(std::move(snapshot), *origin_, progress.emitters, script);
+}
+
+/// It runs before each change to the progress, so a checkpoint that is new was taken with the progress as it is now.
+void Playback::synchronize(const World& world) {
+    if (std::exchange(checkpointSerial_, world.checkpointSerial()) != world.checkpointSerial()) {
+        atCheckpoint_ = std::make_shared<Progress>(progress_);
+    }
+    progress_.moveTo(world.stepsQueued());
+}
+
 void Playback::perform(World& world, const Action& action) {
-    world.awaitSteps();  // They may yet remove a broken body.
-    std::visit(Overloaded{[&](const AddBodies& added) { add(world, added); },
-                          [&](const EraseWithin& order) { world.removeBodies(dynamicWithin(world, order.ball)); },
-                          [&](const FreezeWithin& order) { freeze(world, order); },
+    world.awaitSteps();  // A step in flight may still fail, or remove a body that is no longer finite.
+    synchronize(world);
+    std::visit(Overloaded{[&](const AddBodies& added) { addWithJoints(world, added); },
+                          [&](const EraseWithin& edit) { world.removeBodies(dynamicWithin(world, edit.ball)); },
+                          [&](const FreezeWithin& edit) { freeze(world, edit); },
                           [&](const Blast& blast) { world.blast(blast); },
-                          [&](const SetFields& order) { world.setFields(order.fields); },
-                          [&](const SetGrab& order) {
-                              world.setGrab(order.grab && world.contains(order.grab->body) ? order.grab : std::nullopt);
+                          [&](const SetFields& edit) { world.setFields(edit.fields); },
+                          [&](const SetGrab& edit) {
+                              world.setGrab(edit.grab && world.contains(edit.grab->body) ? edit.grab : std::nullopt);
                           },
                           [&](const PhysicsSettings& physics) { world.setPhysics(physics); },
-                          [&](const ChangeBody& order) {
-                              if (world.contains(order.id)) {
-                                  world.changeBodies({&order.id, 1}, {&order.body, 1});
+                          [&](const ChangeBody& edit) {
+                              if (world.contains(edit.id)) {
+                                  world.changeBodies({&edit.id, 1}, {&edit.body, 1});
                               }
                           },
-                          [&](const RemoveBody& order) {
-                              world.removeBodies({&order.id, world.contains(order.id) ? 1U : 0U});
+                          [&](const RemoveBody& edit) {
+                              world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
                           },
-                          [&](const SetEmitters& order) { emitters_ = order.emitters; }},
+                          [&](const SetEmitters& edit) {
+                              std::ranges::for_each(edit.emitters,
+                                                    [](const EmitterDef& emitter) { validate(emitter); });
+                              progress_.emitters = edit.emitters;
+                          }},
                action);
 }
 

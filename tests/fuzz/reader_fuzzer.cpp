@@ -4,7 +4,7 @@
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
-#include "scenes/model/playback.h"
+#include "scree/playback.h"
 
 namespace {
 

@@ -1,7 +1,8 @@
 #include "tests/support/process.h"
 
 #include <fcntl.h>
-#include <simdjson.h>
+#include <rapidjson/pointer.h>
+#include <rapidjson/writer.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,8 +15,16 @@ namespace scree::test {
 
 std::string Outcome::field(const std::string& pointer) const {
     const std::string lastLine = out.substr(out.rfind('\n', out.size() - 2) + 1);
-    simdjson::dom::parser parser;
-    return simdjson::minify(parser.parse(lastLine).at_pointer("/" + pointer).value());
+    rapidjson::Document report;
+    report.Parse<rapidjson::kParseFullPrecisionFlag | rapidjson::kParseValidateEncodingFlag>(lastLine.c_str());
+    const rapidjson::Value* value = rapidjson::Pointer(("/" + pointer).c_str()).Get(report);
+    if (value == nullptr) {
+        throw std::runtime_error("the report has no " + pointer + ": " + out + err);
+    }
+    rapidjson::StringBuffer text;
+    rapidjson::Writer writer(text);
+    value->Accept(writer);
+    return text.GetString();
 }
 
 Process::Process(const std::vector<std::string>& command) {

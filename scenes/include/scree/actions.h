@@ -25,7 +25,7 @@ struct EmitterDef {
     // Its progress, which is saved so that it can go on.
     std::uint64_t steps = 0;
     std::uint64_t emitted = 0;
-    double due = 0;               ///< The bodies that the next batch owes.
+    double due = 0;               ///< The bodies that the next batch owes. Negative after a failed step.
     std::deque<BodyId> bodies{};  ///< Oldest first.
 
     friend bool operator==(const EmitterDef&, const EmitterDef&) = default;

@@ -89,9 +89,10 @@ struct Scene {
 
     // What loading found out. None of this is saved.
     std::string fileName{};
-    std::string note{};                   ///< Something that the user should be told.
-    std::vector<std::uint32_t> labels{};  ///< What a dump calls each body, if not by its place: a glTF node's index.
-    bool isScenery = false;               ///< It is one static body, from a file that has no physics.
+    std::vector<std::string> sourceFiles{};  ///< The paths of the file and of those that it refers to.
+    std::string note{};                      ///< Something that the user should be told.
+    std::vector<std::uint32_t> labels{};     ///< What a dump calls each body, if not by its place: a glTF node's index.
+    bool isScenery = false;                  ///< It is one static body, from a file that has no physics.
 
     /// What to call it in a window or a report.
     [[nodiscard]] const std::string& title() const { return fileName.empty() ? name : fileName; }
@@ -111,6 +112,9 @@ Scene captureScene(Snapshot snapshot, const Scene& origin = {}, std::span<const 
 /// Makes a saved moment a scene that starts there at step 0, without its contacts. The emitters and the script keep
 /// their timing and their bodies.
 void detachSnapshot(Scene& scene);
+
+/// The names that `loadScene` knows.
+std::vector<std::string> builtInSceneNames();
 
 /// A built-in scene's name, or the path of a file. Throws InputError if it is neither. With `bodyCount`, a showcase
 /// scene has about that many bodies.

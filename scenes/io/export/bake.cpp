@@ -1,100 +1,151 @@
-#include "scenes/io/export/bake.h"
+#include "scree/bake.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "scenes/io/snapshot/byte_stream.h"
-#include "scenes/io/spelling.h"
+#include <algorithm>
+#include <exception>
+#include <limits>
+
+#include "scenes/io/export/bake_writer.h"
+#include "scenes/io/file_types.h"
 
 namespace scree {
-namespace {
 
-class NpySink final : public BakeSink {
+class Bake::Recorder {
 public:
-    NpySink(OutputFile& file, const BakePlan& plan) : file_(file) {
-        constexpr std::size_t kPreamble = 10;
-        std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}, 7), }}",
-                                         plan.frames, plan.bodies.size());
-        header.resize((kPreamble + header.size() + 64) / 64 * 64 - kPreamble, ' ');
-        header.back() = '\n';
-        ByteWriter start{"\x93NUMPY"};
-        start(std::uint8_t{1}, std::uint8_t{0}, static_cast<std::uint16_t>(header.size()));
-        file.write(start.bytes + header);
+    Recorder(const std::filesystem::path& path, World& world, std::uint64_t steps, std::uint64_t stride,
+             std::span<const std::uint32_t> labels)
+        : world_(world), stride_(stride) {
+        const bool isGlb = chooseFormat(path, kBakeFile) == ".glb";
+        if (stride == 0 || steps == std::numeric_limits<std::uint64_t>::max()) {
+            throw InputError("a bake needs a stride of 1 or more, and a number of steps that has an end");
+        }
+        OutputFile& file = file_.emplace(path);
+        world.finish();
+        firstStep_ = world.stepsTaken();
+        plannedFrames_ = steps / stride + 1;
+        BakePlan plan = makePlan(labels);
+        writer_ = isGlb ? makeGlbWriter(file, std::move(plan)) : makeNpyWriter(file, plan);
+        addFramesUpTo(firstStep_);
+        subscription_ = world.subscribeToMirror([this](const MirrorFrame& frame) { onFrame(frame); });
     }
 
-    void addFrame(std::span<const Pose> poses) override {
-        static_assert(sizeof(Pose) == 7 * sizeof(float));
-        file_.write({reinterpret_cast<const char*>(poses.data()), poses.size_bytes()});
+    std::string finish() {
+        if (!subscription_) {
+            throw InputError("the bake is already finished");
+        }
+        try {
+            world_.finish();
+        } catch (...) {
+            commit();
+            throw;
+        }
+        if (world_.bodyCount() == 0) {
+            addFramesUpTo(world_.stepsTaken());  // An empty world sends no mirror frames.
+        }
+        commit();
+        return warning();
     }
+
+    [[nodiscard]] bool hasFailed() const { return failure_ != nullptr; }
 
 private:
-    OutputFile& file_;
+    static constexpr std::uint32_t kNoRow = ~0U;
+
+    BakePlan makePlan(std::span<const std::uint32_t> labels) {
+        const float secondsPerFrame = world_.physics().timestep * static_cast<float>(stride_);
+        BakePlan plan{world_.describeBodies(), {}, {}, plannedFrames_, secondsPerFrame};
+        ids_ = world_.bodyIds();
+        rowOf_.resize(ids_.empty() ? 0 : ids_.back().index + 1, kNoRow);
+        for (std::uint32_t row = 0; row < ids_.size(); ++row) {
+            const std::uint32_t index = ids_[row].index;
+            rowOf_[index] = row;
+            poses_.push_back(plan.bodies[row].pose());
+            plan.idIndices.push_back(index);
+            plan.labels.push_back(index < labels.size() ? labels[index] : index);
+        }
+        return plan;
+    }
+
+    [[nodiscard]] bool isFrameDue(std::uint64_t step) const {
+        return writer_ && frames_ < plannedFrames_ && step >= firstStep_ + frames_ * stride_;
+    }
+
+    /// A body that has been removed stays where it was last seen.
+    void onFrame(const MirrorFrame& frame) {
+        if (!isFrameDue(frame.step)) {
+            return;
+        }
+        addFramesUpTo(frame.step - 1);
+        std::size_t known = 0;
+        for (const Transform& transform : frame.transforms) {
+            const std::uint32_t row = transform.idIndex < rowOf_.size() ? rowOf_[transform.idIndex] : kNoRow;
+            if (row != kNoRow && world_.contains(ids_[row])) {
+                poses_[row] = {transform.position, transform.rotation};
+                ++known;
+            }
+        }
+        omitsNewBodies_ = omitsNewBodies_ || known < world_.bodyCount();
+        addFramesUpTo(frame.step);
+    }
+
+    void addFramesUpTo(std::uint64_t step) {
+        try {
+            for (; isFrameDue(step); ++frames_) {
+                writer_->addFrame(poses_);
+            }
+        } catch (const Error&) {
+            failure_ = std::current_exception();
+            writer_.reset();
+            file_.reset();  // This frees its part of a full disk for the caller's other files.
+        }
+    }
+
+    void commit() {
+        subscription_.reset();
+        if (!file_) {
+            std::rethrow_exception(failure_);
+        }
+        writer_->finish();
+        file_->commit();
+    }
+
+    [[nodiscard]] std::string warning() const {
+        std::vector<std::string> parts;
+        if (frames_ < plannedFrames_) {
+            parts.push_back(fmt::format("the bake stopped early, and has {} of {} frames", frames_, plannedFrames_));
+        }
+        if (omitsNewBodies_) {
+            parts.emplace_back("bodies that were added during the bake are not in it");
+        }
+        return fmt::to_string(fmt::join(parts, "; "));
+    }
+
+    World& world_;
+    std::uint64_t stride_, firstStep_ = 0, plannedFrames_ = 0, frames_ = 0;
+    std::optional<OutputFile> file_;
+    std::unique_ptr<BakeWriter> writer_;
+    std::vector<BodyId> ids_;
+    std::vector<std::uint32_t> rowOf_;  ///< By id index.
+    std::vector<Pose> poses_;
+    bool omitsNewBodies_ = false;
+    std::exception_ptr failure_;
+    std::shared_ptr<void> subscription_;
 };
-
-}  // namespace
-
-std::unique_ptr<BakeSink> makeNpySink(OutputFile& file, const BakePlan& plan) {
-    return std::make_unique<NpySink>(file, plan);
-}
 
 Bake::Bake(const std::filesystem::path& path, World& world, std::uint64_t steps, std::uint64_t stride,
            std::span<const std::uint32_t> labels)
-    : file_(path), world_(world), stride_(stride), framesLeft_(steps / stride) {
-    const bool asGlb = sameName(path.extension().string(), ".glb");
-    if (!asGlb && !sameName(path.extension().string(), ".npy")) {
-        throw InputError(fmt::format("cannot bake to {}: the name must end in .glb or .npy", path.string()));
-    }
-    world.finish();
-    BakePlan plan{
-        world.describeBodies(), {}, {}, framesLeft_ + 1, world.physics().timestep * static_cast<float>(stride)};
-    ids_ = world.bodyIds();
-    rowOf_.resize(ids_.empty() ? 0 : ids_.back().index + 1, ~0U);
-    for (std::uint32_t row = 0; row < ids_.size(); ++row) {
-        const std::uint32_t index = ids_[row].index;
-        rowOf_[index] = row;
-        poses_.push_back(plan.bodies[row].pose());
-        plan.idIndices.push_back(index);
-        plan.labels.push_back(index < labels.size() ? labels[index] : index);
-    }
-    sink_ = asGlb ? makeGlbSink(file_, plan) : makeNpySink(file_, plan);
-    sink_->addFrame(poses_);
-    nextStep_ = world.stepsTaken() + stride;
+    : recorder_(std::make_unique<Recorder>(path, world, steps, stride, labels)) {}
 
-    PipelineSwitches switches = world.switches();
-    switches.mirror = true;
-    world.setSwitches(switches);
-    world.onMirror([this](const MirrorFrame& frame) { hear(frame); });
-}
-
-Bake::~Bake() {
-    world_.onMirror({});
-}
-
-/// A body that has been removed stays where it was last seen.
-void Bake::hear(const MirrorFrame& frame) {
-    if (frame.step < nextStep_ || framesLeft_ == 0) {
-        return;
-    }
-    for (const Transform& transform : frame.transforms) {
-        const std::uint32_t row = transform.idIndex < rowOf_.size() ? rowOf_[transform.idIndex] : ~0U;
-        if (row != ~0U && world_.contains(ids_[row])) {
-            poses_[row] = {transform.position, transform.rotation};
-        }
-        missedNewcomers_ = missedNewcomers_ || row == ~0U;
-    }
-    for (; nextStep_ <= frame.step && framesLeft_ > 0; nextStep_ += stride_, --framesLeft_) {
-        sink_->addFrame(poses_);
-    }
-}
+Bake::~Bake() = default;
 
 std::string Bake::finish() {
-    world_.finish();
-    hear({world_.stepsTaken(), {}});  // An empty world sends no frames.
-    if (framesLeft_ > 0) {
-        throw Error(fmt::format("{} is not written, because the run stopped {} frames early", file_.path().string(),
-                                framesLeft_));
-    }
-    file_.commit();
-    return missedNewcomers_ ? "bodies that were added during the bake are not in it" : "";
+    return recorder_->finish();
+}
+
+bool Bake::hasFailed() const {
+    return recorder_->hasFailed();
 }
 
 }  // namespace scree

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "scenes/io/files.h"
+#include "scenes/io/output_file.h"
 #include "scree/body.h"
 
 namespace scree {

@@ -94,6 +94,7 @@ public:
             }
         }
         scene_.note = fmt::format("{}", fmt::join(file_.warnings, "; "));
+        scene_.sourceFiles = file_.referencedFiles;
         return std::move(scene_);
     }
 

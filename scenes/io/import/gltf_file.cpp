@@ -177,8 +177,12 @@ void GltfFile::load(std::string_view bytes, const std::filesystem::path& folder)
         std::error_code ignored;
         return std::filesystem::is_regular_file(path, ignored);  // A folder or a device would be read without end.
     };
-    loader.SetFsCallbacks({isFile, [](const std::string& path, void*) { return path; }, tinygltf::ReadWholeFile,
-                           tinygltf::WriteWholeFile, nullptr});
+    const auto read = [](std::vector<unsigned char>* contents, std::string* why, const std::string& path, void* self) {
+        static_cast<GltfFile*>(self)->referencedFiles.push_back(path);
+        return tinygltf::ReadWholeFile(contents, why, path, nullptr);
+    };
+    loader.SetFsCallbacks(
+        {isFile, [](const std::string& path, void*) { return path; }, read, tinygltf::WriteWholeFile, this});
     std::string error;
     std::string warning;
     const auto size = static_cast<unsigned>(bytes.size());

@@ -57,6 +57,7 @@ public:
     std::vector<std::size_t> order;  ///< The scene's nodes, each before its children.
     GltfValue physics, shapes;       ///< The two extensions' objects at the top of the file.
     std::set<std::string> warnings;
+    std::vector<std::string> referencedFiles;
 
 private:
     void load(std::string_view bytes, const std::filesystem::path& folder);

@@ -29,7 +29,8 @@ std::istringstream linesOf(std::string_view bytes) {
 /// A material file that is missing, or is not a file, only loses the colours.
 class MaterialFiles : public tinyobj::MaterialReader {
 public:
-    explicit MaterialFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    MaterialFiles(std::filesystem::path folder, std::vector<std::string>& paths)
+        : folder_(std::move(folder)), paths_(paths) {}
 
     bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
                     std::map<std::string, int>* places, std::string* warning, std::string* error) override {
@@ -39,12 +40,14 @@ public:
             return false;
         }
         std::istringstream text(readFile(folder_ / name, kMostBytes));
+        paths_.push_back(folder_ / name);
         tinyobj::LoadMtl(places, materials, &text, warning, error);
         return true;
     }
 
 private:
     std::filesystem::path folder_;
+    std::vector<std::string>& paths_;  ///< Of the files that have been read.
 };
 
 Float3 tripleAt(const std::vector<tinyobj::real_t>& values, int index, const char* what) {
@@ -56,14 +59,14 @@ Float3 tripleAt(const std::vector<tinyobj::real_t>& values, int index, const cha
     return {values[first], values[first + 1], values[first + 2]};
 }
 
-Model readObj(std::string_view bytes, const std::filesystem::path& folder) {
+Model readObj(std::string_view bytes, const std::filesystem::path& folder, std::vector<std::string>& materialPaths) {
     tinyobj::attrib_t attributes;
     std::vector<tinyobj::shape_t> shapes;
     std::vector<tinyobj::material_t> materials;
     std::string warning;
     std::string error;
     std::istringstream text = linesOf(bytes);
-    MaterialFiles materialFiles(folder);
+    MaterialFiles materialFiles(folder, materialPaths);
     if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warning, &error, &text, &materialFiles)) {
         throw InputError(excerpt(error.substr(0, error.find('\n'))));
     }
@@ -144,7 +147,12 @@ std::vector<Float3> readStl(std::string_view bytes) {
 }  // namespace
 
 Scene parseObj(std::string_view bytes, const std::filesystem::path& folder, std::string_view source) {
-    return naming(source, [&] { return sceneryOf(readObj(bytes, folder)); });
+    return naming(source, [&] {
+        std::vector<std::string> materialPaths;
+        Scene scene = sceneryOf(readObj(bytes, folder, materialPaths));
+        scene.sourceFiles = std::move(materialPaths);
+        return scene;
+    });
 }
 
 Scene parseStl(std::string_view bytes, std::string_view source) {

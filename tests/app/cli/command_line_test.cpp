@@ -1,10 +1,11 @@
 #include <gmock/gmock.h>
-#include <simdjson.h>
+#include <rapidjson/document.h>
 
 #include <csignal>
 #include <set>
 
 #include "scenes/samples/catalogue.h"
+#include "scree/save.h"
 #include "tests/support/eventually.h"
 #include "tests/support/process.h"
 #include "tests/support/worlds.h"
@@ -62,6 +63,7 @@ TEST(CommandLine, BadInputNamesItsCauseAndExitsWithTwo) {
         {{"run", "pile-512", "--steps", "-1"}, "--steps takes a whole number"},
         {{"run", "pile-512", "--backend", "vulkan"}, "vulkan"},
         {{"run", "pile-512", "--dump", folder / "no/a.csv"}, "cannot write"},
+        {{"run", "pile-512", "--device", "-1"}, "--device takes a whole number"},
         {{"--size", "big"}, "--size takes"},
         {{"--frobnicate"}, "--frobnicate"},
     };
@@ -100,6 +102,26 @@ TEST(CommandLine, ARunSavedHalfwayGoesOnToTheSameHash) {
               runScree({"run", "mixed-512", "--steps", "80", "--sleep", "on"}).field("hash"));
 }
 
+TEST(CommandLine, ARecordingFailsOnlyOnAHashThatCouldHaveMatched) {
+    const ScratchFolder folder;
+    World world;
+    resetWorld(world, smallHeap());
+    Snapshot start = world.snapshot();
+    const auto replay = [&] {
+        Scene recording = captureScene(start);
+        recording.ending = Ending{5, "0123456789abcdef"};
+        saveScene(folder / "a.scree", recording);
+        return runScree({"run", folder / "a.scree"});
+    };
+    EXPECT_EQ(replay().status, 1);
+    start.physicsVersion = kPhysicsVersion - 1;
+    const Outcome older = replay();
+    EXPECT_EQ(older.status, 0);
+    EXPECT_EQ(older.number("steps"), 5);
+    EXPECT_THAT(older.err, HasSubstr("cannot match"));
+    EXPECT_EQ(runScree({"run", folder / "a.scree", "--save", folder / "a.scree"}).status, 2);
+}
+
 TEST(CommandLine, VerifyFindsTheBackendsIdentical) {
     const Outcome verify =
         runScree({"verify", "mixed-512", "--steps", "60", "--backend", probeGpu().gpu ? "cuda" : "cpu"});
@@ -127,10 +149,11 @@ TEST(CommandLine, ARunWithoutMemoryGivesTheSizes) {
 TEST(CommandLine, ATraceHasEveryLaneAndStage) {
     const ScratchFolder folder;
     ASSERT_EQ(runScree({"run", "pile-512", "--steps", "3", "--trace", folder / "t.json"}).status, 0);
-    simdjson::dom::parser parser;
+    rapidjson::Document trace;
+    ASSERT_FALSE(trace.Parse(folder.read("t.json").c_str()).HasParseError());
     std::multiset<std::string> names;
-    for (const simdjson::dom::element event : parser.load(folder / "t.json")["traceEvents"]) {
-        names.emplace(event["name"].get_string().value());
+    for (const rapidjson::Value& event : trace["traceEvents"].GetArray()) {
+        names.emplace(event["name"].GetString());
     }
     EXPECT_EQ(names.count("thread_name"), 4);
     EXPECT_EQ(names.count("Solve"), 3);

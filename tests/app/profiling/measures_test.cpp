@@ -1,6 +1,6 @@
 #include "app/bench/state_quality.h"
 #include "app/cli/divergence.h"
-#include "app/profiling/timings.h"
+#include "app/profiling/timed_run.h"
 #include "app/sandbox/frame_blend.h"
 #include "tests/support/worlds.h"
 
@@ -21,6 +21,17 @@ TEST(Timings, CountOnlyTheCopyTimeBesideCompute) {
     totals.add({.compute = {7, 10}, .copy = {5, 7}});
     EXPECT_EQ(totals.hiddenShare(), 0.25);
     EXPECT_EQ(totals.busyShare(), 0.7);
+}
+
+TEST(TimedRun, LeavesNoEventsToPileUp) {
+    World world;
+    const std::vector<BodyDef> bodies = onGround({{.position = {0, 0.6F, 0}, .events = true}});
+    world.reset({}, bodies);
+    world.step(30);
+    ASSERT_FALSE(world.takeEvents().empty());
+    world.reset({}, bodies);
+    timeSteps(world, 30);
+    EXPECT_TRUE(world.takeEvents().empty());
 }
 
 TEST(StateQuality, MeasuresOverlapSpeedAndLoss) {

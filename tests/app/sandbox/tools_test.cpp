@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include "app/sandbox/preferences.h"
-#include "scenes/model/playback.h"
+#include "scree/playback.h"
 #include "tests/support/window_fixture.h"
 #include "tests/support/worlds.h"
 

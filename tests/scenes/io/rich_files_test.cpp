@@ -1,13 +1,12 @@
 // Shapes, joints and fields through each format, in and out.
 
-#include "scenes/io/export/bake.h"
 #include "scenes/io/import/gltf.h"
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/save_scene.h"
 #include "scenes/io/snapshot/byte_stream.h"
-#include "scenes/model/playback.h"
 #include "scenes/model/spawning.h"
+#include "scree/playback.h"
 #include "tests/support/errors.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/worlds.h"
@@ -160,43 +159,6 @@ TEST(Spawning, NoArrangementStartsInOverlap) {
             ASSERT_LT(speedOf(body), 0.01F) << kArrangementNames.at(i / 7) << " of " << kSpawnShapeNames.at(i % 7);
         }
     }
-}
-
-SCREE_ON_EACH_BACKEND(Baking);
-
-TEST_P(Baking, BothFormatsHoldEveryStridedFrame) {
-    const ScratchFolder folder;
-    World world(def());
-    for (const char* name : {"a.npy", "a.glb"}) {
-        resetWorld(world, loadScene(dataFile("every-shape.json")));
-        Bake bake(folder / name, world, 31, 10);
-        world.step(31);
-        EXPECT_EQ(bake.finish(), "");
-    }
-    resetWorld(world, loadScene(dataFile("every-shape.json")));
-    world.step(30);
-    const BodyState last = world.readBodies()[6];
-    const auto bytesOf = [](const auto& value) {
-        return std::string(reinterpret_cast<const char*>(&value), sizeof value);
-    };
-
-    const std::string npy = folder.read("a.npy");
-    EXPECT_THAT(npy, testing::HasSubstr("'shape': (4, 8, 7)"));
-    EXPECT_EQ(npy.size(), 128 + sizeof(Pose) * 4 * 8);
-    EXPECT_EQ(npy.substr(npy.size() - 2 * sizeof(Pose), sizeof(Pose)), bytesOf(Pose{last.position, last.rotation}));
-    const std::string glb = folder.read("a.glb");
-    EXPECT_EQ(glb.substr(glb.size() - 4 * sizeof(Pose) - sizeof(Rotation), sizeof(Rotation)), bytesOf(last.rotation));
-    EXPECT_TRUE(loadScene(folder / "a.glb").isScenery);
-}
-
-TEST_P(Baking, RefusesBeforeItSimulatesAndLeavesNoFile) {
-    const ScratchFolder folder;
-    World world(def());
-    resetWorld(world, smallHeap());
-    EXPECT_THAT([&] { Bake(folder / "a.glb", world, 3'000'000, 1); }, failsWith("5.0 GB", "stride"));
-    EXPECT_THAT([&] { Bake(folder / "a.fbx", world, 1, 1); }, failsWith(".glb or .npy"));
-    EXPECT_THAT([&] { Bake(folder / "a.npy", world, 5, 1).finish(); }, failsWith<Error>("stopped 5 frames early"));
-    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "scenes/model/playback.h"
+#include "scree/playback.h"
 #include "tests/support/shapes.h"
 #include "tests/support/worlds.h"
 

@@ -1,8 +1,8 @@
 #include "scenes/io/snapshot/snapshot_file.h"
 
 #include "scenes/io/save_scene.h"
-#include "scenes/model/playback.h"
 #include "scenes/samples/catalogue.h"
+#include "scree/playback.h"
 #include "tests/support/errors.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/worlds.h"

@@ -1,0 +1,10 @@
+include(${CMAKE_CURRENT_LIST_DIR}/ScreeTargets.cmake)
+
+foreach(component IN LISTS Scree_FIND_COMPONENTS)
+  if(TARGET Scree::${component})
+    set(Scree_${component}_FOUND TRUE)
+  elseif(Scree_FIND_REQUIRED_${component})
+    set(Scree_FOUND FALSE)
+    set(Scree_NOT_FOUND_MESSAGE "This Scree was installed without Scree::${component}.")
+  endif()
+endforeach()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "scree/world.h"
+
+namespace scree {
+
+/// Writes the motion of the bodies that are in a world now, while the caller steps it. The first frame is the present,
+/// and there is one more for every `stride` steps. The world must outlive it, and keeps its listeners and switches.
+class Bake {
+public:
+    /// The extension, .glb or .npy, chooses the format. `labels` are Scene::labels. Throws InputError if the file
+    /// cannot be written, or would not fit in its format or on the disk.
+    Bake(const std::filesystem::path& path, World& world, std::uint64_t steps, std::uint64_t stride = 1,
+         std::span<const std::uint32_t> labels = {});
+    Bake(const Bake&) = delete;
+    Bake& operator=(const Bake&) = delete;
+    /// Without `finish`, it leaves no file.
+    ~Bake();
+
+    /// Waits for the queued steps, and saves the frames so far, even if one of those steps throws. Returns a warning
+    /// for the user, or nothing.
+    std::string finish();
+
+    /// A failed write does not stop the world's steps: `finish` throws it.
+    [[nodiscard]] bool hasFailed() const;
+
+private:
+    class Recorder;
+    std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace scree

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "scree/scene.h"
+#include "scree/world.h"
+
+namespace scree {
+
+/// Runs a scene's emitters and script in a world. It follows the world's count of steps, so a step that fails can be
+/// tried again, or saved and resumed, with the same result. To rewind, keep a copy of it with each checkpoint.
+class Playback {
+public:
+    Playback() = default;
+    /// Replaces all that is in the world with the scene, or with the moment that it holds.
+    Playback(World& world, const Scene& scene);
+
+    /// Takes steps and finishes, as World::step does.
+    void advance(World& world, std::uint64_t steps = 1);
+    /// For a caller that queues the steps itself: performs the cues that are due, and runs the emitters.
+    void beforeStep(World& world);
+    /// Performs the cues that are due, with no step to follow, as at the end of a recording.
+    void catchUp(World& world);
+    void perform(World& world, const Action& action);
+
+    /// The present moment, with what is left of the emitters and the script.
+    [[nodiscard]] Scene capture(World& world) const;
+    /// The same for World::lastCheckpoint. It needs no device, so it outlives a DeviceError.
+    [[nodiscard]] Scene captureLastCheckpoint(const World& world) const;
+
+    /// The steps that have been prepared. After a failed step, it is ahead of the world until the next edit or step.
+    [[nodiscard]] std::uint64_t step() const { return progress_.step; }
+    [[nodiscard]] const std::vector<EmitterDef>& emitters() const { return progress_.emitters; }
+    [[nodiscard]] std::span<const Cue> cuesLeft() const {
+        return std::span(origin_->script).subspan(progress_.nextCue);
+    }
+
+private:
+    struct Progress {
+        std::vector<EmitterDef> emitters;
+        std::size_t nextCue = 0;
+        std::uint64_t step = 0;
+        float timestep = 0;  ///< Of the steps that the world may not have finished.
+
+        void moveTo(std::uint64_t worldStep);
+    };
+
+    void synchronize(const World& world);
+    [[nodiscard]] Scene sceneAt(Snapshot snapshot, Progress progress) const;
+
+    std::shared_ptr<const Scene> origin_ = std::make_shared<Scene>();  ///< Without its bodies and joints.
+    Progress progress_;
+    std::shared_ptr<const Progress> atCheckpoint_ = std::make_shared<Progress>();
+    std::uint64_t checkpointSerial_ = 0;
+    std::optional<std::uint64_t> openingSerial_;
+};
+
+}  // namespace scree
