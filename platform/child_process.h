@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "platform/file_system.h"
-
 namespace scree {
 
 /// Another program, whose standard input this one writes. No shell is involved, and Ctrl-C does not reach it.
@@ -21,16 +19,18 @@ public:
     /// False if the program was not found, and after `wait`.
     [[nodiscard]] bool isRunning() const { return process_ != 0; }
     /// False if it has stopped reading.
-    [[nodiscard]] bool write(std::span<const std::byte> bytes) const;
+    [[nodiscard]] bool write(std::span<const std::byte> bytes);
     /// Closes its input and waits for it to end. True if it succeeded.
     bool wait();
     /// The start of what it has printed, to standard output and standard error together.
-    [[nodiscard]] std::string output() const;
+    [[nodiscard]] const std::string& output() const { return output_; }
 
 private:
+    void readOutput();
+
     int process_ = 0;
-    int input_ = -1;
-    FileHandle output_;
+    int inputSocket_ = -1, outputPipe_ = -1;
+    std::string output_;
 };
 
 }  // namespace scree

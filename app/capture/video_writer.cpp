@@ -58,19 +58,17 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, glm::ivec2 size, dou
         return;
     }
     listing.wait();
-    const auto isListed = [text = listing.output()](const VideoEncoder& encoder) {
-        return text.find(fmt::format(" {} ", encoder.name)) != std::string::npos;
+    const auto isListed = [&](const VideoEncoder& encoder) {
+        return listing.output().find(fmt::format(" {} ", encoder.name)) != std::string::npos;
     };
+    // With neither, ffmpeg itself says that it does not know the first.
     const auto& [best, second] = extension == ".webm" ? kWebmEncoders : kMpegEncoders;
-    if (!isListed(best)) {
-        if (!isListed(second)) {
-            throw Error(fmt::format("cannot write {}: ffmpeg has neither the {} nor the {} encoder", path.string(),
-                                    best.name, second.name));
-        }
+    const bool fallsBack = !isListed(best) && isListed(second);
+    if (fallsBack) {
         encoderNote_ =
             fmt::format("; ffmpeg has no {}, so it is encoded with {}, and is larger", best.name, second.name);
     }
-    ffmpeg_.emplace(encodeCommand(file_, extension, isListed(best) ? best : second, size, framesPerSecond));
+    ffmpeg_.emplace(encodeCommand(file_, extension, fallsBack ? second : best, size, framesPerSecond));
 }
 
 void VideoWriter::add(const Picture& picture) {

@@ -11,8 +11,7 @@ namespace scree {
 /// Pipes pictures to ffmpeg. Where there is none, writes numbered PNGs beside the name instead.
 class VideoWriter {
 public:
-    /// Throws InputError for a name that cannot be written, or that does not end in .mp4, .mkv, .mov or .webm. Throws
-    /// Error if ffmpeg has no encoder for that format.
+    /// Throws InputError for a name that cannot be written, or that does not end in .mp4, .mkv, .mov or .webm.
     VideoWriter(const std::filesystem::path& path, glm::ivec2 size, double framesPerSecond);
 
     /// After this has thrown, the video is lost and the old file stays.

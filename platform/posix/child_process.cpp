@@ -1,7 +1,8 @@
 #include "platform/child_process.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,20 +14,21 @@
 
 namespace scree {
 
-// The output is kept in memory, so that the child can still complain when the disk is full.
-ChildProcess::ChildProcess(std::vector<std::string> words) : output_(fdopen(memfd_create("output", MFD_CLOEXEC), "r")) {
+ChildProcess::ChildProcess(std::vector<std::string> words) {
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 
     // A socket, unlike a pipe, can be written to without a signal if the reader dies.
     std::array<int, 2> ends{};
-    if (!output_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    std::array<int, 2> pipeEnds{};
+    if (pipe2(pipeEnds.data(), O_CLOEXEC) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot open a channel to " + words.front());
     }
     posix_spawn_file_actions_t redirections{};
     posix_spawn_file_actions_init(&redirections);
     posix_spawn_file_actions_adddup2(&redirections, ends[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&redirections, fileno(output_.get()), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&redirections, pipeEnds[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&redirections, STDOUT_FILENO, STDERR_FILENO);
     posix_spawnattr_t ownGroup{};
     posix_spawnattr_init(&ownGroup);
@@ -37,32 +39,47 @@ ChildProcess::ChildProcess(std::vector<std::string> words) : output_(fdopen(memf
     posix_spawnattr_destroy(&ownGroup);
     posix_spawn_file_actions_destroy(&redirections);
     close(ends[0]);
-    input_ = ends[1];
+    close(pipeEnds[1]);
+    inputSocket_ = ends[1];
+    outputPipe_ = pipeEnds[0];
 }
 
-bool ChildProcess::write(std::span<const std::byte> bytes) const {
-    while (!bytes.empty()) {
-        const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
+bool ChildProcess::write(std::span<const std::byte> bytes) {
+    while (!bytes.empty() && inputSocket_ >= 0) {
+        // The child stops reading while its own output is not read.
+        std::array<pollfd, 2> channels{{{inputSocket_, POLLOUT, 0}, {outputPipe_, POLLIN, 0}}};
+        if (poll(channels.data(), channels.size(), -1) > 0 && channels[1].revents != 0) {
+            readOutput();
+        }
+        const ssize_t sent = send(inputSocket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (sent < 0 && errno != EINTR && errno != EAGAIN) {
             return false;
         }
         bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
     }
-    return true;
+    return bytes.empty();
 }
 
 bool ChildProcess::wait() {
-    if (input_ >= 0) {
-        close(std::exchange(input_, -1));
+    if (inputSocket_ >= 0) {
+        close(std::exchange(inputSocket_, -1));
+    }
+    while (outputPipe_ >= 0) {
+        readOutput();
     }
     int status = -1;
     return process_ != 0 && waitpid(std::exchange(process_, 0), &status, 0) > 0 && status == 0;
 }
 
-std::string ChildProcess::output() const {
-    std::string text(std::size_t{1} << 18U, '\0');
-    text.resize(std::max<ssize_t>(pread(fileno(output_.get()), text.data(), text.size(), 0), 0));
-    return text;
+void ChildProcess::readOutput() {
+    constexpr std::size_t kMaxKeptBytes = 1U << 20U;
+    std::array<char, 4096> chunk{};
+    const ssize_t got = read(outputPipe_, chunk.data(), chunk.size());
+    if (got > 0 && output_.size() < kMaxKeptBytes) {
+        output_.append(chunk.data(), got);
+    } else if (got == 0 || (got < 0 && errno != EINTR)) {
+        close(std::exchange(outputPipe_, -1));
+    }
 }
 
 }  // namespace scree
