@@ -14,7 +14,8 @@ install(FILES ScreeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ScreeConfigVersion.c
 
 # The manual, laid out as in the checkout so that its links hold.
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/scree)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE copyright DESTINATION ${doc_dir})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE copyright
+  DESTINATION ${doc_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/assets
   DESTINATION ${doc_dir})
 

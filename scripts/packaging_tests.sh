@@ -20,12 +20,16 @@ try_program() {
   (cd "$scratch" && xvfb-run -a "$1" mixed-512 --frames 3 --size 640x400 | grep -q '"frames": 3')
 }
 
+# try_files PROGRAM: a build of examples/load_and_save.cpp.
+try_files() { "$1" examples/ball.gltf ball "$scratch/after.scree" | grep 'ends at 0.50 m'; }
+
 try_prefix() {
   try_program "$1/bin/scree"
   cmake --fresh -GNinja -S "$1/share/doc/scree/examples" -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$1" \
     -DCMAKE_CUDA_COMPILER=NOTFOUND >/dev/null
   cmake --build "$scratch/examples" >/dev/null
   "$scratch/examples/drop" | grep 'rests at 9.5 m'
+  try_files "$scratch/examples/load_and_save"
 }
 
 echo "== Installed from the build, the tarball and the .deb"
@@ -48,9 +52,17 @@ git -C "$scratch/source" -c user.name=test -c user.email= commit -qm "The workin
 cp examples/drop.cpp "$scratch/game/main.cpp"
 { printf 'cmake_minimum_required(VERSION 3.25)\nproject(Game CXX)\n' && block library.md cmake 2; } >"$scratch/game/CMakeLists.txt"
 mapfile -t cuda < <(cuda_options)
-cmake -GNinja -S "$scratch/game" -B "$scratch/game/build" -DSCREE_REPOSITORY="file://$scratch/source" "${cuda[@]}" >/dev/null
+cmake -GNinja -S "$scratch/game" -B "$scratch/game/build" -DSCREE_REPOSITORY="file://$scratch/source" "${cuda[@]}" \
+  -DCMAKE_DISABLE_FIND_PACKAGE_{RapidJSON,ZLIB,TinyGLTF,tinyobjloader}=ON >/dev/null
 cmake --build "$scratch/game/build" --parallel "$(nproc)" | tail -1
 "$scratch/game/build/game" | grep 'rests at 9.5 m'
+
+echo "== The same with Scree::scenes"
+cp examples/load_and_save.cpp "$scratch/game/main.cpp"
+sed -i 's/Scree::engine/Scree::scenes/' "$scratch/game/CMakeLists.txt"
+cmake -S "$scratch/game" -B "$scratch/game/build" -U 'CMAKE_DISABLE_FIND_PACKAGE_*' >/dev/null
+cmake --build "$scratch/game/build" --parallel "$(nproc)" | tail -1
+try_files "$scratch/game/build/game"
 
 export CONDA_PREFIX=$PWD/build/conda
 if command -v micromamba >/dev/null; then

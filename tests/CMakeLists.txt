@@ -37,6 +37,7 @@ scree_add_tests(scree_tests
   scenes/io/export/dump_test.cpp
   scenes/io/files_test.cpp
   scenes/io/output_file_test.cpp
+  scenes/io/save_scene_test.cpp
   scenes/model/playback_test.cpp
   scenes/io/rich_files_test.cpp
   scenes/io/json/scene_json_test.cpp

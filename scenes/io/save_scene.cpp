@@ -4,12 +4,19 @@
 #include "scenes/io/files.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
-#include "scree/world.h"
+#include "scree/playback.h"
 
 namespace scree {
 
 void saveScene(OutputFile& file, const Scene& scene) {
-    file.write(chooseFormat(file.path(), kSaveFile) == ".json" ? toSceneJson(scene) : encodeSnapshot(scene));
+    if (chooseFormat(file.path(), kSaveFile) == ".json") {
+        file.write(toSceneJson(scene));
+    } else if (scene.snapshot) {
+        file.write(encodeSnapshot(scene));
+    } else {
+        World world({.backend = BackendChoice::Cpu});
+        file.write(encodeSnapshot(Playback(world, scene).capture(world)));
+    }
     file.commit();
 }
 

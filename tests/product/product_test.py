@@ -13,12 +13,16 @@ import jsonschema
 
 ROOT = Path(__file__).resolve().parents[2]
 PREFIX = Path(os.environ["SCREE_PREFIX"])
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 SCHEMA = json.loads((PREFIX / "share/scree/scene.schema.json").read_text())
 
 
-def blocks(language, pages=PAGES):
-    return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+def blocks_in(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.S)
+
+
+def blocks(language):
+    return [block for page in PAGES for block in blocks_in(page.read_text(), language)]
 
 
 class InScratchFolder(unittest.TestCase):
@@ -78,16 +82,47 @@ class Manual(InScratchFolder):
             for path in re.findall(r"`((?:app|engine|examples|platform|render|scenes|scripts|tests)/[\w./]*)`", text):
                 self.assertTrue((ROOT / path).exists(), f"{page}: {path}")
 
-    def test_the_library_page_is_a_program_that_runs(self):
-        page = [ROOT / "docs/library.md"]
-        head = "#include <scree/scree.h>\n#include <cassert>\n#include <cmath>\nusing namespace scree;\n"
-        (self.folder / "main.cpp").write_text(f"{head}int main() {{\n{''.join(blocks('cpp', page))}}}\n")
-        project = "cmake_minimum_required(VERSION 3.25)\nproject(Game CXX)\n"
-        (self.folder / "CMakeLists.txt").write_text(project + blocks("cmake", page)[0])
+
+class Library(InScratchFolder):
+    ENGINE_PART, SCENES_PART = (ROOT / "docs/library.md").read_text().split("\n## Scenes and files\n")
+    PROJECT = "cmake_minimum_required(VERSION 3.25)\nproject(Game CXX)\n"
+
+    def run_as_a_program(self, text, header):
+        """Builds the text's snippets with its first CMake block, runs them, and returns the libraries that it loads."""
+        head = f"#include <scree/{header}>\n#include <cassert>\n#include <cmath>\nusing namespace scree;\n"
+        (self.folder / "main.cpp").write_text(f"{head}int main() {{\n{''.join(blocks_in(text, 'cpp'))}}}\n")
+        (self.folder / "CMakeLists.txt").write_text(self.PROJECT + blocks_in(text, "cmake")[0])
         self.output("cmake", "-GNinja", "-B", "build", f"-DCMAKE_PREFIX_PATH={PREFIX}")
         self.output("cmake", "--build", "build")
         self.output("build/game")
-        self.assertNotRegex(self.output("ldd", "build/game"), "libGL|libglfw|libX11|libcuda")
+        return self.output("ldd", "build/game")
+
+    def test_the_engines_snippets_run_without_the_readers(self):
+        loaded = self.run_as_a_program(self.ENGINE_PART, "scree.h")
+        self.assertNotRegex(loaded, r"libGL|libglfw|libX11|libcuda|libscree-scenes|libtiny|libz\.")
+
+    def test_the_snippets_about_files_run_with_one_copy_of_the_engine(self):
+        loaded = self.run_as_a_program(self.SCENES_PART, "scenes.h")
+        self.assertNotRegex(loaded, "libGL|libglfw|libX11|libcuda")
+        scenes = re.search(r"libscree-scenes\S* => (\S+)", loaded)[1]
+        self.assertIn("scree::World::snapshot", self.output("nm", "-DC", "--undefined-only", scenes))
+
+    def test_the_headers_need_only_each_other_and_the_standard_library(self):
+        headers = list((PREFIX / "include/scree").glob("*.h"))
+        self.assertGreater(len(headers), 20)
+        for header in headers:
+            for name in re.findall(r'#include [<"](.*)[>"]', header.read_text()):
+                self.assertTrue(name.isidentifier() or (PREFIX / "include" / name).exists(), f"{header}: {name}")
+
+    def test_a_project_that_fetches_it_needs_the_readers_only_for_scenes(self):
+        (self.folder / "main.cpp").touch()
+        readers = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("RapidJSON", "ZLIB", "TinyGLTF", "tinyobjloader")]
+        for build, (target, options) in enumerate([("engine", readers), ("engine", []), ("scenes", [])]):
+            snippet = blocks_in(self.ENGINE_PART, "cmake")[1].replace("Scree::engine", f"Scree::{target}")
+            (self.folder / "CMakeLists.txt").write_text(self.PROJECT + snippet)
+            self.output("cmake", "-GNinja", "-B", str(build), "-DSCREE_CUDA=OFF", f"-DSCREE_REPOSITORY={ROOT}",
+                        f"-DFETCHCONTENT_SOURCE_DIR_SCREE={ROOT}", *options)
+            self.assertEqual("gltf" in self.output("ninja", "-C", str(build), "-t", "commands"), target == "scenes")
 
 
 class Schema(InScratchFolder):

@@ -6,8 +6,8 @@
 
 namespace scree {
 
-/// Writes scene JSON if the name ends in .json, and a snapshot if it ends in .scree. Only a scene that was captured
-/// from a world has a snapshot. The old file stays whole until the new one is complete.
+/// Writes scene JSON if the name ends in .json, and a snapshot if it ends in .scree. The old file stays whole
+/// until the new one is complete.
 void saveScene(const std::filesystem::path& path, const Scene& scene);
 
 /// Saves the world as it is now. To keep a scene's emitters and script too, save `Playback::capture`.
