@@ -9,7 +9,7 @@ find_package(Jolt QUIET)
 # All of the program that needs no window, so that the tests can link it.
 add_library(scree_app_core STATIC
   bench/comparison.cpp
-  bench/rewind_trial.cpp
+  bench/rewind_bench.cpp
   bench/state_quality.cpp
   session/session_client.cpp
   cli/console.cpp
@@ -35,7 +35,7 @@ scree_embed_font(${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp)
 add_executable(scree
   ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
-  bench/library_trial.cpp
+  bench/library_bench.cpp
   capture/capture.cpp
   cli/commands.cpp
   cli/completion.cpp
@@ -81,10 +81,10 @@ set_property(SOURCE bench/bench_command.cpp PROPERTY COMPILE_DEFINITIONS SCREE_H
 
 if(Jolt_FOUND)
   # A library of its own, so that Jolt's instruction-set flags reach nothing else.
-  add_library(scree_jolt_peer STATIC bench/jolt_peer.cpp)
-  scree_compile_options(scree_jolt_peer)
-  target_link_libraries(scree_jolt_peer PRIVATE scree_scenes Jolt::Jolt)
+  add_library(scree_jolt_bench STATIC bench/jolt_bench.cpp)
+  scree_compile_options(scree_jolt_bench)
+  target_link_libraries(scree_jolt_bench PRIVATE scree_scenes Jolt::Jolt)
   # Jolt's package sets these by the user's build type, but they have to match the library's, which has neither.
-  target_compile_options(scree_jolt_peer PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)
-  target_link_libraries(scree PRIVATE scree_jolt_peer)
+  target_compile_options(scree_jolt_bench PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)
+  target_link_libraries(scree PRIVATE scree_jolt_bench)
 endif()

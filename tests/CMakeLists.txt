@@ -55,14 +55,17 @@ scree_add_tests(scree_thread_tests
 if(SCREE_APP)
   find_package(X11 REQUIRED)
   scree_add_tests(scree_app_tests
+    app/bench/state_quality_test.cpp
     app/capture/video_writer_test.cpp
     app/cli/command_line_test.cpp
+    app/cli/divergence_test.cpp
     app/cli/outputs_test.cpp
     app/cli/sandbox_command_test.cpp
     app/session/journal_test.cpp
     app/session/session_test.cpp
-    app/profiling/measures_test.cpp
-    app/cli/pictures_test.cpp
+    app/profiling/timings_test.cpp
+    app/cli/render_command_test.cpp
+    app/sandbox/frame_blend_test.cpp
     app/sandbox/tools_test.cpp
     app/sandbox/window_test.cpp
     render/passes/renderer_test.cpp

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "app/bench/comparison.h"
-#include "app/bench/jolt_peer.h"
-#include "app/bench/library_trial.h"
-#include "app/bench/rewind_trial.h"
+#include "app/bench/jolt_bench.h"
+#include "app/bench/library_bench.h"
+#include "app/bench/rewind_bench.h"
 #include "app/bench/state_quality.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
@@ -32,8 +32,8 @@ struct SceneResult {
     std::vector<EngineResult> engines;
     StepTotals profile;
     std::vector<Comparison> comparisons;  ///< One for each of kSwitches, on the GPU.
-    std::optional<RewindFigures> rewind;
-    std::vector<LibraryFigure> library;
+    std::optional<RewindMeasurements> rewind;
+    std::vector<LibraryMeasurement> library;
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
@@ -50,7 +50,7 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
         throw Error(fmt::format("{} cannot be measured, because it lost bodies", scene.title()));
     }
     result.engines.push_back({world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
-                              judgeState(scene.bodies, world.readBodies(), scene.jointDefs())});
+                              measureQuality(scene.bodies, world.readBodies(), scene.jointDefs())});
 
     const std::uint64_t sample = std::min(stepsToCompare(times.lastHalfMedian), options.steps);
     if (world.onGpu()) {
@@ -64,18 +64,18 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
 
     world.setProfiling(false);
     if (options.library) {
-        result.library = tryLibrary(world);
+        result.library = benchLibrary(world);
     }
     if (options.rewind) {
-        result.rewind = tryRewind(world, scene);
+        result.rewind = benchRewind(world, scene);
     }
 #if SCREE_HAS_JOLT
-    constexpr std::size_t kMostBodiesUnasked = 10000;  // A larger pile takes Jolt many minutes.
+    constexpr std::size_t kMaxBodiesByDefault = 10000;  // A larger pile takes Jolt many minutes.
     const bool isPlain = scene.joints.empty() && scene.fields.empty() && scene.materialPairs.empty() &&
                          std::ranges::none_of(scene.bodies, needsDetail);
-    if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMostBodiesUnasked)) {
-        const PeerRun jolt = runInJolt(scene, options.steps, options.world.threads);
-        result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), judgeState(scene.bodies, jolt.bodies)});
+    if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMaxBodiesByDefault)) {
+        const JoltRun jolt = runInJolt(scene, options.steps, options.world.threads);
+        result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), measureQuality(scene.bodies, jolt.bodies)});
     }
 #endif
     return result;
@@ -109,7 +109,7 @@ void printJson(const SceneResult& result, const std::string& device) {
     json.endObject();
     writePartTimes(json.key("stages_ms"), result.profile, result.profile.stages);
     writePartTimes(json.key("kernels_ms"), result.profile, result.profile.kernels);
-    if (const std::optional<RewindFigures>& rewind = result.rewind) {
+    if (const std::optional<RewindMeasurements>& rewind = result.rewind) {
         json.key("rewind").beginObject().member("seconds", rounded(rewind->secondsKept));
         json.member("megabytes", rounded(rewind->megabytes)).member("longest_seek_ms", rounded(rewind->longestSeek));
         json.member("longest_pause_ms", rounded(rewind->longestPause)).endObject();
@@ -152,7 +152,7 @@ void printTable(const SceneResult& result, const std::string& device) {
         fmt::print("  {:>10} {:7.3f} ms  {:>15} {:7.3f} ms  {}\n", kSwitches.at(i).whenOn, on.stepMilliseconds,
                    kSwitches.at(i).whenOff, off.stepMilliseconds, on.hash == off.hash ? "same hash" : "HASHES DIFFER");
     }
-    if (const std::optional<RewindFigures>& rewind = result.rewind) {
+    if (const std::optional<RewindMeasurements>& rewind = result.rewind) {
         fmt::print("  rewind: {:.0f} s in {:.0f} MB, longest seek {:.0f} ms, longest checkpoint {:.0f} ms\n",
                    rewind->secondsKept, rewind->megabytes, rewind->longestSeek, rewind->longestPause);
     }

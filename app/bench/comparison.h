@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// One switch, run both ways from the same state.
+/// The same steps, timed with one pipeline switch on and off.
 struct Comparison {
     struct Side {
         double stepMilliseconds = 0;  ///< The median.
@@ -20,7 +20,7 @@ struct Comparison {
 /// Works in a world of its own. The other switches stay as `def` has them.
 Comparison compareSwitch(const SwitchInfo& info, WorldDef def, const Snapshot& state, std::uint64_t steps);
 
-/// Steps for a comparison that takes about half a second a side.
+/// The number of steps that makes each side of a comparison last about half a second.
 std::uint64_t stepsToCompare(double stepMilliseconds);
 
 }  // namespace scree

@@ -13,10 +13,10 @@
 namespace scree {
 namespace {
 
-/// Bodies where they ended up, in the form that the collision routines take. A collider's id is its place.
-class Judged {
+/// The bodies in their final poses, as the narrow phase takes them. A collider's id is its body's index in the scene.
+class FinalColliders {
 public:
-    Judged(std::span<const BodyDef> start, std::span<const BodyState> now)
+    FinalColliders(std::span<const BodyDef> start, std::span<const BodyState> now)
         : surfaces_(start.size()), details_(start.size()), transforms_(start.size()), velocities_(start.size()) {
         for (u32 i = 0; i < start.size(); ++i) {
             const BodyRecord record = makeRecord(start[i], i);
@@ -46,8 +46,8 @@ public:
         return least;
     }
 
-    /// Only a plain solid has an inside that is easy to tell.
-    [[nodiscard]] bool holdsPoint(const Collider& solid, Vec3 point) const {
+    /// Only planes, boxes, spheres and capsules are tested. Other shapes contain no point.
+    [[nodiscard]] bool containsPoint(const Collider& solid, Vec3 point) const {
         const Vec3 local = axesOf(solid.rotation).toLocal(point - solid.position);
         return !surfaces_[solid.order & kSlotMask].inParts &&
                (solid.shape() == ShapeType::Plane ? local.y < 0
@@ -67,28 +67,28 @@ private:
                        .detail = details_.data()};
 };
 
-float boundOf(const Collider& collider) {
+float boundingRadius(const Collider& collider) {
     return collider.shape() == ShapeType::Plane ? kFar : length(collider.core) + collider.radius;
 }
 
 /// Calls `visit` for every two bodies that are near enough to touch, and some that are not.
 template <class Visit>
-void forNeighbours(std::vector<Collider>& bodies, const Visit& visit) {
+void forEachNearPair(std::vector<Collider>& bodies, const Visit& visit) {
     float reach = 0;
     for (const Collider& body : bodies) {
-        reach = max(reach, 2 * boundOf(body));
+        reach = max(reach, 2 * boundingRadius(body));
     }
-    using Place = std::array<float, 3>;
-    const auto placeOf = [&](const Collider& body) {
-        return Place{std::floor(body.position.x / reach), std::floor(body.position.y / reach), body.position.z};
+    using CellKey = std::array<float, 3>;
+    const auto keyOf = [&](const Collider& body) {
+        return CellKey{std::floor(body.position.x / reach), std::floor(body.position.y / reach), body.position.z};
     };
-    std::sort(bodies.begin(), bodies.end(), [&](const auto& a, const auto& b) { return placeOf(a) < placeOf(b); });
+    std::sort(bodies.begin(), bodies.end(), [&](const auto& a, const auto& b) { return keyOf(a) < keyOf(b); });
     for (auto body = bodies.begin(); body != bodies.end(); ++body) {
-        const auto [x, y, z] = placeOf(*body);
+        const auto [x, y, z] = keyOf(*body);
         for (const auto& [dx, dy] : std::array<std::array<float, 2>, 5>{{{0, 0}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}}) {
-            auto other = std::lower_bound(body + 1, bodies.end(), Place{x + dx, y + dy, z - reach},
-                                          [&](const Collider& c, const Place& place) { return placeOf(c) < place; });
-            for (; other != bodies.end() && placeOf(*other) <= Place{x + dx, y + dy, z + reach}; ++other) {
+            auto other = std::lower_bound(body + 1, bodies.end(), CellKey{x + dx, y + dy, z - reach},
+                                          [&](const Collider& c, const CellKey& place) { return keyOf(c) < place; });
+            for (; other != bodies.end() && keyOf(*other) <= CellKey{x + dx, y + dy, z + reach}; ++other) {
                 visit(*body, *other);
             }
         }
@@ -97,9 +97,9 @@ void forNeighbours(std::vector<Collider>& bodies, const Visit& visit) {
 
 }  // namespace
 
-StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now,
-                        std::span<const JointDef> joints) {
-    const Judged judged(start, now);
+StateQuality measureQuality(std::span<const BodyDef> start, std::span<const BodyState> now,
+                            std::span<const JointDef> joints) {
+    const FinalColliders colliders(start, now);
     std::set<u64> exempt;
     for (const JointDef& joint : joints) {
         if (!joint.collide && joint.bodyA && joint.bodyB) {
@@ -114,9 +114,9 @@ StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyStat
         if (!std::isfinite(squared(position))) {
             ++quality.lost;
         } else if (start[i].motion != Motion::Dynamic) {
-            fixed.push_back(judged.collider(i));
+            fixed.push_back(colliders.collider(i));
         } else {
-            moving.push_back(judged.collider(i));
+            moving.push_back(colliders.collider(i));
             quality.speedRms += squared(toVec3(now[i].velocity));
             quality.meanHeight += position.y;
             quality.movedMax = std::max<double>(quality.movedMax, length(position - toVec3(start[i].position)));
@@ -128,21 +128,21 @@ StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyStat
 
     std::vector<double> overlaps;
     const auto measure = [&](const Collider& a, const Collider& b) {
-        if (length(a.position - b.position) > boundOf(a) + boundOf(b) ||
+        if (length(a.position - b.position) > boundingRadius(a) + boundingRadius(b) ||
             exempt.contains(Exemption::slotsOf(a.order & kSlotMask, b.order & kSlotMask))) {
             return;
         }
-        if (const float distance = judged.distanceBetween(a, b); distance < 0) {
+        if (const float distance = colliders.distanceBetween(a, b); distance < 0) {
             overlaps.push_back(-1000.0 * distance);
         }
     };
     for (const Collider& body : moving) {
         std::for_each(fixed.begin(), fixed.end(), [&](const Collider& solid) { measure(solid, body); });
         quality.lost += static_cast<std::size_t>(std::any_of(fixed.begin(), fixed.end(), [&](const Collider& solid) {
-            return judged.holdsPoint(solid, body.position);
+            return colliders.containsPoint(solid, body.position);
         }));
     }
-    forNeighbours(moving, measure);
+    forEachNearPair(moving, measure);
     const StepSummary spread = summarise(overlaps);
     quality.overlapMean = spread.mean;
     quality.overlapP99 = spread.p99;

@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// How physical a final state is. It needs only the bodies, so it can judge another engine's too.
+/// Measures of error in a final state. They need only the bodies, so they apply to another engine's results too.
 struct StateQuality {
     std::size_t lost = 0;  ///< Dynamic bodies that are not finite, or whose centre is inside a static one.
     double overlapMean = 0, overlapP99 = 0, overlapMax = 0;  ///< Millimetres, over the pairs that overlap.
@@ -16,7 +16,7 @@ struct StateQuality {
 };
 
 /// `now` holds the states of the bodies in `start`, in the same order. Jointed bodies may overlap.
-StateQuality judgeState(std::span<const BodyDef> start, std::span<const BodyState> now,
-                        std::span<const JointDef> joints = {});
+StateQuality measureQuality(std::span<const BodyDef> start, std::span<const BodyState> now,
+                            std::span<const JointDef> joints = {});
 
 }  // namespace scree

@@ -12,7 +12,7 @@ ExitStatus verifyCommand(const Options& options);
 ExitStatus benchCommand(const Options& options);
 ExitStatus renderCommand(const Options& options);
 
-/// As reports name it.
+/// The value of a report's `backend` key.
 inline const char* backendName(bool onGpu) {
     return onGpu ? "cuda" : "cpu";
 }

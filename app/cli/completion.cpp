@@ -34,7 +34,7 @@ std::string commandNames(const std::vector<CommandHelp>& commands, const char* g
     return fmt::format("{}", fmt::join(names, gap));
 }
 
-/// What may stand where no option does, apart from files.
+/// The completions of a positional argument, apart from file names.
 std::string operandsOf(const CommandHelp& command, const std::vector<CommandHelp>& commands) {
     std::string words = command.name.empty() ? commandNames(commands, " ") : choicesIn(command.operand);
     for (const CatalogueEntry& scene : catalogue()) {
@@ -43,9 +43,9 @@ std::string operandsOf(const CommandHelp& command, const std::vector<CommandHelp
     return words;
 }
 
-/// Sets `choices`, and `files` if those are welcome too, from `command`, `current` and `previous`. Bash and zsh both
-/// read it.
-std::string chooser(const std::vector<CommandHelp>& commands) {
+/// A shell `case`, valid in both bash and zsh. From `command`, `current` and `previous` it sets `choices`, and `files`
+/// if file names are completions too.
+std::string caseStatement(const std::vector<CommandHelp>& commands) {
     std::string text = "  case $command:$previous in\n";
     for (const CommandHelp& command : commands) {
         std::string flags;
@@ -73,7 +73,7 @@ std::string bashScript(const std::vector<CommandHelp>& commands) {
 }}
 complete -o filenames -F _scree scree
 )sh",
-                       commandNames(commands, "|"), chooser(commands));
+                       commandNames(commands, "|"), caseStatement(commands));
 }
 
 std::string zshScript(const std::vector<CommandHelp>& commands) {
@@ -85,7 +85,7 @@ std::string zshScript(const std::vector<CommandHelp>& commands) {
 {}  compadd -- ${{=choices}}
   [[ -z $files ]] || _files
 )sh",
-                       commandNames(commands, "|"), chooser(commands));
+                       commandNames(commands, "|"), caseStatement(commands));
 }
 
 std::string fishQuoted(std::string_view text) {

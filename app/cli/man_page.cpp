@@ -21,7 +21,7 @@ std::string usageOf(const CommandHelp& command) {
                        command.operand.empty() ? "" : " ", command.operand);
 }
 
-/// Each option once, with the commands that take it in that sense.
+/// Lists each option once for each description that it has, with the commands that take it.
 std::string optionList(const std::vector<CommandHelp>& commands) {
     std::vector<std::pair<std::string, std::vector<std::string>>> entries;
     for (const CommandHelp& command : commands) {
@@ -35,8 +35,10 @@ std::string optionList(const std::vector<CommandHelp>& commands) {
         }
     }
     std::string list;
-    for (const auto& [text, takers] : entries) {
-        list += takers.size() == commands.size() ? text : fmt::format("{}For {}.\n", text, fmt::join(takers, ", "));
+    for (const auto& [text, commandNames] : entries) {
+        list += commandNames.size() == commands.size()
+                    ? text
+                    : fmt::format("{}For {}.\n", text, fmt::join(commandNames, ", "));
     }
     return list;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The man page and the shells' completions, written from the command line's own description so that they keep up.
+// The man page and the shells' completions, generated from the parser's options so that they stay current.
 
 #include <string>
 #include <vector>

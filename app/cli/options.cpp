@@ -91,13 +91,13 @@ void addWorldOptions(CLI::App& app, Options& options) {
 void addPictureOptions(CLI::App& app, Options& options) {
     addCount(app, "--warmup", options.warmup, 0, kAnyCount, "First simulate N steps flat out");
     const auto readSize = [&options](const std::string& text) {
-        constexpr int kLeast = 16;
-        constexpr int kMost = 16384;
+        constexpr int kMinSide = 16;
+        constexpr int kMaxSide = 16384;
         const std::size_t cross = text.find_first_of("xX");
-        if (cross == std::string::npos || !parseWhole(text.substr(0, cross), options.width, kLeast, kMost) ||
-            !parseWhole(text.substr(cross + 1), options.height, kLeast, kMost)) {
+        if (cross == std::string::npos || !parseWhole(text.substr(0, cross), options.width, kMinSide, kMaxSide) ||
+            !parseWhole(text.substr(cross + 1), options.height, kMinSide, kMaxSide)) {
             throw InputError(
-                fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\"", kLeast, kMost, text));
+                fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\"", kMinSide, kMaxSide, text));
         }
     };
     app.add_option_function<std::string>("--size", readSize, "Size of the picture (default: 1600x900)")
@@ -144,7 +144,7 @@ void addCommands(CLI::App& app, Options& options) {
     CLI::App& run = addCommand(Command::Run, "run", "Simulate with no window, as fast as possible, and print a report");
     run.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
     addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
-    addOutput(run, "--dump", options.dump, "F.csv", "Write the final state");
+    addOutput(run, "--dump", options.dump, "F.csv", "Write the final state; - is standard output");
     addOutput(run, "--trace", options.trace, "F.json", "Write a timeline of the last steps, for Perfetto");
     addOutput(run, "--save", options.save, "F.scree", "Write a snapshot, or scene JSON if the name ends in .json");
     addOutput(run, "--bake", options.bake, "F.glb|F.npy",
@@ -205,7 +205,7 @@ CommandHelp helpOf(const CLI::App& command, const std::string& name) {
     CommandHelp help{name, "", command.get_description(), {}};
     for (const CLI::Option* option : command.get_options()) {
         std::string value = option->get_expected_max() == 0 ? "" : option->get_type_name();
-        value = value.substr(0, value.find(':'));  // What follows describes the checks.
+        value = value.substr(0, value.find(':'));  // CLI11 appends a description of its validators.
         if (option->get_lnames().empty()) {
             value += option->get_expected_max() > 1 ? "..." : "";
             help.operand = option->get_required() ? value : "[" + value + "]";

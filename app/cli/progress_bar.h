@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// Draws on standard error if that is a terminal, and wipes itself at the end.
+/// Draws on standard error if that is a terminal, and erases itself at the end.
 class ProgressBar {
 public:
     explicit ProgressBar(std::uint64_t total) : total_(total) {}

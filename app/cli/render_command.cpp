@@ -18,7 +18,7 @@ namespace {
 
 Viewport viewportFor(const Options& options, const Scene& scene) {
     const CameraFraming framing = framingOf(scene);
-    // With no frame time to keep, a GPU can afford the best.
+    // An offline render has no frame rate to keep up, so its default is one above the sandbox's.
     const Quality usual = automaticQuality() == Quality::Low ? Quality::Medium : Quality::High;
     Viewport viewport{.size = {options.width, options.height},
                       .quality = options.quality.value_or(usual),
@@ -29,10 +29,10 @@ Viewport viewportFor(const Options& options, const Scene& scene) {
     return viewport;
 }
 
-/// Calls `takeFrame` after every strided step of the ones that follow the warm-up. Returns the steps taken.
+/// After the warm-up, calls `takeFrame` once for every stride. Returns the steps taken.
 template <class TakeFrame>
-std::uint64_t simulateAndFilm(const Options& options, std::uint64_t steps, World& world, Playback& playback,
-                              const TakeFrame& takeFrame) {
+std::uint64_t simulateFrames(const Options& options, std::uint64_t steps, World& world, Playback& playback,
+                             const TakeFrame& takeFrame) {
     ProgressBar progress(steps);
     std::uint64_t taken = 0;
     while (taken < steps && !wasInterrupted()) {
@@ -91,7 +91,7 @@ ExitStatus renderCommand(const Options& options) {
 
     std::uint64_t taken = 0;
     const bool simulated =
-        failures.attempt([&] { taken = simulateAndFilm(options, steps, world, playback, takeFrame); });
+        failures.attempt([&] { taken = simulateFrames(options, steps, world, playback, takeFrame); });
     // The frames before a failed step are kept.
     if (video && !video->hasFailed()) {
         if (video->frames() == 0) {

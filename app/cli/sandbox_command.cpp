@@ -30,7 +30,7 @@ JsonWriter reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<cons
     return report;
 }
 
-/// Keeps the window alive until the scene is there and warmed up.
+/// Keeps the window responsive until the scene has loaded and the warm-up steps are done.
 void awaitWorker(Sandbox& sandbox) {
     do {
         sandbox.frame();
@@ -99,7 +99,7 @@ ExitStatus sandboxCommand(const Options& options) {
     JsonWriter report = reportOf(sandbox, before, frameTimes, nowMilliseconds() - begun);
     closeAndWriteOutputs(options, sandbox, failures);
     printReport(report, reportStream);
-    // With nobody watching, the exit status is the only way to say that something went wrong.
+    // A run with --frames is unattended, so an error that was shown must reach the exit status.
     const std::vector<Notice>& notices = sandbox.ui().notices;
     return options.frames && std::ranges::any_of(notices, &Notice::isError) ? kFailure : failures.status();
 }

@@ -12,7 +12,7 @@ struct FrameRecord {
     double milliseconds = 0;  ///< Since the frame before.
 };
 
-/// The steps over which the panels take their figures.
+/// The panels average their timings over this many steps.
 inline constexpr std::size_t kRecentSteps = 30;
 
 /// The latest steps and frames.

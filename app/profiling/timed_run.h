@@ -13,12 +13,12 @@ struct TimedRun {
 };
 
 struct RunHooks {
-    /// Given the steps queued so far. Returning false ends the run early.
+    /// It gets the number of steps queued so far. Returning false ends the run early.
     std::function<bool(std::uint64_t)> beforeStep{};
     std::function<void(const StepRecord&)> afterStep{};
 };
 
-/// Steps flat out. Takes over the world's step listener, and discards the events, which would otherwise pile up.
+/// Steps as fast as it can. It replaces the world's step listener, and discards the events, which would pile up.
 TimedRun timeSteps(World& world, std::uint64_t steps, const RunHooks& hooks = {});
 
 }  // namespace scree

@@ -14,11 +14,11 @@ struct TimelineBlock {
     TimelineLane lane;
     const char* name;
     TimeSpan time;
-    std::uint64_t step = 0;  ///< Zero for the render thread's.
-    bool isKernel = false;   ///< It lies within its stage's block.
+    std::uint64_t step = 0;  ///< Zero for a block of the render thread.
+    bool isKernel = false;   ///< A kernel's block is nested in that of its stage.
 };
 
-/// The blocks that reach into `window`. Within a lane they are in order of time.
+/// The blocks that overlap `window`. Within a lane they are in order of time.
 std::vector<TimelineBlock> layOutTimeline(const History& history, TimeSpan window);
 
 /// The whole history in the Chrome trace format, which Perfetto opens.

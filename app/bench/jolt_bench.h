@@ -6,12 +6,12 @@
 
 namespace scree {
 
-struct PeerRun {
+struct JoltRun {
     std::vector<double> stepMilliseconds;
     std::vector<BodyState> bodies;
 };
 
 /// Runs a scene in Jolt Physics at its default settings. Only in a build that found Jolt.
-PeerRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads);
+JoltRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads);
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-#include "app/bench/library_trial.h"
+#include "app/bench/library_bench.h"
 
 #include <algorithm>
 
@@ -13,22 +13,22 @@ namespace {
 constexpr std::uint64_t kSampleSteps = 60;
 
 /// Stands in for a program with arrays and a stream of its own on the world's device.
-class QueryTrial {
+class QueryBench {
 public:
-    QueryTrial(World& world, std::vector<LibraryFigure>& figures) : world_(world), figures_(figures) {}
+    QueryBench(World& world, std::vector<LibraryMeasurement>& results) : world_(world), results_(results) {}
 
     void run() {
         const Bounds bounds = world_.extent().value_or(Bounds{});
         const Vec3 middle = (toVec3(bounds.low) + toVec3(bounds.high)) * 0.5F;
         const Vec3 half = toVec3(bounds.high) - middle;
         const auto inside = [&] { return middle + half * toVec3(random_.inCube(1)); };
-        const auto anyWay = [&] { return axesOf(toQuat(random_.rotation())).x; };
+        const auto randomDirection = [&] { return axesOf(toQuat(random_.rotation())).x; };
         const auto above = [&] { return inside() + Vec3{0, 2 * half.y + 1, 0}; };
         const u32 count = world_.onGpu() ? 1'000'000 : 100'000;
-        figures_.push_back({"queries", static_cast<double>(count)});
+        results_.push_back({"queries", static_cast<double>(count)});
 
         std::vector<Ray> rays(count);
-        std::ranges::generate(rays, [&] { return Ray{toFloat3(inside()), toFloat3(anyWay())}; });
+        std::ranges::generate(rays, [&] { return Ray{toFloat3(inside()), toFloat3(randomDirection())}; });
         timeRays("rays_within", rays);
         std::ranges::generate(rays, [&] {
             const Vec3 origin = above();
@@ -41,7 +41,7 @@ public:
         std::ranges::transform(rays, casts.begin(), [](const Ray& ray) {
             return ShapeCast{{ray.origin, {}}, ray.direction};
         });
-        const Buffer<ShapeCast> uploaded(own_->memory(), casts);
+        const Buffer<ShapeCast> uploaded(backend_->memory(), casts);
         const ShapeDef ball = ShapeDef::sphere(0.25F);
         time("sphere_casts_ms", [&] {
             await(world_.enqueueShapeCasts(ball, {uploaded.data(), count}, {hits_.data(), count}));
@@ -55,20 +55,21 @@ public:
 private:
     void timeRays(const std::string& name, const std::vector<Ray>& rays) {
         hits_.resize(rays.size());
-        const Buffer<Ray> uploaded(own_->memory(), rays);
+        const Buffer<Ray> uploaded(backend_->memory(), rays);
         time(name + "_ms", [&] {
             await(world_.enqueueRays({uploaded.data(), rays.size()}, {hits_.data(), rays.size()}));
         });
-        const auto misses = std::ranges::count(own_->memory().read(hits_.data(), rays.size()), kNoBody, &RayHit::body);
-        figures_.push_back({name + "_hit_share", 1 - static_cast<double>(misses) / static_cast<double>(rays.size())});
+        const auto misses =
+            std::ranges::count(backend_->memory().read(hits_.data(), rays.size()), kNoBody, &RayHit::body);
+        results_.push_back({name + "_hit_share", 1 - static_cast<double>(misses) / static_cast<double>(rays.size())});
     }
 
     void await(DeviceEvent event) const {
-        own_->waitFor(event);
-        own_->synchronize();
+        backend_->waitFor(event);
+        backend_->synchronize();
     }
 
-    /// A step comes before each run, so that each has to build the tree.
+    /// A step comes before each sample, so that the time includes building the query tree.
     template <class Work>
     void time(const std::string& name, const Work& work) {
         std::vector<double> samples(world_.onGpu() ? 11 : 3);
@@ -78,21 +79,21 @@ private:
             work();
             sample = nowMilliseconds() - begin;
         }
-        figures_.push_back({name, median(samples)});
+        results_.push_back({name, median(samples)});
     }
 
     World& world_;
-    std::vector<LibraryFigure>& figures_;
-    std::unique_ptr<Backend> own_ = world_.onGpu() ? makeCudaBackend() : makeCpuBackend(1);
-    Buffer<RayHit> hits_{own_->memory()};
+    std::vector<LibraryMeasurement>& results_;
+    std::unique_ptr<Backend> backend_ = world_.onGpu() ? makeCudaBackend() : makeCpuBackend(1);
+    Buffer<RayHit> hits_{backend_->memory()};
     Random random_{1};
 };
 
-/// With the mirror on, so that both directions are busy.
-void tryDriving(World& world, std::size_t share, const std::string& name, std::vector<LibraryFigure>& figures) {
+/// Drives one body in `oneIn`. The mirror is on, so that data travels both to and from the device.
+void benchDriving(World& world, std::size_t oneIn, const std::string& name, std::vector<LibraryMeasurement>& results) {
     std::vector<BodyId> ids = world.bodyIds();
     std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).motion != Motion::Dynamic; });
-    ids.resize(ids.size() / share);
+    ids.resize(ids.size() / oneIn);
     world.drive(ids, [](std::uint64_t /*step*/, std::span<Drive> drives) {
         std::ranges::fill(drives, Drive{{0, 1, 0}});
     });
@@ -107,36 +108,36 @@ void tryDriving(World& world, std::size_t share, const std::string& name, std::v
         before = record.compute;
     };
     const auto run = timeSteps(world, kSampleSteps, {.afterStep = addUpload});
-    figures.push_back({name + "_step_ms", median(run.stepMilliseconds)});
+    results.push_back({name + "_step_ms", median(run.stepMilliseconds)});
     if (uploading > 0) {
-        figures.push_back({name + "_upload_ms", uploading / kSampleSteps});
-        figures.push_back({name + "_upload_hidden_share", hidden / uploading});
-        figures.push_back({name + "_copy_hidden_share", run.totals.hiddenShare()});
+        results.push_back({name + "_upload_ms", uploading / kSampleSteps});
+        results.push_back({name + "_upload_hidden_share", hidden / uploading});
+        results.push_back({name + "_copy_hidden_share", run.totals.hiddenShare()});
     }
     world.stopDriving();
     world.setSwitches(switches);
 }
 
-void tryEvents(World& world, std::vector<LibraryFigure>& figures) {
-    Snapshot asking = world.snapshot();
-    for (BodyDef& body : asking.bodies) {
+void benchEvents(World& world, std::vector<LibraryMeasurement>& results) {
+    Snapshot withEvents = world.snapshot();
+    for (BodyDef& body : withEvents.bodies) {
         body.events = true;
     }
-    world.restore(asking);
+    world.restore(withEvents);
     world.step();
-    figures.push_back({"touches", static_cast<double>(world.takeEvents().size())});
-    figures.push_back({"all_events_step_ms", median(timeSteps(world, kSampleSteps).stepMilliseconds)});
+    results.push_back({"touches", static_cast<double>(world.takeEvents().size())});
+    results.push_back({"all_events_step_ms", median(timeSteps(world, kSampleSteps).stepMilliseconds)});
 }
 
 }  // namespace
 
-std::vector<LibraryFigure> tryLibrary(World& world) {
-    std::vector<LibraryFigure> figures;
-    QueryTrial(world, figures).run();
-    tryDriving(world, 8, "eighth_driven", figures);
-    tryDriving(world, 1, "all_driven", figures);
-    tryEvents(world, figures);
-    return figures;
+std::vector<LibraryMeasurement> benchLibrary(World& world) {
+    std::vector<LibraryMeasurement> results;
+    QueryBench(world, results).run();
+    benchDriving(world, 8, "eighth_driven", results);
+    benchDriving(world, 1, "all_driven", results);
+    benchEvents(world, results);
+    return results;
 }
 
 }  // namespace scree

@@ -7,12 +7,12 @@
 
 namespace scree {
 
-struct LibraryFigure {
+struct LibraryMeasurement {
     std::string name;  ///< A key for JSON, which ends in its unit.
     double value;
 };
 
 /// Times queries, driven bodies and events on the world as it stands, and leaves it with every body asking for events.
-std::vector<LibraryFigure> tryLibrary(World& world);
+std::vector<LibraryMeasurement> benchLibrary(World& world);
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-#include "app/bench/jolt_peer.h"
+#include "app/bench/jolt_bench.h"
 
 // Jolt's other headers need this one first.
 #include <Jolt/Jolt.h>
@@ -23,8 +23,8 @@
 namespace scree {
 namespace {
 
-constexpr JPH::ObjectLayer kStill = 0;
-constexpr JPH::ObjectLayer kMoving = 1;
+constexpr JPH::ObjectLayer kStaticLayer = 0;
+constexpr JPH::ObjectLayer kMovingLayer = 1;
 
 class JoltLibrary {
 public:
@@ -74,7 +74,7 @@ JPH::BodyID addBody(JPH::BodyInterface& bodies, const BodyDef& body, bool sleep)
     const auto [x, y, z, w] = body.rotation;
     JPH::BodyCreationSettings settings(shapeOf(body), toJolt(body.position), JPH::Quat(x, y, z, w).Normalized(),
                                        static_cast<JPH::EMotionType>(body.motion),
-                                       body.motion == Motion::Static ? kStill : kMoving);
+                                       body.motion == Motion::Static ? kStaticLayer : kMovingLayer);
     settings.mLinearVelocity = toJolt(body.velocity);
     settings.mAngularVelocity = toJolt(body.angularVelocity);
     settings.mFriction = body.friction;
@@ -87,14 +87,14 @@ JPH::BodyID addBody(JPH::BodyInterface& bodies, const BodyDef& body, bool sleep)
 
 }  // namespace
 
-PeerRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads) {
+JoltRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads) {
     const JoltLibrary library;
     JPH::ObjectLayerPairFilterTable layerPairs(2);
-    layerPairs.EnableCollision(kMoving, kStill);
-    layerPairs.EnableCollision(kMoving, kMoving);
+    layerPairs.EnableCollision(kMovingLayer, kStaticLayer);
+    layerPairs.EnableCollision(kMovingLayer, kMovingLayer);
     JPH::BroadPhaseLayerInterfaceTable trees(2, 2);
-    trees.MapObjectToBroadPhaseLayer(kStill, JPH::BroadPhaseLayer(kStill));
-    trees.MapObjectToBroadPhaseLayer(kMoving, JPH::BroadPhaseLayer(kMoving));
+    trees.MapObjectToBroadPhaseLayer(kStaticLayer, JPH::BroadPhaseLayer(kStaticLayer));
+    trees.MapObjectToBroadPhaseLayer(kMovingLayer, JPH::BroadPhaseLayer(kMovingLayer));
     const JPH::ObjectVsBroadPhaseLayerFilterTable treeFilter(trees, 2, layerPairs, 2);
 
     const auto count = static_cast<JPH::uint>(scene.bodies.size()) + 1;
@@ -111,7 +111,7 @@ PeerRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads
     JPH::TempAllocatorImplWithMallocFallback scratch(256U << 20U);
     // The calling thread works too. For -1, Jolt takes every core.
     JPH::JobSystemThreadPool jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1);
-    PeerRun run;
+    JoltRun run;
     for (std::uint64_t step = 0; step < steps; ++step) {
         const double begin = nowMilliseconds();
         if (system.Update(scene.physics.timestep, 1, &scratch, &jobs) != JPH::EPhysicsUpdateError::None) {

@@ -61,7 +61,7 @@ TEST(LongBake, BlenderPlaysItToWhereTheDumpEnds) {
     // Debian's Blender takes its Python from the path.
     const Outcome played =
         Process({"env", "PATH=/usr/bin:/bin", "blender", "--background", "--factory-startup", "--python-exit-code", "1",
-                 "--python", dataFile("../app/play_in_blender.py"), "--", folder / "a.glb", folder / "a.csv"})
+                 "--python", dataFile("../app/cli/play_in_blender.py"), "--", folder / "a.glb", folder / "a.csv"})
             .wait();
     EXPECT_EQ(played.status, 0) << played.out << played.err;
     EXPECT_THAT(played.out, testing::HasSubstr("8 bodies agree"));

@@ -5,14 +5,14 @@
 
 namespace scree {
 
-struct RewindFigures {
+struct RewindMeasurements {
     double secondsKept = 0;
     double megabytes = 0;
-    double longestSeek = 0;   ///< Milliseconds, as is the next.
-    double longestPause = 0;  ///< Of a step that takes a checkpoint.
+    double longestSeek = 0;   ///< Milliseconds.
+    double longestPause = 0;  ///< Milliseconds for which taking a checkpoint holds up a step.
 };
 
 /// Plays a minute and a half of the scene as the sandbox would, and then seeks back through all that is kept.
-RewindFigures tryRewind(World& world, const Scene& scene);
+RewindMeasurements benchRewind(World& world, const Scene& scene);
 
 }  // namespace scree
