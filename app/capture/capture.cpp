@@ -1,4 +1,5 @@
 #include "app/capture/capture.h"
+
 #include <utility>
 
 #include "scenes/io/files.h"

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 #include <imgui.h>
-#include "app/cli/console.h"
 
 #include <utility>
+
+#include "app/cli/console.h"
 #include "app/sandbox/panels/dialogs/dialogs.h"
 #include "app/sandbox/panels/inspector_panel.h"
 #include "app/sandbox/tools/keyboard_input.h"
@@ -136,22 +137,30 @@ void Sandbox::pollSession() {
     }
 }
 
-/// Lowers the quality until the renderer's images fit in GL's memory. False if even the lowest does not.
+/// Lowers the quality until GL accepts the renderer's images. If even the lowest fails, the fault is in the window's
+/// size: the quality stays, and the result is false until the size changes.
 bool Sandbox::fitRenderer() {
-    Viewport& viewport = ui().viewport;
-    while (true) {
+    Viewport tried = ui().viewport;
+    std::string refusal;
+    while (tried.size != refusedSize_) {
         try {
-            renderer_.fitTargets(viewport);
+            renderer_.fitTargets(tried);
+            if (std::exchange(ui().viewport.quality, tried.quality) != tried.quality) {
+                ui().notify(fmt::format("the quality is now {}, because {}", presetOf(tried.quality).name, refusal),
+                            true);
+            }
+            refusedSize_.reset();
             return true;
         } catch (const OutOfMemory& error) {
-            ui().notify(fmt::format("cannot draw at {} quality: {}", presetOf(viewport.quality).name, error.what()),
-                        true);
-            if (viewport.quality == Quality::Low) {
-                return false;
+            refusal = error.what();
+            if (tried.quality == Quality::Low) {
+                refusedSize_ = tried.size;
+                ui().notify("the scene cannot be drawn in a window of this size: " + refusal, true);
             }
-            viewport.quality = viewport.quality == Quality::High ? Quality::Medium : Quality::Low;
+            tried.quality = tried.quality == Quality::High ? Quality::Medium : Quality::Low;
         }
     }
+    return false;
 }
 
 void Sandbox::drawScene(const InstanceSet& instances) {

@@ -71,6 +71,7 @@ private:
     std::filesystem::path preferencesPath_;  ///< Empty if they are not to be saved.
     Preferences savedPreferences_;
     WorkerStatus earlierTotals_;
+    std::optional<glm::ivec2> refusedSize_;  ///< A window size at which GL accepts no quality.
     std::string titledScene_;
     UiReport report_;
     double lastFrameEnd_ = nowMilliseconds();

@@ -1,6 +1,7 @@
 #include "app/sandbox/ui_state.h"
 
 #include <algorithm>
+
 #include "app/cli/console.h"
 
 namespace scree {

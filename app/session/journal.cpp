@@ -36,8 +36,8 @@ void Journal::start(World& world, const Scene& scene) {
     Playback playback(world, scene);
     *this = Journal(limits_);
     playback_ = std::move(playback);
-    lastStep_ = playback_.step();
-    origin_ = {world.snapshot(), {playback_}};
+    lastStep_ = world.stepsQueued();
+    origin_ = {world.snapshot(), present(world)};
     addRestorePoint(world);
     if (world.grab() && !scene.ending) {
         act(world, SetGrab{}, true);  // The scene was saved during a drag, which no button release will end.
@@ -46,23 +46,22 @@ void Journal::start(World& world, const Scene& scene) {
 
 void Journal::act(World& world, const Action& action, bool continuesGesture) {
     dropFuture(world);
-    limitLog(world);
-    if (isPaused_ && !restorePoints_.empty() && restorePoints_.back().position.playback.step() != playback_.step()) {
+    if (isPaused_ && !restorePoints_.empty() && restorePoints_.back().position.step != world.stepsQueued()) {
         addRestorePoint(world);
     }
     playback_.perform(world, action);
     if (!continuesGesture) {
         gestures_.push_back(log_.size());
     }
-    log_.push_back({playback_.step(), action});
+    log_.push_back({world.stepsQueued(), action});
     logBytes_ += bytesOfCues({&log_.back(), 1});
     actionsDone_ = log_.size();
+    limitLog(world);
 }
 
 void Journal::beforeStep(World& world) {
     dropFuture(world);
-    if (!restorePoints_.empty() &&
-        playback_.step() >= restorePoints_.back().position.playback.step() + interval(world)) {
+    if (!restorePoints_.empty() && world.stepsQueued() >= restorePoints_.back().position.step + interval(world)) {
         addRestorePoint(world);
     }
     playback_.beforeStep(world);
@@ -95,31 +94,30 @@ std::string Journal::recording(World& world, const Scene& scene) const {
     return encodeSnapshot(recorded);
 }
 
-Scene Journal::recover(const World& world, const Scene& scene) const {
+Scene Journal::recover(const World& world) const {
     const RestorePoint* from = lastRestorePointBefore(playback_.step(), actionsDone_);
-    Playback playback = from != nullptr ? from->position.playback : playback_;
-    std::vector<Cue> later;
-    Snapshot snapshot;
     if (from == nullptr) {  // The device failed while the scene was being started.
-        snapshot = world.lastCheckpoint();
-    } else {
-        // A checkpoint is in host memory, so a world on the CPU can take it up. Stepping that world to the present
-        // could take minutes, so the actions of later steps go into the script.
-        World onCpu({.backend = BackendChoice::Cpu});
-        onCpu.rewind(*from->checkpoint);
-        for (std::size_t i = from->position.actionsDone; i < actionsDone_; ++i) {
-            log_[i].step == playback.step() ? playback.perform(onCpu, log_[i].action) : later.push_back(log_[i]);
-        }
-        snapshot = onCpu.snapshot();
+        return playback_.captureLastCheckpoint(world);
+    }
+    // A checkpoint is in host memory, so a world on the CPU can take it up. Stepping that world to the present could
+    // take minutes, so the actions of later steps go into the script.
+    World onCpu({.backend = BackendChoice::Cpu});
+    onCpu.rewind(*from->checkpoint);
+    Playback playback = from->position.playback;
+    std::vector<Cue> later;
+    for (std::size_t i = from->position.actionsDone; i < actionsDone_; ++i) {
+        log_[i].step == from->position.step ? playback.perform(onCpu, log_[i].action) : later.push_back(log_[i]);
     }
     if (world.grab()) {
         later.push_back({playback_.step(), SetGrab{}});
     }
-    return captureScene(std::move(snapshot), scene, playback.emitters(), mergeScripts(later, playback.cuesLeft()));
+    Scene scene = playback.capture(onCpu);
+    scene.script = mergeScripts(later, scene.script);
+    return scene;
 }
 
 std::uint64_t Journal::firstStep() const {
-    return restorePoints_.empty() ? 0 : restorePoints_.front().position.playback.step();
+    return restorePoints_.empty() ? 0 : restorePoints_.front().position.step;
 }
 
 std::size_t Journal::checkpointBytes() const {
@@ -137,9 +135,9 @@ std::vector<std::uint64_t> Journal::gestureSteps() const {
 
 void Journal::addRestorePoint(World& world) {
     constexpr double kMostSeconds = 120;
-    restorePoints_.push_back({world.checkpoint(), {playback_, actionsDone_}});
+    restorePoints_.push_back({world.checkpoint(), present(world)});
     const auto secondsSince = [&](const RestorePoint& point) {
-        return static_cast<double>(playback_.step() - point.position.playback.step()) * world.physics().timestep;
+        return static_cast<double>(world.stepsQueued() - point.position.step) * world.physics().timestep;
     };
     while (restorePoints_.size() > 2 &&
            (checkpointBytes() > limits_.checkpointBytes || secondsSince(restorePoints_[1]) > kMostSeconds)) {
@@ -169,16 +167,16 @@ void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
     }
     hasFuture_ = true;
     // Going forward, the present may be nearer to the target than any checkpoint.
-    if (playback_.step() > step || actionsDone_ > actions || playback_.step() < from->position.playback.step()) {
+    if (world.stepsQueued() > step || actionsDone_ > actions || world.stepsQueued() < from->position.step) {
         world.rewind(*from->checkpoint);
         playback_ = from->position.playback;
         actionsDone_ = from->position.actionsDone;
     }
     while (true) {
-        for (; actionsDone_ < actions && log_[actionsDone_].step <= playback_.step(); ++actionsDone_) {
+        for (; actionsDone_ < actions && log_[actionsDone_].step <= world.stepsQueued(); ++actionsDone_) {
             playback_.perform(world, log_[actionsDone_].action);
         }
-        if (playback_.step() >= step) {
+        if (world.stepsQueued() >= step) {
             break;
         }
         playback_.beforeStep(world);
@@ -191,7 +189,7 @@ void Journal::dropFuture(World& world) {
     if (!std::exchange(hasFuture_, false)) {
         return;
     }
-    lastStep_ = playback_.step();
+    lastStep_ = world.stepsQueued();
     log_.resize(actionsDone_);
     logBytes_ = bytesOfCues(log_);
     std::erase_if(gestures_, [&](std::size_t first) { return first >= actionsDone_; });
@@ -211,7 +209,7 @@ void Journal::limitLog(World& world) {
         nextOrigin_.reset();
     }
     if (!nextOrigin_ && logBytes_ > limits_.logBytes / 2) {
-        Origin origin{world.snapshot(), {playback_, actionsDone_}};
+        Origin origin{world.snapshot(), present(world)};
         addRestorePoint(world);  // So that a trim always leaves one.
         nextOrigin_ = std::move(origin);
     }
@@ -220,7 +218,7 @@ void Journal::limitLog(World& world) {
 void Journal::trimLogTo(Origin origin) {
     // A seek must not go back past the point where recordings start.
     std::erase_if(restorePoints_, [&](const RestorePoint& point) {
-        return !origin.position.isAtOrBefore(point.position.playback.step(), point.position.actionsDone);
+        return !origin.position.isAtOrBefore(point.position.step, point.position.actionsDone);
     });
     const std::size_t dropped = std::exchange(origin.position.actionsDone, 0);
     log_.erase(log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(dropped));

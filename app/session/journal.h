@@ -40,11 +40,11 @@ public:
     bool undo(World& world);
 
     /// The bytes of a file that plays from `originStep` to the present, and holds the hash that it must reach.
-    /// This and `recover` take the name, the description and the camera of `scene`.
+    /// It takes the name, the description and the camera of `scene`.
     std::string recording(World& world, const Scene& scene = {}) const;
     /// The world at its last checkpoint, with its emitters, and with a script that repeats the user's actions since.
     /// It does not use the world's device.
-    [[nodiscard]] Scene recover(const World& world, const Scene& scene = {}) const;
+    [[nodiscard]] Scene recover(const World& world) const;
 
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] const Playback& playback() const { return playback_; }
@@ -54,7 +54,7 @@ public:
     /// The steps in that range at which gestures began.
     [[nodiscard]] std::vector<std::uint64_t> gestureSteps() const;
     /// Where a recording starts: at the scene's start, unless the log has been trimmed.
-    [[nodiscard]] std::uint64_t originStep() const { return origin_.position.playback.step(); }
+    [[nodiscard]] std::uint64_t originStep() const { return origin_.position.step; }
     /// How often the log has been trimmed since the scene's start.
     [[nodiscard]] std::uint64_t trims() const { return trims_; }
     [[nodiscard]] std::size_t checkpointBytes() const;
@@ -63,11 +63,12 @@ public:
 private:
     /// A point in the history. A step alone does not name one, since many actions can share a step.
     struct Position {
+        std::uint64_t step = 0;  ///< The world's. After a failed step, the playback's own count is ahead of it.
         Playback playback;
         std::size_t actionsDone = 0;
 
-        [[nodiscard]] bool isAtOrBefore(std::uint64_t step, std::size_t actions) const {
-            return playback.step() <= step && actionsDone <= actions;
+        [[nodiscard]] bool isAtOrBefore(std::uint64_t otherStep, std::size_t actions) const {
+            return step <= otherStep && actionsDone <= actions;
         }
     };
     struct RestorePoint {
@@ -80,6 +81,7 @@ private:
         Position position;
     };
 
+    [[nodiscard]] Position present(const World& world) const { return {world.stepsQueued(), playback_, actionsDone_}; }
     void addRestorePoint(World& world);
     [[nodiscard]] const RestorePoint* lastRestorePointBefore(std::uint64_t step, std::size_t actions) const;
     [[nodiscard]] std::uint64_t interval(const World& world) const;

@@ -72,7 +72,7 @@ struct Rescue {
 struct Progress {
     std::string label;
     float share = 0;
-    bool canCancel = false;
+    bool canStop = false;
     double begunAt = nowMilliseconds();
 };
 

@@ -129,9 +129,7 @@ void Session::undo(World& world) {
 }
 
 void Session::save(World& world, const std::string& path) {
-    OutputFile file(path);
-    saveScene(file,
-              captureScene(world.snapshot(), scene_, journal_.playback().emitters(), journal_.playback().cuesLeft()));
+    saveScene(path, journal_.playback().capture(world));
     replies_.send(Notice{"Saved " + fullPath(path)});
     replies_.send(FileUsed{fullPath(path)});
 }
@@ -145,28 +143,32 @@ void Session::saveRecording(World& world, const std::string& path) {
 }
 
 void Session::bake(World& world, const std::string& path, std::uint64_t steps, std::uint64_t stride,
-                   const std::atomic<bool>& cancelled) {
-    const ScopeExit restoreSwitches([&, switches = world.switches()] { world.setSwitches(switches); });
+                   const std::atomic<bool>& stop) {
     std::vector<std::uint32_t> labels = scene_.labels;
     for (std::uint32_t index = 0; index < labels.size(); ++index) {
         // A body that reuses the index of a removed one must not inherit its label.
         labels[index] = world.contains(sceneIds_.at(index)) ? labels[index] : index;
     }
     Bake baking(path, world, steps, stride, labels);
-    for (std::uint64_t step = 0; step < steps; ++step) {
-        if (cancelled) {
-            return replies_.send(Notice{"The bake was cancelled"});
+    const auto finish = [&] {
+        const std::string warning = baking.finish();
+        replies_.send(Notice{"Baked " + fullPath(path) + (warning.empty() ? "" : "; " + warning)});
+    };
+    try {
+        for (std::uint64_t step = 0; step < steps && !stop && !baking.hasFailed(); ++step) {
+            replies_.send(Progress{"Baking", static_cast<float>(step) / static_cast<float>(steps), true});
+            journal_.beforeStep(world);
+            world.enqueueStep();
         }
-        replies_.send(Progress{"Baking", static_cast<float>(step) / static_cast<float>(steps), true});
-        journal_.beforeStep(world);
-        world.enqueueStep();
+    } catch (const Error&) {
+        finish();
+        throw;
     }
-    const std::string warning = baking.finish();
-    replies_.send(Notice{"Baked " + fullPath(path) + (warning.empty() ? "" : "; " + warning)});
+    finish();
 }
 
 void Session::rescue(const World& world) {
-    Scene scene = journal_.recover(world, scene_);
+    Scene scene = journal_.recover(world);
     scene.name = "rescued";
     std::string outcome = fmt::format("The world as it was at step {}", scene.snapshot->step);
     try {

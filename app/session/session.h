@@ -41,9 +41,10 @@ public:
 
     void save(World& world, const std::string& path);
     void saveRecording(World& world, const std::string& path);
-    /// Takes these steps as fast as it can, and writes their motion. Another thread may set `cancelled`.
+    /// Takes these steps as fast as it can, and writes their motion. If another thread sets `stop`, or a step fails,
+    /// the file has the frames so far.
     void bake(World& world, const std::string& path, std::uint64_t steps, std::uint64_t stride,
-              const std::atomic<bool>& cancelled);
+              const std::atomic<bool>& stop);
     /// After a device failure: saves what can be recovered, and sends it as a Rescue.
     void rescue(const World& world);
 

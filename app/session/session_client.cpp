@@ -26,7 +26,7 @@ std::vector<Reply> SessionClient::takeReplies() {
 }
 
 std::vector<std::string> SessionClient::finish() {
-    cancel();
+    stopBake();
     const auto done = std::make_shared<std::promise<void>>();
     const std::future<void> finished = done->get_future();
     worker_.post([done](World&) { done->set_value(); });
@@ -134,8 +134,8 @@ void SessionClient::saveRecording(const std::string& path) {
 }
 
 void SessionClient::bake(const std::string& path, std::uint64_t steps, std::uint64_t stride) {
-    isCancelled_ = false;
-    post([=, this](World& world) { session_.bake(world, path, steps, stride, isCancelled_); }, "Baking");
+    stopsBake_ = false;
+    post([=, this](World& world) { session_.bake(world, path, steps, stride, stopsBake_); }, "Baking");
 }
 
 void SessionClient::rescue() {

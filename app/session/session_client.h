@@ -18,13 +18,13 @@ public:
     explicit SessionClient(const WorldDef& def, const std::optional<Journal::Limits>& limits = {});
     SessionClient(const SessionClient&) = delete;
     SessionClient& operator=(const SessionClient&) = delete;
-    ~SessionClient() { cancel(); }
+    ~SessionClient() { stopBake(); }
 
     /// The replies since the last call, and the worker's errors. Call it every frame.
     std::vector<Reply> takeReplies();
     /// The commands that have not finished, not counting inspections and a held tool, which come every frame.
     [[nodiscard]] std::uint64_t commandsWaiting() const { return commandsWaiting_; }
-    /// Cancels a bake, waits for the commands so far, and returns what went wrong.
+    /// Stops a bake, waits for the commands so far, and returns what went wrong.
     std::vector<std::string> finish();
     /// For the pacing, the status and the frames, which need no command.
     PhysicsWorker& worker() { return worker_; }
@@ -46,8 +46,7 @@ public:
     void save(const std::string& path);
     void saveRecording(const std::string& path);
     void bake(const std::string& path, std::uint64_t steps, std::uint64_t stride);
-    /// Stops a bake.
-    void cancel() { isCancelled_ = true; }
+    void stopBake() { stopsBake_ = true; }
     void rescue();
 
     void inspect(const InspectionRequest& request);
@@ -72,7 +71,7 @@ private:
 
     ReplyChannel replies_;
     Session session_;
-    std::atomic<bool> isCancelled_ = false;
+    std::atomic<bool> stopsBake_ = false;
     std::atomic<std::uint64_t> commandsWaiting_ = 0;
     std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.
     std::array<std::shared_ptr<Command>, 3> latest_;  ///< By Stream. The worker empties a command as it begins it.

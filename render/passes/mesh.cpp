@@ -27,7 +27,8 @@ std::vector<u32> featureEdgesOf(const Model& model) {
     const auto at = [&](std::size_t corner) { return toVec3(model.vertices[model.triangles[corner]].position); };
     for (std::size_t first = 0; first + 2 < model.triangles.size(); first += 3) {
         const Vec3 normal = directionOr(cross(at(first + 1) - at(first), at(first + 2) - at(first)), Vec3(0));
-        for (std::size_t corner = first; corner < first + 3; ++corner) {
+        // A triangle with no area, such as those at the pole of a lathed shape, has no normal to compare.
+        for (std::size_t corner = first; normal != Vec3(0) && corner < first + 3; ++corner) {
             const std::size_t next = first + (corner + 1) % 3;
             const Position a{at(corner).x, at(corner).y, at(corner).z};
             const Position b{at(next).x, at(next).y, at(next).z};

@@ -31,7 +31,7 @@ void cancelAll(UiState& ui) {
     }
     ui.tool = Tool::Grab;
     ui.select({});
-    ui.session.cancel();
+    ui.session.stopBake();
 }
 
 constexpr std::array kShortcuts = std::to_array<Shortcut>({
@@ -43,7 +43,7 @@ constexpr std::array kShortcuts = std::to_array<Shortcut>({
     {{GLFW_KEY_R, false}, "R", "Start the scene again", [](UiState& ui) { ui.session.reset(); }},
     {{GLFW_KEY_B, false}, "B", "Spawn bodies", [](UiState& ui) { ui.spawn(); }},
     {{GLFW_KEY_DELETE, false}, "Delete", "Remove the selected body", removeSelected},
-    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, cancel", cancelAll},
+    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, stop a bake", cancelAll},
     {{GLFW_KEY_F, false}, "F", "Frame the scene", [](UiState& ui) { ui.frameScene(); }},
     {{GLFW_KEY_HOME, false}, "Home", "Frame all bodies", [](UiState& ui) { ui.session.measureExtent(); }},
     {{GLFW_KEY_C, false},

@@ -33,6 +33,8 @@ TEST_F(Window, TheCheckboxTogglesOverlapAndResizingIsSafe) {
     for (const int size : {1, 700, 17, 400}) {
         resize(size, size);
     }
+    resize(17000, 30);  // Wider than many drivers allow a texture to be.
+    resize(400, 400);
     pointAt(200, 390);
     const Outcome outcome = quit(process);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
@@ -52,6 +54,16 @@ TEST_F(Window, SavesACheckpointWhenTheDeviceFailsAndGoesOnOnTheCpu) {
     EXPECT_EQ(outcome.field("backend"), "\"cpu\"");
     EXPECT_EQ(outcome.number("bodies"), 211);
     EXPECT_EQ(std::filesystem::directory_iterator(workingFolder.path())->path().extension(), ".scree");
+}
+
+TEST_F(Window, TheRescueFileHasTheRainAsItWasAtItsStep) {
+    Process process(sandbox({"rain", "--bodies", "50", "--size", "600x400", "--warmup", "40", "--fail-at-step", "35"}));
+    ASSERT_TRUE(awaitScene("rain")) << process.errSoFar();
+    ASSERT_TRUE(awaitWidget("The GPU has failed/Quit")) << process.errSoFar();
+    quit(process);
+    const Scene rescue = loadScene(std::filesystem::directory_iterator(workingFolder.path())->path());
+    ASSERT_EQ(rescue.emitters.size(), 1);
+    EXPECT_EQ(rescue.emitters[0].steps, loadScene("rain").emitters.at(0).steps + rescue.snapshot->step);
 }
 
 TEST_F(Window, DrawsBodiesAtEveryQualityAndByEveryPath) {

@@ -119,7 +119,7 @@ TEST_P(Journalling, ATrimmedLogStillRewindsAndRecords) {
     begin(rainyHeap(), {.interval = 25, .logBytes = kLogBytes});
     for (int i = 0; i < 70; ++i) {
         journal.act(*world, Blast{{{0, 0, 0}, 3}, 0.2F});
-        EXPECT_LE(journal.logBytes(), kLogBytes + sizeof(Cue));
+        EXPECT_LE(journal.logBytes(), kLogBytes);
         play(1);
     }
     EXPECT_GT(journal.originStep(), 50);
@@ -159,6 +159,33 @@ TEST_P(Journalling, ARescueHoldsTheEditsMadeWhilePaused) {
     EXPECT_EQ(opened.hash(), world->hash());
     play(37);
     EXPECT_EQ(hashOfPlaying(rescue), world->hash());
+}
+
+TEST_P(Journalling, AnEditAfterAFailedStepIsUndoneToThatStep) {
+    // The bodies fly to one point, where they make more pairs than the memory limit has room for.
+    Scene scene{.physics = kWeightless};
+    Random random(1);
+    for (int i = 0; i < 400; ++i) {
+        const Float3 place = random.inCube(400);
+        scene.bodies.push_back({.shape = cube(2), .position = place, .velocity = toFloat3(-6.0F * toVec3(place))});
+    }
+    begin(scene);
+    play(2);
+    WorldDef tight = def();
+    tight.memoryLimit = 2 * world->memory().peakBytes;
+    world = std::make_unique<World>(tight);
+    journal.start(*world, scene);
+    EXPECT_THROW(play(30), OutOfMemory);
+    ASSERT_GT(journal.playback().step(), world->stepsTaken());
+    const std::uint64_t step = world->stepsTaken();
+    const std::string hash = world->hash();
+    journal.setPaused(true);
+    journal.act(*world, RemoveBody{world->bodyIds()[0]});
+    EXPECT_EQ(rescued().snapshot->step, step);
+    expectRecordingToReplay();
+    EXPECT_TRUE(journal.undo(*world));
+    EXPECT_EQ(world->stepsTaken(), step);
+    EXPECT_EQ(world->hash(), hash);
 }
 
 TEST_P(Journalling, UndoTakesBackWholeGestures) {

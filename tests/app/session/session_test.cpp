@@ -126,6 +126,16 @@ TEST_P(Sessions, NeverMoveASeekPastAnAction) {
     EXPECT_THAT(received<SessionState>().at(0).gestureSteps, ElementsAre(20));
 }
 
+TEST_P(Sessions, KeepTheFramesOfABakeThatIsStopped) {
+    begin(oneBox());
+    session->bake(folder / "a.npy", 1'000'000, 1);
+    ASSERT_TRUE(eventually([&] { return session->worker().status().step >= 10; }));
+    EXPECT_THAT(session->finish(), testing::IsEmpty());
+    settle();
+    const std::uint64_t frames = session->worker().status().step + 1;
+    EXPECT_NE(folder.read("a.npy").find("(" + std::to_string(frames) + ", 2,"), std::string::npos);
+}
+
 TEST_P(Sessions, KeepNoContactEvents) {
     begin({.bodies = onGround({{.position = {0, 0.6F, 0}, .events = true}})});
     session->worker().advance(30);

@@ -37,19 +37,19 @@ void drawProgress(UiState& ui) {
     constexpr double kDelayMs = 250;
     const Progress& progress = ui.progress;
     const double waited = nowMilliseconds() - progress.begunAt;
-    if (progress.label.empty() || (waited < kDelayMs && !progress.canCancel)) {
+    if (progress.label.empty() || (waited < kDelayMs && !progress.canStop)) {
         return;
     }
     if (beginPanel("Working", {0.5F, 0.3F}, em(24))) {
         // For work of unknown length the bar creeps on, to show that the program has not hung.
-        const float creep = progress.canCancel ? 0 : 0.38F * static_cast<float>(waited / (waited + 1500));
+        const float creep = progress.canStop ? 0 : 0.38F * static_cast<float>(waited / (waited + 1500));
         text(progress.label);
-        ImGui::ProgressBar(progress.share + creep, {progress.canCancel ? -em(5) : -1, 0},
-                           progress.canCancel ? nullptr : "");
-        if (progress.canCancel) {
+        ImGui::ProgressBar(progress.share + creep, {progress.canStop ? -em(5) : -1, 0},
+                           progress.canStop ? nullptr : "");
+        if (progress.canStop) {
             ImGui::SameLine();
-            if (button("Cancel", {-1, 0})) {
-                ui.session.cancel();
+            if (button("Stop", {-1, 0})) {
+                ui.session.stopBake();
             }
         }
     }
