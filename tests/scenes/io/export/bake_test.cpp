@@ -8,6 +8,13 @@
 namespace scree::test {
 namespace {
 
+/// A .glb that stopped early differs from a whole one in the spaces that follow its JSON, and so in its lengths.
+std::string withoutPadding(std::string glb) {
+    const std::size_t binary = glb.find(std::string("BIN\0", 4)) - 4;
+    const std::size_t padding = glb.find_last_not_of(' ', binary - 1) + 1;
+    return glb.erase(padding, binary - padding).erase(0, 16);
+}
+
 SCREE_ON_EACH_BACKEND(Baking);
 
 TEST_P(Baking, BothFormatsHoldEveryStridedFrame) {
@@ -61,15 +68,25 @@ TEST_P(Baking, OneThatStopsEarlyHoldsTheFramesSoFar) {
         EXPECT_EQ(bakeSeven("early" + format, 1000), "the bake stopped early, and has 4 of 501 frames");
     }
     EXPECT_TRUE(folder.read("early.npy") == folder.read("whole.npy"));
-
-    // The two differ only in the spaces that follow the JSON, and so in their lengths.
-    const auto withoutPadding = [](std::string glb) {
-        const std::size_t binary = glb.find(std::string("BIN\0", 4)) - 4;
-        const std::size_t padding = glb.find_last_not_of(' ', binary - 1) + 1;
-        return glb.erase(padding, binary - padding).substr(16);
-    };
     EXPECT_TRUE(withoutPadding(folder.read("early.glb")) == withoutPadding(folder.read("whole.glb")));
     EXPECT_TRUE(loadScene(folder / "early.glb").isScenery);
+}
+
+TEST(LongBake, AGlbThatStopsAfterABatchOfFramesClosesUpItsTracks) {
+    const ScratchFolder folder;
+    std::vector<BodyDef> bodies(5000,
+                                {.motion = Motion::Kinematic, .velocity = {0, 1, 0}, .angularVelocity = {0, 1, 0}});
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        bodies[i].position.x = 3 * static_cast<float>(i);
+    }
+    World world;
+    for (const std::uint64_t planned : {1000, 1100}) {
+        world.reset(kWeightless, bodies);
+        Bake bake(folder / (std::to_string(planned) + ".glb"), world, planned);
+        world.step(1000);  // A batch of 128 MB holds 958 of these frames.
+        bake.finish();
+    }
+    EXPECT_TRUE(withoutPadding(folder.read("1100.glb")) == withoutPadding(folder.read("1000.glb")));
 }
 
 TEST_P(Baking, LeavesTheCallersListenerAndSwitchesAlone) {
