@@ -45,6 +45,7 @@ void Journal::start(World& world, const Scene& scene) {
 }
 
 void Journal::act(World& world, const Action& action, bool continuesGesture) {
+    undoFailedStep(world);
     dropFuture(world);
     if (isPaused_ && !restorePoints_.empty() && restorePoints_.back().position.step != world.stepsQueued()) {
         addRestorePoint(world);
@@ -61,11 +62,36 @@ void Journal::act(World& world, const Action& action, bool continuesGesture) {
 
 void Journal::beforeStep(World& world) {
     dropFuture(world);
-    if (!restorePoints_.empty() && world.stepsQueued() >= restorePoints_.back().position.step + interval(world)) {
+    if (!restorePoints_.empty() && !holdsFailedStep(world) &&
+        world.stepsQueued() >= restorePoints_.back().position.step + interval(world)) {
         addRestorePoint(world);
     }
-    playback_.beforeStep(world);
+    prepareStep(world);
     lastStep_ = playback_.step();
+}
+
+void Journal::prepareStep(World& world) {
+    isPreparingStep_ = true;
+    playback_.beforeStep(world);
+    isPreparingStep_ = false;
+}
+
+/// Whether the world may hold what the scene's cues and emitters did for a step that then failed.
+bool Journal::holdsFailedStep(const World& world) const {
+    const bool isScripted = !playback_.emitters().empty() || !origin_.position.playback.cuesLeft().empty();
+    return isScripted && (isPreparingStep_ || playback_.step() > world.stepsQueued());
+}
+
+/// A replay does the scene's part of a step after the user's actions, so the world goes back to before that part.
+void Journal::undoFailedStep(World& world) {
+    world.awaitSteps();
+    try {
+        if (holdsFailedStep(world)) {
+            replayTo(world, world.stepsQueued(), actionsDone_);
+        }
+    } catch (const OutOfMemory&) {
+        isPreparingStep_ = false;  // The user must still be able to remove bodies, even if a recording then differs.
+    }
 }
 
 void Journal::seek(World& world, std::uint64_t step) {
@@ -83,7 +109,8 @@ bool Journal::undo(World& world) {
     return true;
 }
 
-std::string Journal::recording(World& world, const Scene& scene) const {
+std::string Journal::recording(World& world, const Scene& scene) {
+    undoFailedStep(world);
     const Playback& atOrigin = origin_.position.playback;
     const std::span<const Cue> sceneCuesDone =
         atOrigin.cuesLeft().first(atOrigin.cuesLeft().size() - playback_.cuesLeft().size());
@@ -167,9 +194,11 @@ void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
     }
     hasFuture_ = true;
     // Going forward, the present may be nearer to the target than any checkpoint.
-    if (world.stepsQueued() > step || actionsDone_ > actions || world.stepsQueued() < from->position.step) {
+    if (holdsFailedStep(world) || world.stepsQueued() > step || actionsDone_ > actions ||
+        world.stepsQueued() < from->position.step) {
         world.rewind(*from->checkpoint);
         playback_ = from->position.playback;
+        isPreparingStep_ = false;
         actionsDone_ = from->position.actionsDone;
     }
     while (true) {
@@ -179,7 +208,7 @@ void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
         if (world.stepsQueued() >= step) {
             break;
         }
-        playback_.beforeStep(world);
+        prepareStep(world);
         world.enqueueStep();
     }
     world.awaitSteps();

@@ -41,7 +41,7 @@ public:
 
     /// The bytes of a file that plays from `originStep` to the present, and holds the hash that it must reach.
     /// It takes the name, the description and the camera of `scene`.
-    std::string recording(World& world, const Scene& scene = {}) const;
+    std::string recording(World& world, const Scene& scene = {});
     /// The world at its last checkpoint, with its emitters, and with a script that repeats the user's actions since.
     /// It does not use the world's device.
     [[nodiscard]] Scene recover(const World& world) const;
@@ -82,6 +82,9 @@ private:
     };
 
     [[nodiscard]] Position present(const World& world) const { return {world.stepsQueued(), playback_, actionsDone_}; }
+    void prepareStep(World& world);
+    [[nodiscard]] bool holdsFailedStep(const World& world) const;
+    void undoFailedStep(World& world);
     void addRestorePoint(World& world);
     [[nodiscard]] const RestorePoint* lastRestorePointBefore(std::uint64_t step, std::size_t actions) const;
     [[nodiscard]] std::uint64_t interval(const World& world) const;
@@ -102,6 +105,7 @@ private:
     std::uint64_t lastStep_ = 0;
     bool hasFuture_ = false;
     bool isPaused_ = false;
+    bool isPreparingStep_ = false;
     std::deque<RestorePoint> restorePoints_;
 };
 

@@ -114,6 +114,21 @@ TEST_P(Journalling, ARecordingReplaysToItsHashOnTheCpu) {
     expectRecordingToReplay();
 }
 
+TEST_P(Journalling, ARecordingReplaysAfterAStepFailedWithItsCuesDone) {
+    begin(rainyHeap());
+    // To the journal, a step that is prepared and never taken is one that failed.
+    play(40);
+    journal.beforeStep(*world);
+    expectRecordingToReplay();
+    journal.beforeStep(*world);
+    journal.act(*world, EraseWithin{{{9, 9, 9}, 6}});
+    play(20);
+    journal.beforeStep(*world);
+    play(10);
+    EXPECT_EQ(journal.lastStep(), 70);
+    expectRecordingToReplay();
+}
+
 TEST_P(Journalling, ATrimmedLogStillRewindsAndRecords) {
     constexpr std::size_t kLogBytes = 16 * sizeof(Cue);
     begin(rainyHeap(), {.interval = 25, .logBytes = kLogBytes});
