@@ -74,7 +74,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, glm::ivec2 size, dou
 void VideoWriter::add(const Picture& picture) {
     hasFailed_ = true;  // Until the frame is in.
     if (!ffmpeg_) {
-        writeFile(numbered(fmt::format("{:05}", frames_ + 1)), encodePng(picture));
+        writeFile(numberedFramePath(file_.path(), fmt::format("{:05}", frames_ + 1)), encodePng(picture));
     } else if (!ffmpeg_->write(std::as_bytes(std::span(picture.pixels)))) {
         failWithFfmpegsReason();
     }
@@ -84,7 +84,8 @@ void VideoWriter::add(const Picture& picture) {
 
 std::string VideoWriter::finish() {
     if (!ffmpeg_) {
-        return fmt::format("There is no ffmpeg, so the {} frames are saved as {}", frames_, numbered("NNNNN").string());
+        return fmt::format("There is no ffmpeg, so the {} frames are saved as {}", frames_,
+                           numberedFramePath(file_.path(), "NNNNN").string());
     }
     // ffmpeg 5.1 can log that it failed to write the end of the file, and still exit with 0.
     if (!ffmpeg_->wait() || !firstError(ffmpeg_->output()).empty()) {
@@ -104,8 +105,8 @@ void VideoWriter::failWithFfmpegsReason() {
                             reason.empty() ? "it stopped, and gave no reason" : reason));
 }
 
-std::filesystem::path VideoWriter::numbered(std::string_view number) const {
-    return file_.path().parent_path() / fmt::format("{}-{}.png", file_.path().stem().string(), number);
+std::filesystem::path numberedFramePath(const std::filesystem::path& video, std::string_view number) {
+    return video.parent_path() / fmt::format("{}-{}.png", video.stem().string(), number);
 }
 
 }  // namespace scree

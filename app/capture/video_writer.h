@@ -24,7 +24,6 @@ public:
     [[nodiscard]] bool hasFailed() const { return hasFailed_; }
 
 private:
-    [[nodiscard]] std::filesystem::path numbered(std::string_view number) const;
     [[noreturn]] void failWithFfmpegsReason();
 
     OutputFile file_;
@@ -34,5 +33,8 @@ private:
     std::uint64_t frames_ = 0;
     bool hasFailed_ = false;
 };
+
+/// Where a video's frame of this number goes if there is no ffmpeg.
+std::filesystem::path numberedFramePath(const std::filesystem::path& video, std::string_view number);
 
 }  // namespace scree

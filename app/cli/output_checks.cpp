@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/capture/video_writer.h"
 #include "scenes/io/file_types.h"
 #include "scenes/io/output_file.h"
 
@@ -44,6 +45,16 @@ bool continuesSnapshot(const NamedOutput& output, const Scene& scene) {
            output.target.kind == OutputTarget::Kind::File;
 }
 
+/// Without ffmpeg, the frames of a.mp4 go to a-00001.png and so on, which may be the names of a scene's textures.
+void checkNumberedFrames(const std::filesystem::path& video, const std::string& source) {
+    const std::string name = std::filesystem::path(source).stem();
+    const std::string number = name.substr(name.find_last_not_of("0123456789") + 1);
+    if (number.size() >= 5 && OutputTarget(numberedFramePath(video, number)).collidesWith(OutputTarget(source))) {
+        throw InputError(fmt::format("the frames of --out {} could overwrite {}, which the scene is read from",
+                                     video.string(), source));
+    }
+}
+
 }  // namespace
 
 std::FILE* checkOutputs(const Options& options, const Scene& scene) {
@@ -52,6 +63,9 @@ std::FILE* checkOutputs(const Options& options, const Scene& scene) {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const NamedOutput& output = outputs[i];
         for (const std::string& source : scene.sourceFiles) {
+            if (!options.out.empty() && output.format != ".png") {
+                checkNumberedFrames(options.out, source);
+            }
             if (output.target.collidesWith(OutputTarget(source)) && !continuesSnapshot(output, scene)) {
                 throw InputError(
                     fmt::format("{} would overwrite {}, which the scene is read from", output.label, source));

@@ -53,6 +53,12 @@ TEST_F(Outputs, NoneOverwritesAFileThatTheSceneRefersTo) {
     writeFile(folder / "a.gltf", gltf.insert(1, R"("buffers": [{"uri": "my%20data.npy", "byteLength": 4}],)"));
     writeFile(folder / "my data.npy", "1234");
     EXPECT_THAT(shell("scree run a.gltf --bake 'my data.npy'"), EndsWithStatus(2, "which the scene is read from"));
+
+    writeFile(folder / "b.gltf", gltf.insert(1, R"("images": [{"uri": "wood-00001.png"}],)"));
+    writeFile(folder / "wood-00001.png", "a texture");
+    for (const std::string name : {"wood-00001.png", "wood.mp4"}) {
+        EXPECT_THAT(shell("scree render b.gltf --out " + name), EndsWithStatus(2, "which the scene is read from"));
+    }
 }
 
 TEST_F(Outputs, TwoMayNotShareAFile) {
@@ -159,7 +165,8 @@ TEST_F(Outputs, AnInterruptedBakeKeepsItsFrames) {
 }
 
 TEST_F(Outputs, ARunOutOfMemoryKeepsItsBakeAndResumesToTheSameHash) {
-    const Outcome failed = shell("scree run rain --bodies 1000 --memory-limit 1 --save a.scree --bake a.glb");
+    const Outcome failed =
+        shell("scree run rain --bodies 1000 --backend cpu --memory-limit 1 --save a.scree --bake a.glb");
     ASSERT_THAT(failed, EndsWithStatus(1, "out of memory"));
     EXPECT_TRUE(loadScene(folder / "a.glb").isScenery);
     const std::string total = std::to_string(loadScene(folder / "a.scree").snapshot->step + 20);
