@@ -28,7 +28,7 @@ add_library(scree_app_core STATIC
   profiling/timeline.cpp
   profiling/timings.cpp)
 scree_compile_options(scree_app_core)
-target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals PRIVATE simdjson::simdjson)
+target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals)
 
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedFont.cmake)
 scree_embed_font(${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp)

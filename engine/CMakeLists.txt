@@ -29,6 +29,7 @@ add_library(scree_engine STATIC
   shapes/mass_sums.cpp
   shapes/models.cpp
   shapes/part_set.cpp
+  shapes/requirements.cpp
   shapes/shape_checks.cpp)
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)

@@ -1,4 +1,4 @@
-foreach(package RapidJSON simdjson ZLIB TinyGLTF tinyobjloader)
+foreach(package RapidJSON ZLIB TinyGLTF tinyobjloader)
   find_package(${package} ${SCREE_READERS_MODE})
   if(NOT ${package}_FOUND)
     message(STATUS "Scree::scenes is left out, because ${package} was not found")
@@ -7,8 +7,16 @@ foreach(package RapidJSON simdjson ZLIB TinyGLTF tinyobjloader)
 endforeach()
 
 # The least that saves and restores a world. The tests under ThreadSanitizer build no more than this.
-add_library(scree_snapshots STATIC model/actions.cpp model/body_places.cpp model/emitter.cpp model/scene.cpp model/scene_joint.cpp
-  io/snapshot/record_layout.cpp samples/reference_scenes.cpp io/snapshot/snapshot_file.cpp)
+add_library(scree_snapshots STATIC
+  io/snapshot/legacy_snapshot.cpp
+  io/snapshot/snapshot_file.cpp
+  io/spelling.cpp
+  model/body_places.cpp
+  model/emitter.cpp
+  model/scene.cpp
+  model/scene_joint.cpp
+  model/scene_validation.cpp
+  samples/reference_scenes.cpp)
 scree_compile_options(scree_snapshots)
 target_include_directories(scree_snapshots PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(scree_snapshots PUBLIC scree_engine fmt::fmt PRIVATE ZLIB::ZLIB)
@@ -29,14 +37,16 @@ add_library(scree_scenes STATIC
   io/import/gltf_file.cpp
   io/import/gltf_mesh.cpp
   io/import/mesh_files.cpp
-  io/json/json_bodies.cpp
-  io/json/json_joints.cpp
-  io/json/json_text.cpp
+  io/json/body_references.cpp
+  io/json/joint_placement.cpp
+  io/json/json_document.cpp
+  io/json/json_fields.cpp
+  io/json/json_values.cpp
   io/json/json_writer.cpp
   model/playback.cpp
   io/save_scene.cpp
   io/load_scene.cpp
-  io/json/scene_json.cpp
+  io/json/scene_json_reader.cpp
   io/json/scene_json_writer.cpp
   samples/buildings.cpp
   samples/jointed.cpp
@@ -44,19 +54,12 @@ add_library(scree_scenes STATIC
   samples/machines.cpp
   samples/rocks.cpp
   samples/weather.cpp
-  model/spawning.cpp
-  io/spelling.cpp)
+  model/spawning.cpp)
 scree_compile_options(scree_scenes)
 # Its package has no target, and the name of this variable changed after 1.1.0.
 target_include_directories(scree_scenes SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(scree_scenes PUBLIC scree_snapshots
-  PRIVATE scree_internals simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
-
-# glibc has iconv built in, but a prefix that brings libiconv also brings a header that renames the calls.
-find_library(SCREE_ICONV iconv)
-if(SCREE_ICONV)
-  target_link_libraries(scree_scenes PRIVATE ${SCREE_ICONV})
-endif()
+  PRIVATE scree_internals TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
 
 # Other programs get the same objects as a shared library. It takes the engine from Scree::engine, so that a process
 # has one copy of it.
@@ -68,5 +71,5 @@ set_target_properties(scree_scenes_library PROPERTIES OUTPUT_NAME scree-scenes E
 target_include_directories(scree_scenes_library INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(scree_scenes_library PUBLIC scree_library PRIVATE scree_platform fmt::fmt ZLIB::ZLIB
-  simdjson::simdjson TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+  TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
 target_link_options(scree_scenes_library PRIVATE LINKER:--exclude-libs,ALL)

@@ -2,7 +2,7 @@
 # Set-up shared by run.sh, test.sh and .ci/run. Source it from the project's root. It prints to standard error only.
 
 # shellcheck disable=SC2034  # The scripts that source this one use it.
-BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libtbb-dev libfmt-dev libglm-dev libsimdjson-dev rapidjson-dev libcli11-dev
+BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libtbb-dev libfmt-dev libglm-dev rapidjson-dev libcli11-dev
   libglfw3-dev libgl-dev libgl1-mesa-dri libimgui-dev libstb-dev python3-glad zlib1g-dev fonts-inter libqhull-dev
   libtinygltf-dev libtinyobjloader-dev libegl-dev libegl-mesa0)
 

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 function(scree_add_tests target)
@@ -31,19 +32,29 @@ scree_add_tests(scree_tests
   engine/runtime/hands_test.cpp
   engine/runtime/world_test.cpp
   engine/shapes/shapes_test.cpp
-  scenes/samples/catalogue_test.cpp
   platform/cgroups_test.cpp
   scenes/io/export/bake_test.cpp
   scenes/io/export/dump_test.cpp
   scenes/io/files_test.cpp
-  scenes/io/output_file_test.cpp
-  scenes/io/save_scene_test.cpp
-  scenes/model/playback_test.cpp
-  scenes/io/rich_files_test.cpp
+  scenes/io/import/gltf_test.cpp
+  scenes/io/import/mesh_files_test.cpp
+  scenes/io/json/json_writer_test.cpp
+  scenes/io/json/object_keys.cpp
   scenes/io/json/scene_json_test.cpp
-  scenes/samples/showcase_test.cpp
-  scenes/io/snapshot/snapshot_file_test.cpp)
-target_link_libraries(scree_tests PRIVATE scree_scenes)
+  scenes/io/json/scene_reference.cpp
+  scenes/io/json/scene_reference_test.cpp
+  scenes/io/output_file_test.cpp
+  scenes/io/round_trip_test.cpp
+  scenes/io/save_scene_test.cpp
+  scenes/io/snapshot/snapshot_file_test.cpp
+  scenes/io/snapshot/snapshot_versions_test.cpp
+  scenes/model/emitter_test.cpp
+  scenes/model/playback_test.cpp
+  scenes/model/scene_test.cpp
+  scenes/model/spawning_test.cpp
+  scenes/samples/catalogue_test.cpp
+  scenes/samples/showcase_test.cpp)
+target_link_libraries(scree_tests PRIVATE scree_scenes ZLIB::ZLIB)
 if(SCREE_HAS_CUDA)
   target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
 endif()
@@ -66,6 +77,7 @@ if(SCREE_APP)
     app/profiling/timings_test.cpp
     app/cli/render_command_test.cpp
     app/sandbox/frame_blend_test.cpp
+    app/sandbox/preferences_test.cpp
     app/sandbox/tools_test.cpp
     app/sandbox/window_test.cpp
     render/passes/renderer_test.cpp

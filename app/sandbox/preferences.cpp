@@ -1,32 +1,35 @@
 #include "app/sandbox/preferences.h"
 
 #include <algorithm>
+
 #include "platform/system.h"
 #include "scenes/io/files.h"
-#include "scenes/io/json/json_text.h"
-#include "scenes/io/json/json_values.h"
+#include "scenes/io/json/json_fields.h"
 #include "scenes/io/json/json_writer.h"
+#include "scenes/io/spelling.h"
 
 namespace scree {
 namespace {
 
-constexpr std::size_t kMostRecent = 8;
+constexpr std::size_t kMaxRecentFiles = 8;
 
-/// A key that it does not know may be a later release's.
-void readKey(const JsonField& field, Preferences& preferences) {
-    if (field.key == "quality") {
-        preferences.quality = field.choice<Quality>(keyList("low", "medium", "high"));
-    } else if (field.key == "fly_camera") {
-        read(field, preferences.flyCamera);
-    } else if (field.key == "show_all_switches") {
-        read(field, preferences.showAllSwitches);
-    } else if (field.key == "tool_reach" || field.key == "tool_power") {
-        (field.key == "tool_reach" ? preferences.toolReach : preferences.toolPower) =
-            std::clamp(field.number(), 0.05F, 20.0F);
-    } else if (field.key == "recent_files") {
-        forEachItem(field, "file", [&](const JsonField& item) {
-            preferences.recentFiles.emplace_back(item.as<std::string_view>("a path"));
-        });
+/// An unknown key is skipped, since it may be a later release's.
+void readPreference(const JsonField& field, Preferences& preferences) {
+    const auto is = [&](std::string_view key) { return sameName(field.key, key); };
+    if (is("quality")) {
+        std::array<std::string_view, kQualityPresets.size()> names;
+        std::ranges::transform(kQualityPresets, names.begin(), &QualityPreset::name);
+        preferences.quality = field.choice<Quality>(names);
+    } else if (is("fly_camera")) {
+        preferences.flyCamera = field.flag();
+    } else if (is("show_all_switches")) {
+        preferences.showAllSwitches = field.flag();
+    } else if (is("tool_reach") || is("tool_power")) {
+        (is("tool_reach") ? preferences.toolReach : preferences.toolPower) = std::clamp(field.number(), 0.05F, 20.0F);
+    } else if (is("recent_files")) {
+        for (const JsonValue& item : field.items()) {
+            preferences.recentFiles.emplace_back(JsonField{field.key, &item}.text("a list of paths"));
+        }
     }
 }
 
@@ -35,7 +38,7 @@ void readKey(const JsonField& field, Preferences& preferences) {
 void Preferences::noteFile(const std::string& path) {
     std::erase(recentFiles, path);
     recentFiles.insert(recentFiles.begin(), path);
-    recentFiles.resize(std::min(recentFiles.size(), kMostRecent));
+    recentFiles.resize(std::min(recentFiles.size(), kMaxRecentFiles));
 }
 
 std::filesystem::path preferencesPath() {
@@ -44,19 +47,14 @@ std::filesystem::path preferencesPath() {
 }
 
 Preferences loadPreferences(const std::filesystem::path& path) {
-    constexpr std::size_t kMostBytes = 1U << 20U;
+    constexpr std::size_t kMaxBytes = 1U << 20U;
     Preferences preferences;
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
         return preferences;
     }
-    const std::string text = toStrictJson(readFile(path, kMostBytes));
-    simdjson::dom::parser parser;
-    simdjson::dom::element root;
-    if (parser.parse(text).get(root) != simdjson::SUCCESS) {
-        throw InputError(explainSyntaxError(text));
-    }
-    for (const auto [key, value] : JsonField{"the file", root}.as<simdjson::dom::object>("an object")) {
-        readKey({key, value}, preferences);
+    const JsonDocument document = parseJson(readFile(path, kMaxBytes));
+    for (const JsonField& field : JsonField{"the file", &document}.members()) {
+        readPreference(field, preferences);
     }
     return preferences;
 }

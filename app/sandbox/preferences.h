@@ -13,7 +13,8 @@ struct Preferences {
     std::optional<Quality> quality;  ///< Only if the user chose one.
     bool flyCamera = false;
     bool showAllSwitches = false;
-    float toolReach = 1;  ///< These two scale what suits the scene.
+    /// Factors on the radius and the strength that the tools take from the size of the scene.
+    float toolReach = 1;
     float toolPower = 1;
     std::vector<std::string> recentFiles;
 

@@ -6,8 +6,6 @@
 namespace scree {
 
 /// Each throws InputError, naming the field.
-void validate(const Pose& pose, float reach);
-void validate(const Material& material);
 void validate(const ShapeDef& shape);
 void validate(const ShapeSource& source);
 

@@ -14,7 +14,7 @@ namespace scree {
 void validate(const Ray& ray);
 void validate(const ShapeCast& cast);
 void validate(const Pose& pose);
-/// A drive without a motion is for a body that has gone.
+/// `motions` has each driven body's motion, or none if the body has been removed and its drive is ignored.
 void validate(std::span<const Drive> drives, std::span<const std::optional<Motion>> motions);
 /// The `touching` of a snapshot.
 void validate(std::span<const ContactEvent> touches);

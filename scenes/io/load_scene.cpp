@@ -31,8 +31,7 @@ Scene readSceneFile(const std::filesystem::path& path) {
     if (endsIn(".stl")) {
         return parseStl(bytes, source);
     }
-    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source)
-                                                        : parseSceneJson(std::move(bytes), source);
+    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source) : parseSceneJson(bytes, source);
 }
 
 }  // namespace

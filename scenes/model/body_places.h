@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scree/snapshot.h"
+#include "scree/scene.h"
 
 namespace scree {
 
@@ -26,5 +26,8 @@ private:
     std::vector<Entry> byIndex_;
     std::vector<BodyId> byPlace_;
 };
+
+/// Throws InputError if the scene has a snapshot whose bodies or joints are not the scene's, as after an edit.
+void checkMatchesSnapshot(const Scene& scene);
 
 }  // namespace scree

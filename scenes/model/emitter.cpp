@@ -8,7 +8,7 @@
 namespace scree {
 namespace {
 
-/// An edit waits for the steps in flight, so drops come in batches.
+/// Adding bodies waits for the steps in flight, so it is done only every few steps.
 constexpr std::uint64_t kStepsPerBatch = 4;
 
 ShapeDef dropShape(Random& random) {
@@ -63,14 +63,6 @@ std::vector<BodyDef> makeDrops(const EmitterDef& def, std::uint32_t count, float
     std::vector<BodyDef> drops(count);
     std::generate(drops.begin(), drops.end(), [&] { return makeDrop(def, halfHeight, random); });
     return drops;
-}
-
-void validate(const EmitterDef& emitter) {
-    if (emitter.limit > kMaxBodies || emitter.bodiesPerSecond > kMaxBodies ||
-        !(std::abs(emitter.due) <= 8.0 * kMaxBodies)) {
-        throw InputError("the emitter has more bodies than a world can hold");
-    }
-    validate(makeDrops(emitter, 1, 0, 0).front());
 }
 
 void runEmitter(EmitterDef& emitter, World& world) {

@@ -34,22 +34,6 @@ void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
     }
 }
 
-bool describesItsSnapshot(const Scene& scene) {
-    const Snapshot& snapshot = *scene.snapshot;
-    if (scene.bodies.size() != snapshot.ids.size() || snapshot.bodies.size() != snapshot.ids.size()) {
-        return false;
-    }
-    const BodyPlaces places(snapshot);
-    for (std::size_t slot = 0; slot < snapshot.ids.size(); ++slot) {
-        if (scene.bodies[places.toScene(snapshot.ids[slot]).index] != snapshot.bodies[slot]) {
-            return false;
-        }
-    }
-    std::vector<JointDef> joints = scene.jointDefs();
-    renameBodies(joints, [&](BodyId place) { return places.toSnapshot(place); });
-    return joints == snapshot.joints;
-}
-
 /// A world at step 0 in which each body has the id {its place, 0}.
 Snapshot openingSnapshot(const Scene& scene) {
     Snapshot snapshot{.physics = scene.physics, .bodies = scene.bodies};
@@ -69,9 +53,7 @@ void resetWorld(World& world, const Scene& scene) {
     bool namesBodies = false;
     forEachScriptedId(scene.emitters, scene.script, [&](BodyId) { namesBodies = true; });
     if (scene.snapshot) {
-        if (!describesItsSnapshot(scene)) {
-            throw InputError("the scene's bodies or joints differ from its snapshot's; call detachSnapshot first");
-        }
+        checkMatchesSnapshot(scene);
         world.restore(*scene.snapshot);
         world.setPhysics(scene.physics);
     } else if (namesBodies) {

@@ -1,4 +1,4 @@
-// A reader may refuse its input with an InputError. Whatever it accepts, a world must load and step.
+// A reader may refuse its input with an InputError. Whatever it accepts must step, and be read back when it is saved.
 
 #include "scenes/io/import/gltf.h"
 #include "scenes/io/import/mesh_files.h"
@@ -20,7 +20,7 @@ scree::Scene read(std::string_view bytes) {
     if (kReader == "obj") {
         return scree::parseObj(bytes, kNoFolder, "input");
     }
-    return kReader == "stl" ? scree::parseStl(bytes, "input") : scree::parseSceneJson(std::string(bytes), "input");
+    return kReader == "stl" ? scree::parseStl(bytes, "input") : scree::parseSceneJson(bytes, "input");
 }
 
 }  // namespace
@@ -32,6 +32,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } catch (const scree::InputError&) {
         return 0;
     }
+    scree::parseSceneJson(scree::toSceneJson(scene), "saved");
+    scree::decodeSnapshot(scree::encodeSnapshot(scene), "saved");
     static scree::World world({.backend = scree::BackendChoice::Cpu, .threads = 1});
     scree::Playback playback(world, scene);
     for (int step = 0; step < 2; ++step) {

@@ -133,11 +133,12 @@ class Schema(InScratchFolder):
     def test_it_takes_the_samples_and_what_scree_writes(self):
         jsonschema.Draft202012Validator.check_schema(SCHEMA)
         samples = [json.loads(block) for block in blocks("json")]
-        samples.append(json.loads((ROOT / "tests/data/every-shape.json").read_text()))
+        samples += [json.loads(path.read_text()) for path in (ROOT / "tests/data").glob("every-*.json")]
         for scene in samples:
             jsonschema.validate(scene, SCHEMA)
             self.assertTrue(self.reader_takes(scene), scene)
-        for source in [ROOT / "tests/data" / name for name in ("every-key.json", "version-3.scree", "playground.gltf")]:
+        names = ("every-key.json", "every-shape.json", "version-3.scree", "version-4.scree", "playground.gltf")
+        for source in [ROOT / "tests/data" / name for name in names]:
             self.output("scree", "run", source, "--steps", "1", "--save", "saved.json")
             jsonschema.validate(json.loads((self.folder / "saved.json").read_text()), SCHEMA)
 
@@ -149,15 +150,6 @@ class Schema(InScratchFolder):
         for scene in scenes + [{"bodies": [body]} for body in bodies]:
             self.assertFalse(jsonschema.Draft202012Validator(SCHEMA).is_valid(scene), scene)
             self.assertFalse(self.reader_takes(scene), scene)
-
-    def test_it_has_the_readers_keys(self):
-        def keys_in(node):
-            children = list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
-            return set(node.get("properties", ()) if isinstance(node, dict) else ()).union(*map(keys_in, children))
-
-        source = "".join(path.read_text() for path in (ROOT / "scenes").glob("*json*.cpp"))
-        lists = re.findall(r"Keys =\s+keyList\((.*?)\)", source, re.S)
-        self.assertEqual(keys_in(SCHEMA), set(re.findall(r'"([\w$]+)"', "".join(lists))))
 
 
 class Desktop(InScratchFolder):

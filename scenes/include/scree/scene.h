@@ -100,6 +100,9 @@ struct Scene {
     [[nodiscard]] std::vector<JointDef> jointDefs() const;
 };
 
+/// Throws InputError, naming the item and the key, if a world or a file would refuse the scene.
+void validate(const Scene& scene);
+
 /// Replaces all that is in the world with the scene, or with the moment that it holds. It does not run the emitters
 /// and the script.
 void resetWorld(World& world, const Scene& scene);

@@ -8,6 +8,7 @@
 #include "scenes/io/import/gltf_colliders.h"
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/json/json_values.h"
+#include "scenes/io/spelling.h"
 
 namespace scree {
 namespace {
@@ -62,7 +63,7 @@ JointLimit limitOf(const GltfValue& json) {
 JointDrive driveOf(const GltfValue& json) {
     const auto isSecond = [&](const char* key, const char* first, const char* second) {
         const std::optional<JsonField> field = json[key].field();
-        return field && field->choice<int>(keyList(first, second)) == 1;
+        return field && field->choice<int>(std::array<std::string_view, 2>{first, second}) == 1;
     };
     // A target that is left out is not driven toward.
     return {isSecond("type", "linear", "angular"),
@@ -141,6 +142,7 @@ private:
         if (const GltfValue motion = node.physics["motion"]) {
             readMotion(motion, node, body);
         }
+        body.name = file_.model.nodes[root].name;
         colliders_.dress(body, members);
         if (body.motion == Motion::Static && !body.model && body.shape.type != ShapeType::Plane &&
             (body.trigger || standsInForMesh(root))) {
@@ -170,7 +172,7 @@ private:
         if (!json["connectedNode"] || !json["joint"]) {
             throw InputError(R"(a joint needs a "connectedNode" and a "joint")");
         }
-        JointDef joint{.collide = json["enableCollision"].flag()};
+        JointDef joint{.collide = json["enableCollision"].flag(), .name = file_.model.nodes[node].name};
         attach(node, joint.bodyA, joint.frameA);
         attach(json["connectedNode"].indexBelow(file_.nodes.size()), joint.bodyB, joint.frameB);
         const GltfValue description = file_.physics["physicsJoints"].at(json["joint"]);

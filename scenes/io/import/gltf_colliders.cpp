@@ -171,8 +171,7 @@ std::optional<ChildShape> GltfColliders::childOf(const GltfValue& collider, std:
         child.shape = planeShape(implicit["plane"], node.scale,
                                  isAlone && !(node.physics["trigger"] && node.physics["collider"]));
     } else {
-        const std::string key =
-            simdjson::minify(geometry.field().value().value) + keyOf(glm::dmat4(glm::dmat3(stretch)));
+        const std::string key = geometry.field().value().json() + keyOf(glm::dmat4(glm::dmat3(stretch)));
         if (!shapes_.contains(key)) {
             shapes_[key] = implicit
                                ? implicitShape(implicit, node.scale)

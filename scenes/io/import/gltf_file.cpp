@@ -1,5 +1,7 @@
 #include "scenes/io/import/gltf_file.h"
 
+#include <fmt/format.h>
+
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -7,8 +9,8 @@
 #include <array>
 #include <utility>
 #include "exec/math.h"
-#include "scenes/io/json/json_text.h"
 #include "scenes/io/snapshot/byte_stream.h"
+#include "scenes/io/spelling.h"
 
 namespace scree {
 namespace {
@@ -107,9 +109,9 @@ void decompose(GltfNode& node, const std::vector<double>& ownScale) {
 
 GltfValue GltfValue::operator[](std::string_view key) const {
     if (field_) {
-        for (const auto [name, value] : field_->as<simdjson::dom::object>("an object")) {
-            if (name == key) {
-                return GltfValue({name, value});
+        for (const JsonField& member : field_->members()) {
+            if (member.key == key) {
+                return GltfValue(member);
             }
         }
     }
@@ -119,8 +121,8 @@ GltfValue GltfValue::operator[](std::string_view key) const {
 std::vector<GltfValue> GltfValue::items() const {
     std::vector<GltfValue> list;
     if (field_) {
-        for (const simdjson::dom::element item : field_->as<simdjson::dom::array>("a list")) {
-            list.emplace_back(JsonField{field_->key, item});
+        for (const JsonValue& item : field_->items()) {
+            list.emplace_back(JsonField{field_->key, &item});
         }
     }
     return list;
@@ -133,27 +135,20 @@ std::size_t GltfValue::indexBelow(std::size_t size) const {
     if (field_->wholeNumber() >= size) {
         field_->refuse(fmt::format("an index below {}", size));
     }
-    return field_->wholeNumber();
+    return static_cast<std::size_t>(field_->wholeNumber());
 }
 
 GltfValue GltfValue::at(const GltfValue& index) const {
-    const auto list = field_ ? std::optional(field_->as<simdjson::dom::array>("a list")) : std::nullopt;
-    const std::size_t place = index.indexBelow(list ? list->size() : 0);
-    return GltfValue({field_.value().key, list.value().at(place).value()});
+    const std::span<const JsonValue> list = field_ ? field_->items() : std::span<const JsonValue>();
+    const JsonValue& item = list[index.indexBelow(list.size())];
+    return GltfValue({field_.value().key, &item});
 }
 
 GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& folder) {
     // The extensions are read from a parse of their own, since tinygltf drops an empty object such as "motion": {}.
     constexpr std::size_t kMaxDepth = 64;
-    std::string json(bytes.starts_with("glTF") ? jsonChunkOf(bytes) : bytes);
-    if (json.starts_with("\xEF\xBB\xBF")) {
-        json.erase(0, 3);
-    }
-    if (parser_.allocate(json.size(), kMaxDepth) != simdjson::SUCCESS ||
-        parser_.parse(json).get(root_) != simdjson::SUCCESS) {
-        throw InputError(explainSyntaxError(json));
-    }
-    const GltfValue root({"the file", root_});
+    json_ = parseJson(bytes.starts_with("glTF") ? jsonChunkOf(bytes) : bytes, kMaxDepth);
+    const GltfValue root({"the file", &json_});
     if (const std::string_view version = root["asset"]["version"].text(); !version.starts_with("2.")) {
         throw InputError(
             fmt::format(R"(its "asset" gives the version "{}", and Scree reads glTF 2)", excerpt(version)));

@@ -5,6 +5,7 @@
 #include <deque>
 #include <filesystem>
 #include <glm/mat4x4.hpp>
+#include <map>
 #include <set>
 
 #include "scenes/io/json/json_fields.h"
@@ -26,8 +27,8 @@ public:
     /// The value as a place in a list of that size.
     [[nodiscard]] std::size_t indexBelow(std::size_t size) const;
     [[nodiscard]] float numberOr(float otherwise) const { return field_ ? field_->number() : otherwise; }
-    [[nodiscard]] bool flag() const { return field_ && field_->as<bool>("true or false"); }
-    [[nodiscard]] std::string_view text() const { return field_ ? field_->as<std::string_view>("a string") : ""; }
+    [[nodiscard]] bool flag() const { return field_ && field_->flag(); }
+    [[nodiscard]] std::string_view text() const { return field_ ? field_->text() : ""; }
     [[nodiscard]] const std::optional<JsonField>& field() const { return field_; }
 
 private:
@@ -63,8 +64,7 @@ private:
     void load(std::string_view bytes, const std::filesystem::path& folder);
     void linkNodes();
 
-    simdjson::dom::parser parser_;
-    simdjson::dom::element root_;
+    JsonDocument json_;
     std::map<std::pair<std::size_t, std::vector<double>>, Model> meshes_;
 };
 

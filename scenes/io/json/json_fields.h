@@ -1,110 +1,70 @@
 #pragma once
 
-#include <fmt/format.h>
-#include <simdjson.h>
+// Checked access to parsed JSON. Each failure is an InputError that names the key.
 
-#include <array>
+#include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "scenes/io/spelling.h"
-#include "scree/error.h"
+#include "scenes/io/json/json_document.h"
 
 namespace scree {
 
-/// The place of `typed` among `names`, whatever its letter case. Throws InputError with the nearest if it is none.
-inline std::size_t matchName(std::string_view typed, std::span<const std::string_view> names, std::string_view what) {
-    auto found = std::find(names.begin(), names.end(), typed);
-    if (found == names.end()) {
-        found = std::find_if(names.begin(), names.end(), [&](std::string_view name) { return sameName(typed, name); });
-    }
-    if (found == names.end()) {
-        throw InputError(
-            fmt::format(R"(unknown {} "{}"; did you mean "{}"?)", what, excerpt(typed), nearestName(typed, names)));
-    }
-    return static_cast<std::size_t>(found - names.begin());
-}
+/// The place of `typed` among `names`, whatever its letter case. If it is none, the error gives the nearest.
+std::size_t matchName(std::string_view typed, std::span<const std::string_view> names, std::string_view what);
 
-/// A value with its key, for errors that name it.
+/// A value with its key. `expected` completes the message "must be ...".
 struct JsonField {
     std::string_view key;
-    simdjson::dom::element value;
+    const JsonValue* value = nullptr;
 
-    template <class T>
-    [[nodiscard]] T as(std::string_view expected) const {
-        T result{};
-        if (value.get(result) != simdjson::SUCCESS) {
-            refuse(expected);
-        }
-        return result;
-    }
-
-    [[nodiscard]] float number() const { return narrow(as<double>("a number")); }
-
-    template <std::size_t N>
-    [[nodiscard]] std::array<double, N> numbers() const {
-        simdjson::dom::array list;
-        std::array<double, N> result{};
-        bool fits = value.get(list) == simdjson::SUCCESS && list.size() == N;
-        for (std::size_t i = 0; fits && i < N; ++i) {
-            fits = list.at(i).get(result[i]) == simdjson::SUCCESS;
-        }
-        if (!fits) {
-            refuse(fmt::format("a list of {} numbers", N));
-        }
-        return result;
-    }
-
-    [[nodiscard]] std::uint32_t wholeNumber() const {
-        const auto real = as<double>("a whole number");
-        if (!(real >= 0 && real <= 4e9) || real != std::floor(real)) {
-            refuse("a whole number");
-        }
-        return static_cast<std::uint32_t>(real);
-    }
+    [[nodiscard]] bool flag() const;
+    /// A number too large for a float becomes a very large one, for the range check to name.
+    [[nodiscard]] float number() const;
+    [[nodiscard]] std::uint64_t wholeNumber(std::uint64_t max = UINT32_MAX) const;
+    [[nodiscard]] std::string_view text(std::string_view expected = "a string") const;
+    [[nodiscard]] std::span<const JsonValue> items(std::string_view expected = "a list") const;
+    [[nodiscard]] std::vector<JsonField> members() const;
 
     template <class Enum>
     [[nodiscard]] Enum choice(std::span<const std::string_view> names) const {
-        return static_cast<Enum>(matchName(as<std::string_view>("a string"), names, key));
+        return static_cast<Enum>(matchName(text(), names, key));
     }
 
-    [[noreturn]] void refuse(std::string_view expected) const {
-        throw InputError(fmt::format("\"{}\" must be {}, not {}", key, expected, excerpt(simdjson::minify(value))));
-    }
-
-    /// Too large a number stays too large, for the range check to name.
-    static float narrow(double real) { return static_cast<float>(std::clamp(real, -3e38, 3e38)); }
+    /// The value as JSON again, without spaces.
+    [[nodiscard]] std::string json() const;
+    [[noreturn]] void refuse(std::string_view expected) const;
 };
 
-/// An object's values by key. An unknown or repeated key is an error.
-template <std::size_t N>
+/// The members of an object, by the proper spelling of their keys. An unknown or repeated key is an error.
 class JsonFields {
 public:
-    JsonFields(const JsonField& object, const std::array<std::string_view, N>& keys) : keys_(keys) {
-        for (const auto [key, value] : object.as<simdjson::dom::object>("an object")) {
-            const std::size_t index = matchName(key, keys, "key");
-            if (fields_[index]) {
-                throw InputError(fmt::format("\"{}\" is given twice", keys[index]));
+    JsonFields(const JsonField& object, std::span<const std::string_view> keys);
+
+    /// Nothing if it is not given.
+    [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
+    /// The same, but only once: the member then counts as read.
+    std::optional<JsonField> take(std::string_view key) {
+        for (std::size_t i = taken_; i < given_.size(); ++i) {
+            if (given_[i].key == key) {
+                std::swap(given_[i], given_[taken_]);
+                return given_[taken_++];
             }
-            fields_[index] = JsonField{keys[index], value};
         }
+        return std::nullopt;
     }
-
-    [[nodiscard]] const std::optional<JsonField>& operator[](std::string_view key) const {
-        return fields_.at(static_cast<std::size_t>(std::find(keys_.begin(), keys_.end(), key) - keys_.begin()));
-    }
-
-    [[nodiscard]] JsonField required(std::string_view key) const {
-        const std::optional<JsonField>& field = (*this)[key];
-        if (!field) {
-            throw InputError(fmt::format("\"{}\" is missing", key));
-        }
-        return *field;
-    }
+    /// The key of a member that has not been taken, or else an empty string.
+    [[nodiscard]] std::string_view firstUnread() const;
+    void noteMissing(std::string_view key) { missing_ = missing_.empty() ? key : missing_; }
+    [[nodiscard]] std::string_view firstMissing() const { return missing_; }
 
 private:
-    const std::array<std::string_view, N>& keys_;
-    std::array<std::optional<JsonField>, N> fields_;
+    std::vector<JsonField> given_;
+    std::size_t taken_ = 0;  ///< Those that have been taken are moved to the front.
+    std::string_view missing_;
 };
 
 }  // namespace scree

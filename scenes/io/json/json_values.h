@@ -1,101 +1,57 @@
 #pragma once
 
-// Reads a field into a value of the type that it is for. A field that is not there leaves the value as it is.
+// How the simple values of a scene are spelled in JSON, both ways.
 
-#include <array>
-#include <charconv>
+#include <concepts>
 
 #include "scenes/io/json/json_fields.h"
-#include "scenes/io/json/scene_json.h"
+#include "scenes/io/json/json_writer.h"
+#include "scree/properties.h"
 
 namespace scree {
 
-template <class... Names>
-constexpr auto keyList(Names... names) {
-    return std::array<std::string_view, sizeof...(Names)>{names...};
+void readValue(const JsonField& field, bool& target);
+void readValue(const JsonField& field, std::string& target);
+/// JSON has no number for infinity, so a float may also be "infinite" or "-infinite".
+void readValue(const JsonField& field, float& target);
+void readValue(const JsonField& field, double& target);
+void readValue(const JsonField& field, Float3& target);
+/// Normalises the quaternion, unless it is given as four exact floats that are of unit length already.
+void readValue(const JsonField& field, Rotation& target);
+
+template <class Enum>
+requires std::is_enum_v<Enum>
+void readValue(const JsonField& field, Enum& target) {
+    target = field.choice<Enum>(kChoices<Enum>);
 }
 
-inline void read(const JsonField& field, bool& target) {
-    target = field.as<bool>("true or false");
-}
-inline void read(const JsonField& field, std::uint32_t& target) {
-    target = field.wholeNumber();
-}
-inline void read(const JsonField& field, std::uint8_t& target) {
-    if (field.wholeNumber() > 255) {
-        field.refuse("from 0 to 255");
-    }
-    target = static_cast<std::uint8_t>(field.wholeNumber());
-}
-inline void read(const JsonField& field, float& target) {
-    target = field.number();
-}
+/// A number, a colour or a list of groups.
+std::uint64_t readWhole(const JsonField& field, Notation notation, std::uint64_t max);
 
-inline void read(const JsonField& field, Float3& target) {
-    const auto [x, y, z] = field.numbers<3>();
-    target = {JsonField::narrow(x), JsonField::narrow(y), JsonField::narrow(z)};
-}
-
-inline void read(const JsonField& field, Rotation& target) {
-    const auto [x, y, z, w] = field.numbers<4>();
-    const double length = std::sqrt(x * x + y * y + z * z + w * w);
-    if (!(length >= 0.5 && length <= 2)) {  // Farther off, it is more likely an axis and an angle than a rounding.
-        field.refuse("a unit quaternion [x, y, z, w]");
-    }
-    target = {static_cast<float>(x / length), static_cast<float>(y / length), static_cast<float>(z / length),
-              static_cast<float>(w / length)};
-}
-
-inline void read(const JsonField& field, Motion& target) {
-    target = field.choice<Motion>(kMotionNames);
-}
-inline void read(const JsonField& field, Combine& target) {
-    target = field.choice<Combine>(kCombineNames);
-}
-inline void read(const JsonField& field, Finish& target) {
-    target = field.choice<Finish>(kFinishNames);
-}
-
-template <class T>
-void read(const JsonField& field, std::optional<T>& target) {
-    read(field, target.emplace());
-}
-
-template <class T>
-void read(const JsonField& field, std::vector<T>& target) {
-    for (const simdjson::dom::element item : field.as<simdjson::dom::array>("a list")) {
-        read(JsonField{field.key, item}, target.emplace_back());
-    }
-}
-
+/// A field that is not there leaves the value as it is.
 template <class T>
 void readIfGiven(const std::optional<JsonField>& field, T& target) {
     if (field) {
-        read(*field, target);
+        readValue(*field, target);
     }
 }
 
-/// A number, or the word for one that JSON cannot hold.
-inline float readUnbounded(const JsonField& field) {
-    std::string_view word;
-    return field.value.get(word) == simdjson::SUCCESS && sameName(word, "infinite") ? kUnlimited : field.number();
+void writeValue(JsonWriter& json, bool value);
+void writeValue(JsonWriter& json, const std::string& value);
+void writeValue(JsonWriter& json, float value);
+void writeValue(JsonWriter& json, double value);
+void writeValue(JsonWriter& json, Float3 value);
+void writeValue(JsonWriter& json, Rotation value);
+
+template <class Enum>
+requires std::is_enum_v<Enum>
+void writeValue(JsonWriter& json, Enum value) {
+    json.value(kChoices<Enum>[static_cast<std::size_t>(value)]);
 }
 
-/// Calls `visit(item)` for each item of a list, and names the item in any error.
-template <class Visit>
-void forEachItem(const std::optional<JsonField>& list, std::string_view what, const Visit& visit) {
-    if (!list) {
-        return;
-    }
-    std::size_t index = 0;
-    for (const simdjson::dom::element item : list->as<simdjson::dom::array>("a list")) {
-        try {
-            visit(JsonField{what, item});
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("{} {}: {}", what, index, error.what()));
-        }
-        ++index;
-    }
-}
+void writeWhole(JsonWriter& json, std::uint64_t value, Notation notation);
+
+template <class T>
+concept WholeValue = std::unsigned_integral<T> && !std::same_as<T, bool>;
 
 }  // namespace scree

@@ -1,294 +1,269 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <map>
+#include <unordered_map>
+#include <utility>
 
+#include "scenes/io/json/body_references.h"
+#include "scenes/io/json/json_values.h"
 #include "scenes/io/json/scene_json.h"
+#include "scenes/io/json/scene_keys.h"
 
 namespace scree {
 namespace {
 
-// Numbers get the shortest digits that give the same float back.
-std::string spell(float value) {
-    return value == kUnlimited ? R"("infinite")" : fmt::to_string(value);
-}
-std::string spell(bool value) {
-    return fmt::to_string(value);
-}
-std::string spell(std::uint32_t value) {
-    return fmt::to_string(value);
-}
-std::string spell(Float3 v) {
-    return fmt::format("[{}, {}, {}]", spell(v.x), spell(v.y), spell(v.z));
-}
-std::string spell(Rotation q) {
-    return fmt::format("[{}, {}, {}, {}]", q.x, q.y, q.z, q.w);
-}
-
-template <class Enum, class Names>
-std::string nameOf(Enum value, const Names& names) {
-    return fmt::format(R"("{}")", names.at(static_cast<std::size_t>(value)));
-}
-
-std::string spell(Motion value) {
-    return nameOf(value, kMotionNames);
-}
-std::string spell(Combine value) {
-    return nameOf(value, kCombineNames);
-}
-std::string spell(Finish value) {
-    return nameOf(value, kFinishNames);
-}
-std::string spell(BodyId id) {
-    return spell(id.index);
-}
-std::string spell(const Pose& pose) {
-    return fmt::format(R"({{"position": {}, "rotation": {}}})", spell(pose.position), spell(pose.rotation));
-}
-
+/// The shapes or the models that bodies share, each with a name, in the order in which they were met.
 template <class T>
-std::string spell(const std::optional<T>& value) {
-    return value ? spell(*value) : "null";
-}
-
-std::string colourJson(std::uint32_t argb) {
-    return argb >> 24U == 0xFFU ? fmt::format(R"("#{:06x}")", argb & 0xFFFFFFU)
-                                : fmt::format(R"("#{:08x}")", argb << 8U | argb >> 24U);
-}
-
-template <class Items, class Spell>
-std::string listOf(const Items& items, const Spell& spellOne, const char* gap = "") {
-    std::string json = "[";
-    for (const auto& item : items) {
-        json += fmt::format("{}{}{}", json.size() > 1 ? "," : "", gap, spellOne(item));
-    }
-    return json + "]";
-}
-
-template <class T>
-std::string rowsOf(const std::vector<T>& values, std::size_t width) {
-    std::vector<std::span<const T>> rows;
-    for (std::size_t i = 0; i < values.size(); i += width) {
-        rows.emplace_back(&values[i], width);
-    }
-    return listOf(rows, [](std::span<const T> row) { return fmt::format("[{}]", fmt::join(row, ",")); });
-}
-
-class Members {
+class SharedItems {
 public:
-    Members& add(std::string_view key, std::string_view json) {
-        text_ += fmt::format(R"({}"{}": {})", text_.empty() ? "" : ", ", key, json);
-        return *this;
+    explicit SharedItems(std::string_view stem) : stem_(stem) {}
+
+    [[nodiscard]] bool contains(const T& item) const { return places_.contains(&item); }
+    [[nodiscard]] const std::vector<const T*>& items() const { return items_; }
+
+    std::string nameOf(const T& item) {
+        const auto [entry, isNew] = places_.try_emplace(&item, items_.size());
+        if (isNew) {
+            items_.push_back(&item);
+        }
+        return fmt::format("{}-{}", stem_, entry->second);
+    }
+
+private:
+    std::string_view stem_;
+    std::vector<const T*> items_;
+    std::unordered_map<const T*, std::size_t> places_;
+};
+
+ModelLists listsOf(const Model& model) {
+    ModelLists lists{.triangles = model.triangles};
+    const auto anyHas = [&](auto part) {
+        return std::ranges::any_of(model.vertices, [&](const Model::Vertex& vertex) {
+            return !isIdentical(vertex.*part, Model::Vertex{}.*part);
+        });
+    };
+    const bool hasNormals = anyHas(&Model::Vertex::normal);
+    const bool hasColours = anyHas(&Model::Vertex::colour);
+    for (const Model::Vertex& vertex : model.vertices) {
+        lists.points.push_back(vertex.position);
+        if (hasNormals) {
+            lists.normals.push_back(vertex.normal);
+        }
+        if (hasColours) {
+            lists.colours.push_back(vertex.colour);
+        }
+    }
+    return lists;
+}
+
+/// Writes objects by their property tables, and leaves out what is at its default. It mirrors the reader.
+class SceneWriter {
+public:
+    std::string writeScene(const Scene& scene) {
+        json_.beginObject(JsonWriter::Layout::LineEach).member("version", kSceneVersion);
+        writeMembers(scene, kJsonDefault<Scene>);
+        writeShared("shapes", shapes_, [&](const ShapeSource& source) { write(source, {}); });
+        writeShared("models", models_, [&](const Model& model) { write(listsOf(model), {}); });
+        return json_.endObject().take() + "\n";
+    }
+
+private:
+    using Keys = std::span<const std::string_view>;
+
+    /// `kept` names keys to write even at their default, because leaving them out would mean something else.
+    template <class Def>
+    void writeMembers(const Def& def, const Def& defaults, Keys kept = {}) {
+        if constexpr (std::is_same_v<Def, PhysicsSettings>) {
+            kept = keysOf<Def>();  // A cue takes the settings that it leaves out from those in force.
+        }
+        forEachProperty<Def>([&](const auto& row) {
+            const auto& value = def.*row.member;
+            if (row.notation == Notation::Internal || !row.isUsedBy(def)) {
+                return;
+            }
+            if (row.notation == Notation::Inline) {
+                writeInline(value, defaults.*row.member, kept);
+            } else if (row.isRequiredBy(def) || !isIdentical(value, defaults.*row.member) ||
+                       std::ranges::count(kept, row.key) > 0) {
+                json_.key(row.key);
+                write(value, row);
+            }
+        });
     }
 
     template <class T>
-    Members& addUnless(std::string_view key, const T& value, const std::type_identity_t<T>& usual) {
-        return value == usual ? *this : add(key, spell(value));
+    void writeInline(const T& value, const T& defaults, Keys kept) {
+        using Def = typename Unwrapped<T>::Type;
+        if constexpr (HasProperties<T>) {
+            writeMembers(value, defaults, kept);
+        } else if constexpr (HasProperties<Def>) {
+            if (value) {
+                writeMembers(*value, kJsonDefault<Def>, Keys(keysOf<Def>()).first(1));  // One key shows it is there.
+            }
+        }
     }
 
-    Members& addMaterial(const Material& material) {
-        const Material usual;
-        addUnless("static_friction", material.staticFriction, usual.staticFriction);
-        addUnless("restitution", material.restitution, usual.restitution);
-        addUnless<std::uint32_t>("material", material.id, usual.id);
-        addUnless("friction_combine", material.frictionCombine, usual.frictionCombine);
-        return addUnless("restitution_combine", material.restitutionCombine, usual.restitutionCombine);
+    template <class Def>
+    void writeObject(const Def& def, Keys kept = {}) {
+        ++depth_;
+        json_.beginObject();
+        writeExtraKeys(def);
+        writeMembers(def, kJsonDefault<Def>, kept);
+        json_.endObject();
+        --depth_;
     }
 
-    Members& addAxes(bool angular, unsigned axes) {
-        return add(angular ? "angular" : "linear",
-                   fmt::format(R"("{}{}{}")", (axes & kAxisX) != 0 ? "x" : "", (axes & kAxisY) != 0 ? "y" : "",
-                               (axes & kAxisZ) != 0 ? "z" : ""));
+    template <class T>
+    void write(const T& value, const Property& row) {
+        if constexpr (WholeValue<T>) {
+            writeWhole(json_, value, row.notation);
+        } else if constexpr (OptionalValue<T>) {
+            write(value.value(), row);
+        } else if constexpr (ListValue<T>) {
+            writeList(value, row);
+        } else if constexpr (HasProperties<T>) {
+            writeObject(value);
+        } else if constexpr (!SpelledByOwner<T>) {
+            writeValue(json_, value);
+        }
     }
 
-    [[nodiscard]] bool isEmpty() const { return text_.empty(); }
-    [[nodiscard]] std::string text() const { return "{" + text_ + "}"; }
-
-private:
-    std::string text_;
-};
-
-std::string filterJson(const Filter& filter) {
-    const auto groupsIn = [](std::uint64_t mask) {
-        std::vector<int> groups;
-        for (; mask != 0; mask &= mask - 1) {
-            groups.push_back(std::countr_zero(mask));
+    template <class List>
+    void writeList(const List& list, const Property& row) {
+        json_.beginList(depth_ == 0 ? JsonWriter::Layout::LineEach : JsonWriter::Layout::OneLine);
+        for (const auto& item : list) {
+            write(item, row);
         }
-        return fmt::format("[{}]", fmt::join(groups, ", "));
-    };
-    Members members;
-    members.add("groups", groupsIn(filter.groups)).add("ignores", groupsIn(filter.ignores));
-    return (filter.collidesWith == Filter{}.collidesWith ? members
-                                                         : members.add("collides_with", groupsIn(filter.collidesWith)))
-        .text();
-}
-
-std::string jointJson(const JointDef& joint) {
-    const auto limitJson = [](const JointLimit& limit) {
-        Members json;
-        json.addAxes(limit.angular, limit.axes)
-            .addUnless("min", limit.min, -kUnlimited)
-            .addUnless("max", limit.max, kUnlimited);
-        return json.addUnless("stiffness", limit.stiffness, kUnlimited).addUnless("damping", limit.damping, 0).text();
-    };
-    const auto driveJson = [](const JointDrive& drive) {
-        Members json;
-        json.addAxes(drive.angular, 1U << drive.axis)
-            .addUnless("position", drive.position, 0)
-            .addUnless("velocity", drive.velocity, 0);
-        json.addUnless("stiffness", drive.stiffness, 0)
-            .addUnless("damping", drive.damping, 0)
-            .addUnless("max_force", drive.maxForce, kUnlimited);
-        return json.addUnless("by_acceleration", drive.byAcceleration, false).text();
-    };
-    Members json;
-    json.addUnless("body_a", joint.bodyA, {}).addUnless("body_b", joint.bodyB, {});
-    json.add("frame_a", spell(joint.frameA)).add("frame_b", spell(joint.frameB));
-    json.add("limits", listOf(joint.limits, limitJson)).add("drives", listOf(joint.drives, driveJson));
-    json.addUnless("break_force", joint.breakForce, kUnlimited)
-        .addUnless("break_torque", joint.breakTorque, kUnlimited);
-    return json.addUnless("collide", joint.collide, false).addUnless("broken", joint.broken, false).text();
-}
-
-std::string fieldJson(const FieldDef& field) {
-    Members json;
-    json.add("type", nameOf(field.type, kFieldNames))
-        .add("centre", spell(field.reach.centre))
-        .add("radius", spell(field.reach.radius));
-    return json.add("strength", spell(field.strength)).add("direction", spell(field.direction)).text();
-}
-
-std::string materialPairJson(const MaterialPair& pair) {
-    Members json;
-    json.add("materials", fmt::format("[{}, {}]", pair.a, pair.b)).add("friction", spell(pair.friction));
-    return json.addMaterial({pair.friction, pair.staticFriction, pair.restitution}).text();
-}
-
-/// Writes bodies, and names each shape and model that they may share.
-class BodyWriter {
-public:
-    std::string bodyJson(const BodyDef& body) {
-        Members json;
-        json.add("shape", shapeJson(body.shape));
-        forEachSimpleKey(body, [&](std::string_view key, const auto& value, const auto& usual) {
-            json.addUnless(key, value, usual);
-        });
-        json.addUnless("friction", body.friction, Material{}.friction).addMaterial(body.material());
-        json.addUnless("mass", body.mass, {}).addUnless("inertia", body.inertia, {});
-        if (body.colour != 0) {
-            json.add("colour", colourJson(body.colour));
-        }
-        if (body.filter != Filter{}) {
-            json.add("filter", filterJson(body.filter));
-        }
-        if (body.model) {
-            json.add("model", share(models, "model", body.model.get(), [&] { return modelJson(*body.model); }));
-        }
-        return json.text();
+        json_.endList();
     }
 
-    Members shapes, models;
-
-private:
-    template <class Write>
-    std::string share(Members& shared, std::string_view stem, const void* item, const Write& write) {
-        if (!names_.contains(item)) {
-            const std::string json = write();  // First, so that a compound comes after its children.
-            const std::string name = fmt::format("{}-{}", stem, names_.size());
-            shared.add(name, json);
-            names_[item] = '"' + name + '"';
+    template <class T>
+    void writeRows(std::span<const T> values, std::size_t width) {
+        json_.beginList();
+        for (; !values.empty(); values = values.subspan(width)) {
+            json_.list(values.first(width));
         }
-        return names_.at(item);
+        json_.endList();
     }
 
-    static std::string modelJson(const Model& model) {
-        Members json;
-        json.add("points", listOf(model.vertices, [](const Model::Vertex& v) { return spell(v.position); }));
-        json.add("normals", listOf(model.vertices, [](const Model::Vertex& v) { return spell(v.normal); }));
-        json.add("colours", listOf(model.vertices, [](const Model::Vertex& v) { return colourJson(v.colour); }));
-        return json.add("triangles", rowsOf(model.triangles, 3)).text();
+    void write(const std::vector<std::uint32_t>& list, const Property& row) {
+        return row.notation == Notation::Triangles ? writeRows(std::span(list), 3) : writeList(list, row);
     }
 
-    std::string childJson(const ChildShape& child) {
-        Members json;
-        json.add("shape", shapeJson(child.shape)).addUnless("position", child.pose.position, {});
-        json.addUnless("rotation", child.pose.rotation, {}).addUnless("trigger", child.trigger, false);
-        if (child.material) {
-            json.add("friction", spell(child.material->friction)).addMaterial(*child.material);
-        }
-        return (child.filter ? json.add("filter", filterJson(*child.filter)) : json).text();
+    /// What follows a list of bodies refers to them.
+    void write(const std::vector<BodyDef>& bodies, const Property& row) {
+        writeList(bodies, row);
+        references_ = BodyReferences(bodies);
     }
 
-    std::string sourceJson(const ShapeSource& source) {
-        Members json;
-        json.add("type", nameOf(source.type, kShapeNames));
-        if (source.type <= ShapeType::TaperedCapsule) {
-            json.add("radius", spell(source.radius)).add("half_height", spell(source.halfHeight));
-            return (source.type == ShapeType::Cylinder ? json : json.add("top_radius", spell(source.topRadius))).text();
-        }
-        if (source.type == ShapeType::Compound) {
-            return json
-                .add("children", listOf(source.children, [&](const ChildShape& child) { return childJson(child); }))
-                .text();
-        }
-        if (source.type == ShapeType::HeightField) {
-            return json.add("spacing", spell(source.spacing))
-                .add("heights", rowsOf(source.heights, source.columns))
-                .text();
-        }
-        json.add("points", listOf(source.points, [](Float3 point) { return spell(point); }));
-        return (source.type == ShapeType::Mesh ? json.add("triangles", rowsOf(source.triangles, 3)) : json).text();
+    void write(const BodyId& id, const Property& /*row*/) { references_.write(json_, id); }
+
+    /// An end of a joint, whose generation does not count.
+    void write(const std::optional<BodyId>& id, const Property& /*row*/) {
+        references_.write(json_, {id.value().index, 0});
     }
 
-    std::string shapeJson(const ShapeDef& shape) {
+    void write(const JointDef& joint, const Property& row) { write(toSceneJoint(joint), row); }
+
+    void write(const SceneJoint& joint, const Property& /*row*/) {
+        static constexpr auto kPlacement = std::to_array<std::string_view>({"frame_a", "frame_b", "min"});
+        writeObject(joint, Keys(kPlacement).first(joint.type == JointType::Distance ? 3 : 2));
+    }
+
+    void write(const ShapeDef& shape, const Property& /*row*/) {
         if (const ShapeSource* source = sourceOf(shape)) {
-            return share(shapes, "shape", source, [&] { return sourceJson(*source); });
+            json_.value(nameOfShape(*source));
+        } else {
+            writeObject(shape);
         }
-        Members json;
-        json.add("type", nameOf(shape.type, kShapeNames));
-        if (shape.type == ShapeType::Box) {
-            json.add("half_extents", spell(shape.halfExtents));
-        } else if (shape.type != ShapeType::Plane) {
-            json.add("radius", spell(shape.radius));
-        }
-        return (shape.type == ShapeType::Capsule ? json.add("half_height", spell(shape.halfHeight)) : json).text();
     }
 
-    std::map<const void*, std::string> names_;
+    void write(const std::shared_ptr<const Model>& model, const Property& /*row*/) {
+        json_.value(models_.nameOf(*model));
+    }
+
+    void write(const Cue& cue, const Property& /*row*/) {
+        json_.beginObject();
+        writeMembers(cue, kJsonDefault<Cue>);
+        std::visit([this](const auto& action) { this->writeAction(action); }, cue.action);
+        json_.endObject();
+    }
+
+    template <class Kind>
+    void writeAction(const Kind& action) {
+        json_.key(kProperties<Kind>.name);
+        if constexpr (std::is_same_v<Kind, AddBodies>) {
+            BodyReferences toScene = std::move(references_);  // Its joints refer to its own bodies.
+            writeObject(action);
+            references_ = std::move(toScene);
+        } else {
+            writeObject(action);
+        }
+    }
+
+    /// Most have none, and a joint's anchors are written as its frames.
+    template <class Def>
+    void writeExtraKeys(const Def& /*def*/) {}
+
+    void writeExtraKeys(const ShapeSource& source) {
+        if (source.type == ShapeType::HeightField) {
+            json_.key("heights");
+            writeRows(std::span(source.heights), source.columns);
+        }
+    }
+    void writeExtraKeys(const MaterialPair& pair) { json_.key("materials").list(std::array{pair.a, pair.b}); }
+    void writeExtraKeys(const JointLimit& limit) { writeAxes(limit.angular, limit.axes); }
+    void writeExtraKeys(const JointDrive& drive) { writeAxes(drive.angular, 1U << drive.axis); }
+
+    void writeAxes(bool angular, unsigned axes) {
+        std::string letters;
+        for (; axes != 0; axes &= axes - 1) {
+            letters += "xyz"[std::countr_zero(axes)];
+        }
+        json_.member(angular ? "angular" : "linear", letters);
+    }
+
+    /// A compound's children get their names first, because a shape may use only the names before it.
+    std::string nameOfShape(const ShapeSource& source) {
+        if (!shapes_.contains(source)) {
+            for (const ChildShape& child : source.children) {
+                if (const ShapeSource* part = sourceOf(child.shape)) {
+                    nameOfShape(*part);
+                }
+            }
+        }
+        return shapes_.nameOf(source);
+    }
+
+    template <class T, class Write>
+    void writeShared(std::string_view key, SharedItems<T>& shared, const Write& writeOne) {
+        if (shared.items().empty()) {
+            return;
+        }
+        json_.key(key).beginObject(JsonWriter::Layout::LineEach);
+        for (const T* item : shared.items()) {
+            json_.key(shared.nameOf(*item));
+            writeOne(*item);
+        }
+        json_.endObject();
+    }
+
+    JsonWriter json_;
+    int depth_ = 0;  ///< Of the objects that are open within the scene's.
+    SharedItems<ShapeSource> shapes_{"shape"};
+    SharedItems<Model> models_{"model"};
+    BodyReferences references_;
 };
 
 }  // namespace
 
 std::string toSceneJson(const Scene& scene) {
-    const PhysicsSettings& physics = scene.physics;
-    const auto& bodies = scene.bodies;
-    const auto joints = scene.jointDefs();
-    const auto& fields = scene.fields;
-    const auto& materialPairs = scene.materialPairs;
-    constexpr const char* kNewLine = "\n  ";
-    BodyWriter writer;
-    Members json;
-    json.add("version", spell(kSceneVersion))
-        .add("gravity", spell(physics.gravity))
-        .add("timestep", spell(physics.timestep));
-    json.add("substeps", spell(physics.substeps)).add("sleep", spell(physics.sleep));
-    json.add("bodies", listOf(
-                           bodies, [&](const BodyDef& body) { return writer.bodyJson(body); }, kNewLine));
-    if (!joints.empty()) {
-        json.add("joints", listOf(joints, jointJson, kNewLine));
+    validate(scene);
+    if (!scene.snapshot) {
+        return SceneWriter().writeScene(scene);
     }
-    if (!fields.empty()) {
-        json.add("fields", listOf(fields, fieldJson, kNewLine));
-    }
-    if (!materialPairs.empty()) {
-        json.add("material_pairs", listOf(materialPairs, materialPairJson, kNewLine));
-    }
-    for (const auto& [key, shared] : {std::pair("shapes", &writer.shapes), {"models", &writer.models}}) {
-        if (!shared->isEmpty()) {
-            json.add(key, shared->text());
-        }
-    }
-    return json.text() + "\n";
+    Scene detached = scene;
+    detachSnapshot(detached);
+    return SceneWriter().writeScene(detached);
 }
 
 }  // namespace scree

@@ -1,6 +1,6 @@
 #pragma once
 
-// A writer and a reader with the same calls, so that one function can lay out a record for both.
+// Numbers to and from the bytes of a little-endian file.
 
 #include <bit>
 #include <cstring>
@@ -23,15 +23,6 @@ public:
         (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
     }
 
-    /// A count, and then `each(item)` for every item.
-    template <class List, class Each>
-    void list(const List& items, const Each& each) {
-        (*this)(static_cast<std::uint32_t>(items.size()));
-        for (const auto& item : items) {
-            each(item);
-        }
-    }
-
     std::string bytes;
 };
 
@@ -44,16 +35,6 @@ public:
         (read(values), ...);
     }
 
-    /// Grows the list as it reads, so a false count cannot ask for more memory than the bytes justify.
-    template <class List, class Each>
-    void list(List& items, const Each& each) {
-        std::uint32_t count = 0;
-        for ((*this)(count); count > 0; --count) {
-            items.push_back({});
-            each(items.back());
-        }
-    }
-
     std::string_view take(std::uint64_t size) {
         if (size > rest_.size()) {
             throw InputError("it is cut short");
@@ -62,6 +43,8 @@ public:
         rest_.remove_prefix(size);
         return taken;
     }
+
+    [[nodiscard]] std::size_t bytesLeft() const { return rest_.size(); }
 
     void expectEnd() const {
         if (!rest_.empty()) {

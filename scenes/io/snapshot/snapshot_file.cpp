@@ -3,105 +3,181 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <utility>
+#include <set>
+
 #include "scenes/io/error_context.h"
-#include "scenes/io/snapshot/record_layout.h"
-#include "scenes/model/emitter.h"
+#include "scenes/io/snapshot/legacy_snapshot.h"
+#include "scenes/io/snapshot/records.h"
+#include "scenes/model/body_places.h"
+#include "scree/scene_properties.h"
 
 namespace scree {
+
+// clang-format off
+
+template <> inline constexpr auto kProperties<ContactEvent> = PropertyTable("touch", "A contact that has not ended",
+    property(&ContactEvent::type, "type"),
+    property(&ContactEvent::bodyA, "body_a"),
+    property(&ContactEvent::bodyB, "body_b"),
+    property(&ContactEvent::point, "point"),
+    property(&ContactEvent::normal, "normal"),
+    property(&ContactEvent::impulse, "impulse"));
+
+template <> inline constexpr auto kProperties<Snapshot> = PropertyTable("state", "What the scene's chunks do not hold",
+    property(&Snapshot::step, "step"),
+    property(&Snapshot::ids, "ids"),
+    property(&Snapshot::freeIds, "free_ids"),
+    property(&Snapshot::jointIds, "joint_ids"),
+    property(&Snapshot::nextJointId, "next_joint_id"),
+    property(&Snapshot::grab, "grab"),
+    property(&Snapshot::touching, "touching"));
+
+template <> inline constexpr auto kProperties<Ending> = PropertyTable("ending", "Where a recording stops",
+    property(&Ending::step, "step"),
+    property(&Ending::hash, "hash"));
+
+// clang-format on
+
 namespace {
 
 constexpr std::string_view kMagic = "\x89SCREE\r\n";
+constexpr std::uint32_t kFirstChunkedVersion = 4;
 
-void layOutWorld(auto& stream, auto& snapshot, auto& rains, auto& script, auto& ending) {
-    layOutAll(stream, snapshot.physics, snapshot.step, snapshot.bodies, snapshot.ids, snapshot.freeIds, rains);
-    if (stream.version > 1) {
-        layOutAll(stream, snapshot.joints, snapshot.jointIds, snapshot.nextJointId, snapshot.fields, snapshot.grab,
-                  script);
-        stream.optional(ending, [&](auto& end) { layOutAll(stream, end.step, end.hash); });
-    }
-    if (stream.version > 2) {
-        layOutAll(stream, snapshot.materialPairs, snapshot.touching);
-    }
+// The chunks other than those that the rows of the scene's table name.
+constexpr std::string_view kStateTag = "state";
+constexpr std::string_view kEndingTag = "ending";
+constexpr std::string_view kCacheTag = "cache";
+constexpr std::string_view kEndTag = "end";
+
+std::uint32_t checksum(std::string_view tag, std::string_view contents) {
+    const auto add = [](uLong sum, std::string_view bytes) {
+        return bytes.empty() ? sum : crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    };
+    return static_cast<std::uint32_t>(add(add(0, tag), contents));
 }
 
-void checkScript(const Scene& scene) {
-    std::uint64_t step = scene.snapshot->step;
-    for (const Cue& cue : scene.script) {
-        validate(cue.action);
-        if (cue.step < std::exchange(step, cue.step)) {
-            throw InputError("it is damaged: its actions are out of order");
-        }
-    }
-    if (scene.ending && scene.ending->step < step) {
-        throw InputError("it is damaged: it ends before its last action");
-    }
+template <class WriteContents>
+void writeChunk(RecordWriter& file, std::string_view tag, const WriteContents& writeContents) {
+    file.write(tag);
+    const std::size_t header = file.bytes.size();
+    file(std::uint64_t{0}, std::uint32_t{0});
+    const std::size_t start = file.bytes.size();
+    writeContents();
+    const std::string_view contents = std::string_view(file.bytes).substr(start);
+    ByteWriter sizeAndSum;
+    sizeAndSum(std::uint64_t{contents.size()}, checksum(tag, contents));
+    file.bytes.replace(header, start - header, sizeAndSum.bytes);
 }
 
-std::uint32_t checksum(std::string_view bytes) {
-    return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
-
-void writePart(ByteWriter& file, const std::string& part) {
-    file(static_cast<std::uint64_t>(part.size()), checksum(part));
-    file.bytes += part;
-}
-
-std::string_view readPart(ByteReader& file, const char* name) {
+/// A length, a checksum and the contents. The two parts of formats 1 to 3 are like this too, and have no tag.
+std::string_view readContents(ByteReader& file, std::string_view tag, std::string_view name) {
     std::uint64_t size = 0;
     std::uint32_t expected = 0;
     file(size, expected);
-    const std::string_view part = file.take(size);
+    const std::string_view contents = file.take(size);
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    expected = checksum(part);  // Or the fuzzer would never get further.
+    expected = checksum(tag, contents);  // Or the fuzzer would never get further.
 #endif
-    if (checksum(part) != expected) {
-        throw InputError(fmt::format("it is damaged: the checksum of its {} part is wrong", name));
+    if (checksum(tag, contents) != expected) {
+        throw InputError(fmt::format("it is damaged: the checksum of its \"{}\" part is wrong", excerpt(name)));
     }
-    return part;
+    return contents;
 }
 
-Scene decode(std::string_view bytes) {
-    ByteReader file(bytes);
-    std::uint32_t version = 0;
-    if (file.take(kMagic.size()) != kMagic) {
-        throw InputError("it is not a snapshot");
-    }
-    file(version);
-    if (version == 0 || version > kSnapshotVersion) {
-        throw InputError(fmt::format("it is a snapshot of version {}, and this Scree reads up to version {}{}", version,
-                                     kSnapshotVersion, version > kSnapshotVersion ? "; it needs a newer Scree" : ""));
-    }
-    RecordReader world(readPart(file, "world"), version);
-    const std::string_view cachePart = readPart(file, "cache");
-    file.expectEnd();
-
-    Snapshot snapshot;
-    std::vector<EmitterDef> rains;
-    std::vector<Cue> script;
-    std::optional<Ending> ending;
-    layOutWorld(world, snapshot, rains, script, ending);
-    world.expectEnd();
-
-    ByteReader cache(cachePart);
+/// Keeps the cache if this Scree has the physics that wrote it, and otherwise tells the user what is lost.
+void readCache(std::string_view contents, Snapshot& snapshot, Scene& scene) {
+    ByteReader cache(contents);
     cache(snapshot.physicsVersion);
-    std::string note;
     if (canContinue(snapshot.physicsVersion)) {
-        const auto rest = std::as_bytes(std::span(cachePart.substr(sizeof snapshot.physicsVersion)));
+        const auto rest = std::as_bytes(std::span(cache.take(cache.bytesLeft())));
         snapshot.cache.assign(rest.begin(), rest.end());
-    } else {
-        note = fmt::format(
-            "the snapshot is of physics version {} and this is version {}, so its contacts start afresh and it will "
-            "not go on bit for bit",
-            snapshot.physicsVersion, kPhysicsVersion);
+        return;
     }
+    scene.note = fmt::format("the {} is of physics version {} and this is version {}, so {}",
+                             scene.ending ? "recording" : "snapshot", snapshot.physicsVersion, kPhysicsVersion,
+                             scene.ending ? "it plays, but its hash cannot match"
+                                          : "its contacts start afresh and it will not go on bit for bit");
+    if (scene.ending) {
+        scene.ending->hash.clear();
+    }
+}
+
+Scene readLegacyParts(ByteReader& file, std::uint32_t version) {
+    const std::string_view world = readContents(file, "", "world");
+    const std::string_view cache = readContents(file, "", "cache");
+    file.expectEnd();
+    Snapshot snapshot;
+    Scene rest;
+    readLegacyWorld(world, version, snapshot, rest);
+    readCache(cache, snapshot, rest);
     validate(snapshot);
-    Scene scene = captureScene(std::move(snapshot), {}, rains);
-    scene.note = note;
-    scene.script = std::move(script);
-    scene.ending = ending;
-    checkScript(scene);
-    validate(SetEmitters{rains});
+    Scene scene = captureScene(std::move(snapshot), {}, rest.emitters, rest.script);
+    scene.ending = rest.ending;
+    scene.note = rest.note;
+    validate(scene);
+    return scene;
+}
+
+/// Gives the state its bodies, joints and settings from the scene, and the scene that snapshot.
+void attachSnapshot(Scene& scene, Snapshot state) {
+    if (state.ids.size() != scene.bodies.size()) {
+        throw InputError("it is damaged: it does not have one id for each body");
+    }
+    const BodyPlaces places(state);
+    state.bodies.reserve(state.ids.size());
+    for (const BodyId id : state.ids) {
+        state.bodies.push_back(scene.bodies[places.toScene(id).index]);
+    }
+    state.joints = scene.jointDefs();
+    renameBodies(state.joints, [&](BodyId place) { return places.toSnapshot(place); });
+    state.physics = scene.physics;
+    state.fields = scene.fields;
+    state.materialPairs = scene.materialPairs;
+    validate(state);
+    scene.snapshot = std::make_shared<const Snapshot>(std::move(state));
+}
+
+bool readSceneChunk(RecordReader& records, std::string_view tag, std::string_view contents, Scene& scene) {
+    bool isKnown = false;
+    forEachProperty<Scene>([&](const auto& row) {
+        if (tag == row.key) {
+            records.readChunk(contents, scene.*row.member, row);
+            isKnown = true;
+        }
+    });
+    return isKnown;
+}
+
+Scene readChunks(ByteReader& file) {
+    Scene scene;
+    Snapshot state;
+    std::string_view cache;
+    RecordReader records;
+    std::set<std::string_view> tags;
+    while (!tags.contains(kEndTag)) {
+        std::uint32_t tagSize = 0;
+        file(tagSize);
+        const std::string_view tag = file.take(tagSize);
+        const std::string_view contents = readContents(file, tag, tag);
+        if (!tags.insert(tag).second) {
+            throw InputError(fmt::format("it is damaged: it has two \"{}\" parts", excerpt(tag)));
+        }
+        if (tag == kStateTag) {
+            records.readChunk(contents, state);
+        } else if (tag == kEndingTag) {
+            records.readChunk(contents, scene.ending.emplace());
+        } else if (tag == kCacheTag) {
+            cache = contents;
+        } else if (tag != kEndTag && !readSceneChunk(records, tag, contents, scene)) {
+            refuseUnknown(tag);
+        }
+    }
+    file.expectEnd();
+    if (tags.contains(kStateTag)) {
+        readCache(cache, state, scene);
+        attachSnapshot(scene, std::move(state));
+    }
+    validate(scene);
     return scene;
 }
 
@@ -112,25 +188,44 @@ bool looksLikeSnapshot(std::string_view bytes) {
 }
 
 std::string encodeSnapshot(const Scene& scene) {
-    if (!scene.snapshot) {
-        throw InputError("only a running world can be saved as a snapshot");
-    }
-    const Snapshot& snapshot = *scene.snapshot;
-    RecordWriter world(kSnapshotVersion);
-    layOutWorld(world, snapshot, scene.emitters, scene.script, scene.ending);
-    ByteWriter cache;
-    cache(snapshot.physicsVersion);
-    cache.bytes.append(reinterpret_cast<const char*>(snapshot.cache.data()), snapshot.cache.size());
-
-    ByteWriter file{std::string(kMagic)};
+    validate(scene);
+    RecordWriter file;
+    file.bytes = kMagic;
     file(kSnapshotVersion);
-    writePart(file, world.bytes);
-    writePart(file, cache.bytes);
+    forEachProperty<Scene>([&](const auto& row) {
+        if (!isIdentical(scene.*row.member, defaultsOf<Scene>().*row.member)) {
+            writeChunk(file, row.key, [&] { file.write(scene.*row.member); });
+        }
+    });
+    if (scene.ending) {
+        writeChunk(file, kEndingTag, [&] { file.write(*scene.ending); });
+    }
+    if (const Snapshot* snapshot = scene.snapshot.get()) {
+        writeChunk(file, kStateTag, [&] { file.write(*snapshot); });
+        writeChunk(file, kCacheTag, [&] {
+            file(snapshot->physicsVersion);
+            file.bytes.append(reinterpret_cast<const char*>(snapshot->cache.data()), snapshot->cache.size());
+        });
+    }
+    writeChunk(file, kEndTag, [] {});
     return std::move(file.bytes);
 }
 
 Scene decodeSnapshot(std::string_view bytes, std::string_view source) {
-    return naming(source, [&] { return decode(bytes); });
+    return naming(source, [&] {
+        ByteReader file(bytes);
+        if (file.take(kMagic.size()) != kMagic) {
+            throw InputError("it is not a snapshot");
+        }
+        std::uint32_t version = 0;
+        file(version);
+        if (version == 0 || version > kSnapshotVersion) {
+            throw InputError(fmt::format("it is a snapshot of version {}, and this Scree reads up to version {}{}",
+                                         version, kSnapshotVersion,
+                                         version > kSnapshotVersion ? "; it needs a newer Scree" : ""));
+        }
+        return version < kFirstChunkedVersion ? readLegacyParts(file, version) : readChunks(file);
+    });
 }
 
 }  // namespace scree

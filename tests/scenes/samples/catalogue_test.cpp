@@ -1,6 +1,5 @@
 #include "scenes/samples/catalogue.h"
 
-#include "scenes/model/emitter.h"
 #include "tests/support/errors.h"
 #include "tests/support/worlds.h"
 
@@ -32,17 +31,10 @@ TEST(Catalogue, SuggestsTheNearestName) {
     EXPECT_THAT([] { loadScene("gone.json"); }, failsWith("gone.json", "No such file"));
 }
 
-TEST(Rain, FillsToItsLimitAndThenRecycles) {
-    World world({.backend = BackendChoice::Cpu});
-    world.reset({}, onGround({}));
-    EmitterDef rain{.bodiesPerSecond = 60, .limit = 50};
-    for (int step = 0; step < 120; ++step) {
-        runEmitter(rain, world);
-        world.step();
-        EXPECT_NEAR(world.bodyCount(), 1 + std::min(step, 50), 4);
-    }
-    EXPECT_EQ(world.bodyCount(), 51);
-    EXPECT_GT(world.readBodies().back().id.generation, 0);
+TEST(Catalogue, APilesBinIsDrawnAsAnOutline) {
+    const Scene scene = loadScene("pile-512");
+    EXPECT_EQ(std::ranges::count(scene.bodies, Finish::Outline, &BodyDef::finish), 4);
+    EXPECT_EQ(scene.bodies[1].finish, Finish::Outline);
 }
 
 }  // namespace

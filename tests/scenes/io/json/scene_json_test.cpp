@@ -1,5 +1,6 @@
 #include "scenes/io/json/scene_json.h"
 
+#include "tests/support/edited_file.h"
 #include "tests/support/errors.h"
 
 namespace scree::test {
@@ -11,8 +12,8 @@ const std::string kClean = R"({"version": 1, "gravity": [0, -5, 1], "timestep": 
  "velocity": [7, 8, 9], "angular_velocity": [-1, -2, -3], "density": 50, "friction": 0.25, "restitution": 0.75},
 {"shape": {"type": "capsule", "radius": 0.25, "half_height": 2}, "motion": "kinematic", "colour": "#10a0Ff"}]})";
 
-Scene parse(std::string text) {
-    return parseSceneJson(std::move(text), "my.json");
+Scene parse(std::string_view text) {
+    return parseSceneJson(text, "my.json");
 }
 
 std::string edited(std::string_view from, std::string_view to) {
@@ -64,8 +65,9 @@ TEST(SceneJson, ReadsFilesAsPeopleWriteThem) {
           widened("", "", "\0"sv), edited("\n", "\r\n"), edited("\n", " // a \"note\", {\n"),
           edited(", ", ", /* ] */ "), edited("]", ", ]"), edited("}", ",/**/}"), edited("half_extents", "halfExtents"),
           edited("\"box\"", "\"BOX\""), edited("\"bodies\"", "\"Bodies\""), edited("0.6, 0, 0.8", "0.606, 0, 0.808"),
-          edited("\"version\": 1", "\"version\": 1.0"),
-          edited("\"motion\": \"static\"", R"("name": "a // b, ]", "motion": "Static")")}) {
+          edited("\"version\": 1", "\"version\": 1.0"), edited("\"motion\": \"static\"", R"("motion": "Static")"),
+          edited("\"version\"", R"("description": "a // b, ]", "version")"), widened("\xFF\xFE\0\0"sv, "", "\0\0\0"sv),
+          widened("", "\0\0\0"sv, ""), kClean + " // the end"}) {
         const Scene scene = parse(text);
         EXPECT_EQ(scene.bodies, parse(kClean).bodies) << text;
         EXPECT_EQ(scene.physics, parse(kClean).physics) << text;
@@ -90,6 +92,15 @@ TEST(SceneJson, NamesTheFileTheBodyAndTheKey) {
         {edited("0.01", "0"), R"("timestep" is 0)"},
         {edited("\"velocity\": [7, 8, 9],", "\"velocity\": [7, 8, 9]"), "line 4"},
         {kClean.substr(0, 145), "line 3"},
+        {edited("\"kinematic\"", "\"kinematic"), "line 5"},
+        {edited("\"static\"}", "\"static}"), "line 2: malformed JSON: a string is not closed"},
+        {edited("\"density\"", "density"), "line 4: malformed JSON at `density: 50"},
+        {edited("\"plane\"", "\"pl\xE4ne\""), "not UTF-8"},
+        {widened("\xFF\xFE", "", std::string(1, 0)).substr(0, 292), "line 3: malformed JSON: it ends too soon"},
+        {kClean + "/* ", "ends too soon"},
+        {kClean + std::string(1, 0) + "{}", "zero byte"},
+        {edited("\"density\": 50", "\"density\": 1e-999"), R"(body 1: "density" is 0)"},
+        {edited("\"density\": 50", "\"user_data\": 18446744073709551616"), "from 0 to 18446744073709551615"},
         {"{}", R"("bodies" is missing)"},
         {"[]", "must be an object"},
         {" \n", "it is empty"},
@@ -98,6 +109,54 @@ TEST(SceneJson, NamesTheFileTheBodyAndTheKey) {
     for (const auto& refused : cases) {
         EXPECT_THAT([&] { parse(refused[0]); }, failsWith("my.json: ", refused[1]));
     }
+}
+
+TEST(SceneJson, NamesMistakesInShapesAndJoints) {
+    const auto with = [](const std::string& from, const std::string& to) {
+        return [=] { parseSceneJson(editedFile("every-shape.json", from, to), "a"); };
+    };
+    EXPECT_THAT(with(R"("body_b": "wheel")", R"("body_b": "tyre")"), failsWith("joint 0", "body_b", "tyre"));
+    EXPECT_THAT(with(R"("body_b": 4)", R"("body_b": 3)"), failsWith("joint 1", "two different bodies"));
+    EXPECT_THAT(with(R"("swing": 0.5)", R"("min": 0.5)"), failsWith("joint 2", "has no \"min\""));
+    EXPECT_THAT(with(R"("linear": "xz")", R"("linear": "xw")"), failsWith("joint 3: limit 0", "axes"));
+    EXPECT_THAT(with(R"({"shape": "rock", "friction")", R"({"shape": "stone", "friction")"),
+                failsWith("body 6: child 0", "stone"));
+    EXPECT_THAT(with("[1, 0, 0]]}, \"motion", "[1, 0]]}, \"motion"), failsWith("body 0", "rows of one length"));
+    EXPECT_THAT(with("[0, 63]", "[64]"), failsWith("0 to 63"));
+    EXPECT_THAT(with(R"("mass": 20)", R"("mass": 0)"), failsWith("body 2", "mass"));
+}
+
+TEST(SceneJson, ReadsTheNamesTheEmittersAndTheScript) {
+    const Scene scene = loadScene(dataFile("every-action.json"));
+    EXPECT_EQ(scene.name, "Gate \"№ 1\"");
+    EXPECT_EQ(scene.camera, (CameraDef{{0, 1, 0}, 6, 1, 0.25F}));
+    EXPECT_EQ(scene.bodies.at(2).userData, UINT64_MAX);
+    EXPECT_TRUE(scene.bodies[2].events);
+    EXPECT_EQ(scene.joints.at(0).range, (JointRange{-0.5F, 1.5F}));
+    EXPECT_EQ(scene.joints[0].motor, (JointMotor{1, 200}));
+    EXPECT_EQ(scene.emitters.at(1), (EmitterDef{{-20, 5, 0}, 2, 30, 5, 9}));
+    EXPECT_EQ(scene.script.at(0), (Cue{2, RemoveBody{{1, 0}}}));
+    EXPECT_EQ(std::get<AddBodies>(scene.script.at(1).action).joints.at(0).bodyB, (BodyId{0, 0}));
+    EXPECT_EQ(scene.script.at(2), (Cue{41, PhysicsSettings{.gravity = {0, -4, 0}, .timestep = 0.01F}}));
+    EXPECT_EQ(scene.script.at(5), (Cue{44, SetGrab{Grab{{3, 0}, {}, {4, 2, 0}}}}));
+    EXPECT_EQ(scene.script.at(6), (Cue{45, SetGrab{}}));
+    EXPECT_EQ(parse(edited("\"density\"", R"("name": "a // b, ]", "density")")).bodies[1].name, "a // b, ]");
+}
+
+TEST(SceneJson, NamesMistakesInTheScript) {
+    const auto with = [](const std::string& from, const std::string& to) {
+        return [=] { parseSceneJson(editedFile("every-action.json", from, to), "a"); };
+    };
+    EXPECT_THAT(with("\"blast\"", "\"blst\""), failsWith("cue 3", R"(did you mean "blast")"));
+    EXPECT_THAT(with("\"speed\": 3", "\"speed\": 3e9"), failsWith("cue 3", "\"speed\" is"));
+    EXPECT_THAT(with("\"step\": 42", "\"step\": 4"), failsWith("cue 3", "before"));
+    EXPECT_THAT(with(R"(, "set_grab": {})"
+                     "}",
+                     "}"),
+                failsWith("cue 6", "exactly one action"));
+    EXPECT_THAT(with(R"("body": "spare")", R"("body": 4)"), failsWith("cue 0", "one of the 4 bodies"));
+    EXPECT_THAT(with(R"("body_b": "crate")", R"("body_b": "door")"), failsWith("cue 1: joint 0", "door"));
+    EXPECT_THAT(with("\"limit\": 6", "\"limit\": 5000000"), failsWith("emitter 0", "limit"));
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "scenes/io/snapshot/snapshot_file.h"
 
+#include <zlib.h>
+
 #include "scenes/io/save_scene.h"
+#include "scenes/io/snapshot/byte_stream.h"
 #include "scenes/samples/catalogue.h"
 #include "scree/playback.h"
 #include "tests/support/errors.h"
@@ -45,24 +48,6 @@ TEST_P(SnapshotFile, ResumesARainHalfwayBitForBitOnTheCpu) {
     EXPECT_EQ(resumed.hash(), world.hash());
 }
 
-TEST(SnapshotFormat, VersionOneOpensWhole) {
-    const Scene scene = loadScene(SCREE_TEST_DATA "/version-1.scree");
-    ASSERT_TRUE(scene.snapshot);
-    EXPECT_EQ(scene.snapshot->step, 30);
-    EXPECT_EQ(scene.physics,
-              (PhysicsSettings{.gravity = {0, -5, 0}, .timestep = 0.01F, .substeps = 12, .sleep = false}));
-    ASSERT_EQ(scene.bodies.size(), 4);
-    EXPECT_EQ(scene.bodies[0].surfaceVelocity, (Float3{1, 0, 0}));
-    EXPECT_EQ(scene.bodies[1].shape, ShapeDef::box({0.5F, 0.25F, 1}));
-    EXPECT_EQ(scene.bodies[1].density, 300);
-    EXPECT_EQ(scene.bodies[2].colour, 0xFF336699);
-    EXPECT_EQ(scene.bodies[2].restitution, 0.5F);
-    EXPECT_EQ(scene.bodies[3].motion, Motion::Kinematic);
-    World world(kCpu);
-    resetWorld(world, scene);
-    EXPECT_EQ(world.hash(), "19e659b1fbb16af9");
-}
-
 TEST(SnapshotFormat, AnyDamageIsNoticed) {
     const std::string whole = encodeSnapshot(captureScene(landedPyramid()));
     for (std::size_t i = 0; i < whole.size(); ++i) {
@@ -96,23 +81,42 @@ TEST(SnapshotFormat, ACacheThatCouldHangTheGpuIsRefused) {
     EXPECT_THAT([&] { validate(snapshot); }, failsWith("share a colour"));
 }
 
-TEST(SceneJsonWriter, GivesTheSameBodiesBack) {
-    const ScratchFolder folder;
-    World world(kCpu);
-    resetWorld(world, loadScene(SCREE_TEST_DATA "/version-1.scree"));
-    OutputFile file(folder / "a.JSON");
-    saveScene(file, captureScene(world.snapshot()));
-    const Scene scene = loadScene(folder / "a.JSON");
-    EXPECT_FALSE(scene.snapshot);
-    EXPECT_EQ(scene.physics, world.physics());
-    std::vector<BodyDef> expected = world.describeBodies();
-    ASSERT_EQ(scene.bodies.size(), expected.size());
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        // The reader normalises rotations, which can change the last bit.
-        EXPECT_NEAR(glm::length(quat(scene.bodies[i].rotation) - quat(expected[i].rotation)), 0, 3e-7);
-        expected[i].rotation = scene.bodies[i].rotation;
+TEST(SnapshotFormat, ARecordingOfOtherPhysicsKeepsItsEndingAndDropsItsHash) {
+    Snapshot snapshot = landedPyramid();
+    snapshot.physicsVersion = kPhysicsVersion - 1;
+    Scene recording = captureScene(snapshot);
+    recording.ending = Ending{20, "0123456789abcdef"};
+    const Scene scene = decodeSnapshot(encodeSnapshot(recording), "a.scree");
+    EXPECT_EQ(scene.ending, (Ending{20, ""}));
+    EXPECT_THAT(scene.note, testing::HasSubstr("hash cannot match"));
+}
+
+/// The file with one of its chunks, or one of the keys in it, given another name of the same length.
+std::string withRenamed(std::string file, const std::string& from, const std::string& to) {
+    file.replace(file.find(from), from.size(), to);
+    ByteReader chunks(std::string_view(file).substr(12));
+    while (chunks.bytesLeft() > 0) {
+        std::uint32_t tagSize = 0;
+        std::uint64_t size = 0;
+        chunks(tagSize);
+        std::string summed(chunks.take(tagSize));
+        chunks(size);
+        const std::ptrdiff_t sumAt = chunks.take(4).data() - file.data();
+        summed += chunks.take(size);
+        const auto sum = static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<Bytef*>(summed.data()), summed.size()));
+        std::memcpy(file.data() + sumAt, &sum, sizeof sum);
     }
-    EXPECT_EQ(scene.bodies, expected);
+    return file;
+}
+
+TEST(SnapshotFormat, WhatANewerScreeAddsIsNamedAndNotDropped) {
+    const std::string file = encodeSnapshot(loadScene(dataFile("every-action.json")));
+    const std::vector<std::array<std::string, 2>> cases{
+        {"camera", "fluids"}, {"user_data", "viscosity"}, {"blast", "drain"}};
+    for (const auto& names : cases) {
+        EXPECT_THAT([&] { decodeSnapshot(withRenamed(file, names[0], names[1]), "a.scree"); },
+                    failsWith("newer Scree", names[1]));
+    }
 }
 
 }  // namespace

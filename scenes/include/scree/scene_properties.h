@@ -1,0 +1,112 @@
+#pragma once
+
+// The property tables of the scene document and of the actions.
+
+#include "scree/properties.h"
+#include "scree/scene.h"
+
+namespace scree {
+
+inline constexpr auto kJointNames =
+    std::to_array<std::string_view>({"general", "fixed", "ball", "hinge", "slider", "distance", "cone_twist"});
+
+// The tables read best with a row to a line.
+// clang-format off
+
+template <> inline constexpr std::span<const std::string_view> kChoices<JointType> = kJointNames;
+
+template <> inline constexpr auto kProperties<JointRange> = PropertyTable("range", "How far a joint moves",
+    property(&JointRange::min, common::kMin),
+    property(&JointRange::max, common::kMax),
+    property(&JointRange::stiffness, common::kLimitStiffness),
+    property(&JointRange::damping, common::kLimitDamping));
+
+template <> inline constexpr auto kProperties<JointMotor> = PropertyTable("motor", "Holds a joint at a speed",
+    property(&JointMotor::velocity, common::kTargetVelocity).required(),
+    property(&JointMotor::maxForce, common::kMaxForce));
+
+void checkRules(const SceneJoint& joint);
+template <> inline constexpr auto kProperties<SceneJoint> = PropertyTable("joint", "Joins two bodies",
+    property(&SceneJoint::type, "type", "A general joint has only its `limits` and `drives`"),
+    property(&SceneJoint::base, "base").as(Notation::Inline),
+    property(&SceneJoint::range, "range").as(Notation::Inline)
+        .onlyFor(JointType::Hinge, JointType::Slider, JointType::Distance),
+    property(&SceneJoint::swing, "swing", "rad", {0, kUnlimited}, "How far the axis may lean")
+        .onlyFor(JointType::ConeTwist).required(),
+    property(&SceneJoint::twist, "twist", "rad", {0, kUnlimited}, "How far it may turn about the axis, either way")
+        .onlyFor(JointType::ConeTwist).required(),
+    property(&SceneJoint::motor, "motor", "Holds it at a speed").onlyFor(JointType::Hinge, JointType::Slider));
+
+template <> inline constexpr auto kProperties<EmitterDef> = PropertyTable("emitter", "Drops bodies from a level disc",
+    property(&EmitterDef::centre, "centre", "m", {-1e9F, 1e9F}, "Of the disc"),
+    property(&EmitterDef::radius, "radius", "m", valid::kSizeOrZero, "Of the disc"),
+    property(&EmitterDef::bodiesPerSecond, "bodies_per_second", "", {0, kMaxBodies}, "Of simulated time"),
+    property(&EmitterDef::limit, "limit", "", {0, kMaxBodies}, "Past this many bodies, it removes its oldest"),
+    property(&EmitterDef::seed, "seed", "Chooses the shapes and the places"),
+    property(&EmitterDef::steps, "steps", "Saved progress: the steps for which it has run"),
+    property(&EmitterDef::emitted, "emitted", "Saved progress: the bodies that it has made"),
+    property(&EmitterDef::due, "due", "", {-8.0F * kMaxBodies, 8.0F * kMaxBodies},
+             "Saved progress: the bodies owed to its next batch"),
+    property(&EmitterDef::bodies, "bodies", "Saved progress: its bodies, oldest first"));
+
+template <> inline constexpr auto kProperties<CameraDef> = PropertyTable("camera", "Orbits a ball and keeps it in view",
+    property(&CameraDef::centre, "centre", "m", valid::kPosition, "Of the ball that it keeps in view"),
+    property(&CameraDef::radius, "radius", "m", {valid::kSize.min, valid::kPosition.max}, "Of that ball"),
+    property(&CameraDef::yaw, "yaw", "rad", {-1e6F, 1e6F}, "Its angle about the Y axis"),
+    property(&CameraDef::pitch, "pitch", "rad", {-1.5708F, 1.5708F}, "Its angle above the horizon"));
+
+// The name of an action's table is what files know the action by.
+
+void checkRules(const AddBodies& action);
+template <> inline constexpr auto kProperties<AddBodies> = PropertyTable("add_bodies", "Adds bodies",
+    property(&AddBodies::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
+    property(&AddBodies::joints, "joints", "A list of joints, which name those bodies").atMost(kMaxJoints));
+
+template <> inline constexpr auto kProperties<EraseWithin> = PropertyTable("erase_within",
+    "Removes the dynamic bodies in a ball",
+    property(&EraseWithin::ball, "ball").as(Notation::Inline));
+
+template <> inline constexpr auto kProperties<FreezeWithin> = PropertyTable("freeze_within",
+    "Freezes the dynamic bodies in a ball, or releases them if `frozen` is false",
+    property(&FreezeWithin::ball, "ball").as(Notation::Inline),
+    property(&FreezeWithin::frozen, "frozen", "False releases them"));
+
+template <> inline constexpr auto kProperties<SetFields> = PropertyTable("set_fields", "Replaces all the fields",
+    property(&SetFields::fields, "fields", "A list of fields").atMost(kMaxFields).required());
+
+template <> inline constexpr auto kProperties<SetGrab> = PropertyTable("set_grab",
+    "Pulls a point of a body toward a target, or with no keys lets go",
+    property(&SetGrab::grab, "grab").as(Notation::Inline));
+
+template <> inline constexpr auto kProperties<ChangeBody> = PropertyTable("change_body",
+    "Makes a body anew from all the keys in `to`",
+    property(&ChangeBody::id, "body", "The body to change").required(),
+    property(&ChangeBody::body, "to", "What it becomes").required());
+
+template <> inline constexpr auto kProperties<RemoveBody> = PropertyTable("remove_body", "Removes a body",
+    property(&RemoveBody::id, "body", "The body to remove").required());
+
+template <> inline constexpr auto kProperties<SetEmitters> = PropertyTable("set_emitters", "Replaces all the emitters",
+    property(&SetEmitters::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters).required());
+
+template <> inline constexpr auto kProperties<Cue> = PropertyTable("cue", "An action and its time",
+    property(&Cue::step, "step", "It happens after this many steps").required(),
+    property(&Cue::action, "action").as(Notation::Internal));
+
+/// Each row is a key of a scene file, and a chunk of a snapshot.
+void checkRules(const Scene& scene);
+template <> inline constexpr auto kProperties<Scene> = PropertyTable("scene", "A Scree scene, in SI units with Y up",
+    property(&Scene::name, "name", "What the scene is called"),
+    property(&Scene::description, "description", "Any text"),
+    property(&Scene::physics, "physics").as(Notation::Inline),
+    property(&Scene::camera, "camera", "Where it is watched from. Without it, the view is fitted to the bodies"),
+    property(&Scene::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
+    property(&Scene::joints, "joints", "A list of joints").atMost(kMaxJoints),
+    property(&Scene::fields, "fields", "A list of fields").atMost(kMaxFields),
+    property(&Scene::materialPairs, "material_pairs", "A list of material pairs"),
+    property(&Scene::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters),
+    property(&Scene::script, "script", "A list of cues, in the order of their steps"));
+
+// clang-format on
+
+}  // namespace scree

@@ -1,0 +1,362 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <utility>
+
+#include "scenes/io/error_context.h"
+#include "scenes/io/json/body_references.h"
+#include "scenes/io/json/joint_placement.h"
+#include "scenes/io/json/json_values.h"
+#include "scenes/io/json/scene_json.h"
+#include "scenes/io/spelling.h"
+
+namespace scree {
+namespace {
+
+/// It comes before the other keys, since a newer file may have unknown ones.
+void checkSceneVersion(const JsonField& root) {
+    for (const JsonField& member : root.members()) {
+        const std::uint64_t version = sameName(member.key, "version") ? member.wholeNumber() : kSceneVersion;
+        if (version != kSceneVersion) {
+            throw InputError(fmt::format("\"version\" is {}, and this Scree reads version {}{}", version, kSceneVersion,
+                                         version > kSceneVersion ? "; it needs a newer Scree" : ""));
+        }
+    }
+}
+
+/// The bits of a string of axes such as "yz", from whichever of "linear" and "angular" is given.
+std::uint8_t readAxes(const JsonFields& fields, bool& angular) {
+    angular = fields.find("angular").has_value();
+    if (angular == fields.find("linear").has_value()) {
+        throw InputError(R"(it needs either "linear" or "angular")");
+    }
+    const JsonField field = fields.find(angular ? "angular" : "linear").value();
+    unsigned axes = 0;
+    for (const char letter : field.text()) {
+        const std::size_t place = std::string_view("xyzXYZ").find(letter);
+        if (place == std::string_view::npos) {
+            field.refuse(R"(a string of axes, such as "yz")");
+        }
+        axes |= 1U << place % 3;
+    }
+    return static_cast<std::uint8_t>(axes);
+}
+
+std::vector<std::string_view> joinedKeys(std::vector<std::string_view> keys, std::span<const std::string_view> more) {
+    keys.insert(keys.end(), more.begin(), more.end());
+    return keys;
+}
+
+/// A key that does not suit the type is named before one that is missing, since it is often given in its place.
+template <class Def>
+void checkKeys(const JsonFields& fields, [[maybe_unused]] const Def& def) {
+    if constexpr (requires { def.type; }) {
+        if (!fields.firstUnread().empty() && fields.firstMissing() != "type") {
+            throw InputError(fmt::format("a {}{} has no \"{}\"",
+                                         kChoices<decltype(def.type)>[static_cast<std::size_t>(def.type)],
+                                         std::is_same_v<Def, SceneJoint> ? " joint" : "", fields.firstUnread()));
+        }
+    }
+    if (!fields.firstMissing().empty()) {
+        throw InputError(fmt::format("\"{}\" is missing", fields.firstMissing()));
+    }
+}
+
+/// Reads objects by their property tables. The overloads of `read` and `finish` are the exceptions to that.
+class SceneReader {
+public:
+    Scene readScene(const JsonField& root) {
+        checkSceneVersion(root);
+        JsonFields fields(root, keysOf<Scene>());
+        ExtraKeys<Scene> shared;  // First, because bodies name its shapes and models.
+        readMembers(fields, shared);
+        readMembers(fields, scene_);
+        checkKeys(fields, scene_);
+        validate(scene_);
+        return std::move(scene_);
+    }
+
+private:
+    template <class Def>
+    void readMembers(JsonFields& fields, Def& def) {
+        forEachProperty<Def>([&](const auto& row) {
+            if (row.notation == Notation::Internal || !row.isUsedBy(def)) {
+                return;
+            }
+            if (row.notation == Notation::Inline) {
+                readInline(fields, def.*row.member);
+            } else if (const std::optional<JsonField> field = fields.take(row.key)) {
+                read(*field, def.*row.member, row);
+            } else if (row.isRequiredBy(def)) {
+                fields.noteMissing(row.key);
+            }
+        });
+    }
+
+    /// An optional struct is there if any of its keys is.
+    template <class T>
+    void readInline(JsonFields& fields, T& target) {
+        using Def = typename Unwrapped<T>::Type;
+        if constexpr (HasProperties<T>) {
+            readMembers(fields, target);
+        } else if constexpr (HasProperties<Def>) {
+            if (std::ranges::any_of(keysOf<Def>(),
+                                    [&](std::string_view key) { return fields.find(key).has_value(); })) {
+                readMembers(fields, target.emplace());
+            }
+        }
+    }
+
+    template <class Def>
+    void readObject(JsonFields& fields, Def& def) {
+        readMembers(fields, def);
+        [[maybe_unused]] ExtraKeys<Def> extra;
+        if constexpr (HasProperties<ExtraKeys<Def>>) {
+            if constexpr (requires { extra.type; }) {
+                extra.type = def.type;
+            }
+            readMembers(fields, extra);
+        }
+        checkKeys(fields, def);
+        if constexpr (HasProperties<ExtraKeys<Def>>) {
+            finish(def, extra, fields);
+        }
+    }
+
+    template <class T>
+    void read(const JsonField& field, T& target, const Property& row) {
+        if constexpr (WholeValue<T>) {
+            target = static_cast<T>(readWhole(field, row.notation, std::numeric_limits<T>::max()));
+        } else if constexpr (OptionalValue<T>) {
+            read(field, target.emplace(), row);
+        } else if constexpr (ListValue<T>) {
+            readList(field, target, row);
+        } else if constexpr (HasProperties<T>) {
+            JsonFields fields(field, keysOf<T>());
+            readObject(fields, target);
+        } else if constexpr (!SpelledByOwner<T>) {
+            readValue(field, target);
+        }
+    }
+
+    template <class List>
+    void readList(const JsonField& field, List& list, const Property& row) {
+        using Item = typename List::value_type;
+        const std::span<const JsonValue> items = field.items();
+        if (items.size() > row.maxCount) {
+            throw InputError(fmt::format("it has more {} than the limit of {}", row.key, row.maxCount));
+        }
+        if constexpr (requires { list.reserve(0); }) {
+            list.reserve(std::min<std::size_t>(items.size(), kMaxBodies));
+        }
+        for (const JsonValue& item : items) {
+            if constexpr (HasProperties<Item>) {
+                try {
+                    read({kProperties<Item>.name, &item}, list.emplace_back(kJsonDefault<Item>), row);
+                } catch (const InputError& error) {
+                    refuseItem(kProperties<Item>.name, &item - items.data(), error);
+                }
+            } else {
+                read({field.key, &item}, list.emplace_back(), row);
+            }
+        }
+    }
+
+    void read(const JsonField& field, std::vector<std::uint32_t>& target, const Property& row) {
+        if (row.notation != Notation::Triangles) {
+            return readList(field, target, row);
+        }
+        for (const JsonValue& triangle : field.items()) {
+            if (!triangle.IsArray() || triangle.Size() != 3) {
+                field.refuse("a list of lists of three indices");
+            }
+            for (const JsonValue& index : std::span(triangle.Begin(), 3)) {
+                read({field.key, &index}, target.emplace_back(), row);
+            }
+        }
+    }
+
+    void read(const JsonField& field, std::array<std::uint8_t, 2>& target, const Property& row) {
+        constexpr const char* kExpected = "a list of 2 numbers";
+        if (field.items(kExpected).size() != target.size()) {
+            field.refuse(kExpected);
+        }
+        read({field.key, field.items().data()}, target[0], row);
+        read({field.key, &field.items()[1]}, target[1], row);
+    }
+
+    /// What follows a list of bodies refers to them.
+    void read(const JsonField& field, std::vector<BodyDef>& bodies, const Property& row) {
+        readList(field, bodies, row);
+        references_ = BodyReferences(bodies);
+    }
+
+    void read(const JsonField& field, BodyId& id, const Property& /*row*/) { id = references_.read(field); }
+
+    /// An end of a joint.
+    void read(const JsonField& field, std::optional<BodyId>& id, const Property& /*row*/) {
+        id = references_.readListed(field);
+    }
+
+    void read(const JsonField& field, JointDef& joint, const Property& row) {
+        SceneJoint typed;
+        read(field, typed, row);
+        joint = toJointDef(typed);
+    }
+
+    void read(const JsonField& field, ShapeDef& shape, const Property& /*row*/) {
+        if (field.value->IsString()) {
+            shape = lookUp(shapes_, field, R"(an object, or a name from "shapes")");
+            return;
+        }
+        static const auto kKeys = joinedKeys(keysOf<ShapeDef>(), keysOf<ShapeSource>());
+        JsonFields fields(field, kKeys);
+        readIfGiven(fields.find("type"), shape.type);
+        if (shape.type <= ShapeType::Capsule) {
+            return readObject(fields, shape);
+        }
+        ShapeSource source;
+        readObject(fields, source);
+        shape = makeShape(std::move(source));
+    }
+
+    void read(const JsonField& field, std::shared_ptr<const Model>& model, const Property& /*row*/) {
+        model = lookUp(models_, field, R"(a name from "models")");
+    }
+
+    void read(const JsonField& field, NamedShapes& /*marker*/, const Property& row) {
+        define(field, "shape", shapes_, [&](const JsonField& entry) {
+            ShapeDef shape;
+            read(entry, shape, row);
+            return shape;
+        });
+    }
+
+    void read(const JsonField& field, NamedModels& /*marker*/, const Property& /*row*/) {
+        define(field, "model", models_, [&](const JsonField& entry) { return readModel(entry); });
+    }
+
+    void read(const JsonField& field, Cue& cue, const Property& /*row*/) {
+        constexpr auto kKinds = std::make_index_sequence<std::variant_size_v<Action>>();
+        readCue(field, cue, kKinds);
+    }
+
+    template <std::size_t... Kinds>
+    void readCue(const JsonField& field, Cue& cue, std::index_sequence<Kinds...> /*kinds*/) {
+        static constexpr std::array kNames{kProperties<std::variant_alternative_t<Kinds, Action>>.name...};
+        static const auto kKeys = joinedKeys(keysOf<Cue>(), kNames);
+        JsonFields fields(field, kKeys);
+        readMembers(fields, cue);
+        const std::optional<JsonField> action = fields.take(fields.firstUnread());
+        if (!action || !fields.firstUnread().empty()) {
+            throw InputError(R"(it needs exactly one action, such as "blast")");
+        }
+        checkKeys(fields, cue);
+        ((action->key == kNames[Kinds] ? readAction(*action, cue.action.emplace<Kinds>()) : void()), ...);
+    }
+
+    template <class Kind>
+    void readAction(const JsonField& field, Kind& action) {
+        if constexpr (std::is_same_v<Kind, PhysicsSettings>) {
+            action = physicsInForce_.value_or(scene_.physics);
+            read(field, action, {});
+            physicsInForce_ = action;
+        } else if constexpr (std::is_same_v<Kind, AddBodies>) {
+            BodyReferences toScene = std::move(references_);  // Its joints refer to its own bodies.
+            read(field, action, {});
+            references_ = std::move(toScene);
+        } else {
+            read(field, action, {});
+        }
+    }
+
+    std::shared_ptr<const Model> readModel(const JsonField& field) {
+        ModelLists lists;
+        read(field, lists, {});
+        checkProperties(lists);
+        for (const std::size_t size : {lists.normals.size(), lists.colours.size()}) {
+            if (size != 0 && size != lists.points.size()) {
+                throw InputError(R"("normals" and "colours" need one entry for each of the "points")");
+            }
+        }
+        lists.normals.resize(lists.points.size());
+        lists.colours.resize(lists.points.size());
+        Model model{.triangles = std::move(lists.triangles)};
+        for (std::size_t i = 0; i < lists.points.size(); ++i) {
+            model.vertices.push_back({lists.points[i], lists.normals[i], lists.colours[i]});
+        }
+        validate(model);
+        return std::make_shared<const Model>(std::move(model));
+    }
+
+    static void finish(ShapeSource& source, const ExtraKeys<ShapeSource>& extra, const JsonFields& fields) {
+        for (const std::vector<float>& row : extra.heights) {
+            if (row.size() != extra.heights.front().size()) {
+                fields.find("heights").value().refuse("a list of rows of one length");
+            }
+            source.heights.insert(source.heights.end(), row.begin(), row.end());
+            source.columns = static_cast<std::uint32_t>(row.size());
+        }
+    }
+
+    static void finish(MaterialPair& pair, const ExtraKeys<MaterialPair>& extra, const JsonFields& /*fields*/) {
+        pair.a = extra.materials[0];
+        pair.b = extra.materials[1];
+    }
+
+    static void finish(JointLimit& limit, const ExtraKeys<JointLimit>& /*extra*/, const JsonFields& fields) {
+        limit.axes = readAxes(fields, limit.angular);
+    }
+
+    static void finish(JointDrive& drive, const ExtraKeys<JointDrive>& /*extra*/, const JsonFields& fields) {
+        const std::uint8_t axes = readAxes(fields, drive.angular);
+        if (!std::has_single_bit(axes)) {
+            throw InputError("a drive has one axis");
+        }
+        drive.axis = static_cast<std::uint8_t>(std::countr_zero(axes));
+    }
+
+    void finish(SceneJoint& joint, const ExtraKeys<SceneJoint>& anchors, const JsonFields& fields) const {
+        checkProperties(anchors);
+        placeJoint(joint, anchors, fields, references_.bodies());
+    }
+
+    template <class Value, class Read>
+    static void define(const JsonField& object, std::string_view what, std::map<std::string_view, Value>& known,
+                       const Read& readOne) {
+        for (const JsonField& entry : object.members()) {
+            naming(fmt::format("{} \"{}\"", what, excerpt(entry.key)), [&] {
+                if (!known.emplace(entry.key, readOne(JsonField{what, entry.value})).second) {
+                    throw InputError("it is given twice");
+                }
+            });
+        }
+    }
+
+    template <class Value>
+    static const Value& lookUp(const std::map<std::string_view, Value>& known, const JsonField& field,
+                               std::string_view expected) {
+        const auto found = known.find(field.text(expected));
+        if (found == known.end()) {
+            field.refuse(expected);
+        }
+        return found->second;
+    }
+
+    Scene scene_;
+    std::map<std::string_view, ShapeDef> shapes_;
+    std::map<std::string_view, std::shared_ptr<const Model>> models_;
+    BodyReferences references_;
+    std::optional<PhysicsSettings> physicsInForce_;  ///< As the cues so far have changed them.
+};
+
+}  // namespace
+
+Scene parseSceneJson(std::string_view text, std::string_view source) {
+    return naming(source, [&] {
+        const JsonDocument document = parseJson(text);
+        return SceneReader().readScene({"the scene", &document});
+    });
+}
+
+}  // namespace scree

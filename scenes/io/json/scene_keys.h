@@ -1,0 +1,153 @@
+#pragma once
+
+// The keys of a scene file that no member of a struct stands for. They have property tables too, so that the reader,
+// the writer, the schema and the manual treat them as they do the others.
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "scree/scene_properties.h"
+
+namespace scree {
+
+inline constexpr std::uint32_t kSceneVersion = 1;
+
+/// The further keys in the JSON object of a `Def`. Most have none.
+template <class Def>
+struct ExtraKeys {};
+
+/// These two stand for objects from names to definitions.
+struct NamedShapes {};
+struct NamedModels {};
+
+template <>
+struct ExtraKeys<Scene> {
+    std::uint32_t version = kSceneVersion;
+    std::string schema{};
+    NamedShapes shapes{};
+    NamedModels models{};
+};
+
+template <>
+struct ExtraKeys<ShapeSource> {
+    ShapeType type = ShapeType::Hull;  ///< A copy of the shape's, which says whether it has heights.
+    std::vector<std::vector<float>> heights{};
+};
+
+template <>
+struct ExtraKeys<MaterialPair> {
+    std::array<std::uint8_t, 2> materials{};
+};
+
+template <>
+struct ExtraKeys<SceneJoint> {
+    std::optional<Float3> anchor{}, anchorB{};
+    Float3 axis{1, 0, 0};
+};
+
+template <>
+struct ExtraKeys<JointLimit> {
+    std::string linear{}, angular{};
+};
+
+template <>
+struct ExtraKeys<JointDrive> {
+    std::string linear{}, angular{};
+};
+
+/// A Model as a file has it, with a list for each part of a vertex.
+struct ModelLists {
+    std::vector<Float3> points{};
+    std::vector<std::uint32_t> triangles{};
+    std::vector<Float3> normals{};
+    std::vector<std::uint32_t> colours{};
+};
+
+// The tables read best with a row to a line.
+// clang-format off
+
+template <> inline constexpr auto kProperties<ExtraKeys<Scene>> = PropertyTable("", "",
+    property(&ExtraKeys<Scene>::version, "version", "", {kSceneVersion, kSceneVersion}, "Of the format"),
+    property(&ExtraKeys<Scene>::schema, "$schema", "Where an editor finds the schema"),
+    property(&ExtraKeys<Scene>::shapes, "shapes", "An object that gives names to shapes, for bodies to share"),
+    property(&ExtraKeys<Scene>::models, "models", "The same for models"));
+
+template <> inline constexpr auto kProperties<ExtraKeys<ShapeSource>> = PropertyTable("", "",
+    property(&ExtraKeys<ShapeSource>::heights, "heights", "m", valid::kOffset,
+             "A list of rows along X, centred on the origin").onlyFor(ShapeType::HeightField).required());
+
+template <> inline constexpr auto kProperties<ExtraKeys<MaterialPair>> = PropertyTable("", "",
+    property(&ExtraKeys<MaterialPair>::materials, "materials", "", {0, 255}, "Two ids, in either order").required());
+
+template <> inline constexpr auto kProperties<ExtraKeys<SceneJoint>> = PropertyTable("", "",
+    property(&ExtraKeys<SceneJoint>::anchor, "anchor", "m", valid::kPosition,
+             "In the world, as the scene starts. Without it, body B's origin, or for a distance joint body A's"),
+    property(&ExtraKeys<SceneJoint>::anchorB, "anchor_b", "m", valid::kPosition,
+             "Where body B is held. Without it, `anchor`, or for a distance joint body B's origin"),
+    property(&ExtraKeys<SceneJoint>::axis, "axis", "In the world. It becomes the frames' X"));
+
+template <> inline constexpr auto kProperties<ExtraKeys<JointLimit>> = PropertyTable("", "",
+    property(&ExtraKeys<JointLimit>::linear, "linear", "The axes of an offset, such as `\"yz\"`"),
+    property(&ExtraKeys<JointLimit>::angular, "angular", "Or else the axes of an angle"));
+
+template <> inline constexpr auto kProperties<ExtraKeys<JointDrive>> = PropertyTable("", "",
+    property(&ExtraKeys<JointDrive>::linear, "linear", "The axis that it pushes along, such as `\"x\"`"),
+    property(&ExtraKeys<JointDrive>::angular, "angular", "Or else the axis that it turns about"));
+
+template <> inline constexpr auto kProperties<ModelLists> = PropertyTable("model", "Triangles to draw",
+    property(&ModelLists::points, "points", "m", valid::kPosition, "A list of `[x, y, z]`").required(),
+    property(&ModelLists::triangles, "triangles", "A list of three indices each").as(Notation::Triangles).required(),
+    property(&ModelLists::normals, "normals", "", valid::kOffset, "One for each point. Without them, flat shading"),
+    property(&ModelLists::colours, "colours", "One for each point. Without them, the body's").as(Notation::Colour));
+
+// clang-format on
+
+/// What an object holds before its keys are read.
+template <class Def>
+inline const Def kJsonDefault{};
+/// In a file, a limit is open at an end that it does not give.
+template <>
+inline const JointLimit kJsonDefault<JointLimit>{.min = -kUnlimited, .max = kUnlimited};
+
+/// The types that only internal properties have. The object that holds one spells it among its own keys.
+template <class T>
+concept SpelledByOwner = std::is_same_v<T, Action> || std::is_same_v<T, std::shared_ptr<const Geometry>>;
+
+/// The type inside an optional, or else the type itself.
+template <class T>
+struct Unwrapped {
+    using Type = T;
+};
+template <class T>
+struct Unwrapped<std::optional<T>> {
+    using Type = T;
+};
+
+/// Every key that the JSON object of a `Def` may have.
+template <class Def>
+const std::vector<std::string_view>& keysOf() {
+    static const std::vector<std::string_view> kKeys = [] {
+        std::vector<std::string_view> keys;
+        const auto add = [&](const std::vector<std::string_view>& more) {
+            keys.insert(keys.end(), more.begin(), more.end());
+        };
+        forEachProperty<Def>([&]<class Value>(const MemberProperty<Def, Value>& row) {
+            if (row.notation != Notation::Inline && row.notation != Notation::Internal) {
+                keys.push_back(row.key);
+            }
+            if constexpr (HasProperties<typename Unwrapped<Value>::Type>) {
+                if (row.notation == Notation::Inline) {
+                    add(keysOf<typename Unwrapped<Value>::Type>());
+                }
+            }
+        });
+        if constexpr (HasProperties<ExtraKeys<Def>>) {
+            add(keysOf<ExtraKeys<Def>>());
+        }
+        return keys;
+    }();
+    return kKeys;
+}
+
+}  // namespace scree

@@ -1,0 +1,202 @@
+// Scenes through the writer and the reader of each format.
+
+#include <set>
+
+#include "scenes/io/json/scene_json.h"
+#include "scenes/io/save_scene.h"
+#include "scenes/io/snapshot/snapshot_file.h"
+#include "scenes/model/random.h"
+#include "scenes/samples/catalogue.h"
+#include "scree/playback.h"
+#include "tests/support/errors.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/worlds.h"
+
+namespace scree::test {
+namespace {
+
+TEST(RoundTrip, EveryKeySurvivesJsonAndSnapshots) {
+    const Scene scene = loadScene(dataFile("every-shape.json"));
+    EXPECT_EQ(scene.bodies[5].shape.geometry, scene.bodies[7].shape.geometry);
+    EXPECT_EQ(scene.bodies[7].colour, 0x80112233U);
+    EXPECT_EQ(scene.joints[1].range.min, 2);
+    const ScratchFolder folder;
+    for (const char* name : {"a.json", "a.scree"}) {
+        World world;
+        resetWorld(world, scene);
+        OutputFile file(folder / name);
+        saveScene(file, captureScene(world.snapshot()));
+        const Scene again = loadScene(folder / name);
+        EXPECT_EQ(*again.bodies[5].model, *scene.bodies[5].model);
+        std::vector<BodyDef> bodies = again.bodies;
+        bodies[5].model = scene.bodies[5].model;
+        EXPECT_EQ(bodies, scene.bodies) << name;
+        EXPECT_EQ(again.bodies[5].shape.geometry, again.bodies[7].shape.geometry);
+        EXPECT_EQ(again.fields, scene.fields);
+        World other;
+        resetWorld(other, again);
+        world.step(90);
+        other.step(90);
+        EXPECT_EQ(other.hash(), world.hash()) << name;
+    }
+}
+
+TEST(SceneJsonWriter, GivesTheSameBodiesBack) {
+    const ScratchFolder folder;
+    World world({.backend = BackendChoice::Cpu});
+    resetWorld(world, loadScene(SCREE_TEST_DATA "/version-1.scree"));
+    OutputFile file(folder / "a.JSON");
+    saveScene(file, captureScene(world.snapshot()));
+    const Scene scene = loadScene(folder / "a.JSON");
+    EXPECT_FALSE(scene.snapshot);
+    EXPECT_EQ(scene.physics, world.physics());
+    EXPECT_EQ(scene.bodies, world.describeBodies());
+}
+
+Scene throughJson(const Scene& scene) {
+    return parseSceneJson(toSceneJson(scene), "a.json");
+}
+
+Scene throughSnapshot(const Scene& scene) {
+    return decodeSnapshot(encodeSnapshot(scene), "a.scree");
+}
+
+void expectSameDocument(const Scene& actual, const Scene& expected) {
+    forEachProperty<Scene>(
+        [&](const auto& row) { EXPECT_TRUE(actual.*row.member == expected.*row.member) << row.key; });
+}
+
+TEST(RoundTrip, TheWholeDocumentSurvivesBothFormats) {
+    const Scene scene = loadScene(dataFile("every-action.json"));
+    std::set<std::size_t> kinds;
+    for (const Cue& cue : scene.script) {
+        kinds.insert(cue.action.index());
+    }
+    EXPECT_GE(kinds.size(), 10);
+    expectSameDocument(throughJson(scene), scene);
+    expectSameDocument(throughSnapshot(scene), scene);
+    EXPECT_FALSE(throughSnapshot(scene).snapshot);
+}
+
+TEST(RoundTrip, AWorldFromASnapshotIsSavedAsJsonInTheWordsOfItsScene) {
+    World world({.backend = BackendChoice::Cpu});
+    const Playback first(world, loadScene(dataFile("every-action.json")));
+    const Playback second(world, throughSnapshot(first.capture(world)));
+    EXPECT_THAT(
+        toSceneJson(second.capture(world)),
+        testing::AllOf(testing::HasSubstr(R"({"type": "hinge", "name": "pin", "body_b": "door", )"),
+                       testing::HasSubstr(R"("min": -0.5, "max": 1.5, "motor": {"velocity": 1, "max_force": 200}})"),
+                       testing::HasSubstr(R"("name": "Gate \"№ 1\"")"),
+                       testing::HasSubstr(R"("events": true, "user_data": 18446744073709551615})"),
+                       testing::HasSubstr(R"({"step": 2, "remove_body": {"body": "spare"}})")));
+}
+
+TEST(RoundTrip, AScriptSavedHalfwayAsJsonKeepsItsTimingAndItsBodies) {
+    World world({.backend = BackendChoice::Cpu});
+    Scene source = loadScene(dataFile("every-action.json"));
+    source.emitters.clear();  // So the removed body leaves a gap in the ids, which the file closes.
+    source.script.push_back({50, RemoveBody{{1, 1}}});  // The body that the script adds in that gap.
+    Playback playback(world, source);
+    playback.advance(world, 30);
+    const Scene saved = throughJson(playback.capture(world));
+    ASSERT_EQ(saved.bodies.size(), 3);
+    EXPECT_EQ(saved.script.front().step, 10);
+
+    Playback resumed(world, saved);  // In a used world, a plain reset would make the script's ids stale.
+    resumed.advance(world, 20);
+    EXPECT_EQ(world.bodyCount(), 4);
+    resumed.advance(world, 1);
+    std::vector<std::string> names;
+    for (const BodyDef& body : world.describeBodies()) {
+        names.push_back(body.name);
+    }
+    EXPECT_THAT(names, testing::ElementsAre("", "door", "ball"));
+}
+
+TEST(RoundTrip, AnEmitterSavedAsJsonStaysWithinItsLimit) {
+    World world({.backend = BackendChoice::Cpu});
+    Scene source = loadScene(dataFile("every-action.json"));
+    source.script.resize(1);
+    Playback playback(world, source);
+    playback.advance(world, 60);
+    Playback resumed(world, throughJson(playback.capture(world)));
+    resumed.advance(world, 60);
+    EXPECT_EQ(world.bodyCount(), 3 + 6 + 5);
+    EXPECT_GT(resumed.emitters().at(0).emitted, 55);
+}
+
+/// Gives a property a value in its range that is not its default.
+template <class T>
+void changeValue(T& value, const Property& row) {
+    if constexpr (std::is_same_v<T, bool>) {
+        value = !value;
+    } else if constexpr (std::is_enum_v<T>) {
+        value = static_cast<T>(1);
+    } else if constexpr (std::is_integral_v<T>) {
+        value = std::numeric_limits<T>::max() - 1;
+    } else if constexpr (std::is_same_v<T, float>) {
+        value = std::clamp(0.3F, row.range.min, row.range.max);
+    } else if constexpr (std::is_same_v<T, Float3>) {
+        changeValue(value.y, row);
+        changeValue(value.x, row);
+        changeValue(value.z, row);
+    } else if constexpr (std::is_same_v<T, Rotation>) {
+        value = {0, 0.6F, 0, 0.8F};
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        value = std::string("a\0\"\\\n{}", 7);
+    } else if constexpr (OptionalValue<T>) {
+        changeValue(value.emplace(), row);
+    } else if constexpr (std::is_same_v<T, ShapeDef>) {
+        value = ShapeDef::capsule(1, 2);
+    } else if constexpr (HasProperties<T>) {
+        forEachProperty<T>([&](const auto& inner) { changeValue(value.*inner.member, inner); });
+    }
+}
+
+TEST(RoundTrip, EachPropertyOfABodySurvivesBothFormats) {
+    Scene scene;
+    forEachProperty<BodyDef>([&](const auto& row) {
+        changeValue(scene.bodies.emplace_back().*row.member, row);
+        EXPECT_EQ(scene.bodies.back() == BodyDef{}, row.key == "model") << row.key;
+    });
+    expectSameDocument(throughJson(scene), scene);
+    expectSameDocument(throughSnapshot(scene), scene);
+}
+
+TEST(RoundTrip, FloatsKeepTheirBits) {
+    Random random(5);
+    Scene scene{.bodies = {{.position = {7.038531e-26F, -0.0F, 1e-45F}, .mass = std::numeric_limits<float>::max()},
+                           {.velocity = {0, -0.0F, 0}, .inertia = Float3{1, kUnlimited, 1}}}};
+    const auto anyFloat = [&] { return std::bit_cast<float>(random.below(std::bit_cast<std::uint32_t>(1e12F))); };
+    for (int i = 0; i < 5000; ++i) {
+        scene.bodies.push_back({.position = {anyFloat(), -anyFloat(), anyFloat()}, .rotation = random.rotation()});
+    }
+    EXPECT_TRUE(isIdentical(throughJson(scene).bodies, scene.bodies));
+    EXPECT_TRUE(isIdentical(throughSnapshot(scene).bodies, scene.bodies));
+}
+
+TEST(RoundTrip, EveryShowcaseSceneComesBackAsItWas) {
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (entry.group == SceneGroup::Showcase) {
+            SCOPED_TRACE(entry.name);
+            Scene scene = entry.make({.bodyCount = 60});
+            const std::string json = toSceneJson(scene);
+            EXPECT_TRUE(toSceneJson(throughSnapshot(scene)) == json);
+            Scene again = parseSceneJson(json, "a.json");
+            for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+                std::shared_ptr<const Model>& model = again.bodies.at(i).model;
+                model = model && *model == *scene.bodies[i].model ? scene.bodies[i].model : model;
+            }
+            expectSameDocument(again, scene);
+        }
+    }
+}
+
+TEST(RoundTrip, ASceneThatCouldNotBeReadBackIsNotWritten) {
+    const Scene scene{.bodies = {{}, {.restitution = 2}}};
+    EXPECT_THAT([&] { toSceneJson(scene); }, failsWith("body 1", "restitution"));
+    EXPECT_THAT([&] { encodeSnapshot(scene); }, failsWith("body 1", "restitution"));
+}
+
+}  // namespace
+}  // namespace scree::test
