@@ -19,7 +19,7 @@ Sandbox::Sandbox(const Options& options)
       gui_(window_, options.uiScale),
       backend_(std::make_unique<BackendState>(def_, options.transfer)) {
     Window::setVsync(!options.frames);
-    if (!options.frames) {  // A measurement must not depend on who runs it.
+    if (!options.frames) {  // A measurement with --frames must not depend on the user's settings.
         try {
             const std::filesystem::path path = preferencesPath();
             ui().preferences = savedPreferences_ = loadPreferences(path);

@@ -29,7 +29,7 @@ std::string fullPath(const std::string& path) {
 }  // namespace
 
 void Session::beforeStep(World& world) {
-    if (world.stepsTaken() == failAtStep_) {
+    if (world.stepsQueued() == failAtStep_) {
         world.injectDeviceError();
     }
     journal_.beforeStep(world);

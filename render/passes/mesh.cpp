@@ -150,7 +150,7 @@ Mesh Mesh::ofVertices(const Model& model, const std::vector<u32>& indices, GLenu
     for (const Model::Vertex& vertex : model.vertices) {
         vertices.push_back({vertex.position, vertex.colour, vertex.normal});
     }
-    // A file can have thousands of models, so their indices are repeated less.
+    // A file can have thousands of models, so each gets fewer copies than a built-in mesh, to save memory.
     return {vertices, indices, primitive, 512};
 }
 

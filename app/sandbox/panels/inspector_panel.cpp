@@ -1,10 +1,9 @@
 #include "app/sandbox/panels/inspector_panel.h"
 
 #include <algorithm>
-#include <array>
 
 #include "app/sandbox/window/widgets.h"
-#include "scenes/io/json/scene_json.h"
+#include "scree/properties.h"
 
 namespace scree {
 namespace {
@@ -58,10 +57,7 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
     send(ui, seen, slider("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp), &BodyDef::friction);
     send(ui, seen, slider("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
          &BodyDef::restitution);
-    send(ui, seen,
-         choose("Finish", body.finish,
-                std::array{"satin", "matte", "glossy", "metal", "Phong", "brushed (Ward)", "outline"}),
-         &BodyDef::finish);
+    send(ui, seen, choose("Finish", body.finish, kChoices<Finish>), &BodyDef::finish);
     Vec3 rgb = channelsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
     const bool painted = ImGui::ColorEdit3("Colour", &rgb.x, ImGuiColorEditFlags_DisplayHex);
     body.colour = painted ? 0xFF000000U | colourFrom(glm::clamp(rgb, 0.0F, 1.0F) * 255.0F + 0.5F) : body.colour;

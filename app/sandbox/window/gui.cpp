@@ -26,7 +26,7 @@ void loadFont(float scale) {
         ImGui::GetIO().Fonts->AddFontDefault(&config);
         return;
     }
-    config.FontDataOwnedByAtlas = false;  // It is only read, in spite of the signature.
+    config.FontDataOwnedByAtlas = false;  // Dear ImGui only reads the font, in spite of its signature.
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
                                                config.SizePixels, &config);
 }

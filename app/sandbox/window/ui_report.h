@@ -14,7 +14,7 @@ namespace scree {
 void nameCurrentPanel(std::string_view title);
 /// Puts the widget that was just drawn in the report as "PANEL/NAME", if it is visible.
 void nameLastWidget(std::string_view name);
-/// The part of a label that names it for good: what follows "##" or "###", or else all of it.
+/// The part of a label that stays the same when its text changes: what follows "##" or "###", or else all of it.
 std::string_view idOfLabel(std::string_view label);
 
 /// If SCREE_UI_REPORT names a file, replaces that file after every frame. Its first line has the number of frames, the

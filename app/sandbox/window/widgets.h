@@ -7,7 +7,6 @@
 #include <imgui.h>
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,12 +57,12 @@ bool beginCombo(const char* label, const char* preview);
 bool option(const char* label, bool isSelected = false);
 
 /// A drop-down list of the values of an enumeration or an index.
-template <class Choice>
-bool choose(const char* label, Choice& choice, std::span<const char* const> names) {
+template <class Choice, class Names>
+bool choose(const char* label, Choice& choice, const Names& names) {
     const auto before = static_cast<std::size_t>(choice);
-    if (beginCombo(label, before < names.size() ? names[before] : "")) {
+    if (beginCombo(label, before < names.size() ? std::string(names[before]).c_str() : "")) {
         for (std::size_t i = 0; i < names.size(); ++i) {
-            if (option(names[i], i == before)) {
+            if (option(std::string(names[i]).c_str(), i == before)) {
                 choice = static_cast<Choice>(i);
             }
         }

@@ -1,6 +1,6 @@
 #include "app/sandbox/panels/tabs/tabs.h"
 #include "app/sandbox/window/widgets.h"
-#include "scenes/io/json/scene_json.h"
+#include "scree/properties.h"
 
 namespace scree {
 namespace {
