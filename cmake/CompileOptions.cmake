@@ -27,5 +27,25 @@ function(scree_compile_options target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${host}>" "$<$<COMPILE_LANGUAGE:CUDA>:${device}>")
   target_compile_definitions(${target} PRIVATE
-    SCREE_HAS_CUDA=$<BOOL:${SCREE_HAS_CUDA}>)
+    SCREE_HAS_CUDA=$<BOOL:${SCREE_HAS_CUDA}> SCREE_ASSERTIONS=$<OR:$<CONFIG:Debug>,$<BOOL:${SCREE_TESTS}>>)
+endfunction()
+
+# Adds files that instantiate tasks, as engine/exec/instantiate.h describes. Each is compiled for the CPU, and those of
+# one call are compiled together for the GPU, since most of nvcc's time on a small file goes on headers.
+function(scree_add_kernels target)
+  # Packing three-float vectors into registers costs the stages more than it saves.
+  set(options -fno-tree-slp-vectorize)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT SCREE_SANITIZE)
+    # Clang's `flatten` goes only one call deep, and a lambda that it left out of a loop would lose the fma instruction.
+    list(APPEND options -mllvm -inline-threshold=100000)
+  endif()
+  target_sources(${target} PRIVATE ${ARGN})
+  set_property(SOURCE ${ARGN} PROPERTY COMPILE_OPTIONS ${options})
+  if(SCREE_HAS_CUDA)
+    string(MAKE_C_IDENTIFIER ${ARGV1} name)
+    list(TRANSFORM ARGN REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n" OUTPUT_VARIABLE includes)
+    list(JOIN includes "" includes)
+    file(CONFIGURE OUTPUT ${name}.cu CONTENT "${includes}")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+  endif()
 endfunction()

@@ -1,36 +1,49 @@
 add_library(scree_engine STATIC
+  backend/cpu_backend.cpp
+  exec/columns.cpp
   exec/cpu/cpu_threads.cpp
-  runtime/admission.cpp
-  runtime/body_record.cpp
-  runtime/body_table.cpp
-  runtime/caster.cpp
-  runtime/checkpoint.cpp
-  runtime/cpu_backend.cpp
-  runtime/cpu_step.cpp
-  runtime/drive_set.cpp
-  runtime/frame_exchange.cpp
-  runtime/joint_set.cpp
-  runtime/population.cpp
-  runtime/population_joints.cpp
-  runtime/prober.cpp
-  runtime/publisher.cpp
-  runtime/shape_store.cpp
-  runtime/step_cache.cpp
-  runtime/step_queue.cpp
-  runtime/storage.cpp
-  world/input_validation.cpp
-  runtime/worker.cpp
-  runtime/world.cpp
-  runtime/world_reading.cpp
-  runtime/world_saving.cpp
-  runtime/world_stepping.cpp
+  exec/scratch_arena.cpp
+  pipeline/frame_exchange.cpp
+  pipeline/frame_publisher.cpp
+  pipeline/step_queue.cpp
+  pipeline/step_storage.cpp
+  query/debug_queries.cpp
+  query/scene_queries.cpp
+  rigid/output/body_output.cpp
+  rigid/rigid_subsystem.cpp
+  rigid/store/batch_validation.cpp
+  rigid/store/bodies/body_manager.cpp
+  rigid/store/bodies/body_record.cpp
+  rigid/store/bodies/body_table.cpp
+  rigid/store/bodies/shape_store.cpp
+  rigid/store/driven_bodies.cpp
+  rigid/store/invariants.cpp
+  rigid/store/joints/joint_batch.cpp
+  rigid/store/joints/joint_list.cpp
+  rigid/store/joints/joint_manager.cpp
+  rigid/store/rigid_storage.cpp
+  rigid/store/rigid_store.cpp
+  rigid/store/saving/rigid_state.cpp
+  rigid/store/saving/rigid_store_saving.cpp
+  rigid/store/saving/step_cache.cpp
   shapes/geometry.cpp
   shapes/hull.cpp
   shapes/mass_sums.cpp
   shapes/models.cpp
   shapes/part_set.cpp
+  shapes/poses.cpp
   shapes/requirements.cpp
-  shapes/shape_checks.cpp)
+  shapes/shape_checks.cpp
+  world/frame_reading.cpp
+  world/input_validation.cpp
+  world/worker.cpp
+  world/world.cpp
+  world/world_reading.cpp
+  world/world_saving.cpp
+  world/world_stepping.cpp)
+scree_add_kernels(scree_engine exec/kernels.cpp pipeline/kernels.cpp rigid/kernels.cpp query/kernels.cpp)
+scree_add_kernels(scree_engine rigid/step/phases/detect.cpp rigid/step/phases/prepare.cpp)
+scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp)
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
 set_target_properties(scree_engine PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
@@ -43,24 +56,18 @@ target_link_libraries(scree_internals INTERFACE glm::glm scree_platform)
 
 set(dependencies scree_internals TBB::tbb fmt::fmt Qhull::qhull_r)
 target_link_libraries(scree_engine PRIVATE ${dependencies} PUBLIC Threads::Threads)
-# Packing three-float vectors into registers costs the stages more than it saves.
-set(stage_options -fno-tree-slp-vectorize)
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT SCREE_SANITIZE)
-  # Clang's `flatten` goes only one call deep, and a lambda that it left out of a loop would lose the fma instruction.
-  list(APPEND stage_options -mllvm -inline-threshold=100000)
-endif()
-set_property(SOURCE runtime/cpu_backend.cpp runtime/cpu_step.cpp PROPERTY COMPILE_OPTIONS ${stage_options})
 set_property(SOURCE shapes/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
 endif()
 
 if(SCREE_HAS_CUDA)
-  target_sources(scree_engine PRIVATE runtime/cuda_backend.cpp runtime/cuda_launcher.cu runtime/cuda_probe.cpp)
+  target_sources(scree_engine PRIVATE
+    backend/cuda_backend.cpp backend/cuda_fault.cu backend/cuda_probe.cpp exec/cuda/kernel_queue.cpp)
   # The static runtime looks for the driver only when asked, so the program starts without one.
   target_link_libraries(scree_internals INTERFACE CUDA::cudart_static)
 else()
-  target_sources(scree_engine PRIVATE runtime/no_cuda.cpp)
+  target_sources(scree_engine PRIVATE backend/no_cuda.cpp)
 endif()
 
 # Other programs get the same objects as a shared library. It keeps CUDA and its other dependencies to itself, so that

@@ -21,7 +21,7 @@ includes() {
 # only FOLDER PATTERN [GREP OPTION...]: the project's headers that the folder may include.
 only() {
   complain "$1" "may include only $2" < <(includes "$1" "${@:3}" |
-    grep -E '"|<(app|render|scenes|platform|exec|collision|dynamics|shapes|runtime)/' | grep -vE "[\"<]($2)" || true)
+    grep -E '"|<(app|render|scenes|platform|exec|backend|spatial|pipeline|collision|shapes|rigid|query|world)/' | grep -vE "[\"<]($2)" || true)
 }
 
 # never FOLDER PATTERN: other people's headers that it may not.
@@ -32,15 +32,22 @@ never() {
 only platform 'platform/'
 only engine/include 'scree/'
 only engine/exec '(scree|platform|exec)/'
+# These three know no kind of matter.
+only engine/backend '(scree|exec|backend)/'
+only engine/spatial '(exec|spatial)/'
+only engine/pipeline '(scree|exec|backend|pipeline)/'
+complain engine/pipeline "and the backends must not name a kind of matter" < <(
+  grep -rnE '\b(Body|Joint|Contact|Transform)[A-Za-z]*\b' engine/{backend,spatial,pipeline} || true)
 only engine/collision '(scree|exec|collision)/'
 only engine/shapes '(scree|platform|exec|collision|shapes)/'
-only engine/dynamics '(scree|exec|collision|dynamics)/'
-only engine/runtime '(scree|exec|collision|shapes|dynamics|runtime|world)/'
+only engine/rigid '(scree|exec|spatial|pipeline|collision|shapes|rigid)/|world/input_validation.h'
+only engine/query '(scree|exec|backend|spatial|collision|shapes|rigid|query)/|world/input_validation.h'
+only engine/world '(scree|exec|backend|pipeline|collision|shapes|rigid|query|world)/'
 # Outside the engine, a world is reached only through scree/. The arithmetic and the executors know of no world.
 only scenes '(scree|platform|scenes)/|exec/math.h'
 only render '(scree|exec|render)/'
 only app '(scree|platform|scenes|render|app)/|exec/math.h' --exclude-dir=bench
-only app/bench '(scree|exec|collision|runtime|scenes|app)/'
+only app/bench '(scree|exec|backend|collision|rigid|scenes|app)/'
 only examples 'scree/'
 
 never engine/include 'cuda|glm|fmt'

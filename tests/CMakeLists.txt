@@ -13,25 +13,30 @@ function(scree_add_tests target)
 endfunction()
 
 scree_add_tests(scree_tests
-  engine/collision/casts_test.cpp
   engine/collision/convex_test.cpp
-  engine/collision/encounter_test.cpp
-  engine/collision/pairs_test.cpp
-  engine/dynamics/body_options_test.cpp
-  engine/dynamics/colouring_test.cpp
-  engine/dynamics/drives_test.cpp
-  engine/dynamics/events_test.cpp
-  engine/dynamics/hard_cases_test.cpp
-  engine/dynamics/joints_test.cpp
-  engine/dynamics/materials_test.cpp
-  engine/dynamics/mechanics_test.cpp
-  engine/dynamics/sleep_test.cpp
-  engine/exec/sort_test.cpp
-  engine/runtime/determinism_test.cpp
-  engine/runtime/faults_test.cpp
-  engine/runtime/hands_test.cpp
-  engine/runtime/world_test.cpp
+  engine/collision/swept_pair_test.cpp
+  engine/exec/executors_test.cpp
+  engine/exec/memory_test.cpp
+  engine/pipeline/subsystems_test.cpp
+  engine/query/casts_test.cpp
+  engine/rigid/body_options_test.cpp
+  engine/rigid/colouring_test.cpp
+  engine/rigid/drives_test.cpp
+  engine/rigid/events_test.cpp
+  engine/rigid/hard_cases_test.cpp
+  engine/rigid/invariants_test.cpp
+  engine/rigid/joints_test.cpp
+  engine/rigid/materials_test.cpp
+  engine/rigid/mechanics_test.cpp
+  engine/rigid/pairs_test.cpp
+  engine/rigid/sleep_test.cpp
   engine/shapes/shapes_test.cpp
+  engine/spatial/grid_test.cpp
+  engine/spatial/hilbert_curve_test.cpp
+  engine/world/determinism_test.cpp
+  engine/world/faults_test.cpp
+  engine/world/interaction_test.cpp
+  engine/world/world_test.cpp
   platform/cgroups_test.cpp
   scenes/io/export/bake_test.cpp
   scenes/io/export/dump_test.cpp
@@ -55,13 +60,11 @@ scree_add_tests(scree_tests
   scenes/samples/catalogue_test.cpp
   scenes/samples/showcase_test.cpp)
 target_link_libraries(scree_tests PRIVATE scree_scenes ZLIB::ZLIB)
-if(SCREE_HAS_CUDA)
-  target_sources(scree_tests PRIVATE engine/exec/sort_check.cu)
-endif()
+scree_add_kernels(scree_tests engine/kernels.cpp)
 
 # A program of its own, so that the quick suite can afford to build it with ThreadSanitizer.
 scree_add_tests(scree_thread_tests
-  engine/runtime/embedding_test.cpp engine/runtime/frames_test.cpp engine/runtime/soak_test.cpp)
+  engine/world/embedding_test.cpp engine/pipeline/frames_test.cpp engine/world/soak_test.cpp)
 
 if(SCREE_APP)
   find_package(X11 REQUIRED)

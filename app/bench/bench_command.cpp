@@ -13,7 +13,7 @@
 #include "app/cli/failure_log.h"
 #include "app/cli/progress_bar.h"
 #include "app/profiling/timed_run.h"
-#include "runtime/body_record.h"
+#include "rigid/store/bodies/body_record.h"
 
 namespace scree {
 namespace {
@@ -72,7 +72,7 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
 #if SCREE_HAS_JOLT
     constexpr std::size_t kMaxBodiesByDefault = 10000;  // A larger pile takes Jolt many minutes.
     const bool isPlain = scene.joints.empty() && scene.fields.empty() && scene.materialPairs.empty() &&
-                         std::ranges::none_of(scene.bodies, needsDetail);
+                         std::ranges::none_of(scene.bodies, needsExtras);
     if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMaxBodiesByDefault)) {
         const JoltRun jolt = runInJolt(scene, options.steps, options.world.threads);
         result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), measureQuality(scene.bodies, jolt.bodies)});

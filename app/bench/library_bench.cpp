@@ -4,7 +4,7 @@
 
 #include "app/profiling/timed_run.h"
 #include "app/profiling/timings.h"
-#include "runtime/backend.h"
+#include "backend/backend.h"
 #include "scenes/model/random.h"
 
 namespace scree {
@@ -84,7 +84,7 @@ private:
 
     World& world_;
     std::vector<LibraryMeasurement>& results_;
-    std::unique_ptr<Backend> backend_ = world_.onGpu() ? makeCudaBackend() : makeCpuBackend(1);
+    std::unique_ptr<Backend> backend_ = makeBackendOn(world_.device());
     Buffer<RayHit> hits_{backend_->memory()};
     Random random_{1};
 };

@@ -5,10 +5,13 @@
 #include <set>
 
 #include "app/profiling/timings.h"
-#include "collision/parts.h"
+#include "collision/part_sweep.h"
+#include "exec/columns.h"
 #include "exec/cpu/host_memory.h"
-#include "runtime/body_record.h"
-#include "runtime/shape_store.h"
+#include "rigid/step/contacts/part_pairs.h"
+#include "rigid/step/step_settings.h"
+#include "rigid/store/bodies/body_record.h"
+#include "rigid/store/bodies/shape_store.h"
 
 namespace scree {
 namespace {
@@ -17,14 +20,11 @@ namespace {
 class FinalColliders {
 public:
     FinalColliders(std::span<const BodyDef> start, std::span<const BodyState> now)
-        : surfaces_(start.size()), details_(start.size()), transforms_(start.size()), velocities_(start.size()) {
+        : rows_(layoutOf<BodyArrays>(), start.size(), ColumnChoice::All) {
         for (u32 i = 0; i < start.size(); ++i) {
-            const BodyRecord record = makeRecord(start[i], i);
-            surfaces_[i] = record.surface;
-            transforms_[i] = {now[i].position, i, now[i].rotation};
-            if (record.surface.hasDetail) {
-                shapes_.lodge(start[i], details_[i] = makeDetail(start[i]));
-            }
+            writeBodyRow(arrays_, i, start[i], {i, 0}, shapes_);
+            arrays_.transform[i] = {now[i].position, i, now[i].rotation};
+            arrays_.velocity[i] = {};
         }
     }
 
@@ -33,14 +33,14 @@ public:
     [[nodiscard]] float distanceBetween(const Collider& a, const Collider& b) const {
         const u32 slotA = a.order & kSlotMask;
         const u32 slotB = b.order & kSlotMask;
-        if (!surfaces_[slotA].inParts && !surfaces_[slotB].inParts) {
-            return (a.order <= b.order ? Encounter(a, b) : Encounter(b, a)).separation().distance;
+        if (!arrays_.shapeData[slotA].inParts && !arrays_.shapeData[slotB].inParts) {
+            return (a.order <= b.order ? PrimitiveSweep(a, b) : PrimitiveSweep(b, a)).separation().distance;
         }
-        const PartMeeting meeting{{arrays_, slotA}, {arrays_, slotB}, a, b};
+        const PartSweep partSweep{arrays_.shapeOf(slotA), arrays_.shapeOf(slotB), a, b};
         float least = kFar;
-        meeting.visitNear([&](u32 partA, u32 partB) {
-            if (!meeting.isTrigger(partA, partB)) {
-                least = min(least, meeting.encounter(partA, partB, Vec3(0)).separation().distance);
+        partSweep.visitNear([&](u32 partA, u32 partB) {
+            if (!partSweep.isTrigger(partA, partB)) {
+                least = min(least, partSweep.sweptPair(partA, partB, Vec3(0)).separation().distance);
             }
         });
         return least;
@@ -49,7 +49,7 @@ public:
     /// Only planes, boxes, spheres and capsules are tested. Other shapes contain no point.
     [[nodiscard]] bool containsPoint(const Collider& solid, Vec3 point) const {
         const Vec3 local = axesOf(solid.rotation).toLocal(point - solid.position);
-        return !surfaces_[solid.order & kSlotMask].inParts &&
+        return !arrays_.shapeData[solid.order & kSlotMask].inParts &&
                (solid.shape() == ShapeType::Plane ? local.y < 0
                                                   : length(outsideBox(local, solid.core)) <= solid.radius);
     }
@@ -57,14 +57,8 @@ public:
 private:
     HostMemory memory_;
     ShapeStore shapes_{memory_};
-    std::vector<Surface> surfaces_;
-    std::vector<Detail> details_;
-    std::vector<Transform> transforms_;
-    std::vector<Velocity> velocities_;
-    BodyArrays arrays_{.transform = transforms_.data(),
-                       .velocity = velocities_.data(),
-                       .surface = surfaces_.data(),
-                       .detail = details_.data()};
+    HostRows rows_;
+    BodyArrays arrays_ = rows_.view<BodyArrays>();
 };
 
 float boundingRadius(const Collider& collider) {
@@ -103,7 +97,7 @@ StateQuality measureQuality(std::span<const BodyDef> start, std::span<const Body
     std::set<u64> exempt;
     for (const JointDef& joint : joints) {
         if (!joint.collide && joint.bodyA && joint.bodyB) {
-            exempt.insert(Exemption::slotsOf(joint.bodyA->index, joint.bodyB->index));
+            exempt.insert(JointedPair::slotsOf(joint.bodyA->index, joint.bodyB->index));
         }
     }
     StateQuality quality;
@@ -129,7 +123,7 @@ StateQuality measureQuality(std::span<const BodyDef> start, std::span<const Body
     std::vector<double> overlaps;
     const auto measure = [&](const Collider& a, const Collider& b) {
         if (length(a.position - b.position) > boundingRadius(a) + boundingRadius(b) ||
-            exempt.contains(Exemption::slotsOf(a.order & kSlotMask, b.order & kSlotMask))) {
+            exempt.contains(JointedPair::slotsOf(a.order & kSlotMask, b.order & kSlotMask))) {
             return;
         }
         if (const float distance = colliders.distanceBetween(a, b); distance < 0) {

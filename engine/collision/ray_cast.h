@@ -6,12 +6,12 @@
 
 namespace scree {
 
-struct RayStop {
+struct PartRayHit {
     float distance = kFar;  ///< kFar for a miss.
     Vec3 normal{0};
 };
 
-/// The stretch of a ray that is behind each of some planes.
+/// The interval of a ray that is behind each of some planes.
 class RayClip {
 public:
     /// The origin is `height` above the plane, and the ray rises from it at `rate`.
@@ -26,16 +26,16 @@ public:
         leaves_ = rate > 0 ? min(crossing, leaves_) : leaves_;
     }
 
-    [[nodiscard]] SCREE_HD RayStop stop() const {
+    [[nodiscard]] SCREE_HD PartRayHit stop() const {
         return {enters_.distance > 0 && enters_.distance <= leaves_ ? enters_.distance : kFar, enters_.normal};
     }
 
 private:
-    RayStop enters_{0, Vec3(0)};
+    PartRayHit enters_{0, Vec3(0)};
     float leaves_ = kFar;
 };
 
-SCREE_HD RayStop castRayAtBox(Vec3 half, Vec3 origin, Vec3 direction) {
+SCREE_HD PartRayHit castRayAtBox(Vec3 half, Vec3 origin, Vec3 direction) {
     RayClip clip;
     const auto keepWithin = [&](Vec3 axis, float reach, float start, float rate) {
         clip.keepBehind(axis, start - reach, rate);
@@ -48,7 +48,7 @@ SCREE_HD RayStop castRayAtBox(Vec3 half, Vec3 origin, Vec3 direction) {
 }
 
 /// Where `origin + t * step` first comes within the radius of zero, or kFar. It goes by the nearest point of the
-/// line, which keeps its digits from afar.
+/// line, which stays precise for a distant origin.
 SCREE_HD float firstWithin(float radius, Vec3 origin, Vec3 step) {
     const float rate = squared(step);
     if (rate < 1e-20F) {
@@ -59,7 +59,7 @@ SCREE_HD float firstWithin(float radius, Vec3 origin, Vec3 step) {
     return depth < 0 ? kFar : nearest - sqrt(depth / rate);
 }
 
-SCREE_HD RayStop castRayAtCapsule(float halfHeight, float radius, Vec3 origin, Vec3 direction) {
+SCREE_HD PartRayHit castRayAtCapsule(float halfHeight, float radius, Vec3 origin, Vec3 direction) {
     float distance = firstWithin(radius, {origin.x, 0, origin.z}, {direction.x, 0, direction.z});
     if (distance == kFar) {
         return {};
@@ -75,8 +75,8 @@ SCREE_HD RayStop castRayAtCapsule(float halfHeight, float radius, Vec3 origin, V
     return {distance, directionOr(mad(direction, distance, origin - onCore), -direction)};
 }
 
-/// `kind` is a plane, a box, or a round part whose two balls are alike.
-SCREE_HD RayStop castRayAtSolid(PartKind kind, Vec3 core, float radius, Vec3 origin, Vec3 direction) {
+/// `kind` is a plane, a box, or a round part whose two radii are equal.
+SCREE_HD PartRayHit castRayAtPrimitive(PartKind kind, Vec3 core, float radius, Vec3 origin, Vec3 direction) {
     if (kind == PartKind::Plane) {
         RayClip clip;
         clip.keepBehind({0, 1, 0}, origin.y, direction.y);
@@ -86,7 +86,7 @@ SCREE_HD RayStop castRayAtSolid(PartKind kind, Vec3 core, float radius, Vec3 ori
                                  : castRayAtCapsule(core.y, radius + core.x, origin, direction);
 }
 
-SCREE_HD RayStop castRayAtHull(const Convex& hull, Vec3 origin, Vec3 direction) {
+SCREE_HD PartRayHit castRayAtHull(const Convex& hull, Vec3 origin, Vec3 direction) {
     RayClip clip;
     SCREE_ROLLED
     for (u32 i = 0; i < hull.faceCount; ++i) {
@@ -98,7 +98,7 @@ SCREE_HD RayStop castRayAtHull(const Convex& hull, Vec3 origin, Vec3 direction) 
 }
 
 /// Its edges are widened by what rounding could take, so that no ray slips between two triangles.
-SCREE_HD RayStop castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 direction) {
+SCREE_HD PartRayHit castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 direction) {
     const Vec3 first = triangle.points[0].position;
     const Vec3 front =
         directionOr(cross(triangle.points[1].position - first, triangle.points[2].position - first), Vec3(0));
@@ -117,20 +117,20 @@ SCREE_HD RayStop castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 dir
 }
 
 /// The ray and the normal are in the frame that the part is placed in. `bound` is the part's radius.
-SCREE_HD RayStop castRayAtPart(const Convex& part, float bound, Vec3 from, Vec3 along) {
+SCREE_HD PartRayHit castRayAtPart(const Convex& part, float bound, Vec3 from, Vec3 along) {
     if (part.kind == PartKind::Frustum || (part.kind == PartKind::Round && part.core.x != part.core.z)) {
-        const CastStop stop = castAtPart(part, Convex::point(from), bound, along, kFar);
+        const PartCastHit stop = castAtPart(part, Convex::point(from), bound, along, kFar);
         return {stop.distance > 0 ? stop.distance : kFar, stop.normal};
     }
     const Vec3 origin = part.axes.toLocal(from - part.centre);
     const Vec3 direction = part.axes.toLocal(along);
-    RayStop stop;
+    PartRayHit stop;
     if (part.kind == PartKind::Hull) {
         stop = castRayAtHull(part, origin, direction);
     } else if (part.kind == PartKind::Triangle) {
         stop = castRayAtTriangle(part, origin, direction);
     } else {
-        stop = castRayAtSolid(part.kind, part.core, part.radius, origin, direction);
+        stop = castRayAtPrimitive(part.kind, part.core, part.radius, origin, direction);
     }
     return {stop.distance, part.axes.toWorld(stop.normal)};
 }

@@ -2,7 +2,7 @@
 
 // A convex part that moves along a line, against one that stands still.
 
-#include "collision/convex_distance.h"
+#include "collision/convex/convex_distance.h"
 
 namespace scree {
 
@@ -14,27 +14,26 @@ SCREE_HD float castPrecision(const Convex& part, float bound) {
 /// Only `part` may be a plane. `guess` is a unit vector from it toward `other`.
 SCREE_HD Separation separateParts(const Convex& part, const Convex& other, Vec3 guess, float precision) {
     if (part.kind == PartKind::Plane) {
-        const Vec3 lowest = other.support(-part.axes.y);
-        return {part.axes.y, dot(lowest - part.centre, part.axes.y) - other.radius, lowest};
+        return separateFromPlane(part, other);
     }
     return separateConvexes(part, other, guess, 0.1F * precision / tolerance::kDistancePrecisionShare, kFar);
 }
 
-struct CastStop {
+struct PartCastHit {
     float distance = kFar;  ///< kFar for a miss, and zero if the two touch from the start.
     Vec3 normal{0};         ///< Of the part that stands still.
     Vec3 point{0};
     bool startsInside = false;
 };
 
-/// Newton's method on the gap, which is convex along the line: it never oversteps, and one way serves every part.
+/// Newton's method on the gap, which is convex along the line: it never oversteps, and works for every kind of part.
 /// `bound` is the sum of the two parts' radii about their centres.
-SCREE_HD CastStop castAtPart(const Convex& part, Convex mover, float bound, Vec3 direction, float limit) {
+SCREE_HD PartCastHit castAtPart(const Convex& part, Convex mover, float bound, Vec3 direction, float limit) {
     const bool isPlane = part.kind == PartKind::Plane;
     const float skipped = isPlane ? 0 : max(dot(part.centre - mover.centre, direction) - 1.05F * bound, 0.0F);
     const float precision = castPrecision(part, bound);
     const Vec3 start = mad(direction, skipped, mover.centre);
-    Vec3 normal = part.wayOut(start);
+    Vec3 normal = part.escapeDirection(start);
     float gone = 0;
     SCREE_ROLLED
     for (u32 pass = 0; pass < tolerance::kCastPasses && skipped + gone <= limit; ++pass) {

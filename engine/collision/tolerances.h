@@ -23,18 +23,21 @@ inline constexpr float kAlongsideSineSquared = 0.1F;
 inline constexpr float kOverFaceSine = 0.1F;
 /// Slope below which a face is level, so that its manifold starts from a fixed corner instead of the deepest.
 inline constexpr float kLevelSlope = 0.002F;
-/// Share of the slop above the deepest corner at which a corner's claim to be in the manifold has faded, and to what.
+/// Share of the slop above the deepest corner at which a corner's weight in the manifold reduction has fallen to its
+/// least, and that least weight.
 inline constexpr float kNearlyAsDeepShare = 0.2F;
 inline constexpr float kShallowWeight = 0.02F;
-/// A corner within this many slops of a point that bore load in the last step is that point, and has this claim.
-inline constexpr float kFootholdSlops = 4;
+/// A corner within this many slops of a point that bore load in the last step counts as that point, and has this
+/// weight.
+inline constexpr float kSamePointSlops = 4;
 inline constexpr float kBearingWeight = 100;
 /// Newton steps toward a pair's time of impact. The distance is convex in time, so each step gains.
 inline constexpr u32 kImpactIterations = 4;
 /// The search for the distance between convex parts ends within this share of the slop, or after this many passes.
 inline constexpr float kDistancePrecisionShare = 0.002F;
 inline constexpr u32 kDistancePasses = 48;
-/// Share of the slop to which it draws overlapping parts apart. More would slow it at corners, and less lose digits.
+/// Share of the slop by which that search first moves overlapping parts apart. More would slow it at corners, and less
+/// would lose precision.
 inline constexpr float kDrawApartShare = 0.25F;
 /// Cosine of the angle between a face and the normal within which the other part is clipped to that face.
 inline constexpr float kFacingCosine = 0.7F;
@@ -57,7 +60,7 @@ inline constexpr float kImmovable = 1e-24F;
 /// Metres or radians a second: the fastest that a joint closes a gap.
 inline constexpr float kMaxJointSpeed = 20;
 /// The lasting stretch of a joint, over its bodies' size, that doubles the substeps; and the share of each step in
-/// that running mean, which keeps a mere knock from counting.
+/// that running mean, which keeps a single impact from counting.
 inline constexpr float kJointStrain = 0.006F;
 inline constexpr float kStrainSmoothing = 0.04F;
 /// Per second: the frequency of the spring that drags a body. Metres a second squared: the most that it gives.
@@ -74,26 +77,27 @@ inline constexpr float kPushRate = 0.08F;
 /// A contact's stiffness in effective masses over the substep squared. On slow modes a warm-started sweep itself acts
 /// as a spring of a little over 1. Asking for more feeds them energy: at 1.3 a 100-high pyramid never stops ringing.
 inline constexpr float kStiffness = 0.9F;
-/// The same for a contact on a hub, whose Jacobi update is half as stiff.
-inline constexpr float kHubStiffness = 0.45F;
+/// The same for a contact on a body whose mass is split, whose Jacobi update is half as stiff.
+inline constexpr float kSplitStiffness = 0.45F;
 /// The mean radius of an evenly pressed square or line, over the distance to its corners or ends.
 inline constexpr float kTwistRadiusShare = 0.54F;
 /// The radius of a contact at one point, as a share of its distance from the body's centre. Without any, a ball
 /// would spin on the spot for ever.
 inline constexpr float kPointRadiusShare = 0.02F;
-/// Metres a second. Overlapping bodies part no faster than the first. Those speeds add up along a chain of overlaps,
-/// so the limit falls to the second as a body nears the third.
+/// Metres a second. Overlapping bodies part no faster than kMaxPushSpeed. Those speeds add up along a chain of
+/// overlaps, so the limit falls to kLeastPushSpeed as a body's own speed nears kSeparatingSpeed.
 inline constexpr float kMaxPushSpeed = 1;
 inline constexpr float kLeastPushSpeed = 0.02F;
-inline constexpr float kFleeingSpeed = 3;
+inline constexpr float kSeparatingSpeed = 3;
 /// Metres a second. Slower impacts do not bounce, so that bodies come to rest.
 inline constexpr float kBounceSpeed = 1;
 /// Passes over a manifold's points in each substep, and in the last sweep, where a lopsided bounce would show.
 inline constexpr u32 kPointPasses = 2;
 inline constexpr u32 kBouncePasses = 12;
-/// Metres a second. A contact that closes this fast solves its points and friction again, up to this often in a
-/// substep, while friction still changes a speed by the last. In a heap at rest, the extra rounds would feed a tremor.
-inline constexpr float kBlowSpeed = 0.3F;
+/// Metres a second. A contact that closes this fast is an impact. It solves its points and friction again, up to
+/// kImpactRounds times in a substep, while friction still changes a speed by kTippingSpeed. In a heap at rest, the
+/// extra rounds would cause jitter.
+inline constexpr float kImpactSpeed = 0.3F;
 inline constexpr u32 kImpactRounds = 4;
 inline constexpr float kTippingSpeed = 0.1F;
 /// Fixed-point passes toward the midpoint spin of a tumbling body.
@@ -107,8 +111,9 @@ inline constexpr float kStrayShare = 0.5F;
 inline constexpr float kBoostMassRatio = 8;
 inline constexpr float kBoostAcceleration = 1500;
 inline constexpr u32 kMaxBoost = 2;
-/// Steps for which a boost outlasts its cause, so that the step is not planned anew at every bounce.
-inline constexpr u32 kCalmSteps = 120;
+/// A boost is a doubling of the substeps. It outlasts its cause by this many steps, so that the step is not planned
+/// anew at every bounce.
+inline constexpr u32 kBoostHoldSteps = 120;
 
 /// A body is at rest while it stays within this share of its margin for this many seconds.
 inline constexpr float kRestShare = 0.5F;
@@ -116,9 +121,9 @@ inline constexpr float kRestSeconds = 0.75F;
 /// An island sleeps with one restless body in this many, if none moves more than this many margins a second. With no
 /// damping, a few bodies in any large heap rock in their hollows for ever, and would keep all of it awake.
 inline constexpr u32 kBodiesPerRestless = 50;
-inline constexpr float kBriskMargins = 10;
+inline constexpr float kFastMargins = 10;
 
-/// Metres, and metres or radians a second. A body beyond these is broken: squares of more would overflow.
+/// Metres, and metres or radians a second. A body beyond these is invalid: squares of more would overflow.
 inline constexpr float kMaxDistance = 1e12F;
 inline constexpr float kMaxSpeed = 1e6F;
 

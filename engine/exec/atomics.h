@@ -23,7 +23,7 @@ __device__ auto* asCudaWord(T& target) {
 #endif
 
 template <class T>
-SCREE_HD T sharedLoad(T& target) {
+SCREE_HD T relaxedLoad(T& target) {
 #ifdef __CUDA_ARCH__
     return __ldcg(asCudaWord(target));
 #else
@@ -31,7 +31,7 @@ SCREE_HD T sharedLoad(T& target) {
 #endif
 }
 
-SCREE_HD void sharedStore(u32& target, u32 value) {
+SCREE_HD void relaxedStore(u32& target, u32 value) {
 #ifdef __CUDA_ARCH__
     __stcg(&target, value);
 #else
@@ -39,8 +39,7 @@ SCREE_HD void sharedStore(u32& target, u32 value) {
 #endif
 }
 
-/// Compare and swap.
-SCREE_HD bool sharedReplace(u32& target, u32 expected, u32 value) {
+SCREE_HD bool compareAndSwap(u32& target, u32 expected, u32 value) {
 #ifdef __CUDA_ARCH__
     return atomicCAS(&target, expected, value) == expected;
 #else
@@ -49,7 +48,7 @@ SCREE_HD bool sharedReplace(u32& target, u32 expected, u32 value) {
 }
 
 template <class T>
-SCREE_HD T sharedAdd(T& target, T value) {
+SCREE_HD T fetchAdd(T& target, T value) {
 #ifdef __CUDA_ARCH__
     return atomicAdd(asCudaWord(target), value);
 #else
@@ -58,19 +57,19 @@ SCREE_HD T sharedAdd(T& target, T value) {
 }
 
 /// Adds one. On the GPU, the threads of a warp that name the same target add together.
-SCREE_HD void sharedIncrement(u32& target) {
+SCREE_HD void atomicIncrement(u32& target) {
 #ifdef __CUDA_ARCH__
     const auto peers = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), &target);
     if (peers.thread_rank() == 0) {
-        sharedAdd(target, peers.size());
+        fetchAdd(target, peers.size());
     }
 #else
-    sharedAdd(target, 1U);
+    fetchAdd(target, 1U);
 #endif
 }
 
 template <std::unsigned_integral T>
-SCREE_HD void sharedOr(T& target, T bits) {
+SCREE_HD void fetchOr(T& target, T bits) {
 #ifdef __CUDA_ARCH__
     atomicOr(asCudaWord(target), bits);
 #else
@@ -79,23 +78,24 @@ SCREE_HD void sharedOr(T& target, T bits) {
 }
 
 template <std::unsigned_integral T>
-SCREE_HD void sharedMax(T& target, T value) {
+SCREE_HD void fetchMax(T& target, T value) {
 #ifdef __CUDA_ARCH__
     atomicMax(asCudaWord(target), value);
 #else
-    T seen = sharedLoad(target);
+    T seen = relaxedLoad(target);
     while (seen < value && !std::atomic_ref(target).compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
     }
 #endif
 }
 
 #ifdef __CUDA_ARCH__
-/// Takes `count` places at the end of a list and returns the first. All threads must name the same list.
-__device__ inline u64 reservePlaces(u64& listSize, u32 count) {
+/// Reserves `count` items at the end of a list, with one atomic for the warp, and returns the index of the first.
+/// All threads must name the same list.
+__device__ inline u64 reserveItems(u64& listSize, u32 count) {
     const auto lanes = cooperative_groups::coalesced_threads();
     const u32 upToMine = cooperative_groups::inclusive_scan(lanes, count);
     const u32 last = lanes.size() - 1;
-    const u64 first = lanes.thread_rank() == last ? sharedAdd(listSize, u64{upToMine}) : 0;
+    const u64 first = lanes.thread_rank() == last ? fetchAdd(listSize, u64{upToMine}) : 0;
     return lanes.shfl(first, last) + upToMine - count;
 }
 #endif

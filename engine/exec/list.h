@@ -16,7 +16,7 @@ struct Count {
 /// Adds one to a count that many threads add to.
 SCREE_HD void tally(u64& count) {
 #ifdef __CUDA_ARCH__
-    reservePlaces(count, 1);
+    reserveItems(count, 1);
 #else
     AppendBatch::ofThisThread().extend({nullptr, &count, 0, 0}, 1);
 #endif
@@ -29,10 +29,10 @@ struct List {
     u64* size = nullptr;
     u32 capacity = 0;
 
-    /// Room for up to 64 more items, to be filled at once. It may be null after an overflow.
+    /// Reserves up to 64 more items, which the caller must fill at once. The result may be null after an overflow.
     [[nodiscard]] SCREE_HD T* extend(u32 count) const {
 #ifdef __CUDA_ARCH__
-        const u64 first = reservePlaces(*size, count);
+        const u64 first = reserveItems(*size, count);
         return first + count <= capacity ? items + first : nullptr;
 #else
         return static_cast<T*>(AppendBatch::ofThisThread().extend({items, size, capacity, sizeof(T)}, count));
@@ -50,6 +50,7 @@ struct List {
         return {size, capacity};
     }
     SCREE_HD T& operator[](u32 index) const {
+        SCREE_ASSERT(index < capacity);
         return items[index];
     }
 };

@@ -14,6 +14,9 @@ namespace scree {
 using Vec3 = glm::vec3;
 using Quat = glm::quat;
 
+/// Stands for infinity where a product or a difference must not become a NaN.
+inline constexpr float kFar = 1e30F;
+
 /// Unlike std::min and std::max, these give `b` for a NaN in `a` on both backends, so `clamp` can make any float safe
 /// to convert to an integer.
 template <class T>
@@ -82,7 +85,7 @@ SCREE_HD float length(Vec3 v) {
     return sqrt(squared(v));
 }
 
-/// `v` at unit length, unless it has next to none.
+/// `v` normalised, or `otherwise` if it is too short for that.
 SCREE_HD Vec3 directionOr(Vec3 v, Vec3 otherwise) {
     const float size = squared(v);
     return size > 1e-30F ? v * (1 / sqrt(size)) : otherwise;
@@ -102,7 +105,7 @@ SCREE_HD float angleOf(float y, float x) {
     return (x < 0 ? 2 * kQuarter - angle : angle) * signOf(y);
 }
 
-/// A point of the unit cube that is this number's own.
+/// A pseudo-random point of the unit cube, hashed from the number.
 SCREE_HD Vec3 scatterOf(u32 number) {
     const u32 bits = scramble(number);
     return Vec3{bits & 1023U, bits >> 10U & 1023U, bits >> 20U & 1023U} * (1.0F / 1024);
@@ -144,7 +147,7 @@ SCREE_HD Quat inverse(Quat q) {
     return {q.w, -q.x, -q.y, -q.z};
 }
 
-/// `first`, then `second`.
+/// The rotation `first`, followed by `second`.
 SCREE_HD Quat compose(Quat second, Quat first) {
     const Vec3 a{second.x, second.y, second.z};
     const Vec3 b{first.x, first.y, first.z};
@@ -152,7 +155,7 @@ SCREE_HD Quat compose(Quat second, Quat first) {
     return {mad(second.w, first.w, -dot(a, b)), v.x, v.y, v.z};
 }
 
-/// The turn about `angles` by its length in radians, up to a half turn.
+/// The rotation that a rotation vector stands for, up to a half turn.
 SCREE_HD Quat turnBy(Vec3 angles) {
     constexpr float kLimit = 2.4674011F;  // (pi / 2) squared
     Vec3 half = angles * 0.5F;
@@ -164,6 +167,11 @@ SCREE_HD Quat turnBy(Vec3 angles) {
     const float sinc = mad(s, mad(s, mad(s, mad(s, 1.0F / 362880, -1.0F / 5040), 1.0F / 120), -1.0F / 6), 1);
     const float cosine = mad(s, mad(s, mad(s, mad(s, 1.0F / 40320, -1.0F / 720), 1.0F / 24), -0.5F), 1);
     return {cosine, half.x * sinc, half.y * sinc, half.z * sinc};
+}
+
+/// The half extents, along another frame's axes, of a box that has these axes in that frame.
+SCREE_HD Vec3 spanOf(const Axes& axes, Vec3 half) {
+    return Axes{abs(axes.x), abs(axes.y), abs(axes.z)}.toWorld(half);
 }
 
 /// A symmetric 3x3 matrix.

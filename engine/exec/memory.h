@@ -32,7 +32,7 @@ public:
         return block;
     }
     void release(void* block, std::size_t bytes) noexcept {
-        giveBack(block);
+        deallocate(block);
         bytes_ -= bytes;
     }
     void limitTo(std::size_t bytes) { limit_ = std::min(limit_, bytes); }
@@ -40,7 +40,7 @@ public:
     [[nodiscard]] std::size_t peakBytes() const { return peakBytes_; }
 
     virtual void copy(void* target, const void* source, std::size_t bytes) = 0;
-    /// These two return when the host's side may be used again.
+    /// These two return once the host's array may be used again.
     virtual void upload(void* target, const void* hostSource, std::size_t bytes) = 0;
     virtual void download(void* hostTarget, const void* source, std::size_t bytes) = 0;
 
@@ -58,14 +58,14 @@ public:
 private:
     /// Null if there is not enough.
     virtual void* obtain(std::size_t bytes) = 0;
-    virtual void giveBack(void* block) noexcept = 0;
+    virtual void deallocate(void* block) noexcept = 0;
 
     std::size_t limit_ = ~std::size_t{0};
     std::size_t bytes_ = 0;
     std::size_t peakBytes_ = 0;
 };
 
-/// An array that owns its place in a Memory. New elements are not initialised.
+/// An array that owns a block of a Memory. New elements are not initialised.
 template <class T>
 class Buffer {
 public:

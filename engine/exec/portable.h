@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "exec/assertions.h"
+
 // SCREE_HD marks physics that both executors run. It is inlined whole, so that small arrays stay in registers and
 // the CPU's copy takes on the instruction set of the loop that calls it.
 #ifdef __CUDACC__
@@ -41,8 +43,9 @@ SCREE_HD u32 countBits(u64 bits) {
 #endif
 }
 
-/// `bits` must not be zero.
+/// The index of the lowest bit that is set.
 SCREE_HD u32 lowestBit(u64 bits) {
+    SCREE_ASSERT(bits != 0);
 #ifdef __CUDA_ARCH__
     return __ffsll(static_cast<long long>(bits)) - 1;
 #else
@@ -59,9 +62,10 @@ SCREE_HD u32 bitWidth(u32 value) {
 #endif
 }
 
-/// In a sorted list that is not empty: the last place at which `isNotAbove` holds, or zero.
+/// The last index of a sorted list at which `isNotAbove` holds, or zero if there is none. The list must not be empty.
 template <class IsNotAbove>
-SCREE_HD u32 lastNotAbove(u32 size, const IsNotAbove& isNotAbove) {
+SCREE_HD u32 binarySearch(u32 size, const IsNotAbove& isNotAbove) {
+    SCREE_ASSERT(size > 0);
     u32 first = 0;
     while (size > 1) {
         const u32 half = size / 2;
@@ -71,6 +75,7 @@ SCREE_HD u32 lastNotAbove(u32 size, const IsNotAbove& isNotAbove) {
     return first;
 }
 
+/// The finaliser of MurmurHash3.
 SCREE_HD u32 scramble(u32 bits) {
     bits = (bits ^ (bits >> 16U)) * 0x85EBCA6BU;
     bits = (bits ^ (bits >> 13U)) * 0xC2B2AE35U;

@@ -9,14 +9,14 @@
 namespace scree {
 
 /// A box that many threads widen at once, by integer atomics. All zeros is an empty one.
-class SharedBounds {
+class AtomicBounds {
 public:
     SCREE_HD void include(Vec3 low, Vec3 high) {
         const std::array<float, 6> values{high.x, high.y, high.z, -low.x, -low.y, -low.z};
         SCREE_UNROLL
         for (u32 i = 0; i < 6; ++i) {
-            if (orderedBits(values[i]) > sharedLoad(most_[i])) {
-                sharedMax(most_[i], orderedBits(values[i]));
+            if (orderedBits(values[i]) > relaxedLoad(most_[i])) {
+                fetchMax(most_[i], orderedBits(values[i]));
             }
         }
     }
@@ -28,7 +28,7 @@ public:
 private:
     static constexpr u32 kSign = 1U << 31U;
 
-    /// Bits that are in the order of the floats.
+    /// Maps a float to an integer with the same ordering.
     SCREE_HD static u32 orderedBits(float value) {
         u32 bits = 0;
         std::memcpy(&bits, &value, sizeof bits);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "collision/parts.h"
+#include "collision/part_sweep.h"
 #include "shapes/shape_checks.h"
 
 namespace scree {
@@ -26,8 +26,8 @@ Form formOfHull(std::span<const Float3> points) {
 
 Form formOfSolid(const ShapeDef& shape) {
     const bool isBox = shape.type == ShapeType::Box;
-    const Vec3 spine{0, shape.type == ShapeType::Capsule ? shape.halfHeight : 0, 0};
-    return {{{partOfSolid(shape.type, isBox ? toVec3(shape.halfExtents) : spine, isBox ? 0 : shape.radius)}},
+    const Vec3 halfAxis{0, shape.type == ShapeType::Capsule ? shape.halfHeight : 0, 0};
+    return {{{partOfPrimitive(shape.type, isBox ? toVec3(shape.halfExtents) : halfAxis, isBox ? 0 : shape.radius)}},
             massSumsOf(shape)};
 }
 
@@ -36,7 +36,7 @@ Form formOfCompound(const ShapeSource& source, bool solid) {
     for (const ChildShape& child : source.children) {
         const Form plain = child.shape.geometry ? Form{} : formOfSolid(child.shape);
         const Form& own = child.shape.geometry ? child.shape.geometry->form(solid) : plain;
-        form.set.add(own.set, child.pose, skinOf(child.material, child.filter, child.trigger));
+        form.set.add(own.set, child.pose, surfaceMaterialOf(child.material, child.filter, child.trigger));
         if (!child.trigger) {
             form.mass.add(own.mass, child.pose);
         }
@@ -45,7 +45,7 @@ Form formOfCompound(const ShapeSource& source, bool solid) {
 }
 
 Form formOf(const ShapeSource& source, bool solid) {
-    Part part = partOfSolid(ShapeType::Capsule, {source.radius, source.halfHeight, source.topRadius}, 0);
+    Part part = partOfPrimitive(ShapeType::Capsule, {source.radius, source.halfHeight, source.topRadius}, 0);
     switch (source.type) {
         case ShapeType::TaperedCapsule:
             part.radius = min(source.radius, source.topRadius);

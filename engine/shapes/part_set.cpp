@@ -102,7 +102,8 @@ u64 appendTo(std::vector<std::byte>& block, const std::vector<T>& items) {
 
 }  // namespace
 
-Skin skinOf(const std::optional<Material>& material, const std::optional<Filter>& filter, bool isTrigger) {
+SurfaceMaterial surfaceMaterialOf(const std::optional<Material>& material, const std::optional<Filter>& filter,
+                                  bool isTrigger) {
     const Material m = material.value_or(Material{});
     const Filter f = filter.value_or(Filter{});
     return {f.groups,
@@ -154,16 +155,16 @@ void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32>
     markFolds(edges, points);
 }
 
-void PartSet::add(const PartSet& other, const Pose& pose, const Skin& skin) {
-    const auto firstSkin = static_cast<u32>(skins.size());
-    for (Skin own : other.skins) {
-        own.fillFrom(skin);
-        skins.push_back(own);
+void PartSet::add(const PartSet& other, const Pose& pose, const SurfaceMaterial& inherited) {
+    const auto firstMaterial = static_cast<u32>(materials.size());
+    for (SurfaceMaterial own : other.materials) {
+        own.fillFrom(inherited);
+        materials.push_back(own);
     }
-    const bool hasSkin = skin.hasMaterial || skin.hasFilter || skin.isTrigger;
-    const u32 plainSkin = hasSkin ? static_cast<u32>(skins.size()) : kNone;
-    if (hasSkin) {
-        skins.push_back(skin);
+    const bool hasOwn = inherited.hasMaterial || inherited.hasFilter || inherited.isTrigger;
+    const u32 inheritedIndex = hasOwn ? static_cast<u32>(materials.size()) : kNone;
+    if (hasOwn) {
+        materials.push_back(inherited);
     }
     const Quat rotation = unit(toQuat(pose.rotation));
     for (Part part : other.parts) {
@@ -171,7 +172,7 @@ void PartSet::add(const PartSet& other, const Pose& pose, const Skin& skin) {
         part.rotation = compose(rotation, part.rotation);
         part.firstPoint += static_cast<u32>(points.size());
         part.firstFace += static_cast<u32>(faces.size());
-        part.skin = part.skin == kNone ? plainSkin : part.skin + firstSkin;
+        part.material = part.material == kNone ? inheritedIndex : part.material + firstMaterial;
         parts.push_back(part);
     }
     points.insert(points.end(), other.points.begin(), other.points.end());
@@ -194,7 +195,7 @@ std::vector<std::byte> PartSet::cook() const {
     std::vector<std::byte> block(sizeof(CookedShape));
     appendTo(block, nodes);
     const CookedShape head{appendTo(block, inTreeOrder), appendTo(block, points), appendTo(block, faces),
-                           appendTo(block, skins), static_cast<u32>(nodes.size())};
+                           appendTo(block, materials), static_cast<u32>(nodes.size())};
     std::memcpy(block.data(), &head, sizeof head);
     return block;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "collision/cooked.h"
+#include "collision/cooked_shape.h"
 #include "shapes/hull.h"
 
 namespace scree {
@@ -12,18 +12,19 @@ struct PartSet {
     std::vector<Part> parts;
     std::vector<PartPoint> points;
     std::vector<HullFace> faces;
-    std::vector<Skin> skins;
+    std::vector<SurfaceMaterial> materials;
 
     void addHull(const Hull& hull);
     /// Leaves out triangles without area. Corners in one place are one corner, whatever their indices.
     void addTriangles(std::span<const Float3> corners, std::span<const u32> triangles);
-    /// Parts that have no skin of their own take what `skin` has.
-    void add(const PartSet& other, const Pose& pose, const Skin& skin);
+    /// Parts that have no skin of their own take what `inherited` has.
+    void add(const PartSet& other, const Pose& pose, const SurfaceMaterial& inherited);
 
     /// A CookedShape and its arrays.
     [[nodiscard]] std::vector<std::byte> cook() const;
 };
 
-Skin skinOf(const std::optional<Material>& material, const std::optional<Filter>& filter, bool isTrigger);
+SurfaceMaterial surfaceMaterialOf(const std::optional<Material>& material, const std::optional<Filter>& filter,
+                                  bool isTrigger);
 
 }  // namespace scree

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
-#include "dynamics/materials.h"
-#include "dynamics/touches.h"
+#include "rigid/step/contacts/materials.h"
+#include "rigid/step/events/touches.h"
 #include "scree/snapshot.h"
 
 namespace scree {

@@ -4,8 +4,9 @@
 namespace scree {
 
 std::function<void(const InstanceJob&)> makeInstanceKernels(cudaStream_t stream, Memory& memory) {
-    return [executor = std::make_shared<CudaExecutor>(stream, memory)](const InstanceJob& job) {
-        buildInstances(*executor, job);
+    return [queue = std::make_shared<KernelQueue>(stream, memory)](const InstanceJob& job) {
+        CudaExecutor executor(*queue);
+        buildInstances(executor, job);
     };
 }
 

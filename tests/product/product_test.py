@@ -214,7 +214,7 @@ class Scripts(InScratchFolder):
         for folder in ("platform", "engine", "scenes", "render", "app", "examples"):
             shutil.copytree(ROOT / folder, self.folder / folder)
         self.output(ROOT / "scripts/check_layers.sh", self.folder)
-        for folder, header in [("engine/collision", '"dynamics/contact.h"'), ("app", '"runtime/step.h"'),
+        for folder, header in [("engine/collision", '"rigid/store/body_arrays.h"'), ("app", '"pipeline/step.h"'),
                                ("scenes", "<render/passes/camera.h>"), ("engine/exec", "<glad/gl.h>"), ("app", "<unistd.h>")]:
             (self.folder / folder / "stray.h").write_text(f"#include {header}\n")
             done = self.attempt(ROOT / "scripts/check_layers.sh", self.folder)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/backend.h"
+#include "backend/backend.h"
 #include "scree/world.h"
 
 namespace scree::test {
@@ -8,7 +8,7 @@ namespace scree::test {
 /// A program's own memory and stream, on the device that a world uses.
 class Caller {
 public:
-    explicit Caller(const World& world) : own_(world.onGpu() ? makeCudaBackend() : makeCpuBackend(1)) {}
+    explicit Caller(const World& world) : own_(makeBackendOn(world.device())) {}
 
     Memory& memory() { return own_->memory(); }
     void waitFor(DeviceEvent event) { own_->waitFor(event); }

@@ -37,6 +37,7 @@ protected:
         World world(def());
         world.reset(physics, bodies);
         world.step(steps);
+        world.checkInvariants();
         return world.readBodies();
     }
 
@@ -96,6 +97,7 @@ inline std::string hashAfter(const WorldDef& def, const Scene& scene, std::uint6
     World world(def);
     world.reset(scene.physics, scene.bodies);
     world.step(steps);
+    world.checkInvariants();
     return world.hash();
 }
 

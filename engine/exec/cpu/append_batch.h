@@ -19,8 +19,9 @@ public:
         u32 itemBytes;
     };
 
-    /// Room for at most 64 items of at most 16 bytes.
+    /// Reserves items in the batch, for the caller to fill.
     void* extend(const Target& target, u32 count) {
+        SCREE_ASSERT(std::size_t{count} * target.itemBytes <= bytes_.size());
         if (target.size != target_.size || std::size_t{count_ + count} * target.itemBytes > bytes_.size()) {
             flush();
             target_ = target;
@@ -33,7 +34,7 @@ public:
     /// The executor calls this after each run of elements.
     void flush() {
         if (count_ > 0) {
-            const u64 first = sharedAdd(*target_.size, u64{count_});
+            const u64 first = fetchAdd(*target_.size, u64{count_});
             if (first + count_ <= target_.capacity) {
                 std::memcpy(static_cast<std::byte*>(target_.items) + first * target_.itemBytes, bytes_.data(),
                             std::size_t{count_} * target_.itemBytes);

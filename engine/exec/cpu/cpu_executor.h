@@ -5,13 +5,16 @@
 #include <utility>
 #include <vector>
 
+#include "exec/block.h"
+#include "exec/control_flow.h"
 #include "exec/cpu/cpu_threads.h"
 #include "exec/sort_job.h"
 #include "scree/statistics.h"
 
 namespace scree {
 
-/// Runs stages at once, on the host's cores. CudaExecutor has the same calls, and gives the same bits.
+/// Runs each stage before its call returns, on the host's cores. CudaExecutor has the same calls, and gives the same
+/// bits.
 class CpuExecutor {
 public:
     explicit CpuExecutor(u32 threads) : threads_(threads) {}
@@ -36,6 +39,17 @@ public:
         spread(0, count, stage);
     }
 
+    /// Calls `stage(group, block)` for every group, in any order. The block's threads share out its work.
+    template <class Stage>
+    void forEachGroup(Count groups, const Stage& stage) {
+        forEachGroup(groups.get(), stage);
+    }
+    template <class Stage>
+    void forEachGroup(u32 groups, const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        threads_.split(0, groups, 1, loopOver([&](u32 group) { stage(group, Block{}); }));
+    }
+
     /// Calls `stage(i, round)` for every element, round after round from 1, until all return true.
     template <class Stage>
     void untilDone(Count count, const Stage& stage) {
@@ -51,7 +65,7 @@ public:
     }
 
     /// Calls `stage.finish(stage.begin(i), lanes)` for elements sorted by `stage.colour(i)`. Each sees what lower
-    /// colours have passed on (see handoff.h); `begin` must read none of that.
+    /// colours have written (see versioned.h); `begin` must read none of that.
     template <class Stage>
     void sweep(Count count, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
@@ -59,6 +73,7 @@ public:
         phaseEnds_.clear();
         for (u32 first = 0; first < end; first = phaseEnds_.back()) {
             const u32 colour = stage.colour(first);
+            SCREE_ASSERT(first == 0 || stage.colour(first - 1) < colour);
             u32 last = first;
             for (u32 stride = 1U << bitWidth(end - first); stride > 0; stride /= 2) {
                 last += last + stride < end && stage.colour(last + stride) == colour ? stride : 0;
@@ -74,6 +89,22 @@ public:
         const SortPlan plan(job.keys.bits());
         for (u32 pass = 0; pass < plan.passes; ++pass) {
             sortByDigit(job, plan, pass);
+        }
+    }
+
+    /// Calls `launch(branch)` for each branch, and joins them. A branch must not read what another writes. The CPU
+    /// runs them one after another, since each stage already has all the cores.
+    static void fork(u32 branches, const Branch& launch) {
+        SCREE_ASSERT(branches <= kMaxBranches);
+        for (u32 branch = 0; branch < branches; ++branch) {
+            launch(branch);
+        }
+    }
+
+    /// Repeats the stages that `body` launches. The GPU calls `body` only once, so it must launch the same each time.
+    static void loop(DeviceLoop loop, const std::function<void()>& body) {
+        for (*loop.index = 0; *loop.index < *loop.count; ++*loop.index) {
+            body();
         }
     }
 

@@ -10,7 +10,7 @@ namespace scree {
 
 class HostMemory final : public Memory {
 public:
-    /// The system would promise more than it has, and kill the process later.
+    /// The limit is needed because Linux overcommits: it would grant the memory, and kill the process later.
     HostMemory() { limitTo(physicalMemoryBytes() / 4 * 3); }
 
     void copy(void* target, const void* source, std::size_t bytes) override {
@@ -25,7 +25,7 @@ private:
     static constexpr std::align_val_t kCacheLine{64};
 
     void* obtain(std::size_t bytes) override { return ::operator new(bytes, kCacheLine, std::nothrow); }
-    void giveBack(void* block) noexcept override { ::operator delete(block, kCacheLine); }
+    void deallocate(void* block) noexcept override { ::operator delete(block, kCacheLine); }
 };
 
 }  // namespace scree

@@ -1,128 +1,82 @@
 #pragma once
 
-#include <map>
-#include <vector>
+#include <tuple>
 
-#include "exec/cuda/cuda_memory.h"
 #include "exec/cuda/cuda_sort.cuh"
-#include "scree/statistics.h"
+#include "exec/cuda/kernel_queue.h"
 
 namespace scree {
 
-/// Enqueues stages as kernels on one stream. The calls mean what CpuExecutor's do. The caller holds the EnqueueLock.
+/// Turns stages into kernels for a KernelQueue. The calls mean what CpuExecutor's do.
 class CudaExecutor {
 public:
-    CudaExecutor(cudaStream_t stream, Memory& memory) : stream_(stream), scratch_(memory) {
-        int device = 0;
-        SCREE_CUDA(cudaGetDevice(&device));
-        SCREE_CUDA(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device));
-        SCREE_CUDA(cudaDeviceGetAttribute(&threadsEach_, cudaDevAttrMaxThreadsPerMultiProcessor, device));
-        scratch_.resize(std::size_t{kMaxDigits} * multiprocessors_);
-    }
+    explicit CudaExecutor(KernelQueue& queue) : queue_(queue) {}
 
-    void section(const char* name) { section_ = name; }
+    void section(const char* name) { queue_.section(name); }
 
     template <class Stage>
     void once(const Stage& stage) {
-        launch(Stage::kName, onceKernel<Stage>, {1, 1, false}, stage);
+        launch(Stage::kName, onceKernel<Stage>, kOneThread, stage);
     }
 
-    template <class Stage>
-    void forEach(Count count, const Stage& stage) {
-        launch(Stage::kName, forEachKernel<Stage, Count>, {count.capacity, kBlockSize, false}, count, stage);
+    template <class Stage, class Size>
+    void forEach(Size count, const Stage& stage) {
+        launch(Stage::kName, forEachKernel<Stage, Size>, {blocksFor(mostOf(count), kBlockSize), kBlockSize, false},
+               count, stage);
     }
-    template <class Stage>
-    void forEach(u32 count, const Stage& stage) {
-        launch(Stage::kName, forEachKernel<Stage, u32>, {count, kBlockSize, false}, count, stage);
+
+    template <class Stage, class Size>
+    void forEachGroup(Size groups, const Stage& stage) {
+        launch(Stage::kName, groupKernel<Stage, Size>, {mostOf(groups), kBlockSize, false}, groups, stage);
     }
 
     template <class Stage>
     void untilDone(Count count, const Stage& stage) {
-        launch(Stage::kName, untilDoneKernel<Stage>, wide(count), count, scratch_.data(), stage);
+        launch(Stage::kName, untilDoneKernel<Stage>, wide(count), count, queue_.gridScratch(), stage);
     }
 
     template <class Stage>
     void sweep(Count count, const Stage& stage) {
-        launch(Stage::kName, sweepKernel<Stage>, {count.capacity, kBlockSize, true}, count, stage);
+        launch(Stage::kName, sweepKernel<Stage>, {blocksFor(count.capacity, kBlockSize), kBlockSize, true}, count,
+               stage);
     }
 
     template <class Keys>
     void sort(const SortJob<Keys>& job) {
-        launch(Keys::kName, sortKernel<Keys>, wide(job.count), scratch_.data(), job);
+        launch(Keys::kName, sortKernel<Keys>, wide(job.count), queue_.gridScratch(), job);
     }
 
-    /// From now on each kernel adds its name to `spans` and writes its start time to the same place in `stamps`.
-    void recordInto(std::vector<KernelSpan>* spans, u64* stamps) {
-        spans_ = spans;
-        stamps_ = stamps;
-    }
+    void fork(u32 branches, const Branch& branch) { queue_.fork(branches, branch); }
 
-    [[nodiscard]] std::vector<KernelInfo> kernels() const {
-        std::vector<KernelInfo> list;
-        for (const auto& entry : known_) {
-            list.push_back(entry.second.info);
-        }
-        return list;
+    void loop(DeviceLoop loop, const std::function<void()>& body) {
+        queue_.loop([&](auto condition) { launch("loop", loopKernel<true>, kOneThread, loop, condition); },
+                    [&](auto condition) {
+                        body();
+                        launch("advance loop", loopKernel<false>, kOneThread, loop, condition);
+                    });
     }
 
 private:
-    struct Shape {
-        u32 elements;
-        u32 blockSize;
-        bool cooperative;
-    };
-    struct Known {
-        KernelInfo info;
-        u32 residentBlocks;
-    };
+    static constexpr KernelQueue::Shape kOneThread{1, 1, false};
+
+    static u32 mostOf(Count count) { return count.capacity; }
+    static u32 mostOf(u32 count) { return count; }
+    static u32 blocksFor(u32 elements, u32 blockSize) { return (elements + blockSize - 1) / blockSize; }
 
     /// At most one block on each multiprocessor.
-    [[nodiscard]] Shape wide(Count count) const {
-        return {std::min(count.capacity, multiprocessors_ * kWideBlockSize), kWideBlockSize, true};
+    [[nodiscard]] KernelQueue::Shape wide(Count count) const {
+        return {min(blocksFor(count.capacity, kWideBlockSize), queue_.multiprocessors()), kWideBlockSize, true};
     }
 
-    const Known& describe(const char* name, const void* kernel, u32 blockSize) {
-        if (!known_.contains(kernel)) {
-            cudaFuncAttributes attributes{};
-            int blocks = 0;
-            SCREE_CUDA(cudaFuncGetAttributes(&attributes, kernel));
-            SCREE_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, blockSize, 0));
-            const double occupancy = double(blocks) * std::max(blockSize, kWarpSize) / threadsEach_;
-            known_[kernel] = {
-                {name, attributes.numRegs, attributes.localSizeBytes, attributes.sharedSizeBytes, occupancy},
-                static_cast<u32>(blocks * multiprocessors_)};
-        }
-        return known_.at(kernel);
+    template <class... Parameters>
+    void launch(const char* name, void (*kernel)(u64*, Parameters...), KernelQueue::Shape shape,
+                std::type_identity_t<Parameters>... arguments) {
+        u64* stamp = queue_.nextStamp(name);
+        void* addresses[] = {&stamp, &arguments...};
+        queue_.launch(name, reinterpret_cast<void*>(kernel), shape, addresses);
     }
 
-    template <class... Parameters, class... Arguments>
-    void launch(const char* name, void (*kernel)(u64*, Parameters...), Shape shape, const Arguments&... arguments) {
-        const u32 resident = describe(name, reinterpret_cast<const void*>(kernel), shape.blockSize).residentBlocks;
-        u64* stamp = nullptr;
-        if (spans_ != nullptr) {
-            stamp = stamps_ + spans_->size();
-            spans_->push_back({section_, name, {}});
-        }
-        cudaLaunchAttribute cooperative{};
-        cooperative.id = cudaLaunchAttributeCooperative;
-        cooperative.val.cooperative = 1;
-        cudaLaunchConfig_t config{};
-        config.gridDim = clamp((shape.elements + shape.blockSize - 1) / shape.blockSize, 1U, resident);
-        config.blockDim = shape.blockSize;
-        config.stream = stream_;
-        config.attrs = &cooperative;
-        config.numAttrs = shape.cooperative ? 1 : 0;
-        SCREE_CUDA(cudaLaunchKernelEx(&config, kernel, stamp, arguments...));
-    }
-
-    cudaStream_t stream_;
-    Buffer<u32> scratch_;
-    int multiprocessors_ = 0;
-    int threadsEach_ = 0;
-    std::map<const void*, Known> known_;
-    std::vector<KernelSpan>* spans_ = nullptr;
-    u64* stamps_ = nullptr;
-    const char* section_ = "";
+    KernelQueue& queue_;
 };
 
 }  // namespace scree

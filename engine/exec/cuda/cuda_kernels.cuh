@@ -4,6 +4,8 @@
 
 #include <cooperative_groups.h>
 
+#include "exec/block.h"
+#include "exec/control_flow.h"
 #include "exec/list.h"
 #include "exec/math.h"
 
@@ -12,10 +14,11 @@ namespace scree {
 inline constexpr u32 kWarpSize = 32;
 inline constexpr u32 kAllLanes = ~0U;
 inline constexpr u32 kBlockSize = 128;
-
+/// For kernels with barriers across the grid, which are cheaper among few large blocks.
 inline constexpr u32 kWideBlockSize = 768;
 
-/// Told to the compiler, which otherwise spills to fit in more. A stage that needs many registers names its own.
+/// The blocks that must fit on a multiprocessor. Without this bound the compiler spills registers to fit more. A stage
+/// that needs many registers declares a lower one.
 template <class Stage>
 inline constexpr u32 kMinBlocks = 3;
 template <class Stage>
@@ -56,6 +59,24 @@ __global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
     }
 }
 
+template <class Stage, class Size>
+__global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
+    groupKernel(u64* stamp, Size groups, const __grid_constant__ Stage stage) {
+    stampTime(stamp);
+    const u32 size = sizeOf(groups);
+    for (u32 group = blockIdx.x; group < size; group += gridDim.x) {
+        stage(group, Block{});
+    }
+}
+
+/// Starts or advances a DeviceLoop, and tells the graph whether to run its body.
+template <bool kIsFirst>
+__global__ void loopKernel(u64* stamp, DeviceLoop loop, cudaGraphConditionalHandle condition) {
+    stampTime(stamp);
+    *loop.index = kIsFirst ? 0 : *loop.index + 1;
+    cudaGraphSetConditional(condition, *loop.index < *loop.count ? 1 : 0);
+}
+
 /// Cooperative. `lastBusyRound` holds two words, used by alternate rounds so that a fast block cannot overwrite what
 /// a slow one has yet to read. A short list is left to one block, whose barrier is much cheaper than the grid's.
 template <class Stage>
@@ -84,10 +105,10 @@ __global__ void __launch_bounds__(kWideBlockSize, 1)
         busy = __syncthreads_or(done ? 0 : 1) != 0;
         if (!alone) {
             if (busy && threadIdx.x == 0) {
-                sharedMax(lastBusyRound[round % 2], round);
+                fetchMax(lastBusyRound[round % 2], round);
             }
             cooperative_groups::this_grid().sync();
-            busy = sharedLoad(lastBusyRound[round % 2]) == round;
+            busy = relaxedLoad(lastBusyRound[round % 2]) == round;
         }
     }
 }

@@ -65,7 +65,7 @@ private:
         return block;
     }
 
-    void giveBack(void* block) noexcept override {
+    void deallocate(void* block) noexcept override {
         const DeviceScope scope(device_);
         const EnqueueLock lock;
         cudaFreeAsync(block, stream_);

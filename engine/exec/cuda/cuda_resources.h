@@ -105,23 +105,4 @@ inline double millisecondsBetween(const Event& from, const Event& to) {
     return elapsed;
 }
 
-/// Records what `enqueue` puts into the stream as a graph, ready to launch.
-template <class Enqueue>
-GraphLaunch captureGraph(cudaStream_t stream, const Enqueue& enqueue) {
-    cudaGraph_t captured = nullptr;
-    SCREE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-    try {
-        enqueue();
-    } catch (...) {
-        cudaStreamEndCapture(stream, &captured);
-        const Graph discarded(captured);
-        throw;
-    }
-    SCREE_CUDA(cudaStreamEndCapture(stream, &captured));
-    const Graph graph(captured);
-    cudaGraphExec_t launch = nullptr;
-    SCREE_CUDA(cudaGraphInstantiate(&launch, graph.get(), 0));
-    return GraphLaunch(launch);
-}
-
 }  // namespace scree

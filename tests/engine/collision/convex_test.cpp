@@ -1,4 +1,4 @@
-#include "collision/parts.h"
+#include "collision/part_sweep.h"
 #include "scenes/model/random.h"
 #include "tests/support/worlds.h"
 
@@ -6,14 +6,15 @@ namespace scree::test {
 namespace {
 
 struct Posed {
-    Solid solid;
+    Primitive solid;
     Convex convex;
 };
 
 Posed randomSolid(Random& random, ShapeType shape) {
     const bool isBox = shape == ShapeType::Box;
     const Vec3 core = isBox ? toVec3(random.inCube(0.4F)) + 0.5F : Vec3{0, random.between(0, 1), 0};
-    const Solid solid{toVec3(random.inCube(1.2F)), axesOf(toQuat(random.rotation())), core, isBox ? 0 : 0.3F, shape};
+    const Primitive solid{toVec3(random.inCube(1.2F)), axesOf(toQuat(random.rotation())), core, isBox ? 0 : 0.3F,
+                          shape};
     return {solid,
             {solid.centre, solid.axes, core, solid.radius, isBox ? PartKind::Box : PartKind::Round, 0, 0, nullptr,
              nullptr}};
@@ -29,12 +30,12 @@ TEST(ConvexDistance, AgreesWithTheExactRoutinesNearTouching) {
         Posed b = randomSolid(random, trial % 3 == 2 ? ShapeType::Box : ShapeType::Capsule);
         const float wanted = random.between(-0.004F, 0.004F);
         for (int pass = 0; pass < 4; ++pass) {
-            const Separation apart = SolidCouple{a.solid, b.solid}.separation(1e-5F, kFar);
+            const Separation apart = PrimitivePair{a.solid, b.solid}.separation(1e-5F, kFar);
             b.solid.centre += apart.normal * (wanted - apart.distance);
         }
         b.convex.centre = b.solid.centre;
-        const float exact = SolidCouple{a.solid, b.solid}.separation(1e-5F, kFar).distance;
-        const Separation found = ConvexCouple(a.convex, b.convex, a.convex.centre, Vec3(0)).separation(kSlop, kFar);
+        const float exact = PrimitivePair{a.solid, b.solid}.separation(1e-5F, kFar).distance;
+        const Separation found = ConvexPair(a.convex, b.convex, a.convex.centre, Vec3(0)).separation(kSlop, kFar);
         // Between boxes that are apart, the separating axes give only a lower bound.
         if (trial % 3 != 2 || exact < 0) {
             ASSERT_LT(found.distance, exact + 1e-4F) << "trial " << trial;

@@ -1,0 +1,243 @@
+#pragma once
+
+// Contact points between convex parts, by clipping the features that face each other.
+
+#include <array>
+#include "collision/convex/convex.h"
+#include "collision/primitives/box_box.h"
+
+namespace scree {
+
+/// A part's corner, edge or face. Corners are worked out when asked for, so that none is kept in an array.
+struct Feature {
+    Vec3 origin, u, v;
+    Vec3 normal;  ///< Zero unless it is a face.
+    u32 count;
+    const PartPoint* points;  ///< A hull's or a triangle's. Other features are regular polygons.
+
+    [[nodiscard]] SCREE_HD Vec3 corner(const Convex& part, u32 i) const {
+        if (points != nullptr) {
+            return part.toWorld(points[i].position);
+        }
+        const auto cosineOf = [](u32 eighths) {
+            const float size = eighths % 2 == 1 ? 0.70710678F : static_cast<float>(eighths % 4 == 0);
+            return (eighths + 2) % 8 < 4 ? size : -size;
+        };
+        const u32 eighths = i * (8 / count);
+        return mad(u, cosineOf(eighths), mad(v, cosineOf(eighths + 6), origin));
+    }
+};
+
+SCREE_HD Feature segmentBetween(Vec3 from, Vec3 to) {
+    const Vec3 half = (to - from) * 0.5F;
+    return {from + half, half, Vec3(0), Vec3(0), squared(half) > 0 ? 2U : 1U, nullptr};
+}
+
+/// The cap, as an octagon with a corner at its lowest point, or the line down the side.
+SCREE_HD Feature frustumFeature(const Convex& part, Vec3 d) {
+    const Vec3 core = part.core;
+    const Vec3 across{d.x, 0, d.z};
+    const Vec3 outward = part.axes.toWorld(squared(across) > 1e-5F ? across / length(across) : Vec3{1, 0, 0});
+    const Vec3 side = directionOr({2 * core.y, core.x - core.z, 0}, {1, 0, 0});
+    const float capRadius = d.y > 0 ? core.z : core.x;
+    if (capRadius > 0 && abs(d.y) > mad(side.x, length(across), side.y * d.y)) {
+        const Vec3 normal = part.axes.y * signOf(d.y);
+        return {mad(normal, core.y, part.centre),
+                outward * capRadius,
+                cross(normal, outward) * capRadius,
+                normal,
+                8,
+                nullptr};
+    }
+    return segmentBetween(mad(outward, core.x, mad(part.axes.y, -core.y, part.centre)),
+                          mad(outward, core.z, mad(part.axes.y, core.y, part.centre)));
+}
+
+/// Of the faces at the farthest corner, the one that looks most nearly along the direction.
+SCREE_HD Feature hullFeature(const Convex& part, Vec3 d) {
+    const u32 farthest = part.farthestPoint(d);
+    u32 best = 0;
+    float most = -kFar;
+    for (u32 i = 0; i < part.faceCount; ++i) {
+        const float along = (part.faces[i].corners >> farthest & 1U) != 0 ? dot(part.faces[i].normal, d) : -kFar;
+        best = along > most ? i : best;
+        most = max(along, most);
+    }
+    const HullFace face = part.faces[best];
+    return {Vec3(0), Vec3(0), Vec3(0), part.axes.toWorld(face.normal), face.pointCount, part.points + face.firstPoint};
+}
+
+SCREE_HD Feature featureToward(const Convex& part, Vec3 direction) {
+    const Vec3 d = part.axes.toLocal(direction);
+    switch (part.kind) {
+        case PartKind::Plane:
+            return {part.centre, Vec3(0), Vec3(0), part.axes.y, 1, nullptr};
+        case PartKind::Box: {
+            const BoxFace face = faceToward({part.centre, part.axes, part.core, 0, ShapeType::Box}, direction);
+            const Vec3 x = face.axes.x * face.halfX;
+            const Vec3 y = face.axes.y * face.halfY;
+            return {face.centre, x + y, y - x, face.axes.z, 4, nullptr};
+        }
+        case PartKind::Round:
+            return segmentBetween(mad(direction, part.core.x + part.radius, part.toWorld({0, -part.core.y, 0})),
+                                  mad(direction, part.core.z + part.radius, part.toWorld({0, part.core.y, 0})));
+        case PartKind::Frustum:
+            return frustumFeature(part, d);
+        case PartKind::Hull:
+            return hullFeature(part, d);
+        default: {
+            const Vec3 normal = part.triangleNormal();
+            return {Vec3(0), Vec3(0), Vec3(0), normal * signOf(dot(normal, direction)), 3, part.points};
+        }
+    }
+}
+
+/// Keeps, of any number of points, the deepest and the farthest in eight directions.
+class ExtremePoints {
+public:
+    SCREE_HD ExtremePoints() {
+        SCREE_UNROLL
+        for (Vec3& corner : overlap.corner) {
+            corner = {0, 0, kFar};
+        }
+    }
+
+    SCREE_HD void offer(Vec3 p) {
+        // Off the axes, so that the sides of an upright box do not tie.
+        constexpr std::array<float, 8> kCosine{0.966F, 0.5F, -0.259F, -0.866F, -0.966F, -0.5F, 0.259F, 0.866F};
+        SCREE_UNROLL
+        for (u32 i = 0; i < 8; ++i) {
+            Vec3& kept = overlap.corner[i];
+            const float gain = mad(p.x - kept.x, kCosine[i], (p.y - kept.y) * kCosine[(i + 6) % 8]);
+            kept = select(kept.z == kFar || gain > 0, p, kept);
+        }
+        overlap.corner[8] = select(p.z < deepest(), p, overlap.corner[8]);
+    }
+
+    [[nodiscard]] SCREE_HD float deepest() const { return overlap.corner[8].z; }
+
+    FaceOverlap overlap;
+};
+
+/// The part of a line that lies within a polygon, both seen along `normal`.
+SCREE_HD Interval clipToPolygon(const Convex& part, const Feature& polygon, Vec3 normal, Vec3 start, Vec3 step,
+                                float leeway) {
+    Interval inside{0, 1};
+    Vec3 from = polygon.corner(part, polygon.count - 1);
+    const float winding = signOf(dot(cross(polygon.corner(part, 0) - from, polygon.corner(part, 1) - from), normal));
+    SCREE_ROLLED
+    for (u32 i = 0; i < polygon.count; ++i) {
+        const Vec3 to = polygon.corner(part, i);
+        const Vec3 outward = cross(to - from, normal) * winding;
+        const float outside = mad(-leeway, length(outward), dot(start - from, outward));
+        const float rate = dot(step, outward);
+        if (outside > 0) {
+            inside.from = max(rate < -outside ? -outside / rate : kFar, inside.from);
+        } else if (outside + rate > 0) {
+            inside.to = min(-outside / rate, inside.to);
+        }
+        from = to;
+    }
+    return inside;
+}
+
+/// Calls `offer(point, height)` with the corners of the overlap of a face and another feature: the point of that
+/// feature, and its height over the face along `outward`.
+template <class Offer>
+SCREE_HD void clipToFace(const Convex& owner, const Feature& face, const Convex& other, const Feature& incident,
+                         Vec3 outward, float leeway, const Offer& offer) {
+    const Vec3 onFace = face.corner(owner, 0);
+    const Vec3 rise = face.normal / dot(face.normal, outward);
+    const bool isPlane = owner.kind == PartKind::Plane;
+    const float facing = dot(incident.normal, outward);
+    const u32 faceCorners = isPlane || facing > -0.1F ? 0 : face.count;
+    Vec3 from = incident.corner(other, incident.count - 1);
+    SCREE_ROLLED
+    for (u32 i = 0; i < incident.count; ++i) {
+        const Vec3 to = incident.corner(other, i);
+        const Interval inside = isPlane ? Interval{0, 1} : clipToPolygon(owner, face, outward, from, to - from, leeway);
+        SCREE_ROLLED
+        for (u32 end = 0; !inside.isEmpty() && end < (inside.to < 1 ? 2 : 1); ++end) {
+            const Vec3 point = mad(to - from, end == 0 ? inside.from : inside.to, from);
+            offer(point, dot(point - onFace, rise));
+        }
+        from = to;
+    }
+    SCREE_ROLLED
+    for (u32 i = 0; i < faceCorners; ++i) {
+        const Vec3 corner = face.corner(owner, i);
+        if (!clipToPolygon(other, incident, outward, corner, Vec3(0), 0).isEmpty()) {
+            const float height = dot(from - corner, incident.normal) / facing;
+            offer(mad(outward, height, corner), height);
+        }
+    }
+}
+
+/// The same for two lines that lie side by side.
+template <class Offer>
+SCREE_HD void clipAlongside(const Feature& a, const Feature& b, Vec3 normal, float slop, const Offer& offer) {
+    if (a.count != 2 || b.count != 2 ||
+        squared(cross(a.u, b.u)) > tolerance::kAlongsideSineSquared * squared(a.u) * squared(b.u)) {
+        return;
+    }
+    const Vec3 along = a.u / squared(a.u);
+    Interval beside{-1, 1};
+    beside.keepWithin(dot(b.origin - a.origin, along), dot(b.u, along), 1);
+    SCREE_ROLLED
+    for (u32 end = 0; end < 2 && !beside.isEmpty(); ++end) {
+        const Vec3 onB = mad(b.u, end == 0 ? beside.from : beside.to, b.origin);
+        const Vec3 between = onB - mad(a.u, dot(onB - a.origin, along), a.origin);
+        if (squared(cross(between, normal)) < 16 * slop * slop) {
+            offer(onB, dot(between, normal));
+        }
+    }
+}
+
+/// `isNearest` says that `apart` is the parts' true separation, and not a triangle's normal put in its place.
+SCREE_HD ContactPoints collideConvexes(const Convex& a, const Feature& onA, const Convex& b, const Feature& onB,
+                                       const Separation& apart, bool isNearest, float reach, float slop,
+                                       const PreviousPoints& previous) {
+    const Vec3 normal = apart.normal;
+    const Tangents tangents = tangentsOf(normal);
+    const Axes frame{tangents.u, tangents.v, normal};
+
+    const float alignedA = dot(onA.normal, normal);
+    const float alignedB = -dot(onB.normal, normal);
+    const bool faceOfB = isNearest && alignedB > alignedA + 1e-5F;
+    const float bias = tolerance::kAxisBiasShare * slop;
+
+    // Points are kept along the tangents, with their separation for a height.
+    ExtremePoints extremes;
+    const auto offer = [&](Vec3 point, float gap) {
+        if (gap <= reach) {
+            extremes.offer({dot(point, frame.x), dot(point, frame.y), max(gap, apart.distance - slop)});
+        }
+    };
+    if (max(alignedA, alignedB) < tolerance::kFacingCosine) {
+        clipAlongside(onA, onB, normal, slop, offer);
+    } else if (faceOfB) {
+        clipToFace(b, onB, a, onA, -normal, bias, offer);
+    } else {
+        clipToFace(a, onA, b, onB, normal, bias, offer);
+    }
+    if (isNearest && apart.distance + bias < extremes.deepest()) {
+        offer(apart.onCore, apart.distance);
+    }
+
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        extremes.overlap.markBearing(frame.toLocal(previous.position[i]), tolerance::kSamePointSlops * slop);
+    }
+    const auto corners = spanningCorners(extremes.overlap, reach, slop);
+    const float level = dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance;
+    const float levelOfA = dot(onA.corner(a, 0), normal) + 0.5F * apart.distance;
+    ContactPoints points;
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        points.position[i] = frame.toWorld({corners[i].x, corners[i].y, isNearest ? level : levelOfA});
+        points.separation[i] = corners[i].z;
+    }
+    return points;
+}
+
+}  // namespace scree

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "exec/portable.h"
+
+namespace scree {
+
+/// The most branches of one `fork`. Forks do not nest.
+inline constexpr u32 kMaxBranches = 4;
+
+/// Launches the stages of one branch of a `fork`.
+using Branch = std::function<void(u32 branch)>;
+
+/// A loop whose length only the device knows: `for (*index = 0; *index < *count; ++*index)`. The stages of its body
+/// may read the index, and change the count.
+struct DeviceLoop {
+    u32* index;
+    const u32* count;
+};
+
+}  // namespace scree

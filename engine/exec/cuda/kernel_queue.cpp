@@ -1,0 +1,173 @@
+#include "exec/cuda/kernel_queue.h"
+
+#include "exec/sort_job.h"
+
+namespace scree {
+
+KernelQueue::KernelQueue(cudaStream_t stream, Memory& memory) : position_{stream}, gridScratch_(memory) {
+    int device = 0;
+    SCREE_CUDA(cudaGetDevice(&device));
+    SCREE_CUDA(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device));
+    SCREE_CUDA(cudaDeviceGetAttribute(&threadsPerMultiprocessor_, cudaDevAttrMaxThreadsPerMultiProcessor, device));
+    gridScratch_.resize(std::size_t{kMaxBranches} * kMaxDigits * multiprocessors());
+}
+
+GraphLaunch KernelQueue::record(const std::function<void()>& launchAll) {
+    cudaGraph_t created = nullptr;
+    SCREE_CUDA(cudaGraphCreate(&created, 0));
+    const Graph graph(created);
+    Position start = position_;
+    start.graph = graph.get();
+    start.dependencies.clear();
+    launchAt(std::move(start), launchAll);
+    cudaGraphExec_t instance = nullptr;
+    SCREE_CUDA(cudaGraphInstantiate(&instance, graph.get(), 0));
+    return GraphLaunch(instance);
+}
+
+std::vector<KernelSpan> KernelQueue::stamp(std::span<u64> stamps, const std::function<void()>& launchAll) {
+    spans_.clear();
+    stamps_ = stamps;
+    try {
+        launchAll();
+    } catch (...) {
+        stamps_ = {};
+        throw;
+    }
+    stamps_ = {};
+    return std::move(spans_);
+}
+
+std::vector<KernelInfo> KernelQueue::kernels() const {
+    std::vector<KernelInfo> list;
+    for (const auto& [kernel, known] : known_) {
+        list.push_back(known.info);
+    }
+    return list;
+}
+
+u64* KernelQueue::nextStamp(const char* name) {
+    if (stamps_.empty() || position_.isInLoop) {
+        return nullptr;
+    }
+    if (spans_.size() == stamps_.size()) {
+        throw Error("there are more kernels to time than the " + std::to_string(stamps_.size()) + " that were counted");
+    }
+    spans_.push_back({section_, name, {}});
+    return &stamps_[spans_.size() - 1];
+}
+
+void KernelQueue::launch(const char* name, void* kernel, Shape shape, void** arguments) {
+    const dim3 grid(clamp(shape.blocks, 1U, describe(name, kernel, shape.blockSize).residentBlocks));
+    const dim3 block(shape.blockSize);
+    cudaLaunchAttribute cooperative{};
+    cooperative.id = cudaLaunchAttributeCooperative;
+    cooperative.val.cooperative = 1;
+    if (position_.graph == nullptr) {
+        const cudaLaunchConfig_t config{grid, block, 0, position_.stream, &cooperative, shape.isCooperative ? 1U : 0U};
+        SCREE_CUDA(cudaLaunchKernelExC(&config, kernel, arguments));
+        return;
+    }
+    const cudaKernelNodeParams parameters{kernel, grid, block, 0, arguments, nullptr};
+    std::vector<cudaGraphNode_t>& dependencies = position_.dependencies;
+    cudaGraphNode_t node = nullptr;
+    SCREE_CUDA(cudaGraphAddKernelNode(&node, position_.graph, dependencies.data(), dependencies.size(), &parameters));
+    if (shape.isCooperative) {
+        SCREE_CUDA(cudaGraphKernelNodeSetAttribute(node, cooperative.id, &cooperative.val));
+    }
+    dependencies = {node};
+}
+
+void KernelQueue::fork(u32 branches, const Branch& launchBranch) {
+    if (branches == 1) {
+        return launchBranch(0);
+    }
+    SCREE_ASSERT(branches <= kMaxBranches && !position_.isInFork);
+    if (position_.graph == nullptr) {
+        SCREE_CUDA(cudaEventRecord(forked_.get(), position_.stream));
+    }
+    std::vector<cudaGraphNode_t> ends;
+    for (u32 branch = 0; branch < branches; ++branch) {
+        Position start = position_;
+        start.branch = branch;
+        start.isInFork = true;
+        const auto launchAll = [&] { launchBranch(branch); };
+        const Position end = start.graph == nullptr ? launchOnSideStream(start, launchAll) : launchAt(start, launchAll);
+        ends.insert(ends.end(), end.dependencies.begin(), end.dependencies.end());
+    }
+    // Branches without a kernel all end where they began, and a node must not name a dependency twice.
+    std::ranges::sort(ends);
+    ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+    position_.dependencies = std::move(ends);
+}
+
+void KernelQueue::loop(const LoopPart& start, const LoopPart& body) {
+    if (position_.graph == nullptr) {
+        // Only a graph can loop without the host waiting for the count. CUDA frees it once it has run.
+        SCREE_CUDA(cudaGraphLaunch(record([&] { loop(start, body); }).get(), position_.stream));
+        return;
+    }
+    cudaGraphNodeParams parameters{cudaGraphNodeTypeConditional};
+    parameters.conditional = {};
+    parameters.conditional.type = cudaGraphCondTypeWhile;
+    parameters.conditional.size = 1;
+    SCREE_CUDA(cudaGraphConditionalHandleCreate(&parameters.conditional.handle, position_.graph));
+    start(parameters.conditional.handle);
+
+    cudaGraphNode_t node = nullptr;
+#if CUDART_VERSION >= 13000
+    SCREE_CUDA(cudaGraphAddNode(&node, position_.graph, position_.dependencies.data(), nullptr, 1, &parameters));
+#else
+    SCREE_CUDA(cudaGraphAddNode(&node, position_.graph, position_.dependencies.data(), 1, &parameters));
+#endif
+    position_.dependencies = {node};
+    Position inside = position_;
+    inside.graph = parameters.conditional.phGraph_out[0];
+    inside.dependencies.clear();
+    inside.isInLoop = true;
+    launchAt(std::move(inside), [&] { body(parameters.conditional.handle); });
+}
+
+u32* KernelQueue::gridScratch() const {
+    return gridScratch_.data() + gridScratch_.capacity() / kMaxBranches * position_.branch;
+}
+
+const KernelQueue::Known& KernelQueue::describe(const char* name, const void* kernel, u32 blockSize) {
+    constexpr u32 kThreadsPerWarp = 32;
+    if (!known_.contains(kernel)) {
+        cudaFuncAttributes attributes{};
+        int blocks = 0;
+        SCREE_CUDA(cudaFuncGetAttributes(&attributes, kernel));
+        SCREE_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(blockSize), 0));
+        const double occupancy = double(blocks) * max(blockSize, kThreadsPerWarp) / threadsPerMultiprocessor_;
+        known_[kernel] = {{name, attributes.numRegs, attributes.localSizeBytes, attributes.sharedSizeBytes, occupancy},
+                          static_cast<u32>(blocks * multiprocessors_)};
+    }
+    return known_.at(kernel);
+}
+
+KernelQueue::Position KernelQueue::launchAt(Position position, const std::function<void()>& launchAll) {
+    std::swap(position_, position);
+    try {
+        launchAll();
+    } catch (...) {
+        position_ = std::move(position);
+        throw;
+    }
+    return std::exchange(position_, std::move(position));
+}
+
+KernelQueue::Position KernelQueue::launchOnSideStream(Position position, const std::function<void()>& launchAll) {
+    Stream& side = sideStreams_.at(position.branch);
+    if (!side) {
+        side = makeStream();
+    }
+    position.stream = side.get();
+    SCREE_CUDA(cudaStreamWaitEvent(side.get(), forked_.get()));
+    Position end = launchAt(std::move(position), launchAll);
+    SCREE_CUDA(cudaEventRecord(joined_.get(), side.get()));
+    SCREE_CUDA(cudaStreamWaitEvent(position_.stream, joined_.get()));
+    return end;
+}
+
+}  // namespace scree

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <list>
+
+#include "exec/control_flow.h"
+#include "exec/memory.h"
+
+namespace scree {
+
+/// Working memory that is handed out like a stack. An array lasts until the Scope in which it was taken ends, and its
+/// bytes then go to later stages. Launches are in order, so they may still be running by then.
+class ScratchArena {
+public:
+    class Scope {
+    public:
+        explicit Scope(ScratchArena& arena) : arena_(arena), top_(arena.top_), spills_(arena.spills_.size()) {
+            ++arena.depth_;
+        }
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+        ~Scope() {
+            --arena_.depth_;
+            arena_.top_ = top_;
+            while (arena_.spills_.size() > spills_) {
+                arena_.spills_.pop_back();
+            }
+        }
+
+    private:
+        ScratchArena& arena_;
+        std::size_t top_, spills_;
+    };
+
+    explicit ScratchArena(Memory& memory) : memory_(memory), block_(memory) {}
+
+    /// An array that is not initialised, or null for no elements. One that does not fit is allocated for the life of
+    /// the scope, which cannot be done within a Job: `measure` those first.
+    template <class T>
+    T* take(std::size_t count) {
+        return count == 0 ? nullptr : static_cast<T*>(takeBytes(count * sizeof(T)));
+    }
+
+    template <class T>
+    const T* upload(std::span<const T> hostItems) {
+        T* items = take<T>(hostItems.size());
+        memory_.upload(items, hostItems.data(), hostItems.size_bytes());
+        return items;
+    }
+
+    /// As an executor's `fork`. The branches run at the same time, so none reuses the scratch of another.
+    template <class Executor>
+    void fork(Executor& run, u32 branches, const Branch& launch) {
+        run.fork(branches, [&](u32 branch) {
+            const std::size_t earlierPeak = std::exchange(peak_, top_);
+            launch(branch);
+            top_ = peak_;
+            peak_ = std::max(peak_, earlierPeak);
+        });
+    }
+
+    /// The capacity that `dryRun` needs. The arrays that it takes meanwhile must not be used.
+    std::size_t measure(const std::function<void()>& dryRun);
+    /// Moves every array, so no scope may be open. If it throws, the capacity is zero.
+    void resize(std::size_t bytes);
+    [[nodiscard]] std::size_t capacity() const { return block_.capacity(); }
+
+private:
+    void* takeBytes(std::size_t bytes);
+
+    Memory& memory_;
+    Buffer<std::byte> block_;
+    std::list<Buffer<std::byte>> spills_;
+    std::size_t top_ = 0, peak_ = 0;
+    u32 depth_ = 0;
+    bool isMeasuring_ = false;
+};
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+#pragma once
+
+// How the elements of a coloured sweep pass shared state to each other on the GPU, with no barrier between colours.
+// Each 16-byte word carries a version: the number of elements that have updated it. An element's turn has come when
+// the version equals the number of elements before it. The word is read and written whole, so a reader that sees the
+// right version also has the value that came with it, and needs no fence.
+
+#include "exec/atomics.h"
+#include "exec/math.h"
+
+namespace scree {
+
+struct alignas(16) VersionedVec3 {
+    Vec3 value;
+    u32 version;
+};
+
+SCREE_HD VersionedVec3 loadVersioned(const VersionedVec3& word) {
+#ifdef __CUDA_ARCH__
+    VersionedVec3 seen;
+    asm volatile(
+        "{ .reg .b128 word; .reg .b64 low, high; ld.relaxed.gpu.global.b128 word, [%4];"
+        "  mov.b128 {low, high}, word; mov.b64 {%0, %1}, low; mov.b64 {%2, %3}, high; }"
+        : "=f"(seen.value.x), "=f"(seen.value.y), "=f"(seen.value.z), "=r"(seen.version)
+        : "l"(__cvta_generic_to_global(&word)));
+    return seen;
+#else
+    return word;
+#endif
+}
+
+SCREE_HD void storeVersioned(VersionedVec3& word, Vec3 value, u32 version) {
+#ifdef __CUDA_ARCH__
+    asm volatile(
+        "{ .reg .b128 word; .reg .b64 low, high; mov.b64 low, {%0, %1}; mov.b64 high, {%2, %3};"
+        "  mov.b128 word, {low, high}; st.relaxed.gpu.global.b128 [%4], word; }"
+        :
+        : "f"(value.x), "f"(value.y), "f"(value.z), "r"(version), "l"(__cvta_generic_to_global(&word)));
+#else
+    word = {value, version};
+#endif
+}
+
+/// Calls `poll` until it says that the element's turn has come, for all the `lanes` that run in lockstep with it.
+///
+/// A wrong colouring would make that wait last for ever, so it is bounded, and a turn that never came is counted in
+/// `stalls`, which must fail the step. The CPU runs the colours one after another, so there the first poll must
+/// succeed: a machine without a GPU finds the same faults.
+template <class Poll>
+SCREE_HD void awaitTurn([[maybe_unused]] u32 lanes, u64& stalls, const Poll& poll) {
+#ifdef __CUDA_ARCH__
+    // Seconds of polling. A valid wait is only for elements that are already running, and takes microseconds.
+    constexpr u32 kMostPolls = 1U << 23U;
+    constexpr u32 kPollsPerCheck = 1U << 10U;
+    for (u32 polls = 1; __all_sync(lanes, poll()) == 0; ++polls) {
+        // Once one element has given up, the others need not each wait that long.
+        if (polls % kPollsPerCheck == 0 && __any_sync(lanes, polls == kMostPolls || relaxedLoad(stalls) > 0) != 0) {
+            fetchAdd(stalls, u64{1});
+            return;
+        }
+    }
+#else
+    if (!poll()) {
+        fetchAdd(stalls, u64{1});
+    }
+#endif
+}
+
+}  // namespace scree

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <deque>
+
+#include "pipeline/frame_publisher.h"
+#include "pipeline/subsystem.h"
+
+namespace scree {
+
+/// Keeps steps in flight on a backend, and runs a step again when it had to halt.
+class StepQueue {
+public:
+    explicit StepQueue(Backend& backend) : backend_(backend), storage_(backend.memory()), publisher_(backend) {}
+    StepQueue(const StepQueue&) = delete;
+    StepQueue& operator=(const StepQueue&) = delete;
+
+    /// Call `close` before the subsystem is destroyed.
+    void add(Subsystem& subsystem);
+    /// Waits for the device to let go of the subsystems' arrays, and drops the steps in flight.
+    void close() noexcept;
+
+    // ---- Changes. Each first finishes the steps in flight, if they could tell.
+
+    void configure(const StepConfig& config);
+    /// For a change to which stages a step has, or to an address or number that is built into them.
+    void invalidatePlan();
+    /// Gives the domains these capacities, or throws OutOfMemory and changes nothing.
+    void resize(const Capacities& capacities);
+    void reserve(const Capacities& atLeast) { resize(largerOf(storage_.capacities(), atLeast)); }
+    /// After the subsystems have been loaded with another moment.
+    void restart(const PhysicsSettings& physics, u64 stepsTaken);
+    void noteEdit() { ++revision_; }
+
+    // ---- Stepping.
+
+    void enqueue();
+    /// Waits until no queued step can halt, so that work launched behind them sees their result.
+    void awaitCommit();
+    void awaitAll();
+    /// Also delivers the last step's mirror frame.
+    void finish();
+    bool publishNow();
+
+    [[nodiscard]] const StepConfig& config() const { return config_; }
+    [[nodiscard]] u32 substeps() const { return substepsFor(config_.physics); }
+    /// The copy of the stepped columns that holds the state after the queued steps.
+    [[nodiscard]] u32 currentCopy() const { return nextLane_; }
+    [[nodiscard]] u64 stepsTaken() const { return stepsTaken_; }
+    [[nodiscard]] u64 stepsQueued() const { return stepsTaken_ + inFlight_.size(); }
+    /// Rises whenever the state may have changed.
+    [[nodiscard]] u64 revision() const { return revision_; }
+    [[nodiscard]] u32 growths() const { return growths_; }
+    [[nodiscard]] std::span<Subsystem* const> subsystems() const { return subsystems_; }
+    [[nodiscard]] Backend& backend() const { return backend_; }
+    StepStorage& storage() { return storage_; }
+    FrameExchange& frames() { return publisher_.exchange(); }
+
+    std::function<void(const StepRecord&)> stepListener;
+    std::function<void(const MirrorFrame&)> mirrorListener;
+
+private:
+    struct InFlight {
+        u32 lane;
+        std::optional<Frame> frame;  ///< If the step is published.
+        TimeSpan enqueue;
+    };
+
+    struct StepNeeds {
+        std::size_t scratchBytes;
+        u32 launches;
+    };
+
+    [[nodiscard]] u32 substepsFor(const PhysicsSettings& physics) const;
+    void launch(const Launcher& launcher, u32 lane, StepReport* report);
+    StepNeeds dryRun();
+    void replan();
+    std::optional<FrameDraft> claimFrame(u32 copy);
+    void submit();
+    void awaitOldest();
+    void recoverAndReplay(const StepReport& report);
+    void deliverMirror(const ByteRanges& arrays) const;
+
+    Backend& backend_;
+    StepStorage storage_;
+    FramePublisher publisher_;
+    std::vector<Subsystem*> subsystems_;
+    StepConfig config_;
+    std::deque<InFlight> inFlight_;
+    ByteRanges pendingMirror_;  ///< Of the last step submitted, by subsystem, until a download has been issued for it.
+    u32 nextLane_ = 0;
+    u64 stepsTaken_ = 0;
+    u64 revision_ = 0;
+    u32 growths_ = 0;
+    bool isPlanned_ = false;
+};
+
+}  // namespace scree

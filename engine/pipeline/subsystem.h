@@ -1,0 +1,102 @@
+#pragma once
+
+// The seam between the pipeline and a kind of matter.
+
+#include "pipeline/step_storage.h"
+#include "scree/snapshot.h"
+
+namespace scree {
+
+class FrameDraft;
+class StateHash;
+
+/// What the next steps are to do.
+struct StepConfig {
+    PhysicsSettings physics;
+    PipelineSwitches switches;
+    bool profiling = false;
+    bool publishing = false;
+};
+
+/// What a subsystem needs to launch its share of a step.
+struct StepContext {
+    const Launcher& launch;
+    ScratchArena& scratch;
+    const StepConfig& config;
+    u32 substeps;
+    u32 lane;           ///< The step reads this copy of the stepped columns, and writes the other.
+    const u32* halted;  ///< On the device. While it is set, the step must write nothing that lasts.
+};
+
+enum class SaveDepth {
+    Rescue,  ///< Enough to go on from, and quick to take.
+    Exact,   ///< With all that is needed to go on bit for bit.
+};
+
+/// A subsystem's state between two steps, on the host.
+class SavedState {
+public:
+    virtual ~SavedState() = default;
+
+    /// Fills in the subsystem's part. The depth must not be more than it was saved with.
+    virtual void addTo(Snapshot& snapshot, SaveDepth depth) const = 0;
+    [[nodiscard]] virtual std::size_t bytes() const = 0;
+};
+
+/// One kind of matter. It owns its arrays, and declares its counters and domains in the queue's StepStorage.
+class Subsystem {
+public:
+    Subsystem() = default;
+    Subsystem(const Subsystem&) = delete;
+    Subsystem& operator=(const Subsystem&) = delete;
+    virtual ~Subsystem() = default;
+
+    // ---- The phases of a step, which step.h calls in this order. They only launch, and must launch the same until the
+    // ---- next `plan`. Scratch that a phase takes outside a scope of its own lasts for the step, except in a substep.
+
+    /// Sets the counts of the step, which stay zero if it has halted or all is asleep, and finds what may collide.
+    virtual void detect(const StepContext& step) = 0;
+    virtual void prepare(const StepContext& /*step*/) {}
+    virtual void substep(const StepContext& step, u32 index) = 0;
+    /// Completes the next copy of the stepped columns.
+    virtual void finish(const StepContext& /*step*/) {}
+    /// The only phase that may overwrite what lasts, and only if the step has not halted. It cannot fail.
+    virtual void commit(const StepContext& /*step*/) {}
+
+    // ---- Planning. No step is in flight during these.
+
+    /// The substeps that it needs, given those that the settings ask for. All subsystems take the largest answer.
+    [[nodiscard]] virtual u32 substepsNeeded(u32 requested) const { return requested; }
+    /// Whether a counter can pass its limit after `detect`. If none can, World::view() need not wait for the step's
+    /// end.
+    [[nodiscard]] virtual bool canHaltLate() const { return true; }
+    /// Called before the phases are launched in a new form.
+    virtual void plan() {}
+    virtual void onPhysicsChanged() {}
+    /// Called after a step has halted, before it is run again. Returns whether it has mended the cause. Otherwise the
+    /// domains that overflowed are grown.
+    virtual bool recover(const StepReport& /*report*/) { return false; }
+
+    // ---- Around each step.
+
+    /// Adds what the step needs before or after its graph. Returns the array that the host mirror is to get of it.
+    virtual std::span<const std::byte> submit(Submission& /*submission*/) { return {}; }
+    /// Describes that array, once it is on the host.
+    virtual void describeMirror(std::span<const std::byte> /*bytes*/, MirrorFrame& /*frame*/) const {}
+    /// Takes what a step that has committed left for the host.
+    virtual void collect(const StepReport& /*report*/, u32 /*lane*/, StepRecord& /*record*/) {}
+    /// Adds its streams to a frame, and the jobs that fill them from this copy of its columns.
+    virtual void publish(FrameDraft& draft, u32 copy) = 0;
+
+    // ---- Between steps.
+
+    virtual void hash(StateHash& hash) = 0;
+    virtual std::shared_ptr<const SavedState> save(SaveDepth depth) = 0;
+    /// These two change nothing if they throw. `state` is one of its own, saved with SaveDepth::Exact.
+    virtual void restore(const Snapshot& snapshot) = 0;
+    virtual void rewind(const SavedState& state) = 0;
+    /// Throws Error if its arrays contradict each other.
+    virtual void checkInvariants() {}
+};
+
+}  // namespace scree

@@ -1,0 +1,118 @@
+#pragma once
+
+// The stages that fill a frame. Gauges are worked out anew from what lasts between steps.
+
+#include "rigid/output/last_pairs.h"
+#include "rigid/step/islands.h"
+#include "rigid/step/solver/joint.h"
+
+namespace scree {
+
+/// Contact forces are summed in fixed point, in IslandLink::bodies.
+inline constexpr float kForceUnitsPerWeight = 16;
+
+struct BeginGauges {
+    static constexpr const char* kName = "begin gauges";
+
+    Islands islands;
+
+    SCREE_HD void operator()(u32 slot) const { islands.links[slot] = {.parent = slot}; }
+};
+
+/// For each pair: joins its bodies' islands, or adds its force to both.
+struct GaugeContacts : LastPairStage {
+    static constexpr const char* kName = "gauge contacts";
+
+    Islands islands;
+    Gauge gauge;
+
+    SCREE_HD void operator()(u32 pair) const {
+        visit(pair, [&](Slots slots, u32 contactIndex) {
+            const float inverseA = bodies.inverseMass[slots.a].linear;
+            const float inverseB = bodies.inverseMass[slots.b].linear;
+            if (gauge == Gauge::ContactForce) {
+                const float scaled = forceAt(contactIndex) * (kForceUnitsPerWeight / 9.81F);
+                fetchAdd(islands.links[slots.a].bodies, static_cast<u32>(clamp(scaled * inverseA, 0.0F, 1e7F)));
+                fetchAdd(islands.links[slots.b].bodies, static_cast<u32>(clamp(scaled * inverseB, 0.0F, 1e7F)));
+            } else if (contactIndex != kNone && inverseA > 0 && inverseB > 0) {
+                islands.join(slots.a, slots.b);
+            }
+        });
+    }
+};
+
+struct GaugeJoints {
+    static constexpr const char* kName = "gauge joints";
+
+    Joints joints;
+    Islands islands;
+
+    SCREE_HD void operator()(u32 index) const {
+        const Joint& joint = joints.byColour[index];
+        if (joint.a.turn != kNone && joint.b.turn != kNone && joints.isBroken[joint.entry] == 0) {
+            islands.join(joint.a.slot, joint.b.slot);
+        }
+    }
+};
+
+struct CopyVelocities {
+    static constexpr const char* kName = "copy velocities";
+
+    const Velocity* velocity;
+    BodyVelocity* target;
+
+    SCREE_HD void operator()(u32 slot) const {
+        target[slot] = {toFloat3(velocity[slot].linear.value), toFloat3(velocity[slot].angular.value)};
+    }
+};
+
+struct PublishFrame {
+    static constexpr const char* kName = "publish frame";
+
+    BodyArrays bodies;
+    const Transform* previous;
+    FrameBody* frame;
+    Gauge gauge = Gauge::None;
+    Islands islands{};
+    u32 stepsToSleep = 0;  ///< Zero while sleep is off.
+
+    SCREE_HD void operator()(u32 slot) const {
+        const BodyShapeData shapeData = bodies.shapeData[slot];
+        FrameBody body{
+            previous[slot],  bodies.transform[slot], toFloat3(shapeData.core), shapeData.radius,   shapeData.colour,
+            shapeData.shape, shapeData.motion,       shapeData.finish,         shapeData.isFrozen, 0,
+            gaugeOf(slot)};
+        if (shapeData.hasExtras) {
+            const BodyExtras& extras = bodies.extras[slot];
+            body.model = extras.model;
+            // A cube with half extents of r / sqrt(3) has its corners at the distance r.
+            body.coreHalfExtents =
+                toFloat3(select(extras.model == 0, extras.ownCore, Vec3(0.578F * extras.modelBound)));
+            body.radius = extras.model == 0 ? extras.ownRadius : 0;
+            if (extras.material.isTrigger && extras.model == 0 && body.colour == 0) {
+                body.colour = 0x60FFFFFFU;  // See-through, since bodies go inside it.
+            }
+        }
+        frame[slot] = body;
+    }
+
+    [[nodiscard]] SCREE_HD float gaugeOf(u32 slot) const {
+        switch (gauge) {
+            case Gauge::Speed:
+                return length(bodies.velocity[slot].linear.value);
+            case Gauge::ContactForce:
+                return static_cast<float>(islands.links[slot].bodies) / kForceUnitsPerWeight;
+            case Gauge::Island:
+                return static_cast<float>(islands.rootOf(slot));
+            case Gauge::Sleep: {
+                const SleepTimer sleepTimer = bodies.sleepTimer[slot];
+                const float share = static_cast<float>(sleepTimer.steps) / static_cast<float>(max(stepsToSleep, 1U));
+                return stepsToSleep == 0 ? 0 : (sleepTimer.hold == 0 ? 2 : min(share, 1.0F));
+            }
+            default:
+                return 0;
+        }
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,76 @@
+#pragma once
+
+// Reads the last step's pairs between steps, when bodies may have been removed or moved since.
+
+#include "exec/column_stages.h"
+#include "rigid/store/rigid_storage.h"
+
+namespace scree {
+
+/// The last step's pairs know bodies by the slots that they had then. This maps those to the present ones.
+struct PresentSlots {
+    u32* slotPlusOne;  ///< By previous slot; zero for a body that has gone.
+    u32 capacity;
+
+    [[nodiscard]] SCREE_HD u32 of(u32 previous) const {
+        return previous < capacity ? slotPlusOne[previous] - 1 : kNone;
+    }
+};
+
+struct FindPresentSlots {
+    static constexpr const char* kName = "find present slots";
+
+    const u32* previousSlot;
+    PresentSlots present;
+
+    SCREE_HD void operator()(u32 slot) const {
+        if (previousSlot[slot] < present.capacity) {
+            present.slotPlusOne[previousSlot[slot]] = slot + 1;
+        }
+    }
+};
+
+/// The base of a stage that runs over the capacity for pairs.
+struct LastPairStage {
+    BodyArrays bodies;
+    PairArrays pairs;
+    PresentSlots present;
+    const PersistentState* state;
+    const u32* halted;  ///< Behind a step that halted, the copy that it was to write holds nothing.
+
+    struct Slots {
+        u32 a, b;
+    };
+
+    /// Takes scratch for `present`, which `mapSlots` must fill.
+    static LastPairStage of(const RigidStorage& storage, u32 copy, ScratchArena& scratch) {
+        return {storage.bodyView(copy),
+                storage.lastPairs(copy),
+                {storage.bodies.take<u32>(scratch), storage.bodies.capacity()},
+                &storage.control()->persistent,
+                storage.step.halted()};
+    }
+
+    void mapSlots(const Launcher& launch, u32 bodyCount) const {
+        launch.forEach(present.capacity, ClearWords{present.slotPlusOne});
+        launch.forEach(bodyCount, FindPresentSlots{bodies.previousSlot, present});
+    }
+
+    /// Calls `visitor(slots, contactIndex)` if the last step had this pair, and both its bodies are still there.
+    template <class Visit>
+    SCREE_HD void visit(u32 pair, const Visit& visitor) const {
+        if (pair < state->pairs && *halted == 0) {
+            const Slots slots{present.of(pairs.key[pair].slotA()), present.of(pairs.key[pair].slotB())};
+            if (slots.a != kNone && slots.b != kNone) {
+                visitor(slots, pairs.contactOfPair[pair]);
+            }
+        }
+    }
+
+    [[nodiscard]] SCREE_HD float forceAt(u32 contactIndex) const {
+        return contactIndex == kNone ? 0
+                                     : totalOf(pairs.impulses.load(contactIndex).normal) / max(state->substep, 1e-9F);
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,149 @@
+#include "rigid/rigid_subsystem.h"
+
+#include "pipeline/state_hash.h"
+#include "rigid/store/edit_stages.h"
+#include "rigid/store/invariants.h"
+
+namespace scree {
+
+void RigidSubsystem::detect(const StepContext& step) {
+    const u32 next = 1 - step.lane;
+    data_ = {.storage = &storage_,
+             .bodies = storage_.bodyView(step.lane),
+             .nextBodies = storage_.bodyView(next),
+             .pairs = storage_.lastPairs(step.lane),
+             .nextPairs = storage_.pairColumns.view(next),
+             .materials = store_.materials().view(),
+             .boost = boost_,
+             .hasForces = store_.hasForces(),
+             .mirror = mirror_.target(step.lane)};
+    data_.nextPairs.count = storage_.pairs.count();
+    storage_.bodyColumns.addCarryOver(step.lane, data_.carryOver);
+    storage_.pairColumns.addCarryOver(step.lane, data_.carryOver);
+    storage_.touchColumns.addCarryOver(step.lane, data_.carryOver);
+    if (const JointBatch* batch = store_.joints().batch()) {
+        data_.joints = batch->view(step.lane);
+        data_.nextJoints = batch->view(next);
+        data_.joints.count.value = data_.nextJoints.count.value = storage_.joints.value();
+        data_.jointedPairs = batch->jointedPairs(step.lane);
+        batch->addCarryOver(step.lane, data_.carryOver);
+    }
+    if (const DrivenBodies* driven = store_.driven()) {
+        data_.driven = driven->view(storage_.driven.value());
+    }
+    step.launch(DetectRigid{{data_, step}});
+}
+
+u32 RigidSubsystem::substepsNeeded(u32 requested) const {
+    constexpr u32 kMostSubsteps = 128;
+    return min(requested << boost_, kMostSubsteps);
+}
+
+void RigidSubsystem::plan() {
+    mirror_.plan();
+    sendSettings();
+}
+
+void RigidSubsystem::onPhysicsChanged() {
+    sendSettings();
+    store_.bodies().wakeAll();
+    store_.markEdited();
+}
+
+bool RigidSubsystem::recover(const StepReport& report) {
+    store_.bodies().forgetPreviousTransforms();  // The step may have overwritten them before it halted.
+    if (storage_.stalls.in(report) > 0) {
+        throw Error("a constraint's turn in the solver never came, which is a fault in Scree; the step was not taken");
+    }
+    if (const u64 wanted = storage_.wrongBoost.in(report); wanted > 0) {
+        boost_ = static_cast<u32>(wanted) - 1;
+        queue_.invalidatePlan();
+        return true;
+    }
+    if (storage_.invalidBodies.in(report) > 0) {
+        store_.removeInvalidBodies();
+        return true;
+    }
+    return false;
+}
+
+std::span<const std::byte> RigidSubsystem::submit(Submission& submission) {
+    if (const DrivenBodies* driven = store_.driven()) {
+        const TakeDrives stage{storage_.bodyView(submission.lane),
+                               driven->view(nullptr),
+                               driven->submit(queue_.stepsQueued() + 1, submission),
+                               &storage_.control()->settings,
+                               storage_.bodyView(1 - submission.lane).velocity,
+                               storage_.step.halted(),
+                               &storage_.control()->persistent.allAsleep};
+        submission.before.emplace_back(
+            [=](const Launcher& launch) { launch.forEach(stage.driven.count.capacity, stage); });
+    }
+    return mirror_.submit(submission);
+}
+
+void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& record) {
+    fetchEvents(lane, storage_.events.in(report), record.step);
+    const auto countOf = [&](const Counter& counter) { return static_cast<u32>(counter.in(report)); };
+    if (countOf(storage_.sleepingBodies) == 0) {
+        counts_ = {.gridEntries = countOf(storage_.gridEntries),
+                   .candidates = countOf(storage_.candidates),
+                   .pairs = countOf(storage_.pairs),
+                   .contacts = countOf(storage_.contacts),
+                   .colours = countOf(storage_.colours)};
+    }
+    counts_.bodies = store_.bodies().count();
+    counts_.awake = queue_.config().physics.sleep ? countOf(storage_.awakeBodies) : counts_.bodies;
+    counts_.substeps = record.counts.substeps;
+    record.counts = counts_;
+}
+
+void RigidSubsystem::publish(FrameDraft& draft, u32 copy) {
+    publishBodies(store_, draft, copy, gauge_, queue_.config().physics.sleep ? settings().stepsToSleep : 0);
+}
+
+void RigidSubsystem::hash(StateHash& hash) {
+    const BodyStates states = store_.bodies().readStates();
+    const BodyTable& table = store_.bodies().table();
+    for (const BodyId id : table.ids()) {
+        const auto [same, p, q, v, w] = states.stateAt(table.slotOf(id), id);
+        for (const float value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z}) {
+            hash.add(value);
+        }
+    }
+}
+
+void RigidSubsystem::checkInvariants() {
+    scree::checkInvariants(store_);
+}
+
+StepSettings RigidSubsystem::settings() const {
+    const PhysicsSettings& physics = queue_.config().physics;
+    const float substep = physics.timestep / static_cast<float>(queue_.substeps());
+    return {.gravity = toVec3(physics.gravity),
+            .timestep = physics.timestep,
+            .substep = substep,
+            .substepRate = 1 / substep,
+            .stepsToSleep = static_cast<u32>(tolerance::kRestSeconds / physics.timestep) + 2,
+            .boostImpulse = tolerance::kBoostAcceleration * substep,
+            .plainSubstep = substep * static_cast<float>(1U << boost_)};
+}
+
+void RigidSubsystem::sendSettings() const {
+    queue_.backend().forEach(1, StoreValue<StepSettings>{&storage_.control()->settings, settings()});
+}
+
+void RigidSubsystem::fetchEvents(u32 lane, u64 count, u64 step) {
+    if (count == 0) {
+        return;
+    }
+    std::vector<ContactEvent> events(count);
+    queue_.backend().fetch(events.data(), storage_.touchColumns.view(1 - lane).events, count * sizeof(ContactEvent));
+    std::ranges::sort(events, {}, [](const ContactEvent& event) { return std::pair(event.type, touchOrder(event)); });
+    for (ContactEvent& event : events) {
+        event.step = step;
+    }
+    events_.insert(events_.end(), events.begin(), events.end());
+}
+
+}  // namespace scree

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "rigid/output/body_output.h"
+#include "rigid/step/rigid_step.h"
+
+namespace scree {
+
+/// The rigid bodies, as the pipeline sees them.
+class RigidSubsystem final : public Subsystem {
+public:
+    explicit RigidSubsystem(RigidStore& store) : store_(store) {}
+
+    void detect(const StepContext& step) override;
+    void prepare(const StepContext& step) override { step.launch(PrepareRigid{{data_, step}}); }
+    void substep(const StepContext& step, u32 index) override { step.launch(SubstepRigid{{data_, step}, index}); }
+    void finish(const StepContext& step) override { step.launch(FinishRigid{{data_, step}}); }
+    void commit(const StepContext& step) override { step.launch(CommitRigid{{data_, step}}); }
+
+    [[nodiscard]] u32 substepsNeeded(u32 requested) const override;
+    [[nodiscard]] bool canHaltLate() const override { return storage_.hasEvents(); }
+    void plan() override;
+    void onPhysicsChanged() override;
+    bool recover(const StepReport& report) override;
+
+    std::span<const std::byte> submit(Submission& submission) override;
+    void describeMirror(std::span<const std::byte> bytes, MirrorFrame& frame) const override {
+        mirror_.describe(bytes, frame);
+    }
+    void collect(const StepReport& report, u32 lane, StepRecord& record) override;
+    void publish(FrameDraft& draft, u32 copy) override;
+
+    void hash(StateHash& hash) override;
+    std::shared_ptr<const SavedState> save(SaveDepth depth) override { return store_.save(depth); }
+    void restore(const Snapshot& snapshot) override { store_.restore(snapshot); }
+    void rewind(const SavedState& state) override { store_.rewind(dynamic_cast<const RigidState&>(state)); }
+    void checkInvariants() override;
+
+    [[nodiscard]] StepSettings settings() const;
+    void setGauge(Gauge gauge) { gauge_ = gauge; }
+    std::vector<ContactEvent> takeEvents() { return std::exchange(events_, {}); }
+
+private:
+    void sendSettings() const;
+    void fetchEvents(u32 lane, u64 count, u64 step);
+
+    RigidStore& store_;
+    StepQueue& queue_ = store_.queue();
+    const RigidStorage& storage_ = store_.storage();
+    RigidStepData data_{};  ///< Of the step that is being launched.
+    BodyMirror mirror_{store_};
+    Gauge gauge_ = Gauge::None;
+    u32 boost_ = 0;
+    StepCounts counts_;  ///< Of the last step that did any work.
+    std::vector<ContactEvent> events_;
+};
+
+}  // namespace scree

@@ -1,0 +1,53 @@
+#pragma once
+
+// How two surfaces' materials become a contact's.
+
+#include "collision/cooked_shape.h"
+
+namespace scree {
+
+SCREE_HD float combined(Combine mode, float a, float b, float usual) {
+    switch (mode) {
+        case Combine::Multiply:
+            return a * b;
+        case Combine::Maximum:
+            return max(a, b);
+        case Combine::Minimum:
+            return min(a, b);
+        case Combine::Average:
+            return 0.5F * (a + b);
+        default:
+            return usual;
+    }
+}
+
+struct alignas(16) MaterialEntry {
+    u32 ids;
+    float friction, staticFriction, restitution;
+
+    SCREE_HD static u32 idsOf(u32 a, u32 b) { return min(a, b) << 8U | max(a, b); }
+};
+
+struct MaterialTable {
+    const MaterialEntry* sorted;
+    u32 count;
+
+    /// The table's entry for the two, or else what their own values give.
+    [[nodiscard]] SCREE_HD MaterialEntry between(const SurfaceMaterial& a, const SurfaceMaterial& b) const {
+        const u32 ids = MaterialEntry::idsOf(a.materialId, b.materialId);
+        if (count > 0) {
+            const MaterialEntry entry = sorted[binarySearch(count, [&](u32 i) { return sorted[i].ids <= ids; })];
+            if (entry.ids == ids) {
+                return entry;
+            }
+        }
+        const auto frictionOf = [&](float ofA, float ofB) {
+            return combined(max(a.frictionCombine, b.frictionCombine), ofA, ofB, sqrt(ofA * ofB));
+        };
+        return {ids, frictionOf(a.friction, b.friction), frictionOf(a.staticFriction, b.staticFriction),
+                combined(max(a.restitutionCombine, b.restitutionCombine), a.restitution, b.restitution,
+                         max(a.restitution, b.restitution))};
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,103 @@
+#pragma once
+
+// The pairs that could touch, kept sorted from step to step. A pair that was there in the last step finds its
+// contact by binary search, and warm starts from it.
+
+#include "collision/swept_pair.h"
+#include "rigid/step/contacts/contact.h"
+#include "spatial/grid_pairs.h"
+
+namespace scree {
+
+/// The slots of bodies A and B. The lowest bit marks a pair between parts, of which two bodies can have many.
+struct PairKey {
+    static constexpr u32 kChildBits = 64 - 2 * kSlotBits;
+    u64 bits;
+
+    SCREE_HD static PairKey of(u32 slotA, u32 slotB) { return {(u64{slotA} << kSlotBits | slotB) << kChildBits}; }
+    SCREE_HD static PairKey ofParts(u32 slotA, u32 slotB) { return {of(slotA, slotB).bits | 1U}; }
+
+    [[nodiscard]] SCREE_HD bool isOfParts() const { return (bits & 1U) != 0; }
+    [[nodiscard]] SCREE_HD u32 slotA() const { return static_cast<u32>(bits >> (kSlotBits + kChildBits)); }
+    [[nodiscard]] SCREE_HD u32 slotB() const { return static_cast<u32>(bits >> kChildBits) & kSlotMask; }
+};
+
+struct alignas(8) PartIndices {
+    u32 a, b;
+
+    [[nodiscard]] SCREE_HD u64 order() const { return u64{a} << 32U | b; }
+};
+
+struct alignas(16) PartPair {
+    PairKey key;
+    PartIndices parts;
+};
+
+/// The sorted pairs of one step.
+struct PairArrays : ColumnSet {
+    PairKey* key = column<PairKey>(kStepped);
+    PartIndices* parts = column<PartIndices>(kStepped | kOptional);
+    /// The index of the pair's contact in the two columns below, or kNone.
+    u32* contactOfPair = column<u32>(kStepped);
+    // These two are in the order of the colours.
+    Tiled<CachedContact> contact{column<CachedContact>(kStepped)};
+    Tiled<Impulses> impulses{column<Impulses>(kStepped)};
+
+    Count count{};
+
+    /// The index of the contact that these pairs, which are the last step's, have for a pair of this step. Or kNone.
+    template <bool kOfParts = false>
+    [[nodiscard]] SCREE_HD u32 findContact(PairKey pair, const u32* previousSlot, PartIndices indices = {}) const {
+        const u32 a = previousSlot[pair.slotA()];
+        const u32 b = previousSlot[pair.slotB()];
+        const u32 size = count.get();
+        if (a == kNone || b == kNone || size == 0) {
+            return kNone;
+        }
+        const u64 wanted = (kOfParts ? PairKey::ofParts(a, b) : PairKey::of(a, b)).bits;
+        const u64 wantedParts = indices.order();
+        const auto partsAt = [&](u32 i) { return kOfParts ? parts[i].order() : 0; };
+        const u32 found = binarySearch(
+            size, [&](u32 i) { return key[i].bits < wanted || (key[i].bits == wanted && partsAt(i) <= wantedParts); });
+        return key[found].bits == wanted && partsAt(found) == wantedParts ? contactOfPair[found] : kNone;
+    }
+};
+
+/// For each candidate: keeps it if the shapes themselves could touch.
+struct PrunePairs {
+    static constexpr const char* kName = "prune pairs";
+    const Collider* colliders;
+    List<Candidate> candidates;
+    List<PairKey> unsorted;
+
+    SCREE_HD void operator()(u32 i) const {
+        const Candidate candidate = candidates[i];
+        const bool inOrder = colliders[candidate.first].order < colliders[candidate.second].order;
+        const u32 slotA = inOrder ? candidate.first : candidate.second;
+        const u32 slotB = inOrder ? candidate.second : candidate.first;
+        const Collider a = colliders[slotA];
+        const Collider b = colliders[slotB];
+        if (PrimitiveSweep(a, b).couldTouch()) {
+            unsorted.append(PairKey::of(slotA, slotB));
+        }
+    }
+};
+
+struct SlotOrder {
+    Count bodies;
+
+    [[nodiscard]] SCREE_HD u64 key(PairKey pair) const { return u64{pair.slotA()} << slotBits() | pair.slotB(); }
+    [[nodiscard]] SCREE_HD u32 bits() const { return 2 * slotBits(); }
+    [[nodiscard]] SCREE_HD u32 slotBits() const { return bitWidth(max(bodies.get(), 1U) - 1); }
+};
+
+struct PairsBySlots : SlotOrder {
+    static constexpr const char* kName = "sort pairs";
+    using Item = PairKey;
+
+    const PairKey* unsorted;
+
+    [[nodiscard]] SCREE_HD Item input(u32 i) const { return unsorted[i]; }
+};
+
+}  // namespace scree

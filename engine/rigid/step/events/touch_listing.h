@@ -1,0 +1,155 @@
+#pragma once
+
+// The stages that find which of the bodies that ask for events are touching what.
+
+#include "collision/part_sweep.h"
+#include "collision/shape_cast.h"
+#include "rigid/step/contacts/pairs.h"
+#include "rigid/step/events/touches.h"
+#include "rigid/step/solver/contact_sweeps.h"
+
+namespace scree {
+
+struct TouchStage {
+    BodyArrays bodies;
+    PairArrays pairs;
+    Touches touches;
+
+    [[nodiscard]] SCREE_HD bool isWatched(PairKey key) const {
+        return bodies.shapeData[key.slotA()].hasEvents || bodies.shapeData[key.slotB()].hasEvents;
+    }
+
+    /// The pairs between two bodies' parts lie together, and the first one's thread handles them all. If this is
+    /// such a first pair, and a body asks for events, the result is the end of that run. Otherwise it is `pair`.
+    [[nodiscard]] SCREE_HD u32 endOfRun(u32 pair) const {
+        const PairKey key = pairs.key[pair];
+        const bool isFirst = isWatched(key) && (pair == 0 || pairs.key[pair - 1].bits != key.bits);
+        u32 end = pair;
+        while (isFirst && end < pairs.count.get() && pairs.key[end].bits == key.bits) {
+            ++end;
+        }
+        return end;
+    }
+};
+
+/// For each pair. Two bodies begin to touch when they push or overlap, and stop when they are a slop apart.
+struct ListTouches : TouchStage {
+    static constexpr const char* kName = "list touches";
+
+    ContactSweep sweep;
+    const Collider* colliders;
+
+    SCREE_HD void operator()(u32 first) const {
+        const u32 end = endOfRun(first);
+        if (end == first) {
+            return;
+        }
+        const u32 slotA = pairs.key[first].slotA();
+        const u32 slotB = pairs.key[first].slotB();
+        const Sum sum = sumOver(first, end);
+        const bool inOrder = bodies.id[slotA].index < bodies.id[slotB].index;
+        const ContactEvent touch{0,
+                                 EventType::ContactBegan,
+                                 bodies.id[inOrder ? slotA : slotB],
+                                 bodies.id[inOrder ? slotB : slotA],
+                                 toFloat3(bodies.centreOf(slotB, bodies.transform[slotB]) + sum.arm),
+                                 toFloat3(select(inOrder, sum.normal, -sum.normal)),
+                                 sum.impulse};
+        const float slop = slopFor(min(colliders[slotA].margin(), colliders[slotB].margin()));
+        if (sum.impulse > 0 || sum.gap < 0 || (sum.gap < slop && touches.wasThere(touch))) {
+            touches.found.append(touch);
+        }
+    }
+
+private:
+    struct Sum {
+        Vec3 arm{0}, normal{0};  ///< Weighted by impulse; without any, those of the nearest parts.
+        float impulse = 0;
+        float gap = kFar;
+    };
+
+    [[nodiscard]] SCREE_HD Sum sumOver(u32 first, u32 end) const {
+        Sum sum;
+        Vec3 arms(0);
+        Vec3 normals(0);
+        for (u32 pair = first; pair < end; ++pair) {
+            if (const u32 contact = pairs.contactOfPair[pair]; contact != kNone) {
+                const PatchFrame frame(sweep.contacts.load(contact));
+                const Patch& patch = frame.contact.patch;
+                const PerPoint gaps = sweep.separations(frame);
+                const float gap = leastOf(gaps);
+                const float impulse = max(sweep.contacts.stepImpulse[contact], 0.0F);
+                arms = mad(patch.armB, impulse, arms);
+                normals = mad(patch.normal, impulse, normals);
+                sum = {select(gap < sum.gap, patch.armB, sum.arm), select(gap < sum.gap, patch.normal, sum.normal),
+                       sum.impulse + impulse, min(gap, sum.gap)};
+            }
+        }
+        if (sum.impulse > 0) {
+            sum.arm = arms / sum.impulse;
+            sum.normal = directionOr(normals / sum.impulse, sum.normal);
+        }
+        return sum;
+    }
+};
+
+/// For each pair of parts. A body that goes right through a trigger within the step is in it for that one step.
+struct ListTriggered : TouchStage {
+    static constexpr const char* kName = "list triggered";
+    static constexpr u32 kMinBlocks = 2;
+
+    const Displacement* displacement;
+
+    SCREE_HD void operator()(u32 first) const {
+        const PairKey key = pairs.key[first];
+        const u32 end = key.isOfParts() ? endOfRun(first) : first;
+        u32 listed = 0;  // A bit for each of the two whose trigger holds the other.
+        SCREE_ROLLED
+        for (u32 pair = first; pair < end; ++pair) {
+            const PartIndices parts = pairs.parts[pair];
+            const bool isA = bodies.shapeOf(key.slotA()).material(parts.a).isTrigger;
+            const bool isB = bodies.shapeOf(key.slotB()).material(parts.b).isTrigger;
+            const u32 side = isA ? 1 : 2;
+            if ((isA || isB) && (listed & side) == 0 && list(key, parts, isA)) {
+                listed |= side;
+            }
+        }
+    }
+
+private:
+    /// Casts B back along the way that it came.
+    [[nodiscard]] SCREE_HD bool list(PairKey key, PartIndices parts, bool isA) const {
+        const Vec3 origin = bodies.centreOf(key.slotA(), bodies.transform[key.slotA()]);
+        float bound = 0;
+        float boundsPadding = 0;  // So much of the way back may be due to turning, which the cast leaves out.
+        const auto place = [&](u32 slot, u32 index) {
+            const BodyShape bodyShape = bodies.shapeOf(slot);
+            const Part part = bodyShape.part(index);
+            const Transform transform = bodies.transform[slot];
+            bound += length(part.halfExtents());
+            boundsPadding += length(displacement[slot].angular) * (length(part.centre) + length(part.halfExtents()));
+            return bodyShape.place(part, bodies.centreOf(slot, transform) - origin, toQuat(transform.rotation));
+        };
+        const Convex a = place(key.slotA(), parts.a);
+        const Convex b = place(key.slotB(), parts.b);
+        const Vec3 back = displacement[key.slotA()].linear - displacement[key.slotB()].linear;
+        const PartCastHit stop =
+            castAtPart(a, b, bound, directionOr(back, {0, 1, 0}), max(length(back) - boundsPadding, 0.0F));
+        const ContactEvent touch{0,
+                                 EventType::TriggerEntered,
+                                 bodies.id[isA ? key.slotA() : key.slotB()],
+                                 bodies.id[isA ? key.slotB() : key.slotA()],
+                                 toFloat3(origin + stop.point),
+                                 toFloat3(select(isA, stop.normal, -stop.normal)),
+                                 0};
+        // One that has only just left is met on the way back too, but it was not outside at the start.
+        const bool wasIn = touches.wasThere(touch);
+        const bool isIn = stop.startsInside || (stop.distance == 0 ? wasIn : stop.distance < kFar && !wasIn);
+        if (isIn) {
+            touches.found.append(touch);
+        }
+        return isIn;
+    }
+};
+
+}  // namespace scree

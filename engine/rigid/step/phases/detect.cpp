@@ -1,0 +1,81 @@
+#include "exec/instantiate.h"
+#include "rigid/step/contacts/bounds.h"
+#include "rigid/step/rigid_step.h"
+
+namespace scree {
+namespace {
+
+template <class Executor>
+void gatherAccelerations(Executor& run, RigidStepData& data, ScratchArena& scratch) {
+    const RigidStorage& storage = *data.storage;
+    if (!data.hasForces && !storage.isDetailed()) {
+        return;
+    }
+    auto* accelerations = storage.bodies.take<ExternalAcceleration>(scratch);
+    data.bodies.acceleration = accelerations;
+    run.forEach(data.bodies.count,
+                GatherAccelerations{data.bodies, &storage.control()->forces, data.settings(), accelerations});
+    if (data.driven.count.capacity > 0) {
+        run.forEach(data.driven.count, AddDrives{data.driven, accelerations});
+    }
+}
+
+/// Keeps the candidates whose shapes could touch, sorted by their bodies.
+template <class Executor>
+void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<Candidate>& candidates) {
+    const Domain& pairs = data.storage->pairs;
+    const SlotOrder order{data.bodies.count};
+    if (!data.storage->isDetailed()) {
+        const List<PairKey> unsorted = pairs.takeList<PairKey>(scratch);
+        run.forEach(candidates.count(), PrunePairs{data.colliders, candidates, unsorted});
+        run.sort(SortJob<PairsBySlots>{
+            {order, unsorted.items}, pairs.count(), pairs.take<PairKey>(scratch), data.nextPairs.key});
+        return;
+    }
+    const List<PartPair> unsorted = pairs.takeList<PartPair>(scratch);
+    auto* sorted = pairs.take<PartPair>(scratch);
+    run.forEach(candidates.count(), PruneParts{data.bodies, data.colliders, candidates, unsorted, data.jointedPairs});
+    run.sort(SortJob<PartsBySlots>{{order, unsorted.items}, pairs.count(), pairs.take<PartPair>(scratch), sorted});
+    run.forEach(pairs.count(), StorePartPairs{sorted, data.nextPairs});
+}
+
+}  // namespace
+
+template <class Executor>
+void DetectRigid::operator()(Executor& run) const {
+    const RigidStorage& storage = *data.storage;
+    ScratchArena& scratch = step.scratch;
+    run.section("Grid");
+    run.once(BeginRigidStep{storage.control(),
+                            step.halted,
+                            data.boost,
+                            step.config.physics.sleep,
+                            storage.bodies.value(),
+                            storage.sleepingBodies.value(),
+                            storage.previousTouches.value(),
+                            storage.wrongBoost.value(),
+                            {storage.joints.value(), data.joints.count.capacity},
+                            {storage.driven.value(), data.driven.count.capacity},
+                            {storage.chunksToCarryOver.value(), data.carryOver.chunks()}});
+    gatherAccelerations(run, data, scratch);
+    data.colliders = storage.bodies.take<Collider>(scratch);
+    data.grid =
+        Grid::take(scratch, data.bodies.count, {nullptr, storage.gridEntries.value(), storage.gridEntries.capacity()},
+                   storage.unboundedBodies.value(), storage.gridLevels.value());
+
+    const ScratchArena::Scope scope(scratch);
+    Grid grid = data.grid;
+    grid.takeEntries(scratch);
+    run.forEach(data.bodies.count,
+                ComputeBounds{data.bodies, data.settings(), data.colliders, grid, storage.invalidBodies.value()});
+    sortIntoCells(run, scratch, grid);
+
+    run.section("Pairs");
+    const List<Candidate> candidates = storage.candidates.takeList<Candidate>(scratch);
+    findCandidates(run, grid, candidates);
+    findPairs(run, data, scratch, candidates);
+}
+
+SCREE_INSTANTIATE(DetectRigid);
+
+}  // namespace scree

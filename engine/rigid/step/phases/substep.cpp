@@ -1,0 +1,23 @@
+#include "exec/instantiate.h"
+#include "rigid/step/integration.h"
+#include "rigid/step/rigid_step.h"
+#include "rigid/step/solver/contact_sweeps.h"
+#include "rigid/step/solver/joint_sweep.h"
+
+namespace scree {
+
+template <class Executor>
+void SubstepRigid::operator()(Executor& run) const {
+    const bool isLast = index + 1 == step.substeps;
+    run.section("Solve");
+    if (data.hasJoints()) {
+        run.sweep(data.joints.count, SolveJoints{data.nextJoints, data.solver, data.colliders, data.bodies.remainder,
+                                                 data.nodes, data.settings(), index == 0, isLast});
+    }
+    run.sweep(data.contacts.count, SolveContacts{{data.solver, data.contacts, data.settings()}});
+    run.forEach(data.bodies.count, AdvanceBodies{data.solver, data.settings(), isLast});
+}
+
+SCREE_INSTANTIATE(SubstepRigid);
+
+}  // namespace scree

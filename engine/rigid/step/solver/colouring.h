@@ -1,0 +1,169 @@
+#pragma once
+
+// Graph colouring: gives constraints colours so that no two of a colour write to the same body. It sees a constraint
+// only as an edge between two bodies, so any kind can take part.
+
+#include "rigid/store/body_arrays.h"
+
+namespace scree {
+
+/// A body with more constraints uses no colours. Its mass is split among them instead, and they are solved as in
+/// Jacobi's method (mass splitting, after Tonge et al. 2012). An edge then has at most 62 neighbours, so 64 colours
+/// always suffice.
+inline constexpr u32 kMaxDegree = 32;
+inline constexpr u32 kColours = 64;
+inline constexpr u32 kIdle = kColours;  ///< The colour of an edge with nothing to solve.
+inline constexpr u32 kUncoloured = kColours + 1;
+
+enum class Role : u32 {
+    Fixed,      ///< Static or kinematic: only read.
+    Owned,      ///< Updated by one constraint at a time, in colour order.
+    MassSplit,  ///< Read by all its constraints at once; their changes are summed afterwards.
+};
+
+/// A body's part in the constraint graph.
+struct alignas(16) Node {
+    u64 colours;
+    u32 degree;  ///< Stays zero for a body that cannot be pushed.
+    u32 asleep;
+    std::array<u64, 2> bids;  ///< By the parity of the round.
+
+    [[nodiscard]] SCREE_HD Role role() const {
+        if (degree == 0) {
+            return Role::Fixed;
+        }
+        return degree <= kMaxDegree ? Role::Owned : Role::MassSplit;
+    }
+};
+
+struct alignas(16) Edge {
+    u32 slotA, slotB;
+    u32 colour;
+    u32 asleep : 1;
+    u32 priority : 20;  ///< A hash of the bodies' ids.
+    u32 keptRoles : 4;  ///< The roles under which an inherited colour was given.
+
+    /// The order of solving: by colour, then those that sleep, then the idle.
+    [[nodiscard]] SCREE_HD u32 rank() const { return colour == kIdle ? kColours + 1 : max(colour, asleep * kColours); }
+};
+
+SCREE_HD u32 packRoles(Role a, Role b) {
+    return static_cast<u32>(a) << 2U | static_cast<u32>(b);
+}
+
+inline constexpr u32 kSplitWeightBits = 30;
+
+struct ConstraintGraph {
+    Count edgeCount;
+    Node* nodes;
+    Edge* edges;
+    List<u32> uncoloured;
+    u64* splitWeights;  ///< By slot: the sum of `splitWeight` over the constraints of a body whose mass is split.
+    u32* byColour;
+
+    /// Later rounds outbid earlier ones, so bids need no clearing between rounds.
+    SCREE_HD static u64 bidOf(const Edge& edge, u32 index, u32 round) {
+        return u64{round + 1} << 52U | u64{edge.priority} << 32U | index;
+    }
+};
+
+/// A constraint's share of a split mass is in proportion to the other body's mass, up to the split body's own.
+/// Equal shares would leave the
+/// ground under a loaded slab with as little as each box on top.
+SCREE_HD u64 splitWeight(float ownInverseMass, float otherInverseMass) {
+    const float ratio = otherInverseMass > ownInverseMass ? ownInverseMass / otherInverseMass : 1;
+    return static_cast<u64>(clamp(ratio * static_cast<float>(1U << kSplitWeightBits), 1.0F, 2e9F));
+}
+
+struct ClearNodes {
+    static constexpr const char* kName = "clear nodes";
+    ConstraintGraph graph;
+
+    SCREE_HD void operator()(u32 slot) const {
+        graph.nodes[slot] = {};
+        graph.splitWeights[slot] = 0;
+    }
+};
+
+/// For each edge: keeps last step's colour if that is still safe, and otherwise makes its first bid.
+struct KeepColours {
+    static constexpr const char* kName = "keep colours";
+    ConstraintGraph graph;
+    const InverseMass* inverseMass;
+
+    SCREE_HD void operator()(u32 index) const {
+        const Edge edge = graph.edges[index];
+        if (edge.colour == kIdle) {
+            return;
+        }
+        const Role roleA = graph.nodes[edge.slotA].role();
+        const Role roleB = graph.nodes[edge.slotB].role();
+        const bool keeps = edge.colour != kUncoloured && edge.keptRoles == packRoles(roleA, roleB);
+        const auto join = [&](u32 slot, Role role, u32 other) {
+            if (role == Role::MassSplit) {
+                fetchAdd(graph.splitWeights[slot], splitWeight(inverseMass[slot].linear, inverseMass[other].linear));
+            } else if (role == Role::Owned && keeps) {
+                fetchOr(graph.nodes[slot].colours, u64{1} << edge.colour);
+            } else if (role == Role::Owned) {
+                fetchMax(graph.nodes[slot].bids[0], ConstraintGraph::bidOf(edge, index, 0));
+            }
+        };
+        join(edge.slotA, roleA, edge.slotB);
+        join(edge.slotB, roleB, edge.slotA);
+        if ((graph.nodes[edge.slotA].asleep | graph.nodes[edge.slotB].asleep) != 0) {
+            graph.edges[index].asleep = 1;
+        }
+        if (!keeps) {
+            graph.edges[index].colour = kUncoloured;
+            graph.uncoloured.append(index);
+        }
+    }
+};
+
+/// In rounds, as in Luby's algorithm: an edge that made the highest bid at both its bodies takes their lowest free
+/// colour.
+struct ChooseColours {
+    static constexpr const char* kName = "choose colours";
+    ConstraintGraph graph;
+
+    SCREE_HD bool operator()(u32 i, u32 round) const {
+        const u32 index = graph.uncoloured[i];
+        const Edge edge = graph.edges[index];
+        if (edge.colour != kUncoloured) {
+            return true;
+        }
+        Node& a = graph.nodes[edge.slotA];
+        Node& b = graph.nodes[edge.slotB];
+        const bool ownsA = a.role() == Role::Owned;
+        const bool ownsB = b.role() == Role::Owned;
+        const u64 lastBid = ConstraintGraph::bidOf(edge, index, round - 1);
+        const u64 topA = relaxedLoad(a.bids[(round - 1) % 2]);
+        const u64 topB = relaxedLoad(b.bids[(round - 1) % 2]);
+        const bool wins = (!ownsA || topA == lastBid) && (!ownsB || topB == lastBid);
+        SCREE_ASSERT(!wins || ~(relaxedLoad(a.colours) | relaxedLoad(b.colours)) != 0);
+        const u32 colour = wins ? lowestBit(~(relaxedLoad(a.colours) | relaxedLoad(b.colours))) : kUncoloured;
+        const auto mark = [&](Node& node, bool owned) {
+            if (owned && wins) {
+                fetchOr(node.colours, u64{1} << colour);
+            } else if (owned) {
+                fetchMax(node.bids[round % 2], ConstraintGraph::bidOf(edge, index, round));
+            }
+        };
+        mark(a, ownsA);
+        mark(b, ownsB);
+        graph.edges[index].colour = colour;
+        return wins;
+    }
+};
+
+struct EdgesByColour {
+    static constexpr const char* kName = "sort by colour";
+    using Item = u32;
+    const Edge* edges;
+
+    [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
+    [[nodiscard]] SCREE_HD u64 key(Item index) const { return edges[index].rank(); }
+    [[nodiscard]] SCREE_HD static u32 bits() { return bitWidth(kColours + 1); }
+};
+
+}  // namespace scree

@@ -1,0 +1,61 @@
+#include "rigid/store/batch_validation.h"
+
+#include <fmt/format.h>
+
+#include "world/input_validation.h"
+
+namespace scree {
+
+void validateBodies(std::span<const BodyDef> bodies, std::size_t present) {
+    requireAtMost(present + bodies.size(), kMaxBodies, "bodies");
+    validateEach(bodies, "body");
+}
+
+void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table) {
+    requireAtMost(present + joints.size(), kMaxJoints, "joints");
+    validateEach(joints, "joint");
+    for (const JointDef& joint : joints) {
+        for (const std::optional<BodyId>& body : {joint.bodyA, joint.bodyB}) {
+            if (body && !table.contains(*body)) {
+                throw InputError(fmt::format("joint {}: there is no body {}", &joint - joints.data(), body->index));
+            }
+        }
+    }
+}
+
+void validateFields(std::span<const FieldDef> fields) {
+    requireAtMost(fields.size(), kMaxFields, "fields");
+    validateEach(fields, "field");
+}
+
+std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
+    validate(snapshot.physics);
+    validateBodies(snapshot.bodies, 0);
+    const std::vector<JointId>& jointIds = snapshot.jointIds;
+    if (snapshot.ids.size() != snapshot.bodies.size() || jointIds.size() != snapshot.joints.size()) {
+        throw InputError("a snapshot needs one id for each body and each joint");
+    }
+    if (std::ranges::adjacent_find(jointIds, std::greater_equal{}) != jointIds.end() ||
+        (!jointIds.empty() && jointIds.back() >= snapshot.nextJointId)) {
+        throw InputError("the ids of a snapshot's joints must rise");
+    }
+    BodyTable table = BodyTable::of(snapshot.ids, snapshot.freeIds);
+    validateJoints(snapshot.joints, 0, table);
+    validateFields(snapshot.fields);
+    validate(snapshot.materialPairs);
+    requireAtMost(snapshot.touching.size(), kMaxPairs, "touches");
+    validate(snapshot.touching);
+    if (snapshot.grab) {
+        validate(*snapshot.grab);
+        static_cast<void>(table.slotOf(snapshot.grab->body));
+    }
+    const bool usable = canContinue(snapshot.physicsVersion) && !snapshot.cache.empty();
+    return {std::move(table),
+            usable ? StepCache::decode(snapshot.cache, snapshot.bodies.size(), snapshot.joints) : StepCache{}};
+}
+
+void validate(const Snapshot& snapshot) {
+    unpack(snapshot);
+}
+
+}  // namespace scree

@@ -1,0 +1,19 @@
+#pragma once
+
+// What a world checks of a whole batch before it takes any of it. Each throws InputError, naming the item.
+
+#include "rigid/store/bodies/body_table.h"
+#include "rigid/store/saving/step_cache.h"
+#include "scree/snapshot.h"
+
+namespace scree {
+
+/// `present` is how many the world has already.
+void validateBodies(std::span<const BodyDef> bodies, std::size_t present);
+void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table);
+void validateFields(std::span<const FieldDef> fields);
+
+/// Checks the rigid bodies' part of a snapshot. The cache is empty if its physics version cannot be continued.
+std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot);
+
+}  // namespace scree

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "pipeline/step_queue.h"
+#include "rigid/store/bodies/body_states.h"
+#include "rigid/store/bodies/body_table.h"
+#include "rigid/store/bodies/shape_store.h"
+#include "rigid/store/name_index.h"
+#include "rigid/store/rigid_storage.h"
+
+namespace scree {
+
+/// The bodies' ids, definitions and names on the host, and their rows on the backend. No step may be in flight during
+/// an edit, whose input must be valid. An edit that throws has changed nothing.
+class BodyManager {
+public:
+    BodyManager(StepQueue& queue, const RigidStorage& storage, float bufferScale)
+        : queue_(queue), storage_(storage), bufferScale_(bufferScale) {}
+
+    std::vector<BodyId> add(std::span<const BodyDef> bodies);
+    void change(std::span<const BodyId> ids, std::span<const BodyDef> bodies);
+    /// `moves` are the table's plan for these ids.
+    void remove(std::span<const BodyId> ids, std::span<const RowMove> moves);
+    /// Puts these bodies, which are in the order of the table's slots, in the place of all others.
+    void replace(std::span<const BodyDef> bodies, BodyTable table, const Capacities& atLeast);
+    /// What a world of just these bodies needs.
+    [[nodiscard]] Capacities capacitiesFor(std::span<const BodyDef> bodies, u32 count) const;
+    void wakeAll() const;
+    /// Frames interpolate from the other copy of the transforms. This makes it the same as the present one.
+    void forgetPreviousTransforms() const;
+
+    /// These two wait for the steps in flight. The first is by slot, and the second in the order of the ids.
+    [[nodiscard]] BodyStates readStates() const;
+    [[nodiscard]] BodyStates readStates(std::span<const BodyId> ids) const;
+
+    /// The arrays as the queued steps will leave them, with a count that holds between steps.
+    [[nodiscard]] BodyArrays arrays() const;
+    [[nodiscard]] const BodyTable& table() const { return table_; }
+    [[nodiscard]] u32 count() const { return table_.size(); }
+    [[nodiscard]] const BodyDef& defOf(BodyId id) const { return defs_[id.index]; }
+    [[nodiscard]] std::optional<BodyId> find(std::string_view name) const;
+    std::shared_ptr<const ModelList> models() { return shapes_.models(); }
+
+private:
+    void insert(std::span<const BodyDef> bodies, std::span<const BodyId> ids, std::span<const u32> slots, u32 total,
+                const Capacities& atLeast);
+    void define(u32 index, const BodyDef& body);
+    void trimShapes();
+
+    StepQueue& queue_;
+    const RigidStorage& storage_;
+    float bufferScale_;
+    BodyTable table_;
+    std::vector<BodyDef> defs_;  ///< By id index.
+    NameIndex names_;
+    ShapeStore shapes_{storage_.memory};
+};
+
+}  // namespace scree

@@ -1,0 +1,71 @@
+#include "rigid/store/bodies/shape_store.h"
+
+#include <set>
+#include <utility>
+
+#include "shapes/geometry.h"
+
+namespace scree {
+
+ShapeStore::ShapeKey ShapeStore::keyOf(const BodyDef& body) {
+    return {body.shape.geometry, body.motion == Motion::Dynamic && hasTriangles(body.shape)};
+}
+
+void ShapeStore::attach(const BodyDef& body, BodyExtras& extras) {
+    if (const ShapeKey key = keyOf(body); key.first) {
+        if (!shapes_.contains(key)) {
+            shapes_.try_emplace(key, memory_, key.first->form(key.second).set.cook());
+        }
+        extras.cooked = reinterpret_cast<const CookedShape*>(shapes_.at(key).data());
+    }
+    if (!body.model && !body.shape.geometry) {
+        return;
+    }
+    const std::shared_ptr<const Model> model = modelOf(body);
+    if (!places_.contains(model.get())) {
+        validate(*model);
+        if (freePlaces_.empty()) {
+            models_.emplace_back();
+            freePlaces_.push_back(static_cast<u32>(models_.size()));
+        }
+        places_[model.get()] = {freePlaces_.back(), model->bound()};
+        models_[freePlaces_.back() - 1] = model;
+        freePlaces_.pop_back();
+        published_.reset();
+    }
+    extras.model = places_.at(model.get()).model;
+    extras.modelBound = places_.at(model.get()).bound;
+}
+
+void ShapeStore::keepOnly(std::span<const BodyDef> bodies) {
+    std::set<ShapeKey> usedShapes;
+    std::set<const Model*> usedModels;
+    for (const BodyDef& body : bodies) {
+        if (body.model || body.shape.geometry) {
+            usedShapes.insert(keyOf(body));
+            usedModels.insert(modelOf(body).get());
+        }
+    }
+    std::erase_if(shapes_, [&](const auto& entry) { return !usedShapes.contains(entry.first); });
+    for (u32 i = 0; i < models_.size(); ++i) {
+        if (models_[i] && !usedModels.contains(models_[i].get())) {
+            places_.erase(std::exchange(models_[i], nullptr).get());
+            freePlaces_.push_back(i + 1);
+            published_.reset();
+        }
+    }
+    if (places_.empty()) {
+        models_.clear();
+        freePlaces_.clear();
+    }
+    kept_ = shapes_.size() + places_.size();
+}
+
+std::shared_ptr<const ModelList> ShapeStore::models() {
+    if (!published_) {
+        published_ = std::make_shared<const ModelList>(models_);
+    }
+    return published_;
+}
+
+}  // namespace scree

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "collision/body_shape.h"
+#include "exec/memory.h"
+#include "scree/frame.h"
+
+namespace scree {
+
+/// The cooked shapes in a backend's memory, and the models that frames name. Bodies of one shape share one of each.
+class ShapeStore {
+public:
+    explicit ShapeStore(Memory& memory) : memory_(memory) {}
+
+    /// Fills in where the body's shape and model are, uploading or listing them if they are new.
+    void attach(const BodyDef& body, BodyExtras& extras);
+
+    /// Frees what none of these bodies uses.
+    void keepOnly(std::span<const BodyDef> bodies);
+    /// Whether it holds so much more than `keepOnly` last left that another call is worth its time.
+    [[nodiscard]] bool hasDoubled() const { return shapes_.size() + places_.size() > 2 * kept_ + 64; }
+
+    std::shared_ptr<const ModelList> models();
+
+private:
+    using ShapeKey = std::pair<std::shared_ptr<const Geometry>, bool>;
+
+    struct Place {
+        u32 model;
+        float bound;
+    };
+
+    static ShapeKey keyOf(const BodyDef& body);
+
+    Memory& memory_;
+    std::map<ShapeKey, Buffer<std::byte>> shapes_;
+    std::map<const Model*, Place> places_;
+    ModelList models_;
+    std::vector<u32> freePlaces_;
+    std::shared_ptr<const ModelList> published_;
+    std::size_t kept_ = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "collision/body_shape.h"
+#include "exec/column_set.h"
+#include "exec/list.h"
+#include "exec/versioned.h"
+#include "scree/frame.h"
+
+namespace scree {
+
+struct Velocity {
+    VersionedVec3 linear, angular;
+};
+static_assert(sizeof(Velocity) == sizeof(BodyVelocity), "callers read the one as the other");
+
+/// Accelerations besides gravity.
+struct alignas(16) ExternalAcceleration {
+    Vec3 linear;
+    u32 wakes;  ///< Whether it keeps the body awake.
+    Vec3 angular;
+    float unused;
+};
+
+struct alignas(16) InverseMass {
+    Vec3 angular;  ///< About the body's own axes.
+    float linear;
+};
+
+struct alignas(16) PaddedVec3 {
+    Vec3 value;
+    float unused;
+};
+
+/// How near a body is to falling asleep.
+struct alignas(16) SleepTimer {
+    Vec3 linear{0};  ///< With `angular`: how far it has moved in the last `steps` steps.
+    u32 steps = 0;
+    Vec3 angular{0};
+    u32 hold : 20 = kLongestHold;  ///< Steps for which it stays awake in any case.
+    u32 contacts : 12 = 0;         ///< In the last step, modulo 4096.
+
+    static constexpr u32 kLongestHold = (1U << 20U) - 1;
+};
+
+/// Whether a body's state is finite and within range.
+SCREE_HD bool isValid(const Transform& transform, const Velocity& velocity) {
+    const auto within = [](Vec3 v, float limit) { return abs(v.x) <= limit && abs(v.y) <= limit && abs(v.z) <= limit; };
+    const Rotation q = transform.rotation;
+    return within(toVec3(transform.position), tolerance::kMaxDistance) && within({q.x, q.y, q.z + q.w}, 2) &&
+           within(velocity.linear.value, tolerance::kMaxSpeed) && within(velocity.angular.value, tolerance::kMaxSpeed);
+}
+
+/// What lasts of the bodies from step to step, by slot.
+struct BodyArrays : ColumnSet {
+    Transform* transform = column<Transform>(kStepped);
+    Velocity* velocity = column<Velocity>(kStepped);
+    /// The slot that the last step's pairs know the body by, or kNone for a new body.
+    u32* previousSlot = column<u32>(kStepped | kSaved, kNone);
+    /// What rounding has left out of the position. Far from the origin it is most of a step's motion.
+    PaddedVec3* remainder = column<PaddedVec3>(kStepped | kSaved);
+    SleepTimer* sleepTimer = column<SleepTimer>(kStepped | kSaved);
+    BodyShapeData* shapeData = column<BodyShapeData>();
+    InverseMass* inverseMass = column<InverseMass>();
+    PaddedVec3* surfaceVelocity = column<PaddedVec3>();
+    BodyId* id = column<BodyId>();
+    BodyExtras* extras = column<BodyExtras>(kOptional);
+
+    Count count{};                                       ///< Zero in a step that does nothing.
+    const ExternalAcceleration* acceleration = nullptr;  ///< Only in a step that has any.
+
+    [[nodiscard]] SCREE_HD BodyShape shapeOf(u32 slot) const {
+        return {shapeData + slot, shapeData[slot].hasExtras ? extras + slot : nullptr};
+    }
+
+    [[nodiscard]] SCREE_HD bool hasExtras(u32 slot) const { return extras != nullptr && shapeData[slot].hasExtras; }
+
+    /// The centre of mass in the world. Transforms are of the shape's origin.
+    [[nodiscard]] SCREE_HD Vec3 centreOf(u32 slot, const Transform& at) const {
+        const Vec3 origin = toVec3(at.position);
+        return hasExtras(slot) ? origin + axesOf(toQuat(at.rotation)).toWorld(extras[slot].centreOfMass) : origin;
+    }
+
+    /// The box around a body that is not a plane, along the world's axes.
+    [[nodiscard]] SCREE_HD Extent extentOf(u32 slot) const {
+        const Transform at = transform[slot];
+        return {centreOf(slot, at), spanOf(axesOf(toQuat(at.rotation)), shapeData[slot].core) + shapeData[slot].radius};
+    }
+
+    /// The axes about which InverseMass::angular is given.
+    [[nodiscard]] SCREE_HD Quat inertiaFrameOf(u32 slot, const Transform& at) const {
+        return hasExtras(slot) ? compose(toQuat(at.rotation), extras[slot].inertiaFrame) : toQuat(at.rotation);
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,80 @@
+#pragma once
+
+// The stages by which the host changes the bodies between steps.
+
+#include "rigid/step/rigid_control.h"
+
+namespace scree {
+
+/// Writes a value in the order of the stream, without the wait that an upload has.
+template <class T>
+struct StoreValue {
+    static constexpr const char* kName = "store value";
+    T* target;
+    T value;
+
+    SCREE_HD void operator()(u32 /*only*/) const { *target = value; }
+};
+
+/// Makes the next step look at every body, even if all were asleep.
+struct MarkEdited {
+    static constexpr const char* kName = "mark edited";
+    RigidControl* control;
+    u32 bodyCount;
+
+    SCREE_HD void operator()(u32 /*only*/) const {
+        control->bodyCount = bodyCount;
+        control->persistent.edited = 1;
+        control->persistent.allAsleep = 0;
+    }
+};
+
+struct WakeBodies {
+    static constexpr const char* kName = "wake bodies";
+    SleepTimer* timers;
+
+    SCREE_HD void operator()(u32 slot) const { timers[slot] = {}; }
+};
+
+struct GatherStates {
+    static constexpr const char* kName = "gather states";
+
+    BodyArrays bodies;
+    const u32* slots;
+    Transform* transforms;
+    Velocity* velocities;
+
+    SCREE_HD void operator()(u32 i) const {
+        transforms[i] = bodies.transform[slots[i]];
+        velocities[i] = bodies.velocity[slots[i]];
+    }
+};
+
+/// For each body, between steps.
+struct ApplyBlast {
+    static constexpr const char* kName = "apply blast";
+
+    BodyArrays bodies;
+    Blast blast;
+
+    SCREE_HD void operator()(u32 slot) const {
+        const Transform transform = bodies.transform[slot];
+        const Vec3 offset = bodies.centreOf(slot, transform) - toVec3(blast.reach.centre);
+        const float share = 1 - squared(offset) / (blast.reach.radius * blast.reach.radius);
+        if (!(share > 0 && bodies.inverseMass[slot].linear > tolerance::kImmovable)) {
+            return;
+        }
+        // The push is uneven and upward, or a heap would only swell along the ground.
+        const Vec3 noise = scatterOf(transform.idIndex) - 0.5F;
+        const Vec3 away = directionOr(directionOr(offset, Vec3(0)) + mad(noise, 0.4F, {0, 0.6F, 0}), {0, 1, 0});
+        const BodyShapeData shapeData = bodies.shapeData[slot];
+        const float spin = min(0.5F * blast.speed / (length(shapeData.core) + shapeData.radius), 25.0F);
+        bodies.velocity[slot].linear.value += away * (blast.speed * share);
+        if (smallest(bodies.inverseMass[slot].angular) > tolerance::kImmovable) {
+            bodies.velocity[slot].angular.value += noise * (spin * share);
+        }
+        bodies.sleepTimer[slot] = {};
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "pipeline/step_queue.h"
+#include "rigid/store/bodies/body_table.h"
+#include "rigid/store/joints/joint_batch.h"
+#include "rigid/store/name_index.h"
+
+namespace scree {
+
+/// The joints' ids, definitions and names on the host, and their batch on the backend. An edit is made in two parts, so
+/// that the part that can fail comes before anything is changed.
+class JointManager {
+public:
+    using DefOf = std::function<const BodyDef&(BodyId)>;
+
+    /// Joints that are ready to take the place of the present ones.
+    struct Prepared {
+        std::vector<JointId> ids;
+        std::vector<JointDef> defs;
+        std::unique_ptr<JointBatch> batch;  ///< Null without joints.
+    };
+
+    explicit JointManager(StepQueue& queue) : queue_(queue) {}
+
+    /// `table` and `defOf` describe the bodies as they will be.
+    [[nodiscard]] Prepared prepare(JointList list, const BodyTable& table, const DefOf& defOf) const;
+    void install(Prepared prepared);
+
+    /// These wait for the steps in flight.
+    [[nodiscard]] std::vector<u32> readBroken() const;
+    [[nodiscard]] std::vector<JointDef> readDefs() const;
+    [[nodiscard]] JointList readList() const;
+
+    [[nodiscard]] const JointBatch* batch() const { return present_.batch.get(); }
+    [[nodiscard]] const std::vector<JointId>& ids() const { return present_.ids; }
+    /// As they were when last installed.
+    [[nodiscard]] const std::vector<JointDef>& defs() const { return present_.defs; }
+    [[nodiscard]] std::optional<JointId> find(std::string_view name) const;
+
+    /// Marks the joints for which `isBroken`, which may be empty, is not zero.
+    static std::vector<JointDef> withBreaks(std::vector<JointDef> joints, std::span<const u32> isBroken);
+
+private:
+    StepQueue& queue_;
+    Prepared present_;
+    NameIndex names_;
+};
+
+}  // namespace scree

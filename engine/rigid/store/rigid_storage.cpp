@@ -1,0 +1,51 @@
+#include "rigid/store/rigid_storage.h"
+
+#include <fmt/format.h>
+
+#include "rigid/store/bodies/body_record.h"
+
+namespace scree {
+
+BodyArrays RigidStorage::bodyView(u32 copy) const {
+    BodyArrays arrays = bodyColumns.view(copy);
+    arrays.count = bodies.count();
+    return arrays;
+}
+
+PairArrays RigidStorage::lastPairs(u32 copy) const {
+    PairArrays arrays = pairColumns.view(copy);
+    arrays.count = {&control()->persistent.pairs, pairs.capacity()};
+    return arrays;
+}
+
+Capacities RigidStorage::guess(u32 bodyCount, float scale) const {
+    const double scaled = static_cast<double>(bodyCount) * scale;
+    Capacities guessed;
+    guessed[bodies].rows = max(bodyCount, 1U);
+    guessed[gridEntries].rows = rowsFor(5 * scaled);
+    guessed[candidates].rows = rowsFor(16 * scaled);
+    guessed[pairs].rows = rowsFor(6 * scaled);
+    return guessed;
+}
+
+Capacities RigidStorage::neededBy(std::span<const BodyDef> defs, float scale) const {
+    Capacities needed = std::ranges::any_of(defs, needsExtras) ? detailed() : Capacities();
+    if (const auto asking = static_cast<u32>(std::ranges::count(defs, true, &BodyDef::events)); asking > 0) {
+        needed[touches].rows = guess(asking, scale)[pairs].rows;
+    }
+    return needed;
+}
+
+Capacities RigidStorage::detailed() const {
+    Capacities needed;
+    needed[bodies].hasOptionalColumns = needed[pairs].hasOptionalColumns = true;
+    return needed;
+}
+
+std::string RigidStorage::tooCrowded() {
+    return fmt::format(
+        "too many bodies are in one place: a step takes at most {} touching pairs, and {} pairs whose bounds overlap",
+        kMaxPairs, kMaxCandidates);
+}
+
+}  // namespace scree

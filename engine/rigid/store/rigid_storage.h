@@ -1,0 +1,62 @@
+#pragma once
+
+#include "pipeline/step_storage.h"
+#include "rigid/step/contacts/pairs.h"
+#include "rigid/step/events/touches.h"
+#include "rigid/step/rigid_control.h"
+
+namespace scree {
+
+inline constexpr u64 kMaxPairs = u64{1} << 25U;
+
+/// The rigid bodies' tables, domains and counters. Declaring one here is all that it takes to have it reset in each
+/// step, checked, reported and grown.
+struct RigidStorage {
+    RigidStorage(Memory& backendMemory, StepStorage& stepStorage) : memory(backendMemory), step(stepStorage) {}
+
+    Memory& memory;
+    StepStorage& step;
+    Buffer<RigidControl> controlBuffer{memory, std::vector<RigidControl>(1)};
+
+    Columns<BodyArrays> bodyColumns{memory};
+    Columns<PairArrays> pairColumns{memory};
+    Columns<TouchArrays> touchColumns{memory};
+
+    // Loading a world sets the capacities of all from the first of these to the last.
+    Domain bodies{step, &bodyColumns};
+    Domain gridEntries{step};
+    Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
+    Domain pairs{step, &pairColumns, {kMaxPairs, tooCrowded()}};
+    Domain touches{step, &touchColumns};
+
+    // These cannot pass the capacity of the list that they belong to.
+    Counter sleepingBodies{step}, awakeBodies{step}, unboundedBodies{step}, gridLevels{step};
+    Counter nearParts{step}, uncoloured{step}, contacts{step}, colours{step};
+    Counter joints{step}, driven{step}, previousTouches{step}, events{step};
+    Counter neededBoost{step}, chunksToCarryOver{step};
+
+    // Anything but zero halts the step.
+    Counter invalidBodies{step, 0}, wrongBoost{step, 0}, stalls{step, 0};
+
+    [[nodiscard]] RigidControl* control() const { return controlBuffer.data(); }
+    /// Whether the world has more than primitives without extras. Those get the same bits in either form of the step,
+    /// and the plain form is faster.
+    [[nodiscard]] bool isDetailed() const { return bodies.hasOptionalColumns(); }
+    [[nodiscard]] bool hasEvents() const { return touches.capacity() > 0; }
+
+    /// Its count is that of the step that is running.
+    [[nodiscard]] BodyArrays bodyView(u32 copy) const;
+    /// The pairs of the last step that committed.
+    [[nodiscard]] PairArrays lastPairs(u32 copy) const;
+
+    /// A first guess at what a heap of this many bodies needs.
+    [[nodiscard]] Capacities guess(u32 bodyCount, float scale) const;
+    /// What these bodies need beyond that.
+    [[nodiscard]] Capacities neededBy(std::span<const BodyDef> defs, float scale) const;
+    [[nodiscard]] Capacities detailed() const;
+
+private:
+    static std::string tooCrowded();
+};
+
+}  // namespace scree

@@ -1,0 +1,213 @@
+#include "rigid/store/rigid_store.h"
+
+#include <fmt/format.h>
+
+#include "rigid/store/batch_validation.h"
+#include "rigid/store/edit_stages.h"
+
+namespace scree {
+
+RigidStore::RigidStore(StepQueue& queue, float bufferScale)
+    : queue_(queue),
+      storage_(queue.backend().memory(), queue.storage()),
+      bodies_(queue, storage_, bufferScale),
+      materials_(std::make_unique<MaterialSet>(storage_.memory, std::span<const MaterialPair>())) {}
+
+std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs) {
+    queue_.awaitAll();
+    validateBodies(defs, bodies_.count());
+    std::vector<BodyId> ids = bodies_.add(defs);
+    noteNewDefinitions();
+    return ids;
+}
+
+void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> defs) {
+    queue_.awaitAll();
+    if (ids.size() != defs.size()) {
+        throw InputError("a change needs one definition for each id");
+    }
+    validateBodies(defs, 0);
+    bodies_.table().requireDistinct(ids);
+    std::map<u32, const BodyDef*> changed;
+    for (std::size_t i = 0; i < ids.size() && joints_.batch() != nullptr; ++i) {
+        changed[ids[i].index] = &defs[i];
+    }
+    JointManager::Prepared prepared =
+        joints_.prepare(joints_.readList(), bodies_.table(), [&](BodyId id) -> const BodyDef& {
+            return changed.contains(id.index) ? *changed[id.index] : bodies_.defOf(id);
+        });
+    bodies_.change(ids, defs);
+    installJoints(std::move(prepared));
+    noteNewDefinitions();
+}
+
+void RigidStore::removeBodies(std::span<const BodyId> ids) {
+    queue_.awaitAll();
+    const std::vector<RowMove> moves = bodies_.table().planRemoval(ids);
+    if (joints_.batch() != nullptr && !ids.empty()) {
+        BodyTable after = bodies_.table();
+        after.remove(ids, moves);
+        JointList list = joints_.readList();
+        list.eraseIf([&](JointId, const JointDef& joint) {
+            return (joint.bodyA && !after.contains(*joint.bodyA)) || (joint.bodyB && !after.contains(*joint.bodyB));
+        });
+        installJoints(prepareJoints(std::move(list), after));
+    }
+    bodies_.remove(ids, moves);
+    if (grab_ && !bodies_.table().contains(grab_->body)) {
+        setForces(fields_, std::nullopt);
+    }
+    noteNewDefinitions();
+}
+
+BodyStates RigidStore::removeInvalidBodies() {
+    BodyStates states = bodies_.readStates();
+    std::vector<BodyId> invalid = bodies_.table().ids();
+    std::erase_if(invalid, [&](BodyId id) { return states.isValidAt(bodies_.table().slotOf(id)); });
+    if (invalid.empty()) {
+        return states;
+    }
+    removeBodies(invalid);
+    if (invalidBodyListener) {
+        std::ranges::for_each(invalid, std::ref(invalidBodyListener));
+    }
+    return bodies_.readStates();
+}
+
+std::vector<JointId> RigidStore::addJoints(std::span<const JointDef> defs) {
+    JointList list = joints_.readList();
+    validateJoints(defs, list.ids.size(), bodies_.table());
+    std::vector<JointId> ids;
+    for (const JointDef& joint : defs) {
+        ids.push_back({nextJointId_.serial + static_cast<u32>(ids.size())});
+        list.ids.push_back(ids.back());
+        list.defs.push_back(joint);
+    }
+    JointManager::Prepared prepared = prepareJoints(std::move(list), bodies_.table());
+    if (!defs.empty()) {
+        queue_.reserve(storage_.detailed());
+    }
+    installJoints(std::move(prepared));
+    nextJointId_.serial += static_cast<u32>(ids.size());
+    noteNewDefinitions();
+    return ids;
+}
+
+void RigidStore::removeJoints(std::span<const JointId> ids) {
+    JointList list = joints_.readList();
+    std::vector<JointId> sorted(ids.begin(), ids.end());
+    std::sort(sorted.begin(), sorted.end());
+    for (const JointId id : sorted) {
+        if (!std::binary_search(list.ids.begin(), list.ids.end(), id)) {
+            throw InputError(fmt::format("there is no joint {}", id.serial));
+        }
+    }
+    list.eraseIf([&](JointId id, const JointDef&) { return std::binary_search(sorted.begin(), sorted.end(), id); });
+    installJoints(prepareJoints(std::move(list), bodies_.table()));
+    noteNewDefinitions();
+}
+
+void RigidStore::setMaterialPairs(std::span<const MaterialPair> pairs) {
+    validate(pairs);
+    if (std::ranges::equal(pairs, materials_->pairs())) {
+        return;
+    }
+    queue_.invalidatePlan();
+    auto materials = std::make_unique<MaterialSet>(storage_.memory, pairs);
+    queue_.reserve(storage_.detailed());
+    materials_ = std::move(materials);
+    bodies_.wakeAll();
+    markEdited();
+}
+
+void RigidStore::setFields(std::span<const FieldDef> fields) {
+    validateFields(fields);
+    queue_.awaitAll();
+    if (!std::ranges::equal(fields, fields_)) {
+        setForces({fields.begin(), fields.end()}, grab_);
+    }
+}
+
+void RigidStore::setGrab(const std::optional<Grab>& grab) {
+    queue_.awaitAll();
+    if (grab) {
+        validate(*grab);
+        static_cast<void>(bodies_.table().slotOf(grab->body));  // It refuses a stale id.
+    }
+    if (grab != grab_) {
+        setForces(fields_, grab);
+    }
+}
+
+void RigidStore::blast(const Blast& blast) {
+    validate(blast);
+    queue_.awaitAll();
+    queue_.backend().forEach(bodies_.count(), ApplyBlast{bodies_.arrays(), blast});
+    markEdited();
+}
+
+void RigidStore::drive(std::span<const BodyId> ids, DriveCallback callback, const Drive* array) {
+    queue_.invalidatePlan();
+    driven_ = std::make_shared<DrivenBodies>(storage_.memory, bodies_, ids, std::move(callback), array);
+}
+
+void RigidStore::stopDriving() {
+    queue_.invalidatePlan();
+    driven_.reset();
+}
+
+void RigidStore::askForDrives() {
+    while (driven_ && driven_->hasCallback()) {
+        const std::shared_ptr<DrivenBodies> asked = driven_;
+        std::vector<Drive> drives = asked->ask(queue_.stepsQueued() + 1);
+        if (asked == driven_) {
+            return asked->keep(queue_.stepsQueued() + 1, std::move(drives));
+        }
+    }
+}
+
+void RigidStore::markEdited() {
+    queue_.backend().forEach(1, MarkEdited{storage_.control(), bodies_.count()});
+    queue_.noteEdit();
+}
+
+JointManager::Prepared RigidStore::prepareJoints(JointList list, const BodyTable& table) const {
+    return joints_.prepare(std::move(list), table, std::bind_front(&BodyManager::defOf, &bodies_));
+}
+
+void RigidStore::installJoints(JointManager::Prepared prepared) {
+    if (joints_.batch() != nullptr || prepared.batch) {
+        bodies_.wakeAll();  // Any of them may have lost or gained its support.
+    }
+    joints_.install(std::move(prepared));
+}
+
+void RigidStore::setForces(std::vector<FieldDef> fields, std::optional<Grab> grab) {
+    if ((!fields.empty() || grab || driven_) != hasForces()) {
+        queue_.invalidatePlan();
+    }
+    fields_ = std::move(fields);
+    grab_ = grab;
+    ActiveForces forces{{}, static_cast<u32>(fields_.size()), kNone, Vec3(0), Vec3(0)};
+    std::ranges::transform(fields_, forces.fields.begin(), [](FieldDef field) {
+        field.direction = toFloat3(directionOr(toVec3(field.direction), {0, 1, 0}));
+        return field;
+    });
+    if (grab) {
+        forces.grabbedIndex = grab->body.index;
+        forces.grabPoint = toVec3(grab->point);
+        forces.grabTarget = toVec3(grab->target);
+    }
+    queue_.backend().forEach(1, StoreValue<ActiveForces>{&storage_.control()->forces, forces});
+    markEdited();
+}
+
+void RigidStore::noteNewDefinitions() {
+    definitions_.reset();
+    if (driven_) {
+        driven_->locate();
+    }
+    markEdited();
+}
+
+}  // namespace scree

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "rigid/store/bodies/body_states.h"
+#include "rigid/store/saving/step_cache.h"
+
+namespace scree {
+
+/// The rigid bodies between two steps, on the host.
+struct RigidState final : SavedState {
+    /// The bodies and joints as they were made, and their ids. States between two edits share it.
+    std::shared_ptr<const Snapshot> definitions;
+    BodyStates bodies;  ///< By slot. Empty while the definitions' own transforms and velocities still hold.
+    std::vector<u32> brokenJoints;
+    std::vector<FieldDef> fields;
+    std::optional<Grab> grab;
+    std::vector<MaterialPair> materialPairs;
+
+    // Only with SaveDepth::Exact.
+    std::vector<ContactEvent> touching;
+    StepCache cache;
+
+    /// It leaves out invalid bodies, which no world would take. The cache would not fit then, so remove them first.
+    void addTo(Snapshot& snapshot, SaveDepth depth) const override;
+    [[nodiscard]] std::size_t bytes() const override;
+};
+
+}  // namespace scree

@@ -1,0 +1,223 @@
+#pragma once
+
+// A hashed grid in levels, each four times as coarse as the one before. A box goes into the finest level whose
+// cells are as wide as it is, and there into each of the up to eight cells that it touches. It knows nothing of what
+// the boxes hold.
+
+#include "exec/list.h"
+#include "exec/math.h"
+#include "exec/scratch_arena.h"
+#include "exec/sort_job.h"
+
+namespace scree {
+
+inline constexpr u32 kGridLevels = 16;
+/// The level of a box that no cell can hold. Such boxes go in a list, and are tested against every other.
+inline constexpr u32 kUnbounded = kGridLevels;
+inline constexpr float kFinestCell = 3.0F / 1024;  // Metres; level 5 is 3 m.
+
+struct alignas(16) GridBox {
+    Vec3 low;
+    u32 item;
+    Vec3 high;
+    u32 level : 5;
+    u32 active : 1;  ///< Two boxes form a pair only if one is active.
+    u32 corner : 3;  ///< In a cell: the axes along which this is the box's second cell.
+    u32 cellTag : 11;
+
+    [[nodiscard]] SCREE_HD bool meets(const GridBox& o) const {
+        return ((active | o.active) & static_cast<u32>(low.x <= o.high.x) & static_cast<u32>(o.low.x <= high.x) &
+                static_cast<u32>(low.y <= o.high.y) & static_cast<u32>(o.low.y <= high.y) &
+                static_cast<u32>(low.z <= o.high.z) & static_cast<u32>(o.low.z <= high.z)) != 0;
+    }
+};
+
+SCREE_HD u32 levelFor(Vec3 low, Vec3 high) {
+    const float width = largest(high - low) * 1.01F;  // Rounding must not spread a box over three cells.
+    u32 level = 0;
+    float cell = kFinestCell;
+    while (level < kUnbounded && !(width <= cell)) {
+        ++level;
+        cell *= 4;
+    }
+    return level;
+}
+
+struct Cell {
+    u32 x, y, z, level;
+
+    [[nodiscard]] SCREE_HD u32 hash() const {
+        return scramble(x * 0x9E3779B1U + y * 0x7FEB352DU + z * 0x846CA68BU + level);
+    }
+    /// A few bits that differ between any two cells that share a bucket and could hold overlapping boxes.
+    [[nodiscard]] SCREE_HD u32 tag() const { return level << 6U | (x & 3U) << 4U | (y & 3U) << 2U | (z & 3U); }
+};
+
+/// The cells of one level that a box touches, each named by a corner, which has one bit for each axis.
+class CellRange {
+public:
+    SCREE_HD CellRange(const GridBox& box, u32 level) {
+        const float scale = 1 / (kFinestCell * static_cast<float>(1U << (2 * level)));
+        first_ = {index(box.low.x * scale), index(box.low.y * scale), index(box.low.z * scale), level};
+        spread_ = (index(box.high.x * scale) != first_.x ? 1U : 0U) |
+                  (index(box.high.y * scale) != first_.y ? 2U : 0U) | (index(box.high.z * scale) != first_.z ? 4U : 0U);
+    }
+
+    [[nodiscard]] SCREE_HD u32 size() const { return 1U << countBits(spread_); }
+    /// The next corner. Starting from 0, it goes through them all and comes back to 0.
+    [[nodiscard]] SCREE_HD u32 after(u32 corner) const { return (corner - spread_) & spread_; }
+    [[nodiscard]] SCREE_HD Cell at(u32 corner) const {
+        return {first_.x + (corner & 1U), first_.y + (corner >> 1U & 1U), first_.z + (corner >> 2U), first_.level};
+    }
+
+private:
+    SCREE_HD static u32 index(float cells) {
+        return static_cast<u32>(static_cast<int>(floorf(clamp(cells, -1e9F, 1e9F))));
+    }
+
+    Cell first_{};
+    u32 spread_;
+};
+
+struct alignas(8) GridEntry {
+    u32 bucket;
+    u32 item : 29;
+    u32 corner : 3;
+};
+
+struct alignas(8) Bucket {
+    u32 begin, end;
+};
+
+struct Grid {
+    Count items;
+    GridBox* boxes;
+    List<GridEntry> entries;
+    GridEntry* sortedEntries;
+    GridBox* cellBoxes;  ///< The boxes again, in the order of the sorted entries.
+    Bucket* buckets;     ///< No more than there are items, so that each item can clear one.
+    List<u32> unbounded;
+    u64* occupiedLevels;  ///< A bit for each level that holds a box.
+
+    /// Takes the arrays that `visitNear` needs. The three counters must be zero when the grid is filled.
+    static Grid take(ScratchArena& scratch, Count items, List<GridEntry> entryCount, u64* unboundedCount, u64* levels) {
+        return {.items = items,
+                .boxes = scratch.take<GridBox>(items.capacity),
+                .entries = entryCount,
+                .cellBoxes = scratch.take<GridBox>(entryCount.capacity),
+                .buckets = scratch.take<Bucket>(items.capacity),
+                .unbounded = {scratch.take<u32>(items.capacity), unboundedCount, items.capacity},
+                .occupiedLevels = levels};
+    }
+
+    /// Takes those that are needed only to fill it and to find its pairs.
+    void takeEntries(ScratchArena& scratch) {
+        entries.items = scratch.take<GridEntry>(entries.capacity);
+        sortedEntries = scratch.take<GridEntry>(entries.capacity);
+    }
+
+    [[nodiscard]] SCREE_HD u32 bucketBits() const { return bitWidth(items.get() / 2); }
+    [[nodiscard]] SCREE_HD u32 bucketOf(const Cell& cell) const { return cell.hash() & ((1U << bucketBits()) - 1); }
+
+    /// Calls `visit(cell, corner)` for the cells that a box touches in the occupied levels from `finest` up.
+    template <class Visit>
+    SCREE_HD void visitCells(const GridBox& box, u32 finest, const Visit& visit) const {
+        for (u32 levels = entries.overflowed() ? 0 : static_cast<u32>(*occupiedLevels) & (~0U << finest); levels != 0;
+             levels &= levels - 1) {
+            const CellRange cells(box, lowestBit(levels));
+            u32 corner = 0;
+            do {
+                visit(cells.at(corner), corner);
+                corner = cells.after(corner);
+            } while (corner != 0);
+        }
+    }
+
+    /// Calls `visit(other)`, once or more, for each box of the same level or above that meets this one.
+    template <class Visit>
+    SCREE_HD void visitNear(const GridBox& box, const Visit& visit) const {
+        const auto offer = [&](const GridBox& other) {
+            if (box.meets(other)) {
+                visit(other);
+            }
+        };
+        visitCells(box, box.level, [&](const Cell& cell, u32 /*corner*/) {
+            const Bucket bucket = buckets[bucketOf(cell)];
+            for (u32 i = bucket.begin; i < bucket.end; ++i) {
+                if (cellBoxes[i].cellTag == cell.tag()) {
+                    offer(cellBoxes[i]);
+                }
+            }
+        });
+        for (u32 i = 0; i < unbounded.count().get(); ++i) {
+            offer(boxes[unbounded[i]]);
+        }
+    }
+
+    /// Must be called once for every item, before `sortIntoCells`.
+    SCREE_HD void insert(u32 item, Vec3 low, Vec3 high, bool active) const {
+        SCREE_ASSERT(item < items.get());
+        GridBox box{low, item, high, 0, 0, 0, 0};
+        box.level = levelFor(low, high) & 31U;
+        box.active = active ? 1 : 0;
+        boxes[item] = box;
+        buckets[item] = {0, 0};
+        if (box.level == kUnbounded) {
+            unbounded.append(item);
+            return;
+        }
+        if ((relaxedLoad(*occupiedLevels) >> box.level & 1U) == 0) {
+            fetchOr(*occupiedLevels, u64{1} << box.level);
+        }
+        const CellRange cells(box, box.level);
+        if (GridEntry* entry = entries.extend(cells.size())) {
+            u32 corner = 0;
+            do {
+                *entry++ = {bucketOf(cells.at(corner)), item & 0x1FFFFFFFU, corner & 7U};
+                corner = cells.after(corner);
+            } while (corner != 0);
+        }
+    }
+};
+
+struct EntriesByBucket {
+    static constexpr const char* kName = "sort entries";
+    using Item = GridEntry;
+    Grid grid;
+
+    [[nodiscard]] SCREE_HD Item input(u32 i) const { return grid.entries[i]; }
+    [[nodiscard]] SCREE_HD static u64 key(Item entry) { return entry.bucket; }
+    [[nodiscard]] SCREE_HD u32 bits() const { return grid.bucketBits(); }
+};
+
+/// For each sorted entry: copies its box next to the others of its cell, and marks where buckets begin and end.
+struct FillCells {
+    static constexpr const char* kName = "fill cells";
+    Grid grid;
+
+    SCREE_HD void operator()(u32 i) const {
+        const GridEntry entry = grid.sortedEntries[i];
+        const bool first = i == 0 || grid.sortedEntries[i - 1].bucket != entry.bucket;
+        const bool last = i + 1 == grid.entries.count().get() || grid.sortedEntries[i + 1].bucket != entry.bucket;
+        GridBox box = grid.boxes[entry.item];
+        box.corner = entry.corner;
+        box.cellTag = CellRange(box, box.level).at(entry.corner).tag() & 0x7FFU;
+        grid.cellBoxes[i] = box;
+        if (first) {
+            grid.buckets[entry.bucket].begin = i;
+        }
+        if (last) {
+            grid.buckets[entry.bucket].end = i + 1;
+        }
+    }
+};
+
+template <class Executor>
+void sortIntoCells(Executor& run, ScratchArena& scratch, const Grid& grid) {
+    const ScratchArena::Scope scope(scratch);
+    run.sort(SortJob<EntriesByBucket>{
+        {grid}, grid.entries.count(), scratch.take<GridEntry>(grid.entries.capacity), grid.sortedEntries});
+    run.forEach(grid.entries.count(), FillCells{grid});
+}
+
+}  // namespace scree

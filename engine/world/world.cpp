@@ -1,0 +1,256 @@
+#include "scree/world.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "scree/device.h"
+#include "world/world_parts.h"
+
+namespace scree {
+namespace {
+
+static_assert(World::kMaxStepsInFlight == kLanes);
+
+std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
+    std::unique_ptr<Backend> backend;
+    if (def.backend == BackendChoice::Cpu) {
+        backend = makeCpuBackend(def.threads);
+    } else if (const GpuProbe& probe = probeGpu(def.device); probe.gpu) {
+        backend = makeCudaBackend(probe.gpu->device);
+    } else if (def.backend == BackendChoice::Auto && !def.device) {
+        backend = makeCpuBackend(def.threads);
+    } else {
+        throw Error("the CUDA backend cannot be used: " + probe.whyNot);
+    }
+    if (def.memoryLimit > 0) {
+        backend->memory().limitTo(def.memoryLimit);
+    }
+    return backend;
+}
+
+}  // namespace
+
+World::Parts::Parts(const WorldDef& def)
+    : backend(makeBackend(def)), store(queue, def.bufferScale), rescue{1000 * def.checkpointSeconds} {
+    queue.add(rigid);
+    queue.mirrorListener = [this](const MirrorFrame& frame) { mirrorListeners.deliver(frame, switches.mirror); };
+}
+
+void World::Parts::applySwitches(const PipelineSwitches& wanted) {
+    if (wanted.mirror != switches.mirror) {
+        queue.finish();  // The frames on their way belong to the old setting.
+    }
+    configure([&](StepConfig& config) {
+        config.switches = wanted;
+        config.switches.mirror = wanted.mirror || mirrorListeners.hasSubscribers();
+    });
+    switches = wanted;
+}
+
+World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
+    setSwitches(def.switches);
+    reset(def.physics, {});
+}
+
+World::~World() = default;
+
+std::vector<BodyId> World::addBodies(std::span<const BodyDef> bodies) {
+    return parts_->store.addBodies(bodies);
+}
+
+void World::removeBodies(std::span<const BodyId> ids) {
+    parts_->store.removeBodies(ids);
+}
+
+void World::changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> bodies) {
+    parts_->store.changeBodies(ids, bodies);
+}
+
+std::vector<JointId> World::addJoints(std::span<const JointDef> joints) {
+    return parts_->store.addJoints(joints);
+}
+
+void World::removeJoints(std::span<const JointId> ids) {
+    parts_->store.removeJoints(ids);
+}
+
+void World::setMaterialPairs(std::span<const MaterialPair> pairs) {
+    parts_->store.setMaterialPairs(pairs);
+}
+
+void World::setFields(std::span<const FieldDef> fields) {
+    parts_->store.setFields(fields);
+}
+
+void World::setGrab(const std::optional<Grab>& grab) {
+    parts_->store.setGrab(grab);
+}
+
+void World::blast(const Blast& blast) {
+    parts_->store.blast(blast);
+}
+
+void World::setPhysics(const PhysicsSettings& physics) {
+    validate(physics);
+    parts_->configure([&](StepConfig& config) { config.physics = physics; });
+}
+
+void World::setSwitches(const PipelineSwitches& switches) {
+    parts_->applySwitches(switches);
+}
+
+void World::setProfiling(bool on) {
+    parts_->configure([&](StepConfig& config) { config.profiling = on; });
+}
+
+void World::setPublishing(bool on) {
+    parts_->configure([&](StepConfig& config) { config.publishing = on; });
+}
+
+void World::setGauge(Gauge gauge) {
+    parts_->rigid.setGauge(gauge);
+}
+
+void World::onStep(std::function<void(const StepRecord&)> listener) {
+    parts_->queue.stepListener = std::move(listener);
+}
+
+void World::onMirror(std::function<void(const MirrorFrame&)> listener) {
+    parts_->mirrorListeners.setListener(std::move(listener));
+}
+
+std::shared_ptr<void> World::subscribeToMirror(std::function<void(const MirrorFrame&)> listener) {
+    if (!listener) {
+        throw InputError("a subscription to the mirror needs a listener");
+    }
+    std::shared_ptr<void> handle = parts_->mirrorListeners.subscribe(std::move(listener));
+    parts_->applySwitches(parts_->switches);
+    return handle;
+}
+
+void World::onBroken(std::function<void(BodyId)> listener) {
+    parts_->store.invalidBodyListener = std::move(listener);
+}
+
+bool World::publishNow() {
+    return parts_->queue.publishNow();
+}
+
+std::vector<BodyId> World::bodyIds() const {
+    return parts_->store.bodies().table().ids();
+}
+
+const BodyDef& World::definitionOf(BodyId id) const {
+    static_cast<void>(parts_->store.bodies().table().slotOf(id));  // It refuses a stale id.
+    return parts_->store.bodies().defOf(id);
+}
+
+void World::checkInvariants() {
+    for (Subsystem* subsystem : parts_->queue.subsystems()) {
+        subsystem->checkInvariants();
+    }
+}
+
+void World::injectDeviceError() {
+    parts_->backend->injectFault();
+}
+
+void World::injectNonFinite(BodyId id) {
+    awaitSteps();
+    const Vec3 notANumber(std::numeric_limits<float>::quiet_NaN());
+    Velocity* velocity = parts_->store.bodies().arrays().velocity + parts_->store.bodies().table().slotOf(id);
+    parts_->backend->memory().write(velocity, {Velocity{{notANumber, 0}, {notANumber, 0}}});
+    parts_->store.markEdited();
+}
+
+std::optional<BodyId> World::findBody(std::string_view name) const {
+    return parts_->store.bodies().find(name);
+}
+
+std::optional<JointId> World::findJoint(std::string_view name) const {
+    return parts_->store.joints().find(name);
+}
+
+int World::device() const {
+    return parts_->backend->device();
+}
+
+bool World::contains(BodyId id) const {
+    return parts_->store.bodies().table().contains(id);
+}
+
+FrameExchange& World::frames() {
+    return parts_->queue.frames();
+}
+
+const PhysicsSettings& World::physics() const {
+    return parts_->queue.config().physics;
+}
+
+const PipelineSwitches& World::switches() const {
+    return parts_->switches;
+}
+
+const std::vector<MaterialPair>& World::materialPairs() const {
+    return parts_->store.materials().pairs();
+}
+
+const std::vector<FieldDef>& World::fields() const {
+    return parts_->store.fields();
+}
+
+const std::optional<Grab>& World::grab() const {
+    return parts_->store.grab();
+}
+
+std::uint32_t World::jointCount() const {
+    return static_cast<u32>(parts_->store.joints().ids().size());
+}
+
+std::uint32_t World::bodyCount() const {
+    return parts_->store.bodies().table().size();
+}
+
+std::uint64_t World::stepsTaken() const {
+    return parts_->queue.stepsTaken();
+}
+
+std::uint64_t World::stepsQueued() const {
+    return parts_->queue.stepsQueued();
+}
+
+std::uint64_t World::checkpointSerial() const {
+    return parts_->rescue.serial;
+}
+
+MemoryUse World::memory() const {
+    return {parts_->backend->memory().bytes(), parts_->backend->memory().peakBytes(), parts_->queue.growths()};
+}
+
+bool World::onGpu() const {
+    return parts_->backend->onGpu();
+}
+
+std::string World::deviceName() const {
+    return parts_->backend->deviceName();
+}
+
+std::vector<KernelInfo> World::kernels() const {
+    return parts_->backend->kernels();
+}
+
+std::string describeBroken(BodyId id) {
+    return fmt::format("body {} was removed, because its state was no longer finite or within range", id.index);
+}
+
+double StepRecord::hiddenCopy() const {
+    return std::max(0.0, std::min(copy.end, compute.end) - std::max(copy.begin, compute.begin));
+}
+
+std::mutex& contextMutex() {
+    static std::mutex mutex;
+    return mutex;
+}
+
+}  // namespace scree

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "pipeline/mirror_listeners.h"
+#include "query/debug_queries.h"
+#include "query/scene_queries.h"
+#include "rigid/rigid_subsystem.h"
+#include "scree/world.h"
+
+namespace scree {
+
+struct Checkpoint {
+    PhysicsSettings physics;
+    u64 step = 0;
+    std::vector<std::shared_ptr<const SavedState>> states;  ///< One for each subsystem.
+
+    [[nodiscard]] Snapshot toSnapshot(SaveDepth depth) const;
+};
+
+struct World::Parts {
+    explicit Parts(const WorldDef& def);
+    Parts(const Parts&) = delete;
+    Parts& operator=(const Parts&) = delete;
+    ~Parts() { queue.close(); }
+
+    template <class Change>
+    void configure(const Change& change) {
+        StepConfig config = queue.config();
+        change(config);
+        queue.configure(config);
+    }
+    /// Gives the queue these switches, with the mirror on while it has a subscriber.
+    void applySwitches(const PipelineSwitches& wanted);
+
+    Checkpoint save(SaveDepth depth);
+    void keepForRescue(Checkpoint checkpoint);
+
+    std::unique_ptr<Backend> backend;
+    StepQueue queue{*backend};
+    RigidStore store;
+    RigidSubsystem rigid{store};
+    SceneQueries sceneQueries{store};
+    DebugQueries debugQueries{store};
+
+    PipelineSwitches switches;  ///< As the caller set them.
+    MirrorListeners mirrorListeners;
+
+    /// What World::lastCheckpoint gives.
+    struct Rescue {
+        double interval;  ///< Milliseconds.
+        double nextDue = 0;
+        Checkpoint checkpoint{};
+        u64 serial = 0;
+        u64 revision = 0;  ///< The queue's, when it was taken.
+    } rescue;
+};
+
+}  // namespace scree
