@@ -130,7 +130,7 @@ void UiState::select(std::optional<BodyId> body) {
 void UiState::spawn() {
     const Vec3 target = viewport.camera.target();
     const auto makeBodies = [order = spawnOrder, target] {
-        Scene scene{.bodies = BodyMaker(order).arrange()};
+        Scene scene{.bodies = BodySpawner(order).arrange()};
         for (BodyDef& body : scene.bodies) {
             body.position.x += target.x;
             body.position.z += target.z;

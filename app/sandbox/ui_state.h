@@ -41,7 +41,7 @@ struct UiState {
     Gauge gauge = Gauge::None;
     Overlays overlays{};
     Tool tool = Tool::Grab;
-    SpawnOrder spawnOrder{};
+    SpawnSettings spawnOrder{};
     std::optional<BodyId> selected{};
     bool following = false;
     LoadMode loadMode = LoadMode::Replace;

@@ -68,7 +68,7 @@ void ToolController::shoot(World& world, const ToolEvent& event) {
         return;
     }
     lastShotStep_ = world.stepsTaken();
-    SpawnOrder order = event.order;
+    SpawnSettings order = event.order;
     order.smallest = order.largest = event.radius;
     BodyDef bullet = makerFor(order).make(random_);
     // Aim high by what the bullet will fall on its way, so that it lands under the pointer.
@@ -89,9 +89,9 @@ void ToolController::pour(World& world, const ToolEvent& event) {
     if (!(toLevel > 0 && toLevel < 1e5F)) {
         return;
     }
-    SpawnOrder order = event.order;
+    SpawnSettings order = event.order;
     order.arrangement = Arrangement::Cloud;
-    const BodyMaker& maker = makerFor(order);
+    const BodySpawner& maker = makerFor(order);
     const float pitch = maker.clearance();
     const int across = std::min(wholeOf(2 * event.radius / pitch, 1), 40);
     const Vec3 centre = pointAlong(event.ray, toLevel) + kAlongY * (event.radius + 3 * pitch);
@@ -160,7 +160,7 @@ void ToolController::placeField(World& world, const ToolEvent& event) {
 }
 
 /// The maker is kept, so that the bodies of many events share their shapes.
-const BodyMaker& ToolController::makerFor(const SpawnOrder& order) {
+const BodySpawner& ToolController::makerFor(const SpawnSettings& order) {
     return maker_ && madeFor_ == order ? *maker_ : maker_.emplace(madeFor_ = order);
 }
 

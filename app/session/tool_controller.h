@@ -19,7 +19,7 @@ struct ToolEvent {
     bool hasMoved = false;  ///< The pointer has moved far enough since the button went down to make a drag.
     float radius = 3;       ///< Of what the tool reaches; for a bullet, its size.
     float speed = 20;
-    SpawnOrder order{};         ///< What is shot or poured.
+    SpawnSettings order{};      ///< What is shot or poured.
     std::uint64_t gesture = 0;  ///< Counts the presses, so that a late reply is not taken for that of a newer one.
 };
 
@@ -40,7 +40,7 @@ private:
     void pour(World& world, const ToolEvent& event);
     void applyBrush(World& world, const ToolEvent& event);
     void placeField(World& world, const ToolEvent& event);
-    const BodyMaker& makerFor(const SpawnOrder& order);
+    const BodySpawner& makerFor(const SpawnSettings& order);
     void act(World& world, const Action& action);
 
     Journal* journal_ = nullptr;
@@ -48,8 +48,8 @@ private:
     std::optional<Grab> held_;
     bool hasActed_ = false;  ///< Since the button went down.
     std::uint64_t lastShotStep_ = 0;
-    std::optional<BodyMaker> maker_;
-    SpawnOrder madeFor_;
+    std::optional<BodySpawner> maker_;
+    SpawnSettings madeFor_;
     Random random_{1};
 };
 

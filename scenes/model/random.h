@@ -8,7 +8,8 @@
 
 namespace scree {
 
-/// The same numbers on every platform: the standard fixes the engine, but not its distributions.
+/// Gives the same numbers on every platform. The standard fixes its generators but not its distributions, so those are
+/// written here.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : engine_(seed) {}

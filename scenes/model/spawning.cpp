@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-constexpr int kStockSizes = 6;
+constexpr int kTemplateSizes = 6;
 
 ShapeDef shapeOf(SpawnShape shape, float size, Random& random) {
     switch (shape) {
@@ -25,7 +25,7 @@ ShapeDef shapeOf(SpawnShape shape, float size, Random& random) {
     }
 }
 
-/// In units of the pitch. Each list is in layers from the bottom.
+/// Lattice positions in units of the spacing between bodies, layer by layer from the bottom.
 std::vector<Vec3> placesFor(Arrangement arrangement, u32 count) {
     const auto total = static_cast<float>(count);
     const float side = cubeRoot(total);
@@ -59,7 +59,7 @@ std::vector<Vec3> placesFor(Arrangement arrangement, u32 count) {
 
 }  // namespace
 
-void Substance::applyTo(BodyDef& body) const {
+void MaterialPreset::applyTo(BodyDef& body) const {
     body.density = density;
     body.friction = friction;
     body.restitution = restitution;
@@ -67,47 +67,51 @@ void Substance::applyTo(BodyDef& body) const {
     body.finish = finish;
 }
 
-BodyMaker::BodyMaker(const SpawnOrder& order) : order_(order) {
-    Random random(order.seed);
-    const bool isBuilt = order.arrangement == Arrangement::Stack || order.arrangement >= Arrangement::Wall;
-    order_.smallest = isBuilt ? order.largest : std::min(order.smallest, order.largest);
-    for (int i = 0; i < kStockSizes; ++i) {
-        const float size = glm::mix(order_.largest, order_.smallest, static_cast<float>(i) / (kStockSizes - 1));
-        if (order.shape == SpawnShape::Imported && order.imported) {
-            stock_.push_back(i > 0 && order_.smallest == order_.largest ? stock_[0] : propOf(*order.imported, size));
-        } else if (order.shape >= SpawnShape::Cylinder && order.shape <= SpawnShape::Rock) {
-            stock_.push_back({shapeOf(order.shape, size, random)});
+BodySpawner::BodySpawner(const SpawnSettings& settings) : settings_(settings) {
+    Random random(settings.seed);
+    const bool isBuilt = settings.arrangement == Arrangement::Stack || settings.arrangement >= Arrangement::Wall;
+    settings_.smallest = isBuilt ? settings.largest : std::min(settings.smallest, settings.largest);
+    for (int i = 0; i < kTemplateSizes; ++i) {
+        const float size =
+            glm::mix(settings_.largest, settings_.smallest, static_cast<float>(i) / (kTemplateSizes - 1));
+        if (settings.shape == SpawnShape::Imported && settings.imported) {
+            templates_.push_back(i > 0 && settings_.smallest == settings_.largest
+                                     ? templates_[0]
+                                     : dynamicHullOf(*settings.imported, size));
+        } else if (settings.shape >= SpawnShape::Cylinder && settings.shape <= SpawnShape::Rock) {
+            templates_.push_back({shapeOf(settings.shape, size, random)});
         }
     }
 }
 
-BodyDef BodyMaker::make(Random& random) const {
-    const float size = random.between(order_.smallest, order_.largest);
+BodyDef BodySpawner::make(Random& random) const {
+    const float size = random.between(settings_.smallest, settings_.largest);
     const SpawnShape shape =
-        order_.shape == SpawnShape::Mixed ? static_cast<SpawnShape>(random.below(3)) : order_.shape;
-    BodyDef body = stock_.empty() ? BodyDef{shapeOf(shape, size, random)} : stock_[random.below(stock_.size())];
-    kSubstances.at(order_.substance).applyTo(body);
+        settings_.shape == SpawnShape::Mixed ? static_cast<SpawnShape>(random.below(3)) : settings_.shape;
+    BodyDef body =
+        templates_.empty() ? BodyDef{shapeOf(shape, size, random)} : templates_[random.below(templates_.size())];
+    kMaterialPresets.at(settings_.preset).applyTo(body);
     body.colour = body.colour == 0 ? 0 : varied(body.colour, random);
     return body;
 }
 
-float BodyMaker::clearance() const {
-    const bool isRound =
-        order_.shape == SpawnShape::Sphere || order_.shape == SpawnShape::Capsule || order_.shape == SpawnShape::Rock;
-    return order_.largest * (isRound ? 1.1F : 1.76F);
+float BodySpawner::clearance() const {
+    const bool isRound = settings_.shape == SpawnShape::Sphere || settings_.shape == SpawnShape::Capsule ||
+                         settings_.shape == SpawnShape::Rock;
+    return settings_.largest * (isRound ? 1.1F : 1.76F);
 }
 
-std::vector<BodyDef> BodyMaker::arrange() const {
-    Random random(order_.seed);
-    const bool isLoose = order_.arrangement == Arrangement::Cloud || order_.arrangement == Arrangement::Ball ||
-                         order_.arrangement == Arrangement::Column;
-    const Vec3 pitch = isLoose ? Vec3(clearance()) : Vec3{1.02F, 1, 1.02F} * order_.largest;
+std::vector<BodyDef> BodySpawner::arrange() const {
+    Random random(settings_.seed);
+    const bool isLoose = settings_.arrangement == Arrangement::Cloud || settings_.arrangement == Arrangement::Ball ||
+                         settings_.arrangement == Arrangement::Column;
+    const Vec3 pitch = isLoose ? Vec3(clearance()) : Vec3{1.02F, 1, 1.02F} * settings_.largest;
     std::vector<BodyDef> bodies;
-    for (const Vec3 place : placesFor(order_.arrangement, order_.count)) {
+    for (const Vec3 place : placesFor(settings_.arrangement, settings_.count)) {
         BodyDef& body = bodies.emplace_back(make(random));
         body.position = toFloat3(place * pitch);
-        if (isLoose) {  // Off the lattice, or balls would land in towers.
-            body.position = toFloat3(place * pitch + toVec3(random.inCube(0.008F * order_.largest)));
+        if (isLoose) {  // Without this jitter, balls would land on each other in perfect columns.
+            body.position = toFloat3(place * pitch + toVec3(random.inCube(0.008F * settings_.largest)));
             body.rotation = random.rotation();
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Bodies to order: what the spawn panel, the gun and the brush make.
+// Makes the bodies that the sandbox's spawn panel and tools add.
 
 #include <array>
 #include <string_view>
@@ -17,7 +17,7 @@ inline constexpr std::array kSpawnShapeNames{"box",  "sphere", "capsule", "cylin
 enum class Arrangement : std::uint8_t { Cloud, Stack, Ball, Column, Wall, Pyramid };
 inline constexpr std::array kArrangementNames{"cloud", "stack", "ball", "column", "wall", "pyramid"};
 
-struct Substance {
+struct MaterialPreset {
     const char* name;
     float density, friction, restitution;
     std::uint32_t colour;
@@ -26,7 +26,7 @@ struct Substance {
     void applyTo(BodyDef& body) const;
 };
 
-inline constexpr std::array<Substance, 8> kSubstances{{
+inline constexpr std::array<MaterialPreset, 8> kMaterialPresets{{
     {"toy", 1000, 0.5F, 0, 0, Finish::Satin},
     {"wood", 600, 0.5F, 0.1F, 0xFFD9AE74U, Finish::Satin},
     {"stone", 2500, 0.7F, 0, 0xFFA9A59EU, Finish::Matte},
@@ -37,33 +37,33 @@ inline constexpr std::array<Substance, 8> kSubstances{{
     {"plastic (Phong)", 950, 0.35F, 0.3F, 0, Finish::Phong},
 }};
 
-struct SpawnOrder {
+struct SpawnSettings {
     SpawnShape shape = SpawnShape::Box;
-    float smallest = 0.6F, largest = 1;  ///< Across, in metres.
+    float smallest = 0.6F, largest = 1;  ///< Widths in metres.
     std::uint32_t count = 2000;
     Arrangement arrangement = Arrangement::Cloud;
-    std::uint32_t substance = 0;
+    std::uint32_t preset = 0;
     std::uint32_t seed = 1;
     std::shared_ptr<const Model> imported{};
 
-    friend bool operator==(const SpawnOrder&, const SpawnOrder&) = default;
+    friend bool operator==(const SpawnSettings&, const SpawnSettings&) = default;
 };
 
-/// Makes the bodies of an order. It holds a few sizes of each shape that has to be made, for the bodies to share.
-class BodyMaker {
+/// Shapes with geometry, such as hulls, are costly to make, so its bodies share a few sizes of each.
+class BodySpawner {
 public:
-    explicit BodyMaker(const SpawnOrder& order);
+    explicit BodySpawner(const SpawnSettings& settings);
 
-    /// At the origin, and unturned.
+    /// One body, at the origin and not rotated.
     BodyDef make(Random& random) const;
-    /// All of the order, none touching, about the Y axis and above zero.
+    /// All the bodies, none touching, centred on the Y axis and above y = 0.
     [[nodiscard]] std::vector<BodyDef> arrange() const;
-    /// A distance between centres at which no two can touch, however they are turned.
+    /// A distance between centres at which no two can touch, however they are rotated.
     [[nodiscard]] float clearance() const;
 
 private:
-    SpawnOrder order_;
-    std::vector<BodyDef> stock_;
+    SpawnSettings settings_;
+    std::vector<BodyDef> templates_;
 };
 
 }  // namespace scree

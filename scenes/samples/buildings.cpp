@@ -1,4 +1,4 @@
-// Things that stand until something knocks them down.
+// Showcase scenes of structures that are knocked down.
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,7 @@ void addBuilding(Scene& scene, Vec3 foot, int side, int courses, u32 colour, Ran
     }
 }
 
-/// One brick thick, along X. Returns the index of the first brick; a course has `across` of them.
+/// A wall one brick thick, along X. Returns the index of the first brick; a course has `across` of them.
 u32 addWall(Scene& scene, float z, int across, int courses, Random& random) {
     const auto first = static_cast<u32>(scene.bodies.size());
     for (int i = 0; i < across * courses; ++i) {
@@ -109,7 +109,7 @@ Scene makeDominoes(const SceneOptions& options) {
     constexpr Vec3 kDomino{0.07F, 0.5F, 0.26F};
     constexpr float kGap = 0.55F;
     const int arms = wholeOf(sqrt(countOf(options)) / 8, 1);
-    const float rise = 0.95F * static_cast<float>(arms) / (2 * kPi);  // Metres of radius to a radian.
+    const float rise = 0.95F * static_cast<float>(arms) / (2 * kPi);  // The spiral's growth in metres per radian.
     const float inner = 1.5F + rise;
     const int each = wholeOf(countOf(options) / static_cast<float>(arms), 1);
     Scene scene{.bodies = {groundPlane()}};
@@ -153,9 +153,9 @@ Scene makeWreckingBall(const SceneOptions& options) {
     const Vec3 pivot{0, chain + ball + 0.35F * height + 0.3F, 0};
     const float span = 0.5F * static_cast<float>(across) + 3;
     for (const float x : {-span, span}) {
-        addFixture(scene, boxOf({0.4F, pivot.y / 2 + 0.5F, 0.4F}), {x, pivot.y / 2 + 0.5F, 0}, 0xFFE9B43AU);
+        addStaticBody(scene, boxOf({0.4F, pivot.y / 2 + 0.5F, 0.4F}), {x, pivot.y / 2 + 0.5F, 0}, 0xFFE9B43AU);
     }
-    addFixture(scene, boxOf({span, 0.35F, 0.35F}), pivot + kAlongY * 0.6F, 0xFFE9B43AU);
+    addStaticBody(scene, boxOf({span, 0.35F, 0.35F}), pivot + kAlongY * 0.6F, 0xFFE9B43AU);
     const Vec3 down = turned(turnAbout(kAlongX, -1.45F), -kAlongY);
     std::optional<BodyId> above;
     for (int link = 0; link <= kLinks; ++link) {

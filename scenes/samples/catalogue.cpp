@@ -24,8 +24,8 @@ CatalogueEntry showcase(std::string_view name, std::string_view description, std
 }
 
 /// A showcase scene at one size, with sleep off.
-CatalogueEntry pinned(std::string_view name, std::string_view description, std::uint32_t bodyCount,
-                      Scene (*build)(const SceneOptions&)) {
+CatalogueEntry benchmarkOf(std::string_view name, std::string_view description, std::uint32_t bodyCount,
+                           Scene (*build)(const SceneOptions&)) {
     return {name, description, SceneGroup::Reference, bodyCount, [=](const SceneOptions& options) {
                 Scene scene = build({options.seed, bodyCount});
                 scene.physics.sleep = false;
@@ -66,8 +66,8 @@ std::span<const CatalogueEntry> catalogue() {
          [](const SceneOptions&) { return makeStacks(40, 40); }},
         pyramid("pyramid-20", "A brick-bond triangle, 20 boxes high", 20),
         pyramid("pyramid-100", "A brick-bond triangle, 100 boxes high", 100),
-        pinned("rocks-64k", "64,000 hulls of 16 corners on 500,000 triangles", 64000, makeTerrain),
-        pinned("ragdolls-4k", "4,000 ragdolls of 12 bodies on a stair", 48000, makeRagdolls),
+        benchmarkOf("rocks-64k", "64,000 hulls of 16 corners on 500,000 triangles", 64000, makeTerrain),
+        benchmarkOf("ragdolls-4k", "4,000 ragdolls of 12 bodies on a stair", 48000, makeRagdolls),
     };
     return kEntries;
 }

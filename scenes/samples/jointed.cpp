@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-/// Standing on the origin of `place`, and facing along its Z.
+/// The ragdoll stands on the origin of `place` and faces along its Z axis.
 void addRagdoll(Scene& scene, const Pose& place, u32 shirt, u32 skin) {
     constexpr u32 kTrousers = 0xFF39465CU;
     const Quat facing = toQuat(place.rotation);
@@ -79,11 +79,12 @@ void addBridge(Scene& scene, float z, int planks, Random& random) {
         addJoint(scene, lastPlank, {}, deckAt(planks, out, 0), joints::ball());
         addJoint(scene, lastRope.at(side), {}, deckAt(planks, out, 1.1F), joints::ball());
         for (const float end : {-1.0F, 1.0F}) {
-            addFixture(scene, ShapeDef::capsule(0.12F, 0.7F), {end * (half + 0.18F), 7.6F, z + out}, 0xFF6B4630U);
+            addStaticBody(scene, ShapeDef::capsule(0.12F, 0.7F), {end * (half + 0.18F), 7.6F, z + out}, 0xFF6B4630U);
         }
     }
     for (const float end : {-1.0F, 1.0F}) {
-        addFixture(scene, boxOf({2, 3.5F, 2.2F}), {end * (half + 2.06F), 3.5F, z}, 0xFFA59D90U).finish = Finish::Matte;
+        addStaticBody(scene, boxOf({2, 3.5F, 2.2F}), {end * (half + 2.06F), 3.5F, z}, 0xFFA59D90U).finish =
+            Finish::Matte;
     }
 }
 
@@ -133,8 +134,8 @@ Scene makeRagdolls(const SceneOptions& options) {
     for (int step = 0; step < steps; ++step) {
         const float top = kRise * static_cast<float>(step + 1);
         BodyDef& stair =
-            addFixture(scene, boxOf({halfWidth, top / 2, kTread / 2}), {0, top / 2, -kTread * static_cast<float>(step)},
-                       step % 2 == 0 ? 0xFFCFC8BAU : 0xFFC2BAABU);
+            addStaticBody(scene, boxOf({halfWidth, top / 2, kTread / 2}),
+                          {0, top / 2, -kTread * static_cast<float>(step)}, step % 2 == 0 ? 0xFFCFC8BAU : 0xFFC2BAABU);
         stair.friction = 0.15F;
     }
     for (int doll = 0; doll < dolls; ++doll) {

@@ -40,7 +40,7 @@ BodyDef& addBody(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour,
         BodyDef{.shape = shape, .position = toFloat3(position), .rotation = toRotation(rotation), .colour = colour});
 }
 
-BodyDef& addFixture(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour, Quat rotation) {
+BodyDef& addStaticBody(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour, Quat rotation) {
     BodyDef& body = addBody(scene, shape, position, colour, rotation);
     body.motion = Motion::Static;
     return body;
@@ -108,7 +108,7 @@ void addLand(Scene& scene, int cells, float spacing, const std::function<float(f
         heights.push_back(
             heightAt(inRow(i % (cells + 1), cells + 1, spacing), inRow(i / (cells + 1), cells + 1, spacing)));
     }
-    BodyDef& land = addFixture(scene, makeHeightField(std::move(heights), cells + 1, spacing), Vec3(0));
+    BodyDef& land = addStaticBody(scene, makeHeightField(std::move(heights), cells + 1, spacing), Vec3(0));
     Model model = *modelOf(land.shape);
     for (Model::Vertex& vertex : model.vertices) {
         const float patches =

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the showcase scenes are built with.
+// Helpers for building the showcase scenes.
 
 #include <functional>
 
@@ -19,12 +19,12 @@ inline float countOf(const SceneOptions& options) {
     return static_cast<float>(options.bodyCount);
 }
 
-/// Rounded, and at least `least`.
+/// The nearest integer, but no less than `least`.
 inline int wholeOf(float value, int least) {
     return std::max(static_cast<int>(std::lround(value)), least);
 }
 
-/// The same bits everywhere, which std::cbrt does not promise.
+/// Unlike std::cbrt, it gives the same bits on every system.
 float cubeRoot(float value);
 
 /// The place of item `i` in a row that is centred on zero.
@@ -33,14 +33,15 @@ inline float inRow(int i, int count, float pitch) {
 }
 
 u32 mixColours(u32 from, u32 to, float share);
-/// A little lighter or darker.
+/// The colour made a little lighter or darker, at random.
 u32 varied(u32 colour, Random& random);
-/// Once round the palette as `share` goes from 0 to 1.
+/// A hue that goes once round the palette as `share` goes from 0 to 1.
 u32 rainbow(float share);
 
 /// Each returns the new body, to be finished by the caller.
 BodyDef& addBody(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour = 0, Quat rotation = {1, 0, 0, 0});
-BodyDef& addFixture(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour = 0, Quat rotation = {1, 0, 0, 0});
+BodyDef& addStaticBody(Scene& scene, const ShapeDef& shape, Vec3 position, u32 colour = 0,
+                       Quat rotation = {1, 0, 0, 0});
 inline ShapeDef boxOf(Vec3 half) {
     return ShapeDef::box(toFloat3(half));
 }
@@ -61,7 +62,7 @@ BodyDef cannonBall(Vec3 from, Vec3 target, float seconds, float radius);
 /// Hulls of exactly sixteen corners, no farther than `radius` from their origin.
 std::vector<ShapeDef> makeRocks(int count, float radius, Random& random);
 
-/// Smooth noise from -1 to 1, with features about one unit across.
+/// Smooth value noise from -1 to 1, with features about one unit across.
 float hills(float x, float z, u64 seed);
 
 /// A static square height field about the origin, coloured by its steepness.

@@ -1,4 +1,4 @@
-// Grains and parcels that flow through something.
+// Showcase scenes of machines that move grains and parcels.
 
 #include "scenes/samples/kit.h"
 
@@ -25,7 +25,7 @@ void addLathed(Scene& scene, const std::vector<glm::vec2>& outline, u32 colour) 
             model.triangles.insert(model.triangles.end(), {i - kAround, i, next, i - kAround, next, next - kAround});
         }
     }
-    BodyDef& body = addFixture(scene, makeMesh(std::move(points), model.triangles), Vec3(0), colour);
+    BodyDef& body = addStaticBody(scene, makeMesh(std::move(points), model.triangles), Vec3(0), colour);
     body.model = std::make_shared<const Model>(std::move(model));
     body.friction = 0.1F;
 }
@@ -66,11 +66,11 @@ Scene makeHourglass(const SceneOptions& options) {
     }
     addLathed(scene, outline, kGlass);
     for (const float y : {0.3F, 2 * waist - 0.3F}) {
-        addFixture(scene, makeCylinder(1.25F * bulb, 0.3F), {0, y, 0}, 0xFF6B4630U).finish = Finish::Glossy;
+        addStaticBody(scene, makeCylinder(1.25F * bulb, 0.3F), {0, y, 0}, 0xFF6B4630U).finish = Finish::Glossy;
     }
     for (int post = 0; post < 3; ++post) {
         const glm::vec2 place = circleAt(2 * kPi * static_cast<float>(post) / 3 - 0.03F) * (1.13F * bulb);
-        addFixture(scene, ShapeDef::capsule(0.035F * bulb, half), {place.x, waist, place.y}, 0xFFD8B25CU).finish =
+        addStaticBody(scene, ShapeDef::capsule(0.035F * bulb, half), {place.x, waist, place.y}, 0xFFD8B25CU).finish =
             Finish::Brushed;
     }
     const std::size_t first = scene.bodies.size();
@@ -88,7 +88,7 @@ Scene makeHourglass(const SceneOptions& options) {
 Scene makeGaltonBoard(const SceneOptions& options) {
     constexpr int kRows = 12;
     constexpr int kBins = 21;
-    constexpr float kBall = 0.16F;  // Two that were any larger could wedge between neighbouring pegs.
+    constexpr float kBall = 0.16F;  // Two larger balls could wedge between neighbouring pegs.
     constexpr float kLane = 0.4F;
     constexpr float kRowPitch = 0.8F;
     Random random(options.seed);
@@ -100,19 +100,19 @@ Scene makeGaltonBoard(const SceneOptions& options) {
     Scene scene{.bodies = {groundPlane()},
                 .camera = CameraDef{{0, 0.5F * top, depth}, 0.7F * std::max(top, 18.0F), 0.12F, 0.1F}};
     const Vec3 sheet{0.5F * kBins + 0.1F, top / 2 + 0.5F, 0.1F};
-    addFixture(scene, boxOf(sheet), {0, sheet.y, -depth - sheet.z}, 0xFF2F3B4AU).friction = 0;
-    addFixture(scene, boxOf(sheet), {0, sheet.y, depth + sheet.z}, 0x18C8E4F0U).friction = 0;
+    addStaticBody(scene, boxOf(sheet), {0, sheet.y, -depth - sheet.z}, 0xFF2F3B4AU).friction = 0;
+    addStaticBody(scene, boxOf(sheet), {0, sheet.y, depth + sheet.z}, 0x18C8E4F0U).friction = 0;
     for (int wall = 0; wall <= kBins; ++wall) {
         const bool isOuter = wall % kBins == 0;
         const float half = isOuter ? sheet.y : binHeight / 2;
-        addFixture(scene, boxOf({0.04F, half, depth}), {inRow(wall, kBins + 1, 1), half, 0},
-                   isOuter ? kGlass : kTimber);
+        addStaticBody(scene, boxOf({0.04F, half, depth}), {inRow(wall, kBins + 1, 1), half, 0},
+                      isOuter ? kGlass : kTimber);
     }
     for (int row = 0; row < kRows; ++row) {
         const int pegs = kBins - 2 - row % 2;
         for (int peg = 0; peg < pegs; ++peg) {
             const Vec3 place{inRow(peg, pegs, 1), top - kRowPitch * static_cast<float>(row + 1), 0};
-            addFixture(scene, ShapeDef::capsule(0.14F, depth - 0.14F), place, kSteel, turnAbout(kAlongX, kPi / 2))
+            addStaticBody(scene, ShapeDef::capsule(0.14F, depth - 0.14F), place, kSteel, turnAbout(kAlongX, kPi / 2))
                 .finish = Finish::Metal;
         }
     }
@@ -157,8 +157,8 @@ Scene makeDrum(const SceneOptions& options) {
     drum.angularVelocity = {0, 0, 0.5F * sqrt(9.81F / radius)};
     drum.finish = Finish::Brushed;
     const Vec3 sheet{radius + 0.8F, axle.y / 2 + radius / 2 + 0.4F, 0.25F};
-    addFixture(scene, boxOf(sheet), {0, sheet.y, -depth - sheet.z}, 0xFF2F3B4AU).friction = 0;
-    addFixture(scene, boxOf(sheet), {0, sheet.y, depth + sheet.z}, 0x18C8E4F0U).friction = 0;
+    addStaticBody(scene, boxOf(sheet), {0, sheet.y, -depth - sheet.z}, 0xFF2F3B4AU).friction = 0;
+    addStaticBody(scene, boxOf(sheet), {0, sheet.y, depth + sheet.z}, 0x18C8E4F0U).friction = 0;
     const std::size_t first = scene.bodies.size();
     fillWithGrains(scene, options, axle - kAlongY * radius,
                    {wholeOf(2 * radius / kGrainPitch, 1), wholeOf(2 * depth / kGrainPitch - 0.5F, 1)}, [&](Vec3 place) {
@@ -190,11 +190,11 @@ Scene makeConveyors(const SceneOptions& options) {
                 return turned(around, {-way * kHalfWidth, 0.3F + kClimb / 2, reach}) +
                        turned(facing, {way * along, up, out});
             };
-            BodyDef& belt = addFixture(scene, boxOf({reach, 0.15F, kHalfWidth}), at(0, 0, 0), 0xFF34383EU, facing);
+            BodyDef& belt = addStaticBody(scene, boxOf({reach, 0.15F, kHalfWidth}), at(0, 0, 0), 0xFF34383EU, facing);
             belt.surfaceVelocity = {2.5F * way, 0, 0};
             belt.friction = 1;
             const auto addRail = [&](Vec3 half, Vec3 place) {
-                addFixture(scene, boxOf(half), place, 0xFF8E98A6U, facing).friction = 0;
+                addStaticBody(scene, boxOf(half), place, 0xFF8E98A6U, facing).friction = 0;
             };
             addRail({reach, 0.4F, 0.08F}, at(0, 0.3F, kHalfWidth + 0.08F));
             addRail({reach - kHalfWidth, 0.4F, 0.08F}, at(kHalfWidth, 0.3F, -kHalfWidth - 0.08F));

@@ -4,7 +4,7 @@
 
 namespace scree {
 
-// Each has about `bodyCount` dynamic bodies, or as few as it can do with.
+// Each has about `bodyCount` dynamic bodies, or more if the scene cannot be built with so few.
 
 Scene makeRain(const SceneOptions& options);
 Scene makeTornado(const SceneOptions& options);
@@ -24,7 +24,7 @@ Scene makeGaltonBoard(const SceneOptions& options);
 Scene makeDrum(const SceneOptions& options);
 Scene makeConveyors(const SceneOptions& options);
 
-/// Twelve bodies to a ragdoll.
+/// A ragdoll has twelve bodies.
 Scene makeRagdolls(const SceneOptions& options);
 Scene makeBridges(const SceneOptions& options);
 Scene makeCars(const SceneOptions& options);

@@ -8,7 +8,7 @@ namespace {
 
 /// A low wall around the origin.
 void addRing(Scene& scene, float radius, float height) {
-    // Built by repeated turns, so that no library's sine decides where the bodies are.
+    // Each segment's rotation is the last one's times a constant, because std::sin differs between systems.
     constexpr int kSegments = 32;
     constexpr Rotation kTurn{0, 0.09801714F, 0, 0.99518473F};
     const float thickness = 0.02F * radius + 0.15F;
@@ -42,7 +42,7 @@ Scene makeRain(const SceneOptions& options) {
                             .motion = Motion::Kinematic,
                             .position = {0, height / 2, 0},
                             .angularVelocity = {0, (2 + 0.15F * radius) / radius, 0}});
-    // The air is already full when the scene opens.
+    // Some bodies start in mid-air, so that the scene does not open empty.
     EmitterDef cloud = rain;
     cloud.centre.y = (rain.centre.y + height) / 2;
     const std::vector<BodyDef> drops = makeDrops(cloud, head, cloud.centre.y - height - 1, options.seed);

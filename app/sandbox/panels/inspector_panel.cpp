@@ -36,12 +36,12 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
     BodyDef& body = seen.body;
     heading("Material");
     if (beginCombo("Preset", "choose...")) {
-        for (const Substance& substance : kSubstances) {
-            if (option(substance.name)) {
+        for (const MaterialPreset& preset : kMaterialPresets) {
+            if (option(preset.name)) {
                 ui.session.editBody(
                     seen.id,
-                    [&substance](BodyDef& changed) {
-                        substance.applyTo(changed);
+                    [&preset](BodyDef& changed) {
+                        preset.applyTo(changed);
                         changed.mass.reset();
                     },
                     false);

@@ -43,7 +43,7 @@ void drawToolOptions(UiState& ui) {
         ImGui::PushItemWidth(em(7.5F));
         drawShapeChoice(ui.spawnOrder, "##shape");
         ImGui::SameLine();
-        drawSubstanceChoice(ui.spawnOrder, "##substance");
+        drawSubstanceChoice(ui.spawnOrder, "##preset");
         ImGui::SameLine();
         ImGui::PopItemWidth();
     }

@@ -77,7 +77,7 @@ struct Material {
     float restitution = 0;
     Combine frictionCombine = Combine::Usual;
     Combine restitutionCombine = Combine::Usual;
-    std::uint8_t id = 0;  ///< What a MaterialPair knows it by.
+    std::uint8_t id = 0;  ///< The id by which a MaterialPair names it.
 
     friend bool operator==(const Material&, const Material&) = default;
 };
@@ -110,7 +110,7 @@ struct Filter {
 enum class Finish : std::uint8_t { Satin, Matte, Glossy, Metal, Phong, Brushed, Outline };
 
 /// SI units, Y up, velocities in world space. `position` is the origin of the shape, and `velocity` that of the centre
-/// of mass.
+/// of mass. Each member has a row in properties.h, which gives its key and its range.
 struct BodyDef {
     ShapeDef shape{};
     Motion motion = Motion::Dynamic;
@@ -122,9 +122,9 @@ struct BodyDef {
     float friction = 0.5F;
     float restitution = 0;
     std::uint32_t colour = 0;  ///< 0xAARRGGBB, passed on to frames. Zero leaves the choice to the renderer.
-    Float3 surfaceVelocity{};  ///< In the body's own frame. Friction acts as if the surface moved so: a conveyor.
+    Float3 surfaceVelocity{};  ///< In the body's frame. Friction acts as if the surface moved, as on a conveyor.
     Finish finish = Finish::Satin;
-    bool frozen = false;  ///< A frozen body stands still as a static one does, and is otherwise as it was.
+    bool frozen = false;  ///< It acts as a static body, and keeps its other properties for when it is released.
 
     std::optional<float> staticFriction{};  ///< These three are as in Material.
     Combine frictionCombine = Combine::Usual;
@@ -133,7 +133,7 @@ struct BodyDef {
     bool trigger = false;  ///< It pushes nothing. World::triggerOverlaps says what is in it.
 
     float gravityFactor = 1;
-    float linearDamping = 0, angularDamping = 0;  ///< Shares of the velocity lost in a second.
+    float linearDamping = 0, angularDamping = 0;  ///< The rates at which the velocities decay, per second.
     // These take the place of what the shape and the density give. A mass or a moment may be infinite.
     std::optional<float> mass{};
     std::optional<Float3> centreOfMass{};

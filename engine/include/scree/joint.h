@@ -20,7 +20,7 @@ struct JointLimit {
     bool angular = false;
     std::uint8_t axes = kAllAxes;
     float min = 0, max = 0;
-    float stiffness = kUnlimited;  ///< Less makes it a spring outside the range.
+    float stiffness = kUnlimited;  ///< A finite value makes it a spring outside the range.
     float damping = 0;
 
     friend bool operator==(const JointLimit&, const JointLimit&) = default;
@@ -69,7 +69,7 @@ void renameBodies(std::vector<JointDef>& joints, const Rename& rename) {
 struct JointId {
     std::uint32_t serial = 0;
 
-    friend auto operator<=>(const JointId&, const JointId&) = default;  // NOLINT(modernize-use-nullptr): there is none.
+    friend auto operator<=>(const JointId&, const JointId&) = default;  // NOLINT(modernize-use-nullptr): false alarm.
 };
 
 inline constexpr std::uint32_t kMaxJoints = 1U << 22U;
@@ -100,7 +100,7 @@ inline std::vector<JointLimit> coneTwist(float swing, float twist) {
     return {{}, {true, kAxisY | kAxisZ, 0, swing}, {true, kAxisX, -twist, twist}};
 }
 
-/// Holds a speed with all of `maxForce`.
+/// A drive that holds a speed, with up to `maxForce`.
 inline JointDrive motor(float velocity, float maxForce, bool angular = true) {
     constexpr float kStiff = 1e5F;
     return {.angular = angular, .velocity = velocity, .damping = kStiff, .maxForce = maxForce, .byAcceleration = true};

@@ -23,7 +23,7 @@ enum class JointType : std::uint8_t { General, Fixed, Ball, Hinge, Slider, Dista
 /// How far a hinge turns, a slider travels or a distance joint reaches, in radians or metres.
 struct JointRange {
     float min = -kUnlimited, max = kUnlimited;
-    float stiffness = kUnlimited;  ///< Less makes it a spring outside the range.
+    float stiffness = kUnlimited;  ///< A finite value makes it a spring outside the range.
     float damping = 0;
 
     friend bool operator==(const JointRange&, const JointRange&) = default;

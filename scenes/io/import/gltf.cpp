@@ -65,7 +65,7 @@ JointDrive driveOf(const GltfValue& json) {
         const std::optional<JsonField> field = json[key].field();
         return field && field->choice<int>(std::array<std::string_view, 2>{first, second}) == 1;
     };
-    // A target that is left out is not driven toward.
+    // Without a position target, the stiffness must not pull toward zero.
     return {isSecond("type", "linear", "angular"),
             static_cast<std::uint8_t>(json["axis"].indexBelow(3)),
             json["positionTarget"].numberOr(0),
@@ -111,17 +111,18 @@ private:
         }
     }
 
-    /// A node with a motion takes its descendants along. Any other with something to show or touch stands alone.
+    /// The nodes of each body, by its root node. A node with a motion includes its descendants, and any other node
+    /// with a collider, a trigger or a mesh is a static body of its own.
     std::map<std::size_t, std::vector<std::size_t>> groupNodes() {
         std::map<std::size_t, std::vector<std::size_t>> groups;
-        std::vector<int> mover(file_.nodes.size(), -1);
+        std::vector<int> movingAncestor(file_.nodes.size(), -1);
         for (const std::size_t index : file_.order) {
             atNode(index, [&] {
                 const GltfNode& node = file_.nodes[index];
-                mover[index] =
-                    node.physics["motion"] ? static_cast<int>(index) : (node.parent < 0 ? -1 : mover[node.parent]);
-                if (mover[index] >= 0) {
-                    groups[mover[index]].push_back(index);
+                movingAncestor[index] = node.physics["motion"] ? static_cast<int>(index)
+                                                               : (node.parent < 0 ? -1 : movingAncestor[node.parent]);
+                if (movingAncestor[index] >= 0) {
+                    groups[movingAncestor[index]].push_back(index);
                 } else if (node.physics["collider"] || node.physics["trigger"] || file_.model.nodes[index].mesh >= 0) {
                     groups[index].push_back(index);
                 }
@@ -130,8 +131,8 @@ private:
         return groups;
     }
 
-    /// Whether a collider with no mesh is the stand-in of one next to it, and so should not be drawn.
-    [[nodiscard]] bool standsInForMesh(std::size_t node) const {
+    /// Whether a collider without a mesh is the collision proxy of its parent's or child's mesh, and so is not drawn.
+    [[nodiscard]] bool isCollisionProxy(std::size_t node) const {
         const auto hasMesh = [&](int other) { return other >= 0 && file_.model.nodes[other].mesh >= 0; };
         return hasMesh(file_.nodes[node].parent) || std::ranges::any_of(file_.model.nodes[node].children, hasMesh);
     }
@@ -143,10 +144,10 @@ private:
             readMotion(motion, node, body);
         }
         body.name = file_.model.nodes[root].name;
-        colliders_.dress(body, members);
+        colliders_.addShapeAndModel(body, members);
         if (body.motion == Motion::Static && !body.model && body.shape.type != ShapeType::Plane &&
-            (body.trigger || standsInForMesh(root))) {
-            body.model = nothing_;
+            (body.trigger || isCollisionProxy(root))) {
+            body.model = emptyModel_;
         }
         validate(body);
         // A joint on a static node belongs to the collider above it, so that it can turn off their collision.
@@ -189,7 +190,7 @@ private:
     GltfFile file_;
     GltfColliders colliders_{file_};
     std::vector<std::optional<BodyId>> bodyOf_;  ///< By node.
-    std::shared_ptr<const Model> nothing_ = std::make_shared<Model>();
+    std::shared_ptr<const Model> emptyModel_ = std::make_shared<Model>();
     Scene scene_;
 };
 

@@ -16,7 +16,7 @@ glm::dmat4 matrixOf(const Pose& pose) {
     return matrix;
 }
 
-/// Rounded, so that the noise of taking a pose out of a transform does not keep two nodes from sharing.
+/// A cache key. It is rounded so that rounding errors in a transform do not stop two nodes from sharing a shape.
 std::string keyOf(const glm::dmat4& matrix) {
     std::string key;
     for (int i = 0; i < 16; ++i) {
@@ -92,7 +92,7 @@ ShapeDef GltfColliders::implicitShape(const GltfValue& shape, glm::dvec3 exactSc
         validate(BodyDef{.shape = ShapeDef::box(extents)});
         return ShapeDef::box(toFloat3(max(toVec3(extents) * scale * 0.5F, Vec3(kLeastSize))));
     }
-    if (type == "mesh" || type == "trimesh" || type == "convex") {  // As earlier revisions had them.
+    if (type == "mesh" || type == "trimesh" || type == "convex") {  // Drafts of the extension had these.
         return meshShape(size, type == "convex" || size["convexHull"].flag(),
                          glm::dmat4(glm::dmat3(scale.x, 0, 0, 0, scale.y, 0, 0, 0, scale.z)));
     }
@@ -138,7 +138,7 @@ ShapeDef GltfColliders::meshShape(const GltfValue& geometry, bool asHull, const 
     return asHull ? makeHull(pointsOf(whole)) : makeMesh(pointsOf(whole), whole.triangles);
 }
 
-/// Group 0 is for what names no system.
+/// Each collision system gets a group. Group 0 is for colliders that name none.
 Filter GltfColliders::filterOf(const GltfValue& json) {
     const auto maskOf = [&](const GltfValue& names, std::uint64_t otherwise) {
         std::uint64_t mask = 0;
@@ -158,7 +158,7 @@ Filter GltfColliders::filterOf(const GltfValue& json) {
 std::optional<ChildShape> GltfColliders::childOf(const GltfValue& collider, std::size_t index, const Pose& frame,
                                                  bool isAlone) {
     const GltfNode& node = file_.nodes[index];
-    // A trigger that only lists other nodes has no shape: they bring their own.
+    // A trigger that only lists other nodes has no shape of its own.
     if (!collider || collider["nodes"] || node.scale == glm::dvec3(0)) {
         return std::nullopt;
     }
@@ -210,7 +210,7 @@ std::shared_ptr<const Model> GltfColliders::modelOf(std::span<const std::size_t>
     return known;
 }
 
-void GltfColliders::dress(BodyDef& body, std::span<const std::size_t> nodes) {
+void GltfColliders::addShapeAndModel(BodyDef& body, std::span<const std::size_t> nodes) {
     std::vector<ChildShape> children;
     for (const std::size_t node : nodes) {
         for (const char* role : {"collider", "trigger"}) {

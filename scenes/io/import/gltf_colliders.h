@@ -4,13 +4,13 @@
 
 namespace scree {
 
-/// Turns colliders, triggers and meshes into shapes and models. Nodes that come to the same thing share one.
+/// Turns colliders, triggers and meshes into shapes and models. Nodes with equal geometry share one.
 class GltfColliders {
 public:
     explicit GltfColliders(GltfFile& file) : file_(file) {}
 
     /// Gives the body, whose pose and motion are set, the colliders, triggers and meshes of these nodes.
-    void dress(BodyDef& body, std::span<const std::size_t> nodes);
+    void addShapeAndModel(BodyDef& body, std::span<const std::size_t> nodes);
     /// The meshes of these nodes in a frame; null if they have none.
     std::shared_ptr<const Model> modelOf(std::span<const std::size_t> nodes, const Pose& frame);
 

@@ -28,14 +28,14 @@ std::string_view jsonChunkOf(std::string_view bytes) {
     ByteReader(bytes).take(length);
     file.take(4);
     const std::string_view json = file.take(chunkLength);
-    if (length > 20 + std::uint64_t{chunkLength}) {  // The parser trusts the next chunk's length a little too far.
+    if (length > 20 + std::uint64_t{chunkLength}) {  // tinygltf does not fully check the next chunk's length.
         file(chunkLength);
         file.take(4 + std::uint64_t{chunkLength});
     }
     return json;
 }
 
-/// An extension may be required for its looks, which Scree can do without.
+/// Required extensions that only affect appearance are accepted and ignored.
 void checkRequired(const GltfValue& required) {
     for (const GltfValue& item : required.items()) {
         const std::string_view name = item.text();
@@ -62,7 +62,7 @@ std::string firstLine(const std::string& text) {
     return line;
 }
 
-/// A picture that cannot be decoded only loses its colours.
+/// An image that cannot be decoded is a warning, since only colours come from it.
 bool loadImage(tinygltf::Image* image, int index, std::string* /*error*/, std::string* warning, int width, int height,
                const unsigned char* bytes, int size, void* /*user*/) {
     std::string ignored;
@@ -93,7 +93,7 @@ glm::dmat4 localOf(const tinygltf::Node& node) {
     return has(node.scale, 3, "scale") ? glm::scale(local, glm::make_vec3(node.scale.data())) : local;
 }
 
-/// Splits off the turn. A negative scale of the node's own is not part of it, and nor is any other mirroring.
+/// Splits the world matrix into a pose and a scale. Any mirroring is kept out of the pose's rotation.
 void decompose(GltfNode& node, const std::vector<double>& ownScale) {
     glm::dmat3 axes(node.world);
     for (int i = 0; i < 3; ++i) {

@@ -34,7 +34,7 @@ struct Layout {
     bool normalised;
 };
 
-/// Elements of up to four numbers. The missing ones are 1.
+/// Reads elements of up to four components. Components that an element lacks are 1.
 std::vector<glm::dvec4> readView(const tinygltf::Model& file, const Layout& layout) {
     static const std::map<int, std::pair<std::size_t, double (*)(const unsigned char*, bool)>> kComponents{
         {TINYGLTF_COMPONENT_TYPE_BYTE, {1, numberAt<std::int8_t>}},

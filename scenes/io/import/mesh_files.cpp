@@ -17,7 +17,7 @@
 namespace scree {
 namespace {
 
-/// Without a byte-order mark, which would hide the first line, and with the line ends of any system.
+/// Removes a byte-order mark, which would hide the first line, and normalises the line ends.
 std::istringstream linesOf(std::string_view bytes) {
     std::string text(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
     if (text.find('\n') == std::string::npos) {
@@ -26,7 +26,7 @@ std::istringstream linesOf(std::string_view bytes) {
     return std::istringstream(text);
 }
 
-/// A material file that is missing, or is not a file, only loses the colours.
+/// A material file that cannot be read is not an error, since only colours come from it.
 class MaterialFiles : public tinyobj::MaterialReader {
 public:
     MaterialFiles(std::filesystem::path folder, std::vector<std::string>& paths)
@@ -176,7 +176,7 @@ Scene sceneryOf(Model model) {
     return {.bodies = {body}, .isScenery = true};
 }
 
-BodyDef propOf(Model model, float size) {
+BodyDef dynamicHullOf(Model model, float size) {
     Vec3 low = toVec3(model.vertices.at(0).position);
     Vec3 high = low;
     for (const Model::Vertex& vertex : model.vertices) {

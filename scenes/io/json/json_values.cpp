@@ -70,7 +70,9 @@ void readValue(const JsonField& field, bool& target) {
 }
 
 void readValue(const JsonField& field, std::string& target) {
-    target = field.text();
+    if (!field.value->IsNull()) {
+        target = field.value->IsString() ? std::string(field.text()) : field.json();
+    }
 }
 
 void readValue(const JsonField& field, float& target) {

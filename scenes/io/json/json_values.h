@@ -11,6 +11,7 @@
 namespace scree {
 
 void readValue(const JsonField& field, bool& target);
+/// A name or a description may be any value: null is none, and another that is not a string is kept as its JSON.
 void readValue(const JsonField& field, std::string& target);
 /// JSON has no number for infinity, so a float may also be "infinite" or "-infinite".
 void readValue(const JsonField& field, float& target);

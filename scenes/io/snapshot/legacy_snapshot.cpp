@@ -39,8 +39,12 @@ private:
                 one(item.emplace());
             }
         } else {
-            // The list grows as it is read, so a false count cannot ask for more memory than the bytes justify.
-            for (auto count = next<std::uint32_t>(); count > 0; --count) {
+            auto count = next<std::uint32_t>();
+            if constexpr (requires { item.reserve(0); }) {
+                // A false count must not ask for much more memory than the bytes could fill.
+                item.reserve(std::min<std::size_t>(count, 4 * bytes_.bytesLeft() / sizeof item[0]));
+            }
+            for (; count > 0; --count) {
                 item.push_back({});
                 one(item.back());
             }

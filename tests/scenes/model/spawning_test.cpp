@@ -9,7 +9,7 @@ TEST(Spawning, NoArrangementStartsInOverlap) {
     World world;
     for (std::size_t i = 0; i < kArrangementNames.size() * 7; ++i) {
         const auto bodies =
-            BodyMaker({static_cast<SpawnShape>(i % 7), 0.5F, 1.5F, 90, static_cast<Arrangement>(i / 7)}).arrange();
+            BodySpawner({static_cast<SpawnShape>(i % 7), 0.5F, 1.5F, 90, static_cast<Arrangement>(i / 7)}).arrange();
         ASSERT_EQ(bodies.size(), 90);
         world.reset(kWeightless, onGround(bodies));
         world.step(3);

@@ -5,19 +5,19 @@
 
 namespace scree {
 
-void drawShapeChoice(SpawnOrder& order, const char* label) {
+void drawShapeChoice(SpawnSettings& order, const char* label) {
     choose(label, order.shape, std::span(kSpawnShapeNames).first(kSpawnShapeNames.size() - (order.imported ? 0 : 1)));
     tooltip("Drop a glTF, OBJ or STL file on the window to get its shape here");
 }
 
-void drawSubstanceChoice(SpawnOrder& order, const char* label) {
-    choose(label, order.substance, namesOf(kSubstances));
+void drawSubstanceChoice(SpawnSettings& order, const char* label) {
+    choose(label, order.preset, namesOf(kMaterialPresets));
 }
 
 void drawSpawnTab(UiState& ui) {
     constexpr std::uint32_t kFewest = 1;
     constexpr std::uint32_t kMost = 1'000'000;
-    SpawnOrder& order = ui.spawnOrder;
+    SpawnSettings& order = ui.spawnOrder;
     drawShapeChoice(order, "Shape");
     drawSubstanceChoice(order, "Material");
     choose("Layout", order.arrangement, kArrangementNames);

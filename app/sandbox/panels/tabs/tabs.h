@@ -11,7 +11,7 @@ void drawViewTab(UiState& ui);
 void drawFilesTab(UiState& ui);
 
 /// The shape and the material, which the Shoot and Pour tools share with the spawn tab.
-void drawShapeChoice(SpawnOrder& order, const char* label);
-void drawSubstanceChoice(SpawnOrder& order, const char* label);
+void drawShapeChoice(SpawnSettings& order, const char* label);
+void drawSubstanceChoice(SpawnSettings& order, const char* label);
 
 }  // namespace scree

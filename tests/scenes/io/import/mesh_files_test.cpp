@@ -14,7 +14,7 @@ TEST(MeshFiles, BecomeSceneryOrAShapeToSpawn) {
     EXPECT_TRUE(scene.isScenery);
     EXPECT_EQ(scene.bodies.at(0).model->triangles.size(), 18);
     const std::vector<BodyDef> props =
-        BodyMaker({SpawnShape::Imported, 1, 1, 30, {}, 0, 1, scene.bodies[0].model}).arrange();
+        BodySpawner({SpawnShape::Imported, 1, 1, 30, {}, 0, 1, scene.bodies[0].model}).arrange();
     EXPECT_EQ(props.at(29).shape.geometry, props[0].shape.geometry);
     EXPECT_NEAR(massOf(props[0]).mass, 1000.0F / 3, 0.1F);
 

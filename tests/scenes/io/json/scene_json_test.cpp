@@ -143,6 +143,14 @@ TEST(SceneJson, ReadsTheNamesTheEmittersAndTheScript) {
     EXPECT_EQ(parse(edited("\"density\"", R"("name": "a // b, ]", "density")")).bodies[1].name, "a // b, ]");
 }
 
+TEST(SceneJson, TakesAnyValueAsANameOrADescription) {
+    const Scene scene = parse(R"({"description": ["a", "b"], "bodies": [
+        {"name": null, "shape": {"type": "sphere", "radius": 1}}, {"name": 7, "shape": {"type": "sphere", "radius": 1}}]})");
+    EXPECT_EQ(scene.description, R"(["a","b"])");
+    EXPECT_EQ(scene.bodies.at(0).name, "");
+    EXPECT_EQ(scene.bodies.at(1).name, "7");
+}
+
 TEST(SceneJson, NamesMistakesInTheScript) {
     const auto with = [](const std::string& from, const std::string& to) {
         return [=] { parseSceneJson(editedFile("every-action.json", from, to), "a"); };

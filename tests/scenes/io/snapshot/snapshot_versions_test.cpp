@@ -52,6 +52,16 @@ TEST(SnapshotFormat, VersionThreeOpensWhole) {
     EXPECT_EQ(scene.snapshot->touching.size(), 1);
 }
 
+TEST(SnapshotFormat, ARecordingOfVersionThreeReplaysEachKindOfAction) {
+    const Scene scene = loadScene(dataFile("version-3-recording.scree"));
+    ASSERT_EQ(scene.script.size(), 10);
+    EXPECT_EQ(scene.script[7], (Cue{16, SetEmitters{{{{-20, 5, 0}, 2, 30, 5, 9}}}}));
+    EXPECT_EQ(scene.joints.at(0).motor, (JointMotor{1, 500}));
+    World world({.backend = BackendChoice::Cpu});
+    Playback(world, scene).advance(world, 40);
+    EXPECT_EQ(scene.ending, (Ending{40, world.hash()}));
+}
+
 TEST(SnapshotFormat, VersionFourOpensWhole) {
     const Scene scene = loadScene(dataFile("version-4.scree"));  // It is every-action.json after 30 steps.
     const Scene source = loadScene(dataFile("every-action.json"));
