@@ -55,8 +55,8 @@ World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
 
 World::~World() = default;
 
-std::vector<BodyId> World::addBodies(std::span<const BodyDef> bodies) {
-    return parts_->store.addBodies(bodies);
+std::vector<BodyId> World::addBodies(std::span<const BodyDef> bodies, std::span<const JointDef> joints) {
+    return parts_->store.addBodies(bodies, joints);
 }
 
 void World::removeBodies(std::span<const BodyId> ids) {

@@ -8,30 +8,6 @@
 namespace scree {
 namespace {
 
-/// Removes the bodies that were added last, and gives their ids back, so that a second try gets the same ones.
-void undoAddition(World& world, std::vector<BodyId> ids) {
-    std::ranges::reverse(ids);
-    world.removeBodies(ids);
-    Snapshot before = world.snapshot();
-    std::ranges::copy_backward(ids, before.freeIds.end());
-    world.restore(before);
-}
-
-void addWithJoints(World& world, const AddBodies& added) {
-    const std::vector<BodyId> ids = world.addBodies(added.bodies);
-    if (added.joints.empty()) {
-        return;
-    }
-    try {
-        std::vector<JointDef> joints = added.joints;
-        renameBodies(joints, [&](BodyId id) { return id.index < ids.size() ? ids[id.index] : kNoBody; });
-        world.addJoints(joints);
-    } catch (...) {
-        undoAddition(world, ids);
-        throw;
-    }
-}
-
 std::vector<BodyId> dynamicWithin(World& world, const Ball& ball) {
     std::vector<BodyId> ids = world.bodiesWithin(ball);
     std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).motion != Motion::Dynamic; });
@@ -145,7 +121,7 @@ void Playback::synchronize(const World& world) {
 void Playback::perform(World& world, const Action& action) {
     world.awaitSteps();  // A step in flight may still fail, or remove a body that is no longer finite.
     synchronize(world);
-    std::visit(Overloaded{[&](const AddBodies& added) { addWithJoints(world, added); },
+    std::visit(Overloaded{[&](const AddBodies& added) { world.addBodies(added.bodies, added.joints); },
                           [&](const EraseWithin& edit) { world.removeBodies(dynamicWithin(world, edit.ball)); },
                           [&](const FreezeWithin& edit) { freeze(world, edit); },
                           [&](const Blast& blast) { world.blast(blast); },

@@ -40,7 +40,8 @@ public:
     // ---- Bodies, joints and forces. A batch is taken whole or not at all.
 
     BodyId addBody(const BodyDef& body) { return addBodies({&body, 1}).front(); }
-    std::vector<BodyId> addBodies(std::span<const BodyDef> bodies);
+    /// The joints name these bodies by their places in the list, as the index of an id.
+    std::vector<BodyId> addBodies(std::span<const BodyDef> bodies, std::span<const JointDef> joints = {});
     /// Their joints go with them.
     void removeBodies(std::span<const BodyId> ids);
     /// Makes bodies anew under the ids that they have. Their joints stay, and their contacts start afresh.

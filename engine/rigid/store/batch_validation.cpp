@@ -28,6 +28,13 @@ void validateFields(std::span<const FieldDef> fields) {
     validateEach(fields, "field");
 }
 
+std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::span<const BodyId> ids) {
+    std::vector<JointDef> renamed(joints.begin(), joints.end());
+    // No body has had this many generations, so a place past the end stays a body that is not there.
+    renameBodies(renamed, [&](BodyId id) { return id.index < ids.size() ? ids[id.index] : BodyId{id.index, kNone}; });
+    return renamed;
+}
+
 std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
     validate(snapshot.physics);
     validateBodies(snapshot.bodies, 0);

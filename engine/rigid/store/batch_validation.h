@@ -13,6 +13,9 @@ void validateBodies(std::span<const BodyDef> bodies, std::size_t present);
 void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table);
 void validateFields(std::span<const FieldDef> fields);
 
+/// For joints that name their bodies by their places in `ids`.
+std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::span<const BodyId> ids);
+
 /// Checks the rigid bodies' part of a snapshot. The cache is empty if its physics version cannot be continued.
 std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot);
 

@@ -13,10 +13,23 @@ RigidStore::RigidStore(StepQueue& queue, float bufferScale)
       bodies_(queue, storage_, bufferScale),
       materials_(std::make_unique<MaterialSet>(storage_.memory, std::span<const MaterialPair>())) {}
 
-std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs) {
+std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs) {
     queue_.awaitAll();
     validateBodies(defs, bodies_.count());
-    std::vector<BodyId> ids = bodies_.add(defs);
+    std::vector<BodyId> ids = bodies_.table().nextIds(static_cast<u32>(defs.size()));
+    if (jointDefs.empty()) {
+        bodies_.add(ids, defs, {});
+    } else {
+        BodyTable after = bodies_.table();
+        after.add(ids);
+        JointManager::Prepared prepared = joints_.prepare(
+            jointsWith(withIdsForPlaces(jointDefs, ids), after), after, [&](BodyId id) -> const BodyDef& {
+                return bodies_.table().contains(id) ? bodies_.defOf(id) : defs[after.slotOf(id) - bodies_.count()];
+            });
+        bodies_.add(ids, defs, storage_.detailed());
+        installJoints(std::move(prepared));
+        nextJointId_.serial += static_cast<u32>(jointDefs.size());
+    }
     noteNewDefinitions();
     return ids;
 }
@@ -75,15 +88,9 @@ BodyStates RigidStore::removeInvalidBodies() {
 }
 
 std::vector<JointId> RigidStore::addJoints(std::span<const JointDef> defs) {
-    JointList list = joints_.readList();
-    validateJoints(defs, list.ids.size(), bodies_.table());
-    std::vector<JointId> ids;
-    for (const JointDef& joint : defs) {
-        ids.push_back({nextJointId_.serial + static_cast<u32>(ids.size())});
-        list.ids.push_back(ids.back());
-        list.defs.push_back(joint);
-    }
-    JointManager::Prepared prepared = prepareJoints(std::move(list), bodies_.table());
+    queue_.awaitAll();
+    JointManager::Prepared prepared = prepareJoints(jointsWith(defs, bodies_.table()), bodies_.table());
+    std::vector<JointId> ids(prepared.ids.end() - std::ssize(defs), prepared.ids.end());
     if (!defs.empty()) {
         queue_.reserve(storage_.detailed());
     }
@@ -173,6 +180,16 @@ void RigidStore::markEdited() {
 
 JointManager::Prepared RigidStore::prepareJoints(JointList list, const BodyTable& table) const {
     return joints_.prepare(std::move(list), table, std::bind_front(&BodyManager::defOf, &bodies_));
+}
+
+JointList RigidStore::jointsWith(std::span<const JointDef> defs, const BodyTable& table) const {
+    JointList list = joints_.readList();
+    validateJoints(defs, list.ids.size(), table);
+    for (u32 i = 0; i < defs.size(); ++i) {
+        list.ids.push_back({nextJointId_.serial + i});
+        list.defs.push_back(defs[i]);
+    }
+    return list;
 }
 
 void RigidStore::installJoints(JointManager::Prepared prepared) {

@@ -14,7 +14,7 @@ class RigidStore {
 public:
     RigidStore(StepQueue& queue, float bufferScale);
 
-    std::vector<BodyId> addBodies(std::span<const BodyDef> defs);
+    std::vector<BodyId> addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs);
     void changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> defs);
     void removeBodies(std::span<const BodyId> ids);
     /// Removes the bodies whose state is not finite or is out of range, and returns the states of the rest.
@@ -56,6 +56,8 @@ private:
     void load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, std::vector<JointDef> jointDefs, BodyTable table,
               const StepCache& cache);
     [[nodiscard]] JointManager::Prepared prepareJoints(JointList list, const BodyTable& table) const;
+    /// The present joints, and after them these new ones, whose ids follow on from `nextJointId_`.
+    [[nodiscard]] JointList jointsWith(std::span<const JointDef> defs, const BodyTable& table) const;
     void installJoints(JointManager::Prepared prepared);
     void setForces(std::vector<FieldDef> fields, std::optional<Grab> grab);
     void noteNewDefinitions();

@@ -69,6 +69,23 @@ TEST_P(Edits, BadOnesAreRefusedAndChangeNothing) {
 
 SCREE_ON_EACH_BACKEND(Mirror);
 
+TEST_P(Edits, BodiesAndTheirJointsAreAddedTogetherOrNotAtAll) {
+    World world(def());
+    world.addBody({.position = {9, 0, 0}});
+    const std::vector<BodyDef> bodies{{}, {.position = {2, 0, 0}}};
+    const auto jointTo = [](std::uint32_t place) {
+        return std::vector<JointDef>{
+            {.bodyA = BodyId{0, 0}, .bodyB = BodyId{place, 0}, .limits = joints::distance(2, 2)}};
+    };
+    EXPECT_THAT([&] { world.addBodies(bodies, jointTo(2)); }, failsWith("joint 0", "no body 2"));
+    EXPECT_EQ(world.bodyCount(), 1);
+    const std::vector<BodyId> ids = world.addBodies(bodies, jointTo(1));
+    EXPECT_EQ(ids, (std::vector<BodyId>{{1, 0}, {2, 0}}));
+    EXPECT_EQ(world.describeJoints().at(0).bodyA, ids[0]);
+    EXPECT_EQ(world.describeJoints().at(0).bodyB, ids[1]);
+    world.checkInvariants();
+}
+
 TEST_P(Edits, NamesAndUserDataFollowTheirBodiesAndJoints) {
     World world(def());
     const std::vector<BodyId> ids =

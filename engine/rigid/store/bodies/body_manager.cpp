@@ -18,15 +18,13 @@ std::vector<u32> slotsFrom(u32 first, std::size_t count) {
 
 }  // namespace
 
-std::vector<BodyId> BodyManager::add(std::span<const BodyDef> bodies) {
+void BodyManager::add(std::span<const BodyId> ids, std::span<const BodyDef> bodies, const Capacities& atLeast) {
     const u32 total = count() + static_cast<u32>(bodies.size());
     const u32 present = storage_.bodies.capacity();
     const u32 capacity = total <= present ? present : min(max(total, present / 4 * 5), kMaxBodies);
-    std::vector<BodyId> ids = table_.nextIds(static_cast<u32>(bodies.size()));
-    insert(bodies, ids, slotsFrom(count(), ids.size()), total, capacitiesFor(bodies, capacity));
+    insert(bodies, ids, slotsFrom(count(), ids.size()), total, largerOf(capacitiesFor(bodies, capacity), atLeast));
     table_.add(ids);
     trimShapes();
-    return ids;
 }
 
 void BodyManager::change(std::span<const BodyId> ids, std::span<const BodyDef> bodies) {

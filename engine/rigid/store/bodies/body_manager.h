@@ -16,7 +16,8 @@ public:
     BodyManager(StepQueue& queue, const RigidStorage& storage, float bufferScale)
         : queue_(queue), storage_(storage), bufferScale_(bufferScale) {}
 
-    std::vector<BodyId> add(std::span<const BodyDef> bodies);
+    /// `ids` are the table's next ones.
+    void add(std::span<const BodyId> ids, std::span<const BodyDef> bodies, const Capacities& atLeast);
     void change(std::span<const BodyId> ids, std::span<const BodyDef> bodies);
     /// `moves` are the table's plan for these ids.
     void remove(std::span<const BodyId> ids, std::span<const RowMove> moves);

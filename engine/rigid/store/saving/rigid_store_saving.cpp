@@ -14,8 +14,7 @@ std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::sp
     table.add(ids);
 
     Snapshot rest;
-    std::vector<JointDef> renamed(jointDefs.begin(), jointDefs.end());
-    renameBodies(renamed, [&](BodyId id) { return id.index < ids.size() ? ids[id.index] : id; });
+    std::vector<JointDef> renamed = withIdsForPlaces(jointDefs, ids);
     while (rest.jointIds.size() < renamed.size()) {
         rest.jointIds.push_back({rest.nextJointId.serial++});
     }
