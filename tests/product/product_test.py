@@ -18,7 +18,7 @@ SCHEMA = json.loads((PREFIX / "share/scree/scene.schema.json").read_text())
 
 
 def blocks_in(text, language):
-    return re.findall(rf"```{language}\n(.*?)```", text, re.S)
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 def blocks(language):
@@ -42,7 +42,7 @@ class InScratchFolder(unittest.TestCase):
         return set(re.findall(r"--[a-z-]+", self.output("scree", *command, "--help")))
 
     def commands(self):
-        return re.findall(r"^  ([a-z]+)  ", self.output("scree", "--help").split("ommands:")[-1], re.M)
+        return re.findall(r"^  ([a-z]+)  ", self.output("scree", "--help").split("ommands:")[-1], re.MULTILINE)
 
     def every_flag(self):
         return self.flags_of().union(*map(self.flags_of, self.commands()))
@@ -77,7 +77,7 @@ class Manual(InScratchFolder):
                 target = page.parent / path if path else page
                 self.assertTrue((PREFIX / "share/doc/scree" / target.relative_to(ROOT)).exists(), f"{page}: {path}")
                 if anchor:
-                    headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                    headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                     self.assertIn(anchor, [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings], page)
             for path in re.findall(r"`((?:app|engine|examples|platform|render|scenes|scripts|tests)/[\w./]*)`", text):
                 self.assertTrue((ROOT / path).exists(), f"{page}: {path}")
