@@ -140,8 +140,7 @@ private:
 
     void compareWithRecording(const std::string& hash, const std::string& recorded, JsonWriter& json) {
         if (recorded.empty()) {
-            printMessage("the recording was made under other physics, so its hash cannot match");
-            return;
+            return;  // It is of older physics, and loading it has said that its hash cannot match.
         }
         json.member("recorded_hash", recorded);
         if (recorded != hash) {
