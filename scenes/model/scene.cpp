@@ -38,6 +38,7 @@ void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
 Snapshot openingSnapshot(const Scene& scene) {
     Snapshot snapshot{.physics = scene.physics, .bodies = scene.bodies};
     snapshot.joints = scene.jointDefs();
+    renameBodies(snapshot.joints, [](BodyId place) { return BodyId{place.index, 0}; });
     for (std::uint32_t place = 0; place < scene.bodies.size(); ++place) {
         snapshot.ids.push_back({place, 0});
     }

@@ -14,6 +14,9 @@ void checkJointBodies(const JointDef& joint, std::size_t place, std::size_t body
             throw InputError(fmt::format("joint {}: there is no body {}", place, body->index));
         }
     }
+    if (joint.bodyA && joint.bodyB && joint.bodyA->index == joint.bodyB->index) {
+        throw InputError(fmt::format("joint {}: it needs two different bodies", place));
+    }
 }
 
 template <class... Cases>

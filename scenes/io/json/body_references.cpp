@@ -5,6 +5,14 @@
 #include <array>
 
 namespace scree {
+namespace {
+
+/// The writer replaces bytes that are not UTF-8, which could make two names the same.
+bool survivesWriting(std::string_view name) {
+    return JsonWriter().value(name).take().find("\xEF\xBF\xBD") == std::string::npos;
+}
+
+}  // namespace
 
 BodyId BodyReferences::readListed(const JsonField& field) {
     if (field.value->IsString()) {
@@ -33,7 +41,7 @@ BodyId BodyReferences::read(const JsonField& field) {
 void BodyReferences::write(JsonWriter& json, BodyId id) {
     if (id.generation != 0 || id.index >= bodies_.size()) {
         json.list(std::array{id.index, id.generation});
-    } else if (named(bodies_[id.index].name) == id) {
+    } else if (named(bodies_[id.index].name) == id && survivesWriting(bodies_[id.index].name)) {
         json.value(bodies_[id.index].name);
     } else {
         json.value(id.index);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <unordered_map>
 #include <utility>
 
@@ -33,6 +34,15 @@ private:
     std::vector<const T*> items_;
     std::unordered_map<const T*, std::size_t> places_;
 };
+
+/// Only a value that is not used, such as a static body's density, can be valid and NaN. JSON cannot hold it.
+template <class T>
+bool isNotANumber([[maybe_unused]] const T& value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return std::isnan(value);
+    }
+    return false;
+}
 
 ModelLists listsOf(const Model& model) {
     ModelLists lists{.triangles = model.triangles};
@@ -77,7 +87,7 @@ private:
         }
         forEachProperty<Def>([&](const auto& row) {
             const auto& value = def.*row.member;
-            if (row.notation == Notation::Internal || !row.isUsedBy(def)) {
+            if (row.notation == Notation::Internal || !row.isUsedBy(def) || isNotANumber(value)) {
                 return;
             }
             if (row.notation == Notation::Inline) {

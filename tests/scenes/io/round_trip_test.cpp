@@ -192,6 +192,15 @@ TEST(RoundTrip, EveryShowcaseSceneComesBackAsItWas) {
     }
 }
 
+TEST(RoundTrip, WhatJsonCannotHoldDoesNotSpoilTheFile) {
+    const Scene scene =
+        throughJson({.bodies = {{.motion = Motion::Static, .density = NAN, .name = "\xE8"}, {.name = "\xE9"}},
+                     .joints = {{JointType::Ball, {BodyId{1, 0}, BodyId{0, 0}}}}});
+    EXPECT_EQ(scene.bodies.at(0).density, BodyDef{}.density);
+    EXPECT_EQ(scene.bodies[0].name, "\xEF\xBF\xBD");
+    EXPECT_EQ(scene.joints.at(0).base.bodyA, (BodyId{1, 0}));
+}
+
 TEST(RoundTrip, ASceneThatCouldNotBeReadBackIsNotWritten) {
     const Scene scene{.bodies = {{}, {.restitution = 2}}};
     EXPECT_THAT([&] { toSceneJson(scene); }, failsWith("body 1", "restitution"));
