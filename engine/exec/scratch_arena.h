@@ -51,10 +51,10 @@ public:
     /// As an executor's `fork`. The branches run at the same time, so none reuses the scratch of another.
     template <class Executor>
     void fork(Executor& run, u32 branches, const Branch& launch) {
-        run.fork(branches, [&](u32 branch) {
+        run.fork(branches, [this, branches, &launch](u32 branch) {
             const std::size_t earlierPeak = std::exchange(peak_, top_);
             launch(branch);
-            top_ = peak_;
+            top_ = branch + 1 < branches ? peak_ : top_;
             peak_ = std::max(peak_, earlierPeak);
         });
     }
