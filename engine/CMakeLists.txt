@@ -32,10 +32,10 @@ add_library(scree_engine STATIC
   shapes/models.cpp
   shapes/part_set.cpp
   shapes/poses.cpp
-  shapes/requirements.cpp
   shapes/shape_checks.cpp
+  validation/input_validation.cpp
+  validation/requirements.cpp
   world/frame_reading.cpp
-  world/input_validation.cpp
   world/worker.cpp
   world/world.cpp
   world/world_reading.cpp

@@ -29,6 +29,7 @@ struct StepPlan {
     /// Launches a step. The CUDA backend records that as a graph, so it must launch the same each time.
     std::function<void(const Launcher&, u32 lane, StepReport*)> launch;
     u32 kernelsToTime = 0;  ///< How many it launches, or zero to time none.
+    u32 branches = 1;       ///< The most of any of its forks.
 };
 
 /// Arrays in the backend's memory, or their copies on the host.

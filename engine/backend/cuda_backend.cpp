@@ -64,6 +64,7 @@ public:
     void plan(StepPlan plan) override {
         const DeviceScope scope(device_);
         stamps_.resize(plan.kernelsToTime);
+        kernels_.reserveBranches(plan.branches);
         for (Lane& lane : lanes_) {
             lane.graph.reset();
             lane.stamps = plan.kernelsToTime == 0 ? nullptr : makePinned<u64>(plan.kernelsToTime);

@@ -138,7 +138,8 @@ public:
     explicit Columns(Memory& memory) : ColumnTable(memory, layoutOf<Arrays>()) {}
 
     [[nodiscard]] Arrays view(u32 copy) const {
-        // nvcc orders implicit captures differently from the host's compiler, and the linker mixes their copies of this.
+        // nvcc orders implicit captures differently from the host's compiler, and the linker mixes their copies of
+        // this.
         return bindColumns<Arrays>([this, copy](std::size_t column) { return buffer(column, copy).data(); });
     }
 };

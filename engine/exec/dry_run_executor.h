@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "exec/control_flow.h"
 
 namespace scree {
@@ -15,7 +17,8 @@ public:
     void sweep(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sort(const auto& /*job*/) { ++launches_; }
 
-    static void fork(u32 branches, const Branch& launch) {
+    void fork(u32 branches, const Branch& launch) {
+        branches_ = std::max(branches_, branches);
         for (u32 branch = 0; branch < branches; ++branch) {
             launch(branch);
         }
@@ -27,9 +30,12 @@ public:
     }
 
     [[nodiscard]] u32 launches() const { return launches_; }
+    /// The most of any fork.
+    [[nodiscard]] u32 branches() const { return branches_; }
 
 private:
     u32 launches_ = 0;
+    u32 branches_ = 1;
 };
 
 }  // namespace scree

@@ -120,7 +120,7 @@ void StepQueue::launch(const Launcher& launcher, u32 lane, StepReport* report) {
 StepQueue::StepNeeds StepQueue::dryRun() {
     DryRunExecutor executor;
     const std::size_t bytes = storage_.scratch().measure([&] { launch(Launcher(&executor), 0, nullptr); });
-    return {bytes, executor.launches()};
+    return {bytes, executor.launches(), executor.branches()};
 }
 
 void StepQueue::replan() {
@@ -130,7 +130,7 @@ void StepQueue::replan() {
     }
     const StepNeeds needs = dryRun();
     storage_.reserveScratch(needs.scratchBytes);
-    backend_.plan({std::bind_front(&StepQueue::launch, this), config_.profiling ? needs.launches : 0});
+    backend_.plan({std::bind_front(&StepQueue::launch, this), config_.profiling ? needs.launches : 0, needs.branches});
     isPlanned_ = true;
 }
 

@@ -67,7 +67,7 @@ private:
 
     struct StepNeeds {
         std::size_t scratchBytes;
-        u32 launches;
+        u32 launches, branches;
     };
 
     [[nodiscard]] u32 substepsFor(const PhysicsSettings& physics) const;

@@ -6,7 +6,7 @@
 
 #include "rigid/store/bodies/body_record.h"
 #include "shapes/geometry.h"
-#include "world/input_validation.h"
+#include "validation/input_validation.h"
 
 namespace scree {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scree/shapes.h"
-#include "shapes/requirements.h"
+#include "validation/requirements.h"
 
 namespace scree {
 

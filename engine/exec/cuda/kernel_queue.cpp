@@ -9,7 +9,11 @@ KernelQueue::KernelQueue(cudaStream_t stream, Memory& memory) : position_{stream
     SCREE_CUDA(cudaGetDevice(&device));
     SCREE_CUDA(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device));
     SCREE_CUDA(cudaDeviceGetAttribute(&threadsPerMultiprocessor_, cudaDevAttrMaxThreadsPerMultiProcessor, device));
-    gridScratch_.resize(std::size_t{kMaxBranches} * kMaxDigits * multiprocessors());
+    reserveBranches(1);
+}
+
+void KernelQueue::reserveBranches(u32 branches) {
+    gridScratch_.resizeKeeping(std::max(gridScratch_.capacity(), branches * wordsPerBranch()));
 }
 
 GraphLaunch KernelQueue::record(const std::function<void()>& launchAll) {
@@ -82,7 +86,7 @@ void KernelQueue::fork(u32 branches, const Branch& launchBranch) {
     if (branches == 1) {
         return launchBranch(0);
     }
-    SCREE_ASSERT(branches <= kMaxBranches && !position_.isInFork);
+    SCREE_ASSERT(branches * wordsPerBranch() <= gridScratch_.capacity() && !position_.isInFork);
     if (position_.graph == nullptr) {
         SCREE_CUDA(cudaEventRecord(forked_.get(), position_.stream));
     }
@@ -129,7 +133,11 @@ void KernelQueue::loop(const LoopPart& start, const LoopPart& body) {
 }
 
 u32* KernelQueue::gridScratch() const {
-    return gridScratch_.data() + gridScratch_.capacity() / kMaxBranches * position_.branch;
+    return gridScratch_.data() + wordsPerBranch() * position_.branch;
+}
+
+std::size_t KernelQueue::wordsPerBranch() const {
+    return std::size_t{kMaxDigits} * multiprocessors();
 }
 
 const KernelQueue::Known& KernelQueue::describe(const char* name, const void* kernel, u32 blockSize) {

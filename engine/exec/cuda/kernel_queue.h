@@ -28,6 +28,8 @@ public:
 
     KernelQueue(cudaStream_t stream, Memory& memory);
 
+    /// Allows forks of this many branches. Graphs that were recorded before must not be launched again.
+    void reserveBranches(u32 branches);
     /// The kernels that `launchAll` launches, as a graph. Nothing runs, so it needs no lock.
     GraphLaunch record(const std::function<void()>& launchAll);
     /// The same for timing: each kernel writes its start time to `stamps`, and the result names them in that order.
@@ -63,6 +65,7 @@ private:
         bool isInLoop = false;
     };
 
+    [[nodiscard]] std::size_t wordsPerBranch() const;
     const Known& describe(const char* name, const void* kernel, u32 blockSize);
     /// Launches from another position, and returns where that ended.
     Position launchAt(Position position, const std::function<void()>& launchAll);

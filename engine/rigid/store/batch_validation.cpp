@@ -2,9 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "world/input_validation.h"
+#include "validation/input_validation.h"
 
 namespace scree {
+namespace {
+
+void validateTouching(std::span<const ContactEvent> touches) {
+    for (std::size_t i = 0; i < touches.size(); ++i) {
+        const ContactEvent& touch = touches[i];
+        if ((touch.type != EventType::ContactBegan && touch.type != EventType::TriggerEntered) ||
+            std::max(touch.bodyA.index, touch.bodyB.index) >= kMaxBodies ||
+            (i > 0 && touchOrder(touches[i - 1]) >= touchOrder(touch))) {
+            throw InputError(fmt::format("touch {} is out of order, or is not the beginning of a contact", i));
+        }
+    }
+}
+
+}  // namespace
 
 void validateBodies(std::span<const BodyDef> bodies, std::size_t present) {
     requireAtMost(present + bodies.size(), kMaxBodies, "bodies");
@@ -51,7 +65,7 @@ std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
     validateFields(snapshot.fields);
     validate(snapshot.materialPairs);
     requireAtMost(snapshot.touching.size(), kMaxPairs, "touches");
-    validate(snapshot.touching);
+    validateTouching(snapshot.touching);
     if (snapshot.grab) {
         validate(*snapshot.grab);
         static_cast<void>(table.slotOf(snapshot.grab->body));

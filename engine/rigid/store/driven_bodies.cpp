@@ -1,6 +1,6 @@
 #include "rigid/store/driven_bodies.h"
 
-#include "world/input_validation.h"
+#include "validation/input_validation.h"
 
 namespace scree {
 

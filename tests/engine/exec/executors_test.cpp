@@ -28,7 +28,7 @@ protected:
     /// Launches the task as a step: on the GPU, as a graph or kernel by kernel.
     template <class Task>
     void runAsStep(const Task& task, bool asGraph) {
-        backend->plan({[&](const Launcher& launch, u32, StepReport*) { launch(task); }});
+        backend->plan({[&](const Launcher& launch, u32, StepReport*) { launch(task); }, 0, kMaxBranches});
         backend->submit({0, {.graph = asGraph}});
         backend->await(0);
     }
@@ -59,6 +59,7 @@ protected:
 SCREE_INSTANTIATE_FOR_BACKENDS(Executors);
 
 TEST_P(Executors, SortAsStableSortDoes) {
+    expectStableSorts(1, {1}, false);
     const std::size_t bytes = backend->memory().bytes();
     for (const u32 size : {0U, 1U, 33U, 1536U, 1537U, 20000U, 250001U}) {
         for (const u32 width : {0U, 1U, 8U, 9U, 17U, 44U}) {

@@ -4,9 +4,8 @@
 
 #include "scree/drive.h"
 #include "scree/error.h"
-#include "scree/events.h"
 #include "scree/queries.h"
-#include "shapes/shape_checks.h"
+#include "validation/requirements.h"
 
 namespace scree {
 
@@ -16,7 +15,5 @@ void validate(const ShapeCast& cast);
 void validate(const Pose& pose);
 /// `motions` has each driven body's motion, or none if the body has been removed and its drive is ignored.
 void validate(std::span<const Drive> drives, std::span<const std::optional<Motion>> motions);
-/// The `touching` of a snapshot.
-void validate(std::span<const ContactEvent> touches);
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-#include "shapes/requirements.h"
+#include "validation/requirements.h"
 
 #include <algorithm>
 #include <cmath>

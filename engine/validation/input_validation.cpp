@@ -1,12 +1,11 @@
-#include "world/input_validation.h"
+#include "validation/input_validation.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <set>
 
-#include "rigid/step/contacts/materials.h"
-#include "rigid/step/events/touches.h"
+#include "collision/tolerances.h"
 #include "scree/snapshot.h"
 
 namespace scree {
@@ -133,21 +132,10 @@ void validate(std::span<const Drive> drives, std::span<const std::optional<Motio
 
 void validate(std::span<const MaterialPair> pairs) {
     checkList(pairs, {});
-    std::set<u32> seen;
+    std::set<std::pair<int, int>> seen;
     for (const MaterialPair& pair : pairs) {
-        if (!seen.insert(MaterialEntry::idsOf(pair.a, pair.b)).second) {
+        if (!seen.insert(std::minmax(pair.a, pair.b)).second) {
             throw InputError(fmt::format("materials {} and {} are paired twice", pair.a, pair.b));
-        }
-    }
-}
-
-void validate(std::span<const ContactEvent> touches) {
-    for (std::size_t i = 0; i < touches.size(); ++i) {
-        const ContactEvent& touch = touches[i];
-        if ((touch.type != EventType::ContactBegan && touch.type != EventType::TriggerEntered) ||
-            std::max(touch.bodyA.index, touch.bodyB.index) >= kMaxBodies ||
-            (i > 0 && touchOrder(touches[i - 1]) >= touchOrder(touch))) {
-            throw InputError(fmt::format("touch {} is out of order, or is not the beginning of a contact", i));
         }
     }
 }
