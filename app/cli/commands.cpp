@@ -30,7 +30,11 @@ void announceBackend(const Options& options) {
         return;
     }
     const GpuProbe& probe = probeGpu(options.world.device);
-    printMessage(probe.gpu ? "using CUDA on " + probe.gpu->name : "using the CPU, because " + probe.whyNot);
+    if (probe.gpu) {
+        printMessage("using CUDA on " + probe.gpu->name);
+    } else if (!options.world.device) {  // A GPU that was asked for is not replaced: making the world fails.
+        printMessage("using the CPU, because " + probe.whyNot);
+    }
 }
 
 }  // namespace scree

@@ -82,6 +82,14 @@ class Manual(InScratchFolder):
             for path in re.findall(r"`((?:app|engine|examples|platform|render|scenes|scripts|tests)/[\w./]*)`", text):
                 self.assertTrue((ROOT / path).exists(), f"{page}: {path}")
 
+    def test_the_architectures_code_is_in_the_sources(self):
+        paths = [path for folder in ("engine", "tests/engine") for path in (ROOT / folder).rglob("*") if path.is_file()]
+        sources = "".join("".join(path.read_text().split()) for path in paths)
+        snippets = blocks_in((ROOT / "docs/architecture.md").read_text(), "cpp")
+        self.assertGreater(len(snippets), 5)
+        for snippet in snippets:
+            self.assertTrue("".join(snippet.split()) in sources, snippet)
+
 
 class Library(InScratchFolder):
     ENGINE_PART, SCENES_PART = (ROOT / "docs/library.md").read_text().split("\n## Scenes and files\n")

@@ -111,15 +111,23 @@ private:
     void one(BodyDef& b) {
         all(b.shape.type, b.motion, b.shape.halfExtents, b.shape.radius, b.shape.halfHeight, b.position, b.rotation,
             b.velocity, b.angularVelocity, b.surfaceVelocity, b.density, b.friction, b.restitution, b.colour);
-        if (const bool endsHere = version_ == 1 || next<bool>(); endsHere) {
-            return;
+        if (const bool endsHere = version_ == 1 || next<bool>(); !endsHere) {
+            all(b.shape.geometry, b.model, b.finish, b.frozen, b.staticFriction, b.frictionCombine,
+                b.restitutionCombine, b.filter, b.trigger, b.gravityFactor, b.linearDamping, b.angularDamping, b.mass,
+                b.centreOfMass, b.inertia, b.inertiaRotation);
+            if (version_ > 2) {
+                all(b.materialId, b.events);
+            }
         }
-        all(b.shape.geometry, b.model, b.finish, b.frozen, b.staticFriction, b.frictionCombine, b.restitutionCombine,
-            b.filter, b.trigger, b.gravityFactor, b.linearDamping, b.angularDamping, b.mass, b.centreOfMass, b.inertia,
-            b.inertiaRotation);
-        if (version_ > 2) {
-            all(b.materialId, b.events);
-        }
+        b.finish = wasDrawnAsOutline(b) ? Finish::Outline : b.finish;
+    }
+
+    /// These formats had no outline finish. A tall static wall without a colour stood for one.
+    static bool wasDrawnAsOutline(const BodyDef& body) {
+        const Float3 half = body.shape.halfExtents;
+        const auto [thickness, width] = std::minmax(half.x, half.z);
+        return body.shape.type == ShapeType::Box && body.motion == Motion::Static && body.colour == 0 && !body.model &&
+               !body.trigger && half.y > 6 && half.y > 4 * thickness && width > 3 * thickness;
     }
 
     void one(JointDrive& d) {

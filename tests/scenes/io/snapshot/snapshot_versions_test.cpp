@@ -52,6 +52,16 @@ TEST(SnapshotFormat, VersionThreeOpensWhole) {
     EXPECT_EQ(scene.snapshot->touching.size(), 1);
 }
 
+TEST(SnapshotFormat, AWallThatVersionThreeDrewAsAnOutlineStillIsOne) {
+    // A tall wall; the same with a colour; a post; and the wall as a dynamic body.
+    std::vector<Finish> finishes;
+    const Scene scene = loadScene(dataFile("version-3-walls.scree"));
+    for (const BodyDef& body : scene.bodies) {
+        finishes.push_back(body.finish);
+    }
+    EXPECT_EQ(finishes, (std::vector{Finish::Outline, Finish::Satin, Finish::Satin, Finish::Satin}));
+}
+
 TEST(SnapshotFormat, ARecordingOfVersionThreeReplaysEachKindOfAction) {
     const Scene scene = loadScene(dataFile("version-3-recording.scree"));
     ASSERT_EQ(scene.script.size(), 10);
