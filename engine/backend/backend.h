@@ -77,7 +77,8 @@ public:
     }
     template <class T>
     void clear(T* record) {
-        forEach(sizeof(T) / sizeof(u32), ClearWords{reinterpret_cast<u32*>(record)});
+        constexpr std::size_t kWordBytes = 4;
+        forEach(sizeof(T) / kWordBytes, ClearWords{reinterpret_cast<u32*>(record)});
     }
 
     /// No step may be in flight.

@@ -13,16 +13,11 @@ namespace {
 static_assert(World::kMaxStepsInFlight == kLanes);
 
 std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
-    std::unique_ptr<Backend> backend;
-    if (def.backend == BackendChoice::Cpu) {
-        backend = makeCpuBackend(def.threads);
-    } else if (const GpuProbe& probe = probeGpu(def.device); probe.gpu) {
-        backend = makeCudaBackend(probe.gpu->device);
-    } else if (def.backend == BackendChoice::Auto && !def.device) {
-        backend = makeCpuBackend(def.threads);
-    } else {
-        throw Error("the CUDA backend cannot be used: " + probe.whyNot);
+    const std::optional<GpuInfo> gpu = def.backend == BackendChoice::Cpu ? std::nullopt : probeGpu(def.device).gpu;
+    if (!gpu && (def.backend == BackendChoice::Cuda || (def.backend == BackendChoice::Auto && def.device))) {
+        throw Error("the CUDA backend cannot be used: " + probeGpu(def.device).whyNot);
     }
+    std::unique_ptr<Backend> backend = gpu ? makeCudaBackend(gpu->device) : makeCpuBackend(def.threads);
     if (def.memoryLimit > 0) {
         backend->memory().limitTo(def.memoryLimit);
     }

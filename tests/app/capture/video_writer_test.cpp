@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/support/in_folder.h"
 
 namespace scree::test {
@@ -27,8 +29,9 @@ TEST_F(Video, AFullDeviceOrASizeLimitFailsInEveryFormat) {
         GTEST_SKIP() << "there is no ffmpeg";
     }
     for (const std::string name : {"a.mp4", "a.mkv", "a.mov", "a.webm"}) {
-        EXPECT_THAT(shell("ln -s /dev/full " + name + "; scree render pyramid-20 --steps 2 --size 64x64 --out " + name),
-                    EndsWithStatus(1, "No space left"));
+        EXPECT_THAT(
+            shell(fmt::format("ln -s /dev/full {0}; scree render pyramid-20 --steps 2 --size 64x64 --out {0}", name)),
+            EndsWithStatus(1, "No space left"));
         writeFile(folder / ("old-" + name), "good");
         EXPECT_THAT(shell("ulimit -f 1; scree render pyramid-20 --steps 2 --size 160x120 --out old-" + name),
                     EndsWithStatus(1, "File too large"));
