@@ -20,16 +20,16 @@ inline constexpr u32 kMaxCounters = 64;
 
 /// What a step writes straight into host memory.
 struct StepReport {
-    std::array<u64, kMaxCounters> counts;  ///< At its end, or where it halted.
+    std::array<u64, kMaxCounters> counts;  ///< The counters at the step's end, or when it halted.
     u32 halted;
-    u32 willCommit;  ///< Set as soon as that is certain, for a host that is watching.
+    u32 willCommit;  ///< Set as soon as the step cannot halt, so that the host can poll it.
 };
 
 struct StepPlan {
     /// Launches a step. The CUDA backend records that as a graph, so it must launch the same each time.
     std::function<void(const Launcher&, u32 lane, StepReport*)> launch;
-    u32 kernelsToTime = 0;  ///< How many it launches, or zero to time none.
-    u32 branches = 1;       ///< The most of any of its forks.
+    u32 kernelsToTime = 0;  ///< The kernels in a step, or zero to turn profiling off.
+    u32 branches = 1;       ///< The branches of the step's widest fork.
 };
 
 /// Arrays in the backend's memory, or their copies on the host.
@@ -44,8 +44,8 @@ struct Submission {
 
     u32 lane = 0;
     PipelineSwitches switches;
-    std::vector<Upload> uploads{};  ///< They travel while the step before runs.
-    ByteRanges downloads{};         ///< Left by the step before. They travel while this one runs.
+    std::vector<Upload> uploads{};  ///< Copied while the previous step runs.
+    ByteRanges downloads{};         ///< The previous step's results, copied while this one runs.
     std::vector<Job> before{}, after{};
 };
 
@@ -87,9 +87,9 @@ public:
     virtual Completion await(u32 lane) = 0;
     /// Waits only until the lane's step has halted or is certain to commit.
     virtual bool willCommit(u32 lane) = 0;
-    /// Copies what a completed step has left, without waiting for the steps behind it.
+    /// Copies a completed step's results to the host, without waiting for the steps behind it.
     virtual void fetch(void* hostTarget, const void* source, std::size_t bytes) = 0;
-    /// Does the submission's downloads at once, with no step to hide them behind. Its lane must be free.
+    /// Does the submission's downloads at once, with no step to overlap them with. Its lane must be idle.
     virtual ByteRanges download(const Submission& submission) = 0;
     virtual void synchronize() = 0;
     /// An event after all that has been queued.

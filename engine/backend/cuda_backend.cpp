@@ -27,7 +27,7 @@ void copyAndWait(void* hostTarget, const void* source, std::size_t bytes, cudaSt
     SCREE_CUDA(cudaStreamSynchronize(stream));
 }
 
-/// Each kernel lasts until the next one starts. The last gets no length.
+/// Each kernel lasts until the next one starts. The last gets a duration of zero.
 std::vector<KernelSpan> timedKernels(const Lane& lane, TimeSpan compute) {
     std::vector<KernelSpan> kernels = lane.kernels;
     const u64* stamps = lane.stamps.get();

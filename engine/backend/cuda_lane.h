@@ -8,7 +8,7 @@ namespace scree {
 /// The host's end of a transfer, and the events that time it.
 class HostTransfer {
 public:
-    /// Finds space on the host for ranges of these sizes.
+    /// Reserves host memory for ranges of these sizes.
     void reserve(const ByteRanges& ranges, bool pinned) {
         constexpr std::size_t kAlignment = 16;
         const auto padded = [](std::size_t bytes) { return (bytes + kAlignment - 1) / kAlignment * kAlignment; };
@@ -45,7 +45,7 @@ private:
     std::vector<std::byte> pageable_;
 };
 
-/// All that one step in flight has to itself.
+/// The resources that belong to one step in flight.
 struct Lane {
     GraphLaunch graph;
     std::vector<KernelSpan> kernels;

@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// What the stages need of every body's shape and surface. A primitive is a box, its core, with a radius added all
+/// What the stages need of every body's shape and material. A primitive is a box, its core, with a radius added all
 /// round: a sphere's core is a point, and a capsule's a segment. For a body in parts, the core is a box around them,
 /// about the centre of mass.
 struct alignas(16) BodyShapeData {
@@ -21,7 +21,7 @@ struct alignas(16) BodyShapeData {
     bool isConveyor;
     Finish finish : 3;
     bool isFrozen : 1;
-    bool hasExtras : 1;  ///< Without it, the body's BodyExtras hold nothing.
+    bool hasExtras : 1;  ///< If clear, the body's BodyExtras are not initialised.
     bool inParts : 1;    ///< Its pairs are between convex parts, and not between primitives.
     bool isTrigger : 1;  ///< As a whole.
     bool hasEvents : 1;

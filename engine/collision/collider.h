@@ -91,7 +91,7 @@ struct ContactPoints {
     std::array<Vec3, kMaxPoints> position{};
     PerPoint separation{kFar, kFar, kFar, kFar};
 
-    /// Sets a point from its place on B's surface. `index` must be a constant once loops are unrolled.
+    /// Sets a point from its position on B's surface. `index` must be a constant once loops are unrolled.
     SCREE_HD void set(u32 index, Vec3 onB, Vec3 normal, float gap) {
         position[index] = mad(normal, -0.5F * gap, onB);
         separation[index] = gap;

@@ -51,7 +51,7 @@ struct alignas(16) Part {
     }
 };
 
-/// A surface's filter and material.
+/// The collision filter and material of a body, or of one of its parts.
 struct SurfaceMaterial {
     u64 groups, collidesWith, ignores;
     float friction, staticFriction, restitution;
@@ -65,7 +65,7 @@ struct SurfaceMaterial {
         return (collidesWith & other.groups) != 0 && (ignores & other.groups) == 0;
     }
 
-    /// Inherits from the whole body, or the parent shape, what this surface does not set itself.
+    /// Inherits from the whole body, or the parent shape, what this part does not set itself.
     SCREE_HD void fillFrom(const SurfaceMaterial& whole) {
         isTrigger = isTrigger || whole.isTrigger;
         if (!hasFilter) {

@@ -63,7 +63,7 @@ inline constexpr float kMaxJointSpeed = 20;
 /// that running mean, which keeps a single impact from counting.
 inline constexpr float kJointStrain = 0.006F;
 inline constexpr float kStrainSmoothing = 0.04F;
-/// Per second: the frequency of the spring that drags a body. Metres a second squared: the most that it gives.
+/// The grab spring's frequency, per second, and its greatest acceleration, in metres a second squared.
 inline constexpr float kGrabRate = 30;
 inline constexpr float kMaxGrabAcceleration = 600;
 /// Metres. A spring stretched farther pulls no harder, which holds a dragged body to about 60 m/s.
@@ -118,8 +118,9 @@ inline constexpr u32 kBoostHoldSteps = 120;
 /// A body is at rest while it stays within this share of its margin for this many seconds.
 inline constexpr float kRestShare = 0.5F;
 inline constexpr float kRestSeconds = 0.75F;
-/// An island sleeps with one restless body in this many, if none moves more than this many margins a second. With no
-/// damping, a few bodies in any large heap rock in their hollows for ever, and would keep all of it awake.
+/// An island may sleep while at most one body in kBodiesPerRestless is not at rest, and none moves more than
+/// kFastMargins margins a second. With no damping, a few bodies in any large heap rock in their hollows for ever, and
+/// would keep all of it awake.
 inline constexpr u32 kBodiesPerRestless = 50;
 inline constexpr float kFastMargins = 10;
 

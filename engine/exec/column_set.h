@@ -18,7 +18,7 @@
 namespace scree {
 
 enum ColumnFlags : u32 {
-    /// A step reads one copy and writes another, so it must write every row. The two change places when it commits.
+    /// A step reads one copy and writes another, so it must write every row. The copies are swapped when it commits.
     kStepped = 1,
     /// It goes into a snapshot's cache, in the order of the declarations.
     kSaved = 2,
@@ -26,7 +26,7 @@ enum ColumnFlags : u32 {
     kOptional = 4,
 };
 
-/// Is told of a ColumnSet's columns one by one, and answers where each is.
+/// Called once for each column of a ColumnSet, in order, and returns that column's address.
 class ColumnBinder {
 public:
     virtual void* bind(std::size_t rowBytes, u32 flags, const void* blankRow) = 0;

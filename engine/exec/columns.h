@@ -63,8 +63,8 @@ public:
     HostRows() = default;
     HostRows(ColumnLayout layout, std::size_t count, ColumnChoice choice);
 
-    /// The columns that were not chosen are null. `Arrays` must be the type that gave the layout. A view has no const
-    /// form, so it is for the caller not to write through one of const rows.
+    /// The columns that were not chosen are null. `Arrays` must be the type that gave the layout. Views are never
+    /// const, so the caller must not write through a view of const rows.
     template <class Arrays>
     [[nodiscard]] Arrays view() const {
         SCREE_ASSERT(layoutOf<Arrays>().size() == spans_.size());
@@ -117,7 +117,7 @@ public:
     [[nodiscard]] CopyRows insertRows(const HostRows& rows, const std::byte* uploaded, const RowMove* moves) const;
     /// The stage that moves rows within both copies. No row may be both a source and a target.
     [[nodiscard]] CopyRows moveRows(const RowMove* moves) const;
-    /// Adds to a stage that makes the other copy the same as this one.
+    /// Adds the stepped columns to a stage that copies them from this copy to the other.
     void addCarryOver(u32 copy, CopyColumns& stage) const;
 
 protected:
@@ -138,8 +138,8 @@ public:
     explicit Columns(Memory& memory) : ColumnTable(memory, layoutOf<Arrays>()) {}
 
     [[nodiscard]] Arrays view(u32 copy) const {
-        // nvcc orders implicit captures differently from the host's compiler, and the linker mixes their copies of
-        // this.
+        // The captures are explicit: nvcc and the host's compiler order implicit ones differently, and the linker may
+        // mix their copies of this function.
         return bindColumns<Arrays>([this, copy](std::size_t column) { return buffer(column, copy).data(); });
     }
 };

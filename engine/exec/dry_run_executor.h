@@ -30,7 +30,7 @@ public:
     }
 
     [[nodiscard]] u32 launches() const { return launches_; }
-    /// The most of any fork.
+    /// The branches of the widest fork.
     [[nodiscard]] u32 branches() const { return branches_; }
 
 private:

@@ -22,7 +22,8 @@ SCREE_HD void tally(u64& count) {
 #endif
 }
 
-/// A list that threads append to in any order. Its size keeps counting past the capacity, to tell the host the need.
+/// A list that threads append to in any order. Its size keeps counting past the capacity, so that the host learns the
+/// capacity that is needed.
 template <class T>
 struct List {
     T* items = nullptr;

@@ -86,7 +86,7 @@ public:
         }
     }
 
-    /// The same, but never to a smaller size.
+    /// As `resize`, but it never shrinks.
     void reserve(std::size_t capacity) { resize(std::max(capacity, capacity_)); }
 
     /// Keeps the contents that fit, also when it throws.

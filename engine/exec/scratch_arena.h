@@ -9,7 +9,7 @@
 namespace scree {
 
 /// Working memory that is handed out like a stack. An array lasts until the Scope in which it was taken ends, and its
-/// bytes then go to later stages. Launches are in order, so they may still be running by then.
+/// bytes then go to later stages. Kernels run in launch order, so that is safe while earlier ones still run.
 class ScratchArena {
 public:
     class Scope {
@@ -34,8 +34,8 @@ public:
 
     explicit ScratchArena(Memory& memory) : memory_(memory), block_(memory) {}
 
-    /// An array that is not initialised, or null for no elements. One that does not fit is allocated for the life of
-    /// the scope, which cannot be done within a Job: `measure` those first.
+    /// An array that is not initialised, or null for no elements. One that does not fit gets its own allocation until
+    /// the scope ends. That would deadlock inside a Job, which holds the context's mutex, so a Job's arrays must fit.
     template <class T>
     T* take(std::size_t count) {
         return count == 0 ? nullptr : static_cast<T*>(takeBytes(count * sizeof(T)));

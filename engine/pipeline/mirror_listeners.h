@@ -8,7 +8,8 @@
 
 namespace scree {
 
-/// Those who get the host mirror's frames: one listener that the switch controls, and any number of subscribers.
+/// The receivers of the host mirror's frames: one listener, which PipelineSwitches::mirror turns on and off, and any
+/// number of subscribers.
 class MirrorListeners {
 public:
     using Listener = std::function<void(const MirrorFrame&)>;

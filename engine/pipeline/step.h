@@ -6,8 +6,8 @@ namespace scree {
 
 /// One step, in order. It reads no count on the host, so on the GPU it is one graph.
 ///
-/// Each subsystem reads one copy of its state and writes another. The step commits only by the two changing places,
-/// so any stage may overflow: the checks then halt the step, and it is run again from the copy that it read.
+/// Each subsystem reads one copy of its state and writes another. The step commits only when the two are swapped, so
+/// any stage may overflow: the checks then halt the step, and it is run again from the copy that it read.
 inline void launchStep(const StepContext& step, std::span<Subsystem* const> subsystems, const StepStorage& storage,
                        StepReport* report) {
     const auto inParallel = [&](const auto& phase) {

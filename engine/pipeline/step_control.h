@@ -13,7 +13,7 @@ struct StepControl {
     };
 
     std::array<Slot, kMaxCounters> counters;
-    u32 halted;  ///< It stays set, so that the steps queued behind do nothing until the host has mended the cause.
+    u32 halted;  ///< It stays set, so that the steps queued behind do nothing until the host has fixed the cause.
 };
 
 struct ResetCounters {
@@ -23,7 +23,7 @@ struct ResetCounters {
     SCREE_HD void operator()(u32 i) const { control->counters[i].value = 0; }
 };
 
-/// For one group. If a counter has passed its limit, this halts the step and sets all counters to zero, so that the
+/// Runs as one block. If a counter has passed its limit, this halts the step and sets all counters to zero, so that the
 /// stages that follow find nothing to do.
 struct CheckCounters {
     static constexpr const char* kName = "check counters";

@@ -69,7 +69,7 @@ void StepQueue::enqueue() {
 }
 
 void StepQueue::awaitCommit() {
-    // A halt also stops the steps behind it, so the newest step answers for all.
+    // A halt also stops the steps behind it, so if the newest step commits, they all do.
     if (!inFlight_.empty() && !backend_.willCommit(inFlight_.back().lane)) {
         awaitAll();
     }

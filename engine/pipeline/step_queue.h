@@ -16,18 +16,18 @@ public:
 
     /// Call `close` before the subsystem is destroyed.
     void add(Subsystem& subsystem);
-    /// Waits for the device to let go of the subsystems' arrays, and drops the steps in flight.
+    /// Waits until the device no longer uses the subsystems' arrays, and drops the steps in flight.
     void close() noexcept;
 
-    // ---- Changes. Each first finishes the steps in flight, if they could tell.
+    // ---- Changes. Each first finishes the steps in flight, if the change would affect them.
 
     void configure(const StepConfig& config);
-    /// For a change to which stages a step has, or to an address or number that is built into them.
+    /// Has the step planned again. Call it when its stages change, or an address or value in its graph.
     void invalidatePlan();
     /// Gives the domains these capacities, or throws OutOfMemory and changes nothing.
     void resize(const Capacities& capacities);
     void reserve(const Capacities& atLeast) { resize(largerOf(storage_.capacities(), atLeast)); }
-    /// After the subsystems have been loaded with another moment.
+    /// Sets the physics and the step count, once the subsystems have been reset, restored or rewound.
     void restart(const PhysicsSettings& physics, u64 stepsTaken);
     void noteEdit() { ++revision_; }
 
@@ -86,7 +86,7 @@ private:
     std::vector<Subsystem*> subsystems_;
     StepConfig config_;
     std::deque<InFlight> inFlight_;
-    ByteRanges pendingMirror_;  ///< Of the last step submitted, by subsystem, until a download has been issued for it.
+    ByteRanges pendingMirror_;  ///< The newest step's mirror array of each subsystem, until its download is issued.
     u32 nextLane_ = 0;
     u64 stepsTaken_ = 0;
     u64 revision_ = 0;

@@ -50,7 +50,7 @@ public:
     [[nodiscard]] T* take(ScratchArena& scratch) const {
         return scratch.take<T>(capacity());
     }
-    /// The same, as the list that counts the elements.
+    /// A scratch list of that capacity, whose size is the domain's counter.
     template <class T>
     [[nodiscard]] List<T> takeList(ScratchArena& scratch) const {
         return {take<T>(scratch), value(), capacity()};
@@ -85,7 +85,7 @@ private:
 
 /// More rows than `count`, in whole tiles, so that any column may be Tiled.
 u32 rowsFor(double count);
-/// The same with some to spare, so that a count that keeps rising seldom halts a step.
+/// As `rowsFor` with 25% of headroom, so that a count that keeps rising seldom halts a step.
 inline u32 grownRowsFor(u64 count) {
     return rowsFor(1.25 * static_cast<double>(count));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The seam between the pipeline and a kind of matter.
+// The interface between the pipeline and a kind of matter.
 
 #include "pipeline/step_storage.h"
 #include "scree/snapshot.h"
@@ -25,12 +25,12 @@ struct StepContext {
     const StepConfig& config;
     u32 substeps;
     u32 lane;           ///< The step reads this copy of the stepped columns, and writes the other.
-    const u32* halted;  ///< On the device. While it is set, the step must write nothing that lasts.
+    const u32* halted;  ///< On the device. While it is set, the step must write no persistent state.
 };
 
 enum class SaveDepth {
-    Rescue,  ///< Enough to go on from, and quick to take.
-    Exact,   ///< With all that is needed to go on bit for bit.
+    Rescue,  ///< Enough to resume from after a device failure, and quick to take.
+    Exact,   ///< With all that is needed to resume bit for bit.
 };
 
 /// A subsystem's state between two steps, on the host.
@@ -60,7 +60,8 @@ public:
     virtual void substep(const StepContext& step, u32 index) = 0;
     /// Completes the next copy of the stepped columns.
     virtual void finish(const StepContext& /*step*/) {}
-    /// The only phase that may overwrite what lasts, and only if the step has not halted. It cannot fail.
+    /// The only phase that may overwrite persistent state that has no second copy, and only if the step has not halted.
+    /// It cannot fail.
     virtual void commit(const StepContext& /*step*/) {}
 
     // ---- Planning. No step is in flight during these.
@@ -70,20 +71,20 @@ public:
     /// Whether a counter can pass its limit after `detect`. If none can, World::view() need not wait for the step's
     /// end.
     [[nodiscard]] virtual bool canHaltLate() const { return true; }
-    /// Called before the phases are launched in a new form.
+    /// Called whenever the step is planned again, before its phases are launched.
     virtual void plan() {}
     virtual void onPhysicsChanged() {}
-    /// Called after a step has halted, before it is run again. Returns whether it has mended the cause. Otherwise the
+    /// Called after a step has halted, before it is run again. Returns whether it has fixed the cause. Otherwise the
     /// domains that overflowed are grown.
     virtual bool recover(const StepReport& /*report*/) { return false; }
 
     // ---- Around each step.
 
-    /// Adds what the step needs before or after its graph. Returns the array that the host mirror is to get of it.
+    /// Adds what the step needs before or after its graph. Returns the array to download for the host mirror.
     virtual std::span<const std::byte> submit(Submission& /*submission*/) { return {}; }
     /// Describes that array, once it is on the host.
     virtual void describeMirror(std::span<const std::byte> /*bytes*/, MirrorFrame& /*frame*/) const {}
-    /// Takes what a step that has committed left for the host.
+    /// Reads a committed step's results, such as counts and events, on the host.
     virtual void collect(const StepReport& /*report*/, u32 /*lane*/, StepRecord& /*record*/) {}
     /// Adds its streams to a frame, and the jobs that fill them from this copy of its columns.
     virtual void publish(FrameDraft& draft, u32 copy) = 0;

@@ -49,7 +49,7 @@ struct CastStage {
         return !material.isTrigger && (groups == kAllGroups || (material.groups & groups) != 0);
     }
 
-    /// Calls `visit(part, bound)` for the body's parts that a ball could meet on its way. The ball's place and the
+    /// Calls `visit(part, bound)` for the body's parts that a ball could meet on its way. The ball's centre and the
     /// parts are relative to the body's centre.
     template <class Visit>
     SCREE_HD void visitParts(u32 slot, Vec3 ball, float radius, Vec3 direction, const float& limit,
@@ -69,7 +69,7 @@ struct CastStage {
     }
 };
 
-/// The plain form needs few registers, and gives a world of primitives the same bits.
+/// Without kDetailed it handles only primitives, with the same bits and far fewer registers.
 template <bool kDetailed>
 struct CastRays : CastStage {
     static constexpr const char* kName = "cast rays";

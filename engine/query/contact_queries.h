@@ -12,7 +12,7 @@ namespace scree {
 struct ListContacts : LastPairStage {
     static constexpr const char* kName = "list contacts";
 
-    u32 onlySlot;  ///< Or kNone, to go by the ball.
+    u32 onlySlot;  ///< Or kNone, to list the contacts within `ball`.
     Ball ball;
     List<ContactInfo> found;
 

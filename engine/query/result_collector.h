@@ -4,13 +4,14 @@
 
 namespace scree {
 
-/// Brings back what a stage between steps appends to its list `found`. Its buffer is kept, since the sandbox asks in
+/// Downloads what a stage between steps appends to its list `found`. Its buffer is kept, since the sandbox asks in
 /// every frame.
 class ResultCollector {
 public:
     explicit ResultCollector(Backend& backend) : backend_(backend) {}
 
-    /// Runs the stage until its answer fits: with a larger list, or past `most` with a smaller ball.
+    /// Runs the stage again until its results fit: it grows the list on overflow, and shrinks the stage's ball while
+    /// there are more than `most` results.
     template <class Stage>
     auto collect(u32 count, Stage stage, u32 most = kNone) {
         using T = std::remove_pointer_t<decltype(stage.found.items)>;

@@ -106,7 +106,7 @@ struct FillLeaves {
 
 /// The task that builds the tree. Its `statistics` must be zeros.
 struct BuildBodyTree {
-    BodyArrays bodies;  ///< With a count that holds between steps, and is its capacity.
+    BodyArrays bodies;  ///< From BodyManager::arrays, so `count.capacity` is the number of bodies.
     TreeStatistics* statistics;
     BoxTree tree;
     ScratchArena& scratch;

@@ -8,12 +8,12 @@
 
 namespace scree {
 
-/// A shape as one kind of body has it.
+/// A shape's parts and mass. A shape with triangles has two: as it is, and with hulls for dynamic bodies.
 struct Form {
     PartSet set;
     MassSums mass;
     Vec3 low{0}, high{0};
-    std::optional<Hull> hull;  ///< If that is all that it is.
+    std::optional<Hull> hull;  ///< Set if the shape is a single hull.
 };
 
 /// What a ShapeDef shares. It never changes, so any thread and any world may use it.
@@ -24,7 +24,7 @@ struct Geometry {
     bool hasTriangles = false;
     float bound = 0;
 
-    /// These are made when first asked for. `solid` puts a hull in the place of each set of triangles.
+    /// These are made when first asked for. `solid` replaces each set of triangles with its convex hull.
     const Form& form(bool solid) const;
     const std::shared_ptr<const Model>& model(bool solid) const;
 

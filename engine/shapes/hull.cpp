@@ -20,7 +20,7 @@ namespace {
 
 using Points = std::vector<glm::dvec3>;
 
-/// Finds the directions in which the points have extent, and adds some along the others. Returns their size.
+/// Gives flat or collinear points a small thickness, since qhull needs a volume. Returns their size.
 double thicken(Points& points) {
     constexpr double kThinnestShare = 2e-3;
     constexpr double kThinnest = 2e-4;
@@ -102,7 +102,7 @@ std::vector<Facet> runQhull(Points& points, std::string options) {
     return facets;
 }
 
-/// Joggling always gives an answer, at the price of slightly crooked faces.
+/// Falls back on qhull's joggled input (QJ), which always gives an answer, at the price of slightly crooked faces.
 std::vector<Facet> facetsOf(Points& points, const std::string& options) {
     std::vector<Facet> facets = runQhull(points, "qhull Qt " + options);
     if (facets.empty()) {

@@ -35,7 +35,7 @@ Part partAround(PartKind kind, std::span<const Vec3> corners, PartSet& set) {
     return part;
 }
 
-/// For each corner, the lowest index at which its place occurs.
+/// For each corner, the lowest index of a corner at the same position.
 std::vector<u32> weld(std::span<const Float3> corners) {
     std::vector<u32> order(corners.size());
     std::iota(order.begin(), order.end(), 0U);
@@ -71,7 +71,7 @@ void markFolds(std::vector<EdgeUse>& edges, std::vector<PartPoint>& points) {
     }
 }
 
-/// Splits at the median of the longest side. Leaves are named by their place in `leaves`, which it sorts.
+/// Splits at the median of the longest side. Leaves are named by their index in `leaves`, which it sorts.
 void buildTree(std::span<TreeNode> leaves, u32 firstPlace, std::vector<TreeNode>& nodes) {
     TreeNode node{Vec3(kFar), leaves.size() == 1 ? firstPlace : kNone, Vec3(-kFar),
                   static_cast<u32>(nodes.size() + 2 * leaves.size() - 1)};

@@ -15,9 +15,9 @@ struct PartSet {
     std::vector<SurfaceMaterial> materials;
 
     void addHull(const Hull& hull);
-    /// Leaves out triangles without area. Corners in one place are one corner, whatever their indices.
+    /// Leaves out triangles without area. Corners at the same position are welded, whatever their indices.
     void addTriangles(std::span<const Float3> corners, std::span<const u32> triangles);
-    /// Parts that have no skin of their own take what `inherited` has.
+    /// Parts without a material or filter of their own take those of `inherited`.
     void add(const PartSet& other, const Pose& pose, const SurfaceMaterial& inherited);
 
     /// A CookedShape and its arrays.

@@ -4,8 +4,8 @@
 // stretch of which is compact, so the tree above them can be complete: node n has the children 2n and 2n + 1. A walk
 // then finds its way back by arithmetic, and goes front to back with no stack.
 //
-// Boxes far above the usual size have the second half of the leaves. Among the rest, a wall would enlarge every box
-// above it, and most walks would go down to it for nothing.
+// Boxes far above the usual size have the second half of the leaves. Mixed with the rest, a wall would enlarge every
+// node above it, and most walks would go down to it for nothing.
 
 #include "exec/list.h"
 #include "exec/math.h"

@@ -20,7 +20,7 @@ inline void requireAtMost(std::size_t count, std::size_t limit, const char* what
     }
 }
 
-/// Puts `what` and the item's place before the message.
+/// Puts `what` and the item's index before the message.
 template <class Items>
 void validateEach(const Items& items, const char* what) {
     for (std::size_t i = 0; i < items.size(); ++i) {

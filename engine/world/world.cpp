@@ -34,7 +34,7 @@ World::Parts::Parts(const WorldDef& def)
 
 void World::Parts::applySwitches(const PipelineSwitches& wanted) {
     if (wanted.mirror != switches.mirror) {
-        queue.finish();  // The frames on their way belong to the old setting.
+        queue.finish();  // Mirror frames in flight are delivered under the old setting.
     }
     configure([&](StepConfig& config) {
         config.switches = wanted;

@@ -44,13 +44,13 @@ struct World::Parts {
     PipelineSwitches switches;  ///< As the caller set them.
     MirrorListeners mirrorListeners;
 
-    /// What World::lastCheckpoint gives.
+    /// The periodic checkpoint behind World::lastCheckpoint, from which a program resumes after a device failure.
     struct Rescue {
         double interval;  ///< Milliseconds.
         double nextDue = 0;
         Checkpoint checkpoint{};
         u64 serial = 0;
-        u64 revision = 0;  ///< The queue's, when it was taken.
+        u64 revision = 0;  ///< The queue's revision when it was taken.
     } rescue;
 };
 

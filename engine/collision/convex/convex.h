@@ -53,7 +53,7 @@ struct Convex {
         return axes.toWorld(directionOr(cross(points[1].position - first, points[2].position - first), {0, 1, 0}));
     }
 
-    /// A guess at the direction that takes something at `place` out of this part soonest.
+    /// A guess at the direction that takes a point at `place` out of this part by the shortest path.
     [[nodiscard]] SCREE_HD Vec3 escapeDirection(Vec3 place) const {
         if (kind == PartKind::Triangle) {
             const Vec3 normal = triangleNormal();

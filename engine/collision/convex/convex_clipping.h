@@ -193,7 +193,7 @@ SCREE_HD void clipAlongside(const Feature& a, const Feature& b, Vec3 normal, flo
     }
 }
 
-/// `isNearest` says that `apart` is the parts' true separation, and not a triangle's normal put in its place.
+/// `isNearest` says that `apart` is the parts' true separation, and has not been replaced by a triangle's normal.
 SCREE_HD ContactPoints collideConvexes(const Convex& a, const Feature& onA, const Convex& b, const Feature& onB,
                                        const Separation& apart, bool isNearest, float reach, float slop,
                                        const PreviousPoints& previous) {

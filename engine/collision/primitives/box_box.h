@@ -153,8 +153,8 @@ SCREE_HD std::array<Vec3, kMaxPoints> spanningCorners(const FaceOverlap& overlap
     return {first, second, third, fourth};
 }
 
-/// Whether a box reaches less than the slop over a face, as one that slides toward a flush seam does over the far
-/// side of the joint. A contact there would be a ghost collision.
+/// Whether a box reaches less than the slop over a face, as one that slides toward a flush seam does over the face
+/// beyond it. A contact there would be a ghost collision.
 SCREE_HD bool onlyGrazes(const Primitive& box, const BoxFace& face, float slop) {
     const auto overlap = [&](Vec3 axis, float half) {
         return half + dot(abs(box.axes.toLocal(axis)), box.core) - abs(dot(box.centre - face.centre, axis));

@@ -91,7 +91,7 @@ private:
         }
     }
 
-    /// Leaves in `places` how many of each digit the block's earlier warps hold, and publishes the block's totals.
+    /// Leaves in `places` each digit's count in the block's earlier warps, and publishes the block's totals.
     __device__ void tally(const SortPass<Keys>& ends, u32 pass) {
         for (u32 digit = lane(); digit < kMaxDigits; digit += kWarpSize) {
             shared_.places[warp()][digit] = 0;

@@ -32,10 +32,10 @@ public:
     void reserveBranches(u32 branches);
     /// The kernels that `launchAll` launches, as a graph. Nothing runs, so it needs no lock.
     GraphLaunch record(const std::function<void()>& launchAll);
-    /// The same for timing: each kernel writes its start time to `stamps`, and the result names them in that order.
-    /// A loop counts as one kernel. Throws Error if there are more kernels than stamps.
+    /// Calls `launchAll` with timing on: each kernel writes its start time to `stamps`, and the result names them in
+    /// that order. A loop counts as one kernel. Throws Error if there are more kernels than stamps.
     std::vector<KernelSpan> stamp(std::span<u64> stamps, const std::function<void()>& launchAll);
-    /// Those that have been launched so far.
+    /// The kernels that have been launched so far.
     [[nodiscard]] std::vector<KernelInfo> kernels() const;
 
     // What CudaExecutor calls.

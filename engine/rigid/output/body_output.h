@@ -8,7 +8,7 @@ namespace scree {
 void publishBodies(RigidStore& store, FrameDraft& draft, u32 copy, Gauge gauge, u32 stepsToSleep);
 
 /// The arrays from which the host mirror is downloaded: transforms, and after them velocities if those are asked for.
-/// They are apart from the columns, so that an edit cannot change a frame that has yet to travel.
+/// They are separate from the columns, so that an edit cannot change a frame that is not yet downloaded.
 class BodyMirror {
 public:
     explicit BodyMirror(RigidStore& store) : store_(store) {}

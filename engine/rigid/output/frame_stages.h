@@ -1,6 +1,7 @@
 #pragma once
 
-// The stages that fill a frame. Gauges are worked out anew from what lasts between steps.
+// The stages that fill a frame. A gauge, the value shown for each body, is recomputed from the persistent state, since
+// the step's scratch is gone.
 
 #include "rigid/output/last_pairs.h"
 #include "rigid/step/islands.h"

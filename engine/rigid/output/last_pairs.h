@@ -36,7 +36,7 @@ struct LastPairStage {
     PairArrays pairs;
     PresentSlots present;
     const PersistentState* state;
-    const u32* halted;  ///< Behind a step that halted, the copy that it was to write holds nothing.
+    const u32* halted;  ///< After a halted step, the copy that it was to write is not valid.
 
     struct Slots {
         u32 a, b;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The bodies that the program drives. Only they cost anything: no stage here runs over the rest.
+// The bodies that the program drives. The stages here run over those bodies only, so other bodies cost nothing.
 
 #include "rigid/step/step_settings.h"
 #include "scree/drive.h"
@@ -13,8 +13,8 @@ struct Driven {
     ExternalAcceleration* accelerations;
 };
 
-/// For each driven body, ahead of the step, whose graph cannot know where the drives are. It turns forces into
-/// accelerations, and targets into velocities. Running it again for a step that halted changes nothing.
+/// For each driven body, before the step's graph, because the address of the drives is not part of the plan. It turns
+/// forces into accelerations, and targets into velocities. Running it again for a step that halted changes nothing.
 struct TakeDrives {
     static constexpr const char* kName = "take drives";
 
@@ -22,7 +22,7 @@ struct TakeDrives {
     Driven driven;
     const Drive* drives;
     const StepSettings* settings;
-    Velocity* otherVelocity;  ///< The other copy, which a step in which all sleeps takes to be the same.
+    Velocity* otherVelocity;  ///< Also written, since a step in which all sleeps assumes that the copies agree.
     const u32* halted;
     u32* allAsleep;
 

@@ -109,7 +109,7 @@ struct MoveBodies {
     SolverBodies solver;
     const StepSettings* settings;
     bool keepsSleepTimers;  ///< With sleep off, no other stage writes them.
-    Transform* mirror;  ///< A second place for the result, which the copy stream reads during the next step. Or null.
+    Transform* mirror;      ///< A copy of the result, which the copy stream reads during the next step. Or null.
 
     SCREE_HD void operator()(u32 slot) const {
         const Transform before = bodies.transform[slot];

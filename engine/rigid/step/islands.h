@@ -14,7 +14,7 @@ struct IslandLink {
     u32 bodies;
     u32 restless;   ///< Bodies that have not been at rest for long enough.
     u32 hold;       ///< As SleepTimer::hold.
-    u32 supported;  ///< Something fixed holds it up.
+    u32 supported;  ///< It rests on, or is jointed to, something fixed.
 };
 
 struct Islands {

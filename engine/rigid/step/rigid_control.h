@@ -1,18 +1,18 @@
 #pragma once
 
-// What the rigid bodies keep on the device as a whole, and the stages that begin and commit their step.
+// The rigid bodies' world-wide state on the device, and the stages that begin and commit their step.
 
 #include "rigid/step/external_forces.h"
 
 namespace scree {
 
-/// What one step tells the next. A snapshot's cache begins with these bytes.
+/// The state that one step hands to the next. A snapshot's cache begins with these bytes.
 struct PersistentState {
     u64 pairs;
     u32 allAsleep;
     u32 edited;
     u32 boost;            ///< Doublings of the substeps, while something heavy bears on something light.
-    u32 stepsSinceBoost;  ///< Since that much boost was last needed.
+    u32 stepsSinceBoost;  ///< Steps since this boost was last needed.
     float substep;        ///< The time over which the stored impulses act.
     u32 unused;
 };
@@ -40,7 +40,7 @@ struct BeginRigidStep {
     u32 plannedBoost;
     bool sleep;
     u64 *bodies, *sleepingBodies, *previousTouches;
-    u64* wrongBoost;  ///< Gets one more than the boost that the step must be planned with.
+    u64* wrongBoost;  ///< If the plan's boost is wrong, set to the right one plus 1, which halts the step.
     Start joints, driven, chunksToCarryOver;
 
     SCREE_HD void operator()() const {

@@ -21,7 +21,7 @@ struct RigidStepData {
     JointedPairs jointedPairs;
     Driven driven;
     MaterialTable materials;
-    CopyColumns carryOver;  ///< Takes the place of a step in which all sleeps.
+    CopyColumns carryOver;  ///< Copies the stepped columns across when everything sleeps.
     u32 boost;
     bool hasForces;     ///< There is a field, a grab or a driven body.
     Transform* mirror;  ///< Null while the mirror is off.

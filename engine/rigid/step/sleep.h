@@ -90,7 +90,7 @@ struct PollIslands : SleepStage {
         const SleepTimer sleepTimer = bodies.sleepTimer[slot];
         IslandLink& own = islands.links[slot];
         IslandLink& root = islands.links[islands.rootOf(slot)];
-        // A neighbour that was removed shows only as a contact fewer.
+        // A removed neighbour can be detected only by a change in the number of contacts.
         const bool lostContact = *worldWasEdited != 0 && graph.nodes[slot].degree % 4096 != sleepTimer.contacts;
         const u32 full = settings->stepsToSleep;
         const u32 hold = own.disturbed != 0 || lostContact ? full : min<u32>(sleepTimer.hold, full);
@@ -107,7 +107,7 @@ struct PollIslands : SleepStage {
     }
 };
 
-/// For each body: takes its island's hold as its own, so that it stays awake for a while after the island splits.
+/// For each body: copies its island's SleepTimer::hold, so that it stays awake for a while after the island splits.
 struct DecideSleep : SleepStage {
     static constexpr const char* kName = "decide sleep";
     SleepTimer* nextTimers;

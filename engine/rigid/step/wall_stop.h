@@ -33,8 +33,8 @@ struct StopAtWalls {
 private:
     static constexpr float kMostStops = 256;
 
-    /// The share of the motion that is free. It looks in the cells of the box's own level and the coarser ones, at
-    /// stops along the way.
+    /// The share of the motion before the first static body. It searches the grid at the box's own level and the
+    /// coarser ones, at sample points along the path.
     [[nodiscard]] SCREE_HD float freeShare(Vec3 moved, const GridBox& start, float halfThickness) const {
         float share = 1;
         const auto stops = static_cast<u32>(clamp(largest(abs(moved)) / (2 * halfThickness), 0.0F, kMostStops)) + 1;

@@ -44,7 +44,7 @@ void validateFields(std::span<const FieldDef> fields) {
 
 std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::span<const BodyId> ids) {
     std::vector<JointDef> renamed(joints.begin(), joints.end());
-    // No body has had this many generations, so a place past the end stays a body that is not there.
+    // An index past the end gets a generation that no body has, so validation then refuses it.
     renameBodies(renamed, [&](BodyId id) { return id.index < ids.size() ? ids[id.index] : BodyId{id.index, kNone}; });
     return renamed;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a world checks of a whole batch before it takes any of it. Each throws InputError, naming the item.
+// The checks of a whole batch, made before a world adds any of it. Each throws InputError, naming the item.
 
 #include "rigid/store/bodies/body_table.h"
 #include "rigid/store/saving/step_cache.h"
@@ -13,7 +13,7 @@ void validateBodies(std::span<const BodyDef> bodies, std::size_t present);
 void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table);
 void validateFields(std::span<const FieldDef> fields);
 
-/// For joints that name their bodies by their places in `ids`.
+/// Takes joints that name their bodies by index into `ids`: returns them with the real ids.
 std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::span<const BodyId> ids);
 
 /// Checks the rigid bodies' part of a snapshot. The cache is empty if its physics version cannot be continued.

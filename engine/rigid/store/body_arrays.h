@@ -50,7 +50,7 @@ SCREE_HD bool isValid(const Transform& transform, const Velocity& velocity) {
            within(velocity.linear.value, tolerance::kMaxSpeed) && within(velocity.angular.value, tolerance::kMaxSpeed);
 }
 
-/// What lasts of the bodies from step to step, by slot.
+/// The bodies' persistent state, by slot.
 struct BodyArrays : ColumnSet {
     Transform* transform = column<Transform>(kStepped);
     Velocity* velocity = column<Velocity>(kStepped);

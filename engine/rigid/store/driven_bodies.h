@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// The bodies that the program drives, and the way that their drives take to a step.
+/// The bodies that the program drives, and the buffers that carry their drives to a step.
 class DrivenBodies {
 public:
     /// The drives come from the callback if there is one, and otherwise from an array in the backend's memory.
@@ -29,15 +29,15 @@ private:
     Memory& memory_;
     const BodyManager& bodies_;
     std::vector<BodyId> ids_;
-    std::vector<std::optional<Motion>> motions_;  ///< A definition is several cache lines, too many to read each step.
+    std::vector<std::optional<Motion>> motions_;  ///< Cached, since a BodyDef is too large to read in every step.
     DriveCallback callback_;
     const Drive* array_;
-    /// Of the steps in flight, which may have to run again, and of the one that is about to be queued.
+    /// The drives of the steps in flight, which may have to run again, and of the step about to be queued.
     std::array<std::vector<Drive>, kLanes + 1> kept_;
-    std::vector<Drive> spare_;  ///< Fresh pages for many drives would cost more than the step.
+    std::vector<Drive> spare_;  ///< Reused, since page faults for many drives would cost more than the step.
     Buffer<u32> slots_{memory_};
     Buffer<ExternalAcceleration> accelerations_{memory_};
-    /// One for each lane, so that a step's drives can travel while the step before reads its own.
+    /// One for each lane, so that a step's drives can be uploaded while the previous step reads its own.
     std::array<Buffer<Drive>, kLanes> uploaded_{Buffer<Drive>(memory_), Buffer<Drive>(memory_)};
 };
 

@@ -64,7 +64,7 @@ struct ApplyBlast {
         if (!(share > 0 && bodies.inverseMass[slot].linear > tolerance::kImmovable)) {
             return;
         }
-        // The push is uneven and upward, or a heap would only swell along the ground.
+        // The impulse is randomised and biased upward, or a heap would only swell along the ground.
         const Vec3 noise = scatterOf(transform.idIndex) - 0.5F;
         const Vec3 away = directionOr(directionOr(offset, Vec3(0)) + mad(noise, 0.4F, {0, 0.6F, 0}), {0, 1, 0});
         const BodyShapeData shapeData = bodies.shapeData[slot];

@@ -22,7 +22,7 @@ struct RigidStorage {
     Columns<PairArrays> pairColumns{memory};
     Columns<TouchArrays> touchColumns{memory};
 
-    // Loading a world sets the capacities of all from the first of these to the last.
+    // RigidStore::load sets the capacities from `bodies` to `touches`, so declare a new domain between those two.
     Domain bodies{step, &bodyColumns};
     Domain gridEntries{step};
     Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
@@ -39,8 +39,8 @@ struct RigidStorage {
     Counter invalidBodies{step, 0}, wrongBoost{step, 0}, stalls{step, 0};
 
     [[nodiscard]] RigidControl* control() const { return controlBuffer.data(); }
-    /// Whether the world has more than primitives without extras. Those get the same bits in either form of the step,
-    /// and the plain form is faster.
+    /// Whether the step handles convex parts, BodyExtras, joints and material pairs. A world of primitives without any
+    /// of those gets the same bits either way, and is faster without.
     [[nodiscard]] bool isDetailed() const { return bodies.hasOptionalColumns(); }
     [[nodiscard]] bool hasEvents() const { return touches.capacity() > 0; }
 

@@ -71,8 +71,8 @@ private:
     std::vector<FieldDef> fields_;
     std::optional<Grab> grab_;
     std::shared_ptr<DrivenBodies> driven_;         ///< Shared, since its callback may replace it.
-    std::shared_ptr<const Snapshot> definitions_;  ///< As in RigidState. Null until a save needs them.
-    std::optional<u64> revisionAsDefined_;         ///< Of the queue, when every body was as its definition says.
+    std::shared_ptr<const Snapshot> definitions_;  ///< See RigidState::definitions. Null until a save needs it.
+    std::optional<u64> revisionAsDefined_;         ///< The queue's revision when every body matched its definition.
 };
 
 }  // namespace scree

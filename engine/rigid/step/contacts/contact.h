@@ -26,7 +26,7 @@ struct alignas(16) Impulses {
 
     PerPoint normal;
     float u, v, twist;
-    u32 pushedPoints;  ///< A bit for each point that has pushed in this step, and the two flags above.
+    u32 pushedPoints;  ///< A bit for each point that had a normal impulse in this step, and the two flags above.
 };
 
 /// A pair's manifold with the impulses that it starts from, before it has a colour.
@@ -35,7 +35,7 @@ struct PreparedContact {
     Impulses impulses;
 };
 
-/// How a constraint reaches one of its bodies.
+/// A constraint's reference to one of its bodies: the slot, the role and the turn, packed into one word.
 struct BodyLink {
     u32 bits;
 
@@ -60,13 +60,13 @@ struct alignas(16) Contact {
     Symmetric inverseInertiaA, inverseInertiaB;
 };
 
-/// The speed at which a patch was opening at the step's start: at its centre, and per metre along u and v.
+/// The speed at which a patch was separating at the step's start: at its centre, and per metre along u and v.
 struct alignas(16) Approach {
     Vec3 opening;
     float restitution;
 };
 
-/// How fast B's surface runs over A's, along u and v, apart from the bodies' own motion.
+/// B's conveyor velocity relative to A's, along u and v, without the bodies' own motion.
 struct alignas(8) ConveyorSpeed {
     float u, v;
 };

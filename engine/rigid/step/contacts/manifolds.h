@@ -116,7 +116,7 @@ struct ManifoldStage {
     const StepSettings* settings;
 
     /// Writes the pair's contact, with the impulses and the colour that it had last step, and its edge in the graph.
-    /// `meet` makes a SweptPair of two colliders.
+    /// `meet(a, b)` returns the SweptPair of two colliders.
     template <class Meet>
     SCREE_HD void build(u32 pair, PairKey key, u32 oldContact, const Meet& meet) const {
         const PreviousPoints previous =

@@ -1,6 +1,6 @@
 #pragma once
 
-// How two surfaces' materials become a contact's.
+// Combines two bodies' materials into a contact's friction and restitution.
 
 #include "collision/cooked_shape.h"
 

@@ -32,7 +32,7 @@ struct JointedPairs {
     }
 };
 
-/// Takes the place of PrunePairs. One thread lists all the parts of two bodies, in rising order, and the sort is
+/// Replaces PrunePairs in such a world. One thread lists all the parts of two bodies, in rising order, and the sort is
 /// stable: so the pairs end up ordered by their parts too, though the sort never sees those.
 struct PruneParts {
     static constexpr const char* kName = "prune parts";

@@ -32,7 +32,7 @@ struct TouchStage {
     }
 };
 
-/// For each pair. Two bodies begin to touch when they push or overlap, and stop when they are a slop apart.
+/// For each pair. Two bodies begin to touch on an impulse or an overlap, and stop when they are a slop apart.
 struct ListTouches : TouchStage {
     static constexpr const char* kName = "list touches";
 
@@ -117,11 +117,11 @@ struct ListTriggered : TouchStage {
     }
 
 private:
-    /// Casts B back along the way that it came.
+    /// Casts B backwards along its path in this step, and lists the touch if it meets A.
     [[nodiscard]] SCREE_HD bool list(PairKey key, PartIndices parts, bool isA) const {
         const Vec3 origin = bodies.centreOf(key.slotA(), bodies.transform[key.slotA()]);
         float bound = 0;
-        float boundsPadding = 0;  // So much of the way back may be due to turning, which the cast leaves out.
+        float boundsPadding = 0;  // How much of the path may be due to rotation, which the cast ignores.
         const auto place = [&](u32 slot, u32 index) {
             const BodyShape bodyShape = bodies.shapeOf(slot);
             const Part part = bodyShape.part(index);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Contact and trigger events. Each step lists which of the bodies that ask are touching what, as the events that would
-// begin it, and compares that with the last step's list. Only the differences go to the host.
+// Contact and trigger events. Each step lists what the bodies that ask for events are touching, stored as the events
+// that would begin each touch, and compares that with the last step's list. Only the differences go to the host.
 
 #include "rigid/store/body_arrays.h"
 #include "scree/events.h"
@@ -13,7 +13,8 @@ SCREE_HD u64 touchOrder(const ContactEvent& touch) {
            (touch.type == EventType::TriggerEntered ? 1U : 0U);
 }
 
-/// Whether a list in touchOrder, which `at(i)` reads, has this touch. An index may have passed to another body.
+/// Whether a list in touchOrder, which `at(i)` reads, has this touch. Generations are compared too, since an id's index
+/// may have been reused.
 template <class At>
 SCREE_HD bool listsTouch(u32 size, const At& at, const ContactEvent& touch) {
     if (size == 0) {
@@ -27,7 +28,8 @@ SCREE_HD bool listsTouch(u32 size, const At& at, const ContactEvent& touch) {
 struct TouchArrays : ColumnSet {
     /// What is touching, in touchOrder.
     ContactEvent* touching = column<ContactEvent>(kStepped);
-    /// The step's events, for the host. All that touched may end in one step, and as much begin.
+    /// The step's events, for the host. There are two for each row, since in one step every old touch may end and as
+    /// many begin.
     std::array<ContactEvent, 2>* events = column<std::array<ContactEvent, 2>>(kStepped);
 };
 

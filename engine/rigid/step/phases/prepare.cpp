@@ -30,7 +30,7 @@ void takeSolverScratch(RigidStepData& data, ScratchArena& scratch) {
     data.nextJoints.applied = scratch.take<JointImpulse>(data.joints.count.capacity);
 }
 
-/// The parts of the phase, and the scratch that they share.
+/// The sections of the prepare phase, and the scratch that they share.
 template <class Executor>
 class Preparation {
 public:

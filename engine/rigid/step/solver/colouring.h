@@ -24,7 +24,7 @@ enum class Role : u32 {
 /// A body's part in the constraint graph.
 struct alignas(16) Node {
     u64 colours;
-    u32 degree;  ///< Stays zero for a body that cannot be pushed.
+    u32 degree;  ///< Its number of contacts. Stays zero for a static or kinematic body.
     u32 asleep;
     std::array<u64, 2> bids;  ///< By the parity of the round.
 
@@ -67,9 +67,8 @@ struct ConstraintGraph {
     }
 };
 
-/// A constraint's share of a split mass is in proportion to the other body's mass, up to the split body's own.
-/// Equal shares would leave the
-/// ground under a loaded slab with as little as each box on top.
+/// A constraint's share of a split mass is proportional to the other body's mass, up to the split body's own. Equal
+/// shares would leave the ground under a loaded slab with as little as each box on top.
 SCREE_HD u64 splitWeight(float ownInverseMass, float otherInverseMass) {
     const float ratio = otherInverseMass > ownInverseMass ? ownInverseMass / otherInverseMass : 1;
     return static_cast<u64>(clamp(ratio * static_cast<float>(1U << kSplitWeightBits), 1.0F, 2e9F));

@@ -38,7 +38,7 @@ private:
 };
 
 /// Coulomb friction at a patch's centre. Sliding and twisting draw on one ellipsoidal limit, as they do on a real
-/// patch, where a spinning body is easier to push (the limit surface of Goyal, Ruina and Papadopoulos, 1991):
+/// patch, where a spinning body slides more easily (the limit surface of Goyal, Ruina and Papadopoulos, 1991):
 ///
 ///   f_u^2 + f_v^2 + (twist / radius)^2 <= (friction * normal impulse)^2
 ///

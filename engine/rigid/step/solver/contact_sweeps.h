@@ -143,7 +143,7 @@ struct SolveContacts : ContactSweep {
         constexpr float kSplitSoftness = tolerance::kPushRate / tolerance::kSplitStiffness;
         const bool isSplit = frame.contact.a.role() == Role::MassSplit || frame.contact.b.role() == Role::MassSplit;
         work.rigidity = isSplit ? 1 / (1 + kSplitSoftness) : 1 / (1 + kSoftness);
-        // The closing speed at which the spring gives under its present load.
+        // The closing speed that the spring's compliance allows under its present load.
         const Vec3 yielding = work.points.response() * frame.pressure(work.impulses.normal) * (1 - work.rigidity);
 
         const PerPoint gaps = separations(frame);
@@ -171,7 +171,7 @@ struct SolveContacts : ContactSweep {
             const PerPoint targets{min(work.targets[0], limit), min(work.targets[1], limit),
                                    min(work.targets[2], limit), min(work.targets[3], limit)};
             Vec3 pressure = inherited;
-            Vec3 yielded(0);  // What the spring gives under the load that earlier rounds have added.
+            Vec3 yielded(0);  // The same speed for the load that earlier rounds have added.
             SCREE_ROLLED
             for (u32 round = 1;; ++round) {
                 Vec3 opening = mad(frame.opening(a, b), work.rigidity, yielded);
@@ -213,7 +213,7 @@ private:
     }
 };
 
-/// After the last substep, one rigid pass: it takes back the speed that only served to push bodies apart, and makes
+/// After the last substep, one rigid pass: it removes the velocity that only served to resolve overlap, and makes
 /// impacts bounce. By Newton's law of restitution, a point that closed at the speed c before the step leaves at e c.
 struct SettleContacts : ContactSweep {
     static constexpr const char* kName = "settle contacts";

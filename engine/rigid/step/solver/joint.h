@@ -10,7 +10,7 @@ struct alignas(16) JointEnd {
     Quat frame;
     Vec3 anchor;   ///< From the centre of mass, along the body's axes; or in the world.
     u32 slot;      ///< kNone for the world.
-    u32 turn;      ///< The joints of lower colour at this body; kNone if the body cannot be pushed.
+    u32 turn;      ///< The number of joints of lower colour at this body; kNone if it is not dynamic.
     u32 nextTurn;  ///< Zero after the body's last joint, which is the turn that its first contact waits for.
 };
 
@@ -26,7 +26,7 @@ struct alignas(16) Joint {
     float heaviest;  ///< The greatest mass among all the bodies that joints link it to.
 };
 
-/// What lasts of a joint from step to step, beside its rows' impulses.
+/// A joint's persistent state, besides its rows' impulses.
 struct alignas(16) JointState {
     Quat turn;     ///< The last relative rotation. Its sign is kept continuous, or the rows' impulses would flip.
     Vec3 pin;      ///< The impulse that holds the anchors together.

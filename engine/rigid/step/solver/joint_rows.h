@@ -12,8 +12,7 @@ enum class RowKind : u32 {
     Twist,        ///< About one axis.
     Swing,        ///< Of one axis.
     Angle,        ///< The whole turn.
-    Misalignment  ///< Twice one component of the relative quaternion. Unlike a twist, it is valid however far a hinge
-                  ///< turns.
+    Misalignment  ///< Twice one component of the relative quaternion, which stays valid however far a hinge turns.
 };
 
 struct alignas(16) JointRow {

@@ -34,8 +34,8 @@ struct BeginJoints {
 /// along the axis a, with rA reaching to B's anchor, and (0, -a, 0, a) if it acts about it; joint_rows.h has the rest.
 /// Anchors that are held together are one 3x3 block, with the softness s of a contact:
 ///
-///   C = (xB + rB) - (xA + rA),   K = sum of (1/m - [r]x I^-1 [r]x),   L <- (L - K^-1 (J v + kPushRate C / h)) / (1 +
-///   s)
+///   C = (xB + rB) - (xA + rA),   K = sum of (1/m - [r]x I^-1 [r]x),
+///   L <- (L - K^-1 (J v + kPushRate C / h)) / (1 + s)
 struct SolveJoints {
     static constexpr const char* kName = "solve joints";
 

@@ -16,12 +16,12 @@ public:
     BodyManager(StepQueue& queue, const RigidStorage& storage, float bufferScale)
         : queue_(queue), storage_(storage), bufferScale_(bufferScale) {}
 
-    /// `ids` are the table's next ones.
+    /// `ids` come from BodyTable::nextIds.
     void add(std::span<const BodyId> ids, std::span<const BodyDef> bodies, const Capacities& atLeast);
     void change(std::span<const BodyId> ids, std::span<const BodyDef> bodies);
-    /// `moves` are the table's plan for these ids.
+    /// `moves` come from BodyTable::planRemoval for these ids.
     void remove(std::span<const BodyId> ids, std::span<const RowMove> moves);
-    /// Puts these bodies, which are in the order of the table's slots, in the place of all others.
+    /// Replaces all bodies with these, which are in the order of the table's slots.
     void replace(std::span<const BodyDef> bodies, BodyTable table, const Capacities& atLeast);
     /// What a world of just these bodies needs.
     [[nodiscard]] Capacities capacitiesFor(std::span<const BodyDef> bodies, u32 count) const;
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] BodyStates readStates() const;
     [[nodiscard]] BodyStates readStates(std::span<const BodyId> ids) const;
 
-    /// The arrays as the queued steps will leave them, with a count that holds between steps.
+    /// The arrays as the queued steps will leave them, with a count that is valid between steps.
     [[nodiscard]] BodyArrays arrays() const;
     [[nodiscard]] const BodyTable& table() const { return table_; }
     [[nodiscard]] u32 count() const { return table_.size(); }

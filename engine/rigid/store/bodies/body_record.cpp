@@ -98,7 +98,7 @@ MassProperties massOf(const BodyDef& body) {
     MassSums sums = massSumsOf(body.shape);
     double mass = sums.volume * body.density;
     if (!(sums.volume > 0)) {
-        sums = MassSums::ofBox(glm::dvec3(0.5));  // There is nothing to weigh.
+        sums = MassSums::ofBox(glm::dvec3(0.5));  // A shape without volume is treated as a unit cube of 1 kg.
         mass = 1;
     }
     MassProperties properties = sums.withMass(body.mass ? *body.mass : mass);

@@ -8,7 +8,7 @@ namespace scree {
 
 class ShapeStore;
 
-/// The values that take some working out.
+/// The values of a row that are computed from the definition, and not just copied.
 struct BodyRecord {
     Transform transform;
     Velocity velocity;
@@ -22,7 +22,7 @@ BodyRecord makeRecord(const BodyDef& body, u32 idIndex);
 void writeBodyRow(const BodyArrays& rows, u32 row, const BodyDef& body, BodyId id, ShapeStore& shapes);
 
 bool needsExtras(const BodyDef& body);
-/// All but where its shape and model are, which a ShapeStore knows.
+/// Leaves out the cooked shape and the model, which ShapeStore::attach fills in.
 BodyExtras makeExtras(const BodyDef& body);
 /// In the body's frame.
 Vec3 centreOfMassOf(const BodyDef& body);

@@ -19,7 +19,7 @@ public:
 
     /// Frees what none of these bodies uses.
     void keepOnly(std::span<const BodyDef> bodies);
-    /// Whether it holds so much more than `keepOnly` last left that another call is worth its time.
+    /// Whether it has doubled since the last `keepOnly`, which keeps the cost of those calls amortised.
     [[nodiscard]] bool hasDoubled() const { return shapes_.size() + places_.size() > 2 * kept_ + 64; }
 
     std::shared_ptr<const ModelList> models();

@@ -102,7 +102,7 @@ JointBatch::JointBatch(Memory& memory, const JointList& list, const std::functio
                              b.isDynamic ? max(b.size, length(joint.b.anchor)) : kFar);
         joint.heaviest = max(a.mass, b.mass);
         broken.push_back(def.broken ? 1 : 0);
-        // A broken joint keeps its place, so that a restored world has the colours of the one that was saved.
+        // A broken joint is still coloured, so that a restored world has the colours of the one that was saved.
         if (a.isDynamic || b.isDynamic) {
             joints.push_back(joint);
         }

@@ -20,7 +20,7 @@ class JointBatch {
 public:
     JointBatch(Memory& memory, const JointList& list, const std::function<JointedBody(BodyId)>& bodyOf);
 
-    /// Its count has only a capacity: a counter of the step holds the value.
+    /// Only `count.capacity` is set. A step points `count.value` at its own counter.
     [[nodiscard]] Joints view(u32 copy) const;
     [[nodiscard]] JointedPairs jointedPairs(u32 copy) const;
     void addCarryOver(u32 copy, CopyColumns& stage) const;

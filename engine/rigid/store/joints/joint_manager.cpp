@@ -37,7 +37,7 @@ std::vector<u32> JointManager::readBroken() const {
 }
 
 std::vector<JointDef> JointManager::readDefs() const {
-    queue_.awaitAll();  // A step that is run again may first remove a body, and its joints.
+    queue_.awaitAll();  // Before `defs()`, since a halted step may remove a body and its joints.
     return withBreaks(defs(), readBroken());
 }
 

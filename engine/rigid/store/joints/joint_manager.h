@@ -13,7 +13,7 @@ class JointManager {
 public:
     using DefOf = std::function<const BodyDef&(BodyId)>;
 
-    /// Joints that are ready to take the place of the present ones.
+    /// Joints that are uploaded, and ready to replace the present ones.
     struct Prepared {
         std::vector<JointId> ids;
         std::vector<JointDef> defs;

@@ -19,7 +19,8 @@ struct RigidState final : SavedState {
     std::vector<ContactEvent> touching;
     StepCache cache;
 
-    /// It leaves out invalid bodies, which no world would take. The cache would not fit then, so remove them first.
+    /// It leaves out invalid bodies, which `restore` would refuse. The cache would then not match the bodies, so remove
+    /// them before an exact save.
     void addTo(Snapshot& snapshot, SaveDepth depth) const override;
     [[nodiscard]] std::size_t bytes() const override;
 };

@@ -1,4 +1,4 @@
-// The half of RigidStore that saves and loads the whole.
+// The members of RigidStore that save and load the whole world.
 
 #include "rigid/store/batch_validation.h"
 #include "rigid/store/rigid_store.h"
@@ -110,7 +110,7 @@ void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, s
     storage_.memory.write(&storage_.control()->touchCount, {u64{rest.touching.size()}});
     revisionAsDefined_ = queue_.revision();
 
-    // What the last world needed beyond this one is given back.
+    // Frees the capacity that only the previous world needed.
     queue_.resize(queue_.storage().capacities().with(needed, storage_.bodies, storage_.touches));
 }
 

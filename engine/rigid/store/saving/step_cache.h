@@ -22,7 +22,7 @@ struct StepCache {
     /// It fits in the step's scratch, so it cannot run out of memory and leave a world half written.
     void write(StepQueue& queue, const RigidStorage& storage) const;
 
-    /// What could lead a step out of bounds or to a turn that never comes; or null.
+    /// Describes a fault that could make a step index out of bounds or stall its solver, or returns null.
     [[nodiscard]] const char* findDamage() const;
 
     [[nodiscard]] std::vector<std::byte> encode() const;
