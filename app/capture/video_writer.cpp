@@ -74,7 +74,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, glm::ivec2 size, dou
 void VideoWriter::add(const Picture& picture) {
     hasFailed_ = true;  // Until the frame is in.
     if (!ffmpeg_) {
-        writeFile(numberedFramePath(file_.path(), fmt::format("{:05}", frames_ + 1)), encodePng(picture));
+        writeFile(framePath(frames_ + 1), encodePng(picture));
     } else if (!ffmpeg_->write(std::as_bytes(std::span(picture.pixels)))) {
         failWithFfmpegsReason();
     }
@@ -84,8 +84,13 @@ void VideoWriter::add(const Picture& picture) {
 
 std::string VideoWriter::finish() {
     if (!ffmpeg_) {
-        return fmt::format("There is no ffmpeg, so the {} frames are saved as {}", frames_,
-                           numberedFramePath(file_.path(), "NNNNN").string());
+        // Frames of a longer sequence of this name are not ours to delete, but an encoder would take them in.
+        const std::filesystem::path next = framePath(frames_ + 1);
+        std::error_code unknown;
+        return fmt::format(
+            "There is no ffmpeg, so the {} frames are saved as {}{}", frames_,
+            numberedFramePath(file_.path(), "NNNNN").string(),
+            std::filesystem::exists(next, unknown) ? "; those from " + next.string() + " on are older" : "");
     }
     // ffmpeg 5.1 can log that it failed to write the end of the file, and still exit with 0.
     if (!ffmpeg_->wait() || !firstError(ffmpeg_->output()).empty()) {
@@ -93,6 +98,10 @@ std::string VideoWriter::finish() {
     }
     file_.commit();
     return fmt::format("Saved {} frames as {}{}", frames_, file_.path().string(), encoderNote_);
+}
+
+std::filesystem::path VideoWriter::framePath(std::uint64_t number) const {
+    return numberedFramePath(file_.path(), fmt::format("{:05}", number));
 }
 
 void VideoWriter::failWithFfmpegsReason() {

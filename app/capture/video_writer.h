@@ -24,6 +24,7 @@ public:
     [[nodiscard]] bool hasFailed() const { return hasFailed_; }
 
 private:
+    [[nodiscard]] std::filesystem::path framePath(std::uint64_t number) const;
     [[noreturn]] void failWithFfmpegsReason();
 
     OutputFile file_;

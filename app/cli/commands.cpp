@@ -8,8 +8,16 @@
 namespace scree {
 
 void applyOverrides(const Options& options, Scene& scene) {
-    scene.physics.substeps = options.substeps.value_or(scene.physics.substeps);
-    scene.physics.sleep = options.sleep.value_or(scene.physics.sleep);
+    const auto apply = [&](PhysicsSettings& physics) {
+        physics.substeps = options.substeps.value_or(physics.substeps);
+        physics.sleep = options.sleep.value_or(physics.sleep);
+    };
+    apply(scene.physics);
+    for (Cue& cue : scene.script) {  // A cue holds all the settings, so it would otherwise bring the scene's back.
+        if (auto* physics = std::get_if<PhysicsSettings>(&cue.action)) {
+            apply(*physics);
+        }
+    }
 }
 
 Scene loadSceneWith(const Options& options, const std::string& nameOrPath) {

@@ -77,7 +77,7 @@ void addWorldOptions(CLI::App& app, Options& options) {
     addChoice<std::optional<bool>, bool>(app, "--sleep", options.sleep, {{"on", true}, {"off", false}},
                                          "Let bodies at rest sleep (default: the scene's)");
     addCount(app, "--memory-limit", options.world.memoryLimit, 1, kAnyCount,
-             "Megabytes that the backend may allocate (default: all it has)");
+             "Megabytes that the backend may allocate (default: all of a GPU's, or 3/4 of the host's)");
     for (const SwitchInfo& info : kSwitches) {
         if (info.value != &PipelineSwitches::mirror) {
             addChoice<bool, bool>(app, fmt::format("--{}", info.flag), options.world.switches.*info.value,

@@ -76,14 +76,18 @@ private:
 
     /// The bodies' present state is lost with the device, so the last checkpoint stands in for a save and a dump.
     void rescue(const DeviceError& error) {
-        save_.reset();
-        dump_.reset();
         std::string message = error.what();
         failures_.attempt([&] {
             const Scene checkpoint = playback_.captureLastCheckpoint(world_);
             message +=
                 fmt::format("; step {} is saved as {}", checkpoint.snapshot->step, saveRescue(checkpoint).string());
         });
+        for (std::optional<OutputFile>* file : {&save_, &dump_}) {
+            if (*file) {
+                message += fmt::format("; {} is not written", (*file)->path().string());
+                file->reset();
+            }
+        }
         failures_.add(message);
     }
 
@@ -164,9 +168,11 @@ private:
 ExitStatus runCommand(const Options& options) {
     const Scene scene = loadSceneWith(options, options.scene);
     std::FILE* reportStream = checkOutputs(options, scene);
-    catchInterrupts();
     announceBackend(options);
-    return HeadlessRun(options, scene).run(reportStream);
+    HeadlessRun run(options, scene);
+    catchInterrupts();  // Only now, since opening a pipe that nobody reads waits for ever, and there is nothing to
+                        // save.
+    return run.run(reportStream);
 }
 
 }  // namespace scree

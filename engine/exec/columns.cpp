@@ -28,13 +28,23 @@ ColumnTable::ColumnTable(Memory& memory, ColumnLayout layout) : memory_(memory),
     }
 }
 
-void ColumnTable::resize(Capacity capacity) {
-    for (std::size_t i = 0; i < layout_.size(); ++i) {
-        const bool isWanted = capacity.hasOptionalColumns || !layout_[i].is(kOptional);
-        const std::size_t bytes = isWanted ? capacity.rows * layout_[i].blankRow.size() : 0;
-        buffers_[2 * i].resizeKeeping(bytes);
-        buffers_[2 * i + 1].resizeKeeping(layout_[i].is(kStepped) ? bytes : 0);
+void ColumnTable::grow(Capacity capacity) {
+    for (std::size_t i = 0; i < buffers_.size(); ++i) {
+        buffers_[i].resizeKeeping(std::max(buffers_[i].capacity(), bytesOf(i, capacity)));
     }
+}
+
+void ColumnTable::shrink(Capacity capacity) {
+    for (std::size_t i = buffers_.size(); i-- > 0;) {
+        buffers_[i].resizeKeeping(std::min(buffers_[i].capacity(), bytesOf(i, capacity)));
+    }
+}
+
+std::size_t ColumnTable::bytesOf(std::size_t buffer, Capacity capacity) const {
+    const ColumnInfo& column = layout_[buffer / 2];
+    const bool isWanted =
+        (capacity.hasOptionalColumns || !column.is(kOptional)) && (buffer % 2 == 0 || column.is(kStepped));
+    return isWanted ? capacity.rows * column.blankRow.size() : 0;
 }
 
 HostRows ColumnTable::readSaved(u32 copy, std::size_t count) const {

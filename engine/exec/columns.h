@@ -105,8 +105,11 @@ class ColumnTable {
 public:
     ColumnTable(Memory& memory, ColumnLayout layout);
 
-    /// Keeps the rows that fit, also when it throws.
-    void resize(Capacity capacity);
+    /// `grow` enlarges the columns that are too small, and `shrink` cuts those that are too large. Both keep the rows
+    /// that fit, also when they throw. They go in opposite orders, so a shrink that undoes a failed growth has the
+    /// memory.
+    void grow(Capacity capacity);
+    void shrink(Capacity capacity);
 
     /// The first rows of the saved columns.
     [[nodiscard]] HostRows readSaved(u32 copy, std::size_t count) const;
@@ -126,6 +129,8 @@ protected:
     }
 
 private:
+    [[nodiscard]] std::size_t bytesOf(std::size_t buffer, Capacity capacity) const;
+
     Memory& memory_;
     ColumnLayout layout_;
     std::deque<Buffer<std::byte>>

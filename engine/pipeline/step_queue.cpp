@@ -23,12 +23,13 @@ void StepQueue::close() noexcept {
 
 void StepQueue::configure(const StepConfig& config) {
     const bool changesPhysics = config.physics != config_.physics;
+    if (changesPhysics) {
+        awaitAll();  // A step that is run again may change the substeps that are compared below.
+    }
     if (config.switches.mirror != config_.switches.mirror ||
         config.switches.velocities != config_.switches.velocities || config.profiling != config_.profiling ||
         config.physics.sleep != config_.physics.sleep || substepsFor(config.physics) != substeps()) {
         invalidatePlan();
-    } else if (changesPhysics) {
-        awaitAll();
     }
     config_ = config;
     if (changesPhysics) {
@@ -48,6 +49,12 @@ void StepQueue::resize(const Capacities& capacities) {
     if (capacities != storage_.capacities()) {
         invalidatePlan();
         storage_.resize(capacities, [&] { return dryRun().scratchBytes; });
+    }
+}
+
+void StepQueue::requireScratch() {
+    if (storage_.scratch().capacity() == 0) {
+        storage_.reserveScratch(dryRun().scratchBytes);
     }
 }
 
@@ -90,6 +97,7 @@ void StepQueue::finish() {
 
 bool StepQueue::publishNow() {
     awaitAll();
+    requireScratch();
     const std::optional<FrameDraft> draft = claimFrame(currentCopy());
     if (draft) {
         for (const Job& job : draft->jobs) {

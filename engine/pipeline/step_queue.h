@@ -29,6 +29,9 @@ public:
     void reserve(const Capacities& atLeast) { resize(largerOf(storage_.capacities(), atLeast)); }
     /// Sets the physics and the step count, once the subsystems have been reset, restored or rewound.
     void restart(const PhysicsSettings& physics, u64 stepsTaken);
+    /// Must come before a job that takes scratch, which may be no more than a step takes. Throws OutOfMemory if a
+    /// failed resize has left none, and there is still no memory for it.
+    void requireScratch();
     void noteEdit() { ++revision_; }
 
     // ---- Stepping.

@@ -4,7 +4,7 @@
 
 namespace scree {
 
-Counter::Counter(StepStorage& storage, u64 limit) : index_(static_cast<u32>(storage.limits_.size())) {
+Counter::Counter(StepStorage& storage, u64 limit) : index_(storage.counterCount()) {
     if (index_ == kMaxCounters) {
         throw Error("a world has at most " + std::to_string(kMaxCounters) + " counters");
     }
@@ -76,20 +76,25 @@ void StepStorage::fit(const Capacities& capacities, const MeasureScratch& measur
         domain->capacity_ = capacities[*domain];
         limits_[domain->index()] = domain->capacity();
     }
+    for (auto domain = domains_.rbegin(); domain != domains_.rend(); ++domain) {
+        if ((*domain)->columns_ != nullptr) {
+            (*domain)->columns_->shrink((*domain)->capacity_);
+        }
+    }
     for (const Domain* domain : domains_) {
         if (domain->columns_ != nullptr) {
-            domain->columns_->resize(domain->capacity_);
+            domain->columns_->grow(domain->capacity_);
         }
     }
     scratch_.resize(measure());
 }
 
 BeginStep StepStorage::beginStep() const {
-    return {{control_.data()}, static_cast<u32>(limits_.size())};
+    return {{control_.data()}, counterCount()};
 }
 
 CheckCounters StepStorage::checkCounters(StepReport* report) const {
-    CheckCounters check{control_.data(), report, {}, static_cast<u32>(limits_.size()), false, false};
+    CheckCounters check{control_.data(), report, {}, counterCount(), false, false};
     std::ranges::copy(limits_, check.limits.begin());
     return check;
 }

@@ -69,10 +69,10 @@ public:
     Capacity& operator[](const Domain& domain) { return byCounter_.at(domain.index()); }
     const Capacity& operator[](const Domain& domain) const { return byCounter_.at(domain.index()); }
 
-    /// These, but those of `other` for the domains that were declared from `first` to `last`.
-    [[nodiscard]] Capacities with(const Capacities& other, const Domain& first, const Domain& last) const {
+    /// These, but those of `other` for the domains whose counters have an index from `begin` up to `end`.
+    [[nodiscard]] Capacities with(const Capacities& other, u32 begin, u32 end) const {
         Capacities mixed = *this;
-        std::copy(&other[first], &other[last] + 1, &mixed[first]);
+        std::copy(other.byCounter_.begin() + begin, other.byCounter_.begin() + end, mixed.byCounter_.begin() + begin);
         return mixed;
     }
 
@@ -108,6 +108,7 @@ public:
 
     [[nodiscard]] BeginStep beginStep() const;
     [[nodiscard]] CheckCounters checkCounters(StepReport* report) const;
+    [[nodiscard]] u32 counterCount() const { return static_cast<u32>(limits_.size()); }
     [[nodiscard]] u32* halted() const { return &control_.data()->halted; }
     ScratchArena& scratch() { return scratch_; }
 

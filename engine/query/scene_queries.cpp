@@ -83,6 +83,7 @@ void SceneQueries::castShapes(const ShapeDef& shape, std::span<const ShapeCast> 
 
 CastStage SceneQueries::stage(u64 groups) {
     queue_.awaitCommit();
+    queue_.requireScratch();
     const BodyArrays bodies = store_.bodies().arrays();
     const u32 capacity = std::bit_ceil(std::max(store_.bodies().count(), 2U));
     const u32 leaves = 2 * capacity;

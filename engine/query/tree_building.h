@@ -2,6 +2,7 @@
 
 // The stages that build a BoxTree over the bodies, in their order.
 
+#include "exec/scratch_arena.h"
 #include "exec/shared_bounds.h"
 #include "exec/sort_job.h"
 #include "rigid/store/body_arrays.h"

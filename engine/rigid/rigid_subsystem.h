@@ -17,6 +17,7 @@ public:
     void commit(const StepContext& step) override { step.launch(CommitRigid{{data_, step}}); }
 
     [[nodiscard]] u32 substepsNeeded(u32 requested) const override;
+    /// A stall of the solver also halts late, but only a fault in the engine causes one.
     [[nodiscard]] bool canHaltLate() const override { return storage_.hasEvents(); }
     void plan() override;
     void onPhysicsChanged() override;

@@ -16,8 +16,8 @@ namespace {
 
 /// The digits of run-0.25 name no format, and nor do the ten random letters that mktemp(1) gives.
 bool namesAFormat(std::string_view extension) {
-    constexpr std::size_t kLongest = 9;
-    return extension.size() <= kLongest && extension.find_first_not_of(".0123456789") != std::string_view::npos;
+    constexpr std::size_t kOfMktemp = 11;
+    return extension.size() != kOfMktemp && extension.find_first_not_of(".0123456789") != std::string_view::npos;
 }
 
 }  // namespace

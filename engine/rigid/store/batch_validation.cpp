@@ -50,7 +50,6 @@ std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::sp
 }
 
 std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
-    validate(snapshot.physics);
     validateBodies(snapshot.bodies, 0);
     const std::vector<JointId>& jointIds = snapshot.jointIds;
     if (snapshot.ids.size() != snapshot.bodies.size() || jointIds.size() != snapshot.joints.size()) {
@@ -76,6 +75,7 @@ std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
 }
 
 void validate(const Snapshot& snapshot) {
+    validate(snapshot.physics);
     unpack(snapshot);
 }
 

@@ -16,13 +16,13 @@ struct RigidStorage {
 
     Memory& memory;
     StepStorage& step;
+    const u32 firstCounter = step.counterCount();
     Buffer<RigidControl> controlBuffer{memory, std::vector<RigidControl>(1)};
 
     Columns<BodyArrays> bodyColumns{memory};
     Columns<PairArrays> pairColumns{memory};
     Columns<TouchArrays> touchColumns{memory};
 
-    // RigidStore::load sets the capacities from `bodies` to `touches`, so declare a new domain between those two.
     Domain bodies{step, &bodyColumns};
     Domain gridEntries{step};
     Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
@@ -37,6 +37,8 @@ struct RigidStorage {
 
     // Anything but zero halts the step.
     Counter invalidBodies{step, 0}, wrongBoost{step, 0}, stalls{step, 0};
+
+    const u32 endOfCounters = step.counterCount();
 
     [[nodiscard]] RigidControl* control() const { return controlBuffer.data(); }
     /// Whether the step handles convex parts, BodyExtras, joints and material pairs. A world of primitives without any

@@ -60,7 +60,7 @@ template <> inline constexpr auto kProperties<CameraDef> = PropertyTable("camera
 void checkRules(const AddBodies& action);
 template <> inline constexpr auto kProperties<AddBodies> = PropertyTable("add_bodies", "Adds bodies",
     property(&AddBodies::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
-    property(&AddBodies::joints, "joints", "A list of joints, which name those bodies").atMost(kMaxJoints));
+    property(&AddBodies::joints, "joints", "Joints that can name only those bodies").atMost(kMaxJoints));
 
 template <> inline constexpr auto kProperties<EraseWithin> = PropertyTable("erase_within",
     "Removes the dynamic bodies in a ball",

@@ -18,7 +18,7 @@ BodyId BodyReferences::readListed(const JsonField& field) {
     if (field.value->IsString()) {
         const BodyId id = named(field.text());
         if (id == kNoBody) {
-            field.refuse(R"(the "name" of exactly one body)");
+            field.refuse(R"(the "name" of exactly one of the "bodies" that are listed with it)");
         }
         return id;
     }

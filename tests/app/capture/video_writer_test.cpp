@@ -39,6 +39,13 @@ TEST_F(Video, AFullDeviceOrASizeLimitFailsInEveryFormat) {
     }
 }
 
+TEST_F(Video, WithoutFfmpegTheFramesOfAnOlderSequenceAreNamedAndKept) {
+    writeFile(folder / "a-00003.png", "older");
+    EXPECT_THAT(shell("PATH=/nonexistent scree render pyramid-20 --steps 2 --stride 1 --size 64x48 --out a.mp4"),
+                EndsWithStatus(0, "from a-00003.png on are older"));
+    EXPECT_EQ(folder.read("a-00003.png"), "older");
+}
+
 TEST_F(Video, ATalkativeFfmpegDoesNotBlockIt) {
     EXPECT_EQ(renderWithMock("libx264", "yes '[warning] noise' | head -c 300000; cat > $out").status, 0);
     EXPECT_EQ(folder.read("a.mp4").size(), 2 * 3 * 320 * 240);

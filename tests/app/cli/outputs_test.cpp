@@ -181,6 +181,24 @@ TEST_F(Outputs, ADeviceErrorKeepsTheBakeTheTraceAndTheRain) {
     EXPECT_EQ(loadScene(folder / *files().rbegin()).emitters.size(), 1);
 }
 
+TEST_F(Outputs, ADeviceErrorNamesWhatItCouldNotWrite) {
+    EXPECT_THAT(shell("scree run in.json --fail-at-step 2 --dump a.csv"), EndsWithStatus(1, "a.csv is not written"));
+}
+
+TEST_F(Outputs, ALongExtensionOfAnotherFormatIsRefused) {
+    EXPECT_THAT(shell("scree run in.json --dump a.safetensors"), EndsWithStatus(2, "a.safetensors"));
+}
+
+TEST_F(Outputs, APipeThatNobodyReadsDoesNotOutlastASignal) {
+    EXPECT_EQ(shell("mkfifo pipe; timeout -k 60 1 $SCREE run in.json --dump pipe").status, 124);
+}
+
+TEST_F(Outputs, OverridesOutlastAScriptsChangeOfPhysics) {
+    writeFile(folder / "cue.json", R"({"bodies": [], "script": [{"step": 1, "physics": {"gravity": [0, -1, 0]}}]})");
+    ASSERT_EQ(shell("scree run cue.json --steps 3 --substeps 4 --sleep off --save a.json").status, 0);
+    EXPECT_EQ(loadScene(folder / "a.json").physics, (PhysicsSettings{{0, -1, 0}, 1.0F / 60, 4, false}));
+}
+
 TEST_F(Outputs, ALostBodyFailsEveryCommand) {
     writeFile(folder / "lost.json", R"({"timestep": 1, "substeps": 1, "gravity": [0, -10000, 0], "bodies": [
         {"shape": {"type": "sphere", "radius": 1}, "velocity": [0, 0, 0], "position": [0, -1e12, 0],

@@ -66,7 +66,7 @@ struct SampleArrays : ColumnSet {
 class ColumnTables : public testing::Test {
 protected:
     ColumnTables() {
-        table.resize({3});
+        table.grow({3});
         const HostRows rows(layoutOf<SampleArrays>(), 2, ColumnChoice::Required);
         rows.view<SampleArrays>().constant[1] = 11;
         rows.view<SampleArrays>().stepped[1] = 8;
@@ -87,7 +87,7 @@ TEST_F(ColumnTables, HaveASecondCopyOnlyOfWhatIsStepped) {
 }
 
 TEST_F(ColumnTables, KeepRowsInBothCopiesThroughGrowthAndMoves) {
-    table.resize({100, true});
+    table.grow({100, true});
     const RowMove move{2, 1};
     executor.forEach(1U, table.moveRows(&move));
     for (const u32 copy : {0, 1}) {
@@ -98,8 +98,22 @@ TEST_F(ColumnTables, KeepRowsInBothCopiesThroughGrowthAndMoves) {
     }
 }
 
+TEST(ColumnTable, AGrowthThatFailsAtAnyColumnCanBeUndone) {
+    for (std::size_t limit = 16'000; limit < 40'000; limit += 500) {
+        HostMemory memory;
+        memory.limitTo(limit);
+        Columns<SampleArrays> table(memory);
+        table.grow({1000});
+        table.view(1).stepped[999] = 5;
+        EXPECT_THROW(table.grow({2000, true}), OutOfMemory) << limit;
+        table.shrink({1000});
+        EXPECT_EQ(memory.bytes(), 16'000);
+        EXPECT_EQ(table.view(1).stepped[999], 5);
+    }
+}
+
 TEST_F(ColumnTables, SaveAndCarryOverOneCopy) {
-    table.resize({40000});
+    table.grow({40000});
     table.view(1).stepped[0] = 1;
     table.view(1).stepped[39999] = 2;
     const HostRows saved = table.readSaved(1, 1);

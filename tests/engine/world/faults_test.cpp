@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/support/errors.h"
 #include "tests/support/worlds.h"
 
@@ -20,6 +22,36 @@ TEST_P(Faults, ASpawnOrLoadWithoutMemoryIsRefusedAndChangesNothing) {
         world.step(20);
         EXPECT_EQ(world.hash(), hashAfter(def(), scene, 60));
     }
+}
+
+TEST_P(Faults, ARestoreNearTheMemoryLimitIsWholeOrChangesNothing) {
+    const Scene heap = smallHeap();
+    World source({.backend = BackendChoice::Cpu});
+    const std::vector<BodyId> ids = source.reset(kWeightless, std::span(heap.bodies).first(60));
+    source.step(3);
+    source.addJoints(std::vector<JointDef>(2000, {.bodyB = ids.back(), .limits = joints::distance(0, 100)}));
+    const Snapshot jointed = source.snapshot();
+    World roomy(def());
+    roomy.reset(heap.physics, heap.bodies);
+    const std::size_t least = roomy.memory().peakBytes;
+    roomy.restore(jointed);
+
+    std::set<bool> outcomes;
+    for (std::size_t share = 0; share <= 40; ++share) {
+        World world({.backend = GetParam(), .memoryLimit = least + (roomy.memory().peakBytes - least) * share / 40});
+        world.reset(heap.physics, heap.bodies);
+        bool isRestored = true;
+        try {
+            world.restore(jointed);
+        } catch (const OutOfMemory&) {
+            isRestored = false;
+        }
+        outcomes.insert(isRestored);
+        EXPECT_EQ(world.bodyCount(), isRestored ? 60 : heap.bodies.size());
+        EXPECT_EQ(world.stepsTaken(), isRestored ? 3 : 0);
+        EXPECT_EQ(world.physics(), isRestored ? kWeightless : heap.physics);
+    }
+    EXPECT_EQ(outcomes.size(), 2);
 }
 
 TEST_P(Faults, AFailedGrowthStopsAtTheLastGoodStepWhichCanBeSaved) {

@@ -115,8 +115,8 @@ JointBatch::JointBatch(Memory& memory, const JointList& list, const std::functio
     std::ranges::sort(exempt, {}, &JointedPair::slots);
     fill(memory, byColour_, joints);
     fill(memory, jointedPairs_, exempt);
-    joints_.resize({jointCount_});
-    rows_.resize({rowCount_});
+    joints_.grow({jointCount_});
+    rows_.grow({rowCount_});
     SCREE_ASSERT(rows.size() == rowCount_ && list.states.size() == jointCount_);
     memory.write(rows_.view(0).row, rows);
     for (const u32 copy : {0U, 1U}) {  // No step writes a joint without a dynamic body.

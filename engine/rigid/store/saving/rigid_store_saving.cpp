@@ -110,8 +110,11 @@ void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, s
     storage_.memory.write(&storage_.control()->touchCount, {u64{rest.touching.size()}});
     revisionAsDefined_ = queue_.revision();
 
-    // Frees the capacity that only the previous world needed.
-    queue_.resize(queue_.storage().capacities().with(needed, storage_.bodies, storage_.touches));
+    try {
+        queue_.resize(queue_.storage().capacities().with(needed, storage_.firstCounter, storage_.endOfCounters));
+    } catch (const OutOfMemory&) {
+        return;  // This only frees what the last world needed beyond this one, so the load has succeeded without it.
+    }
 }
 
 }  // namespace scree
