@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "scenes/io/output_file.h"
 #include "scree/body.h"
 
