@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/session/debug_lines.h"
+#include "scree/shapes.h"
 
 namespace scree {
 namespace {

@@ -130,7 +130,9 @@ Scene makeGaltonBoard(const SceneOptions& options) {
                                   .linearDamping = 1.5F,
                                   .angularDamping = 3});
         }
-        scene.script.push_back({8 * static_cast<u64>(drop), std::move(row)});
+        Cue& cue = scene.script.emplace_back();  // GCC 12 warns wrongly about moving a whole cue.
+        cue.step = 8 * static_cast<u64>(drop);
+        cue.action.emplace<AddBodies>(std::move(row));
     }
     return scene;
 }

@@ -1,9 +1,12 @@
 #include "scenes/io/import/gltf_colliders.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include "exec/math.h"
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/json/json_values.h"
+#include "scenes/io/spelling.h"
 
 namespace scree {
 namespace {

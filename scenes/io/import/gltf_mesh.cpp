@@ -1,5 +1,7 @@
 // A glTF mesh as a Model. tinygltf checks none of the ranges, so every read here does.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <numeric>
