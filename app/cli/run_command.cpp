@@ -168,10 +168,10 @@ private:
 ExitStatus runCommand(const Options& options) {
     const Scene scene = loadSceneWith(options, options.scene);
     std::FILE* reportStream = checkOutputs(options, scene);
-    announceBackend(options);
     HeadlessRun run(options, scene);
     catchInterrupts();  // Only now, since opening a pipe that nobody reads waits for ever, and there is nothing to
                         // save.
+    announceBackend(options);
     return run.run(reportStream);
 }
 
