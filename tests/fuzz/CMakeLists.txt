@@ -1,3 +1,5 @@
+target_compile_options(scree_scenes PRIVATE -fsanitize-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/ignorelist.txt)
+
 foreach(reader scene snapshot gltf obj stl)
   add_executable(fuzz_${reader} reader_fuzzer.cpp)
   scree_compile_options(fuzz_${reader})
