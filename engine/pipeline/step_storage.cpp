@@ -76,11 +76,11 @@ void StepStorage::fit(const Capacities& capacities, const MeasureScratch& measur
         domain->capacity_ = capacities[*domain];
         limits_[domain->index()] = domain->capacity();
     }
-    for (auto domain = domains_.rbegin(); domain != domains_.rend(); ++domain) {
-        if ((*domain)->columns_ != nullptr) {
-            (*domain)->columns_->shrink((*domain)->capacity_);
+    std::for_each(domains_.rbegin(), domains_.rend(), [](const Domain* domain) {
+        if (domain->columns_ != nullptr) {
+            domain->columns_->shrink(domain->capacity_);
         }
-    }
+    });
     for (const Domain* domain : domains_) {
         if (domain->columns_ != nullptr) {
             domain->columns_->grow(domain->capacity_);
