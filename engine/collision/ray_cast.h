@@ -26,7 +26,7 @@ public:
         leaves_ = rate > 0 ? min(crossing, leaves_) : leaves_;
     }
 
-    [[nodiscard]] SCREE_HD PartRayHit stop() const {
+    [[nodiscard]] SCREE_HD PartRayHit hit() const {
         return {enters_.distance > 0 && enters_.distance <= leaves_ ? enters_.distance : kFar, enters_.normal};
     }
 
@@ -44,7 +44,7 @@ SCREE_HD PartRayHit castRayAtBox(Vec3 half, Vec3 origin, Vec3 direction) {
     keepWithin({1, 0, 0}, half.x, origin.x, direction.x);
     keepWithin({0, 1, 0}, half.y, origin.y, direction.y);
     keepWithin({0, 0, 1}, half.z, origin.z, direction.z);
-    return clip.stop();
+    return clip.hit();
 }
 
 /// Where `origin + t * step` first comes within the radius of zero, or kFar. It goes by the nearest point of the
@@ -80,7 +80,7 @@ SCREE_HD PartRayHit castRayAtPrimitive(PartKind kind, Vec3 core, float radius, V
     if (kind == PartKind::Plane) {
         RayClip clip;
         clip.keepBehind({0, 1, 0}, origin.y, direction.y);
-        return clip.stop();
+        return clip.hit();
     }
     return kind == PartKind::Box ? castRayAtBox(core, origin, direction)
                                  : castRayAtCapsule(core.y, radius + core.x, origin, direction);
@@ -94,7 +94,7 @@ SCREE_HD PartRayHit castRayAtHull(const Convex& hull, Vec3 origin, Vec3 directio
         clip.keepBehind(normal, dot(origin - hull.points[hull.faces[i].firstPoint].position, normal),
                         dot(direction, normal));
     }
-    return clip.stop();
+    return clip.hit();
 }
 
 /// Its edges are widened by what rounding could take, so that no ray slips between two triangles.
@@ -119,20 +119,20 @@ SCREE_HD PartRayHit castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 
 /// The ray and the normal are in the frame that the part is placed in. `bound` is the part's radius.
 SCREE_HD PartRayHit castRayAtPart(const Convex& part, float bound, Vec3 from, Vec3 along) {
     if (part.kind == PartKind::Frustum || (part.kind == PartKind::Round && part.core.x != part.core.z)) {
-        const PartCastHit stop = castAtPart(part, Convex::point(from), bound, along, kFar);
-        return {stop.distance > 0 ? stop.distance : kFar, stop.normal};
+        const PartCastHit hit = castAtPart(part, Convex::point(from), bound, along, kFar);
+        return {hit.distance > 0 ? hit.distance : kFar, hit.normal};
     }
     const Vec3 origin = part.axes.toLocal(from - part.centre);
     const Vec3 direction = part.axes.toLocal(along);
-    PartRayHit stop;
+    PartRayHit hit;
     if (part.kind == PartKind::Hull) {
-        stop = castRayAtHull(part, origin, direction);
+        hit = castRayAtHull(part, origin, direction);
     } else if (part.kind == PartKind::Triangle) {
-        stop = castRayAtTriangle(part, origin, direction);
+        hit = castRayAtTriangle(part, origin, direction);
     } else {
-        stop = castRayAtPrimitive(part.kind, part.core, part.radius, origin, direction);
+        hit = castRayAtPrimitive(part.kind, part.core, part.radius, origin, direction);
     }
-    return {stop.distance, part.axes.toWorld(stop.normal)};
+    return {hit.distance, part.axes.toWorld(hit.normal)};
 }
 
 }  // namespace scree

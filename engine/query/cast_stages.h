@@ -99,17 +99,17 @@ private:
                 const Vec3 origin = path.origin - bodies.centreOf(slot, transform);
                 return visitParts(slot, origin, 0, path.direction, nearest.distance,
                                   [&](const Convex& part, float bound) {
-                                      const PartRayHit stop = castRayAtPart(part, bound, origin, path.direction);
-                                      nearest.offer(stop.distance, bodies.id[slot], stop.normal, Vec3(0));
+                                      const PartRayHit hit = castRayAtPart(part, bound, origin, path.direction);
+                                      nearest.offer(hit.distance, bodies.id[slot], hit.normal, Vec3(0));
                                   });
             }
         }
         const Axes axes = axesOf(toQuat(transform.rotation));
-        const PartRayHit stop =
+        const PartRayHit hit =
             castRayAtPrimitive(kindOfPrimitive(shapeData.shape), shapeData.core, shapeData.radius,
                                axes.toLocal(path.origin - toVec3(transform.position)), axes.toLocal(path.direction));
-        if (stop.distance <= nearest.distance && (groups & Filter{}.groups) != 0) {
-            nearest.offer(stop.distance, bodies.id[slot], axes.toWorld(stop.normal), Vec3(0));
+        if (hit.distance <= nearest.distance && (groups & Filter{}.groups) != 0) {
+            nearest.offer(hit.distance, bodies.id[slot], axes.toWorld(hit.normal), Vec3(0));
         }
     }
 };
@@ -119,7 +119,7 @@ struct ShapeStage : CastStage {
     BodyShapeData shapeData;
     BodyExtras extras;
 
-    /// Calls `visit(slot, centreOfBody, stop)` for each part of a body that a part of the shape meets on its way.
+    /// Calls `visit(slot, centreOfBody, hit)` for each part of a body that a part of the shape meets on its way.
     template <class Visit>
     SCREE_HD void sweep(const CastPath& path, Rotation turn, const float& limit, const Visit& visit) const {
         const Quat rotation = unit(toQuat(turn));
@@ -153,9 +153,9 @@ struct CastShapes : ShapeStage {
     SCREE_HD void operator()(u32 i) const {
         const CastPath path(casts[i].from.position, casts[i].direction, casts[i].length);
         NearestHit nearest{path.limit};
-        sweep(path, casts[i].from.rotation, nearest.distance, [&](u32 slot, Vec3 centre, const PartCastHit& stop) {
-            if (stop.distance > 0 || dot(stop.normal, path.direction) < -tolerance::kGrazingSine) {
-                nearest.offer(stop.distance, bodies.id[slot], stop.normal, centre + stop.point);
+        sweep(path, casts[i].from.rotation, nearest.distance, [&](u32 slot, Vec3 centre, const PartCastHit& hit) {
+            if (hit.distance > 0 || dot(hit.normal, path.direction) < -tolerance::kGrazingSine) {
+                nearest.offer(hit.distance, bodies.id[slot], hit.normal, centre + hit.point);
             }
         });
         hits[i] = nearest.result();
@@ -172,8 +172,8 @@ struct FindOverlaps : ShapeStage {
     SCREE_HD void operator()(u32 i) const {
         const CastPath path(poses[i].position, {0, 1, 0}, 0);
         u32 listed = kNone;
-        sweep(path, poses[i].rotation, path.limit, [&](u32 slot, Vec3 /*centre*/, const PartCastHit& stop) {
-            if (stop.startsInside && slot != listed) {
+        sweep(path, poses[i].rotation, path.limit, [&](u32 slot, Vec3 /*centre*/, const PartCastHit& hit) {
+            if (hit.startsInside && slot != listed) {
                 found.append({i, bodies.id[slot]});
                 listed = slot;
             }

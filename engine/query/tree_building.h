@@ -44,12 +44,12 @@ struct MeasureBodies {
 };
 
 /// For each body. The large ones come after all the others.
-struct PlaceOnCurve {
-    static constexpr const char* kName = "place on curve";
+struct IndexAlongCurve {
+    static constexpr const char* kName = "index along curve";
     BodyArrays bodies;
     u32 bodyCount;
     TreeStatistics* statistics;
-    u64* places;
+    u64* curveIndices;
 
     SCREE_HD void operator()(u32 slot) const {
         constexpr u32 kOctavesAboveUsual = 3;
@@ -63,7 +63,7 @@ struct PlaceOnCurve {
         if (isLarge) {
             tally(statistics->large);
         }
-        places[slot] =
+        curveIndices[slot] =
             (isLarge ? u64{1} << 3 * kCurveBits : 0) | hilbertIndex(whole(cell.x), whole(cell.y), whole(cell.z));
     }
 };
@@ -71,10 +71,10 @@ struct PlaceOnCurve {
 struct SlotsAlongCurve {
     static constexpr const char* kName = "sort along curve";
     using Item = u32;
-    const u64* places;
+    const u64* curveIndices;
 
     [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
-    [[nodiscard]] SCREE_HD u64 key(Item slot) const { return places[slot]; }
+    [[nodiscard]] SCREE_HD u64 key(Item slot) const { return curveIndices[slot]; }
     [[nodiscard]] SCREE_HD static u32 bits() { return 3 * kCurveBits + 1; }
 };
 
@@ -90,9 +90,9 @@ struct FillLeaves {
         TreeBox leaf;
         const u32 middle = tree.firstLeaf / 2;
         const u32 small = bodyCount - static_cast<u32>(*tree.largeCount);
-        const u32 place = i < middle ? i : small + (i - middle);
-        if (place < (i < middle ? small : bodyCount)) {
-            const u32 slot = sortedSlots[place];
+        const u32 rank = i < middle ? i : small + (i - middle);
+        if (rank < (i < middle ? small : bodyCount)) {
+            const u32 slot = sortedSlots[rank];
             const BodyShapeData shapeData = bodies.shapeData[slot];
             const Transform transform = bodies.transform[slot];
             if (shapeData.shape != ShapeType::Plane && isValid(transform, bodies.velocity[slot])) {
@@ -116,11 +116,11 @@ struct BuildBodyTree {
     void operator()(Executor& run) const {
         const ScratchArena::Scope scope(scratch);
         const u32 count = bodies.count.capacity;
-        auto* places = scratch.take<u64>(count);
+        auto* curveIndices = scratch.take<u64>(count);
         auto* sortedSlots = scratch.take<u32>(count);
         run.forEach(count, MeasureBodies{bodies, statistics, tree.unbounded});
-        run.forEach(count, PlaceOnCurve{bodies, count, statistics, places});
-        run.sort(SortJob<SlotsAlongCurve>{{places}, bodies.count, scratch.take<u32>(count), sortedSlots});
+        run.forEach(count, IndexAlongCurve{bodies, count, statistics, curveIndices});
+        run.sort(SortJob<SlotsAlongCurve>{{curveIndices}, bodies.count, scratch.take<u32>(count), sortedSlots});
         run.forEach(tree.firstLeaf, FillLeaves{bodies, sortedSlots, count, tree});
         fitInnerNodes(run, tree);
     }

@@ -72,7 +72,7 @@ Form formOf(const ShapeSource& source, bool solid) {
 }
 
 /// Checks the source, and works out what is known of the shape without making its parts.
-void survey(Geometry& geometry) {
+void inspectSource(Geometry& geometry) {
     ShapeSource& source = geometry.source;
     validate(source);
     if (source.type == ShapeType::Cylinder) {
@@ -154,7 +154,7 @@ const Form& Geometry::form(bool solid) const {
 ShapeDef makeShape(ShapeSource source) {
     const auto geometry = std::make_shared<Geometry>();
     geometry->source = std::move(source);
-    survey(*geometry);
+    inspectSource(*geometry);
     // Here and not in a world, so that a loader's thread does the work, and any error comes early.
     if (geometry->form(false).set.parts.empty() && geometry->source.type != ShapeType::Compound) {
         throw InputError("none of the shape's triangles has any area");

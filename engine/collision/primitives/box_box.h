@@ -66,13 +66,13 @@ SCREE_HD Separation separateBoxes(const Primitive& a, const Primitive& b, float 
 
 /// The corners of the overlap of two faces, in the frame of one, at fixed indices so that they stay in registers.
 struct FaceOverlap {
-    static constexpr u32 kPlaces = 12;
-    std::array<Vec3, kPlaces> corner;  ///< An unused one is kFar above the face.
-    u32 bearing = 0;                   ///< A bit for each corner that bore load in the last step.
+    static constexpr u32 kCorners = 12;
+    std::array<Vec3, kCorners> corner;  ///< An unused one is kFar above the face.
+    u32 bearing = 0;                    ///< A bit for each corner that bore load in the last step.
 
     SCREE_HD void markBearing(Vec3 point, float radius) {
         SCREE_UNROLL
-        for (u32 i = 0; i < kPlaces; ++i) {
+        for (u32 i = 0; i < kCorners; ++i) {
             const Vec3 offset = corner[i] - point;
             bearing |= mad(offset.x, offset.x, offset.y * offset.y) < radius * radius ? 1U << i : 0;
         }
@@ -83,7 +83,7 @@ struct FaceOverlap {
     [[nodiscard]] SCREE_HD Vec3 best(float maxHeight, float least, const Score& score) const {
         Vec3 found{0, 0, kFar};
         SCREE_UNROLL
-        for (u32 i = 0; i < kPlaces; ++i) {
+        for (u32 i = 0; i < kCorners; ++i) {
             const float value = score(corner[i], (bearing >> i & 1U) != 0);
             const bool wins = corner[i].z <= maxHeight && value > least;
             found = select(wins, corner[i], found);

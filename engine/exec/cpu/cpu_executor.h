@@ -180,25 +180,25 @@ private:
                     const auto last = static_cast<u32>(u64{count} * (part + 1) / parts);
                     for (auto i = static_cast<u32>(u64{count} * part / parts); i < last; ++i) {
                         const auto item = ends.read(keys, i);
-                        visit(item, digitPlaces_[part][plan.digit(keys.key(item), pass)]);
+                        visit(item, digitOffsets_[part][plan.digit(keys.key(item), pass)]);
                     }
                 }
             });
         };
-        digitPlaces_.assign(parts, {});
+        digitOffsets_.assign(parts, {});
         visitItems([](const auto&, u32& tally) { ++tally; });
         u32 next = 0;
         for (u32 digit = 0; digit < kMaxDigits; ++digit) {
-            for (auto& places : digitPlaces_) {
-                next += std::exchange(places[digit], next);
+            for (auto& offsets : digitOffsets_) {
+                next += std::exchange(offsets[digit], next);
             }
         }
-        visitItems([&](const auto& item, u32& place) { ends.target[place++] = item; });
+        visitItems([&](const auto& item, u32& offset) { ends.target[offset++] = item; });
     }
 
     CpuThreads threads_;
     std::vector<u32> phaseEnds_;
-    std::vector<std::array<u32, kMaxDigits>> digitPlaces_;
+    std::vector<std::array<u32, kMaxDigits>> digitOffsets_;
     std::vector<KernelSpan>* spans_ = nullptr;
     const char* section_ = "";
 };

@@ -87,16 +87,16 @@ SCREE_HD PreparedContact flatten(const Manifold& manifold, const WarmStart& inhe
 /// The manifold as it will be halfway through the step, with the separations of the start. Forces that kept the
 /// directions of the start would lag behind a rocking body and feed it energy, as explicit Euler does a pendulum.
 /// A fast pair is moved by no more than the slop, and left to its time of impact.
-template <class Meet>
+template <class MakeSweptPair>
 SCREE_HD Manifold manifoldAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Vec3 turnB,
-                                    const PreviousPoints& previous, const Meet& meet) {
+                                    const PreviousPoints& previous, const MakeSweptPair& makeSweptPair) {
     const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
     const Vec3 closing = a.travel - b.travel;
     const float slop = slopFor(min(a.margin(), b.margin()));
     const float share = slop / max(length(closing) + sweptBy(a, turnA) + sweptBy(b, turnB), 2 * slop);
     a.rotation = compose(turnBy(turnA * share), a.rotation);
     b.rotation = compose(turnBy(turnB * share), b.rotation);
-    Manifold manifold = meet(a, b).collide(mad(closing, share, nudge), previous);
+    Manifold manifold = makeSweptPair(a, b).collide(mad(closing, share, nudge), previous);
 
     const Vec3 leverRate = cross(manifold.normal, turnA - turnB);
     const float closingAtB = dot(manifold.normal, closing - cross(turnA, manifold.centreA));
@@ -117,8 +117,8 @@ struct ManifoldStage {
 
     /// Writes the pair's contact, with the impulses and the colour that it had last step, and its edge in the graph.
     /// `meet(a, b)` returns the SweptPair of two colliders.
-    template <class Meet>
-    SCREE_HD void build(u32 pair, PairKey key, u32 oldContact, const Meet& meet) const {
+    template <class MakeSweptPair>
+    SCREE_HD void build(u32 pair, PairKey key, u32 oldContact, const MakeSweptPair& makeSweptPair) const {
         const PreviousPoints previous =
             oldContact == kNone ? PreviousPoints{}
                                 : loadedPointsOf(oldPairs.contact.load(oldContact), oldPairs.impulses.load(oldContact));
@@ -127,7 +127,7 @@ struct ManifoldStage {
         const Manifold manifold =
             manifoldAtMidstep(a, b, bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
                               bodies.velocity[key.slotA()].angular.value * settings->timestep,
-                              bodies.velocity[key.slotB()].angular.value * settings->timestep, previous, meet);
+                              bodies.velocity[key.slotB()].angular.value * settings->timestep, previous, makeSweptPair);
         const float deepest = leastOf(manifold.points.separation);
 
         Edge edge{key.slotA(), key.slotB(), kIdle, 0, scramble(scramble(a.order) + b.order) & 0xFFFFFU, 0};

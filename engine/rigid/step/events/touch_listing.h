@@ -121,30 +121,30 @@ private:
     [[nodiscard]] SCREE_HD bool list(PairKey key, PartIndices parts, bool isA) const {
         const Vec3 origin = bodies.centreOf(key.slotA(), bodies.transform[key.slotA()]);
         float bound = 0;
-        float boundsPadding = 0;  // How much of the path may be due to rotation, which the cast ignores.
+        float fromRotation = 0;  // How much of the path may be due to rotation, which the cast ignores.
         const auto place = [&](u32 slot, u32 index) {
             const BodyShape bodyShape = bodies.shapeOf(slot);
             const Part part = bodyShape.part(index);
             const Transform transform = bodies.transform[slot];
             bound += length(part.halfExtents());
-            boundsPadding += length(displacement[slot].angular) * (length(part.centre) + length(part.halfExtents()));
+            fromRotation += length(displacement[slot].angular) * (length(part.centre) + length(part.halfExtents()));
             return bodyShape.place(part, bodies.centreOf(slot, transform) - origin, toQuat(transform.rotation));
         };
         const Convex a = place(key.slotA(), parts.a);
         const Convex b = place(key.slotB(), parts.b);
         const Vec3 back = displacement[key.slotA()].linear - displacement[key.slotB()].linear;
-        const PartCastHit stop =
-            castAtPart(a, b, bound, directionOr(back, {0, 1, 0}), max(length(back) - boundsPadding, 0.0F));
+        const PartCastHit hit =
+            castAtPart(a, b, bound, directionOr(back, {0, 1, 0}), max(length(back) - fromRotation, 0.0F));
         const ContactEvent touch{0,
                                  EventType::TriggerEntered,
                                  bodies.id[isA ? key.slotA() : key.slotB()],
                                  bodies.id[isA ? key.slotB() : key.slotA()],
-                                 toFloat3(origin + stop.point),
-                                 toFloat3(select(isA, stop.normal, -stop.normal)),
+                                 toFloat3(origin + hit.point),
+                                 toFloat3(select(isA, hit.normal, -hit.normal)),
                                  0};
         // One that has only just left is met on the way back too, but it was not outside at the start.
         const bool wasIn = touches.wasThere(touch);
-        const bool isIn = stop.startsInside || (stop.distance == 0 ? wasIn : stop.distance < kFar && !wasIn);
+        const bool isIn = hit.startsInside || (hit.distance == 0 ? wasIn : hit.distance < kFar && !wasIn);
         if (isIn) {
             touches.found.append(touch);
         }

@@ -41,8 +41,8 @@ struct ContactSweep {
         bool hasA = false;
         bool hasB = false;
         awaitTurn(lanes, *bodies.stalls, [&] {
-            look(contact.a, hasA, seenA);
-            look(contact.b, hasB, seenB);
+            readVelocity(contact.a, hasA, seenA);
+            readVelocity(contact.b, hasB, seenB);
             hasA = isTurnOf(contact.a, seenA);
             hasB = isTurnOf(contact.b, seenB);
             return hasA && hasB;
@@ -51,14 +51,14 @@ struct ContactSweep {
         Twist a{seenA.linear.value, seenA.angular.value};
         Twist b{seenB.linear.value, seenB.angular.value};
         update(a, b);
-        passOn(contact.a, a);
-        passOn(contact.b, b);
+        writeVelocity(contact.a, a);
+        writeVelocity(contact.b, b);
         addToSplitSum(contact.a, contact.patch.inverseMassA, a);
         addToSplitSum(contact.b, contact.patch.inverseMassB, b);
     }
 
 private:
-    SCREE_HD void look(BodyLink link, bool has, Velocity& seen) const {
+    SCREE_HD void readVelocity(BodyLink link, bool has, Velocity& seen) const {
         if (!has) {
             seen = {loadVersioned(bodies.velocity[link.slot()].linear),
                     loadVersioned(bodies.velocity[link.slot()].angular)};
@@ -69,7 +69,7 @@ private:
         return seen.linear.version == link.turn() && seen.angular.version == link.turn();
     }
 
-    SCREE_HD void passOn(BodyLink link, Twist twist) const {
+    SCREE_HD void writeVelocity(BodyLink link, Twist twist) const {
         if (link.role() == Role::Owned) {
             storeVersioned(bodies.velocity[link.slot()].linear, twist.linear, link.turn() + 1);
             storeVersioned(bodies.velocity[link.slot()].angular, twist.angular, link.turn() + 1);

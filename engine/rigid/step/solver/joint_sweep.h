@@ -78,14 +78,14 @@ struct SolveJoints {
         bool hasA = sitsOut;
         bool hasB = sitsOut;
         awaitTurn(lanes, *solver.stalls, [&] {
-            hasA = hasA || look(joint.a, a);
-            hasB = hasB || look(joint.b, b);
+            hasA = hasA || readVelocity(joint.a, a);
+            hasB = hasB || readVelocity(joint.b, b);
             return hasA && hasB;
         });
         if (!sitsOut) {
             solve(joint, work, a, b);
-            passOn(joint.a, a);
-            passOn(joint.b, b);
+            writeVelocity(joint.a, a);
+            writeVelocity(joint.b, b);
         }
     }
 
@@ -114,7 +114,7 @@ private:
         return end.turn != kNone && nodes[end.slot].asleep != 0;
     }
 
-    SCREE_HD bool look(const JointEnd& end, Twist& twist) const {
+    SCREE_HD bool readVelocity(const JointEnd& end, Twist& twist) const {
         if (end.slot == kNone) {
             return true;
         }
@@ -124,7 +124,7 @@ private:
         return end.turn == kNone || (seen.linear.version == end.turn && seen.angular.version == end.turn);
     }
 
-    SCREE_HD void passOn(const JointEnd& end, const Twist& twist) const {
+    SCREE_HD void writeVelocity(const JointEnd& end, const Twist& twist) const {
         if (end.turn != kNone) {
             storeVersioned(solver.velocity[end.slot].linear, twist.linear, end.nextTurn);
             storeVersioned(solver.velocity[end.slot].angular, twist.angular, end.nextTurn);
@@ -170,12 +170,12 @@ private:
             apply(work, JointImpulse(total), -1, a, b, total);
         }
         if (joints.isBroken[joint.entry] == 0) {
-            hold(joint, work, a, b, total);
+            solveRows(joint, work, a, b, total);
         }
         joints.applied[work.index] = total;
     }
 
-    SCREE_HD void hold(const Joint& joint, const Work& work, Twist& a, Twist& b, JointImpulse& total) const {
+    SCREE_HD void solveRows(const Joint& joint, const Work& work, Twist& a, Twist& b, JointImpulse& total) const {
         const float h = settings->substep;
         const float carried = isFirst ? settings->warmStartScale : 1;
         JointState state = joints.states[joint.entry];

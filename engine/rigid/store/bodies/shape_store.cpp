@@ -22,19 +22,19 @@ void ShapeStore::attach(const BodyDef& body, BodyExtras& extras) {
         return;
     }
     const std::shared_ptr<const Model> model = modelOf(body);
-    if (!places_.contains(model.get())) {
+    if (!modelEntries_.contains(model.get())) {
         validate(*model);
-        if (freePlaces_.empty()) {
+        if (freeModelNumbers_.empty()) {
             models_.emplace_back();
-            freePlaces_.push_back(static_cast<u32>(models_.size()));
+            freeModelNumbers_.push_back(static_cast<u32>(models_.size()));
         }
-        places_[model.get()] = {freePlaces_.back(), model->bound()};
-        models_[freePlaces_.back() - 1] = model;
-        freePlaces_.pop_back();
+        modelEntries_[model.get()] = {freeModelNumbers_.back(), model->bound()};
+        models_[freeModelNumbers_.back() - 1] = model;
+        freeModelNumbers_.pop_back();
         published_.reset();
     }
-    extras.model = places_.at(model.get()).model;
-    extras.modelBound = places_.at(model.get()).bound;
+    extras.model = modelEntries_.at(model.get()).model;
+    extras.modelBound = modelEntries_.at(model.get()).bound;
 }
 
 void ShapeStore::keepOnly(std::span<const BodyDef> bodies) {
@@ -49,16 +49,16 @@ void ShapeStore::keepOnly(std::span<const BodyDef> bodies) {
     std::erase_if(shapes_, [&](const auto& entry) { return !usedShapes.contains(entry.first); });
     for (u32 i = 0; i < models_.size(); ++i) {
         if (models_[i] && !usedModels.contains(models_[i].get())) {
-            places_.erase(std::exchange(models_[i], nullptr).get());
-            freePlaces_.push_back(i + 1);
+            modelEntries_.erase(std::exchange(models_[i], nullptr).get());
+            freeModelNumbers_.push_back(i + 1);
             published_.reset();
         }
     }
-    if (places_.empty()) {
+    if (modelEntries_.empty()) {
         models_.clear();
-        freePlaces_.clear();
+        freeModelNumbers_.clear();
     }
-    kept_ = shapes_.size() + places_.size();
+    kept_ = shapes_.size() + modelEntries_.size();
 }
 
 std::shared_ptr<const ModelList> ShapeStore::models() {

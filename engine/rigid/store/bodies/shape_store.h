@@ -20,14 +20,14 @@ public:
     /// Frees what none of these bodies uses.
     void keepOnly(std::span<const BodyDef> bodies);
     /// Whether it has doubled since the last `keepOnly`, which keeps the cost of those calls amortised.
-    [[nodiscard]] bool hasDoubled() const { return shapes_.size() + places_.size() > 2 * kept_ + 64; }
+    [[nodiscard]] bool hasDoubled() const { return shapes_.size() + modelEntries_.size() > 2 * kept_ + 64; }
 
     std::shared_ptr<const ModelList> models();
 
 private:
     using ShapeKey = std::pair<std::shared_ptr<const Geometry>, bool>;
 
-    struct Place {
+    struct ModelEntry {
         u32 model;
         float bound;
     };
@@ -36,9 +36,9 @@ private:
 
     Memory& memory_;
     std::map<ShapeKey, Buffer<std::byte>> shapes_;
-    std::map<const Model*, Place> places_;
+    std::map<const Model*, ModelEntry> modelEntries_;
     ModelList models_;
-    std::vector<u32> freePlaces_;
+    std::vector<u32> freeModelNumbers_;
     std::shared_ptr<const ModelList> published_;
     std::size_t kept_ = 0;
 };
