@@ -10,6 +10,7 @@ add_library(scree_engine STATIC
   query/debug_queries.cpp
   query/scene_queries.cpp
   rigid/output/body_output.cpp
+  rigid/output/warning_log.cpp
   rigid/rigid_subsystem.cpp
   rigid/store/batch_validation.cpp
   rigid/store/bodies/body_manager.cpp
@@ -18,6 +19,7 @@ add_library(scree_engine STATIC
   rigid/store/bodies/shape_store.cpp
   rigid/store/driven_bodies.cpp
   rigid/store/invariants.cpp
+  rigid/store/joints/couplings.cpp
   rigid/store/joints/joint_batch.cpp
   rigid/store/joints/joint_list.cpp
   rigid/store/joints/joint_manager.cpp

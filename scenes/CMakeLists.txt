@@ -37,12 +37,14 @@ add_library(scree_scenes STATIC
   io/import/gltf_file.cpp
   io/import/gltf_mesh.cpp
   io/import/mesh_files.cpp
-  io/json/body_references.cpp
   io/json/joint_placement.cpp
   io/json/json_document.cpp
   io/json/json_fields.cpp
   io/json/json_values.cpp
   io/json/json_writer.cpp
+  io/json/list_places.cpp
+  io/json/references.cpp
+  model/joint_places.cpp
   model/playback.cpp
   io/save_scene.cpp
   io/load_scene.cpp

@@ -39,6 +39,7 @@ struct alignas(16) BodyExtras {
     SurfaceMaterial material;
     u32 model;  ///< As in FrameBody.
     float modelBound;
+    float rollingResistance;
 };
 
 /// A box along the axes of some frame, by its centre and half extents.

@@ -84,6 +84,7 @@ std::span<const std::byte> RigidSubsystem::submit(Submission& submission) {
 
 void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& record) {
     fetchEvents(lane, storage_.events.in(report), record.step);
+    collectWarnings(report, record.step);
     const auto countOf = [&](const Counter& counter) { return static_cast<u32>(counter.in(report)); };
     if (countOf(storage_.sleepingBodies) == 0) {
         counts_ = {.gridEntries = countOf(storage_.gridEntries),
@@ -111,6 +112,11 @@ void RigidSubsystem::hash(StateHash& hash) {
             hash.add(value);
         }
     }
+}
+
+void RigidSubsystem::restore(const Snapshot& snapshot) {
+    store_.restore(snapshot);
+    warnings_ = {};  // The same ids may now name other bodies.
 }
 
 void RigidSubsystem::checkInvariants() {
@@ -144,6 +150,19 @@ void RigidSubsystem::fetchEvents(u32 lane, u64 count, u64 step) {
         event.step = step;
     }
     events_.insert(events_.end(), events.begin(), events.end());
+}
+
+void RigidSubsystem::collectWarnings(const StepReport& report, u64 step) {
+    const BodyTable& table = store_.bodies().table();
+    const auto collectFrom = [&](const Counter& counter, WarningType type) {
+        if (const u64 found = counter.in(report); found > 0) {
+            SCREE_ASSERT(table.hasIndex(static_cast<u32>(found - 1)));
+            warnings_.add({step, type, table.idOf(static_cast<u32>(found - 1))});
+        }
+    };
+    collectFrom(storage_.tooFast, WarningType::TooFast);
+    collectFrom(storage_.tooSmall, WarningType::TooSmall);
+    collectFrom(storage_.overloaded, WarningType::Overloaded);
 }
 
 }  // namespace scree

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rigid/output/body_output.h"
+#include "rigid/output/warning_log.h"
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
@@ -32,17 +33,19 @@ public:
 
     void hash(StateHash& hash) override;
     std::shared_ptr<const SavedState> save(SaveDepth depth) override { return store_.save(depth); }
-    void restore(const Snapshot& snapshot) override { store_.restore(snapshot); }
+    void restore(const Snapshot& snapshot) override;
     void rewind(const SavedState& state) override { store_.rewind(dynamic_cast<const RigidState&>(state)); }
     void checkInvariants() override;
 
     [[nodiscard]] StepSettings settings() const;
     void setGauge(Gauge gauge) { gauge_ = gauge; }
     std::vector<ContactEvent> takeEvents() { return std::exchange(events_, {}); }
+    std::vector<Warning> takeWarnings() { return warnings_.take(); }
 
 private:
     void sendSettings() const;
     void fetchEvents(u32 lane, u64 count, u64 step);
+    void collectWarnings(const StepReport& report, u64 step);
 
     RigidStore& store_;
     StepQueue& queue_ = store_.queue();
@@ -53,6 +56,7 @@ private:
     u32 boost_ = 0;
     StepCounts counts_;  ///< Of the last step that did any work.
     std::vector<ContactEvent> events_;
+    WarningLog warnings_;
 };
 
 }  // namespace scree

@@ -12,7 +12,7 @@ namespace scree {
 
 static_assert(valid::kPosition.max == tolerance::kMaxDistance && valid::kVelocity.max == tolerance::kMaxSpeed);
 static_assert(kEveryMemberHasARow<BodyDef, Filter, MaterialPair, JointDef, JointLimit, JointDrive, FieldDef, Ball, Grab,
-                                  Blast, PhysicsSettings>,
+                                  Blast, PhysicsSettings, CouplingDef>,
               "a member needs a row in scree/properties.h");
 
 void checkRules(const BodyDef& body) {
@@ -39,6 +39,12 @@ void checkRules(const JointDef& joint) {
     }
     requireWithin("position", joint.frameA.position, joint.bodyA ? valid::kOffset : valid::kPosition);
     requireWithin("position", joint.frameB.position, joint.bodyB ? valid::kOffset : valid::kPosition);
+}
+
+void checkRules(const CouplingDef& coupling) {
+    if (coupling.jointA == coupling.jointB) {
+        throw InputError("a coupling needs two different joints");
+    }
 }
 
 /// Flattening turns the walk over the table into comparisons with constants, which a million bodies need.

@@ -202,6 +202,9 @@ void PhysicsWorker::notify(std::string notice) {
 }
 
 void PhysicsWorker::noteStep(const StepRecord& record) {
+    for (const Warning& warning : world_.takeWarnings()) {
+        notify(describeWarning(warning, world_));
+    }
     const std::scoped_lock lock(mutex_);
     if (records_.size() == kMostRecords) {
         records_.pop_front();

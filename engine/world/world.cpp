@@ -50,8 +50,9 @@ World::World(const WorldDef& def) : parts_(std::make_unique<Parts>(def)) {
 
 World::~World() = default;
 
-std::vector<BodyId> World::addBodies(std::span<const BodyDef> bodies, std::span<const JointDef> joints) {
-    return parts_->store.addBodies(bodies, joints);
+std::vector<BodyId> World::addBodies(std::span<const BodyDef> bodies, std::span<const JointDef> joints,
+                                     std::span<const CouplingDef> couplings) {
+    return parts_->store.addBodies(bodies, joints, couplings);
 }
 
 void World::removeBodies(std::span<const BodyId> ids) {
@@ -68,6 +69,14 @@ std::vector<JointId> World::addJoints(std::span<const JointDef> joints) {
 
 void World::removeJoints(std::span<const JointId> ids) {
     parts_->store.removeJoints(ids);
+}
+
+void World::addCouplings(std::span<const CouplingDef> couplings) {
+    parts_->store.addCouplings(couplings);
+}
+
+void World::removeCouplings(std::span<const CouplingDef> couplings) {
+    parts_->store.removeCouplings(couplings);
 }
 
 void World::setMaterialPairs(std::span<const MaterialPair> pairs) {
@@ -191,6 +200,10 @@ const std::vector<MaterialPair>& World::materialPairs() const {
     return parts_->store.materials().pairs();
 }
 
+const std::vector<CouplingDef>& World::couplings() const {
+    return parts_->store.joints().couplings();
+}
+
 const std::vector<FieldDef>& World::fields() const {
     return parts_->store.fields();
 }
@@ -237,6 +250,21 @@ std::vector<KernelInfo> World::kernels() const {
 
 std::string describeBroken(BodyId id) {
     return fmt::format("body {} was removed, because its state was no longer finite or within range", id.index);
+}
+
+std::string describeWarning(const Warning& warning, const World& world) {
+    const BodyId id = warning.body;
+    const std::string body = world.contains(id) && !world.definitionOf(id).name.empty()
+                                 ? fmt::format("body \"{}\"", world.definitionOf(id).name)
+                                 : fmt::format("body {}", id.index);
+    switch (warning.type) {
+        case WarningType::TooFast:
+            return body + " spins or strikes too fast for its thickness; use a shorter timestep, or make it thicker";
+        case WarningType::TooSmall:
+            return body + " is too small for the timestep; use a shorter timestep";
+        default:
+            return body + " bears far more than its own mass can hold; make it heavier, or use a shorter timestep";
+    }
 }
 
 double StepRecord::hiddenCopy() const {

@@ -65,6 +65,10 @@ std::vector<ContactEvent> World::takeEvents() {
     return parts_->rigid.takeEvents();
 }
 
+std::vector<Warning> World::takeWarnings() {
+    return parts_->rigid.takeWarnings();
+}
+
 BodyView World::view() {
     StepQueue& queue = parts_->queue;
     queue.awaitCommit();

@@ -33,9 +33,9 @@ void World::Parts::keepForRescue(Checkpoint checkpoint) {
 }
 
 std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                                 std::span<const JointDef> joints) {
+                                 std::span<const JointDef> joints, std::span<const CouplingDef> couplings) {
     validate(physics);
-    std::vector<BodyId> ids = parts_->store.reset(bodies, joints);
+    std::vector<BodyId> ids = parts_->store.reset(bodies, joints, couplings);
     parts_->queue.restart(physics, 0);
     parts_->keepForRescue(parts_->save(SaveDepth::Rescue));
     return ids;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scenes/model/joint_places.h"
 #include "scree/properties.h"
 
 namespace scree {
@@ -64,6 +65,9 @@ void checkMatchesSnapshot(const Scene& scene) {
     }
     if (!matches || joints != snapshot.joints) {
         throw InputError("the scene's bodies or joints differ from its snapshot's; call detachSnapshot before editing");
+    }
+    if (scene.couplings != couplingsByPlace(snapshot)) {
+        throw InputError("the scene's couplings differ from its snapshot's; call detachSnapshot before editing");
     }
 }
 

@@ -27,7 +27,7 @@ private:
     std::vector<BodyId> byPlace_;
 };
 
-/// Throws InputError if the scene has a snapshot whose bodies or joints are not the scene's, as after an edit.
+/// Throws InputError if the scene has a snapshot whose bodies, joints or couplings are not the scene's.
 void checkMatchesSnapshot(const Scene& scene);
 
 }  // namespace scree

@@ -121,7 +121,7 @@ void Playback::synchronize(const World& world) {
 void Playback::perform(World& world, const Action& action) {
     world.awaitSteps();  // A step in flight may still fail, or remove a body that is no longer finite.
     synchronize(world);
-    std::visit(Overloaded{[&](const AddBodies& added) { world.addBodies(added.bodies, added.joints); },
+    std::visit(Overloaded{[&](const AddBodies& added) { world.addBodies(added.bodies, added.joints, added.couplings); },
                           [&](const EraseWithin& edit) { world.removeBodies(dynamicWithin(world, edit.ball)); },
                           [&](const FreezeWithin& edit) { freeze(world, edit); },
                           [&](const Blast& blast) { world.blast(blast); },

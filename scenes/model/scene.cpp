@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scenes/model/body_places.h"
+#include "scenes/model/joint_places.h"
 #include "scree/world.h"
 
 namespace scree {
@@ -36,7 +37,7 @@ void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
 
 /// A world at step 0 in which each body has the id {its place, 0}.
 Snapshot openingSnapshot(const Scene& scene) {
-    Snapshot snapshot{.physics = scene.physics, .bodies = scene.bodies};
+    Snapshot snapshot{.physics = scene.physics, .bodies = scene.bodies, .couplings = scene.couplings};
     snapshot.joints = scene.jointDefs();
     renameBodies(snapshot.joints, [](BodyId place) { return BodyId{place.index, 0}; });
     for (std::uint32_t place = 0; place < scene.bodies.size(); ++place) {
@@ -61,7 +62,7 @@ void resetWorld(World& world, const Scene& scene) {
         // A reset would raise the generations in a world that has been used, and the script's ids would be stale.
         world.restore(openingSnapshot(scene));
     } else {
-        world.reset(scene.physics, scene.bodies, scene.jointDefs());
+        world.reset(scene.physics, scene.bodies, scene.jointDefs(), scene.couplings);
     }
     world.setFields(scene.fields);
     world.setMaterialPairs(scene.materialPairs);
@@ -76,7 +77,8 @@ Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const Emitt
                 .materialPairs = snapshot.materialPairs,
                 .emitters = {emitters.begin(), emitters.end()},
                 .script = {script.begin(), script.end()},
-                .camera = origin.camera};
+                .camera = origin.camera,
+                .couplings = couplingsByPlace(snapshot)};
     const BodyPlaces places(snapshot);
     std::vector<std::size_t> slots(snapshot.ids.size());
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {

@@ -38,11 +38,15 @@ void checkRules(const AddBodies& action) {
     for (std::size_t i = 0; i < action.joints.size(); ++i) {
         checkJointBodies(action.joints[i], i, action.bodies.size());
     }
+    validate(action.couplings, action.joints);
 }
 
 void checkRules(const Scene& scene) {
     for (std::size_t i = 0; i < scene.joints.size(); ++i) {
         checkJointBodies(scene.joints[i].base, i, scene.bodies.size());
+    }
+    if (!scene.couplings.empty()) {
+        validate(scene.couplings, scene.jointDefs());
     }
     validate(scene.materialPairs);
     if (const auto late = std::ranges::is_sorted_until(scene.script, {}, &Cue::step); late != scene.script.end()) {

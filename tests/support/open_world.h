@@ -16,7 +16,7 @@ struct OpenWorld {
                        const PhysicsSettings& physics = kAwake)
         : backend(backendFor(choice)) {
         queue.add(rigid);
-        store.reset(bodies, {});
+        store.reset(bodies, {}, {});
         queue.restart(physics, 0);
     }
     OpenWorld(const OpenWorld&) = delete;

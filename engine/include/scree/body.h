@@ -148,6 +148,10 @@ struct BodyDef {
     std::string name{};          ///< For World::findBody. It may be empty, and need not be unique.
     std::uint64_t userData = 0;  ///< The program's own. Scree only keeps it.
 
+    /// A contact resists rolling with a torque of up to this times the normal force times the smaller rolling radius.
+    /// A pair takes the larger of its two values.
+    float rollingResistance = 0;
+
     [[nodiscard]] Pose pose() const { return {position, rotation}; }
     [[nodiscard]] Material material() const {
         return {friction, staticFriction, restitution, frictionCombine, restitutionCombine, materialId};

@@ -49,6 +49,8 @@ struct JointDef {
     bool collide = false;  ///< Whether the two bodies touch each other.
     bool broken = false;   ///< A broken joint does nothing.
     std::string name{};    ///< For World::findJoint. It may be empty, and need not be unique.
+    /// The whole turns that a hinge has made, beyond the angle from -pi to pi that its bodies' poses show.
+    std::int32_t turns = 0;
 
     friend bool operator==(const JointDef&, const JointDef&) = default;
 };
@@ -72,11 +74,33 @@ struct JointId {
     friend auto operator<=>(const JointId&, const JointId&) = default;  // NOLINT(modernize-use-nullptr): false alarm.
 };
 
+/// Keeps joint B's angle or travel at `ratio` times joint A's, plus `offset`: gears, a rack, a pulley or a winch. Each
+/// joint must be a hinge or a slider. It does nothing while either is broken, and is removed with either.
+struct CouplingDef {
+    JointId jointA{}, jointB{};
+    float ratio = 1;
+    float offset = 0;  ///< In B's radians or metres.
+
+    friend bool operator==(const CouplingDef&, const CouplingDef&) = default;
+};
+
+/// Gives each joint that the couplings name the id `rename(id)`.
+template <class Rename>
+void renameJoints(std::vector<CouplingDef>& couplings, const Rename& rename) {
+    for (CouplingDef& coupling : couplings) {
+        coupling.jointA = rename(coupling.jointA);
+        coupling.jointB = rename(coupling.jointB);
+    }
+}
+
 inline constexpr std::uint32_t kMaxJoints = 1U << 22U;
+inline constexpr std::uint32_t kMaxCouplings = 1U << 20U;
 inline constexpr std::uint32_t kMaxJointRows = 32;  ///< Limits and drives in one joint.
 
 /// Throws InputError, naming the field, if a world would refuse this joint whatever its bodies.
 void validate(const JointDef& joint);
+/// Likewise for couplings that name these joints by their places in the list, as the serial of an id.
+void validate(std::span<const CouplingDef> couplings, std::span<const JointDef> joints);
 
 /// The limits of the usual joints. Each turns about, or slides along, the frames' X axis.
 namespace joints {

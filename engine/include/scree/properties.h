@@ -153,6 +153,8 @@ template <> inline constexpr auto kProperties<BodyDef> = PropertyTable("body", "
     property(&BodyDef::friction, common::kFriction),
     property(&BodyDef::staticFriction, common::kStaticFriction),
     property(&BodyDef::restitution, common::kRestitution),
+    property(&BodyDef::rollingResistance, "rolling_resistance", "", {0, 1e3F},
+             "The torque against rolling, over the normal force and the radius. A pair takes the larger"),
     property(&BodyDef::frictionCombine, common::kFrictionCombine),
     property(&BodyDef::restitutionCombine, common::kRestitutionCombine),
     property(&BodyDef::materialId, common::kMaterialId),
@@ -205,7 +207,17 @@ template <> inline constexpr auto kProperties<JointDef> = PropertyTable("joint",
     property(&JointDef::breakForce, "break_force", "N", {1e-9F, kUnlimited}, "Past it, the joint lets go for good"),
     property(&JointDef::breakTorque, "break_torque", "N m", {1e-9F, kUnlimited}, "Likewise"),
     property(&JointDef::collide, "collide", "Whether the two bodies touch each other"),
-    property(&JointDef::broken, "broken", "A broken joint does nothing"));
+    property(&JointDef::broken, "broken", "A broken joint does nothing"),
+    property(&JointDef::turns, "turns", "", {},
+             "The whole turns that a hinge has made, beyond the angle that its bodies show"));
+
+void checkRules(const CouplingDef& coupling);
+template <> inline constexpr auto kProperties<CouplingDef> = PropertyTable("coupling",
+    "Ties the motion of one hinge or slider to that of another",
+    property(&CouplingDef::jointA, "joint_a", "A place in `joints`, or a name").required(),
+    property(&CouplingDef::jointB, "joint_b", "Likewise. Each is a hinge or a slider").required(),
+    property(&CouplingDef::ratio, "ratio", "", {-1e6F, 1e6F}, "B's angle or travel stays this times A's, plus `offset`"),
+    property(&CouplingDef::offset, "offset", "rad or m", valid::kPosition, "B's angle or travel where A's is zero"));
 
 template <> inline constexpr auto kProperties<Ball> = PropertyTable("ball", "A round region",
     property(&Ball::centre, "centre", "m", valid::kPosition, "Of the ball that it acts in"),
@@ -232,7 +244,10 @@ template <> inline constexpr auto kProperties<PhysicsSettings> = PropertyTable("
     property(&PhysicsSettings::gravity, "gravity", "m/s²", {-1e4F, 1e4F}, "The acceleration of free fall"),
     property(&PhysicsSettings::timestep, "timestep", "s", {1e-5F, 1}, "The time between frames"),
     property(&PhysicsSettings::substeps, "substeps", "", {1, kMaxSubsteps}, "The fewest solver passes in a step"),
-    property(&PhysicsSettings::sleep, "sleep", "Lets bodies at rest drop out of the work"));
+    property(&PhysicsSettings::sleep, "sleep", "Lets bodies at rest drop out of the work"),
+    property(&PhysicsSettings::bounceSpeed, "bounce_speed", "m/s", {0, valid::kVelocity.max},
+             "Slower impacts do not bounce. Without it, or with `null`, a speed that scales with the smaller body")
+        .as(Notation::Nullable));
 
 // clang-format on
 

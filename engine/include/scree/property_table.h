@@ -34,7 +34,8 @@ enum class Notation : std::uint8_t {
     Groups,     ///< A bit mask, written as the list of its set bits.
     Triangles,  ///< A flat list of indices, written in threes.
     Inline,     ///< A struct whose properties stand among its owner's.
-    Internal    ///< People do not write it under this key.
+    Internal,   ///< People do not write it under this key.
+    Nullable    ///< An optional value that `null` takes back, where leaving it out would keep an earlier one.
 };
 
 inline constexpr std::uint32_t kEveryType = ~0U;

@@ -18,6 +18,8 @@ struct PhysicsSettings {
     /// more, and so does one in which a heavy body bears on a light one.
     std::uint32_t substeps = 16;
     bool sleep = true;  ///< Lets bodies at rest drop out of the work.
+    /// Slower impacts do not bounce. Without it, the speed scales with the size of the smaller body.
+    std::optional<float> bounceSpeed{};
     friend bool operator==(const PhysicsSettings&, const PhysicsSettings&) = default;
 };
 

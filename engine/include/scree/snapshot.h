@@ -39,6 +39,7 @@ struct Snapshot {
     std::optional<Grab> grab{};
     std::vector<MaterialPair> materialPairs{};
     std::vector<ContactEvent> touching{};  ///< What has begun and not ended, as the last step left it.
+    std::vector<CouplingDef> couplings{};
 };
 
 /// Throws InputError, naming the cause, if a world would refuse this snapshot.

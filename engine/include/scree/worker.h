@@ -53,7 +53,7 @@ public:
     [[nodiscard]] WorkerStatus status() const;
     /// The steps since the last call; only the newest, if it was long ago.
     std::deque<StepRecord> takeRecords();
-    /// What went wrong since the last call. A step that fails also pauses the world.
+    /// What went wrong since the last call, with the world's warnings. A step that fails also pauses the world.
     std::vector<std::string> takeNotices();
     /// As World::takeEvents.
     std::vector<ContactEvent> takeEvents();

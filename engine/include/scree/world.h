@@ -17,6 +17,7 @@
 #include "scree/snapshot.h"
 #include "scree/statistics.h"
 #include "scree/view.h"
+#include "scree/warning.h"
 
 namespace scree {
 
@@ -40,15 +41,23 @@ public:
     // ---- Bodies, joints and forces. A batch is taken whole or not at all.
 
     BodyId addBody(const BodyDef& body) { return addBodies({&body, 1}).front(); }
-    /// The joints name these bodies by their places in the list, as the index of an id.
-    std::vector<BodyId> addBodies(std::span<const BodyDef> bodies, std::span<const JointDef> joints = {});
+    /// The joints name these bodies by their places in the list, as the index of an id. The couplings name these
+    /// joints in the same way.
+    std::vector<BodyId> addBodies(std::span<const BodyDef> bodies, std::span<const JointDef> joints = {},
+                                  std::span<const CouplingDef> couplings = {});
     /// Their joints go with them.
     void removeBodies(std::span<const BodyId> ids);
     /// Makes bodies anew under the ids that they have. Their joints stay, and their contacts start afresh.
     void changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> bodies);
 
     std::vector<JointId> addJoints(std::span<const JointDef> joints);
+    /// Their couplings go with them.
     void removeJoints(std::span<const JointId> ids);
+
+    /// Two joints can have only one coupling, so it needs no id of its own.
+    void addCouplings(std::span<const CouplingDef> couplings);
+    /// Removes the coupling between the two joints of each, in either order and whatever its ratio and offset.
+    void removeCouplings(std::span<const CouplingDef> couplings);
 
     void setPhysics(const PhysicsSettings& physics);
     /// Replaces the table.
@@ -58,9 +67,9 @@ public:
     void blast(const Blast& blast);
 
     /// Starts over at step 0 with these bodies, whose id indices are their places in the list. The joints name their
-    /// bodies by those indices, whatever the generation.
+    /// bodies by those indices, whatever the generation. The joints' ids are their places, too.
     std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
-                              std::span<const JointDef> joints = {});
+                              std::span<const JointDef> joints = {}, std::span<const CouplingDef> couplings = {});
 
     // ---- Stepping.
 
@@ -97,6 +106,8 @@ public:
     std::string hash();
     /// The events of the steps that have been waited for since the last call. They are kept until then.
     std::vector<ContactEvent> takeEvents();
+    /// Likewise, the bodies that those steps found past a limit. Each body gives each type of warning once.
+    std::vector<Warning> takeWarnings();
 
     /// The bodies as the queued steps will leave them, with no copy. It waits only until those steps cannot fail.
     BodyView view();
@@ -177,6 +188,8 @@ public:
     [[nodiscard]] const PhysicsSettings& physics() const;
     [[nodiscard]] const PipelineSwitches& switches() const;
     [[nodiscard]] const std::vector<MaterialPair>& materialPairs() const;
+    /// In the order in which they were added.
+    [[nodiscard]] const std::vector<CouplingDef>& couplings() const;
     [[nodiscard]] const std::vector<FieldDef>& fields() const;
     [[nodiscard]] const std::optional<Grab>& grab() const;
     [[nodiscard]] std::uint32_t bodyCount() const;
@@ -210,5 +223,7 @@ private:
 
 /// A message for World::onBroken.
 std::string describeBroken(BodyId id);
+/// A message that names the body, the limit that it is past and the remedy.
+std::string describeWarning(const Warning& warning, const World& world);
 
 }  // namespace scree

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "rigid/store/joints/couplings.h"
 #include "validation/input_validation.h"
 
 namespace scree {
@@ -61,6 +62,7 @@ std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
     }
     BodyTable table = BodyTable::of(snapshot.ids, snapshot.freeIds);
     validateJoints(snapshot.joints, 0, table);
+    validateCouplings(snapshot.couplings, {}, jointIds, snapshot.joints);
     validateFields(snapshot.fields);
     validate(snapshot.materialPairs);
     requireAtMost(snapshot.touching.size(), kMaxPairs, "touches");

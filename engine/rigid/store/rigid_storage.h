@@ -35,6 +35,9 @@ struct RigidStorage {
     Counter joints{step}, driven{step}, previousTouches{step}, events{step};
     Counter neededBoost{step}, chunksToCarryOver{step};
 
+    // Each is zero, or one more than the index in the id of a body that is past that limit.
+    Counter tooFast{step}, tooSmall{step}, overloaded{step};
+
     // Anything but zero halts the step.
     Counter invalidBodies{step, 0}, wrongBoost{step, 0}, stalls{step, 0};
 

@@ -4,6 +4,8 @@
 
 #include "rigid/store/batch_validation.h"
 #include "rigid/store/edit_stages.h"
+#include "rigid/store/joints/couplings.h"
+#include "validation/requirements.h"
 
 namespace scree {
 
@@ -13,17 +15,18 @@ RigidStore::RigidStore(StepQueue& queue, float bufferScale)
       bodies_(queue, storage_, bufferScale),
       materials_(std::make_unique<MaterialSet>(storage_.memory, std::span<const MaterialPair>())) {}
 
-std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs) {
+std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs,
+                                          std::span<const CouplingDef> couplings) {
     queue_.awaitAll();
     validateBodies(defs, bodies_.count());
     std::vector<BodyId> ids = bodies_.table().nextIds(static_cast<u32>(defs.size()));
-    if (jointDefs.empty()) {
+    if (jointDefs.empty() && couplings.empty()) {
         bodies_.add(ids, defs, {});
     } else {
         BodyTable after = bodies_.table();
         after.add(ids);
         JointManager::Prepared prepared = joints_.prepare(
-            jointsWith(withIdsForPlaces(jointDefs, ids), after), after, [&](BodyId id) -> const BodyDef& {
+            jointsWith(withIdsForPlaces(jointDefs, ids), couplings, after), after, [&](BodyId id) -> const BodyDef& {
                 return bodies_.table().contains(id) ? bodies_.defOf(id) : defs[after.slotOf(id) - bodies_.count()];
             });
         bodies_.add(ids, defs, storage_.detailed());
@@ -89,7 +92,7 @@ BodyStates RigidStore::removeInvalidBodies() {
 
 std::vector<JointId> RigidStore::addJoints(std::span<const JointDef> defs) {
     queue_.awaitAll();
-    JointManager::Prepared prepared = prepareJoints(jointsWith(defs, bodies_.table()), bodies_.table());
+    JointManager::Prepared prepared = prepareJoints(jointsWith(defs, {}, bodies_.table()), bodies_.table());
     std::vector<JointId> ids(prepared.ids.end() - std::ssize(defs), prepared.ids.end());
     if (!defs.empty()) {
         queue_.reserve(storage_.detailed());
@@ -110,6 +113,21 @@ void RigidStore::removeJoints(std::span<const JointId> ids) {
         }
     }
     list.eraseIf([&](JointId id, const JointDef&) { return std::binary_search(sorted.begin(), sorted.end(), id); });
+    installJoints(prepareJoints(std::move(list), bodies_.table()));
+    noteNewDefinitions();
+}
+
+void RigidStore::addCouplings(std::span<const CouplingDef> couplings) {
+    JointList list = joints_.readList();
+    validateCouplings(couplings, list.couplings, list.ids, list.defs);
+    list.couplings.insert(list.couplings.end(), couplings.begin(), couplings.end());
+    installJoints(prepareJoints(std::move(list), bodies_.table()));
+    noteNewDefinitions();
+}
+
+void RigidStore::removeCouplings(std::span<const CouplingDef> couplings) {
+    JointList list = joints_.readList();
+    list.couplings = couplingsWithout(std::move(list.couplings), couplings);
     installJoints(prepareJoints(std::move(list), bodies_.table()));
     noteNewDefinitions();
 }
@@ -182,13 +200,19 @@ JointManager::Prepared RigidStore::prepareJoints(JointList list, const BodyTable
     return joints_.prepare(std::move(list), table, std::bind_front(&BodyManager::defOf, &bodies_));
 }
 
-JointList RigidStore::jointsWith(std::span<const JointDef> defs, const BodyTable& table) const {
+JointList RigidStore::jointsWith(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
+                                 const BodyTable& table) const {
     JointList list = joints_.readList();
     validateJoints(defs, list.ids.size(), table);
     for (u32 i = 0; i < defs.size(); ++i) {
         list.ids.push_back({nextJointId_.serial + i});
         list.defs.push_back(defs[i]);
     }
+    validate(couplings, defs);
+    requireAtMost(list.couplings.size() + couplings.size(), kMaxCouplings, "couplings");
+    std::vector<CouplingDef> renamed(couplings.begin(), couplings.end());
+    renameJoints(renamed, [&](JointId place) { return JointId{nextJointId_.serial + place.serial}; });
+    list.couplings.insert(list.couplings.end(), renamed.begin(), renamed.end());
     return list;
 }
 

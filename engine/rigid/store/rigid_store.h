@@ -14,13 +14,16 @@ class RigidStore {
 public:
     RigidStore(StepQueue& queue, float bufferScale);
 
-    std::vector<BodyId> addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs);
+    std::vector<BodyId> addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs,
+                                  std::span<const CouplingDef> couplings);
     void changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> defs);
     void removeBodies(std::span<const BodyId> ids);
     /// Removes the bodies whose state is not finite or is out of range, and returns the states of the rest.
     BodyStates removeInvalidBodies();
     std::vector<JointId> addJoints(std::span<const JointDef> defs);
     void removeJoints(std::span<const JointId> ids);
+    void addCouplings(std::span<const CouplingDef> couplings);
+    void removeCouplings(std::span<const CouplingDef> couplings);
 
     void setMaterialPairs(std::span<const MaterialPair> pairs);
     void setFields(std::span<const FieldDef> fields);
@@ -35,7 +38,8 @@ public:
     void markEdited();
 
     // These are in rigid_store_saving.cpp.
-    std::vector<BodyId> reset(std::span<const BodyDef> bodyDefs, std::span<const JointDef> jointDefs);
+    std::vector<BodyId> reset(std::span<const BodyDef> bodyDefs, std::span<const JointDef> jointDefs,
+                              std::span<const CouplingDef> couplings);
     void restore(const Snapshot& snapshot);
     void rewind(const RigidState& state);
     std::shared_ptr<const RigidState> save(SaveDepth depth);
@@ -56,8 +60,10 @@ private:
     void load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, std::vector<JointDef> jointDefs, BodyTable table,
               const StepCache& cache);
     [[nodiscard]] JointManager::Prepared prepareJoints(JointList list, const BodyTable& table) const;
-    /// The present joints, and after them these new ones, whose ids follow on from `nextJointId_`.
-    [[nodiscard]] JointList jointsWith(std::span<const JointDef> defs, const BodyTable& table) const;
+    /// The present joints, and after them these new ones, whose ids follow on from `nextJointId_`. The couplings
+    /// name the new joints by place.
+    [[nodiscard]] JointList jointsWith(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
+                                       const BodyTable& table) const;
     void installJoints(JointManager::Prepared prepared);
     void setForces(std::vector<FieldDef> fields, std::optional<Grab> grab);
     void noteNewDefinitions();

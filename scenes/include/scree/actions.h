@@ -35,7 +35,8 @@ inline constexpr std::uint32_t kMaxEmitters = 1024;
 
 struct AddBodies {
     std::vector<BodyDef> bodies;
-    std::vector<JointDef> joints{};  ///< They name bodies by their place in `bodies`.
+    std::vector<JointDef> joints{};        ///< They name bodies by their place in `bodies`.
+    std::vector<CouplingDef> couplings{};  ///< They name joints by their place in `joints`.
 
     friend bool operator==(const AddBodies&, const AddBodies&) = default;
 };

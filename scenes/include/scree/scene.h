@@ -82,10 +82,12 @@ struct Scene {
     std::vector<Cue> script{};  ///< In the order of their steps.
     std::optional<CameraDef> camera{};
 
-    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, and `joints` then describe
-    /// the snapshot's: call `detachSnapshot` before changing them.
+    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, `joints` and `couplings`
+    /// then describe the snapshot's: call `detachSnapshot` before changing them.
     std::shared_ptr<const Snapshot> snapshot{};
     std::optional<Ending> ending{};  ///< Set if it is a recording.
+
+    std::vector<CouplingDef> couplings{};  ///< They name a joint by the id {its place in `joints`}.
 
     // What loading found out. None of this is saved.
     std::string fileName{};

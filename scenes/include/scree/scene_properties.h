@@ -60,7 +60,8 @@ template <> inline constexpr auto kProperties<CameraDef> = PropertyTable("camera
 void checkRules(const AddBodies& action);
 template <> inline constexpr auto kProperties<AddBodies> = PropertyTable("add_bodies", "Adds bodies",
     property(&AddBodies::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
-    property(&AddBodies::joints, "joints", "Joints that can name only those bodies").atMost(kMaxJoints));
+    property(&AddBodies::joints, "joints", "Joints that can name only those bodies").atMost(kMaxJoints),
+    property(&AddBodies::couplings, "couplings", "Couplings that can name only those joints").atMost(kMaxCouplings));
 
 template <> inline constexpr auto kProperties<EraseWithin> = PropertyTable("erase_within",
     "Removes the dynamic bodies in a ball",
@@ -102,6 +103,7 @@ template <> inline constexpr auto kProperties<Scene> = PropertyTable("scene", "A
     property(&Scene::camera, "camera", "Where it is watched from. Without it, the view is fitted to the bodies"),
     property(&Scene::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
     property(&Scene::joints, "joints", "A list of joints").atMost(kMaxJoints),
+    property(&Scene::couplings, "couplings", "A list of couplings").atMost(kMaxCouplings),
     property(&Scene::fields, "fields", "A list of fields").atMost(kMaxFields),
     property(&Scene::materialPairs, "material_pairs", "A list of material pairs"),
     property(&Scene::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters),

@@ -80,6 +80,15 @@ void readValue(const JsonField& field, float& target) {
     target = infinity ? *infinity : field.number();
 }
 
+void readValue(const JsonField& field, std::int32_t& target) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    const double number = field.value->IsNumber() ? field.value->GetDouble() : Limits::max() + 1.0;
+    if (!(number >= Limits::min() && number <= Limits::max()) || number != std::floor(number)) {
+        field.refuse(fmt::format("a whole number from {} to {}", Limits::min(), Limits::max()));
+    }
+    target = static_cast<std::int32_t>(number);
+}
+
 void readValue(const JsonField& field, double& target) {
     target = field.value->IsNumber() ? field.value->GetDouble() : field.number();
 }
@@ -132,6 +141,10 @@ void writeValue(JsonWriter& json, float value) {
     } else {
         json.value(value);
     }
+}
+
+void writeValue(JsonWriter& json, std::int32_t value) {
+    json.value(value);
 }
 
 void writeValue(JsonWriter& json, double value) {

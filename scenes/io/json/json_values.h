@@ -15,6 +15,7 @@ void readValue(const JsonField& field, bool& target);
 void readValue(const JsonField& field, std::string& target);
 /// JSON has no number for infinity, so a float may also be "infinite" or "-infinite".
 void readValue(const JsonField& field, float& target);
+void readValue(const JsonField& field, std::int32_t& target);
 void readValue(const JsonField& field, double& target);
 void readValue(const JsonField& field, Float3& target);
 /// Normalises the quaternion, unless it is given as four exact floats that are of unit length already.
@@ -40,6 +41,7 @@ void readIfGiven(const std::optional<JsonField>& field, T& target) {
 void writeValue(JsonWriter& json, bool value);
 void writeValue(JsonWriter& json, const std::string& value);
 void writeValue(JsonWriter& json, float value);
+void writeValue(JsonWriter& json, std::int32_t value);
 void writeValue(JsonWriter& json, double value);
 void writeValue(JsonWriter& json, Float3 value);
 void writeValue(JsonWriter& json, Rotation value);

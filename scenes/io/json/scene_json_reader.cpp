@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "scenes/io/error_context.h"
-#include "scenes/io/json/body_references.h"
 #include "scenes/io/json/joint_placement.h"
 #include "scenes/io/json/json_values.h"
+#include "scenes/io/json/references.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/spelling.h"
 
@@ -128,7 +128,11 @@ private:
         if constexpr (WholeValue<T>) {
             target = static_cast<T>(readWhole(field, row.notation, std::numeric_limits<T>::max()));
         } else if constexpr (OptionalValue<T>) {
-            read(field, target.emplace(), row);
+            if (row.notation == Notation::Nullable && field.value->IsNull()) {
+                target.reset();
+            } else {
+                read(field, target.emplace(), row);
+            }
         } else if constexpr (ListValue<T>) {
             readList(field, target, row);
         } else if constexpr (HasProperties<T>) {
@@ -160,6 +164,9 @@ private:
                 read({field.key, &item}, list.emplace_back(), row);
             }
         }
+        if constexpr (ReferableList<List>) {
+            references_.setList(list);
+        }
     }
 
     void read(const JsonField& field, std::vector<std::uint32_t>& target, const Property& row) {
@@ -185,17 +192,12 @@ private:
         read({field.key, &field.items()[1]}, target[1], row);
     }
 
-    /// What follows a list of bodies refers to them.
-    void read(const JsonField& field, std::vector<BodyDef>& bodies, const Property& row) {
-        readList(field, bodies, row);
-        references_ = BodyReferences(bodies);
-    }
-
-    void read(const JsonField& field, BodyId& id, const Property& /*row*/) { id = references_.read(field); }
+    void read(const JsonField& field, BodyId& id, const Property& /*row*/) { id = references_.readBody(field); }
+    void read(const JsonField& field, JointId& id, const Property& /*row*/) { id = references_.readJoint(field); }
 
     /// An end of a joint.
     void read(const JsonField& field, std::optional<BodyId>& id, const Property& /*row*/) {
-        id = references_.readListed(field);
+        id = references_.readListedBody(field);
     }
 
     void read(const JsonField& field, JointDef& joint, const Property& row) {
@@ -262,7 +264,7 @@ private:
             read(field, action, {});
             physicsInForce_ = action;
         } else if constexpr (std::is_same_v<Kind, AddBodies>) {
-            BodyReferences toScene = std::move(references_);  // Its joints refer to its own bodies.
+            References toScene = std::exchange(references_, {});  // It refers to its own bodies and joints.
             read(field, action, {});
             references_ = std::move(toScene);
         } else {
@@ -346,7 +348,7 @@ private:
     Scene scene_;
     std::map<std::string_view, ShapeDef> shapes_;
     std::map<std::string_view, std::shared_ptr<const Model>> models_;
-    BodyReferences references_;
+    References references_;
     std::optional<PhysicsSettings> physicsInForce_;  ///< As the cues so far have changed them.
 };
 

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "scenes/io/json/body_references.h"
 #include "scenes/io/json/json_values.h"
+#include "scenes/io/json/references.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/json/scene_keys.h"
 
@@ -69,6 +69,7 @@ ModelLists listsOf(const Model& model) {
 class SceneWriter {
 public:
     std::string writeScene(const Scene& scene) {
+        physicsInForce_ = scene.physics;
         json_.beginObject(JsonWriter::Layout::LineEach).member("version", kSceneVersion);
         writeMembers(scene, kJsonDefault<Scene>);
         writeShared("shapes", shapes_, [&](const ShapeSource& source) { write(source, {}); });
@@ -93,7 +94,7 @@ private:
             if (row.notation == Notation::Inline) {
                 writeInline(value, defaults.*row.member, kept);
             } else if (row.isRequiredBy(def) || !isIdentical(value, defaults.*row.member) ||
-                       std::ranges::count(kept, row.key) > 0) {
+                       (std::ranges::count(kept, row.key) > 0 && row.notation != Notation::Nullable)) {
                 json_.key(row.key);
                 write(value, row);
             }
@@ -144,6 +145,9 @@ private:
             write(item, row);
         }
         json_.endList();
+        if constexpr (ReferableList<List>) {
+            references_.setList(list);
+        }
     }
 
     template <class T>
@@ -159,17 +163,12 @@ private:
         return row.notation == Notation::Triangles ? writeRows(std::span(list), 3) : writeList(list, row);
     }
 
-    /// What follows a list of bodies refers to them.
-    void write(const std::vector<BodyDef>& bodies, const Property& row) {
-        writeList(bodies, row);
-        references_ = BodyReferences(bodies);
-    }
-
     void write(const BodyId& id, const Property& /*row*/) { references_.write(json_, id); }
+    void write(const JointId& id, const Property& /*row*/) { references_.write(json_, id); }
 
     /// An end of a joint, whose generation does not count.
     void write(const std::optional<BodyId>& id, const Property& /*row*/) {
-        references_.write(json_, {id.value().index, 0});
+        references_.write(json_, BodyId{id.value().index, 0});
     }
 
     void write(const JointDef& joint, const Property& row) { write(toSceneJoint(joint), row); }
@@ -202,7 +201,7 @@ private:
     void writeAction(const Kind& action) {
         json_.key(kProperties<Kind>.name);
         if constexpr (std::is_same_v<Kind, AddBodies>) {
-            BodyReferences toScene = std::move(references_);  // Its joints refer to its own bodies.
+            References toScene = std::exchange(references_, {});  // It refers to its own bodies and joints.
             writeObject(action);
             references_ = std::move(toScene);
         } else {
@@ -218,6 +217,12 @@ private:
         if (source.type == ShapeType::HeightField) {
             json_.key("heights");
             writeRows(std::span(source.heights), source.columns);
+        }
+    }
+    /// A cue that left out the speed would keep the one in force.
+    void writeExtraKeys(const PhysicsSettings& physics) {
+        if (std::exchange(physicsInForce_, physics).bounceSpeed && !physics.bounceSpeed) {
+            json_.key("bounce_speed").raw("null");
         }
     }
     void writeExtraKeys(const MaterialPair& pair) { json_.key("materials").list(std::array{pair.a, pair.b}); }
@@ -261,7 +266,8 @@ private:
     int depth_ = 0;  ///< Of the objects that are open within the scene's.
     SharedItems<ShapeSource> shapes_{"shape"};
     SharedItems<Model> models_{"model"};
-    BodyReferences references_;
+    References references_;
+    PhysicsSettings physicsInForce_;  ///< As the cues so far have changed them.
 };
 
 }  // namespace

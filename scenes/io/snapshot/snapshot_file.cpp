@@ -9,6 +9,7 @@
 #include "scenes/io/snapshot/legacy_snapshot.h"
 #include "scenes/io/snapshot/records.h"
 #include "scenes/model/body_places.h"
+#include "scenes/model/joint_places.h"
 #include "scree/scene_properties.h"
 
 namespace scree {
@@ -132,6 +133,7 @@ void attachSnapshot(Scene& scene, Snapshot state) {
     }
     state.joints = scene.jointDefs();
     renameBodies(state.joints, [&](BodyId place) { return places.toSnapshot(place); });
+    state.couplings = couplingsById(scene.couplings, state.jointIds);
     state.physics = scene.physics;
     state.fields = scene.fields;
     state.materialPairs = scene.materialPairs;

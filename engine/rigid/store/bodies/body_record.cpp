@@ -122,7 +122,7 @@ bool needsExtras(const BodyDef& body) {
     return body.shape.geometry || body.model || body.centreOfMass || body.inertia || body.mass == kUnlimited ||
            body.staticFriction || body.frictionCombine != Combine::Usual || body.restitutionCombine != Combine::Usual ||
            body.filter != Filter{} || body.trigger || body.gravityFactor != 1 || body.linearDamping != 0 ||
-           body.angularDamping != 0 || body.materialId != 0;
+           body.angularDamping != 0 || body.materialId != 0 || body.rollingResistance != 0;
 }
 
 BodyExtras makeExtras(const BodyDef& body) {
@@ -138,7 +138,8 @@ BodyExtras makeExtras(const BodyDef& body) {
             body.angularDamping,
             surfaceMaterialOf(body.material(), body.filter, body.trigger),
             0,
-            0};
+            0,
+            body.rollingResistance};
 }
 
 BodyRecord makeRecord(const BodyDef& body, u32 idIndex) {

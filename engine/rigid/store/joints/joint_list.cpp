@@ -1,5 +1,7 @@
 #include "rigid/store/joints/joint_list.h"
 
+#include "rigid/store/joints/couplings.h"
+
 namespace scree {
 namespace {
 
@@ -94,6 +96,7 @@ void JointList::eraseIf(const std::function<bool(JointId, const JointDef&)>& unw
         }
         impulse = end;
     }
+    kept.couplings = couplingsAmong(std::move(couplings), kept.ids);
     *this = std::move(kept);
 }
 

@@ -14,9 +14,11 @@ struct JointList {
     std::vector<JointDef> defs;
     std::vector<JointState> states;
     std::vector<float> rowImpulses;
+    std::vector<CouplingDef> couplings{};  ///< They name joints by `ids`, and each of those has a free axis.
 
     /// Gives the joints at the end, which have no state yet, a blank one.
     void fillStates();
+    /// Their couplings go with them.
     void eraseIf(const std::function<bool(JointId, const JointDef&)>& unwanted);
 };
 

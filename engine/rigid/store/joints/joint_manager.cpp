@@ -17,7 +17,7 @@ JointManager::Prepared JointManager::prepare(JointList list, const BodyTable& ta
         return JointedBody{table.slotOf(id), inverseMass > 0, centre, max(boundOf(body.shape) - length(centre), 0.01F),
                            inverseMass > tolerance::kImmovable ? 1 / inverseMass : 0};
     });
-    return {std::move(list.ids), std::move(list.defs), std::move(batch)};
+    return {std::move(list.ids), std::move(list.defs), std::move(list.couplings), std::move(batch)};
 }
 
 void JointManager::install(Prepared prepared) {
@@ -43,7 +43,7 @@ std::vector<JointDef> JointManager::readDefs() const {
 
 JointList JointManager::readList() const {
     queue_.awaitAll();
-    JointList list{ids(), readDefs(), {}, {}};
+    JointList list{ids(), readDefs(), {}, {}, couplings()};
     if (batch() != nullptr) {
         batch()->readStates(queue_.currentCopy(), list);
     }

@@ -17,6 +17,7 @@ public:
     struct Prepared {
         std::vector<JointId> ids;
         std::vector<JointDef> defs;
+        std::vector<CouplingDef> couplings;
         std::unique_ptr<JointBatch> batch;  ///< Null without joints.
     };
 
@@ -35,6 +36,7 @@ public:
     [[nodiscard]] const std::vector<JointId>& ids() const { return present_.ids; }
     /// As they were when last installed.
     [[nodiscard]] const std::vector<JointDef>& defs() const { return present_.defs; }
+    [[nodiscard]] const std::vector<CouplingDef>& couplings() const { return present_.couplings; }
     [[nodiscard]] std::optional<JointId> find(std::string_view name) const;
 
     /// Marks the joints for which `isBroken`, which may be empty, is not zero.

@@ -1,5 +1,6 @@
 #include "rigid/store/saving/rigid_state.h"
 
+#include "rigid/store/joints/couplings.h"
 #include "rigid/store/joints/joint_manager.h"
 
 namespace scree {
@@ -28,6 +29,7 @@ void RigidState::addTo(Snapshot& snapshot, SaveDepth depth) const {
             snapshot.jointIds.push_back(definitions->jointIds[i]);
         }
     }
+    snapshot.couplings = couplingsAmong(definitions->couplings, snapshot.jointIds);
     snapshot.fields = fields;
     snapshot.grab = grab && !lacks(grab->body) ? grab : std::nullopt;
     snapshot.materialPairs = materialPairs;
@@ -42,8 +44,9 @@ std::size_t RigidState::bytes() const {
     constexpr std::size_t kPerBody = sizeof(BodyDef) + sizeof(BodyId) + sizeof(Transform) + sizeof(Velocity);
     constexpr std::size_t kPerJoint = sizeof(JointDef) + sizeof(JointState) + 6 * sizeof(JointLimit);
     return definitions->bodies.size() * kPerBody + definitions->joints.size() * kPerJoint +
-           cache.bodies.block().size() + cache.pairs.size() * sizeof(SavedPair) +
-           cache.parts.size() * sizeof(PartIndices) + touching.size() * sizeof(ContactEvent);
+           definitions->couplings.size() * sizeof(CouplingDef) + cache.bodies.block().size() +
+           cache.pairs.size() * sizeof(SavedPair) + cache.parts.size() * sizeof(PartIndices) +
+           touching.size() * sizeof(ContactEvent);
 }
 
 }  // namespace scree

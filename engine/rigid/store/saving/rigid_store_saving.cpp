@@ -5,7 +5,8 @@
 
 namespace scree {
 
-std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::span<const JointDef> jointDefs) {
+std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::span<const JointDef> jointDefs,
+                                      std::span<const CouplingDef> couplings) {
     queue_.finish();
     validateBodies(bodyDefs, 0);
     BodyTable table = bodies_.table();
@@ -13,12 +14,13 @@ std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::sp
     std::vector<BodyId> ids = table.nextIds(static_cast<u32>(bodyDefs.size()));
     table.add(ids);
 
-    Snapshot rest;
+    Snapshot rest{.couplings = {couplings.begin(), couplings.end()}};
     std::vector<JointDef> renamed = withIdsForPlaces(jointDefs, ids);
     while (rest.jointIds.size() < renamed.size()) {
         rest.jointIds.push_back({rest.nextJointId.serial++});
     }
     validateJoints(renamed, 0, table);
+    validate(couplings, renamed);
     load(rest, bodyDefs, std::move(renamed), std::move(table), {});
     return ids;
 }
@@ -37,7 +39,8 @@ void RigidStore::rewind(const RigidState& state) {
                         .fields = state.fields,
                         .grab = state.grab,
                         .materialPairs = state.materialPairs,
-                        .touching = state.touching};
+                        .touching = state.touching,
+                        .couplings = defined.couplings};
     load(rest, defined.bodies, JointManager::withBreaks(defined.joints, state.brokenJoints),
          BodyTable::of(defined.ids, defined.freeIds), state.cache);
     const BodyArrays arrays = bodies_.arrays();
@@ -55,7 +58,8 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
                          .freeIds = bodies_.table().freeIds(),
                          .joints = joints_.defs(),
                          .jointIds = joints_.ids(),
-                         .nextJointId = nextJointId_};
+                         .nextJointId = nextJointId_,
+                         .couplings = joints_.couplings()};
         defined.bodies.reserve(defined.ids.size());
         for (const BodyId id : defined.ids) {
             defined.bodies.push_back(bodies_.defOf(id));
@@ -82,7 +86,7 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
     return state;
 }
 
-/// `rest` gives the joints' ids, the forces, the material pairs and what is touching.
+/// `rest` gives the joints' ids and couplings, the forces, the material pairs and what is touching.
 void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, std::vector<JointDef> jointDefs,
                       BodyTable table, const StepCache& cache) {
     const bool isDetailed = !jointDefs.empty() || !cache.parts.empty() || !rest.materialPairs.empty();
@@ -93,9 +97,9 @@ void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, s
     }
     needed[storage_.touches].rows = max(needed[storage_.touches].rows, static_cast<u32>(rest.touching.size()));
     auto materials = std::make_unique<MaterialSet>(storage_.memory, rest.materialPairs);
-    JointManager::Prepared prepared =
-        joints_.prepare({rest.jointIds, std::move(jointDefs), cache.joints.states, cache.joints.rowImpulses}, table,
-                        [&](BodyId id) -> const BodyDef& { return bodyDefs[table.slotOf(id)]; });
+    JointManager::Prepared prepared = joints_.prepare(
+        {rest.jointIds, std::move(jointDefs), cache.joints.states, cache.joints.rowImpulses, rest.couplings}, table,
+        [&](BodyId id) -> const BodyDef& { return bodyDefs[table.slotOf(id)]; });
     bodies_.replace(bodyDefs, std::move(table), needed);
 
     // Nothing below needs more memory.

@@ -135,10 +135,12 @@ private:
 
     template <class T>
     std::string schemaOf(const Property& row) {
-        if constexpr (std::is_same_v<T, std::optional<BodyId>>) {
+        if constexpr (std::is_same_v<T, std::optional<BodyId>> || std::is_same_v<T, JointId>) {
             return R"({"type": ["integer", "string"], "minimum": 0})";
         } else if constexpr (OptionalValue<T>) {
-            return schemaOf<typename T::value_type>(row);
+            const std::string given = schemaOf<typename T::value_type>(row);
+            return row.notation == Notation::Nullable ? fmt::format(R"({{"anyOf": [{}, {{"type": "null"}}]}})", given)
+                                                      : given;
         } else if constexpr (std::is_same_v<T, std::array<std::uint8_t, 2>>) {
             return listSchema(wholeSchema(row), 2, 2);
         } else if constexpr (ListValue<T>) {
@@ -161,8 +163,8 @@ private:
             return R"({"type": "boolean"})";
         } else if constexpr (WholeValue<T>) {
             return wholeSchema(row);
-        } else if constexpr (std::is_floating_point_v<T>) {
-            return numberSchema("number", row.range);
+        } else if constexpr (std::is_arithmetic_v<T>) {
+            return numberSchema(std::is_integral_v<T> ? "integer" : "number", row.range);
         } else if constexpr (std::is_enum_v<T>) {
             return JsonWriter().beginObject().key("enum").list(kChoices<T>).endObject().take();
         } else if constexpr (std::is_same_v<T, Float3> || std::is_same_v<T, Rotation>) {

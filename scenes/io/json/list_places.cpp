@@ -1,0 +1,51 @@
+#include "scenes/io/json/list_places.h"
+
+#include <fmt/format.h>
+
+namespace scree {
+namespace {
+
+/// The writer replaces bytes that are not UTF-8, which could make two names the same.
+bool survivesWriting(std::string_view name) {
+    return JsonWriter().value(name).take().find("\xEF\xBF\xBD") == std::string::npos;
+}
+
+}  // namespace
+
+std::uint32_t ListPlaces::read(const JsonField& field) {
+    if (field.value->IsString()) {
+        const std::optional<std::uint32_t> place = named(field.text());
+        if (!place) {
+            field.refuse(fmt::format(R"(the "name" of exactly one of the "{}" that are listed with it)", key_));
+        }
+        return *place;
+    }
+    if (!field.value->IsNumber() || field.wholeNumber() >= count_) {
+        field.refuse(fmt::format("a name, or the place of one of the {} {}", count_, key_));
+    }
+    return static_cast<std::uint32_t>(field.wholeNumber());
+}
+
+void ListPlaces::write(JsonWriter& json, std::uint32_t place) {
+    if (const std::string_view name = nameAt_(place); named(name) == place && survivesWriting(name)) {
+        json.value(name);
+    } else {
+        json.value(place);
+    }
+}
+
+std::optional<std::uint32_t> ListPlaces::named(std::string_view name) {
+    if (!byName_) {
+        byName_.emplace();
+        for (std::uint32_t place = 0; place < count_; ++place) {
+            if (const std::string_view own = nameAt_(place); !own.empty()) {
+                const auto [entry, isFirst] = byName_->try_emplace(own);
+                entry->second = isFirst ? std::optional(place) : std::nullopt;
+            }
+        }
+    }
+    const auto found = byName_->find(name);
+    return found == byName_->end() ? std::nullopt : found->second;
+}
+
+}  // namespace scree
