@@ -15,6 +15,7 @@ add_library(scree_app_core STATIC
   cli/console.cpp
   cli/divergence.cpp
   cli/failure_log.cpp
+  cli/warning_quota.cpp
   sandbox/preferences.cpp
   session/scene_merge.cpp
   session/tool_controller.cpp

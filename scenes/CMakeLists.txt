@@ -13,6 +13,7 @@ add_library(scree_snapshots STATIC
   io/spelling.cpp
   model/body_places.cpp
   model/emitter.cpp
+  model/joint_places.cpp
   model/scene.cpp
   model/scene_joint.cpp
   model/scene_validation.cpp
@@ -37,6 +38,7 @@ add_library(scree_scenes STATIC
   io/import/gltf_file.cpp
   io/import/gltf_mesh.cpp
   io/import/mesh_files.cpp
+  io/json/implied_keys.cpp
   io/json/joint_placement.cpp
   io/json/json_document.cpp
   io/json/json_fields.cpp
@@ -44,7 +46,6 @@ add_library(scree_scenes STATIC
   io/json/json_writer.cpp
   io/json/list_places.cpp
   io/json/references.cpp
-  model/joint_places.cpp
   model/playback.cpp
   io/save_scene.cpp
   io/load_scene.cpp
@@ -56,7 +57,8 @@ add_library(scree_scenes STATIC
   samples/machines.cpp
   samples/rocks.cpp
   samples/weather.cpp
-  model/spawning.cpp)
+  model/spawning.cpp
+  model/unused_values.cpp)
 scree_compile_options(scree_scenes)
 # Its package has no target, and the name of this variable changed after 1.1.0.
 target_include_directories(scree_scenes SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})

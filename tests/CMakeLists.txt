@@ -21,6 +21,7 @@ scree_add_tests(scree_tests
   engine/query/casts_test.cpp
   engine/rigid/body_options_test.cpp
   engine/rigid/colouring_test.cpp
+  engine/rigid/couplings_test.cpp
   engine/rigid/drives_test.cpp
   engine/rigid/events_test.cpp
   engine/rigid/hard_cases_test.cpp
@@ -30,6 +31,7 @@ scree_add_tests(scree_tests
   engine/rigid/mechanics_test.cpp
   engine/rigid/pairs_test.cpp
   engine/rigid/sleep_test.cpp
+  engine/rigid/warning_log_test.cpp
   engine/shapes/shapes_test.cpp
   engine/spatial/grid_test.cpp
   engine/spatial/hilbert_curve_test.cpp
@@ -38,12 +40,14 @@ scree_add_tests(scree_tests
   engine/world/interaction_test.cpp
   engine/world/world_test.cpp
   platform/cgroups_test.cpp
+  scenes/io/couplings_in_files_test.cpp
   scenes/io/export/bake_test.cpp
   scenes/io/export/dump_test.cpp
   scenes/io/files_test.cpp
   scenes/io/import/gltf_test.cpp
   scenes/io/import/mesh_files_test.cpp
   scenes/io/json/json_writer_test.cpp
+  scenes/io/json/key_effects_test.cpp
   scenes/io/json/object_keys.cpp
   scenes/io/json/scene_json_test.cpp
   scenes/io/json/scene_reference.cpp
@@ -75,6 +79,7 @@ if(SCREE_APP)
     app/cli/divergence_test.cpp
     app/cli/outputs_test.cpp
     app/cli/sandbox_command_test.cpp
+    app/cli/warning_quota_test.cpp
     app/session/journal_test.cpp
     app/session/session_test.cpp
     app/profiling/timings_test.cpp

@@ -6,6 +6,7 @@
 #include "app/cli/failure_log.h"
 #include "app/cli/output_checks.h"
 #include "app/cli/progress_bar.h"
+#include "app/cli/warning_quota.h"
 #include "app/session/camera_framing.h"
 #include "platform/signals.h"
 #include "render/gl/headless_context.h"
@@ -34,17 +35,20 @@ template <class TakeFrame>
 std::uint64_t simulateFrames(const Options& options, std::uint64_t steps, World& world, Playback& playback,
                              const TakeFrame& takeFrame) {
     ProgressBar progress(steps);
+    WarningQuota quota;
     std::uint64_t taken = 0;
     while (taken < steps && !wasInterrupted()) {
         playback.beforeStep(world);
         world.enqueueStep();
         world.takeEvents();  // Nothing here reads them, and the world would keep them all.
+        printWarnings(world, quota);
         if (++taken > options.warmup && (taken - options.warmup) % options.stride == 0) {
             takeFrame();
         }
         progress.show(taken);
     }
     world.finish();
+    printWarnings(world, quota);
     return taken;
 }
 

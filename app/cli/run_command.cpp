@@ -5,6 +5,7 @@
 #include "app/cli/failure_log.h"
 #include "app/cli/output_checks.h"
 #include "app/cli/progress_bar.h"
+#include "app/cli/warning_quota.h"
 #include "app/profiling/timed_run.h"
 #include "app/profiling/timeline.h"
 #include "platform/signals.h"
@@ -67,7 +68,12 @@ private:
             playback_.beforeStep(world_);
             return true;
         };
-        TimedRun timed = timeSteps(world_, steps_, {beforeStep, [&](const StepRecord& step) { history_.add(step); }});
+        WarningQuota quota;
+        const auto afterStep = [&](const StepRecord& step) {
+            history_.add(step);
+            printWarnings(world_, quota);
+        };
+        TimedRun timed = timeSteps(world_, steps_, {beforeStep, afterStep});
         if (isAtEnding()) {
             playback_.catchUp(world_);
         }

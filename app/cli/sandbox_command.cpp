@@ -101,7 +101,7 @@ ExitStatus sandboxCommand(const Options& options) {
     printReport(report, reportStream);
     // A run with --frames is unattended, so an error that was shown must reach the exit status.
     const std::vector<Notice>& notices = sandbox.ui().notices;
-    return options.frames && std::ranges::any_of(notices, &Notice::isError) ? kFailure : failures.status();
+    return options.frames && std::ranges::any_of(notices, &Notice::isFailure) ? kFailure : failures.status();
 }
 
 }  // namespace scree

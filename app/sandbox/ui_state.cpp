@@ -11,7 +11,7 @@ namespace {
 struct ReplyHandler {
     UiState& ui;
 
-    void operator()(Notice& notice) const { ui.notify(std::move(notice.text), notice.isError); }
+    void operator()(Notice& notice) const { ui.show(std::move(notice)); }
     void operator()(FileUsed& file) const { ui.preferences.noteFile(file.path); }
     void operator()(SceneryOpened& opened) const { ui.sceneries.push_back(std::move(opened.scene)); }
     void operator()(BodyClicked& click) const { ui.select(click.body); }
@@ -67,15 +67,22 @@ void UiState::receiveReplies() {
 }
 
 void UiState::notify(std::string text, bool isError) {
+    show({std::move(text), isError});
+}
+
+void UiState::show(Notice notice) {
     constexpr std::ptrdiff_t kMostErrors = 5;
     // A failure that recurs every frame is shown and printed once.
-    const bool isRepeat = std::erase_if(notices, [&](const Notice& notice) { return notice.text == text; }) > 0;
-    if (isError && !isRepeat) {
-        printMessage(text);
+    const bool isRepeat = std::erase_if(notices, [&](const Notice& shown) { return shown.text == notice.text; }) > 0;
+    if (notice.isError && !isRepeat) {
+        printMessage(notice.text);
     }
-    notices.push_back({std::move(text), isError});
+    notice.madeAt = nowMilliseconds();
+    notices.push_back(std::move(notice));
     if (std::ranges::count(notices, true, &Notice::isError) > kMostErrors) {
-        notices.erase(std::ranges::find(notices, true, &Notice::isError));
+        // A warning makes room first, so that it never hides a failure.
+        const auto warning = std::ranges::find(notices, true, &Notice::isWarning);
+        notices.erase(warning != notices.end() ? warning : std::ranges::find(notices, true, &Notice::isError));
         ++hiddenErrors;
     }
 }

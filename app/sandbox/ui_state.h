@@ -60,6 +60,7 @@ struct UiState {
     void receiveReplies();
     /// Shows a message. An error also goes to standard error.
     void notify(std::string text, bool isError = false);
+    void show(Notice notice);
     void toggle(bool PipelineSwitches::*which);
 
     /// Sends `status.pacing` to the worker, after it has been edited in place.

@@ -15,7 +15,8 @@ std::size_t bytesOfCues(std::span<const Cue> cues) {
     std::size_t bytes = cues.size_bytes();
     for (const Cue& cue : cues) {
         if (const auto* added = std::get_if<AddBodies>(&cue.action)) {
-            bytes += std::span(added->bodies).size_bytes() + std::span(added->joints).size_bytes();
+            bytes += std::span(added->bodies).size_bytes() + std::span(added->joints).size_bytes() +
+                     std::span(added->couplings).size_bytes();
         } else if (const auto* set = std::get_if<SetFields>(&cue.action)) {
             bytes += std::span(set->fields).size_bytes();
         }

@@ -18,6 +18,9 @@ struct Notice {
     std::string text;
     bool isError = false;
     double madeAt = nowMilliseconds();
+    bool isWarning = false;  ///< It is shown as an error is, but nothing has failed.
+
+    [[nodiscard]] bool isFailure() const { return isError && !isWarning; }
 };
 
 /// A scene has replaced the world.

@@ -44,9 +44,20 @@ AddBodies dynamicPartOf(Scene scene) {
         }
     }
     const auto comesAlong = [&](std::optional<BodyId> body) { return body && placeOf.at(body->index) != kNone; };
-    std::ranges::copy_if(scene.jointDefs(), std::back_inserter(added.joints),
-                         [&](const JointDef& joint) { return comesAlong(joint.bodyA) && comesAlong(joint.bodyB); });
+    std::vector<u32> placeOfJoint;
+    for (JointDef& joint : scene.jointDefs()) {
+        const bool isKept = comesAlong(joint.bodyA) && comesAlong(joint.bodyB);
+        placeOfJoint.push_back(isKept ? static_cast<u32>(added.joints.size()) : kNone);
+        if (isKept) {
+            added.joints.push_back(std::move(joint));
+        }
+    }
     renameBodies(added.joints, [&](BodyId id) { return BodyId{placeOf[id.index], 0}; });
+    added.couplings = std::move(scene.couplings);
+    renameJoints(added.couplings, [&](JointId id) { return JointId{placeOfJoint.at(id.serial)}; });
+    std::erase_if(added.couplings, [](const CouplingDef& coupling) {
+        return coupling.jointA.serial == kNone || coupling.jointB.serial == kNone;
+    });
     return added;
 }
 

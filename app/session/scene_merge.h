@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// A scene's dynamic bodies, and the joints among them.
+/// A scene's dynamic bodies, the joints among them, and the couplings among those.
 AddBodies dynamicPartOf(Scene scene);
 
 /// Raises the bodies together until they are above all that is under them.

@@ -1,5 +1,6 @@
 #include "app/session/session_client.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <future>
 #include <utility>
@@ -21,6 +22,14 @@ std::vector<Reply> SessionClient::takeReplies() {
     std::vector<Reply> replies = replies_.receive();
     for (std::string& error : worker_.takeNotices()) {
         replies.emplace_back(Notice{std::move(error), true});
+    }
+    if (std::ranges::any_of(replies, [](const Reply& reply) { return std::holds_alternative<SceneStarted>(reply); })) {
+        warningQuota_ = {};
+    }
+    for (const auto& [warning, message] : worker_.takeWarnings()) {
+        if (std::optional<std::string> text = warningQuota_.admit(warning.type, message)) {
+            replies.emplace_back(Notice{.text = std::move(*text), .isError = true, .isWarning = true});
+        }
     }
     return replies;
 }

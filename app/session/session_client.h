@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/cli/warning_quota.h"
 #include "app/session/session.h"
 #include "scree/worker.h"
 
@@ -69,6 +70,7 @@ private:
     void postLatest(Stream stream, Command command, std::string label = {});
     void enqueue(Command command, std::string label, bool isCounted);
 
+    WarningQuota warningQuota_;
     ReplyChannel replies_;
     Session session_;
     std::atomic<bool> stopsBake_ = false;

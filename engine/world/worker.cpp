@@ -85,6 +85,11 @@ std::vector<ContactEvent> PhysicsWorker::takeEvents() {
     return std::exchange(events_, {});
 }
 
+std::vector<DescribedWarning> PhysicsWorker::takeWarnings() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(warnings_, {});
+}
+
 void PhysicsWorker::loop() {
     while (runCommands()) {
         std::unique_lock lock(mutex_);
@@ -202,9 +207,6 @@ void PhysicsWorker::notify(std::string notice) {
 }
 
 void PhysicsWorker::noteStep(const StepRecord& record) {
-    for (const Warning& warning : world_.takeWarnings()) {
-        notify(describeWarning(warning, world_));
-    }
     const std::scoped_lock lock(mutex_);
     if (records_.size() == kMostRecords) {
         records_.pop_front();
@@ -216,6 +218,11 @@ void PhysicsWorker::noteStep(const StepRecord& record) {
     ++status_.totalSteps;
     const std::vector<ContactEvent> events = world_.takeEvents();
     events_.insert(events_.end(), events.begin(), events.end());
+    if (warnings_.size() < kMaxWarnings) {  // Otherwise they wait in the world, whose list is bounded too.
+        for (const Warning& warning : world_.takeWarnings()) {
+            warnings_.push_back({warning, describeWarning(warning, world_)});
+        }
+    }
 }
 
 void PhysicsWorker::noteWorld() {

@@ -57,6 +57,8 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
     send(ui, seen, slider("Friction", &body.friction, 0, 2, "%.2f", ImGuiSliderFlags_AlwaysClamp), &BodyDef::friction);
     send(ui, seen, slider("Bounce", &body.restitution, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp),
          &BodyDef::restitution);
+    send(ui, seen, slider("Rolling", &body.rollingResistance, 0, 1, "%.3f", kWideRange), &BodyDef::rollingResistance);
+    tooltip("Resistance to rolling. Of two bodies, the larger counts");
     send(ui, seen, choose("Finish", body.finish, kChoices<Finish>), &BodyDef::finish);
     Vec3 rgb = channelsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
     const bool painted = ImGui::ColorEdit3("Colour", &rgb.x, ImGuiColorEditFlags_DisplayHex);

@@ -31,6 +31,12 @@ struct WorkerStatus {
     bool busy = false;          ///< Commands are waiting or running.
 };
 
+/// A warning with the words of `describeWarning`, which only the worker's thread could call.
+struct DescribedWarning {
+    Warning warning;
+    std::string message;
+};
+
 /// Runs a world on a thread of its own. Every call returns at once, whatever the world is doing.
 class PhysicsWorker {
 public:
@@ -53,10 +59,12 @@ public:
     [[nodiscard]] WorkerStatus status() const;
     /// The steps since the last call; only the newest, if it was long ago.
     std::deque<StepRecord> takeRecords();
-    /// What went wrong since the last call, with the world's warnings. A step that fails also pauses the world.
+    /// What went wrong since the last call. A step that fails also pauses the world.
     std::vector<std::string> takeNotices();
     /// As World::takeEvents.
     std::vector<ContactEvent> takeEvents();
+    /// As World::takeWarnings.
+    std::vector<DescribedWarning> takeWarnings();
 
     FrameExchange& frames() { return world_.frames(); }
     [[nodiscard]] bool onGpu() const { return device_ >= 0; }
@@ -90,6 +98,7 @@ private:
     std::deque<StepRecord> records_;
     std::vector<std::string> notices_;
     std::vector<ContactEvent> events_;
+    std::vector<DescribedWarning> warnings_;
     bool stopping_ = false;
 
     std::thread thread_;

@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "scenes/io/error_context.h"
+#include "scenes/io/json/implied_keys.h"
 #include "scenes/io/json/joint_placement.h"
 #include "scenes/io/json/json_values.h"
 #include "scenes/io/json/references.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/spelling.h"
+#include "scenes/model/unused_values.h"
 
 namespace scree {
 namespace {
@@ -73,6 +75,7 @@ public:
         readMembers(fields, scene_);
         checkKeys(fields, scene_);
         validate(scene_);
+        scene_.note = describeUnusedValues(scene_);
         return std::move(scene_);
     }
 
@@ -308,6 +311,7 @@ private:
 
     static void finish(JointLimit& limit, const ExtraKeys<JointLimit>& /*extra*/, const JsonFields& fields) {
         limit.axes = readAxes(fields, limit.angular);
+        fillImpliedKeys(limit, fields);
     }
 
     static void finish(JointDrive& drive, const ExtraKeys<JointDrive>& /*extra*/, const JsonFields& fields) {
@@ -316,11 +320,13 @@ private:
             throw InputError("a drive has one axis");
         }
         drive.axis = static_cast<std::uint8_t>(std::countr_zero(axes));
+        fillImpliedKeys(drive, fields);
     }
 
     void finish(SceneJoint& joint, const ExtraKeys<SceneJoint>& anchors, const JsonFields& fields) const {
         checkProperties(anchors);
         placeJoint(joint, anchors, fields, references_.bodies());
+        fillImpliedKeys(joint, fields);
     }
 
     template <class Value, class Read>

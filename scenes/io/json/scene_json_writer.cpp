@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "scenes/io/json/implied_keys.h"
 #include "scenes/io/json/json_values.h"
 #include "scenes/io/json/references.h"
 #include "scenes/io/json/scene_json.h"
@@ -173,10 +174,9 @@ private:
 
     void write(const JointDef& joint, const Property& row) { write(toSceneJoint(joint), row); }
 
-    void write(const SceneJoint& joint, const Property& /*row*/) {
-        static constexpr auto kPlacement = std::to_array<std::string_view>({"frame_a", "frame_b", "min"});
-        writeObject(joint, Keys(kPlacement).first(joint.type == JointType::Distance ? 3 : 2));
-    }
+    void write(const SceneJoint& joint, const Property& /*row*/) { writeObject(joint, keysToSpellOut(joint)); }
+    void write(const JointLimit& limit, const Property& /*row*/) { writeObject(limit, keysToSpellOut(limit)); }
+    void write(const JointDrive& drive, const Property& /*row*/) { writeObject(drive, keysToSpellOut(drive)); }
 
     void write(const ShapeDef& shape, const Property& /*row*/) {
         if (const ShapeSource* source = sourceOf(shape)) {

@@ -281,6 +281,14 @@ TEST_P(Journalling, AddedBodiesAreLiftedOnlyOverWhatIsUnderThem) {
     EXPECT_EQ(added.joints.at(1).bodyA, (BodyId{4, 0}));
 }
 
+TEST(SceneMerge, KeepsTheCouplingsOfTheJointsThatComeAlong) {
+    Scene scene{.bodies = {{.motion = Motion::Static}, {}, {}, {}}, .couplings = {{{0}, {1}, 2}, {{2}, {1}, 3}}};
+    for (std::uint32_t body = 0; body < 3; ++body) {
+        scene.joints.push_back({JointType::Hinge, {BodyId{body, 0}, BodyId{body + 1, 0}}});
+    }
+    EXPECT_EQ(dynamicPartOf(scene).couplings, (std::vector<CouplingDef>{{{1}, {0}, 3}}));
+}
+
 TEST_P(Journalling, GaugesReachTheFrame) {
     begin({.bodies = onGround({{.position = {0, 0.5F, 0}},
                                {.position = {0, 1.5F, 0}},

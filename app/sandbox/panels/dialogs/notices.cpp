@@ -16,7 +16,7 @@ void drawNotices(UiState& ui) {
     bool open = true;
     if (beginPanel("Messages", {0.5F, 0}, em(30), 0, &open)) {
         if (ui.hiddenErrors > 0) {
-            hint(fmt::format("{} earlier errors were written to standard error.", ui.hiddenErrors));
+            hint(fmt::format("{} earlier messages were written to standard error.", ui.hiddenErrors));
         }
         ImGui::PushTextWrapPos();
         for (const Notice& notice : notices) {

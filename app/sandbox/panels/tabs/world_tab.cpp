@@ -27,6 +27,16 @@ void drawPhysics(UiState& ui) {
     tooltip("Twice the substeps make contacts and joints four times as stiff");
     send(checkbox("Sleep", &physics.sleep));
     tooltip("Let bodies at rest drop out of the work");
+    ImGui::SameLine();
+    bool isSet = physics.bounceSpeed.has_value();
+    if (checkbox("Set bounce speed", &isSet)) {
+        physics.bounceSpeed = isSet ? std::optional(1.0F) : std::nullopt;
+        send(true);
+    }
+    tooltip("Slower impacts do not bounce. Unless it is set, it scales with the smaller body");
+    if (physics.bounceSpeed) {
+        send(slider("Bounce speed", &*physics.bounceSpeed, 0, 10, "%.3f m/s", kWideRange));
+    }
 }
 
 void drawPacing(UiState& ui) {
