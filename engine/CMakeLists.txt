@@ -28,9 +28,20 @@ add_library(scree_engine STATIC
   rigid/store/saving/rigid_state.cpp
   rigid/store/saving/rigid_store_saving.cpp
   rigid/store/saving/step_cache.cpp
+  shapes/bounds_tree.cpp
   shapes/geometry.cpp
-  shapes/hull.cpp
-  shapes/mass_sums.cpp
+  shapes/hull/hull.cpp
+  shapes/hull/hull_faces.cpp
+  shapes/hull/support_map.cpp
+  shapes/mass/mass_sums.cpp
+  shapes/mass/shape_mass.cpp
+  shapes/mass/solid.cpp
+  shapes/mesh/clearance_probes.cpp
+  shapes/mesh/cutting_plane.cpp
+  shapes/mesh/decomposition.cpp
+  shapes/mesh/mesh_piece.cpp
+  shapes/mesh/solid_mesh.cpp
+  shapes/mesh/triangle_tree.cpp
   shapes/models.cpp
   shapes/part_set.cpp
   shapes/poses.cpp
@@ -58,7 +69,7 @@ target_link_libraries(scree_internals INTERFACE glm::glm scree_platform)
 
 set(dependencies scree_internals TBB::tbb fmt::fmt Qhull::qhull_r)
 target_link_libraries(scree_engine PRIVATE ${dependencies} PUBLIC Threads::Threads)
-set_property(SOURCE shapes/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
+set_property(SOURCE shapes/hull/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
 endif()

@@ -32,6 +32,9 @@ scree_add_tests(scree_tests
   engine/rigid/pairs_test.cpp
   engine/rigid/sleep_test.cpp
   engine/rigid/warning_log_test.cpp
+  engine/shapes/compound_mass_test.cpp
+  engine/shapes/hull_test.cpp
+  engine/shapes/mesh_test.cpp
   engine/shapes/shapes_test.cpp
   engine/spatial/grid_test.cpp
   engine/spatial/hilbert_curve_test.cpp

@@ -53,7 +53,7 @@ SCREE_HD PartKind kindOfPrimitive(ShapeType shape) {
 }
 
 SCREE_HD Part partOfPrimitive(ShapeType shape, Vec3 core, float radius) {
-    return {Vec3(0), kindOfPrimitive(shape), core, radius, {1, 0, 0, 0}, 0, 0, 0, 0, kNone};
+    return {Vec3(0), kindOfPrimitive(shape), core, radius, {1, 0, 0, 0}, 0, 0, 0, 0, 0, kNone};
 }
 
 /// Reads a body's parts when they are asked for, so that it takes few registers.
@@ -63,6 +63,8 @@ public:
         : data_(shapeData), extras_(extras), cooked_(extras == nullptr ? nullptr : extras->cooked) {}
 
     [[nodiscard]] SCREE_HD Vec3 centreOfMass() const { return extras_ == nullptr ? Vec3(0) : extras_->centreOfMass; }
+
+    [[nodiscard]] SCREE_HD bool hasInside() const { return cooked_ != nullptr && cooked_->hasInside != 0; }
 
     [[nodiscard]] SCREE_HD bool hasPart(u32 index) const {
         return index < (cooked_ == nullptr ? 1 : (cooked_->nodeCount + 1) / 2);

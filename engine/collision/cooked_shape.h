@@ -24,11 +24,45 @@ struct alignas(16) PartPoint {
     float extra;
 };
 
+/// A hull of up to this many corners is searched by trying them all, and a larger one through its SupportMap.
+inline constexpr u32 kMaxScannedCorners = 64;
+
 struct alignas(16) HullFace {
     Vec3 normal;
     u32 firstPoint;  ///< Counted from the hull's first point. Its corners follow, anticlockwise.
-    u64 corners;     ///< A bit for each of the hull's points.
+    u64 corners;     ///< A bit for each of the hull's points, if they are scanned.
     u32 pointCount;
+};
+
+/// The tables of a large hull, which follow its faces. A cube of directions is divided into cells, and each cell lists
+/// the corners that can be the farthest along one of its directions. Then each corner lists the faces that it lies in.
+///
+/// The first word is the number of cells along a side of the cube. Word i + 1 says where list i starts, and so where
+/// the one before it ends.
+struct SupportMap {
+    const u32* words;
+
+    struct Indices {
+        u32 first, end;  ///< Places in `words`.
+    };
+
+    [[nodiscard]] SCREE_HD Indices cornersToward(Vec3 d) const {
+        const Vec3 size = abs(d);
+        const u32 axis = size.x >= max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
+        const Vec3 turned = select(axis == 0, d, select(axis == 1, {d.y, d.z, d.x}, {d.z, d.x, d.y}));
+        const u32 across = words[0];
+        const float half = 0.5F * static_cast<float>(across);
+        const float scale = half / max(abs(turned.x), 1e-30F);
+        const auto cellOf = [&](float part) {
+            return static_cast<u32>(clamp(mad(part, scale, half), 0.0F, 2 * half - 1));
+        };
+        return list(((2 * axis + (turned.x < 0 ? 1 : 0)) * across + cellOf(turned.z)) * across + cellOf(turned.y));
+    }
+
+    [[nodiscard]] SCREE_HD Indices facesAt(u32 corner) const { return list(6 * words[0] * words[0] + corner); }
+
+private:
+    [[nodiscard]] SCREE_HD Indices list(u32 i) const { return {words[i + 1], words[i + 2]}; }
 };
 
 struct alignas(16) Part {
@@ -38,8 +72,9 @@ struct alignas(16) Part {
     float radius;
     Quat rotation;
     u32 firstPoint, firstFace;
-    u32 pointCount : 16;
-    u32 faceCount : 16;
+    u32 pointCount : 7;    ///< Zero for a hull that has a SupportMap.
+    u32 boundsInside : 1;  ///< It is a triangle of a closed mesh, whose inside lies behind it.
+    u32 faceCount : 24;
     u32 material;  ///< kNone takes the body's.
 
     /// Of a box around it, along its own axes.
@@ -98,6 +133,7 @@ struct alignas(16) TreeNode {
 struct alignas(16) CookedShape {
     u64 partsAt, pointsAt, facesAt, materialsAt;
     u32 nodeCount;
+    u32 hasInside;  ///< Whether any part has `boundsInside`.
 
     [[nodiscard]] SCREE_HD const Part* parts() const { return at<Part>(partsAt); }
     [[nodiscard]] SCREE_HD const PartPoint* points() const { return at<PartPoint>(pointsAt); }

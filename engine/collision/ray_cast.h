@@ -118,7 +118,9 @@ SCREE_HD PartRayHit castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 
 
 /// The ray and the normal are in the frame that the part is placed in. `bound` is the part's radius.
 SCREE_HD PartRayHit castRayAtPart(const Convex& part, float bound, Vec3 from, Vec3 along) {
-    if (part.kind == PartKind::Frustum || (part.kind == PartKind::Round && part.core.x != part.core.z)) {
+    constexpr u32 kMaxClippedFaces = 1024;  // Beyond this, a search by support points is the quicker.
+    if (part.faceCount > kMaxClippedFaces || part.kind == PartKind::Frustum ||
+        (part.kind == PartKind::Round && part.core.x != part.core.z)) {
         const PartCastHit hit = castAtPart(part, Convex::point(from), bound, along, kFar);
         return {hit.distance > 0 ? hit.distance : kFar, hit.normal};
     }

@@ -120,7 +120,8 @@ struct ShapeStage : CastStage {
     BodyExtras extras;
 
     /// Calls `visit(slot, centreOfBody, hit)` for each part of a body that a part of the shape meets on its way.
-    template <class Visit>
+    /// With kInsides, a part that starts within a closed mesh meets it too.
+    template <bool kInsides, class Visit>
     SCREE_HD void sweep(const CastPath& path, Rotation turn, const float& limit, const Visit& visit) const {
         const Quat rotation = unit(toQuat(turn));
         if (!path.isValid() || !(abs(rotation.w) <= 2)) {
@@ -138,8 +139,43 @@ struct ShapeStage : CastStage {
                 visitParts(slot, mover.centre, radius, path.direction, limit, [&](const Convex& part, float bound) {
                     visit(slot, centre, castAtPart(part, mover, bound + radius, path.direction, limit));
                 });
+                // A part that does not cross the surface is wholly on one side, so any point of it will do.
+                if (kInsides && bodies.shapeOf(slot).hasInside() &&
+                    isInsideMesh(slot,
+                                 mover.toWorld(own.kind >= PartKind::Hull ? mover.points[0].position : Vec3(0)))) {
+                    visit(slot, centre, PartCastHit{0, Vec3(0), Vec3(0), true});
+                }
             }
         });
+    }
+
+private:
+    /// Counts how often a ray from the point, which is relative to the body's centre, leaves and enters closed meshes.
+    /// A ray through an edge counts both triangles, so a second one must agree.
+    [[nodiscard]] SCREE_HD bool isInsideMesh(u32 slot, Vec3 point) const {
+        const BodyShape shape = bodies.shapeOf(slot);
+        const Vec3 origin = axesOf(toQuat(bodies.transform[slot].rotation)).toLocal(point);
+        int winding = 1;
+        SCREE_ROLLED
+        for (u32 ray = 0; ray < 2 && winding > 0; ++ray) {
+            const Vec3 direction = select(ray == 0, {0.1273F, 0.9718F, 0.1987F}, {-0.9561F, -0.1709F, 0.2381F});
+            const SweptBox swept(origin, Vec3(1e-5F * length(origin)), direction);
+            winding = 0;
+            shape.visitParts(
+                [&](const Extent& box) {
+                    return swept.entry(box.centre - box.half, box.centre + box.half, 0.5F * kFar) < kFar;
+                },
+                [&](u32 index) {
+                    if (const Part part = shape.part(index); part.boundsInside != 0 && counts(shape.material(index))) {
+                        const Convex triangle = shape.place(part, Vec3(0), {1, 0, 0, 0});
+                        const PartRayHit hit =
+                            castRayAtTriangle(triangle, triangle.axes.toLocal(origin - triangle.centre),
+                                              triangle.axes.toLocal(direction));
+                        winding += hit.distance < kFar ? (dot(triangle.triangleNormal(), direction) > 0 ? 1 : -1) : 0;
+                    }
+                });
+        }
+        return winding > 0;
     }
 };
 
@@ -153,11 +189,12 @@ struct CastShapes : ShapeStage {
     SCREE_HD void operator()(u32 i) const {
         const CastPath path(casts[i].from.position, casts[i].direction, casts[i].length);
         NearestHit nearest{path.limit};
-        sweep(path, casts[i].from.rotation, nearest.distance, [&](u32 slot, Vec3 centre, const PartCastHit& hit) {
-            if (hit.distance > 0 || dot(hit.normal, path.direction) < -tolerance::kGrazingSine) {
-                nearest.offer(hit.distance, bodies.id[slot], hit.normal, centre + hit.point);
-            }
-        });
+        sweep<false>(path, casts[i].from.rotation, nearest.distance,
+                     [&](u32 slot, Vec3 centre, const PartCastHit& hit) {
+                         if (hit.distance > 0 || dot(hit.normal, path.direction) < -tolerance::kGrazingSine) {
+                             nearest.offer(hit.distance, bodies.id[slot], hit.normal, centre + hit.point);
+                         }
+                     });
         hits[i] = nearest.result();
     }
 };
@@ -172,7 +209,7 @@ struct FindOverlaps : ShapeStage {
     SCREE_HD void operator()(u32 i) const {
         const CastPath path(poses[i].position, {0, 1, 0}, 0);
         u32 listed = kNone;
-        sweep(path, poses[i].rotation, path.limit, [&](u32 slot, Vec3 /*centre*/, const PartCastHit& hit) {
+        sweep<true>(path, poses[i].rotation, path.limit, [&](u32 slot, Vec3 /*centre*/, const PartCastHit& hit) {
             if (hit.startsInside && slot != listed) {
                 found.append({i, bodies.id[slot]});
                 listed = slot;

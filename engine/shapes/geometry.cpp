@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "collision/part_sweep.h"
+#include "shapes/mesh/decomposition.h"
 #include "shapes/shape_checks.h"
 
 namespace scree {
@@ -10,38 +11,47 @@ namespace {
 
 Form formOfHull(std::span<const Float3> points) {
     Form form{.hull = hullOf(points)};
-    const Hull& hull = *form.hull;
-    form.set.addHull(hull);
-    // About a point of its own, which keeps the sums exact for a hull far from the origin.
-    const auto at = [&](std::size_t i) {
-        return glm::dvec3(hull.points[hull.triangles[i]]) - glm::dvec3(hull.points[0]);
-    };
-    MassSums local;
-    for (std::size_t i = 0; i < hull.triangles.size(); i += 3) {
-        local.addTriangle(at(i), at(i + 1), at(i + 2));
+    if (form.hull->points.size() > kMaxHullVertices) {
+        throw InputError(fmt::format("the hull of its \"points\" has {} corners, and the limit is {}",
+                                     form.hull->points.size(), kMaxHullVertices));
     }
-    form.mass.add(local, {toFloat3(hull.points[0]), {}});
+    form.set.addHull(*form.hull);
     return form;
 }
 
-Form formOfSolid(const ShapeDef& shape) {
+Form formOfPieces(const ShapeSource& source) {
+    const SolidMesh mesh = solidMeshOf(source.points, source.triangles);
+    const ConvexPieces pieces = decompose(mesh);
+    Form form{.decomposition = {static_cast<u32>(pieces.hulls.size()), mesh.hasShell(), pieces.isWithinTolerance}};
+    for (const Hull& hull : pieces.hulls) {
+        form.set.addHull(hull);
+    }
+    return form;
+}
+
+Form formOfPrimitive(const ShapeDef& shape) {
     const bool isBox = shape.type == ShapeType::Box;
     const Vec3 halfAxis{0, shape.type == ShapeType::Capsule ? shape.halfHeight : 0, 0};
-    return {{{partOfPrimitive(shape.type, isBox ? toVec3(shape.halfExtents) : halfAxis, isBox ? 0 : shape.radius)}},
-            massSumsOf(shape)};
+    return {{{partOfPrimitive(shape.type, isBox ? toVec3(shape.halfExtents) : halfAxis, isBox ? 0 : shape.radius)}}};
 }
 
 Form formOfCompound(const ShapeSource& source, bool solid) {
     Form form;
     for (const ChildShape& child : source.children) {
-        const Form plain = child.shape.geometry ? Form{} : formOfSolid(child.shape);
+        const Form plain = child.shape.geometry ? Form{} : formOfPrimitive(child.shape);
         const Form& own = child.shape.geometry ? child.shape.geometry->form(solid) : plain;
         form.set.add(own.set, child.pose, surfaceMaterialOf(child.material, child.filter, child.trigger));
-        if (!child.trigger) {
-            form.mass.add(own.mass, child.pose);
-        }
+        form.decomposition = {form.decomposition.pieces + own.decomposition.pieces,
+                              form.decomposition.hasShell || own.decomposition.hasShell,
+                              form.decomposition.isWithinTolerance && own.decomposition.isWithinTolerance};
     }
     return form;
+}
+
+/// Whether a body of this shape that is not dynamic collides as triangles.
+bool isSurface(const ShapeSource& source) {
+    return source.type == ShapeType::HeightField ||
+           (source.type == ShapeType::Mesh && source.collidesAs == MeshCollision::Usual);
 }
 
 Form formOf(const ShapeSource& source, bool solid) {
@@ -50,11 +60,11 @@ Form formOf(const ShapeSource& source, bool solid) {
         case ShapeType::TaperedCapsule:
             part.radius = min(source.radius, source.topRadius);
             part.core -= Vec3{part.radius, 0, part.radius};
-            return {{{part}}, MassSums::ofRound(source.radius, source.topRadius, source.halfHeight)};
+            return {{{part}}};
         case ShapeType::Cylinder:
         case ShapeType::Cone:
             part.kind = PartKind::Frustum;
-            return {{{part}}, MassSums::ofFrustum(source.radius, source.topRadius, source.halfHeight)};
+            return {{{part}}};
         case ShapeType::Hull:
             return formOfHull(source.points);
         case ShapeType::Compound:
@@ -63,11 +73,12 @@ Form formOf(const ShapeSource& source, bool solid) {
             break;
     }
     const Triangles triangles = trianglesOf(source);
-    if (solid) {
-        return formOfHull(triangles.corners);
+    if (solid || !isSurface(source)) {
+        return movesAsItsHull(source) ? formOfHull(triangles.corners) : formOfPieces(source);
     }
     Form form;
-    form.set.addTriangles(triangles.corners, triangles.indices);
+    form.set.addTriangles(triangles.corners, triangles.indices,
+                          source.type == ShapeType::Mesh && isClosedAndOutward(triangles.corners, triangles.indices));
     return form;
 }
 
@@ -93,7 +104,7 @@ void inspectSource(Geometry& geometry) {
         }
     } else {
         const Triangles triangles = trianglesOf(source);
-        geometry.hasTriangles = source.type != ShapeType::Hull;
+        geometry.hasTriangles = isSurface(source);
         geometry.partCount = max<u64>(triangles.indices.size() / 3, 1);
         for (const Float3 corner : triangles.corners) {
             geometry.bound = max(geometry.bound, length(toVec3(corner)));
@@ -126,14 +137,25 @@ Triangles trianglesOf(const ShapeSource& source) {
     return field;
 }
 
-MassSums massSumsOf(const ShapeDef& shape) {
+bool movesAsItsHull(const ShapeSource& source) {
+    return source.type == ShapeType::Hull || source.type == ShapeType::HeightField ||
+           (source.type == ShapeType::Mesh && source.collidesAs == MeshCollision::Hull);
+}
+
+MassSums massSumsOf(const BodyDef& body) {
+    const ShapeDef& shape = body.shape;
     if (shape.geometry) {
-        return shape.geometry->form(true).mass;
+        return shape.geometry->mass().relativeTo(body.density);
     }
     if (shape.type == ShapeType::Box) {
         return MassSums::ofBox(toVec3(shape.halfExtents));
     }
     return MassSums::ofRound(shape.radius, shape.radius, shape.type == ShapeType::Capsule ? shape.halfHeight : 0);
+}
+
+const ShapeMass& Geometry::mass() const {
+    std::call_once(weighed_, [&] { mass_ = computeMass({.type = source.type, .geometry = shared_from_this()}); });
+    return mass_;
 }
 
 const Form& Geometry::form(bool solid) const {
@@ -168,6 +190,10 @@ const ShapeSource* sourceOf(const ShapeDef& shape) {
 
 bool hasTriangles(const ShapeDef& shape) {
     return shape.geometry && shape.geometry->hasTriangles;
+}
+
+Decomposition decompositionOf(const ShapeDef& shape) {
+    return shape.geometry ? shape.geometry->form(true).decomposition : Decomposition{};
 }
 
 float boundOf(const ShapeDef& shape) {

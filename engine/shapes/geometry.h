@@ -3,32 +3,35 @@
 #include <array>
 #include <mutex>
 
-#include "shapes/mass_sums.h"
+#include "shapes/mass/shape_mass.h"
 #include "shapes/part_set.h"
 
 namespace scree {
 
-/// A shape's parts and mass. A shape with triangles has two: as it is, and with hulls for dynamic bodies.
+/// A shape's parts. A shape with triangles has two forms: as it is, and as convex pieces for dynamic bodies.
 struct Form {
     PartSet set;
-    MassSums mass;
+    Decomposition decomposition;
     Vec3 low{0}, high{0};
     std::optional<Hull> hull;  ///< Set if the shape is a single hull.
 };
 
 /// What a ShapeDef shares. It never changes, so any thread and any world may use it.
-struct Geometry {
+struct Geometry : std::enable_shared_from_this<Geometry> {
     ShapeSource source;
     u32 depth = 1;
     u64 partCount = 1;  ///< At most.
     bool hasTriangles = false;
     float bound = 0;
 
-    /// These are made when first asked for. `solid` replaces each set of triangles with its convex hull.
+    /// These are made when first asked for. `solid` replaces each set of triangles with convex pieces.
     const Form& form(bool solid) const;
     const std::shared_ptr<const Model>& model(bool solid) const;
+    const ShapeMass& mass() const;
 
 private:
+    mutable std::once_flag weighed_;
+    mutable ShapeMass mass_;
     mutable std::array<std::once_flag, 2> formed_, modelled_;
     mutable std::array<Form, 2> forms_;
     mutable std::array<std::shared_ptr<const Model>, 2> models_;
@@ -41,6 +44,9 @@ struct Triangles {
 
 /// Of a mesh or a height field.
 Triangles trianglesOf(const ShapeSource& source);
-MassSums massSumsOf(const ShapeDef& shape);
+/// Whether a dynamic body of this shape is the hull of its points.
+bool movesAsItsHull(const ShapeSource& source);
+/// In units of the body's density, so that the mass is the volume times that density.
+MassSums massSumsOf(const BodyDef& body);
 
 }  // namespace scree

@@ -101,11 +101,14 @@ std::shared_ptr<const Model> modelOf(const ShapeDef& shape, bool solid) {
 Model draw(const Geometry& geometry, bool solid) {
     const ShapeSource& source = geometry.source;
     Model model;
-    if (const std::optional<Hull>& hull = geometry.form(solid).hull) {
-        for (const Vec3 point : hull->points) {
+    if (movesAsItsHull(source) && (solid || !geometry.hasTriangles)) {
+        const Hull& hull = *geometry.form(solid).hull;
+        for (const Vec3 point : hull.points) {
             model.vertices.push_back({toFloat3(point)});
         }
-        model.triangles = hull->triangles;
+        for (const Hull::Facet& facet : hull.facets) {
+            model.triangles.insert(model.triangles.end(), facet.corners.begin(), facet.corners.end());
+        }
     } else if (source.type == ShapeType::Compound) {
         for (const ChildShape& child : source.children) {
             if (!child.trigger) {
@@ -115,8 +118,8 @@ Model draw(const Geometry& geometry, bool solid) {
     } else if (source.type == ShapeType::TaperedCapsule) {
         model = roundModel(source.radius, source.topRadius, source.halfHeight);
     } else {
-        model = geometry.hasTriangles ? sheetModel(source)
-                                      : frustumModel(source.radius, source.topRadius, source.halfHeight);
+        model = source.type >= ShapeType::Mesh ? sheetModel(source)
+                                               : frustumModel(source.radius, source.topRadius, source.halfHeight);
     }
     return model;
 }
@@ -124,7 +127,7 @@ Model draw(const Geometry& geometry, bool solid) {
 }  // namespace
 
 const std::shared_ptr<const Model>& Geometry::model(bool solid) const {
-    const std::size_t which = solid && hasTriangles ? 1 : 0;
+    const std::size_t which = solid && hasTriangles && source.type != ShapeType::Mesh ? 1 : 0;
     std::call_once(modelled_.at(which), [&] { models_.at(which) = std::make_shared<Model>(draw(*this, solid)); });
     return models_.at(which);
 }

@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "collision/collider.h"
+#include "shapes/bounds_tree.h"
+#include "shapes/hull/support_map.h"
 
 namespace scree {
 namespace {
@@ -26,7 +28,8 @@ Part partAround(PartKind kind, std::span<const Vec3> corners, PartSet& set) {
                     {1, 0, 0, 0},
                     static_cast<u32>(set.points.size()),
                     static_cast<u32>(set.faces.size()),
-                    static_cast<u32>(corners.size()) & 0xFFFFU,
+                    corners.size() > kMaxScannedCorners ? 0 : static_cast<u32>(corners.size()) & 0x7FU,
+                    0,
                     0,
                     kNone};
     for (const Vec3 corner : corners) {
@@ -71,27 +74,6 @@ void markFolds(std::vector<EdgeUse>& edges, std::vector<PartPoint>& points) {
     }
 }
 
-/// Splits at the median of the longest side. Leaves are named by their index in `leaves`, which it sorts.
-void buildTree(std::span<TreeNode> leaves, u32 firstPlace, std::vector<TreeNode>& nodes) {
-    TreeNode node{Vec3(kFar), leaves.size() == 1 ? firstPlace : kNone, Vec3(-kFar),
-                  static_cast<u32>(nodes.size() + 2 * leaves.size() - 1)};
-    for (const TreeNode& leaf : leaves) {
-        node.low = min(node.low, leaf.low);
-        node.high = max(node.high, leaf.high);
-    }
-    nodes.push_back(node);
-    if (leaves.size() > 1) {
-        const Vec3 size = node.high - node.low;
-        const int axis = size.x == largest(size) ? 0 : (size.y == largest(size) ? 1 : 2);
-        const auto half = static_cast<u32>(leaves.size() / 2);
-        std::ranges::nth_element(leaves, leaves.begin() + half, {}, [&](const TreeNode& leaf) {
-            return std::pair(leaf.low[axis] + leaf.high[axis], leaf.part);
-        });
-        buildTree(leaves.first(half), firstPlace, nodes);
-        buildTree(leaves.subspan(half), firstPlace + half, nodes);
-    }
-}
-
 template <class T>
 u64 appendTo(std::vector<std::byte>& block, const std::vector<T>& items) {
     const std::size_t offset = block.size();
@@ -121,20 +103,31 @@ SurfaceMaterial surfaceMaterialOf(const std::optional<Material>& material, const
 }
 
 void PartSet::addHull(const Hull& hull) {
-    Part part = partAround(PartKind::Hull, hull.points, *this);
-    part.faceCount = hull.faces.size() & 0xFFFFU;
-    for (const Hull::Face& face : hull.faces) {
+    const Polytope polytope = polytopeOf(hull);
+    Part part = partAround(PartKind::Hull, polytope.points, *this);
+    part.faceCount = polytope.faces.size() & 0xFFFFFFU;
+    const bool isScanned = part.pointCount > 0;
+    for (const Polytope::Face& face : polytope.faces) {
         faces.push_back(
-            {face.normal, static_cast<u32>(points.size()) - part.firstPoint, 0, static_cast<u32>(face.corners.size())});
+            {face.normal, static_cast<u32>(points.size()) - part.firstPoint, 0, static_cast<u32>(face.outline.size())});
         for (const u32 corner : face.corners) {
-            faces.back().corners |= u64{1} << corner;
-            points.push_back({hull.points[corner] - part.centre, 0});
+            faces.back().corners |= isScanned ? u64{1} << corner : 0;
         }
+        for (const u32 corner : face.outline) {
+            points.push_back({polytope.points[corner] - part.centre, 0});
+        }
+    }
+    if (!isScanned) {
+        const std::vector<u32> words = supportMapOf(polytope);
+        const std::size_t first = faces.size();
+        faces.resize(first + words.size() * sizeof(u32) / sizeof(HullFace) + 1);
+        std::ranges::copy(std::as_bytes(std::span(words)),
+                          std::as_writable_bytes(std::span(faces).subspan(first)).begin());
     }
     parts.push_back(part);
 }
 
-void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32> triangles) {
+void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32> triangles, bool hasInside) {
     const std::vector<u32> welded = weld(corners);
     std::vector<EdgeUse> edges;
     for (std::size_t t = 0; t < triangles.size(); t += 3) {
@@ -146,6 +139,7 @@ void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32>
             continue;
         }
         parts.push_back(partAround(PartKind::Triangle, p, *this));
+        parts.back().boundsInside = hasInside ? 1 : 0;
         const Vec3 front = normal / length(normal);
         for (u32 i = 0; i < 3; ++i) {
             edges.push_back({u64{min(at(i), at(i + 1))} << 32U | max(at(i), at(i + 1)), parts.back().firstPoint + i,
@@ -185,17 +179,19 @@ std::vector<std::byte> PartSet::cook() const {
         const Vec3 half = spanOf(axesOf(part.rotation), part.halfExtents());
         leaves.push_back({part.centre - half, static_cast<u32>(leaves.size()), part.centre + half, 0});
     }
-    std::vector<TreeNode> nodes;
-    if (!leaves.empty()) {
-        buildTree(leaves, 0, nodes);
-    }
+    const std::vector<TreeNode> nodes = buildTree(leaves);
     std::vector<Part> inTreeOrder(parts.size());
     std::ranges::transform(leaves, inTreeOrder.begin(), [&](const TreeNode& leaf) { return parts[leaf.part]; });
 
     std::vector<std::byte> block(sizeof(CookedShape));
     appendTo(block, nodes);
-    const CookedShape head{appendTo(block, inTreeOrder), appendTo(block, points), appendTo(block, faces),
-                           appendTo(block, materials), static_cast<u32>(nodes.size())};
+    const CookedShape head{
+        appendTo(block, inTreeOrder),
+        appendTo(block, points),
+        appendTo(block, faces),
+        appendTo(block, materials),
+        static_cast<u32>(nodes.size()),
+        std::ranges::any_of(parts, [](const Part& part) { return part.boundsInside != 0; }) ? 1U : 0U};
     std::memcpy(block.data(), &head, sizeof head);
     return block;
 }

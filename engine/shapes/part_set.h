@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "collision/cooked_shape.h"
-#include "shapes/hull.h"
+#include "shapes/hull/hull.h"
 
 namespace scree {
 
@@ -11,12 +11,12 @@ namespace scree {
 struct PartSet {
     std::vector<Part> parts;
     std::vector<PartPoint> points;
-    std::vector<HullFace> faces;
+    std::vector<HullFace> faces;  ///< Those of a large hull are followed by its SupportMap.
     std::vector<SurfaceMaterial> materials;
 
     void addHull(const Hull& hull);
     /// Leaves out triangles without area. Corners at the same position are welded, whatever their indices.
-    void addTriangles(std::span<const Float3> corners, std::span<const u32> triangles);
+    void addTriangles(std::span<const Float3> corners, std::span<const u32> triangles, bool hasInside);
     /// Parts without a material or filter of their own take those of `inherited`.
     void add(const PartSet& other, const Pose& pose, const SurfaceMaterial& inherited);
 

@@ -9,23 +9,34 @@
 namespace scree {
 namespace {
 
-/// The model's convex hull in its mean colour, or nothing if the model is simple enough as it is.
+/// The farthest vertex toward each of the 98 points on the surface of a lattice five points wide.
+std::vector<Float3> outermostPoints(const Model& model) {
+    std::vector<Float3> points;
+    for (int i = 0; i < 125; ++i) {
+        if (const Vec3 direction(glm::ivec3(i % 5, i / 5 % 5, i / 25) - 2); largest(abs(direction)) == 2) {
+            const auto along = [&](const Model::Vertex& vertex) { return dot(toVec3(vertex.position), direction); };
+            points.push_back(std::ranges::max(model.vertices, {}, along).position);
+        }
+    }
+    return points;
+}
+
+/// A rough hull of the model in its mean colour, or nothing if the model is simple enough as it is.
 std::optional<Mesh> coarseMeshOf(const Model& model) {
     constexpr std::size_t kFewTriangles = 400;
     constexpr float kLargestHull = 1e5F;
     if (model.triangles.size() < 3 * kFewTriangles || model.bound() > kLargestHull) {
         return std::nullopt;
     }
-    std::vector<Float3> points;
     Vec3 sum(0);
     for (const Model::Vertex& vertex : model.vertices) {
-        points.push_back(vertex.position);
         sum += channelsOf(vertex.colour);
     }
-    Model hull = *modelOf(makeHull(points));
+    Model hull = *modelOf(makeHull(outermostPoints(model)));
     for (Model::Vertex& vertex : hull.vertices) {
-        vertex.colour =
-            model.vertices[0].colour == 0 ? 0 : 0xFF000000U | colourFrom(sum / static_cast<float>(points.size()));
+        vertex.colour = model.vertices[0].colour == 0
+                            ? 0
+                            : 0xFF000000U | colourFrom(sum / static_cast<float>(model.vertices.size()));
     }
     return Mesh::of(hull);
 }

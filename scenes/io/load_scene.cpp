@@ -34,6 +34,25 @@ Scene readSceneFile(const std::filesystem::path& path) {
     return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source) : parseSceneJson(bytes, source);
 }
 
+/// It also has the loader's thread cut the dynamic meshes into pieces, which a world would otherwise do.
+void noteDoubtfulMeshes(Scene& scene) {
+    const auto warnOf = [&](const auto& isDoubtful, std::string_view problem) {
+        const auto applies = [&](const BodyDef& body) {
+            return (body.motion == Motion::Dynamic || !hasTriangles(body.shape)) &&
+                   isDoubtful(decompositionOf(body.shape));
+        };
+        if (const auto first = std::ranges::find_if(scene.bodies, applies); first != scene.bodies.end()) {
+            scene.note +=
+                fmt::format("{}warning: the mesh of body {} {} ({} here)", scene.note.empty() ? "" : "; ",
+                            first - scene.bodies.begin(), problem, std::count_if(first, scene.bodies.end(), applies));
+        }
+    };
+    warnOf([](const Decomposition& cut) { return cut.hasShell; },
+           "is not closed, so it collides and weighs as a thin shell: close it if it is meant to be solid");
+    warnOf([](const Decomposition& cut) { return !cut.isWithinTolerance; },
+           "needs too many convex pieces, so its finest hollows are filled: split it into a compound of meshes");
+}
+
 }  // namespace
 
 std::vector<std::string> builtInSceneNames() {
@@ -64,13 +83,7 @@ Scene loadScene(const std::string& nameOrPath, std::uint64_t seed, std::optional
                         nameOrPath, nearestName(nameOrPath, names)));
     }
     Scene scene = readSceneFile(path);
-    const auto takesItsHull = [](const BodyDef& body) {
-        return body.motion == Motion::Dynamic && hasTriangles(body.shape);
-    };
-    if (const auto count = std::ranges::count_if(scene.bodies, takesItsHull); count > 0 && !scene.snapshot) {
-        scene.note += fmt::format("{}warning: a dynamic triangle mesh collides as its convex hull ({} here)",
-                                  scene.note.empty() ? "" : "; ", count);
-    }
+    noteDoubtfulMeshes(scene);
     scene.fileName = path.filename().string();
     scene.sourceFiles.push_back(nameOrPath);
     return scene;

@@ -12,8 +12,8 @@ struct Convex {
     Vec3 core;
     float radius;
     PartKind kind;
-    u32 pointCount : 16;
-    u32 faceCount : 16;
+    u32 pointCount : 8;  ///< Zero for a hull that has a SupportMap.
+    u32 faceCount : 24;
     const PartPoint* points;
     const HullFace* faces;
 
@@ -23,9 +23,22 @@ struct Convex {
 
     [[nodiscard]] SCREE_HD Vec3 toWorld(Vec3 local) const { return centre + axes.toWorld(local); }
 
+    [[nodiscard]] SCREE_HD SupportMap supportMap() const { return {reinterpret_cast<const u32*>(faces + faceCount)}; }
+
     [[nodiscard]] SCREE_HD u32 farthestPoint(Vec3 local) const {
         u32 best = 0;
         float most = -kFar;
+        if (pointCount == 0) {
+            const SupportMap map = supportMap();
+            SCREE_ROLLED
+            for (SupportMap::Indices near = map.cornersToward(local); near.first < near.end; ++near.first) {
+                const u32 i = map.words[near.first];
+                const float along = dot(points[i].position, local);
+                best = along > most ? i : best;
+                most = max(along, most);
+            }
+            return best;
+        }
         for (u32 i = 0; i < pointCount; ++i) {
             const float along = dot(points[i].position, local);
             best = along > most ? i : best;

@@ -58,10 +58,20 @@ SCREE_HD Feature hullFeature(const Convex& part, Vec3 d) {
     const u32 farthest = part.farthestPoint(d);
     u32 best = 0;
     float most = -kFar;
-    for (u32 i = 0; i < part.faceCount; ++i) {
-        const float along = (part.faces[i].corners >> farthest & 1U) != 0 ? dot(part.faces[i].normal, d) : -kFar;
+    const auto consider = [&](u32 i, float along) {
         best = along > most ? i : best;
         most = max(along, most);
+    };
+    if (part.pointCount == 0) {
+        const SupportMap map = part.supportMap();
+        SCREE_ROLLED
+        for (SupportMap::Indices at = map.facesAt(farthest); at.first < at.end; ++at.first) {
+            consider(map.words[at.first], dot(part.faces[map.words[at.first]].normal, d));
+        }
+    } else {
+        for (u32 i = 0; i < part.faceCount; ++i) {
+            consider(i, (part.faces[i].corners >> farthest & 1U) != 0 ? dot(part.faces[i].normal, d) : -kFar);
+        }
     }
     const HullFace face = part.faces[best];
     return {Vec3(0), Vec3(0), Vec3(0), part.axes.toWorld(face.normal), face.pointCount, part.points + face.firstPoint};

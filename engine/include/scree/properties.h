@@ -19,6 +19,7 @@ inline constexpr ValueRange kSizeOrZero{0, kSize.max};
 inline constexpr ValueRange kOffset{-kSize.max, kSize.max};
 inline constexpr ValueRange kPosition{-1e12F, 1e12F};
 inline constexpr ValueRange kVelocity{-1e6F, 1e6F};
+inline constexpr ValueRange kDensity{1e-3F, 1e8F};
 inline constexpr ValueRange kGain{0, 1e12F};
 }  // namespace valid
 
@@ -46,6 +47,7 @@ inline constexpr Property kMaxForce{"max_force", "N m or N", {0, kUnlimited}, "T
 inline constexpr auto kShapeNames =
     std::to_array<std::string_view>({"plane", "box", "sphere", "capsule", "cylinder", "cone", "tapered_capsule", "hull",
                                      "compound", "mesh", "height_field"});
+inline constexpr auto kMeshCollisionNames = std::to_array<std::string_view>({"usual", "solid", "hull"});
 inline constexpr auto kMotionNames = std::to_array<std::string_view>({"static", "kinematic", "dynamic"});
 inline constexpr auto kCombineNames =
     std::to_array<std::string_view>({"usual", "multiply", "maximum", "minimum", "average"});
@@ -57,6 +59,7 @@ inline constexpr auto kFieldNames = std::to_array<std::string_view>({"attractor"
 // clang-format off
 
 template <> inline constexpr std::span<const std::string_view> kChoices<ShapeType> = kShapeNames;
+template <> inline constexpr std::span<const std::string_view> kChoices<MeshCollision> = kMeshCollisionNames;
 template <> inline constexpr std::span<const std::string_view> kChoices<Motion> = kMotionNames;
 template <> inline constexpr std::span<const std::string_view> kChoices<Combine> = kCombineNames;
 template <> inline constexpr std::span<const std::string_view> kChoices<Finish> = kFinishNames;
@@ -104,7 +107,9 @@ template <> inline constexpr auto kProperties<ChildShape> = PropertyTable("child
     property(&ChildShape::pose, "pose").as(Notation::Inline),
     property(&ChildShape::material, "material").as(Notation::Inline),
     property(&ChildShape::filter, common::kFilter),
-    property(&ChildShape::trigger, common::kTrigger));
+    property(&ChildShape::trigger, common::kTrigger),
+    property(&ChildShape::density, "density", "kg/m³", valid::kDensity,
+             "In place of the body's. Where children overlap, the densest of those that have one counts"));
 
 void checkRules(const ShapeSource& source);
 template <> inline constexpr auto kProperties<ShapeSource> = PropertyTable("shape", "What a shape is made from",
@@ -124,7 +129,9 @@ template <> inline constexpr auto kProperties<ShapeSource> = PropertyTable("shap
     property(&ShapeSource::columns, "columns").as(Notation::Internal),
     property(&ShapeSource::spacing, "spacing", "m", valid::kSize, "Between the heights")
         .onlyFor(ShapeType::HeightField).required(),
-    property(&ShapeSource::children, "children", "A list of parts").onlyFor(ShapeType::Compound).required());
+    property(&ShapeSource::children, "children", "A list of parts").onlyFor(ShapeType::Compound).required(),
+    property(&ShapeSource::collidesAs, "collides_as",
+             "`usual` is `solid` on a dynamic body, and a surface with two sides on any other").onlyFor(ShapeType::Mesh));
 
 template <> inline constexpr auto kProperties<Model::Vertex> = PropertyTable("vertex", "A corner of a model",
     property(&Model::Vertex::position, "position", "m", valid::kPosition, "In the body's frame"),
@@ -149,7 +156,7 @@ template <> inline constexpr auto kProperties<BodyDef> = PropertyTable("body", "
     property(&BodyDef::angularVelocity, "angular_velocity", "rad/s", valid::kVelocity, "In world space"),
     property(&BodyDef::surfaceVelocity, "surface_velocity", "m/s", valid::kVelocity,
              "In the body's frame. It makes a conveyor"),
-    property(&BodyDef::density, "density", "kg/m³", {1e-3F, 1e8F}, "Of a dynamic body").checkedIf(usesDensity),
+    property(&BodyDef::density, "density", "kg/m³", valid::kDensity, "Of a dynamic body").checkedIf(usesDensity),
     property(&BodyDef::friction, common::kFriction),
     property(&BodyDef::staticFriction, common::kStaticFriction),
     property(&BodyDef::restitution, common::kRestitution),

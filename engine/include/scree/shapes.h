@@ -9,8 +9,8 @@
 
 namespace scree {
 
-/// A hull of more corners keeps those that stand out most.
-inline constexpr std::uint32_t kMaxHullVertices = 64;
+/// The corners of one hull. It may be made from any number of points.
+inline constexpr std::uint32_t kMaxHullVertices = 1U << 22U;
 /// Triangles and convex pieces in one shape.
 inline constexpr std::uint32_t kMaxShapeParts = 1U << 23U;
 inline constexpr std::uint32_t kMaxShapeDepth = 8;
@@ -21,8 +21,17 @@ struct ChildShape {
     std::optional<Material> material{};  ///< Without these, the child has the body's.
     std::optional<Filter> filter{};
     bool trigger = false;
+    /// Without it, the child has the body's. Where children overlap, the densest of those that have one counts.
+    std::optional<float> density{};
 
     friend bool operator==(const ChildShape&, const ChildShape&) = default;
+};
+
+/// What a mesh collides as.
+enum class MeshCollision : std::uint8_t {
+    Usual,  ///< Solid on a dynamic body. On any other, both sides of its triangles, so that it can be a room.
+    Solid,  ///< Convex pieces that keep its hollows and holes. An open surface is a thin shell.
+    Hull    ///< The convex hull of its points.
 };
 
 /// What a shape is made from. Each type reads only its own fields.
@@ -39,6 +48,7 @@ struct ShapeSource {
     std::uint32_t columns = 0;
     float spacing = 1;
     std::vector<ChildShape> children{};  ///< Compound. With none, the body touches nothing.
+    MeshCollision collidesAs = MeshCollision::Usual;
 
     friend bool operator==(const ShapeSource&, const ShapeSource&) = default;
 };
@@ -62,9 +72,13 @@ inline ShapeDef makeTaperedCapsule(float radius, float topRadius, float halfHeig
 inline ShapeDef makeHull(std::vector<Float3> points) {
     return makeShape({.type = ShapeType::Hull, .points = std::move(points)});
 }
-/// Both sides of a triangle collide. Triangles without area are left out. A dynamic body collides as the hull.
-inline ShapeDef makeMesh(std::vector<Float3> points, std::vector<std::uint32_t> triangles) {
-    return makeShape({.type = ShapeType::Mesh, .points = std::move(points), .triangles = std::move(triangles)});
+/// Triangles without area are left out.
+inline ShapeDef makeMesh(std::vector<Float3> points, std::vector<std::uint32_t> triangles,
+                         MeshCollision collidesAs = MeshCollision::Usual) {
+    return makeShape({.type = ShapeType::Mesh,
+                      .points = std::move(points),
+                      .triangles = std::move(triangles),
+                      .collidesAs = collidesAs});
 }
 inline ShapeDef makeHeightField(std::vector<float> heights, std::uint32_t columns, float spacing) {
     return makeShape(
@@ -74,10 +88,20 @@ inline ShapeDef makeCompound(std::vector<ChildShape> children) {
     return makeShape({.type = ShapeType::Compound, .children = std::move(children)});
 }
 
-/// Whether the shape holds triangles, for which a dynamic body takes their hull.
+/// Whether the shape collides as triangles on a body that is not dynamic.
 bool hasTriangles(const ShapeDef& shape);
 /// The radius of a ball about the shape's origin that holds it. Zero for a plane.
 float boundOf(const ShapeDef& shape);
+
+/// How the meshes of a shape were cut into convex pieces.
+struct Decomposition {
+    std::uint32_t pieces = 0;
+    bool hasShell = false;          ///< Some surface is open, and was given a thickness.
+    bool isWithinTolerance = true;  ///< If not, a mesh needed too many pieces, and its finest hollows are filled.
+};
+
+/// The pieces are made once, when this or a dynamic body first needs them. Any thread may call it.
+Decomposition decompositionOf(const ShapeDef& shape);
 
 struct MassProperties {
     float mass = 0;

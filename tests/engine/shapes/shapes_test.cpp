@@ -44,8 +44,10 @@ TEST(Hulls, TakeFlatSetsAndLargeOnes) {
     Random random(1);
     std::vector<Float3> ball(5000);
     std::ranges::generate(ball, [&] { return toFloat3(directionOr(toVec3(random.inCube(1)), kAlongY)); });
-    EXPECT_EQ(modelOf(makeHull(ball))->vertices.size(), kMaxHullVertices);
-    EXPECT_GT(massOf({.shape = makeHull(ball), .density = 1}).mass, 0.85F * 4.19F);
+    EXPECT_EQ(modelOf(makeHull(ball))->vertices.size(), ball.size());
+    const MassProperties found = massOf({.shape = makeHull(ball), .density = 1});
+    EXPECT_NEAR(found.mass, 4.18F, 0.01F);
+    EXPECT_NEAR(found.inertia.x / found.mass, 0.4F, 0.002F);
 }
 
 TEST(Shapes, NameWhatIsWrongWithThem) {
@@ -146,7 +148,7 @@ TEST_P(ShapesInAWorld, FastBodiesDoNotPassThroughAMeshFromEitherSide) {
     }
 }
 
-TEST_P(ShapesInAWorld, AKinematicMeshCarriesAndADynamicOneIsItsHull) {
+TEST_P(ShapesInAWorld, AKinematicMeshCarriesADynamicOne) {
     const ShapeDef sheet = makeMesh({{-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}}, {0, 1, 2, 0, 2, 3, 0, 0, 1});
     const ShapeDef crate = makeMesh(cornersOf(Vec3(0.5F)), modelOf(cube(0.5F))->triangles);
     const auto states = simulate({{.shape = sheet, .motion = Motion::Kinematic, .velocity = {0, 1, 0}},

@@ -1,5 +1,6 @@
 // Scenes through the writer and the reader of each format.
 
+#include <fstream>
 #include <set>
 
 #include "scenes/io/json/scene_json.h"
@@ -38,6 +39,27 @@ TEST(RoundTrip, EveryKeySurvivesJsonAndSnapshots) {
         world.step(90);
         other.step(90);
         EXPECT_EQ(other.hash(), world.hash()) << name;
+    }
+}
+
+TEST(RoundTrip, KeepsWhatAMeshCollidesAsAndAChildsDensity) {
+    const ScratchFolder folder;
+    std::ofstream(folder / "in.json") << R"({"bodies": [{"shape": {"type": "compound", "children": [
+        {"density": 7800, "shape": {"type": "mesh", "collides_as": "hull", "triangles": [[0, 1, 2]],
+                                    "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
+        {"shape": {"type": "mesh", "triangles": [[0, 1, 2]], "points": [[0, 0, 0], [-1, 0, 0], [0, 1, 0]]}}]}}]})";
+    const Scene scene = loadScene(folder / "in.json");
+    const std::vector<ChildShape>& children = sourceOf(scene.bodies[0].shape)->children;
+    EXPECT_EQ(children[0].density, 7800);
+    EXPECT_FALSE(children[0].material);
+    EXPECT_EQ(sourceOf(children[0].shape)->collidesAs, MeshCollision::Hull);
+    EXPECT_NE(scene.note.find("body 0 is not closed"), std::string::npos) << scene.note;
+    for (const char* name : {"a.json", "a.scree"}) {
+        World world;
+        resetWorld(world, scene);
+        OutputFile file(folder / name);
+        saveScene(file, captureScene(world.snapshot()));
+        EXPECT_EQ(loadScene(folder / name).bodies, scene.bodies) << name;
     }
 }
 

@@ -95,7 +95,7 @@ void boxAround(const BodyDef& body, BodyShapeData& shapeData) {
 }  // namespace
 
 MassProperties massOf(const BodyDef& body) {
-    MassSums sums = massSumsOf(body.shape);
+    MassSums sums = massSumsOf(body);
     double mass = sums.volume * body.density;
     if (!(sums.volume > 0)) {
         sums = MassSums::ofBox(glm::dvec3(0.5));  // A shape without volume is treated as a unit cube of 1 kg.
@@ -114,7 +114,7 @@ Vec3 centreOfMassOf(const BodyDef& body) {
     if (body.centreOfMass || !body.shape.geometry || body.motion != Motion::Dynamic) {
         return toVec3(body.centreOfMass.value_or(Float3{}));
     }
-    const MassSums& sums = body.shape.geometry->form(true).mass;
+    const MassSums sums = massSumsOf(body);
     return sums.volume > 0 ? Vec3(sums.first / sums.volume) : Vec3(0);
 }
 

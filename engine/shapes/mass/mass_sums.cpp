@@ -1,4 +1,4 @@
-#include "shapes/mass_sums.h"
+#include "shapes/mass/mass_sums.h"
 
 #include <algorithm>
 #include <numbers>
@@ -28,7 +28,8 @@ void addCone(MassSums& sums, double from, double to, double radius, double topRa
     });
 }
 
-/// Jacobi's rotations. Leaves `tensor` diagonal, and returns the axes in which it is.
+}  // namespace
+
 glm::dmat3 diagonalise(glm::dmat3& tensor) {
     glm::dmat3 axes(1);
     const double negligible = 1e-9 * (tensor[0][0] + tensor[1][1] + tensor[2][2]);
@@ -49,7 +50,12 @@ glm::dmat3 diagonalise(glm::dmat3& tensor) {
     return axes;
 }
 
-}  // namespace
+Frustum Frustum::betweenBalls(double radius, double topRadius, double halfHeight) {
+    // The sine of the slope at which the side leaves both balls. At 1, one ball holds the other.
+    const double sine = halfHeight > 0 ? std::clamp((radius - topRadius) / (2 * halfHeight), -1.0, 1.0) : 1;
+    const double cosine = std::sqrt(1 - sine * sine);
+    return {-halfHeight + radius * sine, halfHeight + topRadius * sine, radius * cosine, topRadius * cosine};
+}
 
 MassSums MassSums::ofBox(glm::dvec3 half) {
     MassSums sums{8 * half.x * half.y * half.z};
@@ -66,41 +72,75 @@ MassSums MassSums::ofFrustum(double radius, double topRadius, double halfHeight)
 }
 
 MassSums MassSums::ofRound(double radius, double topRadius, double halfHeight) {
-    // The sine of the slope at which the side leaves both balls. At 1, one ball holds the other.
-    const double sine = halfHeight > 0 ? std::clamp((radius - topRadius) / (2 * halfHeight), -1.0, 1.0) : 1;
-    const double cosine = std::sqrt(1 - sine * sine);
-    const double low = -halfHeight + radius * sine;
-    const double high = halfHeight + topRadius * sine;
+    const Frustum side = Frustum::betweenBalls(radius, topRadius, halfHeight);
     const auto ball = [](double centre, double r) {
         return [=](double y) { return r * r - (y - centre) * (y - centre); };
     };
     MassSums sums;
-    addSlice(sums, -halfHeight - radius, low, ball(-halfHeight, radius));
-    addSlice(sums, high, halfHeight + topRadius, ball(halfHeight, topRadius));
-    if (cosine > 0 && high > low) {
-        addCone(sums, low, high, radius * cosine, topRadius * cosine);
+    addSlice(sums, -halfHeight - radius, side.low, ball(-halfHeight, radius));
+    addSlice(sums, side.high, halfHeight + topRadius, ball(halfHeight, topRadius));
+    if (side.high > side.low) {
+        addCone(sums, side.low, side.high, side.radius, side.topRadius);
     }
     return sums;
 }
 
-void MassSums::addTriangle(glm::dvec3 a, glm::dvec3 b, glm::dvec3 c) {
-    const double share = glm::dot(a, glm::cross(b, c)) / 6;
+MassSums MassSums::ofSurface(const Points& points, std::span<const Triangle> triangles) {
+    if (triangles.empty()) {
+        return {};
+    }
+    // The tetrahedra meet at a point of the surface, which keeps the sums exact for a shape far from the origin.
+    const glm::dvec3 apex = points[triangles[0][0]];
+    MassSums sums;
+    for (const Triangle& t : triangles) {
+        const glm::dvec3 a = points[t[0]] - apex;
+        const glm::dvec3 b = points[t[1]] - apex;
+        const glm::dvec3 c = points[t[2]] - apex;
+        const double share = glm::dot(a, glm::cross(b, c)) / 6;
+        const glm::dvec3 sum = a + b + c;
+        sums.volume += share;
+        sums.first += sum * (share / 4);
+        for (const glm::dvec3 v : {a, b, c, sum}) {
+            sums.second += glm::outerProduct(v, v) * (share / 20);
+        }
+    }
+    return sums.moved(glm::dmat3(1), apex);
+}
+
+MassSums MassSums::ofHull(const Hull& hull) {
+    std::vector<Triangle> triangles(hull.facets.size());
+    std::ranges::transform(hull.facets, triangles.begin(), &Hull::Facet::corners);
+    return ofSurface(hull.points, triangles);
+}
+
+void MassSums::addRod(glm::dvec3 from, glm::dvec3 to, double amount) {
+    const glm::dvec3 middle = 0.5 * (from + to);
+    volume += amount;
+    first += middle * amount;
+    second += glm::outerProduct(middle, middle * amount) + glm::outerProduct(to - from, (to - from) * (amount / 12));
+}
+
+void MassSums::addPlate(glm::dvec3 a, glm::dvec3 b, glm::dvec3 c, double thickness) {
+    const double amount = thickness * glm::length(glm::cross(b - a, c - a)) / 2;
     const glm::dvec3 sum = a + b + c;
-    volume += share;
-    first += sum * (share / 4);
+    volume += amount;
+    first += sum * (amount / 3);
     for (const glm::dvec3 v : {a, b, c, sum}) {
-        second += glm::outerProduct(v, v) * (share / 20);
+        second += glm::outerProduct(v, v) * (amount / 12);
     }
 }
 
-void MassSums::add(const MassSums& other, const Pose& pose) {
-    const glm::dmat3 turn = glm::mat3_cast(glm::normalize(glm::dquat(toQuat(pose.rotation))));
-    const glm::dvec3 shift(toVec3(pose.position));
-    const glm::dvec3 turned = turn * other.first;
-    volume += other.volume;
-    first += turned + shift * other.volume;
-    second += turn * other.second * glm::transpose(turn) + glm::outerProduct(turned, shift) +
-              glm::outerProduct(shift, turned) + glm::outerProduct(shift, shift) * other.volume;
+void MassSums::add(const MassSums& other, double weight) {
+    volume += other.volume * weight;
+    first += other.first * weight;
+    second += other.second * weight;
+}
+
+MassSums MassSums::moved(const glm::dmat3& turn, glm::dvec3 shift) const {
+    const glm::dvec3 turned = turn * first;
+    return {volume, turned + shift * volume,
+            turn * second * glm::transpose(turn) + glm::outerProduct(turned, shift) + glm::outerProduct(shift, turned) +
+                glm::outerProduct(shift, shift) * volume};
 }
 
 MassProperties MassSums::withMass(double mass) const {
