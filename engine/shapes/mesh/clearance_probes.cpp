@@ -32,7 +32,7 @@ public:
         const auto at = [&](u32 i) { return mesh_.points[t.at(i % 3)]; };
         const auto edgeLength = [&](u32 i) { return glm::distance(at(i), at(i + 1)); };
         while (edgeLength(0) < std::max(edgeLength(1), edgeLength(2))) {
-            std::ranges::rotate(t, t.begin() + 1);
+            t = {t[1], t[2], t[0]};
         }
         const glm::dvec3 base = at(1) - at(0);
         const double apex = glm::dot(at(2) - at(0), base) / glm::dot(base, base);
@@ -129,12 +129,12 @@ std::vector<ClearanceProbe> clearanceProbesOf(const SolidMesh& mesh, const Trian
     return std::move(placer.probes);
 }
 
-std::vector<ClearanceProbe> probesUnder(const Hull& hull, const SolidMesh& mesh, const TriangleTree& tree) {
+Points pointsStandingOut(const Hull& hull, const SolidMesh& mesh, const TriangleTree& tree) {
     constexpr std::size_t kEnough = 4;
     constexpr double kSmallFacet = 4 * kMaxClearance;
     const double clearance = kMaxClearance + mesh.skin();
-    std::vector<ClearanceProbe> probes;
-    for (std::size_t i = 0; i < hull.facets.size() && probes.size() < kEnough; ++i) {
+    Points found;
+    for (std::size_t i = 0; i < hull.facets.size() && found.size() < kEnough; ++i) {
         const glm::dvec3 a = hull.points[hull.facets[i].corners[0]];
         const glm::dvec3 b = hull.points[hull.facets[i].corners[1]];
         const glm::dvec3 c = hull.points[hull.facets[i].corners[2]];
@@ -143,13 +143,11 @@ std::vector<ClearanceProbe> probesUnder(const Hull& hull, const SolidMesh& mesh,
         }
         for (const glm::dvec3 point : {(a + b + c) / 3.0, (a + b) / 2.0, (b + c) / 2.0, (c + a) / 2.0}) {
             if (!tree.comesWithin(clearance, point) && !tree.encloses(point, mesh.closed())) {
-                const glm::dvec3 foot = tree.nearestTo(point);
-                const glm::dvec3 normal = glm::normalize(point - foot);
-                probes.push_back({foot + normal * clearance, normal, clearance});
+                found.push_back(point);
             }
         }
     }
-    return probes;
+    return found;
 }
 
 }  // namespace scree

@@ -20,8 +20,8 @@ struct ClearanceProbe {
 /// over a thin wall and in a narrow gap. Any stretch of the list is a fair sample of the whole.
 std::vector<ClearanceProbe> clearanceProbesOf(const SolidMesh& mesh, const TriangleTree& tree);
 
-/// A hull can slip between those probes, most often across a corner. This tries points on its larger faces, and gives a
-/// probe under each of the first few that stand out too far.
-std::vector<ClearanceProbe> probesUnder(const Hull& hull, const SolidMesh& mesh, const TriangleTree& tree);
+/// A hull can slip between those probes, most often across a corner. This tries points on its larger faces, and gives
+/// the first few that stand out too far.
+Points pointsStandingOut(const Hull& hull, const SolidMesh& mesh, const TriangleTree& tree);
 
 }  // namespace scree

@@ -75,9 +75,11 @@ struct CandidateCut {
 std::vector<CandidateCut> cutsAlongFaces(std::span<const ClearanceProbe> intruded) {
     constexpr std::size_t kMaxFaces = 20;
     constexpr double kParallel = 0.9999;
-    constexpr double kExactWorth = 1.2;
-    constexpr double kWorthPerProbe = 0.3;
-    constexpr double kMaxWorth = 2.5;
+    // A face under a single probe is most likely a facet of a curve, where a cut along it only shaves off a wedge.
+    constexpr double kFacetWorth = 0.3;
+    constexpr double kWorthPerProbe = 0.2;
+    constexpr double kMaxWorth = 2;
+    constexpr double kCreaseWorth = 1.5;
     std::vector<CandidateCut> faces;
     for (const ClearanceProbe& probe : intruded) {
         const auto known = std::ranges::find_if(faces, [&](const CandidateCut& face) {
@@ -86,7 +88,7 @@ std::vector<CandidateCut> cutsAlongFaces(std::span<const ClearanceProbe> intrude
         if (known != faces.end()) {
             known->worth = std::min(known->worth + kWorthPerProbe, kMaxWorth);
         } else if (faces.size() < kMaxFaces) {
-            faces.push_back({{probe.normal, glm::dot(probe.normal, probe.foot())}, kExactWorth});
+            faces.push_back({{probe.normal, glm::dot(probe.normal, probe.foot())}, kFacetWorth});
         }
     }
     std::vector<CandidateCut> cuts = faces;
@@ -99,7 +101,7 @@ std::vector<CandidateCut> cutsAlongFaces(std::span<const ClearanceProbe> intrude
         if (likeness(other) >= -1) {
             const glm::dvec3 across = face.plane.normal - other.plane.normal;
             cuts.push_back({{glm::normalize(across), (face.plane.offset - other.plane.offset) / glm::length(across)},
-                            std::min(face.worth, other.worth)});
+                            std::max(kCreaseWorth, std::min(face.worth, other.worth))});
         }
     }
     return cuts;
@@ -142,7 +144,7 @@ std::optional<CuttingPlane> chooseCut(const PieceSample& piece, std::span<const 
     addCutsAcross(piece, intruded, cuts);
     ConcavityEstimate concavity(piece, intruded);
     std::optional<CuttingPlane> best;
-    double most = -0.5;
+    double most = -1e-9;
     for (const auto& [plane, worth] : cuts) {
         if (const double value = worth * concavity.gainOf(plane); value > most) {
             most = value;

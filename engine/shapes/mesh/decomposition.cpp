@@ -63,29 +63,48 @@ private:
         judge(std::move(piece), suspects, 0);
     }
 
-    /// It stops testing once it has a sample of the probes inside, and leaves the rest to smaller, simpler hulls.
-    void judge(MeshPiece piece, const std::vector<u32>& suspects, u32 idleCuts) {
-        constexpr std::size_t kProbeSamples = 40;
-        const Box3d box = Box3d::around(piece.hull.points);
-        ConcavePiece concave{std::move(piece), {}, {}, idleCuts};
+    /// Gathers a sample of the probes within the piece's hull, and leaves the rest to be tested against smaller,
+    /// simpler hulls. A probe over some other piece says nothing of where to cut this one, so only its position is
+    /// returned.
+    Points findIntruded(ConcavePiece& concave, const std::vector<u32>& suspects) const {
+        constexpr std::size_t kOwnSamples = 40;
+        constexpr std::size_t kOtherSamples = 8;
+        const Hull& hull = concave.piece.hull;
+        const Box3d box = Box3d::around(hull.points);
+        Points others;
         for (const u32 index : suspects) {
-            const glm::dvec3 position = probes_[index].position;
-            if (!box.contains({position, position})) {
+            const ClearanceProbe& probe = probes_[index];
+            const bool wantsMore = concave.intruded.size() < kOwnSamples;
+            if (!box.contains({probe.position, probe.position}) || (wantsMore && !hull.contains(probe.position))) {
                 continue;
             }
-            if (concave.intruded.size() == kProbeSamples) {
-                concave.suspects.push_back(index);
-            } else if (concave.piece.hull.contains(position)) {
-                concave.suspects.push_back(index);
-                concave.intruded.push_back(probes_[index]);
+            concave.suspects.push_back(index);
+            if (wantsMore && hull.contains(probe.foot() - probe.normal * (4 * kOnPlane))) {
+                concave.intruded.push_back(probe);
+            } else if (wantsMore && others.size() < kOtherSamples) {
+                others.push_back(probe.position);
             }
         }
-        if (concave.intruded.empty()) {
-            concave.intruded = probesUnder(concave.piece.hull, mesh_, tree_);
+        return others;
+    }
+
+    void judge(MeshPiece piece, const std::vector<u32>& suspects, u32 idleCuts) {
+        ConcavePiece concave{std::move(piece), {}, {}, idleCuts};
+        Points strays = findIntruded(concave, suspects);
+        if (concave.intruded.empty() && strays.empty()) {
+            strays = pointsStandingOut(concave.piece.hull, mesh_, tree_);
+            if (strays.empty()) {
+                done_.hulls.push_back(std::move(concave.piece.hull));
+                return;
+            }
         }
-        if (concave.intruded.empty()) {
-            done_.hulls.push_back(std::move(concave.piece.hull));
+        // With no surface of its own it cannot be both matter and free space: it is a film that a cut has left on a
+        // face.
+        if (concave.piece.surface.empty()) {
             return;
+        }
+        for (const glm::dvec3 point : concave.intruded.empty() ? strays : Points{}) {
+            concave.intruded.push_back(cutter_.probeToward(concave.piece, point));
         }
         const auto depthOf = [&](const ClearanceProbe& probe) {
             return concave.piece.hull.exitDistance(probe.position, probe.normal);
@@ -149,7 +168,7 @@ private:
                 kMaxGrowth * (MassSums::ofHull(into).volume + MassSums::ofHull(from).volume) ||
             probeTree_.findIf([&](const Box3d& other) { return other.overlaps(box); },
                               [&](u32 index) { return joint.contains(probes_[index].position); }) ||
-            !probesUnder(joint, mesh_, tree_).empty()) {
+            !pointsStandingOut(joint, mesh_, tree_).empty()) {
             return false;
         }
         into = std::move(joint);

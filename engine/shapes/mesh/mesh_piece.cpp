@@ -43,7 +43,8 @@ std::optional<MeshPiece> PieceCutter::cut(const MeshPiece& piece, const CuttingP
             part.surface.push_back(fragment);
         }
     }
-    Points corners = piece.isShell ? Points{} : innerCorners(piece.hull, kept);
+    part.inner = piece.isShell ? Points{} : innerCorners(piece, kept);
+    Points corners = part.inner;
     addSurfaceCorners(part, corners);
     if (corners.size() < 3) {
         return std::nullopt;
@@ -74,7 +75,8 @@ void PieceCutter::clip(const MeshPiece::Fragment& fragment, const CuttingPlane& 
     }
 }
 
-Points PieceCutter::innerCorners(const Hull& hull, const CuttingPlane& kept) const {
+Points PieceCutter::innerCorners(const MeshPiece& piece, const CuttingPlane& kept) const {
+    const Hull& hull = piece.hull;
     Points corners;
     Points onPlane;
     for (const glm::dvec3 point : hull.points) {
@@ -100,6 +102,8 @@ Points PieceCutter::innerCorners(const Hull& hull, const CuttingPlane& kept) con
             middle += point / static_cast<double>(corners.size() + onPlane.size());
         }
     }
+    corners = piece.inner;
+    std::erase_if(corners, [&](glm::dvec3 point) { return kept.sideOf(point) <= 0; });
     // A cut may run along a face of the mesh, so each point is tested a little way into the piece.
     for (const glm::dvec3 point : onPlane) {
         const glm::dvec3 inward = kept.normal + 2.0 * glm::normalize(middle - point);
@@ -134,6 +138,18 @@ void PieceCutter::addSurfaceCorners(const MeshPiece& piece, Points& corners) con
             corners.push_back(point);
         }
     }
+}
+
+ClearanceProbe PieceCutter::probeToward(const MeshPiece& piece, glm::dvec3 point) const {
+    glm::dvec3 foot(kFar);
+    for (const auto& [corners, source] : piece.surface) {
+        const glm::dvec3 near =
+            nearestOnTriangle(point, {points_[corners[0]], points_[corners[1]], points_[corners[2]]});
+        foot = glm::distance(point, near) < glm::distance(point, foot) ? near : foot;
+    }
+    const glm::dvec3 normal = glm::normalize(point - foot);
+    const double clearance = std::min(glm::distance(point, foot), kMaxClearance);
+    return {foot + normal * clearance, normal, clearance};
 }
 
 PieceSample PieceCutter::sample(const MeshPiece& piece) const {

@@ -13,6 +13,7 @@ struct MeshPiece {
     };
 
     std::vector<Fragment> surface;
+    Points inner;  ///< Corners that cuts have made within the solid.
     Hull hull;
     bool isShell = false;
 };
@@ -26,11 +27,13 @@ public:
     MeshPiece whole(TriangleRange triangles);
     /// The part on one side, which is 1 or -1. It is nothing if no matter lies there.
     std::optional<MeshPiece> cut(const MeshPiece& piece, const CuttingPlane& plane, int side);
+    /// A probe over the nearest point of the piece's surface, which faces a point in free space.
+    [[nodiscard]] ClearanceProbe probeToward(const MeshPiece& piece, glm::dvec3 point) const;
     [[nodiscard]] PieceSample sample(const MeshPiece& piece) const;
 
 private:
     void clip(const MeshPiece::Fragment& fragment, const CuttingPlane& kept, std::vector<MeshPiece::Fragment>& into);
-    [[nodiscard]] Points innerCorners(const Hull& hull, const CuttingPlane& kept) const;
+    [[nodiscard]] Points innerCorners(const MeshPiece& piece, const CuttingPlane& kept) const;
     void addSurfaceCorners(const MeshPiece& piece, Points& corners) const;
 
     const SolidMesh& mesh_;

@@ -75,7 +75,7 @@ std::vector<Triangle> weldedTriangles(const Points& points, std::span<const u32>
     std::vector<Triangle> triangles;
     for (std::size_t i = 0; i < indices.size(); i += 3) {
         Triangle t{welded[indices[i]], welded[indices[i + 1]], welded[indices[i + 2]]};
-        std::ranges::rotate(t, std::ranges::min_element(t));
+        std::rotate(t.begin(), std::ranges::min_element(t), t.end());
         if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) {
             triangles.push_back(t);
         }
@@ -84,7 +84,8 @@ std::vector<Triangle> weldedTriangles(const Points& points, std::span<const u32>
     std::ranges::sort(triangles, {}, [&](const Triangle& t) { return std::pair(cornerSet(t), t[1]); });
     triangles.erase(std::unique(triangles.begin(), triangles.end()), triangles.end());
     std::vector<Triangle> oneSided = triangles;
-    oneSided.erase(std::ranges::unique(oneSided, {}, cornerSet).begin(), oneSided.end());
+    const auto areTwins = [&](const Triangle& a, const Triangle& b) { return cornerSet(a) == cornerSet(b); };
+    oneSided.erase(std::unique(oneSided.begin(), oneSided.end(), areTwins), oneSided.end());
     return 20 * oneSided.size() < 11 * triangles.size() ? oneSided : triangles;
 }
 
@@ -94,18 +95,24 @@ struct SurfacePatch {
     bool isClosed = true;
 };
 
-/// Also turns triangles over to agree with most of their patch.
-std::vector<SurfacePatch> findPatches(SolidMesh& mesh) {
-    struct Link {
-        u32 triangle = kNone;
-        bool disagrees = false;
-    };
-    std::vector<std::array<Link, 3>> links(mesh.triangles.size());
-    forEachEdge(mesh.triangles, [&](std::span<const TriangleEdge> uses) {
+struct TriangleLink {
+    u32 triangle = kNone;
+    bool disagrees = false;  ///< The two face opposite ways.
+};
+
+std::vector<std::array<TriangleLink, 3>> linksOf(std::span<const Triangle> triangles) {
+    std::vector<std::array<TriangleLink, 3>> links(triangles.size());
+    forEachEdge(triangles, [&](std::span<const TriangleEdge> uses) {
         for (std::size_t i = 0; i < 2 && uses.size() == 2; ++i) {
             links[uses[i].triangle].at(uses[i].side) = {uses[1 - i].triangle, uses[0].rises == uses[1].rises};
         }
     });
+    return links;
+}
+
+/// Also turns triangles over to agree with most of their patch.
+std::vector<SurfacePatch> findPatches(SolidMesh& mesh) {
+    const auto links = linksOf(mesh.triangles);
     std::vector<SurfacePatch> patches;
     std::vector<int> facing(links.size(), 0);
     for (u32 seed = 0; seed < links.size(); ++seed) {
@@ -118,7 +125,7 @@ std::vector<SurfacePatch> findPatches(SolidMesh& mesh) {
         for (std::size_t next = 0; next < patch.triangles.size(); ++next) {
             const u32 t = patch.triangles[next];
             vote += facing[t] * glm::length(mesh.areaVector(mesh.triangles[t]));
-            for (const Link link : links[t]) {
+            for (const TriangleLink link : links[t]) {
                 patch.isClosed = patch.isClosed && link.triangle != kNone;
                 if (link.triangle != kNone && facing[link.triangle] == 0) {
                     facing[link.triangle] = link.disagrees ? -facing[t] : facing[t];
@@ -293,7 +300,7 @@ SolidMesh solidMeshOf(std::span<const Float3> corners, std::span<const u32> indi
     }
     mesh.triangles.insert(mesh.triangles.end(), shell.begin(), shell.end());
     if (mesh.triangles.empty()) {
-        throw InputError("none of the shape's triangles has any area");
+        throw InputError("none of the shape's triangles has any area, or is wider than 0.0004% of the whole mesh");
     }
     mesh.mayOverlap = !solids.empty() && patches.size() > 1;
     return mesh;

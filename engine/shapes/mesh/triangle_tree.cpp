@@ -5,8 +5,6 @@
 namespace scree {
 namespace {
 
-using TriangleCorners = std::array<glm::dvec3, 3>;
-
 std::vector<TriangleCorners> cornersOfEach(const Points& points, std::span<const Triangle> triangles) {
     std::vector<TriangleCorners> corners;
     for (const auto& [a, b, c] : triangles) {
@@ -21,6 +19,8 @@ std::vector<Box3d> boxesOfEach(const std::vector<TriangleCorners>& corners) {
     return boxes;
 }
 
+}  // namespace
+
 glm::dvec3 nearestOnTriangle(glm::dvec3 point, const TriangleCorners& corners) {
     const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
     glm::dvec3 shortest(kFar);
@@ -34,8 +34,6 @@ glm::dvec3 nearestOnTriangle(glm::dvec3 point, const TriangleCorners& corners) {
     }
     return point - (isOverFace ? normal * (glm::dot(point - corners[0], normal) / glm::dot(normal, normal)) : shortest);
 }
-
-}  // namespace
 
 TriangleTree::TriangleTree(const Points& points, std::span<const Triangle> triangles)
     : corners_(cornersOfEach(points, triangles)), tree_(boxesOfEach(corners_)) {}
@@ -94,18 +92,6 @@ bool TriangleTree::comesWithin(double radius, glm::dvec3 point) const {
     return tree_.findIf(
         [&](const Box3d& box) { return box.overlaps(reach); },
         [&](u32 index) { return glm::distance(point, nearestOnTriangle(point, corners_[index])) < radius; });
-}
-
-glm::dvec3 TriangleTree::nearestTo(glm::dvec3 point) const {
-    glm::dvec3 nearest = corners_[0][0];
-    const auto isNearer = [&](glm::dvec3 other) { return glm::distance(point, other) < glm::distance(point, nearest); };
-    tree_.findIf([&](const Box3d& box) { return isNearer(glm::clamp(point, box.low, box.high)); },
-                 [&](u32 index) {
-                     const glm::dvec3 candidate = nearestOnTriangle(point, corners_[index]);
-                     nearest = isNearer(candidate) ? candidate : nearest;
-                     return false;
-                 });
-    return nearest;
 }
 
 }  // namespace scree

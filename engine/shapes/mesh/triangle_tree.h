@@ -10,6 +10,10 @@ struct TriangleRange {
     u32 first = 0, end = kNone;
 };
 
+using TriangleCorners = std::array<glm::dvec3, 3>;
+
+glm::dvec3 nearestOnTriangle(glm::dvec3 point, const TriangleCorners& corners);
+
 /// Rays and distances against triangles, on the host.
 class TriangleTree {
 public:
@@ -27,10 +31,9 @@ public:
     /// no harm.
     [[nodiscard]] bool encloses(glm::dvec3 point, TriangleRange range) const;
     [[nodiscard]] bool comesWithin(double radius, glm::dvec3 point) const;
-    [[nodiscard]] glm::dvec3 nearestTo(glm::dvec3 point) const;
 
 private:
-    std::vector<std::array<glm::dvec3, 3>> corners_;
+    std::vector<TriangleCorners> corners_;
     BoundsTree tree_;
 };
 

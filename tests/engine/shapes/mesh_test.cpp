@@ -102,6 +102,13 @@ TEST(Decomposition, FitsTheMeshAtAnyPoseAndSize) {
     }
 }
 
+TEST(Decomposition, LeavesNoFilmWhereItCutsAlongAFace) {
+    expectPiecesFit(revolved({{0.05, 0}, {2, 0}, {2, 0.3}, {1.9, 0.3}, {1.9, 0.1}, {0.05, 0.1}}, 64), 64);
+    const Profile bottle{{0, 0},     {0.4, 0}, {0.4, 1.5},   {0.12, 2},    {0.12, 2.5},
+                         {0.1, 2.5}, {0.1, 2}, {0.38, 1.49}, {0.38, 0.03}, {0, 0.03}};
+    expectPiecesFit(revolved(bottle, 48), 180);
+}
+
 TEST(Decomposition, OfFlatFacesIsExactHoweverFinelyTheyAreDivided) {
     const auto isWall = [](Vec3 p) { return largest(abs(p - 0.5F)) > 0.4F; };
     for (const ShapeSource& source : {chairMesh(10), chairMesh(30), cellMesh(10, isWall)}) {
