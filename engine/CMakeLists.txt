@@ -12,6 +12,7 @@ add_library(scree_engine STATIC
   rigid/output/body_output.cpp
   rigid/output/warning_log.cpp
   rigid/rigid_subsystem.cpp
+  rigid/step/rigid_step.cpp
   rigid/store/batch_validation.cpp
   rigid/store/bodies/body_manager.cpp
   rigid/store/bodies/body_record.cpp
@@ -20,9 +21,11 @@ add_library(scree_engine STATIC
   rigid/store/driven_bodies.cpp
   rigid/store/invariants.cpp
   rigid/store/joints/couplings.cpp
+  rigid/store/joints/elimination.cpp
   rigid/store/joints/joint_batch.cpp
   rigid/store/joints/joint_list.cpp
   rigid/store/joints/joint_manager.cpp
+  rigid/store/joints/mechanisms.cpp
   rigid/store/rigid_storage.cpp
   rigid/store/rigid_store.cpp
   rigid/store/saving/rigid_state.cpp
@@ -56,7 +59,8 @@ add_library(scree_engine STATIC
   world/world_stepping.cpp)
 scree_add_kernels(scree_engine exec/kernels.cpp pipeline/kernels.cpp rigid/kernels.cpp query/kernels.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/detect.cpp rigid/step/phases/prepare.cpp)
-scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp)
+scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp rigid/step/phases/group.cpp)
+scree_add_kernels(scree_engine rigid/step/phases/refine.cpp)
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
 set_target_properties(scree_engine PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
@@ -70,6 +74,7 @@ target_link_libraries(scree_internals INTERFACE glm::glm scree_platform)
 set(dependencies scree_internals TBB::tbb fmt::fmt Qhull::qhull_r)
 target_link_libraries(scree_engine PRIVATE ${dependencies} PUBLIC Threads::Threads)
 set_property(SOURCE shapes/hull/hull.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # qhull defines many short macros.
+set_property(SOURCE rigid/step/phases/refine.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # It is large by itself.
 if(SCREE_SANITIZE MATCHES thread)
   target_compile_definitions(scree_engine PRIVATE SCREE_PLAIN_THREADS)
 endif()

@@ -27,9 +27,12 @@ struct alignas(16) Collider {
     float boundsPadding;  ///< The most that spin, gravity and rounding can add to that, at any point of the surface.
 
     [[nodiscard]] SCREE_HD ShapeType shape() const { return static_cast<ShapeType>(order >> kSlotBits); }
-    [[nodiscard]] SCREE_HD float margin() const {
-        return marginFor(shape() == ShapeType::Plane ? kFar : smallest(core) + radius);
+    [[nodiscard]] SCREE_HD float halfThickness() const {
+        return shape() == ShapeType::Plane ? kFar : smallest(core) + radius;
     }
+    /// The radius of a ball around it.
+    [[nodiscard]] SCREE_HD float size() const { return shape() == ShapeType::Plane ? kFar : length(core) + radius; }
+    [[nodiscard]] SCREE_HD float margin() const { return marginFor(halfThickness()); }
 };
 
 struct Aabb {

@@ -59,10 +59,21 @@ inline constexpr float kImmovable = 1e-24F;
 
 /// Metres or radians a second: the fastest that a joint closes a gap.
 inline constexpr float kMaxJointSpeed = 20;
-/// The lasting stretch of a joint, over its bodies' size, that doubles the substeps; and the share of each step in
-/// that running mean, which keeps a single impact from counting.
-inline constexpr float kJointStrain = 0.006F;
-inline constexpr float kStrainSmoothing = 0.04F;
+/// Share of a joint's error that the direct solver removes in a substep.
+inline constexpr float kDirectPushRate = 0.2F;
+/// The firmness of a rigid row in the direct solver, in masses of its whole mechanism. A joint then gives about 0.1
+/// micrometres under that weight. More would turn rounding into stress between redundant rows.
+inline constexpr float kDirectFirmness = 1000;
+/// An ideal chain turns each jerk into a zigzag of its links, which never dies down and ends in whipping. So a chain's
+/// joints damp that motion at about this ratio, which is nothing to a wave of several links. It sets in between these
+/// numbers of joints in a row.
+inline constexpr float kLinkDamping = 1;
+inline constexpr u32 kShortChain = 8;
+inline constexpr u32 kLongChain = 24;
+/// Solves in a substep toward the set of limits that hold and motors that slip. After the first few, a row that has
+/// reached its bound stays there, so that the search cannot cycle.
+inline constexpr u32 kActiveSetPasses = 8;
+inline constexpr u32 kReleasingPasses = 3;
 /// The grab spring's frequency, per second, and its greatest acceleration, in metres a second squared.
 inline constexpr float kGrabRate = 30;
 inline constexpr float kMaxGrabAcceleration = 600;
@@ -89,9 +100,13 @@ inline constexpr float kPointRadiusShare = 0.02F;
 inline constexpr float kMaxPushSpeed = 1;
 inline constexpr float kLeastPushSpeed = 0.02F;
 inline constexpr float kSeparatingSpeed = 3;
-/// Metres a second. Slower impacts do not bounce, so that bodies come to rest.
-inline constexpr float kBounceSpeed = 1;
-/// Passes over a manifold's points in each substep, and in the last sweep, where a lopsided bounce would show.
+/// An impact bounces if it is faster than a fall from this share of the thinner body's half thickness, so that bodies
+/// come to rest. Across gravity, or without it, the fall is taken at kLeastBounceGravity metres a second squared.
+inline constexpr float kBounceDropShare = 0.01F;
+inline constexpr float kLeastBounceGravity = 0.1F;
+/// Sweeps in a substep that pass a bounce on from body to body.
+inline constexpr u32 kBounceSweeps = 64;
+/// Passes over a manifold's points in each substep, and in a bounce, which would show if it were lopsided.
 inline constexpr u32 kPointPasses = 2;
 inline constexpr u32 kBouncePasses = 12;
 /// Metres a second. A contact that closes this fast is an impact. It solves its points and friction again, up to
@@ -100,25 +115,82 @@ inline constexpr u32 kBouncePasses = 12;
 inline constexpr float kImpactSpeed = 0.3F;
 inline constexpr u32 kImpactRounds = 4;
 inline constexpr float kTippingSpeed = 0.1F;
-/// Fixed-point passes toward the midpoint spin of a tumbling body.
-inline constexpr u32 kTumblePasses = 3;
+/// Fixed-point passes toward the midpoint spin of a tumbling body, the radians that it may turn at a time, and the most
+/// such turns in a step.
+inline constexpr u32 kTumblePasses = 5;
+inline constexpr float kTumbleTurn = 0.2F;
+inline constexpr float kMostTumbles = 256;
 
-/// Share of its half thickness by which a body may leave its bounds before its path is checked for walls.
+/// A body at rest resists turning in the solver as if its inertia were greater by this share for each of its own
+/// weights that it bears, up to kMostBracing times. Contacts are only as stiff as their bodies' inertia, so a tall
+/// column would otherwise buckle. The bracing fades out as the body's rim reaches kBracedSpeedShare of sqrt(g r).
+inline constexpr float kBracingPerWeight = 0.25F;
+inline constexpr float kMostBracing = 16;
+inline constexpr float kBracedSpeedShare = 0.02F;
+
+/// Share of its half thickness by which a body may leave its bounds before its path is checked for obstacles.
 inline constexpr float kStrayShare = 0.5F;
 
-/// Between bodies of at least this mass ratio, a load that alone would accelerate the lighter by this many metres a
-/// second squared doubles the substeps, and four times that load doubles them again. That keeps the sag near 2 mm.
-inline constexpr float kBoostMassRatio = 8;
-inline constexpr float kBoostAcceleration = 1500;
-inline constexpr u32 kMaxBoost = 2;
-/// A boost is a doubling of the substeps. It outlasts its cause by this many steps, so that the step is not planned
-/// anew at every bounce.
-inline constexpr u32 kBoostHoldSteps = 120;
+// ---- When a body is refined, and how far: see rigid/step/refinement/demand.h.
+
+/// The most doublings of the substeps.
+inline constexpr u32 kMaxLevel = 6;
+/// Share of its half thickness by which a body may fall in a substep, which is about how far it sinks for each weight.
+inline constexpr float kSinkShare = 4e-4F;
+/// A contact between bodies of at least this mass ratio may give by this share of the thinner one's half thickness,
+/// and by no more than kMaxSag metres. One that gives kSpreadingSags times that passes a need for refinement on.
+inline constexpr float kSagMassRatio = 8;
+inline constexpr float kSagShare = 0.01F;
+inline constexpr float kMaxSag = 0.002F;
+inline constexpr float kSpreadingSags = 4;
+/// The share for a body in a column or a chain, whatever the masses.
+inline constexpr float kColumnSagShare = 0.03F;
+/// Share of a body's half thickness by which rotation may carry a surface away from its manifold before that is made
+/// again. Among more than kCrowdContacts contacts, where chaos hides such detail, kCrowdTolerance times as much is let
+/// pass, which still keeps bodies from going through each other.
+inline constexpr float kRotationErrorShare = 0.05F;
+inline constexpr u32 kCrowdContacts = 4;
+inline constexpr float kCrowdTolerance = 16;
+/// Radians that a refined body may turn in a substep, and between manifolds, unless its spin changes nothing.
+inline constexpr float kSubstepTurn = 0.1F;
+inline constexpr float kManifoldTurn = 0.3F;
+/// Share of its half thickness that a bouncing body may close between manifolds, and the most manifolds for that reason
+/// in a step. Likewise for any refined body's own travel.
+inline constexpr float kBounceTravelShare = 0.1F;
+inline constexpr float kMostBounceManifolds = 16;
+inline constexpr float kMostTravelManifolds = 64;
+/// Radians by which a link of a taut chain may swing on its neighbours between manifolds.
+inline constexpr float kLinkSwing = 0.2F;
+/// A body this many times the size of another is a floor or a vessel to it, whose turning errs the same way in every
+/// step.
+inline constexpr float kCarrierSizeRatio = 2;
+/// Bodies with at least this restitution between them pass a blow on, and so are refined together.
+inline constexpr float kSpreadingRestitution = 0.4F;
+/// The lasting stretch of a joint in the sweep, over its bodies' size, that has it refined; and the share of each step
+/// in that running mean, which keeps a single impact from counting.
+inline constexpr float kJointStrain = 0.006F;
+inline constexpr float kStrainSmoothing = 0.04F;
+/// Radians in a step. The sweep slowly damps jointed bodies that turn faster, unless their own damping hides that, up
+/// to kMostSweptTurn.
+inline constexpr float kSweptTurn = 0.03F;
+inline constexpr float kMostSweptTurn = 1;
+/// Radians of a spring's oscillation in a substep, and the most substeps that a spring may ask for in place of one.
+inline constexpr float kSpringPhase = 0.1F;
+inline constexpr float kMostSpringDivisions = 4;
+/// Steps for which a level that a load asked for outlasts it. Each change of level changes how far the contacts give.
+inline constexpr u32 kLevelHoldSteps = 60;
+
+/// Cosine of the angle within which the manifolds of two bodies' parts are merged, and the slops within which their
+/// surfaces must be level.
+inline constexpr float kMergeCosine = 0.9995F;
+inline constexpr float kMergeSlops = 2;
 
 /// A body is at rest while it stays within this share of its margin for this many seconds.
 inline constexpr float kRestShare = 0.5F;
 inline constexpr float kRestSeconds = 0.75F;
-/// An island may sleep while at most one body in kBodiesPerRestless is not at rest, and none moves more than
+/// Unless it moves steadily, by more than this share of that distance.
+inline constexpr float kSteadyShare = 0.05F;
+/// An island may sleep while at most one body in kBodiesPerRestless rocks to and fro, and none moves more than
 /// kFastMargins margins a second. With no damping, a few bodies in any large heap rock in their hollows for ever, and
 /// would keep all of it awake.
 inline constexpr u32 kBodiesPerRestless = 50;

@@ -88,6 +88,18 @@ SCREE_HD void fetchMax(T& target, T value) {
 #endif
 }
 
+/// The greatest of some floats that are not negative. Those are in the same order as their bits.
+struct AtomicMaximum {
+    u32 bits = 0;
+
+    SCREE_HD void raise(float value) {
+        if (value > 0) {
+            fetchMax(bits, __builtin_bit_cast(u32, value));
+        }
+    }
+    [[nodiscard]] SCREE_HD float get() const { return __builtin_bit_cast(float, bits); }
+};
+
 #ifdef __CUDA_ARCH__
 /// Reserves `count` items at the end of a list, with one atomic for the warp, and returns the index of the first.
 /// All threads must name the same list.

@@ -13,6 +13,7 @@ public:
     void once(const auto& /*stage*/) { ++launches_; }
     void forEach(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void forEachGroup(auto /*groups*/, const auto& /*stage*/) { ++launches_; }
+    void forEachTeam(auto /*large*/, auto /*small*/, const auto& /*stage*/) { ++launches_; }
     void untilDone(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sweep(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sort(const auto& /*job*/) { ++launches_; }

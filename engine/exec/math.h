@@ -16,6 +16,7 @@ using Quat = glm::quat;
 
 /// Stands for infinity where a product or a difference must not become a NaN.
 inline constexpr float kFar = 1e30F;
+inline constexpr float kFullTurn = 6.2831853F;
 
 /// Unlike std::min and std::max, these give `b` for a NaN in `a` on both backends, so `clamp` can make any float safe
 /// to convert to an integer.
@@ -44,6 +45,9 @@ SCREE_HD float sqrt(float value) {
 // These names hide the C library's, so a double would otherwise be narrowed in silence.
 float abs(double) = delete;
 float sqrt(double) = delete;
+SCREE_HD float square(float value) {
+    return value * value;
+}
 SCREE_HD float signOf(float value) {
     return value < 0 ? -1.0F : 1.0F;
 }
@@ -89,6 +93,17 @@ SCREE_HD float length(Vec3 v) {
 SCREE_HD Vec3 directionOr(Vec3 v, Vec3 otherwise) {
     const float size = squared(v);
     return size > 1e-30F ? v * (1 / sqrt(size)) : otherwise;
+}
+
+/// `v`, shortened to `limit` if it is longer.
+SCREE_HD Vec3 limitLength(Vec3 v, float limit) {
+    const float size = length(v);
+    return size > limit ? v * (limit / size) : v;
+}
+
+/// The part of `v` at right angles to a unit vector.
+SCREE_HD Vec3 perpendicular(Vec3 v, Vec3 direction) {
+    return mad(direction, -dot(v, direction), v);
 }
 
 /// The arctangent of y / x, from -pi to pi, to within 3e-7.
@@ -167,6 +182,12 @@ SCREE_HD Quat turnBy(Vec3 angles) {
     const float sinc = mad(s, mad(s, mad(s, mad(s, 1.0F / 362880, -1.0F / 5040), 1.0F / 120), -1.0F / 6), 1);
     const float cosine = mad(s, mad(s, mad(s, mad(s, 1.0F / 40320, -1.0F / 720), 1.0F / 24), -0.5F), 1);
     return {cosine, half.x * sinc, half.y * sinc, half.z * sinc};
+}
+
+/// The rotation that a rotation vector of any length stands for.
+SCREE_HD Quat longTurnBy(Vec3 angles) {
+    const float angle = length(angles);
+    return turnBy(angle > 3 ? angles * (mad(-kFullTurn, floorf(angle / kFullTurn + 0.5F), angle) / angle) : angles);
 }
 
 /// The half extents, along another frame's axes, of a box that has these axes in that frame.

@@ -31,9 +31,17 @@ namespace scree {
 
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
+using i32 = std::int32_t;
 using i64 = std::int64_t;
 
 inline constexpr u32 kNone = ~0U;
+
+/// The indices from `begin` up to, but without, `end`.
+struct Range {
+    u32 begin, end;
+
+    [[nodiscard]] SCREE_HD u32 size() const { return end - begin; }
+};
 
 SCREE_HD u32 countBits(u64 bits) {
 #ifdef __CUDA_ARCH__

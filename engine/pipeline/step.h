@@ -20,10 +20,11 @@ inline void launchStep(const StepContext& step, std::span<Subsystem* const> subs
     inParallel([&](Subsystem& each) { each.detect(step); });
 
     // Most overflows are known by now, and the rest of the step would be wasted on them.
+    step.launch(CheckStep{check});
+    inParallel([&](Subsystem& each) { each.prepare(step); });
     check.isDecisive = std::ranges::none_of(subsystems, &Subsystem::canHaltLate);
     step.launch(CheckStep{check});
 
-    inParallel([&](Subsystem& each) { each.prepare(step); });
     for (u32 index = 0; index < step.substeps; ++index) {
         const ScratchArena::Scope oneSubstep(step.scratch);
         inParallel([&](Subsystem& each) { each.substep(step, index); });

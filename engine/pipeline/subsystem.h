@@ -68,7 +68,7 @@ public:
 
     /// The substeps that it needs, given those that the settings ask for. All subsystems take the largest answer.
     [[nodiscard]] virtual u32 substepsNeeded(u32 requested) const { return requested; }
-    /// Whether a counter can pass its limit after `detect`. If none can, World::view() need not wait for the step's
+    /// Whether a counter can pass its limit after `prepare`. If none can, World::view() need not wait for the step's
     /// end.
     [[nodiscard]] virtual bool canHaltLate() const { return true; }
     /// Called whenever the step is planned again, before its phases are launched.

@@ -14,7 +14,7 @@ void RigidSubsystem::detect(const StepContext& step) {
              .pairs = storage_.lastPairs(step.lane),
              .nextPairs = storage_.pairColumns.view(next),
              .materials = store_.materials().view(),
-             .boost = boost_,
+             .refines = refines_,
              .hasForces = store_.hasForces(),
              .mirror = mirror_.target(step.lane)};
     data_.nextPairs.count = storage_.pairs.count();
@@ -25,6 +25,9 @@ void RigidSubsystem::detect(const StepContext& step) {
         data_.joints = batch->view(step.lane);
         data_.nextJoints = batch->view(next);
         data_.joints.count.value = data_.nextJoints.count.value = storage_.joints.value();
+        data_.mechanisms = batch->graph();
+        data_.mechanisms.nodeCount.value = storage_.jointNodes.value();
+        data_.mechanisms.couplingCount.value = storage_.couplings.value();
         data_.jointedPairs = batch->jointedPairs(step.lane);
         batch->addCarryOver(step.lane, data_.carryOver);
     }
@@ -34,9 +37,36 @@ void RigidSubsystem::detect(const StepContext& step) {
     step.launch(DetectRigid{{data_, step}});
 }
 
+void RigidSubsystem::prepare(const StepContext& step) {
+    data_.takeSolverScratch(step.scratch);
+    std::optional<ScratchArena::Scope> onlyThisPhase;
+    if (refines_) {
+        data_.takeRefinementScratch(step.scratch);
+    } else {
+        onlyThisPhase.emplace(step.scratch);
+    }
+    data_.takeGraphScratch(step.scratch);
+
+    step.launch(CollideRigid{{data_, step}});
+    if (refines_) {
+        step.launch(GroupRigid{{data_, step}});
+    }
+    step.launch(PrepareRigid{{data_, step}});
+    if (refines_) {
+        step.launch(RefineRigid{{data_, step}, 0});
+    }
+}
+
+void RigidSubsystem::substep(const StepContext& step, u32 index) {
+    step.launch(SubstepRigid{{data_, step}, index});
+    if (refines_) {
+        step.launch(RefineRigid{{data_, step}, index + 1});
+    }
+}
+
 u32 RigidSubsystem::substepsNeeded(u32 requested) const {
     constexpr u32 kMostSubsteps = 128;
-    return min(requested << boost_, kMostSubsteps);
+    return min(requested, kMostSubsteps);
 }
 
 void RigidSubsystem::plan() {
@@ -55,8 +85,8 @@ bool RigidSubsystem::recover(const StepReport& report) {
     if (storage_.stalls.in(report) > 0) {
         throw Error("a constraint's turn in the solver never came, which is a fault in Scree; the step was not taken");
     }
-    if (const u64 wanted = storage_.wrongBoost.in(report); wanted > 0) {
-        boost_ = static_cast<u32>(wanted) - 1;
+    if (storage_.wrongPlan.in(report) > 0) {
+        refines_ = !refines_;
         queue_.invalidatePlan();
         return true;
     }
@@ -90,9 +120,10 @@ void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& rec
         counts_ = {.gridEntries = countOf(storage_.gridEntries),
                    .candidates = countOf(storage_.candidates),
                    .pairs = countOf(storage_.pairs),
-                   .contacts = countOf(storage_.contacts),
+                   .contacts = countOf(storage_.contacts) + countOf(storage_.refinedContacts),
                    .colours = countOf(storage_.colours)};
     }
+    counts_.refined = countOf(storage_.refinedBodies);
     counts_.bodies = store_.bodies().count();
     counts_.awake = queue_.config().physics.sleep ? countOf(storage_.awakeBodies) : counts_.bodies;
     counts_.substeps = record.counts.substeps;
@@ -131,8 +162,9 @@ StepSettings RigidSubsystem::settings() const {
             .substep = substep,
             .substepRate = 1 / substep,
             .stepsToSleep = static_cast<u32>(tolerance::kRestSeconds / physics.timestep) + 2,
-            .boostImpulse = tolerance::kBoostAcceleration * substep,
-            .plainSubstep = substep * static_cast<float>(1U << boost_)};
+            .substeps = queue_.substeps(),
+            .bounceSpeed = physics.bounceSpeed.value_or(-1),
+            .speedScale = 1};
 }
 
 void RigidSubsystem::sendSettings() const {

@@ -12,8 +12,8 @@ public:
     explicit RigidSubsystem(RigidStore& store) : store_(store) {}
 
     void detect(const StepContext& step) override;
-    void prepare(const StepContext& step) override { step.launch(PrepareRigid{{data_, step}}); }
-    void substep(const StepContext& step, u32 index) override { step.launch(SubstepRigid{{data_, step}, index}); }
+    void prepare(const StepContext& step) override;
+    void substep(const StepContext& step, u32 index) override;
     void finish(const StepContext& step) override { step.launch(FinishRigid{{data_, step}}); }
     void commit(const StepContext& step) override { step.launch(CommitRigid{{data_, step}}); }
 
@@ -53,8 +53,8 @@ private:
     RigidStepData data_{};  ///< Of the step that is being launched.
     BodyMirror mirror_{store_};
     Gauge gauge_ = Gauge::None;
-    u32 boost_ = 0;
-    StepCounts counts_;  ///< Of the last step that did any work.
+    bool refines_ = false;  ///< See kStepsToDropRefinement.
+    StepCounts counts_;     ///< Of the last step that did any work.
     std::vector<ContactEvent> events_;
     WarningLog warnings_;
 };

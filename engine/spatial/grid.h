@@ -46,6 +46,14 @@ SCREE_HD u32 levelFor(Vec3 low, Vec3 high) {
 struct Cell {
     u32 x, y, z, level;
 
+    SCREE_HD static Cell around(Vec3 point, u32 level) {
+        const float scale = 1 / (kFinestCell * static_cast<float>(1U << (2 * level)));
+        const auto index = [&](float metres) {
+            return static_cast<u32>(static_cast<int>(floorf(clamp(metres * scale, -1e9F, 1e9F))));
+        };
+        return {index(point.x), index(point.y), index(point.z), level};
+    }
+
     [[nodiscard]] SCREE_HD u32 hash() const {
         return scramble(x * 0x9E3779B1U + y * 0x7FEB352DU + z * 0x846CA68BU + level);
     }
@@ -57,10 +65,9 @@ struct Cell {
 class CellRange {
 public:
     SCREE_HD CellRange(const GridBox& box, u32 level) {
-        const float scale = 1 / (kFinestCell * static_cast<float>(1U << (2 * level)));
-        first_ = {index(box.low.x * scale), index(box.low.y * scale), index(box.low.z * scale), level};
-        spread_ = (index(box.high.x * scale) != first_.x ? 1U : 0U) |
-                  (index(box.high.y * scale) != first_.y ? 2U : 0U) | (index(box.high.z * scale) != first_.z ? 4U : 0U);
+        first_ = Cell::around(box.low, level);
+        const Cell last = Cell::around(box.high, level);
+        spread_ = (last.x != first_.x ? 1U : 0U) | (last.y != first_.y ? 2U : 0U) | (last.z != first_.z ? 4U : 0U);
     }
 
     [[nodiscard]] SCREE_HD u32 size() const { return 1U << countBits(spread_); }
@@ -71,10 +78,6 @@ public:
     }
 
 private:
-    SCREE_HD static u32 index(float cells) {
-        return static_cast<u32>(static_cast<int>(floorf(clamp(cells, -1e9F, 1e9F))));
-    }
-
     Cell first_{};
     u32 spread_;
 };
@@ -133,24 +136,32 @@ struct Grid {
         }
     }
 
-    /// Calls `visit(other)`, once or more, for each box of the same level or above that meets this one.
+    /// Calls `visit(other)`, once or more, for each box that meets this one, from `finest` up. That may be one level
+    /// below the box's own, which then touches up to 125 cells.
     template <class Visit>
-    SCREE_HD void visitNear(const GridBox& box, const Visit& visit) const {
-        const auto offer = [&](const GridBox& other) {
-            if (box.meets(other)) {
-                visit(other);
-            }
-        };
-        visitCells(box, box.level, [&](const Cell& cell, u32 /*corner*/) {
-            const Bucket bucket = buckets[bucketOf(cell)];
-            for (u32 i = bucket.begin; i < bucket.end; ++i) {
-                if (cellBoxes[i].cellTag == cell.tag()) {
-                    offer(cellBoxes[i]);
+    SCREE_HD void visitNear(const GridBox& box, u32 finest, const Visit& visit) const {
+        u32 levels =
+            (entries.overflowed() ? 0 : static_cast<u32>(*occupiedLevels) & (~0U << finest)) | 1U << kUnbounded;
+        SCREE_ROLLED
+        for (; levels != 0; levels &= levels - 1) {
+            const u32 level = lowestBit(levels);
+            const bool isUnbounded = level == kUnbounded;
+            const Cell first = isUnbounded ? Cell{} : Cell::around(box.low, level);
+            const Cell last = isUnbounded ? Cell{} : Cell::around(box.high, level);
+            const u32 across = min(last.x - first.x, 4U) + 1;
+            const u32 up = min(last.y - first.y, 4U) + 1;
+            SCREE_ROLLED
+            for (u32 i = 0; i < across * up * (min(last.z - first.z, 4U) + 1); ++i) {
+                const Cell cell{first.x + i % across, first.y + i / across % up, first.z + i / (across * up), level};
+                const Bucket bucket = isUnbounded ? Bucket{0, unbounded.count().get()} : buckets[bucketOf(cell)];
+                SCREE_ROLLED
+                for (u32 j = bucket.begin; j < bucket.end; ++j) {
+                    const GridBox other = isUnbounded ? boxes[unbounded[j]] : cellBoxes[j];
+                    if ((isUnbounded || other.cellTag == cell.tag()) && box.meets(other)) {
+                        visit(other);
+                    }
                 }
             }
-        });
-        for (u32 i = 0; i < unbounded.count().get(); ++i) {
-            offer(boxes[unbounded[i]]);
         }
     }
 

@@ -7,7 +7,7 @@
 
 #include "exec/block.h"
 #include "exec/control_flow.h"
-#include "exec/cpu/cpu_threads.h"
+#include "exec/cpu/cpu_team.h"
 #include "exec/sort_job.h"
 #include "scree/statistics.h"
 
@@ -48,6 +48,20 @@ public:
     void forEachGroup(u32 groups, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
         threads_.split(0, groups, 1, loopOver([&](u32 group) { stage(group, Block{}); }));
+    }
+
+    /// Calls `stage(group, team)` for every large group, with all threads for its team, and for every small one, with a
+    /// block. The result must not depend on which of the two a group is.
+    template <class Stage>
+    void forEachTeam(Count large, Count small, const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        const auto runGroups = [&](u32 first, u32 last, CpuTeam team) {
+            for (u32 group = first; group < last; ++group) {
+                stage(group, team);
+            }
+        };
+        runGroups(0, large.get(), CpuTeam(&threads_));
+        threads_.split(0, small.get(), 1, [&](u32 first, u32 last) { runGroups(first, last, CpuTeam(nullptr)); });
     }
 
     /// Calls `stage(i, round)` for every element, round after round from 1, until all return true.
@@ -136,36 +150,9 @@ private:
         std::vector<KernelSpan>* spans_;
     };
 
-#ifdef __x86_64__
-    // Without the instruction, fma is a library call: the same bits, many times slower.
-    template <class Work>
-    [[gnu::target("avx2,fma,bmi,popcnt"), gnu::flatten]] static void loopWithFma(u32 begin, u32 end, const Work& work) {
-        for (u32 i = begin; i < end; ++i) {
-            work(i);
-        }
-    }
-#endif
-
     template <class Work>
     void spread(u32 begin, u32 end, const Work& work) {
         threads_.split(begin, end, kGrain, loopOver(work));
-    }
-
-    /// `work` must outlive the result.
-    template <class Work>
-    static CpuThreads::Work loopOver(const Work& work) {
-        return [&work](u32 first, u32 last) {
-#ifdef __x86_64__
-            if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi")) {
-                loopWithFma(first, last, work);
-                first = last;
-            }
-#endif
-            for (u32 i = first; i < last; ++i) {
-                work(i);
-            }
-            AppendBatch::ofThisThread().flush();
-        };
     }
 
     template <class Keys>

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "exec/cuda/cuda_sort.cuh"
+#include "exec/cuda/cuda_team.cuh"
 #include "exec/cuda/kernel_queue.h"
 
 namespace scree {
@@ -28,6 +29,12 @@ public:
     template <class Stage, class Size>
     void forEachGroup(Size groups, const Stage& stage) {
         launch(Stage::kName, groupKernel<Stage, Size>, {mostOf(groups), kBlockSize, false}, groups, stage);
+    }
+
+    template <class Stage>
+    void forEachTeam(Count large, Count small, const Stage& stage) {
+        launch(Stage::kName, teamKernel<Stage>, {small.capacity, kBlockSize, true}, large, small, queue_.gridScratch(),
+               stage);
     }
 
     template <class Stage>

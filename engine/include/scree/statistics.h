@@ -31,6 +31,7 @@ struct StepCounts {
     std::uint32_t pairs = 0;       ///< Candidates that could touch within the step.
     std::uint32_t contacts = 0;    ///< Pairs with a manifold that are awake.
     std::uint32_t colours = 0;
+    std::uint32_t refined = 0;  ///< Bodies that were stepped more finely than the rest, or more exactly.
 };
 
 /// One launch within a step. The names have static storage.

@@ -50,7 +50,7 @@ struct GaugeJoints {
 
     SCREE_HD void operator()(u32 index) const {
         const Joint& joint = joints.byColour[index];
-        if (joint.a.turn != kNone && joint.b.turn != kNone && joints.isBroken[joint.entry] == 0) {
+        if (joint.a.isDynamic() && joint.b.isDynamic() && joints.holds(joint)) {
             islands.join(joint.a.slot, joint.b.slot);
         }
     }

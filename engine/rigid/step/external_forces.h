@@ -61,11 +61,7 @@ struct GatherAccelerations {
             }
         }
         if (bodies.shapeData[slot].hasExtras && bodies.inverseMass[slot].linear > 0) {
-            const BodyExtras& extras = bodies.extras[slot];
-            const auto rate = [&](float damping) { return -damping / mad(damping, settings->timestep, 1); };
-            acceleration.linear += mad(bodies.velocity[slot].linear.value, rate(extras.linearDamping),
-                                       settings->gravity * (extras.gravityFactor - 1));
-            acceleration.angular += bodies.velocity[slot].angular.value * rate(extras.angularDamping);
+            acceleration.linear += settings->gravity * (bodies.extras[slot].gravityFactor - 1);
         }
         accelerations[slot] = acceleration;
     }

@@ -1,39 +1,65 @@
 #pragma once
 
+#include "rigid/step/refinement/demand.h"
 #include "rigid/step/solver/solver_bodies.h"
+#include "rigid/step/tumbling.h"
 
 namespace scree {
 
-/// For each body: its inertia in world space, and the first substep's gravity.
+/// For each body: its inertia in world space, and the first substep's gravity and damping.
 struct BeginBodies {
     static constexpr const char* kName = "begin bodies";
     BodyArrays bodies;
     SolverBodies solver;
     const Node* nodes;
+    const Demand* demands;
+    const u32* refinedIndex;  ///< Null in a step without refinement.
     const StepSettings* settings;
 
     SCREE_HD void operator()(u32 slot) const {
         const InverseMass mass = bodies.inverseMass[slot];
         const bool asleep = nodes[slot].asleep != 0;
-        const Velocity velocity = asleep ? Velocity{{Vec3(0), 0}, {Vec3(0), 0}} : bodies.velocity[slot];
+        const Twist velocity = asleep ? Twist{} : twistOf(bodies.velocity[slot]);
         const Axes axes = axesOf(bodies.inertiaFrameOf(slot, bodies.transform[slot]));
         const Role role = nodes[slot].role();
         const float time = mass.linear > 0 && !asleep ? settings->substep : 0;
-        Twist pulled{mad(settings->gravity, time, velocity.linear.value), velocity.angular.value};
-        if (const ExternalAcceleration acceleration =
-                bodies.acceleration == nullptr ? ExternalAcceleration{} : bodies.acceleration[slot];
-            squared(acceleration.linear) + squared(acceleration.angular) > 0) {
-            pulled = {mad(settings->gravity + acceleration.linear, time, velocity.linear.value),
-                      mad(acceleration.angular, time, pulled.angular)};
+        Twist acceleration{settings->gravity, Vec3(0)};
+        if (bodies.acceleration != nullptr) {
+            acceleration = acceleration + Twist{bodies.acceleration[slot].linear, bodies.acceleration[slot].angular};
         }
+        Displacement displacement{Vec3(0), 0, Vec3(0), 0};
+        if (bodies.hasExtras(slot)) {
+            displacement.linearDamping = min(bodies.extras[slot].linearDamping * time, 1.0F);
+            displacement.angularDamping = min(bodies.extras[slot].angularDamping * time, 1.0F);
+        }
+        const bool hasRate = demands[slot].rate.isSet();
+        const bool isRefined = refinedIndex != nullptr && refinedIndex[slot] != kNone;
+        const u32 flags = (hasRate ? SubstepStart::kHasRate : demands[slot].isJointed * SubstepStart::kJointed) |
+                          (isRefined ? SubstepStart::kRefined : 0);
+        const float bracing = squared(acceleration.angular) > 0 ? 1 : bracingOf(slot, velocity.angular);
 
-        solver.inverseMass[slot] = {tensorInWorld(axes, mass.angular), mass.linear, 0};
-        solver.substepStart[slot] = {velocity.linear.value, role, velocity.angular.value, 0};
-        solver.displacement[slot] = {Vec3(0), 0, Vec3(0), 0};
-        solver.setVelocity(slot, pulled);
-        if (role == Role::MassSplit) {
+        solver.inverseMass[slot] = {tensorInWorld(axes, mass.angular / bracing), mass.linear, bracing};
+        solver.substepStart[slot] = {velocity.linear, role, velocity.angular, flags};
+        solver.displacement[slot] = displacement;
+        solver.setVelocity(slot, velocity + (acceleration * time - displacement.damped(velocity)));
+        if (role == Role::MassSplit || isRefined) {
             solver.splitSums[slot] = {};
         }
+    }
+
+private:
+    /// See tolerance::kBracingPerWeight. The load is taken to rest on one contact, and the body's own weight is left
+    /// out.
+    [[nodiscard]] SCREE_HD float bracingOf(u32 slot, Vec3 spin) const {
+        const float gravity = length(settings->gravity);
+        const float weights = demands[slot].load.get() / (gravity * settings->substep) - 2;
+        if (!(weights > 0 && gravity > 0)) {
+            return 1;
+        }
+        const float size = length(bodies.shapeData[slot].core);
+        const float rest = 1 - length(spin) * sqrt(size / gravity) / tolerance::kBracedSpeedShare;
+        return size > 0 ? mad(min(weights * tolerance::kBracingPerWeight, tolerance::kMostBracing), max(rest, 0.0F), 1)
+                        : 1;
     }
 };
 
@@ -57,56 +83,29 @@ struct AdvanceBodies {
 
     SCREE_HD void operator()(u32 slot) const {
         const SubstepStart start = solver.substepStart[slot];
-        const Displacement moved = solver.displacement[slot];
-        const float h = settings->substep;
-        const Twist now = solver.sweptVelocity(slot, start.role);
-        Vec3 rate = now.angular;
-        if (start.isJointed != 0) {
-            // Rotation vectors do not simply add. These are the next terms of the Baker-Campbell-Hausdorff series.
-            const Vec3 across = cross(now.angular, moved.angular);
-            rate += mad(cross(across, moved.angular), 1.0F / 12, across * 0.5F);
+        if ((start.flags & SubstepStart::kRefined) != 0) {
+            return;
         }
-        solver.displacement[slot] = {mad(now.linear, h, moved.linear), 0, mad(rate, h, moved.angular), 0};
+        Displacement moved = solver.displacement[slot];
+        const Twist now = solver.sweptVelocity(slot, start.role);
+        moved.advance(now, settings->substep, (start.flags & SubstepStart::kJointed) != 0);
+        solver.displacement[slot] = moved;
         if (isLast) {
             solver.setVelocity(slot, now);
             return;
         }
-        solver.substepStart[slot] = {now.linear, start.role, now.angular, start.isJointed};
-        solver.setVelocity(slot,
-                           {now.linear + (now.linear - start.linear), now.angular + (now.angular - start.angular)});
+        const Twist change = now - start.twist();
+        solver.substepStart[slot] = {now.linear, start.role, now.angular, start.flags};
+        solver.setVelocity(slot, now + (change - moved.damped(change)));
     }
 };
-
-struct Spin {
-    Quat rotation;
-    Vec3 angularVelocity;
-};
-
-/// Rotates a body whose moments of inertia differ, which has a gyroscopic torque. Its angular momentum is kept. The
-/// rotation uses the spin at the step's midpoint, which nearly keeps the energy too, and any gain is scaled away.
-SCREE_HD Spin tumble(Spin spin, Vec3 turn, Vec3 inverseInertia, float dt) {
-    const Axes before = axesOf(spin.rotation);
-    const Vec3 start = before.toLocal(spin.angularVelocity);
-    const Vec3 momentum = start / inverseInertia;
-    Vec3 midpoint = start;
-    SCREE_UNROLL
-    for (u32 pass = 0; pass < tolerance::kTumblePasses; ++pass) {
-        midpoint = (momentum + axesOf(turnBy(midpoint * dt)).toLocal(momentum)) * inverseInertia * 0.5F;
-    }
-    const Quat rotation = unit(compose(turnBy(mad(before.toWorld(midpoint - start), dt, turn)), spin.rotation));
-    const Axes after = axesOf(rotation);
-    const Vec3 momentumAfter = after.toLocal(before.toWorld(momentum));
-    const Vec3 end = momentumAfter * inverseInertia;
-    const float energyBefore = dot(start, momentum);
-    const float energyAfter = dot(end, momentumAfter);
-    return {rotation, after.toWorld(end) * (energyAfter > energyBefore ? sqrt(energyBefore / energyAfter) : 1)};
-}
 
 /// For each body: adds the step's motion to its transform.
 struct MoveBodies {
     static constexpr const char* kName = "move bodies";
     BodyArrays bodies, next;
     SolverBodies solver;
+    const float* freeShare;  ///< Of the displacement: see StopAtObstacles.
     const StepSettings* settings;
     bool keepsSleepTimers;  ///< With sleep off, no other stage writes them.
     Transform* mirror;      ///< A copy of the result, which the copy stream reads during the next step. Or null.
@@ -114,27 +113,20 @@ struct MoveBodies {
     SCREE_HD void operator()(u32 slot) const {
         const Transform before = bodies.transform[slot];
         const Displacement moved = solver.displacement[slot];
-        const Vec3 inverseInertia = bodies.inverseMass[slot].angular;
         const Twist velocity = solver.sweptVelocity(slot, solver.substepStart[slot].role);
-
-        Spin spin{toQuat(before.rotation), velocity.angular};
-        Vec3 shift = moved.linear + bodies.remainder[slot].value;
-        if (squared(moved.angular) > 0) {
-            const bool hasExtras = bodies.hasExtras(slot);
-            if (smallest(inverseInertia) != largest(inverseInertia) &&
-                smallest(inverseInertia) > tolerance::kImmovable && solver.substepStart[slot].isJointed == 0) {
-                spin = tumble({bodies.inertiaFrameOf(slot, before), velocity.angular}, moved.angular, inverseInertia,
-                              settings->timestep);
-                if (hasExtras) {
-                    spin.rotation = compose(spin.rotation, inverse(bodies.extras[slot].inertiaFrame));
-                }
-            } else {
-                spin.rotation = unit(compose(turnBy(moved.angular), spin.rotation));
-            }
-            if (hasExtras) {  // The origin swings about the centre of mass.
-                const Vec3 centre = bodies.extras[slot].centreOfMass;
-                shift += axesOf(toQuat(before.rotation)).toWorld(centre) - axesOf(spin.rotation).toWorld(centre);
-            }
+        const Spin spin = spinAfter(slot, before, moved.angular, velocity.angular);
+        Vec3 shift = mad(moved.linear, freeShare[slot], bodies.remainder[slot].value);
+        if (isInFlight(slot)) {
+            // Each substep has moved it at the speed of that substep's end. With the mean, it follows its parabola
+            // exactly.
+            shift = mad(velocity.linear - bodies.velocity[slot].linear.value, -0.5F * settings->substep, shift);
+        }
+        if (freeShare[slot] < 1) {
+            solver.displacement[slot].linear *= freeShare[slot];
+        }
+        if (bodies.hasExtras(slot)) {  // The origin swings about the centre of mass.
+            const Vec3 centre = bodies.extras[slot].centreOfMass;
+            shift += axesOf(toQuat(before.rotation)).toWorld(centre) - axesOf(spin.rotation).toWorld(centre);
         }
         const Vec3 position = toVec3(before.position) + shift;
         next.remainder[slot] = {shift - (position - toVec3(before.position)), 0};
@@ -148,6 +140,32 @@ struct MoveBodies {
             next.sleepTimer[slot] = bodies.sleepTimer[slot];
         }
         solver.setVelocity(slot, {velocity.linear, spin.angularVelocity});
+    }
+
+private:
+    [[nodiscard]] SCREE_HD bool isInFlight(u32 slot) const {
+        const SubstepStart& start = solver.substepStart[slot];
+        return start.role == Role::Fixed && start.flags == 0 && squared(solver.displacement[slot].linear) > 0;
+    }
+
+    [[nodiscard]] SCREE_HD Spin spinAfter(u32 slot, const Transform& before, Vec3 turn, Vec3 angularVelocity) const {
+        const u32 flags = solver.substepStart[slot].flags;
+        const Vec3 inverseInertia = bodies.inverseMass[slot].angular;
+        if ((flags & SubstepStart::kRefined) != 0) {
+            return {toQuat(next.transform[slot].rotation), angularVelocity};
+        }
+        if (!(squared(turn) > 0)) {
+            return {toQuat(before.rotation), angularVelocity};
+        }
+        if (!tumbles(inverseInertia) || (flags & SubstepStart::kJointed) != 0) {
+            return {unit(compose(longTurnBy(turn), toQuat(before.rotation))), angularVelocity};
+        }
+        Spin spin =
+            tumble({bodies.inertiaFrameOf(slot, before), angularVelocity}, turn, inverseInertia, settings->timestep);
+        if (bodies.hasExtras(slot)) {
+            spin.rotation = compose(spin.rotation, inverse(bodies.extras[slot].inertiaFrame));
+        }
+        return spin;
     }
 };
 

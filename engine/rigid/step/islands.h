@@ -17,8 +17,10 @@ struct IslandLink {
     u32 supported;  ///< It rests on, or is jointed to, something fixed.
 };
 
-struct Islands {
-    IslandLink* links;
+/// `Link` has a `parent`, which starts as its own index.
+template <class Link>
+struct UnionFind {
+    Link* links;
 
     /// Halves the path on the way. Parents only ever get lower, so a race leaves a longer path, never a wrong one.
     [[nodiscard]] SCREE_HD u32 rootOf(u32 slot) const {
@@ -41,5 +43,7 @@ struct Islands {
         } while (a != b && !compareAndSwap(links[max(a, b)].parent, max(a, b), min(a, b)));
     }
 };
+
+using Islands = UnionFind<IslandLink>;
 
 }  // namespace scree

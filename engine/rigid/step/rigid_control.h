@@ -11,9 +11,7 @@ struct PersistentState {
     u64 pairs;
     u32 allAsleep;
     u32 edited;
-    u32 boost;            ///< Doublings of the substeps, while something heavy bears on something light.
-    u32 stepsSinceBoost;  ///< Steps since this boost was last needed.
-    float substep;        ///< The time over which the stored impulses act.
+    float substep;  ///< The time over which the stored impulses act.
     u32 unused;
 };
 
@@ -22,9 +20,14 @@ struct RigidControl {
     PersistentState persistent;
     u64 bodyCount;
     u64 touchCount;
-    u32 copiesAgree;  ///< The two copies of the stepped columns are equal, so a sleeping step need write nothing.
+    u32 copiesAgree;     ///< The two copies of the stepped columns are equal, so a sleeping step need write nothing.
+    u32 stepsUnrefined;  ///< In a row, though the plan had the stages for it.
     alignas(128) ActiveForces forces;
 };
+
+/// A step has the stages for refinement only while they are of use, since even idle ones take time. The result is the
+/// same either way.
+inline constexpr u32 kStepsToDropRefinement = 60;
 
 /// Sets the counts that the other stages run over. They stay zero in a step that is to do nothing.
 struct BeginRigidStep {
@@ -37,26 +40,30 @@ struct BeginRigidStep {
 
     RigidControl* control;
     const u32* halted;
-    u32 plannedBoost;
+    bool refines;
     bool sleep;
     u64 *bodies, *sleepingBodies, *previousTouches;
-    u64* wrongBoost;  ///< If the plan's boost is wrong, set to the right one plus 1, which halts the step.
-    Start joints, driven, chunksToCarryOver;
+    u64* wrongPlan;  ///< Set to halt the step, so that it is planned again without refinement.
+    Start joints, jointNodes, couplings, driven, chunksToCarryOver;
 
     SCREE_HD void operator()() const {
         const PersistentState state = control->persistent;
         if (*halted != 0) {
             return;
         }
-        if (state.boost != plannedBoost) {
-            *wrongBoost = state.boost + 1;
+        if (refines && control->stepsUnrefined >= kStepsToDropRefinement) {
+            control->stepsUnrefined = 0;
+            *wrongPlan = 1;
         } else if (sleep && state.allAsleep != 0 && control->bodyCount > 0) {
             *sleepingBodies = control->bodyCount;
             *chunksToCarryOver.counter = control->copiesAgree != 0 ? 0 : chunksToCarryOver.count;
         } else {
             *bodies = control->bodyCount;
-            *joints.counter = control->bodyCount > 0 ? joints.count : 0;
-            *driven.counter = control->bodyCount > 0 ? driven.count : 0;
+            const auto begin = [&](Start start) { *start.counter = control->bodyCount > 0 ? start.count : 0; };
+            begin(joints);
+            begin(jointNodes);
+            begin(couplings);
+            begin(driven);
             *previousTouches = control->touchCount;
             control->copiesAgree = 0;
             control->settings.warmStartScale = state.substep > 0 ? control->settings.substep / state.substep : 1;
@@ -69,24 +76,21 @@ struct CommitRigidStep {
 
     RigidControl* control;
     const u32* halted;
+    bool refines;
     bool sleep;
-    const u64 *sleepingBodies, *pairs, *touches, *awake, *neededBoost;
+    const u64 *sleepingBodies, *pairs, *touches, *awake, *bodiesWithRates;
 
     SCREE_HD void operator()() const {
         if (*halted != 0) {
             return;
         }
+        control->stepsUnrefined = refines && *bodiesWithRates == 0 ? control->stepsUnrefined + 1 : 0;
         if (*sleepingBodies > 0) {
             control->copiesAgree = 1;
             return;
         }
-        const PersistentState last = control->persistent;
-        const bool holdsBoost = *neededBoost < last.boost && last.stepsSinceBoost < tolerance::kBoostHoldSteps;
-        control->persistent = {.pairs = *pairs,
-                               .allAsleep = sleep && *awake == 0 ? 1U : 0U,
-                               .boost = holdsBoost ? last.boost : static_cast<u32>(*neededBoost),
-                               .stepsSinceBoost = holdsBoost ? last.stepsSinceBoost + 1 : 0,
-                               .substep = control->settings.substep};
+        control->persistent = {
+            .pairs = *pairs, .allAsleep = sleep && *awake == 0 ? 1U : 0U, .substep = control->settings.substep};
         control->touchCount = *touches;
     }
 };

@@ -1,13 +1,14 @@
 #pragma once
 
-// The rigid bodies' share of a step, as one task for each phase of pipeline/step.h. Each is defined, and instantiated
+// The rigid bodies' share of a step, as tasks for the phases of pipeline/step.h. Each is defined, and instantiated
 // for the executors, in phases/.
 
 #include "pipeline/subsystem.h"
 #include "rigid/step/contacts/materials.h"
 #include "rigid/step/contacts/part_pairs.h"
 #include "rigid/step/drives.h"
-#include "rigid/step/solver/joint.h"
+#include "rigid/step/refinement/demand.h"
+#include "rigid/step/refinement/group_arrays.h"
 #include "rigid/store/rigid_storage.h"
 
 namespace scree {
@@ -18,20 +19,32 @@ struct RigidStepData {
     BodyArrays bodies, nextBodies;
     PairArrays pairs, nextPairs;
     Joints joints, nextJoints;
+    JointGraph mechanisms;
     JointedPairs jointedPairs;
     Driven driven;
     MaterialTable materials;
     CopyColumns carryOver;  ///< Copies the stepped columns across when everything sleeps.
-    u32 boost;
-    bool hasForces;     ///< There is a field, a grab or a driven body.
-    Transform* mirror;  ///< Null while the mirror is off.
+    bool refines;           ///< The step has the stages for refinement.
+    bool hasForces;         ///< There is a field, a grab or a driven body.
+    Transform* mirror;      ///< Null while the mirror is off.
 
     // Scratch that one phase takes and later ones use.
     Collider* colliders = nullptr;
     Grid grid{};
     Node* nodes = nullptr;
+    Demand* demands = nullptr;
     SolverBodies solver{};
     Contacts contacts{};
+    PreparedContact* prepared = nullptr;  ///< With `graph`, it outlasts its phase only if the step refines.
+    ConstraintGraph graph{};
+    Groups groups{};
+    RefinedBody* refinedBodies = nullptr;
+    GroupContact* groupContacts = nullptr;
+    RefinedJointData refinedJoints{};
+
+    void takeSolverScratch(ScratchArena& scratch);
+    void takeGraphScratch(ScratchArena& scratch);
+    void takeRefinementScratch(ScratchArena& scratch);
 
     [[nodiscard]] const StepSettings* settings() const { return &storage->control()->settings; }
     [[nodiscard]] bool hasJoints() const { return joints.count.capacity > 0; }
@@ -48,8 +61,28 @@ struct DetectRigid : RigidPhase {
     void operator()(Executor& run) const;
 };
 
-/// Manifolds, islands and colours, and the contacts packed and warm started.
+/// Manifolds, islands, and the rate that each body needs.
+struct CollideRigid : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// Sorts the bodies that need refinement, and their pairs and joints, into groups.
+struct GroupRigid : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// Colours, and the contacts packed and warm started.
 struct PrepareRigid : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// Takes the groups through their share of the substep, or with no substep `done`, readies them for the first.
+struct RefineRigid : RigidPhase {
+    u32 done;
+
     template <class Executor>
     void operator()(Executor& run) const;
 };
@@ -62,7 +95,7 @@ struct SubstepRigid : RigidPhase {
     void operator()(Executor& run) const;
 };
 
-/// Bounces, the new transforms, sleep timers and events.
+/// The new transforms, sleep timers and events.
 struct FinishRigid : RigidPhase {
     template <class Executor>
     void operator()(Executor& run) const;

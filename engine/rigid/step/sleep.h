@@ -4,7 +4,7 @@
 // sleeps while its bodies have been at rest for a while and something fixed is holding it up.
 
 #include "rigid/step/islands.h"
-#include "rigid/step/solver/joint.h"
+#include "rigid/step/refinement/joint_graph.h"
 
 namespace scree {
 
@@ -17,6 +17,11 @@ struct SleepStage {
     Islands islands;
     ConstraintGraph graph;
     const StepSettings* settings;
+
+    /// Whether a joint's end is on a kinematic body that moves.
+    [[nodiscard]] SCREE_HD bool isDriver(const JointEnd& end) const {
+        return end.slot != kNone && !end.isDynamic() && isMoving(bodies.velocity[end.slot]);
+    }
 };
 
 struct BeginIslands : SleepStage {
@@ -63,20 +68,39 @@ struct JoinJointed : SleepStage {
 
     SCREE_HD void operator()(u32 index) const {
         const Joint& joint = joints.byColour[index];
-        const bool holds = joints.isBroken[joint.entry] == 0;
-        const bool movesA = joint.a.turn != kNone;
-        const u32 moved = movesA ? joint.a.slot : joint.b.slot;
-        const u32 other = movesA ? joint.b.slot : joint.a.slot;
-        if (movesA && joint.b.turn != kNone) {
-            islands.join(moved, other);
-        } else if (holds) {
-            relaxedStore(islands.links[moved].supported, 1U);
-            if (other != kNone && isMoving(bodies.velocity[other])) {
-                relaxedStore(islands.links[moved].disturbed, 1U);
-            }
+        if (!joints.holds(joint) || !joint.isDynamic()) {
+            return;
         }
-        if (holds && joint.isMotor != 0) {
+        const u32 moved = joint.dynamicSlot();
+        const JointEnd& other = joint.a.isDynamic() ? joint.b : joint.a;
+        if (other.isDynamic()) {
+            islands.join(moved, other.slot);
+        } else {
+            relaxedStore(islands.links[moved].supported, 1U);
+        }
+        if (joint.isMotor != 0 || isDriver(other)) {
             relaxedStore(islands.links[moved].disturbed, 1U);
+        }
+    }
+};
+
+/// For each coupling.
+struct JoinCoupled : SleepStage {
+    static constexpr const char* kName = "join coupled";
+
+    Joints joints;
+    const Coupling* couplings;
+
+    SCREE_HD void operator()(u32 index) const {
+        const Joint& a = joints.byColour[couplings[index].jointA];
+        const Joint& b = joints.byColour[couplings[index].jointB];
+        if (!joints.holds(a) || !joints.holds(b)) {
+            return;
+        }
+        if (a.isDynamic() && b.isDynamic()) {
+            islands.join(a.dynamicSlot(), b.dynamicSlot());
+        } else if (isDriver(a.a) || isDriver(a.b) || isDriver(b.a) || isDriver(b.b)) {
+            relaxedStore(islands.links[couplings[index].slot].disturbed, 1U);
         }
     }
 };
@@ -117,13 +141,15 @@ struct DecideSleep : SleepStage {
         const bool isCalm = root.supported != 0 && root.restless * tolerance::kBodiesPerRestless <= root.bodies;
         SleepTimer timer = bodies.sleepTimer[slot];
         timer.hold = max(max(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & SleepTimer::kLongestHold;
+        timer.contacts = graph.nodes[slot].degree % 4096;
         nextTimers[slot] = timer;
         graph.nodes[slot].asleep = isCalm && root.hold == 0 ? 1 : 0;
     }
 };
 
 /// For each body, after the solve: restarts its timer if it has moved too far. Going by distance instead of speed lets
-/// a body that only jitters fall asleep.
+/// a body that only jitters fall asleep. One that leaves its place the same way twice running is not rocking but
+/// travelling or turning, and keeps its whole island awake.
 struct UpdateSleepTimers : SleepStage {
     static constexpr const char* kName = "update sleep timers";
     const Displacement* displacement;
@@ -131,27 +157,50 @@ struct UpdateSleepTimers : SleepStage {
 
     SCREE_HD void operator()(u32 slot) const {
         const BodyShapeData shapeData = bodies.shapeData[slot];
-        const Node node = graph.nodes[slot];
-        SleepTimer sleepTimer = bodies.sleepTimer[slot];
-        const Displacement moved = displacement[slot];
+        SleepTimer timer = bodies.sleepTimer[slot];
+        const float size = length(shapeData.core) + shapeData.radius;
         const float margin = marginFor(smallest(shapeData.core) + shapeData.radius);
-        sleepTimer.linear += moved.linear;
-        sleepTimer.angular += moved.angular;
-        sleepTimer.steps = min(sleepTimer.steps + 1, settings->stepsToSleep);
-        if (mad(length(sleepTimer.angular), length(shapeData.core) + shapeData.radius, length(sleepTimer.linear)) >
-            tolerance::kRestShare * margin) {
-            sleepTimer.linear = sleepTimer.angular = Vec3(0);
-            sleepTimer.steps = 0;
+        const Twist moved{displacement[slot].linear, displacement[slot].angular * size};
+        timer.linear += moved.linear;
+        timer.angular += displacement[slot].angular;
+        const Twist drift{timer.linear, timer.angular * size};
+        const bool runsOut = timer.steps + 1U == settings->stepsToSleep;
+        timer.steps = min(timer.steps + 1U, settings->stepsToSleep) & SleepTimer::kMostSteps;
+
+        const float distance = sizeOf(drift) / (tolerance::kRestShare * margin);
+        if (distance > 1 || (runsOut && distance > tolerance::kSteadyShare && isSteady(drift, moved))) {
+            const u32 heading = headingOf(drift);
+            const bool travels = timer.heading == heading || timer.heading == 0;
+            timer = {Vec3(0),       0, heading & 15U, Vec3(0), travels ? SleepTimer::kLongestHold : timer.hold,
+                     timer.contacts};
         }
         if (length(moved.linear) > tolerance::kFastMargins * margin * settings->timestep) {
-            sleepTimer.hold = SleepTimer::kLongestHold;
+            timer.hold = SleepTimer::kLongestHold;
         }
-        sleepTimer.contacts = node.degree % 4096;
-        bodies.sleepTimer[slot] = sleepTimer;
-        const bool isAwake = shapeData.motion == Motion::Dynamic ? node.asleep == 0 : isMoving(bodies.velocity[slot]);
-        if (isAwake) {
+        bodies.sleepTimer[slot] = timer;
+        if (shapeData.motion == Motion::Dynamic ? graph.nodes[slot].asleep == 0 : isMoving(bodies.velocity[slot])) {
             tally(*awakeCount);
         }
+    }
+
+private:
+    SCREE_HD static float sizeOf(Twist twist) { return length(twist.linear) + length(twist.angular); }
+
+    /// Whether the last step went the way of the whole drift, and about as fast as a steady speed or a steady
+    /// acceleration would.
+    [[nodiscard]] SCREE_HD bool isSteady(Twist drift, Twist moved) const {
+        const float pace = sizeOf(moved) * static_cast<float>(settings->stepsToSleep) / sizeOf(drift);
+        return pace > 0.8F && pace < 2.2F &&
+               sizeOf(moved * (sizeOf(drift) / sizeOf(moved)) - drift) < 0.2F * sizeOf(drift);
+    }
+
+    /// From 1 to 12: the sense of the greatest of the six components.
+    SCREE_HD static u32 headingOf(Twist drift) {
+        const bool turns = largest(abs(drift.angular)) > largest(abs(drift.linear));
+        const Vec3 v = select(turns, drift.angular, drift.linear);
+        const float most = largest(abs(v));
+        const u32 axis = abs(v.x) == most ? 0 : (abs(v.y) == most ? 1 : 2);
+        return 1 + (turns ? 6 : 0) + 2 * axis + (largest(v) == most ? 1 : 0);
     }
 };
 

@@ -12,14 +12,19 @@ struct StepSettings {
     float substepRate;
     float warmStartScale;  ///< This step's substep over the last one's.
     u32 stepsToSleep;
-    float boostImpulse;  ///< Per unit mass, in a substep: see tolerance::kBoostAcceleration.
-    float plainSubstep;  ///< Without the boost.
+    u32 substeps;
+    float bounceSpeed;  ///< Negative if it is to follow the bodies' size.
+    float speedScale;   ///< Of the solver's thresholds of speed, which fall with the substep of a refined body.
 };
+
+/// The most that a point of a core moves as it turns by this rotation vector.
+SCREE_HD float sweepOfTurn(Vec3 turn, Vec3 core) {
+    return min(length(turn), 2.0F) * length(core);
+}
 
 SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& velocity, const BodyShapeData& shapeData,
                                const StepSettings& settings) {
     const float dt = settings.timestep;
-    const float turn = min(length(velocity.angular.value) * dt, 1.0F);
     const float fall = shapeData.motion == Motion::Dynamic ? 0.5F * length(settings.gravity) * dt * dt : 0;
     constexpr float kFloatSpacing = 1.0F / (1U << 22U);
     const float rounding = largest(abs(toVec3(transform.position))) * kFloatSpacing;
@@ -29,7 +34,7 @@ SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& veloc
             shapeData.core,
             shapeData.radius,
             velocity.linear.value * dt,
-            mad(turn, length(shapeData.core), fall + rounding)};
+            sweepOfTurn(velocity.angular.value * dt, shapeData.core) + (fall + rounding)};
 }
 
 /// The same for a stored body, about its centre of mass and with its external acceleration.

@@ -34,12 +34,20 @@ struct alignas(16) PaddedVec3 {
 /// How near a body is to falling asleep.
 struct alignas(16) SleepTimer {
     Vec3 linear{0};  ///< With `angular`: how far it has moved in the last `steps` steps.
-    u32 steps = 0;
+    u32 steps : 28 = 0;
+    u32 heading : 4 = 0;  ///< The axis and sense in which it last left its place of rest, or zero: see sleep.h.
     Vec3 angular{0};
     u32 hold : 20 = kLongestHold;  ///< Steps for which it stays awake in any case.
     u32 contacts : 12 = 0;         ///< In the last step, modulo 4096.
 
+    static constexpr u32 kMostSteps = (1U << 28U) - 1;
     static constexpr u32 kLongestHold = (1U << 20U) - 1;
+};
+
+/// The level of refinement that a body's load last asked for, and the steps for which that still holds.
+struct HeldLevel {
+    u32 level : 8 = 0;  ///< One more than the doublings of the substeps, or zero.
+    u32 steps : 24 = 0;
 };
 
 /// Whether a body's state is finite and within range.
@@ -59,6 +67,7 @@ struct BodyArrays : ColumnSet {
     /// What rounding has left out of the position. Far from the origin it is most of a step's motion.
     PaddedVec3* remainder = column<PaddedVec3>(kStepped | kSaved);
     SleepTimer* sleepTimer = column<SleepTimer>(kStepped | kSaved);
+    HeldLevel* heldLevel = column<HeldLevel>(kStepped | kSaved);
     BodyShapeData* shapeData = column<BodyShapeData>();
     InverseMass* inverseMass = column<InverseMass>();
     PaddedVec3* surfaceVelocity = column<PaddedVec3>();

@@ -38,6 +38,9 @@ public:
             if (pair.colour != kIdle) {
                 require((pair.roleA != Role::Fixed) == isDynamic(a->second), "a contact mistakes its role", a->second);
                 require((pair.roleB != Role::Fixed) == isDynamic(b->second), "a contact mistakes its role", b->second);
+            }
+            if (pair.colour != kIdle &&
+                (pair.flags & Contact::kRefined) == 0) {  // A group makes contacts later than islands.
                 checkSameIsland(a->second, b->second);
             }
         }
@@ -51,6 +54,7 @@ public:
             u32 colour = kNone, nextTurn = 0;
         };
         std::map<u32, Last> lastAt;
+        const std::vector<u32> isBroken = store_.joints().readProgress().isBroken;
         u32 colour = 0;
         for (const Joint& joint : memory_.read(joints.byColour, joints.count.capacity)) {
             require(std::exchange(colour, joint.colour) <= joint.colour, "the joints are not sorted by colour", kNone);
@@ -64,7 +68,7 @@ public:
                     require(last.nextTurn == end.turn, "a joint's turn would never come", end.slot);
                 }
             }
-            if (joint.a.turn != kNone && joint.b.turn != kNone) {
+            if (joint.a.isDynamic() && joint.b.isDynamic() && isBroken[joint.entry] == 0) {
                 checkSameIsland(joint.a.slot, joint.b.slot);
             }
         }

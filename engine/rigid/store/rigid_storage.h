@@ -28,18 +28,21 @@ struct RigidStorage {
     Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
     Domain pairs{step, &pairColumns, {kMaxPairs, tooCrowded()}};
     Domain touches{step, &touchColumns};
+    Domain refinedBodies{step};
+    Domain refinedItems{step};
 
     // These cannot pass the capacity of the list that they belong to.
     Counter sleepingBodies{step}, awakeBodies{step}, unboundedBodies{step}, gridLevels{step};
     Counter nearParts{step}, uncoloured{step}, contacts{step}, colours{step};
     Counter joints{step}, driven{step}, previousTouches{step}, events{step};
-    Counter neededBoost{step}, chunksToCarryOver{step};
+    Counter jointNodes{step}, couplings{step}, chunksToCarryOver{step};
+    Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};
 
-    // Each is zero, or one more than the index in the id of a body that is past that limit.
+    // Each is zero, or has in its low half one more than the index in the id of a body that is past that limit.
     Counter tooFast{step}, tooSmall{step}, overloaded{step};
 
     // Anything but zero halts the step.
-    Counter invalidBodies{step, 0}, wrongBoost{step, 0}, stalls{step, 0};
+    Counter invalidBodies{step, 0}, wrongPlan{step, 0}, stalls{step, 0};
 
     const u32 endOfCounters = step.counterCount();
 

@@ -15,18 +15,36 @@ struct alignas(16) Patch {
     Vec3 armB;
     float inverseMassB;
     PerPoint u, v;
-    PerPoint separation;  ///< At the step's start; kFar for an unused point.
+    PerPoint separation;  ///< When the manifold was made; kFar for an unused point.
+
+    /// From B's centre.
+    [[nodiscard]] SCREE_HD Vec3 point(u32 i, const Tangents& tangents) const {
+        return mad(tangents.u, u[i], mad(tangents.v, v[i], armB));
+    }
 };
 
 /// What a contact applies to B in one substep.
 struct alignas(16) Impulses {
-    static constexpr u32 kImpact = 1U << kMaxPoints;  ///< The bodies began the step closing fast.
-    static constexpr u32 kLastImpact =
-        2 * kImpact;  ///< They did so in the last step, whose impact may run on into this.
+    static constexpr u32 kImpact = 1;      ///< The bodies began the step closing fast.
+    static constexpr u32 kLastImpact = 2;  ///< They did so in the last step, whose impact may run on into this.
 
     PerPoint normal;
     float u, v, twist;
-    u32 pushedPoints;  ///< A bit for each point that had a normal impulse in this step, and the two flags above.
+    u32 flags;
+
+    [[nodiscard]] SCREE_HD Impulses scaledBy(float scale) const {
+        return {{normal[0] * scale, normal[1] * scale, normal[2] * scale, normal[3] * scale},
+                u * scale,
+                v * scale,
+                twist * scale,
+                flags};
+    }
+};
+
+/// The resistance to rolling of a contact that has Contact::kResistsRolling.
+struct alignas(16) Rolling {
+    Vec3 impulse;  ///< Angular, on B, in one substep.
+    float arm;     ///< The most that it can be, over the normal impulse.
 };
 
 /// A pair's manifold with the impulses that it starts from, before it has a colour.
@@ -52,23 +70,32 @@ struct BodyLink {
 struct alignas(16) Contact {
     static constexpr u32 kKeepsColour = 1;  ///< Clear if a lower colour is free: it then chooses again next step.
     static constexpr u32 kOnConveyor = 2;
+    static constexpr u32 kResistsRolling = 4;
+    /// That body turns, and carries the other, so its arm follows the rider. An arm that stayed would send the rider
+    /// off along a tangent in every step.
+    static constexpr u32 kRidesOnA = 16;
+    static constexpr u32 kRidesOnB = 32;
+    static constexpr u32 kRefined = 8;  ///< A group solves it, with colours of its own.
 
     BodyLink a, b;
     u32 colour;
     u32 flags;
     Patch patch;
     Symmetric inverseInertiaA, inverseInertiaB;
+
+    [[nodiscard]] SCREE_HD bool rides() const { return (flags & (kRidesOnA | kRidesOnB)) != 0; }
+
+    /// Moves the carrier's arm along with B's motion relative to A.
+    SCREE_HD void followRider(Vec3 shift) {
+        patch.armA += select((flags & kRidesOnA) != 0, shift, Vec3(0));
+        patch.armB -= select((flags & kRidesOnB) != 0, shift, Vec3(0));
+    }
 };
 
-/// The speed at which a patch was separating at the step's start: at its centre, and per metre along u and v.
-struct alignas(16) Approach {
-    Vec3 opening;
-    float restitution;
-};
-
-/// B's conveyor velocity relative to A's, along u and v, without the bodies' own motion.
-struct alignas(8) ConveyorSpeed {
-    float u, v;
+/// Along u and v, and only for a contact with the flags for it.
+struct alignas(16) SurfaceMotion {
+    float conveyorU, conveyorV;  ///< B's conveyor velocity relative to A's, without the bodies' own motion.
+    float leadU, leadV;          ///< How far a carrier's stored arm is ahead of the first substep's.
 };
 
 // A Contact is stored in two halves, so that the half which the next step does not need has no second copy.
@@ -97,8 +124,8 @@ struct Contacts {
     Tiled<CachedContact> cached;
     Tiled<TransientContact> transient;
     Tiled<Impulses> impulses;
-    Approach* approach;
-    ConveyorSpeed* conveyorSpeed;
+    Rolling* rolling;  ///< Null unless the step is detailed.
+    SurfaceMotion* surfaceMotion;
     float* stepImpulse;  ///< Along the normal, over the whole step. Null unless a body asks for events.
 
     [[nodiscard]] SCREE_HD Contact load(u32 index) const {

@@ -84,12 +84,27 @@ SCREE_HD PreparedContact flatten(const Manifold& manifold, const WarmStart& inhe
     return prepared;
 }
 
-/// The manifold as it will be halfway through the step, with the separations of the start. Forces that kept the
+/// Two bodies over the time that one manifold serves for: the step, or a share of it if the pair is refined.
+struct PairMotion {
+    Collider a, b;
+    Vec3 nudge;         ///< What rounding has left out of A's position, less that of B's.
+    Vec3 turnA, turnB;  ///< Rotation vectors, at the present spins.
+};
+
+SCREE_HD PairMotion motionOverStep(const BodyArrays& bodies, const Collider* colliders, PairKey key, float timestep) {
+    return {colliders[key.slotA()], colliders[key.slotB()],
+            bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
+            bodies.velocity[key.slotA()].angular.value * timestep,
+            bodies.velocity[key.slotB()].angular.value * timestep};
+}
+
+/// The manifold as it will be halfway through that time, with the separations of the start. Forces that kept the
 /// directions of the start would lag behind a rocking body and feed it energy, as explicit Euler does a pendulum.
 /// A fast pair is moved by no more than the slop, and left to its time of impact.
 template <class MakeSweptPair>
-SCREE_HD Manifold manifoldAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 turnA, Vec3 turnB,
-                                    const PreviousPoints& previous, const MakeSweptPair& makeSweptPair) {
+SCREE_HD Manifold manifoldAtMidstep(PairMotion motion, const PreviousPoints& previous,
+                                    const MakeSweptPair& makeSweptPair) {
+    auto& [a, b, nudge, turnA, turnB] = motion;
     const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
     const Vec3 closing = a.travel - b.travel;
     const float slop = slopFor(min(a.margin(), b.margin()));
@@ -107,68 +122,67 @@ SCREE_HD Manifold manifoldAtMidstep(Collider a, Collider b, Vec3 nudge, Vec3 tur
     return manifold;
 }
 
+/// The contacts that new manifolds inherit from.
+struct OldContacts {
+    Tiled<CachedContact> contact;
+    Tiled<Impulses> impulses;
+};
+
 struct ManifoldStage {
     BodyArrays bodies;
-    const Collider* colliders;
-    PairArrays pairs, oldPairs;
+    PairArrays pairs;
     PreparedContact* prepared;  ///< By pair.
     ConstraintGraph graph;
-    const StepSettings* settings;
 
-    /// Writes the pair's contact, with the impulses and the colour that it had last step, and its edge in the graph.
-    /// `meet(a, b)` returns the SweptPair of two colliders.
+    /// Writes the pair's contact, with the impulses and the colour that it had before, and its edge in the graph.
+    /// `makeSweptPair(a, b)` returns the SweptPair of two colliders. Returns the manifold's slop, or zero without one.
     template <class MakeSweptPair>
-    SCREE_HD void build(u32 pair, PairKey key, u32 oldContact, const MakeSweptPair& makeSweptPair) const {
+    SCREE_HD float build(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds, u32 oldContact,
+                         const StepSettings& settings, const MakeSweptPair& makeSweptPair) const {
         const PreviousPoints previous =
             oldContact == kNone ? PreviousPoints{}
-                                : loadedPointsOf(oldPairs.contact.load(oldContact), oldPairs.impulses.load(oldContact));
-        const Collider a = colliders[key.slotA()];
-        const Collider b = colliders[key.slotB()];
-        const Manifold manifold =
-            manifoldAtMidstep(a, b, bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
-                              bodies.velocity[key.slotA()].angular.value * settings->timestep,
-                              bodies.velocity[key.slotB()].angular.value * settings->timestep, previous, makeSweptPair);
+                                : loadedPointsOf(olds.contact.load(oldContact), olds.impulses.load(oldContact));
+        const Manifold manifold = manifoldAtMidstep(motion, previous, makeSweptPair);
         const float deepest = leastOf(manifold.points.separation);
 
-        Edge edge{key.slotA(), key.slotB(), kIdle, 0, scramble(scramble(a.order) + b.order) & 0xFFFFFU, 0};
+        Edge edge{
+            key.slotA(), key.slotB(), kIdle, 0, scramble(scramble(motion.a.order) + motion.b.order) & 0xFFFFFU, 0};
         if (deepest < kFar) {
             edge.colour = kUncoloured;
             WarmStart inherited;
-            const float closing = dot(a.travel - b.travel, manifold.normal);
-            u32 impact = closing > tolerance::kImpactSpeed * settings->timestep ? Impulses::kImpact : 0;
+            const float closing = dot(motion.a.travel - motion.b.travel, manifold.normal);
+            u32 flags =
+                closing > tolerance::kImpactSpeed * settings.speedScale * settings.timestep ? Impulses::kImpact : 0;
             if (oldContact != kNone) {
-                const CachedContact old = oldPairs.contact.load(oldContact);
-                const Impulses impulses = oldPairs.impulses.load(oldContact);
-                impact |= (impulses.pushedPoints & Impulses::kImpact) != 0 ? Impulses::kLastImpact : 0;
-                inherited = transferImpulses(old, impulses, previous, manifold, settings->warmStartScale);
+                const CachedContact old = olds.contact.load(oldContact);
+                const Impulses impulses = olds.impulses.load(oldContact);
+                flags |= (impulses.flags & Impulses::kImpact) != 0 ? Impulses::kLastImpact : 0;
+                inherited = transferImpulses(old, impulses, previous, manifold, settings.warmStartScale);
                 edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;
             }
             PreparedContact contact = flatten(manifold, inherited, deepest);
-            contact.impulses.pushedPoints = impact;
+            contact.impulses.flags = flags;
             prepared[pair] = contact;
-            countEdgeAt(edge.slotA);
-            countEdgeAt(edge.slotB);
+            countEdge(key, 1);
         }
         graph.edges[pair] = edge;
+        return deepest < kFar ? manifold.slop : 0;
     }
 
-    SCREE_HD void countEdgeAt(u32 slot) const {
-        if (bodies.inverseMass[slot].linear > 0) {
-            fetchAdd(graph.nodes[slot].degree, 1U);
-        }
+    /// Adds to the degrees of the pair's dynamic bodies.
+    SCREE_HD void countEdge(PairKey key, int count) const {
+        const auto countAt = [&](u32 slot) {
+            if (bodies.inverseMass[slot].linear > 0) {
+                fetchAdd(graph.nodes[slot].degree, static_cast<u32>(count));
+            }
+        };
+        countAt(key.slotA());
+        countAt(key.slotB());
     }
-};
 
-/// For each pair of primitives.
-struct BuildManifolds : ManifoldStage {
-    static constexpr const char* kName = "build manifolds";
-
-    SCREE_HD void operator()(u32 pair) const {
-        if (const PairKey key = pairs.key[pair]; !key.isOfParts()) {
-            build(pair, key, oldPairs.findContact(key, bodies.previousSlot),
-                  [](const Collider& a, const Collider& b) { return PrimitiveSweep(a, b); });
-        }
+    SCREE_HD void leaveIdle(u32 pair, PairKey key) const {
+        graph.edges[pair] = {key.slotA(), key.slotB(), kIdle, 0, 0, 0};
     }
 };
 

@@ -2,7 +2,7 @@
 
 // Combines two bodies' materials into a contact's friction and restitution.
 
-#include "collision/cooked_shape.h"
+#include "rigid/step/contacts/pairs.h"
 
 namespace scree {
 
@@ -47,6 +47,21 @@ struct MaterialTable {
         return {ids, frictionOf(a.friction, b.friction), frictionOf(a.staticFriction, b.staticFriction),
                 combined(max(a.restitutionCombine, b.restitutionCombine), a.restitution, b.restitution,
                          max(a.restitution, b.restitution))};
+    }
+
+    /// The same for a pair of this step. Only a detailed step has a table, or bodies with extras.
+    template <bool kDetailed = true>
+    [[nodiscard]] SCREE_HD MaterialEntry ofPair(const BodyArrays& bodies, const PairArrays& pairs, u32 pair,
+                                                PairKey key) const {
+        const BodyShapeData& a = bodies.shapeData[key.slotA()];
+        const BodyShapeData& b = bodies.shapeData[key.slotB()];
+        if (kDetailed && (a.hasExtras || b.hasExtras || count > 0)) {
+            const PartIndices parts = pairs.parts[pair];
+            return between(bodies.shapeOf(key.slotA()).material(parts.a),
+                           bodies.shapeOf(key.slotB()).material(parts.b));
+        }
+        const float friction = sqrt(a.friction * b.friction);
+        return {0, friction, friction, max(a.restitution, b.restitution)};
     }
 };
 

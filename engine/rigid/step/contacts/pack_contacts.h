@@ -1,16 +1,13 @@
 #pragma once
 
-#include "collision/part_sweep.h"
 #include "rigid/step/contacts/materials.h"
-#include "rigid/step/contacts/pairs.h"
 #include "rigid/step/solver/patch_frame.h"
 
 namespace scree {
 
-/// For each pair in colour order: writes its contact where the sweeps will read it in one stream.
+/// Turns a pair's manifold and colour into the contact that the sweeps read.
 template <bool kDetailed>
-struct PackContacts {
-    static constexpr const char* kName = "pack contacts";
+struct ContactPacker {
     BodyArrays bodies;
     SolverBodies solver;
     PairArrays pairs;
@@ -18,15 +15,53 @@ struct PackContacts {
     Contacts contacts;
     ConstraintGraph graph;
     MaterialTable materials;
-    u64 *contactCount, *colourCount;
 
-    SCREE_HD void operator()(u32 contactIndex) const {
-        const u32 pair = graph.byColour[contactIndex];
-        const Edge edge = graph.edges[pair];
-        if (edge.colour != kIdle) {
-            pack(contactIndex, pair, edge);
+    /// `velocityOf(slot)` is a body's present velocity. `oldRolling()` is the contact's last impulse against rolling.
+    /// Returns the restitution.
+    template <class VelocityOf, class OldRolling>
+    SCREE_HD float pack(u32 contactIndex, u32 pair, const Edge& edge, u32 flags, const StepSettings& settings,
+                        const VelocityOf& velocityOf, const OldRolling& oldRolling) const {
+        PreparedContact unpacked = prepared[pair];
+        Patch& patch = unpacked.patch;
+        const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
+        const Side b = sideOf(edge.slotB, edge.slotA, edge.colour);
+        const MaterialEntry material =
+            materials.ofPair<kDetailed>(bodies, pairs, pair, PairKey::of(edge.slotA, edge.slotB));
+        patch.friction = material.friction;
+        patch.inverseMassA = a.inverseMass.linear;
+        patch.inverseMassB = b.inverseMass.linear;
+        flags |= lowestBit(~(a.colours | b.colours)) >= edge.colour ? Contact::kKeepsColour : 0;
+
+        Vec3 running(0);
+        if (bodies.shapeData[edge.slotA].isConveyor || bodies.shapeData[edge.slotB].isConveyor) {
+            running = surfaceVelocityOf(edge.slotB) - surfaceVelocityOf(edge.slotA);
+            flags |= Contact::kOnConveyor;
         }
-        pairs.contactOfPair[pair] = edge.colour == kIdle ? kNone : contactIndex;
+        if (kDetailed && material.staticFriction != material.friction) {
+            const auto speedAt = [](Twist twist, Vec3 arm) { return twist.linear + cross(twist.angular, arm); };
+            const Vec3 slip = speedAt(velocityOf(edge.slotB), patch.armB) - speedAt(velocityOf(edge.slotA), patch.armA);
+            const bool sticks = length(cross(slip + running, patch.normal)) < tolerance::kStickingSpeed;
+            patch.friction = sticks ? material.staticFriction : material.friction;
+        }
+        if (const float arm = kDetailed ? rollingArmOf(edge, patch) : 0; arm > 0) {
+            contacts.rolling[contactIndex] = {perpendicular(oldRolling(), patch.normal), arm};
+            flags |= Contact::kResistsRolling;
+        }
+        flags |= totalOf(unpacked.impulses.normal) > 0 ? carrierOf(edge, velocityOf) : 0;
+        Contact contact{a.link, b.link, edge.colour, flags, patch, a.inverseMass.angular, b.inverseMass.angular};
+        if (contact.rides() || (flags & Contact::kOnConveyor) != 0) {
+            // The warm start acts all the time, so its arm is that of halfway.
+            const Vec3 ride =
+                perpendicular(velocityOf(edge.slotB).linear - velocityOf(edge.slotA).linear, patch.normal) * 0.5F;
+            const Vec3 lead = ride * (settings.timestep - settings.substep);
+            const Tangents tangents = tangentsOf(patch.normal);
+            contact.followRider(ride * settings.timestep);
+            contacts.surfaceMotion[contactIndex] = {dot(running, tangents.u), dot(running, tangents.v),
+                                                    dot(lead, tangents.u), dot(lead, tangents.v)};
+        }
+        contacts.store(contactIndex, contact);
+        contacts.impulses.store(contactIndex, unpacked.impulses);
+        return material.restitution;
     }
 
 private:
@@ -53,59 +88,71 @@ private:
         return axesOf(toQuat(bodies.transform[slot].rotation)).toWorld(bodies.surfaceVelocity[slot].value);
     }
 
-    /// The pair's friction and restitution, where a body has extras or the world has material pairs.
-    SCREE_HD void combineMaterials(u32 pair, const Edge& edge, Patch& patch, float& restitution) const {
-        const PartIndices parts = pairs.parts[pair];
-        const SurfaceMaterial a = bodies.shapeOf(edge.slotA).material(parts.a);
-        const SurfaceMaterial b = bodies.shapeOf(edge.slotB).material(parts.b);
-        const auto speedAt = [&](u32 slot, Vec3 arm) {
-            const SubstepStart start = solver.substepStart[slot];
-            return start.linear + cross(start.angular, arm) + surfaceVelocityOf(slot);
-        };
-        const Vec3 sliding = cross(speedAt(edge.slotB, patch.armB) - speedAt(edge.slotA, patch.armA), patch.normal);
-        const MaterialEntry material = materials.between(a, b);
-        patch.friction = length(sliding) < tolerance::kStickingSpeed ? material.staticFriction : material.friction;
-        restitution = material.restitution;
+    [[nodiscard]] SCREE_HD float sizeOf(u32 slot) const {
+        const BodyShapeData& data = bodies.shapeData[slot];
+        return data.shape == ShapeType::Plane ? 0.1F * kFar : length(data.core) + data.radius;
     }
 
-    SCREE_HD void pack(u32 contactIndex, u32 pair, const Edge& edge) const {
-        PreparedContact unpacked = prepared[pair];
-        const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
-        const Side b = sideOf(edge.slotB, edge.slotA, edge.colour);
-        const BodyShapeData dataA = bodies.shapeData[edge.slotA];
-        const BodyShapeData dataB = bodies.shapeData[edge.slotB];
+    /// The flag for the body that carries the other, if one does. A ball's normals all meet in its centre, which an arm
+    /// that moved sideways would miss.
+    template <class VelocityOf>
+    [[nodiscard]] SCREE_HD u32 carrierOf(const Edge& edge, const VelocityOf& velocityOf) const {
+        const float sizeA = sizeOf(edge.slotA);
+        const float sizeB = sizeOf(edge.slotB);
+        const u32 larger = sizeA > sizeB ? edge.slotA : edge.slotB;
+        const bool carries = max(sizeA, sizeB) > tolerance::kCarrierSizeRatio * min(sizeA, sizeB) &&
+                             bodies.shapeData[larger].shape != ShapeType::Sphere &&
+                             squared(velocityOf(larger).angular) > 0;
+        return carries ? (sizeA > sizeB ? Contact::kRidesOnA : Contact::kRidesOnB) : 0;
+    }
+
+    /// The larger of the two resistances, times the rolling radius of the smaller body.
+    [[nodiscard]] SCREE_HD float rollingArmOf(const Edge& edge, const Patch& patch) const {
+        const auto resistanceOf = [&](u32 slot) {
+            return bodies.shapeData[slot].hasExtras ? bodies.extras[slot].rollingResistance : 0;
+        };
+        const float resistance = max(resistanceOf(edge.slotA), resistanceOf(edge.slotB));
+        if (resistance == 0) {
+            return 0;
+        }
+        return resistance *
+               abs(dot(select(sizeOf(edge.slotA) < sizeOf(edge.slotB), patch.armA, patch.armB), patch.normal));
+    }
+};
+
+/// The impulse against rolling that a pair of this step had in the last.
+SCREE_HD Vec3 lastRollingOf(const BodyArrays& bodies, const PairArrays& pairs, const PairArrays& oldPairs, u32 pair) {
+    const PairKey key = pairs.key[pair];
+    const u32 old = key.isOfParts() ? oldPairs.findContact<true>(key, bodies.previousSlot, pairs.parts[pair])
+                                    : oldPairs.findContact(key, bodies.previousSlot);
+    const bool resisted = old != kNone && (oldPairs.contact.load(old).flags & Contact::kResistsRolling) != 0;
+    return resisted ? oldPairs.rolling[old].impulse : Vec3(0);
+}
+
+/// For each pair in colour order: writes its contact where the sweeps will read it in one stream.
+template <bool kDetailed>
+struct PackContacts {
+    static constexpr const char* kName = "pack contacts";
+    ContactPacker<kDetailed> packer;
+    PairArrays oldPairs;
+    const StepSettings* settings;
+    u64 *contactCount, *colourCount;
+
+    SCREE_HD void operator()(u32 contactIndex) const {
+        const ConstraintGraph& graph = packer.graph;
+        const u32 pair = graph.byColour[contactIndex];
+        const Edge edge = graph.edges[pair];
+        packer.pairs.contactOfPair[pair] = edge.colour == kIdle ? kNone : contactIndex;
+        if (edge.colour == kIdle) {
+            return;
+        }
         const bool isLast = edge.asleep == 0 && (contactIndex + 1 == graph.edgeCount.get() ||
                                                  graph.edges[graph.byColour[contactIndex + 1]].rank() >= kColours);
-        unpacked.patch.friction = sqrt(dataA.friction * dataB.friction);
-        float restitution = max(dataA.restitution, dataB.restitution);
-        if (kDetailed && (dataA.hasExtras || dataB.hasExtras || materials.count > 0)) {
-            combineMaterials(pair, edge, unpacked.patch, restitution);
-        }
-        unpacked.patch.inverseMassA = a.inverseMass.linear;
-        unpacked.patch.inverseMassB = b.inverseMass.linear;
-        const bool isLowest = lowestBit(~(a.colours | b.colours)) >= edge.colour;
-        const bool onConveyor = dataA.isConveyor || dataB.isConveyor;
-        const u32 flags = (isLowest ? Contact::kKeepsColour : 0) | (onConveyor ? Contact::kOnConveyor : 0);
-        const Contact contact{
-            a.link, b.link, edge.colour, flags, unpacked.patch, a.inverseMass.angular, b.inverseMass.angular};
-
-        Approach approach{Vec3(0), restitution};
-        if (approach.restitution > 0) {
-            const SubstepStart startA = solver.substepStart[edge.slotA];
-            const SubstepStart startB = solver.substepStart[edge.slotB];
-            approach.opening =
-                PatchFrame(contact).opening({startA.linear, startA.angular}, {startB.linear, startB.angular});
-        }
-        if (onConveyor) {
-            const Vec3 running = surfaceVelocityOf(edge.slotB) - surfaceVelocityOf(edge.slotA);
-            const Tangents tangents = tangentsOf(contact.patch.normal);
-            contacts.conveyorSpeed[contactIndex] = {dot(running, tangents.u), dot(running, tangents.v)};
-        }
-        contacts.store(contactIndex, contact);
-        contacts.impulses.store(contactIndex, unpacked.impulses);
-        contacts.approach[contactIndex] = approach;
-        if (contacts.stepImpulse != nullptr) {
-            contacts.stepImpulse[contactIndex] = 0;
+        packer.pack(
+            contactIndex, pair, edge, 0, *settings, [&](u32 slot) { return packer.solver.substepStart[slot].twist(); },
+            [&] { return lastRollingOf(packer.bodies, packer.pairs, oldPairs, pair) * settings->warmStartScale; });
+        if (packer.contacts.stepImpulse != nullptr) {
+            packer.contacts.stepImpulse[contactIndex] = 0;
         }
         if (isLast) {
             *contactCount = contactIndex + 1;

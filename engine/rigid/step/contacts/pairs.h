@@ -20,6 +20,13 @@ struct PairKey {
     [[nodiscard]] SCREE_HD bool isOfParts() const { return (bits & 1U) != 0; }
     [[nodiscard]] SCREE_HD u32 slotA() const { return static_cast<u32>(bits >> (kSlotBits + kChildBits)); }
     [[nodiscard]] SCREE_HD u32 slotB() const { return static_cast<u32>(bits >> kChildBits) & kSlotMask; }
+
+    /// The key that the same two bodies had in the last step. If one is new, it is a key that no pair has.
+    [[nodiscard]] SCREE_HD PairKey before(const u32* previousSlot) const {
+        const u32 a = previousSlot[slotA()];
+        const u32 b = previousSlot[slotB()];
+        return {a == kNone || b == kNone ? 0 : of(a, b).bits | (bits & 1U)};
+    }
 };
 
 struct alignas(8) PartIndices {
@@ -39,27 +46,54 @@ struct PairArrays : ColumnSet {
     PartIndices* parts = column<PartIndices>(kStepped | kOptional);
     /// The index of the pair's contact in the two columns below, or kNone.
     u32* contactOfPair = column<u32>(kStepped);
-    // These two are in the order of the colours.
+    // The rest are in the order of the colours.
     Tiled<CachedContact> contact{column<CachedContact>(kStepped)};
     Tiled<Impulses> impulses{column<Impulses>(kStepped)};
+    Rolling* rolling = column<Rolling>(kStepped | kOptional);
 
     Count count{};
+
+    /// The index of a pair, or kNone.
+    template <bool kOfParts = false>
+    [[nodiscard]] SCREE_HD u32 find(PairKey pair, PartIndices indices = {}) const {
+        const u32 size = count.get();
+        if (size == 0) {
+            return kNone;
+        }
+        const u64 wantedParts = indices.order();
+        const auto partsAt = [&](u32 i) { return kOfParts ? parts[i].order() : 0; };
+        const u32 found = binarySearch(size, [&](u32 i) {
+            return key[i].bits < pair.bits || (key[i].bits == pair.bits && partsAt(i) <= wantedParts);
+        });
+        return key[found].bits == pair.bits && partsAt(found) == wantedParts ? found : kNone;
+    }
 
     /// The index of the contact that these pairs, which are the last step's, have for a pair of this step. Or kNone.
     template <bool kOfParts = false>
     [[nodiscard]] SCREE_HD u32 findContact(PairKey pair, const u32* previousSlot, PartIndices indices = {}) const {
-        const u32 a = previousSlot[pair.slotA()];
-        const u32 b = previousSlot[pair.slotB()];
+        const u32 found = find<kOfParts>(pair.before(previousSlot), indices);
+        return found == kNone ? kNone : contactOfPair[found];
+    }
+
+    /// The pairs between two bodies' parts lie together. These are the ones with this key, if any.
+    [[nodiscard]] SCREE_HD Range findRun(PairKey pair) const {
         const u32 size = count.get();
-        if (a == kNone || b == kNone || size == 0) {
-            return kNone;
+        const auto firstFrom = [&](u64 bits) {
+            return size == 0 || key[0].bits >= bits ? 0
+                                                    : binarySearch(size, [&](u32 i) { return key[i].bits < bits; }) + 1;
+        };
+        return {firstFrom(pair.bits), firstFrom(pair.bits + 1)};
+    }
+
+    /// The same if this pair is the first of them, and otherwise none.
+    [[nodiscard]] SCREE_HD Range runFrom(u32 pair) const {
+        const u64 bits = key[pair].bits;
+        const bool isFirst = pair == 0 || key[pair - 1].bits != bits;
+        u32 end = pair;
+        while (isFirst && end < count.get() && key[end].bits == bits) {
+            ++end;
         }
-        const u64 wanted = (kOfParts ? PairKey::ofParts(a, b) : PairKey::of(a, b)).bits;
-        const u64 wantedParts = indices.order();
-        const auto partsAt = [&](u32 i) { return kOfParts ? parts[i].order() : 0; };
-        const u32 found = binarySearch(
-            size, [&](u32 i) { return key[i].bits < wanted || (key[i].bits == wanted && partsAt(i) <= wantedParts); });
-        return key[found].bits == wanted && partsAt(found) == wantedParts ? contactOfPair[found] : kNone;
+        return {pair, end};
     }
 };
 

@@ -32,6 +32,17 @@ struct JointedPairs {
     }
 };
 
+/// The key of two bodies. Only body A may have planes or triangles, so of a pair in parts a dynamic body comes second.
+SCREE_HD PairKey keyOf(const BodyArrays& bodies, const Collider* colliders, u32 first, u32 second) {
+    const bool inParts = bodies.shapeData[first].inParts || bodies.shapeData[second].inParts;
+    const auto rankOf = [&](u32 slot) {
+        return colliders[slot].order | (inParts && bodies.inverseMass[slot].linear > 0 ? 1U << 31U : 0);
+    };
+    const u32 slotA = rankOf(first) < rankOf(second) ? first : second;
+    const u32 slotB = slotA == first ? second : first;
+    return inParts ? PairKey::ofParts(slotA, slotB) : PairKey::of(slotA, slotB);
+}
+
 /// Replaces PrunePairs in such a world. One thread lists all the parts of two bodies, in rising order, and the sort is
 /// stable: so the pairs end up ordered by their parts too, though the sort never sees those.
 struct PruneParts {
@@ -49,17 +60,14 @@ struct PruneParts {
         if (jointedPairs.covers(first, second) || !isWanted(bodies.shapeData[first], bodies.shapeData[second])) {
             return;
         }
-        const bool inParts = bodies.shapeData[first].inParts || bodies.shapeData[second].inParts;
-        const auto rankOf = [&](u32 slot) {
-            return colliders[slot].order | (inParts && bodies.inverseMass[slot].linear > 0 ? 1U << 31U : 0);
-        };
-        const u32 slotA = rankOf(first) < rankOf(second) ? first : second;
-        const u32 slotB = slotA == first ? second : first;
+        const PairKey key = keyOf(bodies, colliders, first, second);
+        const u32 slotA = key.slotA();
+        const u32 slotB = key.slotB();
         const PartSweep partSweep{bodies.shapeOf(slotA), bodies.shapeOf(slotB), colliders[slotA], colliders[slotB]};
-        if (inParts) {
+        if (key.isOfParts()) {
             partSweep.visitNear([&](u32 partA, u32 partB) {
                 if (partSweep.couldTouch(partA, partB)) {
-                    unsorted.append({PairKey::ofParts(slotA, slotB), {partA, partB}});
+                    unsorted.append({key, {partA, partB}});
                 }
             });
             return;
@@ -68,7 +76,7 @@ struct PruneParts {
         const SurfaceMaterial materialB = partSweep.shapeB.material(0);
         if (materialA.accepts(materialB) && materialB.accepts(materialA) &&
             PrimitiveSweep(partSweep.a, partSweep.b).couldTouch()) {
-            unsorted.append({PairKey::of(slotA, slotB), {0, 0}});
+            unsorted.append({key, {0, 0}});
         }
     }
 

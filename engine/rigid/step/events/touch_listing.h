@@ -19,16 +19,10 @@ struct TouchStage {
         return bodies.shapeData[key.slotA()].hasEvents || bodies.shapeData[key.slotB()].hasEvents;
     }
 
-    /// The pairs between two bodies' parts lie together, and the first one's thread handles them all. If this is
-    /// such a first pair, and a body asks for events, the result is the end of that run. Otherwise it is `pair`.
+    /// The first pair between two bodies' parts handles them all. If this is such a pair, and a body asks for events,
+    /// the result is the end of that run. Otherwise it is `pair`.
     [[nodiscard]] SCREE_HD u32 endOfRun(u32 pair) const {
-        const PairKey key = pairs.key[pair];
-        const bool isFirst = isWatched(key) && (pair == 0 || pairs.key[pair - 1].bits != key.bits);
-        u32 end = pair;
-        while (isFirst && end < pairs.count.get() && pairs.key[end].bits == key.bits) {
-            ++end;
-        }
-        return end;
+        return isWatched(pairs.key[pair]) ? pairs.runFrom(pair).end : pair;
     }
 };
 
@@ -76,8 +70,8 @@ private:
             if (const u32 contact = pairs.contactOfPair[pair]; contact != kNone) {
                 const PatchFrame frame(sweep.contacts.load(contact));
                 const Patch& patch = frame.contact.patch;
-                const PerPoint gaps = sweep.separations(frame);
-                const float gap = leastOf(gaps);
+                const bool isUpToDate = (frame.contact.flags & Contact::kRefined) != 0;
+                const float gap = leastOf(isUpToDate ? patch.separation : sweep.separations(frame));
                 const float impulse = max(sweep.contacts.stepImpulse[contact], 0.0F);
                 arms = mad(patch.armB, impulse, arms);
                 normals = mad(patch.normal, impulse, normals);

@@ -48,13 +48,15 @@ void DetectRigid::operator()(Executor& run) const {
     run.section("Grid");
     run.once(BeginRigidStep{storage.control(),
                             step.halted,
-                            data.boost,
+                            data.refines,
                             step.config.physics.sleep,
                             storage.bodies.value(),
                             storage.sleepingBodies.value(),
                             storage.previousTouches.value(),
-                            storage.wrongBoost.value(),
+                            storage.wrongPlan.value(),
                             {storage.joints.value(), data.joints.count.capacity},
+                            {storage.jointNodes.value(), data.mechanisms.nodeCount.capacity},
+                            {storage.couplings.value(), data.mechanisms.couplingCount.capacity},
                             {storage.driven.value(), data.driven.count.capacity},
                             {storage.chunksToCarryOver.value(), data.carryOver.chunks()}});
     gatherAccelerations(run, data, scratch);

@@ -1,19 +1,21 @@
 #include "exec/instantiate.h"
 #include "rigid/step/events/touch_listing.h"
 #include "rigid/step/integration.h"
+#include "rigid/step/joint_states.h"
+#include "rigid/step/obstacle_stop.h"
 #include "rigid/step/rigid_step.h"
 #include "rigid/step/sleep.h"
-#include "rigid/step/wall_stop.h"
 
 namespace scree {
 namespace {
 
 template <bool kDetailed, class Executor>
-void stopAtWalls(Executor& run, const RigidStepData& data) {
+void stopAtObstacles(Executor& run, const RigidStepData& data, float* freeShare) {
     JointedPairs jointed = data.jointedPairs;
     jointed.jointIsBroken = data.nextJoints.isBroken;
     run.forEach(data.bodies.count,
-                StopAtWalls<kDetailed>{data.bodies, data.colliders, data.grid, data.solver.displacement, jointed});
+                StopAtObstacles<kDetailed>{data.bodies, data.nextPairs, data.colliders, data.nodes, data.grid,
+                                           data.solver, jointed, data.demands, data.settings(), freeShare});
 }
 
 template <class Executor>
@@ -64,9 +66,15 @@ void FinishRigid::operator()(Executor& run) const {
     run.sweep(data.contacts.count, SettleContacts{{data.solver, data.contacts, data.settings()}});
 
     run.section("Integrate");
-    data.storage->isDetailed() ? stopAtWalls<true>(run, data) : stopAtWalls<false>(run, data);
+    const ScratchArena::Scope scope(step.scratch);
+    auto* freeShare = data.storage->bodies.take<float>(step.scratch);
+    data.storage->isDetailed() ? stopAtObstacles<true>(run, data, freeShare)
+                               : stopAtObstacles<false>(run, data, freeShare);
     run.forEach(data.bodies.count,
-                MoveBodies{data.bodies, data.nextBodies, data.solver, data.settings(), !sleep, data.mirror});
+                MoveBodies{data.bodies, data.nextBodies, data.solver, freeShare, data.settings(), !sleep, data.mirror});
+    if (data.hasJoints()) {
+        run.forEach(data.joints.count, FinishJoints{data.nextJoints, data.nextBodies});
+    }
     if (sleep) {
         updateSleep(run, data);
     }
@@ -78,9 +86,9 @@ void FinishRigid::operator()(Executor& run) const {
 template <class Executor>
 void CommitRigid::operator()(Executor& run) const {
     const RigidStorage& storage = *data.storage;
-    run.once(CommitRigidStep{storage.control(), step.halted, step.config.physics.sleep, storage.sleepingBodies.value(),
-                             storage.pairs.value(), storage.touches.value(), storage.awakeBodies.value(),
-                             storage.neededBoost.value()});
+    run.once(CommitRigidStep{storage.control(), step.halted, data.refines, step.config.physics.sleep,
+                             storage.sleepingBodies.value(), storage.pairs.value(), storage.touches.value(),
+                             storage.awakeBodies.value(), storage.bodiesWithRates.value()});
 }
 
 SCREE_INSTANTIATE(FinishRigid);

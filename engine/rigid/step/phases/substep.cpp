@@ -14,7 +14,9 @@ void SubstepRigid::operator()(Executor& run) const {
         run.sweep(data.joints.count, SolveJoints{data.nextJoints, data.solver, data.colliders, data.bodies.remainder,
                                                  data.nodes, data.settings(), index == 0, isLast});
     }
-    run.sweep(data.contacts.count, SolveContacts{{data.solver, data.contacts, data.settings()}});
+    const ContactSweep sweep{data.solver, data.contacts, data.settings()};
+    data.storage->isDetailed() ? run.sweep(data.contacts.count, SolveContacts<true>{sweep})
+                               : run.sweep(data.contacts.count, SolveContacts<false>{sweep});
     run.forEach(data.bodies.count, AdvanceBodies{data.solver, data.settings(), isLast});
 }
 

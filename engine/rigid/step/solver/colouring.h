@@ -40,8 +40,9 @@ struct alignas(16) Edge {
     u32 slotA, slotB;
     u32 colour;
     u32 asleep : 1;
-    u32 priority : 20;  ///< A hash of the bodies' ids.
-    u32 keptRoles : 4;  ///< The roles under which an inherited colour was given.
+    u32 priority : 20;        ///< A hash of the bodies' ids.
+    u32 keptRoles : 4;        ///< The roles under which an inherited colour was given.
+    u32 wasTouching : 1 = 0;  ///< It had a manifold, and is idle only because a group has taken it over.
 
     /// The order of solving: by colour, then those that sleep, then the idle.
     [[nodiscard]] SCREE_HD u32 rank() const { return colour == kIdle ? kColours + 1 : max(colour, asleep * kColours); }
@@ -53,6 +54,13 @@ SCREE_HD u32 packRoles(Role a, Role b) {
 
 inline constexpr u32 kSplitWeightBits = 30;
 
+/// A constraint's share of a split mass is proportional to the other body's mass, up to the split body's own. Equal
+/// shares would leave the ground under a loaded slab with as little as each box on top.
+SCREE_HD u64 splitWeight(float ownInverseMass, float otherInverseMass) {
+    const float ratio = otherInverseMass > ownInverseMass ? ownInverseMass / otherInverseMass : 1;
+    return static_cast<u64>(clamp(ratio * static_cast<float>(1U << kSplitWeightBits), 1.0F, 2e9F));
+}
+
 struct ConstraintGraph {
     Count edgeCount;
     Node* nodes;
@@ -61,81 +69,54 @@ struct ConstraintGraph {
     u64* splitWeights;  ///< By slot: the sum of `splitWeight` over the constraints of a body whose mass is split.
     u32* byColour;
 
+    SCREE_HD void clearNode(u32 slot, u32 asleep) const {
+        nodes[slot] = {.asleep = asleep};
+        splitWeights[slot] = 0;
+    }
+
     /// Later rounds outbid earlier ones, so bids need no clearing between rounds.
     SCREE_HD static u64 bidOf(const Edge& edge, u32 index, u32 round) {
         return u64{round + 1} << 52U | u64{edge.priority} << 32U | index;
     }
-};
 
-/// A constraint's share of a split mass is proportional to the other body's mass, up to the split body's own. Equal
-/// shares would leave the ground under a loaded slab with as little as each box on top.
-SCREE_HD u64 splitWeight(float ownInverseMass, float otherInverseMass) {
-    const float ratio = otherInverseMass > ownInverseMass ? ownInverseMass / otherInverseMass : 1;
-    return static_cast<u64>(clamp(ratio * static_cast<float>(1U << kSplitWeightBits), 1.0F, 2e9F));
-}
-
-struct ClearNodes {
-    static constexpr const char* kName = "clear nodes";
-    ConstraintGraph graph;
-
-    SCREE_HD void operator()(u32 slot) const {
-        graph.nodes[slot] = {};
-        graph.splitWeights[slot] = 0;
-    }
-};
-
-/// For each edge: keeps last step's colour if that is still safe, and otherwise makes its first bid.
-struct KeepColours {
-    static constexpr const char* kName = "keep colours";
-    ConstraintGraph graph;
-    const InverseMass* inverseMass;
-
-    SCREE_HD void operator()(u32 index) const {
-        const Edge edge = graph.edges[index];
-        if (edge.colour == kIdle) {
-            return;
-        }
-        const Role roleA = graph.nodes[edge.slotA].role();
-        const Role roleB = graph.nodes[edge.slotB].role();
+    /// Keeps an edge's last colour if that is still safe, and otherwise makes its first bid. Returns whether it bid.
+    [[nodiscard]] SCREE_HD bool keepOrBid(u32 index, const InverseMass* inverseMass) const {
+        const Edge edge = edges[index];
+        const Role roleA = nodes[edge.slotA].role();
+        const Role roleB = nodes[edge.slotB].role();
         const bool keeps = edge.colour != kUncoloured && edge.keptRoles == packRoles(roleA, roleB);
         const auto join = [&](u32 slot, Role role, u32 other) {
             if (role == Role::MassSplit) {
-                fetchAdd(graph.splitWeights[slot], splitWeight(inverseMass[slot].linear, inverseMass[other].linear));
+                fetchAdd(splitWeights[slot], splitWeight(inverseMass[slot].linear, inverseMass[other].linear));
             } else if (role == Role::Owned && keeps) {
-                fetchOr(graph.nodes[slot].colours, u64{1} << edge.colour);
+                fetchOr(nodes[slot].colours, u64{1} << edge.colour);
             } else if (role == Role::Owned) {
-                fetchMax(graph.nodes[slot].bids[0], ConstraintGraph::bidOf(edge, index, 0));
+                fetchMax(nodes[slot].bids[0], bidOf(edge, index, 0));
             }
         };
         join(edge.slotA, roleA, edge.slotB);
         join(edge.slotB, roleB, edge.slotA);
-        if ((graph.nodes[edge.slotA].asleep | graph.nodes[edge.slotB].asleep) != 0) {
-            graph.edges[index].asleep = 1;
+        if ((nodes[edge.slotA].asleep | nodes[edge.slotB].asleep) != 0) {
+            edges[index].asleep = 1;
         }
         if (!keeps) {
-            graph.edges[index].colour = kUncoloured;
-            graph.uncoloured.append(index);
+            edges[index].colour = kUncoloured;
         }
+        return !keeps;
     }
-};
 
-/// In rounds, as in Luby's algorithm: an edge that made the highest bid at both its bodies takes their lowest free
-/// colour.
-struct ChooseColours {
-    static constexpr const char* kName = "choose colours";
-    ConstraintGraph graph;
-
-    SCREE_HD bool operator()(u32 i, u32 round) const {
-        const u32 index = graph.uncoloured[i];
-        const Edge edge = graph.edges[index];
+    /// In rounds from 1, as in Luby's algorithm: an edge that made the highest bid at both its bodies takes their
+    /// lowest free colour. Returns whether it has a colour.
+    [[nodiscard]] SCREE_HD bool chooseColour(u32 index, u32 round) const {
+        const Edge edge = edges[index];
         if (edge.colour != kUncoloured) {
             return true;
         }
-        Node& a = graph.nodes[edge.slotA];
-        Node& b = graph.nodes[edge.slotB];
+        Node& a = nodes[edge.slotA];
+        Node& b = nodes[edge.slotB];
         const bool ownsA = a.role() == Role::Owned;
         const bool ownsB = b.role() == Role::Owned;
-        const u64 lastBid = ConstraintGraph::bidOf(edge, index, round - 1);
+        const u64 lastBid = bidOf(edge, index, round - 1);
         const u64 topA = relaxedLoad(a.bids[(round - 1) % 2]);
         const u64 topB = relaxedLoad(b.bids[(round - 1) % 2]);
         const bool wins = (!ownsA || topA == lastBid) && (!ownsB || topB == lastBid);
@@ -145,14 +126,33 @@ struct ChooseColours {
             if (owned && wins) {
                 fetchOr(node.colours, u64{1} << colour);
             } else if (owned) {
-                fetchMax(node.bids[round % 2], ConstraintGraph::bidOf(edge, index, round));
+                fetchMax(node.bids[round % 2], bidOf(edge, index, round));
             }
         };
         mark(a, ownsA);
         mark(b, ownsB);
-        graph.edges[index].colour = colour;
+        edges[index].colour = colour;
         return wins;
     }
+};
+
+struct KeepColours {
+    static constexpr const char* kName = "keep colours";
+    ConstraintGraph graph;
+    const InverseMass* inverseMass;
+
+    SCREE_HD void operator()(u32 index) const {
+        if (graph.edges[index].colour != kIdle && graph.keepOrBid(index, inverseMass)) {
+            graph.uncoloured.append(index);
+        }
+    }
+};
+
+struct ChooseColours {
+    static constexpr const char* kName = "choose colours";
+    ConstraintGraph graph;
+
+    SCREE_HD bool operator()(u32 i, u32 round) const { return graph.chooseColour(graph.uncoloured[i], round); }
 };
 
 struct EdgesByColour {

@@ -2,6 +2,7 @@
 
 // The three sweeps over the contacts. Each splits its work in two: `begin` does all that needs no velocity, and so
 // runs while lower colours are still busy; `finish` waits for its turn at the bodies, and updates them.
+// A refined group runs the same code between barriers, so there `finish` does not wait.
 
 #include "rigid/step/solver/contact_rows.h"
 
@@ -16,9 +17,13 @@ struct ContactSweep {
 
     /// The points' separations now, taking the motion since the step's start as linear.
     [[nodiscard]] SCREE_HD PerPoint separations(const PatchFrame& frame) const {
-        const Displacement a = bodies.displacement[frame.contact.a.slot()];
-        const Displacement b = bodies.displacement[frame.contact.b.slot()];
-        const Vec3 opened = frame.opening({a.linear, a.angular}, {b.linear, b.angular});
+        return separations(frame, bodies.displacement[frame.contact.a.slot()].twist(),
+                           bodies.displacement[frame.contact.b.slot()].twist());
+    }
+
+    /// The same after these displacements.
+    [[nodiscard]] SCREE_HD static PerPoint separations(const PatchFrame& frame, Twist a, Twist b) {
+        const Vec3 opened = frame.opening(a, b);
         PerPoint gaps;
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
@@ -34,25 +39,30 @@ struct ContactSweep {
     }
 
     /// Waits for the contact's turn at both bodies, lets `update` change their velocities, and passes them on.
-    template <class Update>
+    template <bool kWaits, class Update>
     SCREE_HD void withBodies(const Contact& contact, u32 lanes, const Update& update) const {
         Velocity seenA{};
         Velocity seenB{};
-        bool hasA = false;
-        bool hasB = false;
-        awaitTurn(lanes, *bodies.stalls, [&] {
-            readVelocity(contact.a, hasA, seenA);
-            readVelocity(contact.b, hasB, seenB);
-            hasA = isTurnOf(contact.a, seenA);
-            hasB = isTurnOf(contact.b, seenB);
-            return hasA && hasB;
-        });
+        if constexpr (kWaits) {
+            bool hasA = false;
+            bool hasB = false;
+            awaitTurn(lanes, *bodies.stalls, [&] {
+                readVelocity(contact.a, hasA, seenA);
+                readVelocity(contact.b, hasB, seenB);
+                hasA = isTurnOf(contact.a, seenA);
+                hasB = isTurnOf(contact.b, seenB);
+                return hasA && hasB;
+            });
+        } else {
+            seenA = bodies.velocity[contact.a.slot()];
+            seenB = bodies.velocity[contact.b.slot()];
+        }
 
-        Twist a{seenA.linear.value, seenA.angular.value};
-        Twist b{seenB.linear.value, seenB.angular.value};
+        Twist a = twistOf(seenA);
+        Twist b = twistOf(seenB);
         update(a, b);
-        writeVelocity(contact.a, a);
-        writeVelocity(contact.b, b);
+        writeVelocity<kWaits>(contact.a, a);
+        writeVelocity<kWaits>(contact.b, b);
         addToSplitSum(contact.a, contact.patch.inverseMassA, a);
         addToSplitSum(contact.b, contact.patch.inverseMassB, b);
     }
@@ -69,8 +79,11 @@ private:
         return seen.linear.version == link.turn() && seen.angular.version == link.turn();
     }
 
+    template <bool kWaits>
     SCREE_HD void writeVelocity(BodyLink link, Twist twist) const {
-        if (link.role() == Role::Owned) {
+        if (link.role() == Role::Owned && !kWaits) {
+            bodies.setVelocity(link.slot(), twist);
+        } else if (link.role() == Role::Owned) {
             storeVersioned(bodies.velocity[link.slot()].linear, twist.linear, link.turn() + 1);
             storeVersioned(bodies.velocity[link.slot()].angular, twist.angular, link.turn() + 1);
         }
@@ -93,16 +106,21 @@ struct ApplyWarmStart : ContactSweep {
     struct Work {
         PatchFrame frame;
         Impulses impulses;
+        u32 contactIndex;
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
-        return {PatchFrame(contacts.load(contactIndex)), contacts.impulses.load(contactIndex)};
+        return {PatchFrame(contacts.load(contactIndex)), contacts.impulses.load(contactIndex), contactIndex};
     }
 
+    template <bool kWaits = true>
     SCREE_HD void finish(const Work& work, u32 lanes) const {
-        withBodies(work.frame.contact, lanes, [&](Twist& a, Twist& b) {
+        withBodies<kWaits>(work.frame.contact, lanes, [&](Twist& a, Twist& b) {
             work.frame.applyPressure(work.frame.pressure(work.impulses.normal), a, b);
             work.frame.applyFriction({work.impulses.u, work.impulses.v, work.impulses.twist}, a, b);
+            if ((work.frame.contact.flags & Contact::kResistsRolling) != 0) {
+                work.frame.applyTorque(contacts.rolling[work.contactIndex].impulse, a, b);
+            }
         });
     }
 };
@@ -117,6 +135,7 @@ struct ApplyWarmStart : ContactSweep {
 /// where b = kPushRate C / h in overlap. Across a gap b = C / h, which lets the bodies just touch: a speculative
 /// contact. The compliance is a multiple of the patch's own response, so it has the same frequency in every way it can
 /// rock. The code divides the first line by 1 + s, which is the `rigidity`.
+template <bool kDetailed>
 struct SolveContacts : ContactSweep {
     static constexpr const char* kName = "solve contacts";
 
@@ -126,18 +145,38 @@ struct SolveContacts : ContactSweep {
         FrictionRows friction;
         Impulses impulses;
         PerPoint targets;
-        ConveyorSpeed conveyor;
+        float conveyorU, conveyorV;
         float rigidity;
         u32 contactIndex;
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
-        const PatchFrame frame(contacts.load(contactIndex));
-        const Impulses impulses = contacts.impulses.load(contactIndex);
-        Work work{frame, PointRows(frame), FrictionRows(frame, impulses.normal), impulses, {}, {}, 0, contactIndex};
-        if ((frame.contact.flags & Contact::kOnConveyor) != 0) {
-            work.conveyor = contacts.conveyorSpeed[contactIndex];
+        return begin(contactIndex, [&](u32 slot) { return bodies.displacement[slot].twist(); });
+    }
+
+    /// `moved(slot)` is a body's displacement since the manifold was made.
+    template <class Moved>
+    [[nodiscard]] SCREE_HD Work begin(u32 contactIndex, const Moved& moved) const {
+        PatchFrame frame(contacts.load(contactIndex));
+        const Twist movedA = moved(frame.contact.a.slot());
+        const Twist movedB = moved(frame.contact.b.slot());
+        const PerPoint gaps = separations(frame, movedA, movedB);
+        SurfaceMotion surface{};
+        if (frame.contact.rides() || (frame.contact.flags & Contact::kOnConveyor) != 0) {
+            surface = contacts.surfaceMotion[contactIndex];
+            frame.contact.followRider(perpendicular(movedB.linear - movedA.linear, frame.contact.patch.normal) -
+                                      mad(frame.tangents.u, surface.leadU, frame.tangents.v * surface.leadV));
         }
+        const Impulses impulses = contacts.impulses.load(contactIndex);
+        Work work{frame,
+                  PointRows(frame),
+                  FrictionRows(frame, impulses.normal),
+                  impulses,
+                  {},
+                  surface.conveyorU,
+                  surface.conveyorV,
+                  0,
+                  contactIndex};
 
         constexpr float kSoftness = tolerance::kPushRate / tolerance::kStiffness;
         constexpr float kSplitSoftness = tolerance::kPushRate / tolerance::kSplitStiffness;
@@ -146,7 +185,6 @@ struct SolveContacts : ContactSweep {
         // The closing speed that the spring's compliance allows under its present load.
         const Vec3 yielding = work.points.response() * frame.pressure(work.impulses.normal) * (1 - work.rigidity);
 
-        const PerPoint gaps = separations(frame);
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
             const float toTouch = -gaps[i] * settings->substepRate;
@@ -156,18 +194,22 @@ struct SolveContacts : ContactSweep {
         return work;
     }
 
+    template <bool kWaits = true>
     SCREE_HD void finish(const Work& work, u32 lanes) const {
         const PatchFrame& frame = work.frame;
         Impulses impulses = work.impulses;
         const Vec3 inherited = frame.pressure(impulses.normal);
-        const bool isImpact = (impulses.pushedPoints & (Impulses::kImpact | Impulses::kLastImpact)) != 0;
+        const bool isImpact = (impulses.flags & (Impulses::kImpact | Impulses::kLastImpact)) != 0;
+        const float speedScale = kWaits ? 1 : settings->speedScale;
         const u32 rounds = isImpact ? tolerance::kImpactRounds : 1;
-        withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
+        withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
             const Vec3 normal = frame.contact.patch.normal;
-            const float separating = max(max(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F);
+            const bool isInChain = frame.contact.patch.inverseMassA > 0 && frame.contact.patch.inverseMassB > 0;
+            const float separating = isInChain ? max(max(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F) : 0;
             const float limit =
                 max(mad(separating, -tolerance::kMaxPushSpeed / tolerance::kSeparatingSpeed, tolerance::kMaxPushSpeed),
-                    tolerance::kLeastPushSpeed);
+                    tolerance::kLeastPushSpeed) *
+                speedScale;
             const PerPoint targets{min(work.targets[0], limit), min(work.targets[1], limit),
                                    min(work.targets[2], limit), min(work.targets[3], limit)};
             Vec3 pressure = inherited;
@@ -183,27 +225,37 @@ struct SolveContacts : ContactSweep {
                 frame.applyPressure(pressed - pressure, a, b);
                 // An impact's friction tips the bodies, and the points must answer within this substep. The next one
                 // cannot take an impulse back, and would leave them bouncing.
-                if (relaxFriction(work, impulses, a, b) < tolerance::kTippingSpeed || round >= rounds) {
+                if (relaxFriction(work, impulses, a, b) < tolerance::kTippingSpeed * speedScale || round >= rounds) {
                     break;
                 }
                 pressure = pressed;
                 yielded = work.points.response() * (pressure - inherited) * (1 - work.rigidity);
             }
+            if (kDetailed && (frame.contact.flags & Contact::kResistsRolling) != 0) {
+                relaxRolling(work, totalOf(impulses.normal), a, b);
+            }
         });
-        SCREE_UNROLL
-        for (u32 i = 0; i < kMaxPoints; ++i) {
-            impulses.pushedPoints |= impulses.normal[i] > 0 ? 1U << i : 0;
-        }
         contacts.impulses.store(work.contactIndex, impulses);
         addToStepImpulse(work.contactIndex, totalOf(impulses.normal));
     }
 
 private:
+    /// The torque that would stop the bodies rolling on each other, up to its limit.
+    SCREE_HD void relaxRolling(const Work& work, float load, Twist& a, Twist& b) const {
+        const Symmetric& response = work.points.response();
+        const Rolling rolling = contacts.rolling[work.contactIndex];
+        const Vec3 spin = perpendicular(b.angular - a.angular, work.frame.contact.patch.normal);
+        const float inertia = 1 / (max(response.yy, response.zz) + abs(response.yz));
+        const Vec3 impulse = limitLength(mad(spin, -min(inertia, 1e15F), rolling.impulse), rolling.arm * load);
+        work.frame.applyTorque(impulse - rolling.impulse, a, b);
+        contacts.rolling[work.contactIndex].impulse = impulse;
+    }
+
     /// Returns about how much it changed the bodies' speeds.
     SCREE_HD static float relaxFriction(const Work& work, Impulses& impulses, Twist& a, Twist& b) {
         const Patch& patch = work.frame.contact.patch;
         const Vec3 before{impulses.u, impulses.v, impulses.twist};
-        const Vec3 sliding = work.frame.sliding(a, b) + Vec3{work.conveyor.u, work.conveyor.v, 0};
+        const Vec3 sliding = work.frame.sliding(a, b) + Vec3{work.conveyorU, work.conveyorV, 0};
         const Vec3 after = work.friction.relax(before, sliding, patch.friction * totalOf(impulses.normal));
         work.frame.applyFriction(after - before, a, b);
         impulses.u = after.x;
@@ -213,8 +265,7 @@ private:
     }
 };
 
-/// After the last substep, one rigid pass: it removes the velocity that only served to resolve overlap, and makes
-/// impacts bounce. By Newton's law of restitution, a point that closed at the speed c before the step leaves at e c.
+/// After the last substep, one rigid pass. It removes the velocity that only served to resolve overlap.
 struct SettleContacts : ContactSweep {
     static constexpr const char* kName = "settle contacts";
 
@@ -222,55 +273,31 @@ struct SettleContacts : ContactSweep {
         PatchFrame frame;
         PointRows points;
         PerPoint impulses;
-        PerPoint targets;
-        bool bounces;
         u32 contactIndex;
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
         const PatchFrame frame(contacts.load(contactIndex));
-        const Impulses impulses = contacts.impulses.load(contactIndex);
-        const Approach approach = contacts.approach[contactIndex];
-        Work work{frame, PointRows(frame), impulses.normal, {}, false, contactIndex};
-        SCREE_UNROLL
-        for (u32 i = 0; i < kMaxPoints; ++i) {
-            const float impact = -frame.atPoint(i, approach.opening);
-            const bool bounces = (impulses.pushedPoints >> i & 1U) != 0 && impact > tolerance::kBounceSpeed;
-            const float resting = impulses.normal[i] > 0 ? 0 : -kFar;
-            work.targets[i] = bounces ? impact * approach.restitution : resting;
-            work.bounces = work.bounces || bounces;
-        }
-        askForBoost(frame.contact.patch, totalOf(impulses.normal));
-        return work;
+        return {frame, PointRows(frame), contacts.impulses.load(contactIndex).normal, contactIndex};
     }
 
-    /// A light body's contacts are only as stiff as its own mass allows, so a heavy load needs shorter substeps.
-    SCREE_HD void askForBoost(const Patch& patch, float load) const {
-        const float light = max(patch.inverseMassA, patch.inverseMassB);
-        const float heavy = min(patch.inverseMassA, patch.inverseMassB);
-        if (load > 0 && heavy > 0 && light > tolerance::kBoostMassRatio * heavy) {
-            // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
-            const float weight = dot(settings->gravity, patch.normal) *
-                                 signOf(patch.inverseMassB - patch.inverseMassA) * settings->substep / heavy;
-            askForSubsteps(*bodies.neededBoost, max(load, weight) * light / settings->boostImpulse);
-        }
-    }
-
+    template <bool kWaits = true>
     SCREE_HD void finish(const Work& work, u32 lanes) const {
         const PatchFrame& frame = work.frame;
         PerPoint impulses = work.impulses;
-        withBodies(frame.contact, lanes, [&](Twist& a, Twist& b) {
+        PerPoint targets;
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            targets[i] = impulses[i] > 0 ? 0 : -kFar;
+        }
+        withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
             Vec3 opening = frame.opening(a, b);
-            const u32 passes = work.bounces ? tolerance::kBouncePasses : tolerance::kPointPasses;
-            for (u32 pass = 0; pass < passes; ++pass) {
-                work.points.relax(frame, work.targets, opening, impulses);
+            for (u32 pass = 0; pass < tolerance::kPointPasses; ++pass) {
+                work.points.relax(frame, targets, opening, impulses);
             }
             frame.applyPressure(frame.pressure(impulses) - frame.pressure(work.impulses), a, b);
         });
         addToStepImpulse(work.contactIndex, totalOf(impulses) - totalOf(work.impulses));
-        if (work.bounces) {
-            contacts.impulses.store(work.contactIndex, {});  // The bodies are parting: there is no load to carry over.
-        }
     }
 };
 

@@ -84,6 +84,8 @@ struct PatchFrame {
         apply(mad(tangents.u, friction.x, tangents.v * friction.y), contact.patch.normal * friction.z, a, b);
     }
 
+    SCREE_HD void applyTorque(Vec3 torque, Twist& a, Twist& b) const { apply(Vec3(0), torque, a, b); }
+
 private:
     [[nodiscard]] SCREE_HD Twist relative(Twist a, Twist b) const {
         return {(b.linear - a.linear) + (cross(b.angular, contact.patch.armB) - cross(a.angular, contact.patch.armA)),

@@ -12,25 +12,62 @@ struct Twist {
     Vec3 linear, angular;
 };
 
+SCREE_HD Twist operator+(Twist a, Twist b) {
+    return {a.linear + b.linear, a.angular + b.angular};
+}
+SCREE_HD Twist operator-(Twist a, Twist b) {
+    return {a.linear - b.linear, a.angular - b.angular};
+}
+SCREE_HD Twist operator*(Twist twist, float scale) {
+    return {twist.linear * scale, twist.angular * scale};
+}
+SCREE_HD Twist twistOf(const Velocity& velocity) {
+    return {velocity.linear.value, velocity.angular.value};
+}
+
+/// The motion since the step's start. Its spare words hold the shares of the velocity that damping takes in a substep.
 struct alignas(16) Displacement {
     Vec3 linear;
-    float unusedA;
+    float linearDamping;
     Vec3 angular;
-    float unusedB;
+    float angularDamping;
+
+    [[nodiscard]] SCREE_HD Twist twist() const { return {linear, angular}; }
+    [[nodiscard]] SCREE_HD Twist damped(Twist velocity) const {
+        return {velocity.linear * linearDamping, velocity.angular * angularDamping};
+    }
+
+    /// Joints read the rotation from the vector, and rotation vectors do not simply add. For a jointed body this adds
+    /// the next terms of the Baker-Campbell-Hausdorff series.
+    SCREE_HD void advance(Twist velocity, float time, bool isJointed) {
+        Vec3 rate = velocity.angular;
+        if (isJointed) {
+            const Vec3 across = cross(velocity.angular, angular);
+            rate += mad(cross(across, angular), 1.0F / 12, across * 0.5F);
+        }
+        linear = mad(velocity.linear, time, linear);
+        angular = mad(rate, time, angular);
+    }
 };
 
 /// The velocity with which the substep began.
 struct alignas(16) SubstepStart {
+    static constexpr u32 kJointed = 1;  ///< The sweep of joints tracks its rotation, so it must not tumble.
+    static constexpr u32 kRefined = 2;  ///< A group moves it: see refinement/groups.h.
+    static constexpr u32 kHasRate = 4;  ///< That group solves all its contacts and joints.
+
     Vec3 linear;
     Role role;
     Vec3 angular;
-    u32 isJointed;  ///< Joints track its rotation through the step, so integration must not correct that.
+    u32 flags;
+
+    [[nodiscard]] SCREE_HD Twist twist() const { return {linear, angular}; }
 };
 
 struct alignas(16) WorldInverseMass {
     Symmetric angular;
     float linear;
-    float unused;
+    float bracing;  ///< What `angular` has been divided by: see tolerance::kBracingPerWeight.
 };
 
 /// The changes that one sweep makes to the velocity of a body whose mass is split. They are summed in fixed point, so
@@ -58,17 +95,6 @@ struct MassSplitSum {
     }
 };
 
-/// Asks for the doublings of the substeps that bring `demand` down to 1. Each makes constraints four times as stiff.
-SCREE_HD void askForSubsteps(u64& neededBoost, float demand) {
-    u64 boost = 0;
-    for (; boost < tolerance::kMaxBoost && demand > 1; ++boost) {
-        demand *= 0.25F;
-    }
-    if (boost > 0 && boost > relaxedLoad(neededBoost)) {
-        fetchMax(neededBoost, boost);
-    }
-}
-
 /// The bodies during the solve. The solver moves them by offsets from the step's start, which stay exact far from the
 /// origin.
 struct SolverBodies {
@@ -77,17 +103,12 @@ struct SolverBodies {
     SubstepStart* substepStart;
     WorldInverseMass* inverseMass;
     MassSplitSum* splitSums;
-    u64* stalls;       ///< See awaitTurn.
-    u64* neededBoost;  ///< See askForSubsteps.
+    u64* stalls;  ///< See awaitTurn.
 
     /// The velocity after a sweep.
     [[nodiscard]] SCREE_HD Twist sweptVelocity(u32 slot, Role role) const {
-        const Velocity swept = velocity[slot];
-        if (role != Role::MassSplit) {
-            return {swept.linear.value, swept.angular.value};
-        }
-        const Twist sum = splitSums[slot].take();
-        return {swept.linear.value + sum.linear, swept.angular.value + sum.angular};
+        const Twist swept = twistOf(velocity[slot]);
+        return role == Role::MassSplit ? swept + splitSums[slot].take() : swept;
     }
 
     /// Sets the version to zero, ready for the next sweep.

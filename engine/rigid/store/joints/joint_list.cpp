@@ -1,12 +1,37 @@
 #include "rigid/store/joints/joint_list.h"
 
+#include <algorithm>
+
 #include "rigid/store/joints/couplings.h"
+#include "rigid/store/joints/free_axis.h"
 
 namespace scree {
 namespace {
 
 bool isLock(const JointLimit& limit) {
     return limit.max == 0 && (limit.min == 0 || countBits(limit.axes) > 1);
+}
+
+bool isUnlimited(const JointLimit& limit) {
+    return limit.max == kUnlimited && (countBits(limit.axes) > 1 ? limit.min <= 0 : limit.min == -kUnlimited);
+}
+
+bool isWideTwist(const JointLimit& limit) {
+    return limit.angular && countBits(limit.axes) == 1 && limit.max - limit.min >= kFullTurn && !isUnlimited(limit);
+}
+
+JointRow rowOf(const JointDrive& drive) {
+    const bool isMotor = drive.byAcceleration && drive.stiffness == 0 && drive.damping >= joints::motor(0, 0).damping;
+    return {.axis = bitsOf(1U << drive.axis),
+            .kind = drive.angular ? RowKind::Twist : RowKind::Offset,
+            .low = drive.position,
+            .high = drive.velocity,
+            .stiffness = min(drive.stiffness, kFar),
+            .damping = drive.damping,
+            .maxForce = min(drive.maxForce, kFar),
+            .isDrive = 1,
+            .byAcceleration = drive.byAcceleration ? 1U : 0U,
+            .isMotor = isMotor ? 1U : 0U};
 }
 
 JointRow rowOf(const JointLimit& limit) {
@@ -17,9 +42,7 @@ JointRow rowOf(const JointLimit& limit) {
                  min(limit.max, kFar),
                  min(limit.stiffness, kFar),
                  limit.damping,
-                 kFar,
-                 0,
-                 0};
+                 kFar};
     if (count == 1) {
         row.kind = limit.angular ? RowKind::Twist : RowKind::Offset;
         return row;
@@ -35,12 +58,18 @@ JointRow rowOf(const JointLimit& limit) {
 
 }  // namespace
 
-bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
-    for (const JointDrive& drive : joint.drives) {
-        rows.push_back({bitsOf(1U << drive.axis), drive.angular ? RowKind::Twist : RowKind::Offset, drive.position,
-                        drive.velocity, drive.stiffness, drive.damping, min(drive.maxForce, kFar), 1,
-                        drive.byAcceleration ? 1U : 0U});
+u32 countedAxisOf(const JointDef& joint) {
+    if (const u32 unlocked = unlockedAxesOf(joint).angular; countBits(unlocked) == 1) {
+        return lowestBit(unlocked);
     }
+    const auto wide = std::ranges::find_if(joint.limits, isWideTwist);
+    return wide == joint.limits.end() ? 0 : lowestBit(wide->axes);
+}
+
+bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
+    const std::size_t first = rows.size();
+    std::ranges::transform(joint.drives, std::back_inserter(rows),
+                           [](const JointDrive& drive) { return rowOf(drive); });
     const auto appendLocks = [&](JointLimit limit, u32 axes) {
         limit.min = 0;
         for (; axes != 0; axes &= axes - 1) {
@@ -52,15 +81,20 @@ bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
     u32 lockedLinear = 0;
     u32 lockedAngular = 0;
     for (const JointLimit& limit : joint.limits) {
-        constexpr float kTurn = 6.28F;
         if (isLock(limit) && limit.stiffness == kUnlimited) {
             (limit.angular ? lockedAngular : lockedLinear) |= limit.axes;
         } else if (isLock(limit) && countBits(limit.axes) > 1) {
             appendLocks(limit, limit.axes);
-        } else if (!limit.angular || min(limit.max, kTurn) - max(limit.min, -kTurn) < kTurn ||
-                   countBits(limit.axes) > 1) {
+        } else if (!isUnlimited(limit)) {
             rows.push_back(rowOf(limit));
         }
+    }
+    // Where the joint can also swing, a twist near half a turn of swing would miscount, so only a wide range counts.
+    const bool countsTurns =
+        countBits(unlockedAxesOf(joint).angular) == 1 || std::ranges::any_of(joint.limits, isWideTwist);
+    for (JointRow& row : std::span(rows).subspan(first)) {
+        row.countsTurns =
+            countsTurns && row.kind == RowKind::Twist && row.axis == bitsOf(1U << countedAxisOf(joint)) ? 1 : 0;
     }
     appendLocks({.angular = true}, lockedAngular);
     appendLocks({}, lockedLinear == kAllAxes ? 0 : lockedLinear);
@@ -78,8 +112,16 @@ std::size_t rowCountOf(std::span<const JointDef> joints) {
     return count;
 }
 
+std::vector<JointDef> JointProgress::appliedTo(std::vector<JointDef> joints) const {
+    for (std::size_t i = 0; i < isBroken.size(); ++i) {
+        joints[i].broken = isBroken[i] != 0;
+        joints[i].turns = turns[i];
+    }
+    return joints;
+}
+
 void JointList::fillStates() {
-    states.resize(defs.size(), {{1, 0, 0, 0}, Vec3(0), 0});
+    states.resize(defs.size());
     rowImpulses.resize(rowCountOf(defs));
 }
 

@@ -8,6 +8,14 @@
 
 namespace scree {
 
+/// What steps change in the joints' definitions, in the order of their ids. Both are empty if nothing has changed.
+struct JointProgress {
+    std::vector<u32> isBroken;
+    std::vector<i32> turns;
+
+    [[nodiscard]] std::vector<JointDef> appliedTo(std::vector<JointDef> joints) const;
+};
+
 /// Joints on the host, in the order of their ids.
 struct JointList {
     std::vector<JointId> ids;
@@ -25,6 +33,8 @@ struct JointList {
 /// Appends a joint's rows. The hardest come last, since a sweep leaves the last row best satisfied. Returns whether the
 /// anchors are held together, which takes no rows.
 bool appendRows(const JointDef& joint, std::vector<JointRow>& rows);
+/// The axis of a joint's angle and whole turns: that of a hinge, or else of a range of a turn or more, or else X.
+u32 countedAxisOf(const JointDef& joint);
 std::size_t rowCountOf(std::span<const JointDef> joints);
 
 }  // namespace scree

@@ -13,9 +13,9 @@ JointManager::Prepared JointManager::prepare(JointList list, const BodyTable& ta
     auto batch = std::make_unique<JointBatch>(queue_.backend().memory(), list, [&](BodyId id) {
         const BodyDef& body = defOf(id);
         const Vec3 centre = centreOfMassOf(body);
-        const float inverseMass = makeRecord(body, 0).inverseMass.linear;
-        return JointedBody{table.slotOf(id), inverseMass > 0, centre, max(boundOf(body.shape) - length(centre), 0.01F),
-                           inverseMass > tolerance::kImmovable ? 1 / inverseMass : 0};
+        return JointedBody{table.slotOf(id), makeRecord(body, 0).inverseMass, centre,
+                           max(boundOf(body.shape) - length(centre), 0.1F * boundOf(body.shape)),
+                           body.angularDamping > 0};
     });
     return {std::move(list.ids), std::move(list.defs), std::move(list.couplings), std::move(batch)};
 }
@@ -31,14 +31,14 @@ void JointManager::install(Prepared prepared) {
     }
 }
 
-std::vector<u32> JointManager::readBroken() const {
+JointProgress JointManager::readProgress() const {
     queue_.awaitAll();
-    return batch() == nullptr ? std::vector<u32>() : batch()->readBroken(queue_.currentCopy());
+    return batch() == nullptr ? JointProgress() : batch()->readProgress(queue_.currentCopy());
 }
 
 std::vector<JointDef> JointManager::readDefs() const {
     queue_.awaitAll();  // Before `defs()`, since a halted step may remove a body and its joints.
-    return withBreaks(defs(), readBroken());
+    return readProgress().appliedTo(defs());
 }
 
 JointList JointManager::readList() const {
@@ -53,13 +53,6 @@ JointList JointManager::readList() const {
 std::optional<JointId> JointManager::find(std::string_view name) const {
     const std::optional<u32> serial = names_.find(name);
     return serial ? std::optional(JointId{*serial}) : std::nullopt;
-}
-
-std::vector<JointDef> JointManager::withBreaks(std::vector<JointDef> joints, std::span<const u32> isBroken) {
-    for (std::size_t i = 0; i < isBroken.size(); ++i) {
-        joints[i].broken = isBroken[i] != 0;
-    }
-    return joints;
 }
 
 }  // namespace scree

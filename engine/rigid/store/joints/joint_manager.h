@@ -28,7 +28,7 @@ public:
     void install(Prepared prepared);
 
     /// These wait for the steps in flight.
-    [[nodiscard]] std::vector<u32> readBroken() const;
+    [[nodiscard]] JointProgress readProgress() const;
     [[nodiscard]] std::vector<JointDef> readDefs() const;
     [[nodiscard]] JointList readList() const;
 
@@ -38,9 +38,6 @@ public:
     [[nodiscard]] const std::vector<JointDef>& defs() const { return present_.defs; }
     [[nodiscard]] const std::vector<CouplingDef>& couplings() const { return present_.couplings; }
     [[nodiscard]] std::optional<JointId> find(std::string_view name) const;
-
-    /// Marks the joints for which `isBroken`, which may be empty, is not zero.
-    static std::vector<JointDef> withBreaks(std::vector<JointDef> joints, std::span<const u32> isBroken);
 
 private:
     StepQueue& queue_;

@@ -1,7 +1,6 @@
 #include "rigid/store/saving/rigid_state.h"
 
 #include "rigid/store/joints/couplings.h"
-#include "rigid/store/joints/joint_manager.h"
 
 namespace scree {
 
@@ -22,7 +21,7 @@ void RigidState::addTo(Snapshot& snapshot, SaveDepth depth) const {
         }
     }
     const auto lacks = [&](std::optional<BodyId> id) { return id && isGone[id->index]; };
-    std::vector<JointDef> joints = JointManager::withBreaks(definitions->joints, brokenJoints);
+    std::vector<JointDef> joints = jointProgress.appliedTo(definitions->joints);
     for (std::size_t i = 0; i < joints.size(); ++i) {
         if (!lacks(joints[i].bodyA) && !lacks(joints[i].bodyB)) {
             snapshot.joints.push_back(std::move(joints[i]));

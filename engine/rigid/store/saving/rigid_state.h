@@ -10,7 +10,7 @@ struct RigidState final : SavedState {
     /// The bodies and joints as they were made, and their ids. States between two edits share it.
     std::shared_ptr<const Snapshot> definitions;
     BodyStates bodies;  ///< By slot. Empty while the definitions' own transforms and velocities still hold.
-    std::vector<u32> brokenJoints;
+    JointProgress jointProgress;
     std::vector<FieldDef> fields;
     std::optional<Grab> grab;
     std::vector<MaterialPair> materialPairs;

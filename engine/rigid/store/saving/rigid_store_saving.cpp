@@ -41,7 +41,7 @@ void RigidStore::rewind(const RigidState& state) {
                         .materialPairs = state.materialPairs,
                         .touching = state.touching,
                         .couplings = defined.couplings};
-    load(rest, defined.bodies, JointManager::withBreaks(defined.joints, state.brokenJoints),
+    load(rest, defined.bodies, state.jointProgress.appliedTo(defined.joints),
          BodyTable::of(defined.ids, defined.freeIds), state.cache);
     const BodyArrays arrays = bodies_.arrays();
     storage_.memory.write(arrays.transform, state.bodies.transforms);
@@ -73,7 +73,7 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
     state->materialPairs = materials_->pairs();
     if (depth == SaveDepth::Exact || revisionAsDefined_ != queue_.revision()) {
         state->bodies = bodies_.readStates();
-        state->brokenJoints = joints_.readBroken();
+        state->jointProgress = joints_.readProgress();
     }
     if (depth == SaveDepth::Exact) {
         state->touching = storage_.memory.read(storage_.touchColumns.view(queue_.currentCopy()).touching,

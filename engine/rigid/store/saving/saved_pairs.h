@@ -13,6 +13,7 @@ struct SavedPair {
     Vec3 normal, armB;
     PerPoint u, v;
     Impulses impulses;
+    Rolling rolling;
 };
 
 struct SavePairs {
@@ -24,12 +25,21 @@ struct SavePairs {
         const PairKey key = pairs.key[pair];
         const u32 index = pairs.contactOfPair[pair];
         if (index == kNone) {
-            saved[pair] = {key, kIdle, 0, Role::Fixed, Role::Fixed, Vec3(0), Vec3(0), {}, {}, {}};
+            saved[pair] = {key, kIdle, 0, Role::Fixed, Role::Fixed, Vec3(0), Vec3(0), {}, {}, {}, {}};
             return;
         }
         const CachedContact c = pairs.contact.load(index);
-        saved[pair] = {key,      c.colour, c.flags, c.a.role(), c.b.role(),
-                       c.normal, c.armB,   c.u,     c.v,        pairs.impulses.load(index)};
+        saved[pair] = {key,
+                       c.colour,
+                       c.flags,
+                       c.a.role(),
+                       c.b.role(),
+                       c.normal,
+                       c.armB,
+                       c.u,
+                       c.v,
+                       pairs.impulses.load(index),
+                       (c.flags & Contact::kResistsRolling) != 0 ? pairs.rolling[index] : Rolling{}};
     }
 };
 
@@ -42,8 +52,12 @@ struct RestorePairs {
         const SavedPair from = saved[pair];
         pairs.key[pair] = from.key;
         pairs.contactOfPair[pair] = from.colour == kIdle ? kNone : pair;
-        pairs.contact.store(pair, {BodyLink::of(0, from.roleA, 0), BodyLink::of(0, from.roleB, 0), from.colour,
-                                   from.flags, from.normal, 0, from.armB, 0, from.u, from.v});
+        const u32 flags = from.flags & (pairs.rolling == nullptr ? ~Contact::kResistsRolling : ~0U);
+        if ((flags & Contact::kResistsRolling) != 0) {
+            pairs.rolling[pair] = from.rolling;
+        }
+        pairs.contact.store(pair, {BodyLink::of(0, from.roleA, 0), BodyLink::of(0, from.roleB, 0), from.colour, flags,
+                                   from.normal, 0, from.armB, 0, from.u, from.v});
         pairs.impulses.store(pair, from.impulses);
     }
 };

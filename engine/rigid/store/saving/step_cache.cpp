@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-static_assert(sizeof(SavedPair) == 112 && sizeof(PersistentState) == 32,
+static_assert(sizeof(SavedPair) == 128 && sizeof(PersistentState) == 24,
               "a change to the cache needs a new kPhysicsVersion, and no padding");
 
 [[noreturn]] void refuseCache(const char* what) {
@@ -70,8 +70,10 @@ const char* findDamageIn(std::span<const SavedPair> pairs, std::span<const PartI
         if (pair.colour != kIdle && max(pair.roleA, pair.roleB) > Role::MassSplit) {
             return "a contact has an unknown role";
         }
-        if (pair.colour != kIdle && (isTaken(pair.key.slotA(), pair.roleA, pair.colour) ||
-                                     isTaken(pair.key.slotB(), pair.roleB, pair.colour))) {
+        const bool hasOwnColours = (pair.flags & (Contact::kRefined | Contact::kKeepsColour)) == Contact::kRefined;
+        if (pair.colour != kIdle && !hasOwnColours &&
+            (isTaken(pair.key.slotA(), pair.roleA, pair.colour) ||
+             isTaken(pair.key.slotB(), pair.roleB, pair.colour))) {
             return "two contacts of a body share a colour";
         }
     }
@@ -108,7 +110,8 @@ void StepCache::write(StepQueue& queue, const RigidStorage& storage) const {
 }
 
 const char* StepCache::findDamage() const {
-    if (persistent.boost > tolerance::kMaxBoost) {
+    const std::span heldLevels(bodies.view<BodyArrays>().heldLevel, bodies.size());
+    if (std::ranges::any_of(heldLevels, [](HeldLevel held) { return held.level > tolerance::kMaxLevel + 1; })) {
         return "it asks for too many substeps";
     }
     if (!areDistinctSlots({bodies.view<BodyArrays>().previousSlot, bodies.size()})) {

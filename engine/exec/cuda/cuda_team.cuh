@@ -1,0 +1,84 @@
+#pragma once
+
+#include "exec/cuda/cuda_kernels.cuh"
+
+namespace scree {
+
+/// As CpuTeam: the whole grid, or one block. Each call ends in a barrier, so all of the team's threads must make it.
+class CudaTeam {
+public:
+    /// `lastFound` is null for a block. For the grid it holds two words that start at zero.
+    __device__ explicit CudaTeam(u32* lastFound) : lastFound_(lastFound) {}
+
+    [[nodiscard]] __device__ bool isWhole() const { return lastFound_ != nullptr; }
+    __device__ void splitIntoBlocks() { lastFound_ = nullptr; }
+
+    template <class Work>
+    __device__ __forceinline__ void forEach(Range range, const Work& work) const {
+        if (range.size() == 0) {
+            return;
+        }
+        SCREE_ROLLED
+        for (u32 i = range.begin + rank(); i < range.end; i += size()) {
+            work(i);
+        }
+        isWhole() ? cooperative_groups::this_grid().sync() : __syncthreads();
+    }
+
+    template <class Test>
+    [[nodiscard]] __device__ __forceinline__ bool any(Range range, const Test& test) {
+        bool found = false;
+        SCREE_ROLLED
+        for (u32 i = range.begin + rank(); i < range.end; i += size()) {
+            found = test(i) || found;
+        }
+        found = __syncthreads_or(found ? 1 : 0) != 0;
+        if (!isWhole()) {
+            return found;
+        }
+        // Alternate calls use different words, so that a fast block cannot overwrite what a slow one has yet to read.
+        ++calls_;
+        if (found && threadIdx.x == 0) {
+            relaxedStore(lastFound_[calls_ % 2], calls_);
+        }
+        cooperative_groups::this_grid().sync();
+        return relaxedLoad(lastFound_[calls_ % 2]) == calls_;
+    }
+
+private:
+    /// Consecutive warps go to different blocks, so that a short range uses every multiprocessor.
+    [[nodiscard]] __device__ u32 rank() const {
+        return isWhole() ? (threadIdx.x / kWarpSize * gridDim.x + blockIdx.x) * kWarpSize + threadIdx.x % kWarpSize
+                         : threadIdx.x;
+    }
+    [[nodiscard]] __device__ u32 size() const { return isWhole() ? gridDim.x * kBlockSize : kBlockSize; }
+
+    u32* lastFound_;
+    u32 calls_ = 0;
+};
+
+/// Cooperative. One loop serves both kinds of group, so that the stage is compiled once.
+template <class Stage>
+__global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
+    teamKernel(u64* stamp, Count large, Count small, u32* lastFound, const __grid_constant__ Stage stage) {
+    stampTime(stamp);
+    if (large.get() > 0) {
+        if (blockIdx.x == 0 && threadIdx.x < 2) {
+            lastFound[threadIdx.x] = 0;
+        }
+        cooperative_groups::this_grid().sync();
+    }
+    CudaTeam team(lastFound);
+    for (u32 group = 0;; group += team.isWhole() ? 1 : gridDim.x) {
+        if (team.isWhole() && group == large.get()) {
+            team.splitIntoBlocks();
+            group = blockIdx.x;
+        }
+        if (!team.isWhole() && group >= small.get()) {
+            return;
+        }
+        stage(group, team);
+    }
+}
+
+}  // namespace scree

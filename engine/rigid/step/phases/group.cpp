@@ -1,0 +1,43 @@
+#include "exec/instantiate.h"
+#include "rigid/step/refinement/groups.h"
+#include "rigid/step/rigid_step.h"
+
+namespace scree {
+
+template <class Executor>
+void GroupRigid::operator()(Executor& run) const {
+    const RigidStorage& storage = *data.storage;
+    const ScratchArena::Scope scope(step.scratch);
+    const GroupingStage stage{data.bodies,
+                              data.nextPairs,
+                              data.graph,
+                              data.demands,
+                              {storage.bodies.take<GroupLink>(step.scratch)},
+                              storage.refinedItems.takeList<GroupItem>(step.scratch)};
+    const u32 jointItems = max(max(data.joints.count.capacity, data.mechanisms.nodeCount.capacity),
+                               data.mechanisms.couplingCount.capacity);
+
+    run.section("Groups");
+    run.forEach(data.bodies.count, BeginGroups{stage});
+    run.forEach(data.nextPairs.count, LinkContacts{stage, data.prepared, data.materials, data.settings()});
+    if (data.hasJoints()) {
+        run.forEach(jointItems, LinkMechanisms{stage, data.nextJoints, data.mechanisms});
+    }
+    run.forEach(data.bodies.count, GatherRates{stage});
+    run.forEach(data.bodies.count, SpreadRates{stage});
+    run.forEach(data.nextPairs.count, ListRefinedPairs{stage, storage.refinedPairs.value()});
+    if (data.hasJoints()) {
+        run.forEach(jointItems, ListRefinedJoints{stage, data.nextJoints, data.mechanisms});
+    }
+    run.forEach(data.bodies.count, ListRefinedBodies{stage, data.groups.refinedIndex, storage.refinedBodies.value()});
+    run.sort(SortJob<ItemsByGroup>{{stage.unsorted.items, stage.sets, data.bodies.count},
+                                   stage.unsorted.count(),
+                                   storage.refinedItems.take<GroupItem>(step.scratch),
+                                   data.groups.items});
+    run.forEach(stage.unsorted.count(),
+                FindGroups{data.groups, stage.unsorted.count(), storage.refinedBodies.count(), data.settings()});
+}
+
+SCREE_INSTANTIATE(GroupRigid);
+
+}  // namespace scree

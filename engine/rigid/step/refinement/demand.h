@@ -1,0 +1,37 @@
+#pragma once
+
+// The world's substep, and one manifold a step, suit bodies of ordinary size and speed. Any other body is refined: it
+// takes shorter substeps, and makes its manifolds again during the step. Its contacts and joints say what they demand,
+// and from that it gets a rate. Only the body's own surroundings count, never the device or the rest of the world.
+
+#include "exec/atomics.h"
+
+namespace scree {
+
+/// Two powers of two, each kept as one bit, so that the finest of several rates is the union of their bits.
+struct Rate {
+    static constexpr u32 kLevelBits = 8;
+    static constexpr u32 kMaxManifoldLevel = 13;
+    u32 bits = 0;  ///< Zero for a body that needs no refinement.
+
+    SCREE_HD static Rate of(u32 level, u32 manifoldLevel) { return {1U << level | 1U << (kLevelBits + manifoldLevel)}; }
+
+    [[nodiscard]] SCREE_HD bool isSet() const { return bits != 0; }
+    /// Doublings of the world's substeps.
+    [[nodiscard]] SCREE_HD u32 level() const { return bitWidth(bits & ((1U << kLevelBits) - 1)) - 1; }
+    /// Doublings of the manifolds in a step.
+    [[nodiscard]] SCREE_HD u32 manifoldLevel() const { return bitWidth(bits >> kLevelBits) - 1; }
+};
+
+/// By slot. Errors fall with the square of a time, so demands are squares too: 4 asks for half the time.
+struct alignas(16) Demand {
+    AtomicMaximum load;       ///< The speed that its most loaded contact gives it in a substep.
+    AtomicMaximum sag;        ///< For substeps, so that a load does not squeeze its contacts or stretch its joints.
+    AtomicMaximum swing;      ///< For substeps, so that they resolve a spring or a taut rope.
+    AtomicMaximum rotation;   ///< For manifolds, so that they follow turning surfaces. A crowd lets more of it pass.
+    AtomicMaximum manifolds;  ///< For manifolds. Anything above zero has the body refined.
+    u32 isJointed = 0;
+    Rate rate;
+};
+
+}  // namespace scree

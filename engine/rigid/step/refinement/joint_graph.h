@@ -1,0 +1,50 @@
+#pragma once
+
+// The layout of the direct solver's sparse factor, which the host works out whenever the joints change.
+
+#include "rigid/step/solver/joint.h"
+
+namespace scree {
+
+/// A dynamic body that has joints. Nodes of one round do not neighbour each other, and are eliminated together.
+struct JointNode {
+    u32 slot;
+    u32 round;     ///< kNone in a mechanism that is not direct.
+    Range blocks;  ///< Its diagonal block, and then one for each neighbour that is eliminated later.
+    u32 leader;    ///< The slot that stands for its mechanism if that is direct, and otherwise its own.
+};
+
+/// A 6x6 block of the factor.
+struct FactorBlock {
+    u32 rowNode, columnNode;
+    Range products, updates;
+};
+
+/// Adds to a block, for each of `count` equations, its weight times the outer product of two of its terms.
+struct Product {
+    u32 rowEquation, columnEquation;
+    u32 entry;  ///< Of its joint, or kNone for a coupling.
+    u32 count : 30;
+    u32 rowSide : 1;
+    u32 columnSide : 1;
+
+    /// It is of one term with itself. Such products list all that acts on a node.
+    [[nodiscard]] SCREE_HD bool isSquare() const { return rowEquation == columnEquation && rowSide == columnSide; }
+};
+
+/// Subtracts from a block one earlier block times the transpose of another.
+struct FactorUpdate {
+    u32 rowBlock, columnBlock;
+};
+
+struct JointGraph {
+    Count nodeCount, couplingCount;  ///< Zero in a step that does nothing.
+    const JointNode* nodes;
+    const Coupling* couplings;
+    const FactorBlock* blocks;
+    const Product* products;
+    const FactorUpdate* updates;
+    u32 blockCount, equationCount;
+};
+
+}  // namespace scree

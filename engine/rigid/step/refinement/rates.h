@@ -1,0 +1,103 @@
+#pragma once
+
+#include "rigid/step/refinement/demand.h"
+#include "rigid/step/solver/colouring.h"
+#include "rigid/step/step_settings.h"
+
+namespace scree {
+
+/// The halvings of a time that bring a demand down to 1.
+SCREE_HD u32 levelFor(float demand, u32 most) {
+    u32 level = 0;
+    for (; level < most && demand > 1; ++level) {
+        demand *= 0.25F;
+    }
+    return level;
+}
+
+/// Counters that name a body which the finest rate does not suffice for.
+struct LimitWarnings {
+    u64 *tooFast, *tooSmall, *overloaded;
+};
+
+/// For each body: the rate that it needs itself.
+struct ChooseRates {
+    static constexpr const char* kName = "choose rates";
+
+    BodyArrays bodies;
+    HeldLevel* nextHeld;
+    const Node* nodes;
+    Demand* demands;
+    const StepSettings* settings;
+    u64* bodiesWithRates;
+    u64* wrongPlan;  ///< Null if the step has the stages for refinement.
+    LimitWarnings warnings;
+
+    SCREE_HD void operator()(u32 slot) const {
+        HeldLevel held = bodies.heldLevel[slot];
+        if (bodies.inverseMass[slot].linear > 0 && nodes[slot].asleep == 0) {
+            if (const Rate rate = rateOf(slot, held); rate.isSet()) {
+                demands[slot].rate = rate;
+                tally(wrongPlan == nullptr ? *bodiesWithRates : *wrongPlan);
+            }
+        }
+        nextHeld[slot] = held;
+    }
+
+private:
+    [[nodiscard]] SCREE_HD Rate rateOf(u32 slot, HeldLevel& held) const {
+        const Demand demand = demands[slot];
+        const u32 degree = nodes[slot].degree;
+        const float half = smallest(bodies.shapeData[slot].core) + bodies.shapeData[slot].radius;
+        const float h = settings->substep;
+        const float sink = degree == 0 ? 0 : length(settings->gravity) * h * h / (tolerance::kSinkShare * half);
+        const float columnSag = 2 * demand.load.get() * h / (tolerance::kStiffness * tolerance::kColumnSagShare * half);
+        const float sag = max(demand.sag.get(), degree <= 2 ? columnSag : 0);
+        hold(held, sag);
+        const float allowed = degree > tolerance::kCrowdContacts ? tolerance::kCrowdTolerance : 1;
+        const float rotation = demand.rotation.get() / allowed;
+        if (!(max(sink, rotation) > 1 || held.level > 0 || demand.manifolds.get() > 0)) {
+            return {};
+        }
+
+        const Velocity velocity = bodies.velocity[slot];
+        const float travel = degree == 0 ? 0 : length(velocity.linear.value) * settings->timestep / half;
+        const float manifolds =
+            max(max(rotation, demand.manifolds.get()), square(min(travel, tolerance::kMostTravelManifolds)));
+        const Vec3 inverseInertia = bodies.inverseMass[slot].angular;
+        const bool spinMatters = demand.isJointed != 0 || smallest(inverseInertia) != largest(inverseInertia);
+        const float spin = spinMatters ? squared(velocity.angular.value * (h / tolerance::kSubstepTurn)) : 0;
+        const float forManifolds = manifolds / square(static_cast<float>(settings->substeps));
+        warn(warnings.tooSmall, slot, sink);
+        warn(warnings.overloaded, slot, max(sag, demand.swing.get()));
+        warn(warnings.tooFast, slot, max(spin, forManifolds));
+
+        const u32 sinkLevel = levelFor(sink, tolerance::kMaxLevel);
+        const u32 level = levelFor(max(max(spin, forManifolds), demand.swing.get()), tolerance::kMaxLevel);
+        return Rate::of(max(max(level, sinkLevel), max<u32>(held.level, 1) - 1),
+                        max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));
+    }
+
+    /// A level is kept for a while, and then given up one at a time.
+    SCREE_HD static void hold(HeldLevel& held, float sag) {
+        const u32 wanted = sag > 1 ? levelFor(sag, tolerance::kMaxLevel) + 1 : 0;
+        if (wanted >= held.level || held.steps == 0) {
+            const u32 lower = held.level > 2 ? held.level - 1U : 0U;
+            held = {max(wanted, wanted >= held.level ? 0 : lower) & 0xFFU, tolerance::kLevelHoldSteps};
+        } else {
+            --held.steps;
+        }
+    }
+
+    /// The demands have a margin, so a body is past the limit only when it asks for well over the finest rate. The high
+    /// bits vary from step to step, so that of several such bodies each is named in time.
+    SCREE_HD void warn(u64* counter, u32 slot, float demand) const {
+        if (demand > tolerance::kCrowdTolerance * static_cast<float>(1U << (2 * tolerance::kMaxLevel))) {
+            const Transform transform = bodies.transform[slot];
+            const u32 salt = scramble(__builtin_bit_cast(u32, demand + transform.position.y) + transform.idIndex);
+            fetchMax(*counter, u64{salt >> 1U} << 32U | (transform.idIndex + 1));
+        }
+    }
+};
+
+}  // namespace scree

@@ -1,0 +1,190 @@
+#pragma once
+
+// A group's narrow phase: the world's own, run again over the group's pairs from where its bodies are now.
+
+#include "rigid/step/contacts/manifold_merging.h"
+#include "rigid/step/contacts/pack_contacts.h"
+#include "rigid/step/refinement/contact_demands.h"
+#include "rigid/step/refinement/refined_bodies.h"
+
+namespace scree {
+
+struct RefinedContactData {
+    ManifoldStage manifolds;
+    ContactPacker<true> packer;
+    PairArrays lastPairs;
+    GroupContact* listed;
+};
+
+/// The stages that make a group's contacts. Each is for one body, pair or listed contact.
+class GroupManifolds {
+public:
+    SCREE_HD GroupManifolds(const RefinementData& data, const RefinedContactData& contactData, Group& group,
+                            u32 substep)
+        : data_(data),
+          stage_(contactData.manifolds),
+          contactData_(contactData),
+          group_(group),
+          bodies_(data, group, substep) {}
+
+    /// At the step's start, makes a contact of the world's manifold, for the group's first to inherit from.
+    SCREE_HD void adopt(const GroupItem& item, float warmStartScale) const {
+        const PairKey key = stage_.pairs.key[item.index];
+        if (contacts().stepImpulse != nullptr) {
+            contacts().stepImpulse[item.place] = 0;
+        }
+        if (hasRun(key)) {
+            relaxedStore(group_.hasRuns, 1U);
+        }
+        if (stage_.graph.edges[item.index].wasTouching == 0) {
+            return;
+        }
+        const PreparedContact& prepared = stage_.prepared[item.index];
+        const auto linkTo = [&](u32 slot) {
+            return BodyLink::of(slot, bodies_.isRefined(slot) ? Role::Owned : Role::Fixed, 0);
+        };
+        u32 flags = Contact::kRefined;
+        if (data_.bodies.hasExtras(key.slotA()) || data_.bodies.hasExtras(key.slotB())) {
+            const Vec3 last = lastRollingOf(data_.bodies, stage_.pairs, contactData_.lastPairs, item.index);
+            contacts().rolling[item.place] = {last * (warmStartScale / group_.divisions()), 0};
+            flags |= Contact::kResistsRolling;
+        }
+        contacts().store(item.place, {linkTo(key.slotA()), linkTo(key.slotB()), 0, flags, prepared.patch, {}, {}});
+        contacts().impulses.store(item.place, prepared.impulses.scaledBy(1 / group_.divisions()));
+        stage_.pairs.contactOfPair[item.index] = item.place;
+    }
+
+    SCREE_HD void placeBody(u32 slot) const {
+        RefinedBody& body = bodies_.at(slot);
+        const float acceleration = bodies_.hasRate(slot)
+                                       ? length(body.steadyChange.linear) * group_.settings.substepRate
+                                       : length(group_.settings.gravity);
+        body.collider = bodies_.sweptCollider(slot, body.rotation, acceleration);
+        // One that outruns its own thickness must also find what it may be turned toward.
+        body.collider.boundsPadding += max(length(body.collider.travel) - body.collider.halfThickness(), 0.0F);
+        body.sinceManifolds = {};
+        data_.solver.inverseMass[slot] = bodies_.inverseMassOf(slot);
+        data_.solver.setVelocity(slot, {});
+        stage_.graph.clearNode(slot, stage_.graph.nodes[slot].asleep);
+    }
+
+    SCREE_HD void collide(u32 pair) const {
+        const PairKey key = stage_.pairs.key[pair];
+        const u32 old = stage_.pairs.contactOfPair[pair];
+        const OldContacts olds{stage_.pairs.contact, stage_.pairs.impulses};
+        const PairMotion motion = motionOf(key);
+        if (areFarApart(motion)) {
+            stage_.leaveIdle(pair, key);
+        } else if (!key.isOfParts()) {
+            const auto sweepOf = [](const Collider& a, const Collider& b) { return PrimitiveSweep(a, b); };
+            sweepOf(motion.a, motion.b).couldTouch()
+                ? static_cast<void>(stage_.build(pair, key, motion, olds, old, group_.settings, sweepOf))
+                : stage_.leaveIdle(pair, key);
+        } else {
+            collideParts(pair, key, motion, olds, old);
+        }
+    }
+
+    SCREE_HD void merge(u32 pair) const {
+        const PairKey key = stage_.pairs.key[pair];
+        if (const Range run = hasRun(key) ? stage_.pairs.runFrom(pair) : Range{}; run.size() > 0) {
+            const PairMotion motion = motionOf(key);
+            mergeRun(stage_, run, motion.a, motion.b, stage_.pairs, run, 1);
+        }
+    }
+
+    /// Lists a pair that has a manifold. One that has lost it keeps its contact only if that has an event to report.
+    SCREE_HD void list(const GroupItem& item) const {
+        if (stage_.graph.edges[item.index].colour != kIdle) {
+            contactData_.listed[group_.pairs.begin + fetchAdd(group_.contactCount, 1U)] = {item.index, item.place};
+            static_cast<void>(stage_.graph.keepOrBid(item.index, data_.bodies.inverseMass));
+        } else if (stage_.pairs.contactOfPair[item.index] == kNone) {
+            return;
+        } else if (contacts().stepImpulse != nullptr && contacts().stepImpulse[item.place] > 0) {
+            Contact contact = contacts().load(item.place);
+            contact.flags = Contact::kRefined;
+            contact.patch.separation = {kFar, kFar, kFar, kFar};
+            contacts().store(item.place, contact);
+            contacts().impulses.store(item.place, {});
+        } else {
+            stage_.pairs.contactOfPair[item.index] = kNone;
+        }
+    }
+
+    SCREE_HD void pack(GroupContact& listed) const {
+        const Edge edge = stage_.graph.edges[listed.pair];
+        const u32 index = listed.contactIndex;
+        const auto oldRolling = [&] {
+            const bool resisted = stage_.pairs.contactOfPair[listed.pair] != kNone &&
+                                  (contacts().cached.load(index).flags & Contact::kResistsRolling) != 0;
+            return resisted ? contacts().rolling[index].impulse : Vec3(0);
+        };
+        listed.colour = edge.colour;
+        listed.restitution = contactData_.packer.pack(
+            index, listed.pair, edge, Contact::kRefined, group_.settings,
+            [&](u32 slot) { return bodies_.velocityOf(slot); }, oldRolling);
+        stage_.pairs.contactOfPair[listed.pair] = index;
+        if (edge.colour >= relaxedLoad(group_.colourCount)) {
+            fetchMax(group_.colourCount, edge.colour + 1);
+        }
+        if (listed.restitution > 0) {
+            listed.bounceSpeed = bounceSpeedFor(thinnerDynamicOf(data_.bodies, stage_.pairs.key[listed.pair]),
+                                                stage_.prepared[listed.pair].patch.normal, group_.settings);
+            relaxedStore(group_.bounces, 1U);
+        }
+    }
+
+private:
+    [[nodiscard]] SCREE_HD const Contacts& contacts() const { return contactData_.packer.contacts; }
+
+    [[nodiscard]] SCREE_HD bool hasRun(PairKey key) const {
+        return key.isOfParts() &&
+               (data_.bodies.shapeOf(key.slotA()).hasPart(1) || data_.bodies.shapeOf(key.slotB()).hasPart(1));
+    }
+
+    /// With B's centre for the origin.
+    [[nodiscard]] SCREE_HD PairMotion motionOf(PairKey key) const {
+        const BodyPose a = bodies_.poseOf(key.slotA());
+        const BodyPose b = bodies_.poseOf(key.slotB());
+        const auto colliderAt = [&](u32 slot, Quat rotation) {
+            return bodies_.isRefined(slot) ? bodies_.at(slot).collider : bodies_.sweptCollider(slot, rotation, 0);
+        };
+        PairMotion motion{colliderAt(key.slotA(), a.rotation), colliderAt(key.slotB(), b.rotation), Vec3(0),
+                          bodies_.velocityOf(key.slotA()).angular * group_.settings.timestep,
+                          bodies_.velocityOf(key.slotB()).angular * group_.settings.timestep};
+        motion.a.position = (a.start - b.start) + (a.offset - b.offset);
+        motion.b.position = Vec3(0);
+        return motion;
+    }
+
+    SCREE_HD static bool areFarApart(const PairMotion& motion) {
+        const auto reachOf = [](const Collider& c) {
+            return c.size() + c.margin() + c.boundsPadding + length(c.travel);
+        };
+        return length(motion.a.position) > reachOf(motion.a) + reachOf(motion.b);
+    }
+
+    SCREE_HD void collideParts(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds,
+                               u32 old) const {
+        const PartIndices parts = stage_.pairs.parts[pair];
+        const auto sweepOf = [&](const Collider& a, const Collider& b) {
+            return PartSweep{data_.bodies.shapeOf(key.slotA()), data_.bodies.shapeOf(key.slotB()), a, b};
+        };
+        if (const PartSweep sweep = sweepOf(motion.a, motion.b);
+            old == kNone && (!sweep.couldTouch(parts.a, parts.b) || sweep.isTrigger(parts.a, parts.b))) {
+            return stage_.leaveIdle(pair, key);
+        }
+        const Vec3 guess = old == kNone ? Vec3(0) : olds.contact.load(old).normal;
+        stage_.build(pair, key, motion, olds, old, group_.settings, [&](const Collider& a, const Collider& b) {
+            return sweepOf(a, b).sweptPair(parts.a, parts.b, guess);
+        });
+    }
+
+    const RefinementData& data_;
+    const ManifoldStage& stage_;
+    const RefinedContactData& contactData_;
+    Group& group_;
+    GroupBodies bodies_;
+};
+
+}  // namespace scree

@@ -1,0 +1,47 @@
+#include "rigid/step/rigid_step.h"
+
+namespace scree {
+
+void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
+    nodes = storage->bodies.take<Node>(scratch);
+    demands = storage->bodies.take<Demand>(scratch);
+    solver = {nextBodies.velocity,
+              storage->bodies.take<Displacement>(scratch),
+              storage->bodies.take<SubstepStart>(scratch),
+              storage->bodies.take<WorldInverseMass>(scratch),
+              storage->bodies.take<MassSplitSum>(scratch),
+              storage->stalls.value()};
+    contacts = {{storage->contacts.value(), storage->pairs.capacity()},
+                nextPairs.contact,
+                {storage->pairs.take<TransientContact>(scratch)},
+                nextPairs.impulses,
+                nextPairs.rolling,
+                storage->pairs.take<SurfaceMotion>(scratch),
+                storage->hasEvents() ? storage->pairs.take<float>(scratch) : nullptr};
+    nextJoints.applied = scratch.take<JointImpulse>(joints.count.capacity);
+}
+
+void RigidStepData::takeGraphScratch(ScratchArena& scratch) {
+    prepared = storage->pairs.take<PreparedContact>(scratch);
+    graph = {storage->pairs.count(),
+             nodes,
+             storage->pairs.take<Edge>(scratch),
+             {storage->pairs.take<u32>(scratch), storage->uncoloured.value(), storage->pairs.capacity()},
+             storage->bodies.take<u64>(scratch),
+             storage->pairs.take<u32>(scratch)};
+}
+
+void RigidStepData::takeRefinementScratch(ScratchArena& scratch) {
+    const auto groupsOf = [&](const Counter& counter, u32 most) {
+        return List<Group>{scratch.take<Group>(most), counter.value(), most};
+    };
+    groups = {storage->refinedItems.take<GroupItem>(scratch), groupsOf(storage->largeGroups, 1U << Groups::kRateBits),
+              groupsOf(storage->smallGroups, storage->refinedBodies.capacity()), storage->bodies.take<u32>(scratch)};
+    refinedBodies = storage->refinedBodies.take<RefinedBody>(scratch);
+    groupContacts = storage->refinedItems.take<GroupContact>(scratch);
+    refinedJoints = {nextJoints, mechanisms, scratch.take<Equation>(mechanisms.equationCount),
+                     scratch.take<NodeSolution>(mechanisms.nodeCount.capacity),
+                     scratch.take<Six<Six<double>>>(mechanisms.blockCount)};
+}
+
+}  // namespace scree
