@@ -14,6 +14,9 @@ endfunction()
 
 scree_add_tests(scree_tests
   engine/collision/convex_test.cpp
+  engine/collision/round_patch_test.cpp
+  engine/collision/seam_test.cpp
+  engine/collision/separation_test.cpp
   engine/collision/swept_pair_test.cpp
   engine/exec/executors_test.cpp
   engine/exec/memory_test.cpp

@@ -61,6 +61,15 @@ struct Primitive {
     [[nodiscard]] SCREE_HD Vec3 halfAxis() const { return axes.y * core.y; }
 };
 
+SCREE_HD Primitive select(bool condition, const Primitive& p, const Primitive& q) {
+    return {select(condition, p.centre, q.centre),
+            {select(condition, p.axes.x, q.axes.x), select(condition, p.axes.y, q.axes.y),
+             select(condition, p.axes.z, q.axes.z)},
+            select(condition, p.core, q.core),
+            condition ? p.radius : q.radius,
+            condition ? p.shape : q.shape};
+}
+
 SCREE_HD Primitive placePrimitive(const Collider& collider, Vec3 origin) {
     return {collider.position - origin, axesOf(collider.rotation), collider.core, collider.radius, collider.shape()};
 }
@@ -70,6 +79,15 @@ struct Separation {
     Vec3 normal;
     float distance;  ///< Negative in overlap. For boxes that are apart, a lower bound.
     Vec3 onCore;     ///< If B is round, the point of its core nearest to A.
+};
+
+/// How far the two bodies of a pair move in the step.
+struct Travels {
+    Vec3 a, b;
+    float morePaddingOfB;  ///< B's `boundsPadding` less A's. For a body at rest on a fixed one, how far it could fall.
+
+    [[nodiscard]] SCREE_HD Vec3 closing() const { return a - b; }
+    [[nodiscard]] SCREE_HD Travels swapped() const { return {b, a, -morePaddingOfB}; }
 };
 
 inline constexpr u32 kMaxPoints = 4;
@@ -87,6 +105,10 @@ SCREE_HD float leastOf(const PerPoint& values) {
 struct PreviousPoints {
     static constexpr float kAway = 1e15F;
     std::array<Vec3, kMaxPoints> position{Vec3(kAway), Vec3(kAway), Vec3(kAway), Vec3(kAway)};
+
+    [[nodiscard]] SCREE_HD bool any() const {
+        return min(min(position[0].x, position[1].x), min(position[2].x, position[3].x)) < kAway;
+    }
 };
 
 /// Points midway between two surfaces. An unused one is kFar apart.

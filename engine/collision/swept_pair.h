@@ -22,8 +22,7 @@ class SweptPair {
 public:
     SCREE_HD SweptPair(const ShapePair& shapes, const Collider& a, const Collider& b, float margin)
         : shapes_(shapes),
-          travelA_(a.travel),
-          travelB_(b.travel),
+          travels_{a.travel, b.travel, b.boundsPadding - a.boundsPadding},
           slop_(slopFor(margin)),
           leeway_(margin + a.boundsPadding + b.boundsPadding),
           orderA_(a.order),
@@ -40,13 +39,13 @@ public:
 
     /// A distance that cannot close in this step, whatever its direction.
     [[nodiscard]] SCREE_HD float outOfReach() const {
-        const Vec3 travels = abs(travelA_) + abs(travelB_);
+        const Vec3 travels = abs(travels_.a) + abs(travels_.b);
         return leeway_ + travels.x + travels.y + travels.z;
     }
 
     /// The gap that can close in this step. Either body may be stopped by a third, so neither's retreat counts.
     [[nodiscard]] SCREE_HD float reachAlong(Vec3 normal) const {
-        return leeway_ + max(dot(travelA_, normal), 0.0F) + max(-dot(travelB_, normal), 0.0F);
+        return leeway_ + max(dot(travels_.a, normal), 0.0F) + max(-dot(travels_.b, normal), 0.0F);
     }
 
     /// Moves A to where the two would meet and makes the manifold there. A contact plane from the step's start would
@@ -59,8 +58,8 @@ public:
             shapes_.moveA(mad(scatterOf(orderA_) - scatterOf(orderB_), slop_, shapes_.centreA()));
         }
         const auto [found, time] = advanceToImpact();
-        const Separation apart = shapes_.settle(found, slop_);
-        const Vec3 closing = travelA_ - travelB_;
+        const Separation apart = shapes_.settle(found, travels_, slop_, previous);
+        const Vec3 closing = travels_.closing();
         const float reach = reachAlong(apart.normal);
         const float advance = max(time * dot(closing, apart.normal), 0.0F);
         Manifold result{apart.normal, shapes_.points(apart, reach, slop_, previous), shapes_.centreA(), slop_};
@@ -87,7 +86,7 @@ private:
     /// Conservative advancement: moves A along its path by Newton's method, until the two overlap by the slop or are
     /// seen to miss.
     SCREE_HD Arrival advanceToImpact() {
-        const Vec3 closing = travelA_ - travelB_;
+        const Vec3 closing = travels_.closing();
         const Vec3 start = shapes_.centreA();
         float time = 0;
         for (u32 pass = 0;; ++pass) {
@@ -105,7 +104,7 @@ private:
     }
 
     ShapePair shapes_;
-    Vec3 travelA_, travelB_;
+    Travels travels_;
     float slop_;
     float leeway_;
     u32 orderA_, orderB_;

@@ -36,9 +36,60 @@ inline constexpr u32 kImpactIterations = 4;
 /// The search for the distance between convex parts ends within this share of the slop, or after this many passes.
 inline constexpr float kDistancePrecisionShare = 0.002F;
 inline constexpr u32 kDistancePasses = 48;
-/// Share of the slop by which that search first moves overlapping parts apart. More would slow it at corners, and less
-/// would lose precision.
-inline constexpr float kDrawApartShare = 0.25F;
+/// Share of the parts' size and distance from the origin that rounding takes from a gap. The search asks for no more.
+inline constexpr float kRoundingShare = 1.2e-7F;
+/// That search first moves overlapping parts this many of its precisions apart. More would slow it at corners, and with
+/// less, rounding would turn the line between the nearest points.
+inline constexpr float kDrawApartPrecisions = 125;
+/// An axis that widens the gap by fewer precisions than this is no better.
+inline constexpr float kGainPrecisions = 4;
+/// Passes that may bring GJK no nearer before it gives up, since rounding hides the gain of some that turn the axis.
+inline constexpr u32 kDistanceStalls = 2;
+/// Squared sine of the angle below which a triangle of GJK's simplex is a line.
+inline constexpr float kSliverSineSquared = 1e-12F;
+/// Overlapping parts are probed by moving them this many times their depth. The hull of 14 directions holds a ball of
+/// 0.8 times their length. At most this many climbs are made from probes.
+inline constexpr float kProbeDepths = 1.3F;
+inline constexpr u32 kDistanceClimbs = 48;
+/// The axis found from the last step's is not probed while the overlap is under this many slops, which an impact
+/// reaches, or while it stays within this cosine of the old one.
+inline constexpr float kTrustedDepthSlops = 2;
+inline constexpr float kSameAxisCosine = 0.99F;
+/// Cosine of the angle between a face and the normal below which a part that barely reaches past the face's plane has
+/// no contact. Above it, the face's normal is used.
+inline constexpr float kSteepCosine = 0.7F;
+/// Cosine of the greatest lean that an edge can give the normal of a ball that is sunk by the slop, with some to spare.
+inline constexpr float kBowCosine = 0.98F;
+/// A part glides along a face while it moves across the face by less than this share of its approach along the contact
+/// normal: the first if that costs it the contact, and the second if it only turns the normal.
+inline constexpr float kSteepGlideShare = 0.05F;
+inline constexpr float kGlideShare = 0.5F;
+/// Slops. A part that reaches this far through a triangle's plane, and only touches its inner edge, is not on that
+/// side.
+inline constexpr float kThroughSlops = 25;
+/// Slops. A part that is deeper than this in a triangle's inner edge has passed into the mesh, and is not beside it.
+inline constexpr float kBesideSlops = 4;
+/// A hull with more faces is too round to be flush with anything, and is not searched for a seam.
+inline constexpr u32 kMaxSeamFaces = 64;
+/// A round surface is never a dome below the first ratio of its radius to a part's middle half extent, and always above
+/// the second. Between them it is one if the part would rock through more than the root of this many radians in a step.
+inline constexpr float kLeastDomeRatio = 4;
+inline constexpr float kAlwaysDomeRatio = 50;
+inline constexpr float kDomeRockingSquared = 0.2F;
+/// Share of its radius that a fixed dome's bounds are padded by for rounding alone.
+inline constexpr float kDomeRoundingShare = 5e-7F;
+/// Share of the slop by which a dome may bulge into the patch that a part rests on.
+inline constexpr float kDomeSagShare = 0.5F;
+/// Sine of the angle between a dome's axis and its tangent plane below which the contact is on its side.
+inline constexpr float kDomeSideSine = 0.01F;
+/// Share of the slop by which a disc's rim may dip and still lie level. Its points then stay where they were.
+inline constexpr float kLevelDiscShare = 0.25F;
+/// Share of its radius that a disc must keep on another all round its centre to rest on a ring of four points.
+inline constexpr float kNestedDiscShare = 0.7F;
+/// Squared sine of the tilt below which a cap has no lowest point to put a corner at.
+inline constexpr float kLevelCapSineSquared = 1e-5F;
+/// Cosine by which B's face must be better aligned than A's to be the reference, so that parallel ones do not flicker.
+inline constexpr float kFaceBiasCosine = 1e-5F;
 /// Cosine of the angle between a face and the normal within which the other part is clipped to that face.
 inline constexpr float kFacingCosine = 0.7F;
 /// Sine of the angle by which a normal may lean over a mesh's edge beyond the fold there, for rounding.

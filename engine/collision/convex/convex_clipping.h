@@ -15,6 +15,9 @@ struct Feature {
     u32 count;
     const PartPoint* points;  ///< A hull's or a triangle's. Other features are regular polygons.
 
+    /// A frustum's cap. Its corners are eight points of its rim.
+    [[nodiscard]] SCREE_HD bool isDisc() const { return count == 8 && points == nullptr; }
+
     [[nodiscard]] SCREE_HD Vec3 corner(const Convex& part, u32 i) const {
         if (points != nullptr) {
             return part.toWorld(points[i].position);
@@ -33,11 +36,12 @@ SCREE_HD Feature segmentBetween(Vec3 from, Vec3 to) {
     return {from + half, half, Vec3(0), Vec3(0), squared(half) > 0 ? 2U : 1U, nullptr};
 }
 
-/// The cap, as an octagon with a corner at its lowest point, or the line down the side.
+/// The cap, with a corner at its lowest point, or the line down the side. A level cap's corners do not spin with it.
 SCREE_HD Feature frustumFeature(const Convex& part, Vec3 d) {
     const Vec3 core = part.core;
     const Vec3 across{d.x, 0, d.z};
-    const Vec3 outward = part.axes.toWorld(squared(across) > 1e-5F ? across / length(across) : Vec3{1, 0, 0});
+    const Vec3 outward = squared(across) > tolerance::kLevelCapSineSquared ? part.axes.toWorld(across / length(across))
+                                                                           : tangentsOf(part.axes.y).u;
     const Vec3 side = directionOr({2 * core.y, core.x - core.z, 0}, {1, 0, 0});
     const float capRadius = d.y > 0 ? core.z : core.x;
     if (capRadius > 0 && abs(d.y) > mad(side.x, length(across), side.y * d.y)) {
@@ -124,6 +128,18 @@ public:
         overlap.corner[8] = select(p.z < deepest(), p, overlap.corner[8]);
     }
 
+    /// Adds `rise(point)` to each point's height.
+    template <class Rise>
+    SCREE_HD void raise(const Rise& rise) {
+        Vec3 lowest{0, 0, kFar};
+        SCREE_UNROLL
+        for (u32 i = 0; i < 9; ++i) {
+            overlap.corner[i].z += rise(overlap.corner[i]);
+            lowest = select(overlap.corner[i].z < lowest.z, overlap.corner[i], lowest);
+        }
+        overlap.corner[8] = lowest;
+    }
+
     [[nodiscard]] SCREE_HD float deepest() const { return overlap.corner[8].z; }
 
     FaceOverlap overlap;
@@ -136,7 +152,7 @@ SCREE_HD Interval clipToPolygon(const Convex& part, const Feature& polygon, Vec3
     Vec3 from = polygon.corner(part, polygon.count - 1);
     const float winding = signOf(dot(cross(polygon.corner(part, 0) - from, polygon.corner(part, 1) - from), normal));
     SCREE_ROLLED
-    for (u32 i = 0; i < polygon.count; ++i) {
+    for (u32 i = 0; i < polygon.count && !inside.isEmpty(); ++i) {
         const Vec3 to = polygon.corner(part, i);
         const Vec3 outward = cross(to - from, normal) * winding;
         const float outside = mad(-leeway, length(outward), dot(start - from, outward));
@@ -151,13 +167,36 @@ SCREE_HD Interval clipToPolygon(const Convex& part, const Feature& polygon, Vec3
     return inside;
 }
 
+/// The same for a disc.
+SCREE_HD Interval clipToDisc(const Feature& disc, Vec3 normal, Vec3 start, Vec3 step, float leeway) {
+    const Vec3 rise = disc.normal / dot(disc.normal, normal);
+    const Vec3 from = mad(normal, -dot(start - disc.origin, rise), start - disc.origin);
+    const Vec3 along = mad(normal, -dot(step, rise), step);
+    const float radius = length(disc.u) + leeway;
+    const float perLength = squared(along) > 1e-30F ? 1 / squared(along) : 0;
+    const float nearest = -dot(from, along) * perLength;
+    const float depth = mad(radius, abs(radius), -squared(mad(along, nearest, from)));
+    if (depth < 0) {
+        return {kFar, 0};
+    }
+    const float half = perLength > 0 ? sqrt(depth * perLength) : 1;
+    return {max(nearest - half, 0.0F), min(nearest + half, 1.0F)};
+}
+
+SCREE_HD Interval clipToFeature(const Convex& part, const Feature& face, Vec3 normal, Vec3 start, Vec3 step,
+                                float leeway) {
+    return face.isDisc() ? clipToDisc(face, normal, start, step, leeway)
+                         : clipToPolygon(part, face, normal, start, step, leeway);
+}
+
 /// Calls `offer(point, height)` with the corners of the overlap of a face and another feature: the point of that
 /// feature, and its height over the face along `outward`.
 template <class Offer>
 SCREE_HD void clipToFace(const Convex& owner, const Feature& face, const Convex& other, const Feature& incident,
                          Vec3 outward, float leeway, const Offer& offer) {
-    const Vec3 onFace = face.corner(owner, 0);
     const Vec3 rise = face.normal / dot(face.normal, outward);
+    // Taken once, so that the rounding of a large face's far corner is the same for every point.
+    const float level = dot(face.corner(owner, 0), rise);
     const bool isPlane = owner.kind == PartKind::Plane;
     const float facing = dot(incident.normal, outward);
     const u32 faceCorners = isPlane || facing > -0.1F ? 0 : face.count;
@@ -165,18 +204,18 @@ SCREE_HD void clipToFace(const Convex& owner, const Feature& face, const Convex&
     SCREE_ROLLED
     for (u32 i = 0; i < incident.count; ++i) {
         const Vec3 to = incident.corner(other, i);
-        const Interval inside = isPlane ? Interval{0, 1} : clipToPolygon(owner, face, outward, from, to - from, leeway);
+        const Interval inside = isPlane ? Interval{0, 1} : clipToFeature(owner, face, outward, from, to - from, leeway);
         SCREE_ROLLED
         for (u32 end = 0; !inside.isEmpty() && end < (inside.to < 1 ? 2 : 1); ++end) {
             const Vec3 point = mad(to - from, end == 0 ? inside.from : inside.to, from);
-            offer(point, dot(point - onFace, rise));
+            offer(point, dot(point, rise) - level);
         }
         from = to;
     }
     SCREE_ROLLED
     for (u32 i = 0; i < faceCorners; ++i) {
         const Vec3 corner = face.corner(owner, i);
-        if (!clipToPolygon(other, incident, outward, corner, Vec3(0), 0).isEmpty()) {
+        if (!clipToFeature(other, incident, outward, corner, Vec3(0), 0).isEmpty()) {
             const float height = dot(from - corner, incident.normal) / facing;
             offer(mad(outward, height, corner), height);
         }
@@ -201,53 +240,6 @@ SCREE_HD void clipAlongside(const Feature& a, const Feature& b, Vec3 normal, flo
             offer(onB, dot(between, normal));
         }
     }
-}
-
-/// `isNearest` says that `apart` is the parts' true separation, and has not been replaced by a triangle's normal.
-SCREE_HD ContactPoints collideConvexes(const Convex& a, const Feature& onA, const Convex& b, const Feature& onB,
-                                       const Separation& apart, bool isNearest, float reach, float slop,
-                                       const PreviousPoints& previous) {
-    const Vec3 normal = apart.normal;
-    const Tangents tangents = tangentsOf(normal);
-    const Axes frame{tangents.u, tangents.v, normal};
-
-    const float alignedA = dot(onA.normal, normal);
-    const float alignedB = -dot(onB.normal, normal);
-    const bool faceOfB = isNearest && alignedB > alignedA + 1e-5F;
-    const float bias = tolerance::kAxisBiasShare * slop;
-
-    // Points are kept along the tangents, with their separation for a height.
-    ExtremePoints extremes;
-    const auto offer = [&](Vec3 point, float gap) {
-        if (gap <= reach) {
-            extremes.offer({dot(point, frame.x), dot(point, frame.y), max(gap, apart.distance - slop)});
-        }
-    };
-    if (max(alignedA, alignedB) < tolerance::kFacingCosine) {
-        clipAlongside(onA, onB, normal, slop, offer);
-    } else if (faceOfB) {
-        clipToFace(b, onB, a, onA, -normal, bias, offer);
-    } else {
-        clipToFace(a, onA, b, onB, normal, bias, offer);
-    }
-    if (isNearest && apart.distance + bias < extremes.deepest()) {
-        offer(apart.onCore, apart.distance);
-    }
-
-    SCREE_UNROLL
-    for (u32 i = 0; i < kMaxPoints; ++i) {
-        extremes.overlap.markBearing(frame.toLocal(previous.position[i]), tolerance::kSamePointSlops * slop);
-    }
-    const auto corners = spanningCorners(extremes.overlap, reach, slop);
-    const float level = dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance;
-    const float levelOfA = dot(onA.corner(a, 0), normal) + 0.5F * apart.distance;
-    ContactPoints points;
-    SCREE_UNROLL
-    for (u32 i = 0; i < kMaxPoints; ++i) {
-        points.position[i] = frame.toWorld({corners[i].x, corners[i].y, isNearest ? level : levelOfA});
-        points.separation[i] = corners[i].z;
-    }
-    return points;
 }
 
 }  // namespace scree

@@ -1,70 +1,14 @@
 #pragma once
 
-// The distance between convex parts, after Gilbert, Johnson and Keerthi (1988). Parts that overlap are first drawn
-// apart along the best direction so far, and their nearest points then give a better one. That needs no expanding
-// polytope, and so no memory.
+// The separation of two convex parts: the greatest gap between their shadows on any axis. For parts that are apart,
+// GJK finds it. Parts that overlap are first drawn apart along the best axis so far, and their nearest points then give
+// a better one. That climbs only to the nearest local maximum, so the result is then tested by drawing them apart in
+// other directions. None of this needs an expanding polytope, and so it needs no memory.
 
 #include "collision/convex/convex.h"
+#include "collision/convex/simplex.h"
 
 namespace scree {
-
-/// A point of the Minkowski difference: a point of B less a point of A.
-struct Difference {
-    Vec3 between, onB;
-};
-
-SCREE_HD Difference select(bool condition, const Difference& a, const Difference& b) {
-    return {select(condition, a.between, b.between), select(condition, a.onB, b.onB)};
-}
-
-/// Up to three differences, with repeats for the unused, and the point among them that is nearest to the origin.
-struct Simplex {
-    Difference a, b, c;
-    Difference nearest;
-
-    /// The origin is known to lie outside, so the best of the corner, edges and faces at the new point is the answer.
-    SCREE_HD void add(const Difference& w) {
-        Difference keptFirst = w;
-        Difference keptSecond = w;
-        nearest = w;
-        const auto consider = [&](const Difference& point, const Difference& first, const Difference& second) {
-            if (squared(point.between) < squared(nearest.between)) {
-                nearest = point;
-                keptFirst = first;
-                keptSecond = second;
-            }
-        };
-        SCREE_ROLLED
-        for (u32 turn = 0; turn < 3; ++turn) {
-            const Vec3 toA = a.between - w.between;
-            const Vec3 toB = b.between - w.between;
-            const float along = -dot(w.between, toA);
-            if (along > 0 && along < squared(toA)) {
-                const float t = along / squared(toA);
-                consider({mad(toA, t, w.between), mad(a.onB - w.onB, t, w.onB)}, a, a);
-            }
-            const Vec3 normal = cross(toA, toB);
-            const float area = squared(normal);
-            if (area > max(1e-10F * squared(toA) * squared(toB), 1e-30F)) {
-                const float perArea = 1 / area;
-                const float s = dot(cross(toB, w.between), normal) * perArea;
-                const float t = dot(cross(w.between, toA), normal) * perArea;
-                if (s >= 0 && t >= 0 && s + t <= 1) {
-                    consider({normal * (dot(normal, w.between) * perArea),
-                              mad(a.onB - w.onB, s, mad(b.onB - w.onB, t, w.onB))},
-                             a, b);
-                }
-            }
-            const Difference first = a;
-            a = b;
-            b = c;
-            c = first;
-        }
-        a = w;
-        b = keptFirst;
-        c = keptSecond;
-    }
-};
 
 SCREE_HD Difference nearestAlong(const Convex& a, const Convex& b, Vec3 normal) {
     const Vec3 onB = b.support(-normal);
@@ -80,15 +24,22 @@ SCREE_HD Separation separateFromPlane(const Convex& plane, const Convex& other) 
     return {plane.axes.y, dot(lowest - plane.centre, plane.axes.y) - other.radius, lowest};
 }
 
-/// Improves on `guess`, a unit vector from A to B. Stops early once the parts are seen to be `farEnough` apart.
-SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 guess, float slop, float farEnough) {
-    const float radii = a.radius + b.radius;
-    const float precision = tolerance::kDistancePrecisionShare * slop;
-    Separation best{guess, -kFar, b.centre};
+/// The error in a gap between two parts that the search accepts, or that rounding leaves.
+SCREE_HD float distancePrecision(const Convex& a, const Convex& b, float slop) {
+    const float size = largest(abs(a.centre) + a.core) + largest(abs(b.centre) + b.core);
+    return max(tolerance::kDistancePrecisionShare * slop, tolerance::kRoundingShare * size);
+}
+
+/// Climbs from `direction` to a local maximum of the gap between the cores. If `probe` is not zero, B is first moved by
+/// that distance along the direction, and the climb fails with a distance of -kFar unless that parts the two.
+SCREE_HD Separation climbToSeparation(const Convex& a, const Convex& b, Vec3 direction, float probe, float precision,
+                                      float farEnough) {
+    Separation best{direction, -kFar, b.centre};
     Simplex simplex{};
-    Vec3 direction = guess;
+    simplex.nearest.onB = b.centre;
     Vec3 shift(0);
     float roundBegan = 0;
+    u32 stalls = 0;
     bool isFresh = true;
     SCREE_ROLLED
     for (u32 pass = 0; pass < tolerance::kDistancePasses; ++pass) {
@@ -97,29 +48,77 @@ SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 gues
             best.normal = direction;
             best.distance = gap;
         }
-        if (best.distance - radii > farEnough) {
+        if (best.distance > farEnough) {
             break;
         }
         if (isFresh) {
-            roundBegan = best.distance;
-            shift = direction * max(mad(tolerance::kDrawApartShare, slop, -best.distance), 0.0F);
+            const bool probes = pass == 0 && probe > 0;
+            roundBegan = probes ? -kFar : best.distance;
+            shift =
+                direction * (probes ? probe : max(tolerance::kDrawApartPrecisions * precision - best.distance, 0.0F));
             w.between += shift;
-            simplex = {w, w, w, w};
+            simplex = {w, w, w, 1, w};
+            stalls = 0;
             isFresh = false;
         } else {
             w.between += shift;
             const float before = squared(simplex.nearest.between);
             isFresh = dot(simplex.nearest.between - w.between, direction) <= precision;
             if (!isFresh) {
-                simplex.add(w);
-                isFresh = !(squared(simplex.nearest.between) < before);
+                if (simplex.add(w) && roundBegan == -kFar && dot(w.between, direction) < 0) {
+                    return {direction, -kFar, b.centre};
+                }
+                // A step that turns the direction can leave the distance the same to within rounding.
+                stalls += squared(simplex.nearest.between) < before ? 0 : 1;
+                isFresh = stalls > tolerance::kDistanceStalls;
             }
-            if (isFresh && (squared(shift) == 0 || best.distance - roundBegan <= 10 * precision)) {
+            if (isFresh &&
+                (squared(shift) == 0 || best.distance - roundBegan <= tolerance::kGainPrecisions * precision)) {
                 break;
             }
         }
-        best.onCore = simplex.nearest.onB;
         direction = isFresh ? best.normal : directionOr(simplex.nearest.between, best.normal);
+    }
+    best.onCore = simplex.nearest.onB;
+    return best;
+}
+
+/// Toward the faces of a cube that has one face at `normal`, without that one, and then toward its corners.
+SCREE_HD Vec3 probeDirection(Vec3 normal, u32 index) {
+    const Tangents tangents = tangentsOf(normal);
+    const float sign = index % 2 == 0 ? 1.0F : -1.0F;
+    const Vec3 face{index < 2 ? sign : 0, index / 2 == 1 ? sign : 0, index == 4 ? -1 : 0};
+    constexpr float kPerDiagonal = 0.57735027F;
+    return Axes{tangents.u, tangents.v, normal}.toWorld(select(index < 5, face, cubeCorner(index - 5) * kPerDiagonal));
+}
+
+/// Improves on `guess`, a unit vector from A to B. Stops early once the parts are seen to be `farEnough` apart.
+/// `isWarm` says that the guess was the answer a moment ago, and so is tested only if a deep overlap has turned it.
+///
+/// If no probe parts the two, the Minkowski difference holds the hull of the probes, and with it a ball as large as the
+/// depth: no other axis is better.
+SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 guess, float slop, float farEnough,
+                                     bool isWarm = false) {
+    const float radii = a.radius + b.radius;
+    const float precision = distancePrecision(a, b, slop);
+    const float gain = tolerance::kGainPrecisions * precision;
+    Separation best{guess, -kFar, b.centre};
+    u32 probed = 0;
+    SCREE_ROLLED
+    for (u32 climb = 0; climb < tolerance::kDistanceClimbs && probed < (isWarm ? 5 : 13); ++climb) {
+        const Separation found =
+            climbToSeparation(a, b, climb == 0 ? best.normal : probeDirection(best.normal, probed),
+                              climb == 0 ? 0 : -tolerance::kProbeDepths * best.distance, precision, farEnough + radii);
+        const bool isSameAxis = climb == 0 && dot(found.normal, best.normal) > tolerance::kSameAxisCosine;
+        ++probed;
+        if (found.distance > best.distance + gain) {
+            best = found;
+            probed = 0;
+        }
+        if (best.distance > min(-gain, farEnough + radii) ||
+            (isWarm && (isSameAxis || best.distance > -tolerance::kTrustedDepthSlops * slop))) {
+            break;
+        }
     }
     best.distance -= radii;
     return best;

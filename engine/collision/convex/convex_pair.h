@@ -1,7 +1,8 @@
 #pragma once
 
-#include "collision/convex/convex_clipping.h"
 #include "collision/convex/convex_distance.h"
+#include "collision/convex/convex_graze.h"
+#include "collision/convex/convex_manifold.h"
 
 namespace scree {
 
@@ -26,35 +27,43 @@ public:
         if (isOnPlane()) {
             return separateFromPlane(a_, b_);
         }
-        const Separation apart =
-            separateConvexes(a_, b_, squared(guess_) > 0 ? guess_ : firstGuess(slop), slop, farEnough);
+        const bool isWarm = squared(guess_) > 0;
+        const Separation apart = separateConvexes(a_, b_, isWarm ? guess_ : firstGuess(slop), slop, farEnough, isWarm);
         guess_ = apart.normal;
         return apart;
     }
 
-    /// Finds the features that face each other. GJK leaves the normal slightly off, so a face's normal
-    /// replaces it if that separates as well: it is exact, and steady from step to step.
-    SCREE_HD Separation settle(Separation apart, float slop) {
-        onA_ = featureToward(a_, apart.normal);
-        onB_ = featureToward(b_, -apart.normal);
-        if (isOnPlane()) {
-            return apart;
-        }
-        const Vec3 faceA = onA_.normal;
-        const Vec3 faceB = -onB_.normal;
-        const Vec3 face = select(dot(faceB, apart.normal) > dot(faceA, apart.normal) + 1e-5F, faceB, faceA);
-        if (dot(face, apart.normal) > tolerance::kFacingCosine) {
-            const float distance = separationAlong(a_, b_, face);
-            if (distance > mad(-tolerance::kAxisBiasShare, slop, apart.distance)) {
-                apart = {face, distance, apart.onCore};
+    /// Chooses the normal, and finds the features that face each other along it. The distance stays the true one, or
+    /// becomes kFar if there is to be no contact.
+    SCREE_HD Separation settle(Separation apart, const Travels& travels, float slop, const PreviousPoints& previous) {
+        const Vec3 nearestOfA = mad(apart.normal, -(apart.distance + b_.radius), apart.onCore);
+        SCREE_ROLLED
+        for (u32 pass = 0;; ++pass) {
+            facing_.onA = featureToward(a_, apart.normal);
+            facing_.onB = featureToward(b_, -apart.normal);
+            if (pass == 1 || isOnPlane()) {
+                break;
+            }
+            // A round feature moves with the normal.
+            const bool isRound = isCurved(a_) || isCurved(b_);
+            bool hasTurned = snapToFace(apart, slop) && isRound;
+            if (a_.kind == PartKind::Triangle && leansOverInnerEdge(apart.normal)) {
+                if (onlyTouchesInnerEdge(apart, nearestOfA, slop)) {
+                    return {apart.normal, kFar, apart.onCore};
+                }
+                apart.normal = triangleNormalTowardB(slop);
+                facing_.isNearest = false;
+                hasTurned = true;
+            }
+            if (a_.kind == PartKind::Triangle || ((isRound || !previous.any()) && couldGraze(apart, travels, slop))) {
+                hasTurned = passOverSeam(apart, nearestOfA, travels.closing(), slop) || hasTurned;
+            }
+            if (!hasTurned) {
+                break;
             }
         }
-        if (a_.kind == PartKind::Triangle && leansOverInnerEdge(apart.normal)) {
-            const bool isEdgeOn = dot(faceA, apart.normal) < tolerance::kOverFaceSine;
-            apart.normal = select(isEdgeOn, a_.escapeDirection(b_.centre), faceA);
-            onA_.normal = apart.normal;
-            onB_ = featureToward(b_, -apart.normal);
-            isNearest_ = false;
+        if (isCurved(a_) && !facing_.onA.isDisc() && facing_.onB.count > 1) {
+            restOnDome(apart, travels, slop);
         }
         return apart;
     }
@@ -62,10 +71,111 @@ public:
     [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, float reach, float slop,
                                                 const PreviousPoints& previous) const {
         return apart.distance > reach ? ContactPoints{}
-                                      : collideConvexes(a_, onA_, b_, onB_, apart, isNearest_, reach, slop, previous);
+                                      : collideConvexes(a_, b_, facing_, apart, reach, slop, previous);
     }
 
 private:
+    SCREE_HD static bool isCurved(const Convex& part) {
+        return part.kind == PartKind::Round || part.kind == PartKind::Frustum;
+    }
+
+    /// GJK leaves the normal slightly off, so a face's normal replaces it if that separates as well: it is exact, and
+    /// steady from step to step.
+    SCREE_HD bool snapToFace(Separation& apart, float slop) const {
+        const Vec3 faceA = facing_.onA.normal;
+        const Vec3 faceB = -facing_.onB.normal;
+        const Vec3 face =
+            select(dot(faceB, apart.normal) > dot(faceA, apart.normal) + tolerance::kFaceBiasCosine, faceB, faceA);
+        if (dot(face, apart.normal) <= tolerance::kFacingCosine) {
+            return false;
+        }
+        const float distance = separationAlong(a_, b_, face);
+        const float precision = distancePrecision(a_, b_, slop);
+        if (distance < apart.distance - mad(tolerance::kAxisBiasShare, slop, precision)) {
+            return false;
+        }
+        apart = {face, distance > apart.distance - precision ? distance : apart.distance, apart.onCore};
+        return true;
+    }
+
+    /// Whether B lies beside the triangle and barely reaches it, as it does one in a wall whose top it slides over. A
+    /// needle that stands in a seam is not beside either triangle.
+    [[nodiscard]] SCREE_HD bool onlyTouchesInnerEdge(const Separation& apart, Vec3 nearestOfA, float slop) const {
+        return abs(dot(facing_.onA.normal, apart.normal)) < tolerance::kOverFaceSine &&
+               apart.distance > -tolerance::kBesideSlops * slop &&
+               dot(directionOr(b_.centre - nearestOfA, apart.normal), apart.normal) > tolerance::kOverFaceSine;
+    }
+
+    /// The triangle's normal on the side that has more of B. That is not the nearest way out for a wedge that has
+    /// sunk under an edge.
+    [[nodiscard]] SCREE_HD Vec3 triangleNormalTowardB(float slop) const {
+        const Vec3 front = facing_.onA.normal;
+        const float level = dot(a_.toWorld(a_.points[0].position), front);
+        const bool isClear = dot(pointWithin(b_), front) - level > tolerance::kThroughSlops * slop;
+        float side = 0;
+        SCREE_ROLLED
+        for (u32 i = 0; i < 2 && !isClear; ++i) {
+            side += dot(b_.support(select(i == 0, front, -front)), front) - level;
+        }
+        return front * signOf(side);
+    }
+
+    /// Spares a heap at rest the search for seams. Nor is one needed between flat faces that already bear a load.
+    SCREE_HD static bool couldGraze(const Separation& apart, const Travels& travels, float slop) {
+        const bool isFixed = squared(travels.a) == 0 && travels.morePaddingOfB > 0;
+        return isFixed || dot(travels.closing(), apart.normal) > tolerance::kAxisBiasShare * slop;
+    }
+
+    /// Returns whether it turned the normal. A triangle of a side wall may reach a seam with only a corner, and then
+    /// has no plane there. B's underside shows that graze.
+    SCREE_HD bool passOverSeam(Separation& apart, Vec3 nearestOfA, Vec3 closing, float slop) const {
+        constexpr float kSameFace = 1 - tolerance::kFaceBiasCosine;
+        const bool isOnEdge = abs(dot(facing_.onA.normal, apart.normal)) < kSameFace;
+        const Interval others{-2, isOnEdge ? 2 : kSameFace};
+        GrazedFace found =
+            findGrazedFace(a_, b_, {apart.normal, apart.distance, closing, nearestOfA, isOnEdge, others}, slop);
+        if (found.graze != Graze::Passes && a_.kind == PartKind::Triangle) {
+            // Against the triangle's face only at a right angle, or a sharp tip would fall into the seam.
+            const Interval cosines{isOnEdge ? -2 : -tolerance::kOverFaceSine,
+                                   isOnEdge ? kSameFace : tolerance::kOverFaceSine};
+            const GrazedFace ofB =
+                findGrazedFace(b_, a_, {-apart.normal, apart.distance, -closing, apart.onCore, false, cosines}, slop);
+            found = ofB.graze > found.graze ? GrazedFace{ofB.graze, -ofB.normal} : found;
+        }
+        const bool turns = found.graze == Graze::Turns && facing_.isNearest;
+        apart.distance = found.graze == Graze::Passes ? kFar : apart.distance;
+        apart.normal = select(turns, found.normal, apart.normal);
+        return turns;
+    }
+
+    /// If A is a dome to B, replaces its feature with a rectangle of its tangent plane. That reaches at least to B's
+    /// middle, so that B cannot roll past its balance within a step.
+    SCREE_HD void restOnDome(const Separation& apart, const Travels& travels, float slop) {
+        const Dome dome = domeOf(a_, apart.normal, apart.onCore);
+        const float widest = max(b_.core.x, b_.core.z);
+        const Vec3 half = select(isCurved(b_), Vec3{widest, b_.core.y, widest} + b_.radius, b_.core);
+        if (!isDome(dome.radius, half, travels, slop)) {
+            return;
+        }
+        const bool isOnSide = squared(dome.axis) > 0;
+        const Vec3 x = isOnSide ? dome.axis : tangentsOf(apart.normal).u;
+        const Vec3 y = directionOr(cross(apart.normal, x), x);
+        const Vec3 apex = isOnSide ? facing_.onA.origin : mad(apart.normal, a_.radius, a_.support(apart.normal));
+        // The corners of a square lie farther out than its sides.
+        const float width = dome.patchRadius(slop) * (isOnSide ? 1 : 0.70710678F);
+        const Vec3 reach{isOnSide ? length(facing_.onA.u) : width, width, 0};
+        const Vec3 middle{isOnSide ? 0 : dot(b_.centre - apex, x), dot(b_.centre - apex, y), 0};
+        const Vec3 low = min(-reach, middle);
+        const Vec3 size = (max(reach, middle) - low) * 0.5F;
+        facing_.onA = {mad(x, low.x + size.x, mad(y, low.y + size.y, apex)),
+                       mad(x, size.x, y * size.y),
+                       mad(x, -size.x, y * size.y),
+                       cross(x, y),
+                       4,
+                       nullptr};
+        facing_.isOnDome = true;
+    }
+
     [[nodiscard]] SCREE_HD Vec3 firstGuess(float slop) const {
         Vec3 best{0, 1, 0};
         float most = -kFar;
@@ -97,10 +207,9 @@ private:
     }
 
     Convex a_, b_;
-    Feature onA_{}, onB_{};
+    FacingFeatures facing_{};
     Vec3 centreOfBodyA_;
     Vec3 guess_;
-    bool isNearest_ = true;
 };
 
 }  // namespace scree

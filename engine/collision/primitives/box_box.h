@@ -167,21 +167,16 @@ SCREE_HD bool onlyGrazes(const Primitive& box, const BoxFace& face, float slop) 
 SCREE_HD ContactPoints collideBoxes(const Primitive& a, const Primitive& b, Vec3 normal, float reach, float slop,
                                     const PreviousPoints& previous) {
     const bool onA = largest(abs(a.axes.toLocal(normal))) + 1e-6F >= largest(abs(b.axes.toLocal(normal)));
-    const auto pick = [](bool first, const Primitive& p, const Primitive& q) {
-        return Primitive{
-            select(first, p.centre, q.centre),
-            {select(first, p.axes.x, q.axes.x), select(first, p.axes.y, q.axes.y), select(first, p.axes.z, q.axes.z)},
-            select(first, p.core, q.core),
-            0,
-            ShapeType::Box};
-    };
     const Vec3 outward = select(onA, normal, -normal);
-    const Primitive other = pick(onA, b, a);
-    const BoxFace reference = faceToward(pick(onA, a, b), outward);
-    if (onlyGrazes(other, reference, slop)) {
+    const Primitive other = select(onA, b, a);
+    const Primitive owner = select(onA, a, b);
+    const BoxFace reference = faceToward(owner, outward);
+    const BoxFace incident = faceToward(other, -outward);
+    // The least tilt of a small box spreads a long floor's shadow on its axes, so the floor's are asked as well.
+    if (onlyGrazes(other, reference, slop) ||
+        (largest(other.core) > largest(owner.core) && onlyGrazes(owner, incident, slop))) {
         return {};
     }
-    const BoxFace incident = faceToward(other, -outward);
     const float cosine = dot(reference.axes.z, outward);
     FaceOverlap overlap = overlapFaces(reference, incident, tolerance::kAxisBiasShare * slop);
     SCREE_UNROLL

@@ -2,6 +2,7 @@
 
 // A box against a sphere or a capsule.
 
+#include "collision/graze.h"
 #include "collision/primitives/box_face.h"
 
 namespace scree {
@@ -78,6 +79,21 @@ SCREE_HD Separation separateBoxRound(const Primitive& box, const Primitive& roun
     return {box.axes.toWorld(local.normal), local.distance - round.radius, mad(round.halfAxis(), t, round.centre)};
 }
 
+/// Gives a sphere or a capsule that glides onto a face the face's normal, in place of one that leans over its edge.
+/// One that glides off keeps it until the edge has made a difference to the gap.
+SCREE_HD Separation passOverSeam(const Primitive& box, const Primitive& round, Separation apart, Vec3 closing,
+                                 float slop) {
+    const BoxFace face = faceToward(box, apart.normal);
+    const float height = dot(round.centre - face.centre, face.axes.z) - abs(dot(round.halfAxis(), face.axes.z));
+    const float gap = height - round.radius;
+    const bool isLeaving = dot(closing, apart.normal) < 0 && apart.distance - gap < tolerance::kAxisBiasShare * slop;
+    if (abs(gap) < slop &&
+        grazeOf(apart.normal, face.axes.z, select(isLeaving, -closing, closing), false, slop) == Graze::Turns) {
+        apart.normal = face.axes.z;
+    }
+    return apart;
+}
+
 /// The ends of the part of a capsule that lies over the box's face, and the nearest point if it is neither.
 SCREE_HD ContactPoints collideBoxRound(const Primitive& box, const Primitive& round, const Separation& apart,
                                        float slop) {
@@ -96,10 +112,13 @@ SCREE_HD ContactPoints collideBoxRound(const Primitive& box, const Primitive& ro
             if (!over.isEmpty()) {
                 const float t = end == 0 ? over.from : over.to;
                 const Vec3 onCore = mad(round.halfAxis(), t, round.centre);
-                const float outside = length(outsideBox(box.axes.toLocal(onCore - box.centre), box.core));
-                const float height = outside > slop ? outside : mad(halfAxis.z, t, middle.z);
-                points.set(end, mad(apart.normal, -round.radius, onCore), apart.normal,
-                           max(height - round.radius, apart.distance));
+                // The gap is that of the point under the shared normal, which need not be this end's nearest.
+                const Vec3 onSurface = mad(apart.normal, -round.radius, onCore);
+                const Vec3 local = box.axes.toLocal(onSurface - box.centre);
+                const float outside = length(outsideBox(local, box.core));
+                const float height = mad(halfAxis.z, t, middle.z) - round.radius * lean.z;
+                const float gap = outside > tolerance::kAxisBiasShare * slop ? outside : height;
+                points.set(end, onSurface, apart.normal, max(gap, apart.distance));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 #include "collision/primitives/box_box.h"
 #include "collision/primitives/box_round.h"
+#include "collision/primitives/dome_patch.h"
 #include "collision/primitives/plane.h"
 #include "collision/primitives/round_round.h"
 
@@ -12,6 +13,7 @@ struct PrimitivePair {
     static constexpr bool kIsIterative = false;
 
     Primitive a, b;
+    bool isOnDome = false;  ///< Set by `settle`. The dome is the one with the larger radius.
 
     [[nodiscard]] SCREE_HD Vec3 centreA() const { return a.centre; }
     [[nodiscard]] SCREE_HD bool isOnPlane() const { return a.shape == ShapeType::Plane; }
@@ -27,12 +29,24 @@ struct PrimitivePair {
         return b.isRound() ? separateBoxRound(a, b, slop) : separateBoxes(a, b, slop, farEnough);
     }
 
-    SCREE_HD static Separation settle(const Separation& apart, float /*slop*/) { return apart; }
+    SCREE_HD Separation settle(const Separation& apart, const Travels& travels, float slop,
+                               const PreviousPoints& /*previous*/) {
+        if (isOnPlane() || !b.isRound()) {
+            return apart;
+        }
+        isOnDome = a.radius > b.radius ? b.core.y > 0 && isDome(a.radius, b.core + b.radius, travels, slop)
+                                       : a.core.y > 0 && isDome(b.radius, a.core + a.radius, travels.swapped(), slop);
+        return a.isRound() || isOnDome ? apart : passOverSeam(a, b, apart, travels.closing(), slop);
+    }
 
     [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, float reach, float slop,
                                                 const PreviousPoints& previous) const {
         if (isOnPlane()) {
             return collidePlane(a, b);
+        }
+        if (isOnDome) {
+            const bool isOnA = a.radius > b.radius;
+            return collideWithDome(select(isOnA, a, b), select(isOnA, b, a), apart, isOnA, slop);
         }
         if (a.isRound()) {
             return collideRounds(a, b, apart, slop);

@@ -35,9 +35,12 @@ SCREE_HD ContactPoints collideRounds(const Primitive& a, const Primitive& b, con
     if (a.shape == ShapeType::Capsule && squared(cross(a.axes.y, b.axes.y)) < tolerance::kAlongsideSineSquared) {
         SCREE_UNROLL
         for (u32 end = 0; end < 2; ++end) {
-            const Vec3 onB = nearestOnCore(b, mad(a.halfAxis(), end == 0 ? -1.0F : 1.0F, a.centre));
-            const float gap = length(onB - nearestOnCore(a, onB)) - a.radius - b.radius;
-            points.set(end, mad(apart.normal, -b.radius, onB), apart.normal, gap);
+            // The gap is that of the point under the shared normal, which need not be this end's nearest.
+            const Vec3 onCore = nearestOnCore(b, mad(a.halfAxis(), end == 0 ? -1.0F : 1.0F, a.centre));
+            const Vec3 onB = mad(apart.normal, -b.radius, onCore);
+            const Vec3 fromA = onB - nearestOnCore(a, onB);
+            const float beyond = dot(fromA, apart.normal) < 0 ? -length(fromA) : length(fromA);
+            points.set(end, onB, apart.normal, max(beyond - a.radius, apart.distance));
         }
     }
     if (apart.distance + tolerance::kAxisBiasShare * slop < min(points.separation[0], points.separation[1])) {

@@ -73,9 +73,7 @@ TEST_P(Pairing, AgreesWithASearchOverAllAxes) {
         for (u32 i = 0; i < kMaxPoints; ++i) {
             const Vec3 point = b.position + manifold.points.position.at(i);
             const float offSurfaces = std::max(std::abs(signedDistance(a, point)), std::abs(signedDistance(b, point)));
-            // The others share the deepest point's normal, which on a curved surface moves them a little.
-            EXPECT_TRUE(gaps.at(i) > 0 || offSurfaces < (i == deepest ? 0.008F : 0.05F))
-                << "a point that pushes is " << offSurfaces << " m off";
+            EXPECT_TRUE(gaps.at(i) > 0 || offSurfaces < 0.008F) << "a point that pushes is " << offSurfaces << " m off";
         }
     }
     EXPECT_GT(touching, 40);

@@ -1,0 +1,126 @@
+#pragma once
+
+// The contact points of two convex parts, from their separation and the features that face each other.
+
+#include "collision/convex/disc_patch.h"
+#include "collision/dome.h"
+
+namespace scree {
+
+/// What settling a pair's normal leaves for finding its points.
+struct FacingFeatures {
+    Feature onA, onB;
+    bool isNearest = true;  ///< The nearest points belong to the contact, and do not lie over the next triangle.
+    bool isOnDome = false;  ///< A is a dome, and `onA` is the patch of its tangent plane.
+};
+
+/// The dome of a round part or of a frustum's side, where it is nearest to a part that has `onB`.
+SCREE_HD Dome domeOf(const Convex& a, Vec3 normal, Vec3 onB) {
+    const Vec3 local = a.axes.toLocal(onB - a.centre);
+    const float widest = max(a.core.x, a.core.z) + a.radius;
+    const Vec3 d = a.axes.toLocal(normal);
+    const Vec3 side = a.axes.toWorld(
+        directionOr(mad(directionOr({d.x, 0, d.z}, Vec3(0)), a.core.z - a.core.x, {0, 2 * a.core.y, 0}), Vec3(0)));
+    const bool isOnSide = a.core.y > 0 && abs(dot(side, normal)) < tolerance::kDomeSideSine;
+    if (isOnSide) {
+        return {normal, side, min(length({local.x, 0, local.z}), widest)};
+    }
+    return {normal, Vec3(0), a.kind == PartKind::Round ? (d.y > 0 ? a.core.z : a.core.x) + a.radius : 0};
+}
+
+/// Calls `offer(point, gap)` with the corners of the overlap of the two features.
+template <class Offer>
+SCREE_HD void clipFeatures(const Convex& a, const Convex& b, const FacingFeatures& facing, Vec3 normal, float slop,
+                           const PreviousPoints& previous, const Offer& offer) {
+    const Feature& onA = facing.onA;
+    const Feature& onB = facing.onB;
+    const float alignedA = dot(onA.normal, normal);
+    const float alignedB = -dot(onB.normal, normal);
+    if (max(alignedA, alignedB) < tolerance::kFacingCosine) {
+        clipAlongside(onA, onB, normal, slop, offer);
+        return;
+    }
+    bool faceOfB = facing.isNearest && !facing.isOnDome && alignedB > alignedA + tolerance::kFaceBiasCosine;
+    if ((onA.isDisc() || onB.isDisc()) && min(alignedA, alignedB) >= tolerance::kFacingCosine) {
+        // Only the reference face is clipped to as a true circle.
+        faceOfB = onB.isDisc() && !(onA.isDisc() && squared(onA.u) < squared(onB.u));
+        const Feature disc = faceOfB ? onB : onA;
+        const Feature face = faceOfB ? onA : onB;
+        const Convex owner = faceOfB ? a : b;
+        if (liesWithin(disc, owner, face, normal)) {
+            offerRing(disc, owner, face, select(faceOfB, normal, -normal), slop, previous, offer);
+            return;
+        }
+    }
+    const float leeway = tolerance::kAxisBiasShare * slop;
+    if (faceOfB) {
+        clipToFace(b, onB, a, onA, -normal, leeway, offer);
+    } else {
+        clipToFace(a, onA, b, onB, normal, leeway, offer);
+    }
+}
+
+/// The point of B to use where clipping misses the nearest. On a frustum's side it lies on the line that faces A: the
+/// search leaves it a little around the curve, where the frustum's spin would drive it into A.
+SCREE_HD Vec3 nearestOfB(const Convex& b, const Feature& onB, Vec3 onCore) {
+    if (b.kind != PartKind::Frustum || onB.count != 2) {
+        return onCore;
+    }
+    return mad(onB.u, clamp(dot(onCore - onB.origin, onB.u) / squared(onB.u), -1.0F, 1.0F), onB.origin);
+}
+
+SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const FacingFeatures& facing,
+                                       const Separation& apart, float reach, float slop,
+                                       const PreviousPoints& previous) {
+    const Vec3 normal = apart.normal;
+    const Tangents tangents = tangentsOf(normal);
+    const Axes frame{tangents.u, tangents.v, normal};
+    // No point is deeper than the parts are. Beside an inner edge they can part sideways by less.
+    const float deepest = apart.distance - (facing.isNearest ? 0 : slop);
+
+    // Points are kept along the tangents, with their separation for a height.
+    ExtremePoints extremes;
+    float leastGap = kFar;
+    const auto offer = [&](Vec3 point, float gap) {
+        leastGap = min(gap, leastGap);
+        if (gap <= reach) {
+            extremes.offer({dot(point, frame.x), dot(point, frame.y), max(gap, deepest)});
+        }
+    };
+    clipFeatures(a, b, facing, normal, slop, previous, offer);
+    // A body that passes over the top of a wall would otherwise be pushed off it sideways.
+    if (!facing.isNearest && apart.distance > -slop && leastGap < -tolerance::kThroughSlops * slop) {
+        return {};
+    }
+    if (facing.isOnDome && extremes.deepest() < kFar) {
+        const Dome dome = domeOf(a, normal, apart.onCore);
+        const Vec3 apex = frame.toLocal(a.support(normal));
+        extremes.raise([&](Vec3 p) { return dome.sagAt(frame.toWorld({p.x - apex.x, p.y - apex.y, 0})); });
+    }
+    const float missed = (tolerance::kAxisBiasShare + (facing.isOnDome ? tolerance::kDomeSagShare : 0)) * slop;
+    if (facing.isNearest && apart.distance + missed < extremes.deepest()) {
+        const Vec3 point = nearestOfB(b, facing.onB, apart.onCore);
+        extremes.offer({dot(point, frame.x), dot(point, frame.y), apart.distance});
+    }
+
+    if (extremes.deepest() == kFar) {
+        return {};
+    }
+
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        extremes.overlap.markBearing(frame.toLocal(previous.position[i]), tolerance::kSamePointSlops * slop);
+    }
+    const auto corners = spanningCorners(extremes.overlap, reach, slop);
+    const float level = facing.isNearest ? dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance
+                                         : dot(facing.onA.corner(a, 0), normal) + 0.5F * extremes.deepest();
+    ContactPoints points;
+    SCREE_UNROLL
+    for (u32 i = 0; i < kMaxPoints; ++i) {
+        points.position[i] = frame.toWorld({corners[i].x, corners[i].y, level});
+        points.separation[i] = corners[i].z;
+    }
+    return points;
+}
+
+}  // namespace scree
