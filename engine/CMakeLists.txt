@@ -21,8 +21,10 @@ add_library(scree_engine STATIC
   rigid/store/driven_bodies.cpp
   rigid/store/invariants.cpp
   rigid/store/joints/couplings.cpp
+  rigid/store/joints/disturbed_bodies.cpp
   rigid/store/joints/elimination.cpp
   rigid/store/joints/joint_batch.cpp
+  rigid/store/joints/joint_changes.cpp
   rigid/store/joints/joint_list.cpp
   rigid/store/joints/joint_manager.cpp
   rigid/store/joints/mechanisms.cpp

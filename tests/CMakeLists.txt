@@ -29,6 +29,7 @@ scree_add_tests(scree_tests
   engine/rigid/events_test.cpp
   engine/rigid/hard_cases_test.cpp
   engine/rigid/invariants_test.cpp
+  engine/rigid/joint_control_test.cpp
   engine/rigid/joints_test.cpp
   engine/rigid/materials_test.cpp
   engine/rigid/mechanics_test.cpp

@@ -18,7 +18,9 @@ SessionClient::SessionClient(const WorldDef& def, const std::optional<Journal::L
 }
 
 std::vector<Reply> SessionClient::takeReplies() {
-    worker_.takeEvents();  // The sandbox has no use for contact events, and the worker keeps them until they are taken.
+    // The sandbox has no use for events, and the worker keeps them until they are taken.
+    worker_.takeEvents();
+    worker_.takeJointEvents();
     std::vector<Reply> replies = replies_.receive();
     for (std::string& error : worker_.takeNotices()) {
         replies.emplace_back(Notice{std::move(error), true});

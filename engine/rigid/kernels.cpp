@@ -4,6 +4,7 @@
 #include "rigid/output/frame_stages.h"
 #include "rigid/step/drives.h"
 #include "rigid/store/edit_stages.h"
+#include "rigid/store/joints/joint_stages.h"
 #include "rigid/store/saving/saved_pairs.h"
 
 namespace scree {
@@ -12,7 +13,10 @@ SCREE_INSTANTIATE(ForEach<StoreValue<StepSettings>>);
 SCREE_INSTANTIATE(ForEach<StoreValue<ActiveForces>>);
 SCREE_INSTANTIATE(ForEach<MarkEdited>);
 SCREE_INSTANTIATE(ForEach<WakeBodies>);
+SCREE_INSTANTIATE(ForEach<WakeListedBodies>);
 SCREE_INSTANTIATE(ForEach<GatherStates>);
+SCREE_INSTANTIATE(ForEach<RewriteRows>);
+SCREE_INSTANTIATE(ForEach<ReadJoints>);
 SCREE_INSTANTIATE(ForEach<ApplyBlast>);
 SCREE_INSTANTIATE(ForEach<TakeDrives>);
 SCREE_INSTANTIATE(ForEach<SavePairs>);

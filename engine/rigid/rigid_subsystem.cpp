@@ -29,6 +29,7 @@ void RigidSubsystem::detect(const StepContext& step) {
         data_.mechanisms.nodeCount.value = storage_.jointNodes.value();
         data_.mechanisms.couplingCount.value = storage_.couplings.value();
         data_.jointedPairs = batch->jointedPairs(step.lane);
+        data_.jointBreaks = batch->breaks(step.lane, storage_.jointBreaks.value());
         batch->addCarryOver(step.lane, data_.carryOver);
     }
     if (const DrivenBodies* driven = store_.driven()) {
@@ -114,6 +115,7 @@ std::span<const std::byte> RigidSubsystem::submit(Submission& submission) {
 
 void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& record) {
     fetchEvents(lane, storage_.events.in(report), record.step);
+    store_.joints().fetchEvents(lane, storage_.jointBreaks.in(report), record.step, jointEvents_);
     collectWarnings(report, record.step);
     const auto countOf = [&](const Counter& counter) { return static_cast<u32>(counter.in(report)); };
     if (countOf(storage_.sleepingBodies) == 0) {

@@ -40,6 +40,7 @@ public:
     [[nodiscard]] StepSettings settings() const;
     void setGauge(Gauge gauge) { gauge_ = gauge; }
     std::vector<ContactEvent> takeEvents() { return std::exchange(events_, {}); }
+    std::vector<JointEvent> takeJointEvents() { return std::exchange(jointEvents_, {}); }
     std::vector<Warning> takeWarnings() { return warnings_.take(); }
 
 private:
@@ -56,6 +57,7 @@ private:
     bool refines_ = false;  ///< See kStepsToDropRefinement.
     StepCounts counts_;     ///< Of the last step that did any work.
     std::vector<ContactEvent> events_;
+    std::vector<JointEvent> jointEvents_;
     WarningLog warnings_;
 };
 

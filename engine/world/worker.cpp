@@ -85,6 +85,11 @@ std::vector<ContactEvent> PhysicsWorker::takeEvents() {
     return std::exchange(events_, {});
 }
 
+std::vector<JointEvent> PhysicsWorker::takeJointEvents() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(jointEvents_, {});
+}
+
 std::vector<DescribedWarning> PhysicsWorker::takeWarnings() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(warnings_, {});
@@ -218,6 +223,8 @@ void PhysicsWorker::noteStep(const StepRecord& record) {
     ++status_.totalSteps;
     const std::vector<ContactEvent> events = world_.takeEvents();
     events_.insert(events_.end(), events.begin(), events.end());
+    const std::vector<JointEvent> jointEvents = world_.takeJointEvents();
+    jointEvents_.insert(jointEvents_.end(), jointEvents.begin(), jointEvents.end());
     if (warnings_.size() < kMaxWarnings) {  // Otherwise they wait in the world, whose list is bounded too.
         for (const Warning& warning : world_.takeWarnings()) {
             warnings_.push_back({warning, describeWarning(warning, world_)});

@@ -71,6 +71,14 @@ void World::removeJoints(std::span<const JointId> ids) {
     parts_->store.removeJoints(ids);
 }
 
+void World::setJointDrives(std::span<const JointDriveChange> changes) {
+    parts_->store.setJointDrives(changes);
+}
+
+void World::setJointLimits(std::span<const JointLimitChange> changes) {
+    parts_->store.setJointLimits(changes);
+}
+
 void World::addCouplings(std::span<const CouplingDef> couplings) {
     parts_->store.addCouplings(couplings);
 }

@@ -53,6 +53,16 @@ std::vector<JointDef> World::describeJoints() {
     return parts_->store.joints().readDefs();
 }
 
+std::vector<JointReading> World::readJoints() {
+    awaitSteps();  // Before the ids are taken, since a halted step may remove a body and its joints.
+    return readJoints(parts_->store.joints().ids());
+}
+
+std::vector<JointReading> World::readJoints(std::span<const JointId> ids) {
+    awaitSteps();
+    return parts_->store.joints().read(ids, parts_->store.bodies().arrays());
+}
+
 std::string World::hash() {
     StateHash hash;
     for (Subsystem* subsystem : parts_->queue.subsystems()) {
@@ -63,6 +73,10 @@ std::string World::hash() {
 
 std::vector<ContactEvent> World::takeEvents() {
     return parts_->rigid.takeEvents();
+}
+
+std::vector<JointEvent> World::takeJointEvents() {
+    return parts_->rigid.takeJointEvents();
 }
 
 std::vector<Warning> World::takeWarnings() {

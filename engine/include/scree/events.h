@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scree/body.h"
+#include "scree/joint.h"
 
 namespace scree {
 
@@ -18,6 +19,15 @@ struct ContactEvent {
     float impulse = 0;    ///< Newton seconds along the normal, over the whole step. Zero for a trigger.
 
     friend bool operator==(const ContactEvent&, const ContactEvent&) = default;
+};
+
+/// A joint broke. A step's events come in the order of the ids.
+struct JointEvent {
+    std::uint64_t step = 0;
+    JointId joint;
+    Float3 force, torque;  ///< The load that it could not bear, as in JointReading.
+
+    friend bool operator==(const JointEvent&, const JointEvent&) = default;
 };
 
 }  // namespace scree

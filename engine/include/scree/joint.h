@@ -74,6 +74,39 @@ struct JointId {
     friend auto operator<=>(const JointId&, const JointId&) = default;  // NOLINT(modernize-use-nullptr): false alarm.
 };
 
+/// New values for one of a joint's drives. What is left out stays as it is.
+struct JointDriveChange {
+    JointId joint{};
+    std::uint32_t drive = 0;  ///< A place in JointDef::drives.
+    std::optional<float> position{}, velocity{};
+    std::optional<float> stiffness{}, damping{};
+    std::optional<float> maxForce{};
+};
+
+/// Likewise for one of its limits.
+struct JointLimitChange {
+    JointId joint{};
+    std::uint32_t limit = 0;  ///< A place in JointDef::limits, such as joints::kRange.
+    std::optional<float> min{}, max{};
+    std::optional<float> stiffness{}, damping{};
+};
+
+/// How frame B of a joint stands and moves against frame A, and the load between them.
+struct JointReading {
+    JointId id{};
+    /// About a hinge's axis, with its whole turns. Other joints use the axis of a range of a turn or more, or else X.
+    float angle = 0, angularSpeed = 0;
+    /// Along a slider's axis. Joints with more or fewer free directions use X.
+    float travel = 0, linearSpeed = 0;
+    float distance = 0;  ///< Between the frames' origins.
+    /// What the joint, with its limits and drives, did to body B at the last step's end, in the world. The torque is
+    /// about frame B's origin. Both are zero before its first step, and once it is broken.
+    Float3 force{}, torque{};
+    bool broken = false;
+
+    friend bool operator==(const JointReading&, const JointReading&) = default;
+};
+
 /// Keeps joint B's angle or travel at `ratio` times joint A's, plus `offset`: gears, a rack, a pulley or a winch. Each
 /// joint must be a hinge or a slider. It does nothing while either is broken, and is removed with either.
 struct CouplingDef {
@@ -104,6 +137,9 @@ void validate(std::span<const CouplingDef> couplings, std::span<const JointDef> 
 
 /// The limits of the usual joints. Each turns about, or slides along, the frames' X axis.
 namespace joints {
+
+/// The place of the range among the limits of a hinge or a slider.
+inline constexpr std::uint32_t kRange = 2;
 
 inline std::vector<JointLimit> fixed() {
     return {{}, {.angular = true}};

@@ -63,6 +63,8 @@ public:
     std::vector<std::string> takeNotices();
     /// As World::takeEvents.
     std::vector<ContactEvent> takeEvents();
+    /// As World::takeJointEvents.
+    std::vector<JointEvent> takeJointEvents();
     /// As World::takeWarnings.
     std::vector<DescribedWarning> takeWarnings();
 
@@ -98,6 +100,7 @@ private:
     std::deque<StepRecord> records_;
     std::vector<std::string> notices_;
     std::vector<ContactEvent> events_;
+    std::vector<JointEvent> jointEvents_;
     std::vector<DescribedWarning> warnings_;
     bool stopping_ = false;
 

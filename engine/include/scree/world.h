@@ -53,6 +53,11 @@ public:
     std::vector<JointId> addJoints(std::span<const JointDef> joints);
     /// Their couplings go with them.
     void removeJoints(std::span<const JointId> ids);
+    /// These two change joints without remaking them, in the order of the list, and wake the bodies of those that end
+    /// up different. They are cheap enough for every step, unless a limit starts or ceases to be a lock, a spring or
+    /// endless.
+    void setJointDrives(std::span<const JointDriveChange> changes);
+    void setJointLimits(std::span<const JointLimitChange> changes);
 
     /// Two joints can have only one coupling, so it needs no id of its own.
     void addCouplings(std::span<const CouplingDef> couplings);
@@ -102,10 +107,15 @@ public:
     std::vector<BodyDef> describeBodies(std::span<const BodyId> ids);
     /// Every joint, in the order of the ids.
     std::vector<JointDef> describeJoints();
+    /// Every joint in the order of the ids, or some in this order.
+    std::vector<JointReading> readJoints();
+    std::vector<JointReading> readJoints(std::span<const JointId> ids);
     /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order.
     std::string hash();
     /// The events of the steps that have been waited for since the last call. They are kept until then.
     std::vector<ContactEvent> takeEvents();
+    /// Likewise, the joints that broke in those steps.
+    std::vector<JointEvent> takeJointEvents();
     /// Likewise, the bodies that those steps found past a limit. Each body gives each type of warning once.
     std::vector<Warning> takeWarnings();
 

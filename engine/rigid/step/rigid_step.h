@@ -7,6 +7,7 @@
 #include "rigid/step/contacts/materials.h"
 #include "rigid/step/contacts/part_pairs.h"
 #include "rigid/step/drives.h"
+#include "rigid/step/events/joint_breaks.h"
 #include "rigid/step/refinement/demand.h"
 #include "rigid/step/refinement/group_arrays.h"
 #include "rigid/store/rigid_storage.h"
@@ -21,6 +22,7 @@ struct RigidStepData {
     Joints joints, nextJoints;
     JointGraph mechanisms;
     JointedPairs jointedPairs;
+    List<JointBreak> jointBreaks;  ///< It has no capacity if no joint can break.
     Driven driven;
     MaterialTable materials;
     CopyColumns carryOver;  ///< Copies the stepped columns across when everything sleeps.

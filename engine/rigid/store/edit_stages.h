@@ -36,6 +36,14 @@ struct WakeBodies {
     SCREE_HD void operator()(u32 slot) const { timers[slot] = {}; }
 };
 
+struct WakeListedBodies {
+    static constexpr const char* kName = "wake listed bodies";
+    SleepTimer* timers;
+    const u32* slots;
+
+    SCREE_HD void operator()(u32 i) const { timers[slots[i]] = {}; }
+};
+
 struct GatherStates {
     static constexpr const char* kName = "gather states";
 

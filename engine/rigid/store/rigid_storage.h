@@ -34,7 +34,7 @@ struct RigidStorage {
     // These cannot pass the capacity of the list that they belong to.
     Counter sleepingBodies{step}, awakeBodies{step}, unboundedBodies{step}, gridLevels{step};
     Counter nearParts{step}, uncoloured{step}, contacts{step}, colours{step};
-    Counter joints{step}, driven{step}, previousTouches{step}, events{step};
+    Counter joints{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
     Counter jointNodes{step}, couplings{step}, chunksToCarryOver{step};
     Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};
 

@@ -1,10 +1,10 @@
 #include "rigid/store/rigid_store.h"
 
-#include <fmt/format.h>
-
 #include "rigid/store/batch_validation.h"
 #include "rigid/store/edit_stages.h"
 #include "rigid/store/joints/couplings.h"
+#include "rigid/store/joints/disturbed_bodies.h"
+#include "rigid/store/joints/joint_changes.h"
 #include "validation/requirements.h"
 
 namespace scree {
@@ -48,12 +48,16 @@ void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyD
     for (std::size_t i = 0; i < ids.size() && joints_.batch() != nullptr; ++i) {
         changed[ids[i].index] = &defs[i];
     }
-    JointManager::Prepared prepared =
-        joints_.prepare(joints_.readList(), bodies_.table(), [&](BodyId id) -> const BodyDef& {
-            return changed.contains(id.index) ? *changed[id.index] : bodies_.defOf(id);
-        });
-    bodies_.change(ids, defs);
-    installJoints(std::move(prepared));
+    const auto hasChanged = [&](BodyId id) { return changed.contains(id.index); };
+    if (joints_.hasBody(hasChanged)) {
+        JointManager::Prepared prepared = joints_.prepare(
+            joints_.readList(), bodies_.table(),
+            [&](BodyId id) -> const BodyDef& { return hasChanged(id) ? *changed[id.index] : bodies_.defOf(id); });
+        bodies_.change(ids, defs);
+        installJoints(std::move(prepared), hasChanged);
+    } else {
+        bodies_.change(ids, defs);
+    }
     noteNewDefinitions();
 }
 
@@ -63,11 +67,15 @@ void RigidStore::removeBodies(std::span<const BodyId> ids) {
     if (joints_.batch() != nullptr && !ids.empty()) {
         BodyTable after = bodies_.table();
         after.remove(ids, moves);
-        JointList list = joints_.readList();
-        list.eraseIf([&](JointId, const JointDef& joint) {
-            return (joint.bodyA && !after.contains(*joint.bodyA)) || (joint.bodyB && !after.contains(*joint.bodyB));
-        });
-        installJoints(prepareJoints(std::move(list), after));
+        // The batch names bodies by their slots, so it stands unless a jointed body goes or fills a hole.
+        if (joints_.hasBody(
+                [&](BodyId id) { return !after.contains(id) || after.slotOf(id) != bodies_.table().slotOf(id); })) {
+            JointList list = joints_.readList();
+            list.eraseIf([&](JointId, const JointDef& joint) {
+                return (joint.bodyA && !after.contains(*joint.bodyA)) || (joint.bodyB && !after.contains(*joint.bodyB));
+            });
+            installJoints(prepareJoints(std::move(list), after));
+        }
     }
     bodies_.remove(ids, moves);
     if (grab_ && !bodies_.table().contains(grab_->body)) {
@@ -108,13 +116,21 @@ void RigidStore::removeJoints(std::span<const JointId> ids) {
     std::vector<JointId> sorted(ids.begin(), ids.end());
     std::sort(sorted.begin(), sorted.end());
     for (const JointId id : sorted) {
-        if (!std::binary_search(list.ids.begin(), list.ids.end(), id)) {
-            throw InputError(fmt::format("there is no joint {}", id.serial));
-        }
+        static_cast<void>(entryOf(id, list.ids));  // It refuses an id that is not there.
     }
     list.eraseIf([&](JointId id, const JointDef&) { return std::binary_search(sorted.begin(), sorted.end(), id); });
     installJoints(prepareJoints(std::move(list), bodies_.table()));
     noteNewDefinitions();
+}
+
+void RigidStore::setJointDrives(std::span<const JointDriveChange> changes) {
+    queue_.awaitAll();
+    changeJoints(changedJoints(changes, joints_.ids(), joints_.defs()));
+}
+
+void RigidStore::setJointLimits(std::span<const JointLimitChange> changes) {
+    queue_.awaitAll();
+    changeJoints(changedJoints(changes, joints_.ids(), joints_.defs()));
 }
 
 void RigidStore::addCouplings(std::span<const CouplingDef> couplings) {
@@ -216,10 +232,29 @@ JointList RigidStore::jointsWith(std::span<const JointDef> defs, std::span<const
     return list;
 }
 
-void RigidStore::installJoints(JointManager::Prepared prepared) {
-    if (joints_.batch() != nullptr || prepared.batch) {
-        bodies_.wakeAll();  // Any of them may have lost or gained its support.
+void RigidStore::changeJoints(std::span<const ChangedJoint> changed) {
+    if (changed.empty()) {
+        return;
     }
+    if (joints_.changeInPlace(changed)) {
+        std::vector<BodyId> disturbed;
+        for (const ChangedJoint& joint : changed) {
+            appendBodiesOf(joint.def, disturbed);
+        }
+        bodies_.wake(disturbed);
+    } else {
+        JointList list = joints_.readList();
+        list.change(changed);
+        validateCouplings(list.couplings, {}, list.ids, list.defs);
+        installJoints(prepareJoints(std::move(list), bodies_.table()));
+    }
+    definitions_.reset();
+    markEdited();
+}
+
+void RigidStore::installJoints(JointManager::Prepared prepared, const std::function<bool(BodyId)>& bodyHasChanged) {
+    bodies_.wake(disturbedBodies({joints_.ids(), joints_.defs(), joints_.couplings()}, joints_.readProgress().isBroken,
+                                 {prepared.ids, prepared.defs, prepared.couplings}, bodyHasChanged));
     joints_.install(std::move(prepared));
 }
 

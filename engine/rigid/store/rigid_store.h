@@ -22,6 +22,8 @@ public:
     BodyStates removeInvalidBodies();
     std::vector<JointId> addJoints(std::span<const JointDef> defs);
     void removeJoints(std::span<const JointId> ids);
+    void setJointDrives(std::span<const JointDriveChange> changes);
+    void setJointLimits(std::span<const JointLimitChange> changes);
     void addCouplings(std::span<const CouplingDef> couplings);
     void removeCouplings(std::span<const CouplingDef> couplings);
 
@@ -64,7 +66,11 @@ private:
     /// name the new joints by place.
     [[nodiscard]] JointList jointsWith(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
                                        const BodyTable& table) const;
-    void installJoints(JointManager::Prepared prepared);
+    void changeJoints(std::span<const ChangedJoint> changed);
+    /// Wakes the bodies that may have lost or gained their support.
+    void installJoints(
+        JointManager::Prepared prepared,
+        const std::function<bool(BodyId)>& bodyHasChanged = [](BodyId) { return false; });
     void setForces(std::vector<FieldDef> fields, std::optional<Grab> grab);
     void noteNewDefinitions();
 

@@ -72,6 +72,9 @@ void FinishRigid::operator()(Executor& run) const {
                                : stopAtObstacles<false>(run, data, freeShare);
     run.forEach(data.bodies.count,
                 MoveBodies{data.bodies, data.nextBodies, data.solver, freeShare, data.settings(), !sleep, data.mirror});
+    if (data.jointBreaks.capacity > 0) {
+        run.forEach(data.joints.count, ListJointBreaks{data.joints, data.nextJoints, data.jointBreaks});
+    }
     if (data.hasJoints()) {
         run.forEach(data.joints.count, FinishJoints{data.nextJoints, data.nextBodies});
     }

@@ -162,21 +162,31 @@ struct Joints {
         return mad(kFullTurn, static_cast<float>(turns[joint.entry]), states[joint.entry].angle);
     }
 
-    /// Brings the joint's angle up to date. It must have turned less than half a turn since the last call.
-    SCREE_HD void countTurns(const Joint& joint, Quat turn) const {
+    struct CountedAngle {
+        float angle;
+        i32 turns;
+    };
+
+    /// The joint must have turned less than half a turn since `countTurns`.
+    [[nodiscard]] SCREE_HD CountedAngle countedAngleOf(const Joint& joint, Quat turn) const {
         const float part = dot({turn.x, turn.y, turn.z}, bitsOf(1U << joint.countedAxis));
         const float angle = 2 * scree::angleOf(part * signOf(turn.w), abs(turn.w));
-        float& last = states[joint.entry].angle;
+        const float last = states[joint.entry].angle;
         const auto turnsTo = [&](float other) {
             return static_cast<i32>(clamp(turnsToward(angle, other), -1e9F, 1e9F));
         };
         if (joint.middleAngle < kFar) {
-            turns[joint.entry] = turnsTo(joint.middleAngle);
-        } else if (last < kFar) {
-            turns[joint.entry] =
-                static_cast<i32>(static_cast<u32>(turns[joint.entry]) + static_cast<u32>(turnsTo(last)));
+            return {angle, turnsTo(joint.middleAngle)};
         }
-        last = angle;
+        const u32 added = last < kFar ? static_cast<u32>(turnsTo(last)) : 0;
+        return {angle, static_cast<i32>(static_cast<u32>(turns[joint.entry]) + added)};
+    }
+
+    /// Brings the joint's angle up to date.
+    SCREE_HD void countTurns(const Joint& joint, Quat turn) const {
+        const CountedAngle counted = countedAngleOf(joint, turn);
+        states[joint.entry].angle = counted.angle;
+        turns[joint.entry] = counted.turns;
     }
 
     /// Notes the load of a substep's whole impulse, and returns its share of the load that breaks the joint.
@@ -184,11 +194,12 @@ struct Joints {
                                           bool keepsIt) const {
         const Vec3 force = total.force * substepRate;
         const Vec3 torque = (total.torqueB - cross(armB, total.force)) * substepRate;
-        if (keepsIt) {
+        const float share = max(length(force) / joint.breakForce, length(torque) / joint.breakTorque);
+        if (keepsIt || share > 1) {  // The event of a break reports it.
             states[joint.entry].force = force;
             states[joint.entry].torque = torque;
         }
-        return max(length(force) / joint.breakForce, length(torque) / joint.breakTorque);
+        return share;
     }
 };
 

@@ -63,6 +63,16 @@ void BodyManager::wakeAll() const {
     queue_.backend().forEach(count(), WakeBodies{arrays().sleepTimer});
 }
 
+void BodyManager::wake(std::span<const BodyId> ids) const {
+    std::vector<u32> slots = table_.slotsOf(ids);
+    std::sort(slots.begin(), slots.end());
+    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+    ScratchArena& scratch = queue_.storage().scratch();
+    const ScratchArena::Scope scope(scratch);
+    queue_.backend().forEach(static_cast<u32>(slots.size()),
+                             WakeListedBodies{arrays().sleepTimer, scratch.upload<u32>(slots)});
+}
+
 void BodyManager::forgetPreviousTransforms() const {
     storage_.memory.copy(storage_.bodyView(1 - queue_.currentCopy()).transform, arrays().transform,
                          count() * sizeof(Transform));

@@ -26,6 +26,8 @@ public:
     /// What a world of just these bodies needs.
     [[nodiscard]] Capacities capacitiesFor(std::span<const BodyDef> bodies, u32 count) const;
     void wakeAll() const;
+    /// The next step wakes their islands. An id may be repeated.
+    void wake(std::span<const BodyId> ids) const;
     /// Frames interpolate from the other copy of the transforms. This makes it the same as the present one.
     void forgetPreviousTransforms() const;
 

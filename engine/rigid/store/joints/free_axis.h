@@ -11,6 +11,8 @@ namespace scree {
 /// Bits of JointAxes.
 struct UnlockedAxes {
     std::uint8_t linear = kAllAxes, angular = kAllAxes;
+
+    friend bool operator==(const UnlockedAxes&, const UnlockedAxes&) = default;
 };
 
 /// The one axis that a hinge turns about, or a slider travels along.

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "rigid/store/joints/free_axis.h"
+#include "rigid/store/joints/joint_changes.h"
 
 namespace scree {
 namespace {
@@ -17,25 +18,32 @@ JointEnd endOf(const Pose& frame, const JointedBody& body) {
             kNone};
 }
 
-/// Notes what its rows demand. A sweep is right only for plain hinges and ball joints: it lets motors and springs
-/// slip, and welds and sliders bend.
-void describeRows(Joint& joint, std::span<const JointRow> rows, const JointedBody& a, const JointedBody& b) {
-    u32 lockedTurns = 0;
+JointResponse responseOf(const JointedBody& a, const JointedBody& b) {
+    return {a.inverseMass.linear + b.inverseMass.linear,
+            smallest(a.inverseMass.angular) + smallest(b.inverseMass.angular)};
+}
+
+/// A sweep is right only for plain hinges and ball joints: it lets motors and springs slip, and welds and sliders bend.
+bool needDirectSolver(std::span<const JointRow> rows) {
+    return std::ranges::any_of(rows, [](const JointRow& row) { return row.isDrive != 0 || row.stiffness < kFar; }) ||
+           std::ranges::count(rows, RowKind::Misalignment, &JointRow::kind) >= 3;
+}
+
+RowSummary summaryOf(std::span<const JointRow> rows, JointResponse bodies) {
+    RowSummary summary;
     for (const JointRow& row : rows) {
         const bool isSoft = row.stiffness < kFar;
-        lockedTurns += row.kind == RowKind::Misalignment ? 1 : 0;
-        joint.mechanism.needsDirect |= row.isDrive != 0 || isSoft || lockedTurns == 3 ? 1 : 0;
-        joint.isMotor |= row.isDrive != 0 && row.high != 0 ? 1 : 0;
+        summary.isMotor |= row.isDrive != 0 && row.high != 0 ? 1 : 0;
         if (row.countsTurns != 0 && row.isDrive == 0 && !isSoft && row.high - row.low < kFullTurn) {
-            joint.middleAngle = 0.5F * (row.low + row.high);
+            summary.middleAngle = 0.5F * (row.low + row.high);
         }
         if (row.kind == RowKind::Distance && row.high > 0 && !isSoft) {
-            joint.ropeLength = min(joint.ropeLength, row.high);
+            summary.ropeLength = min(summary.ropeLength, row.high);
         }
-        const float response = row.isAngular() ? smallest(a.inverseMass.angular) + smallest(b.inverseMass.angular)
-                                               : a.inverseMass.linear + b.inverseMass.linear;
-        joint.springRate = max(joint.springRate, isSoft ? row.stiffness * (row.byAcceleration != 0 ? 1 : response) : 0);
+        const float response = row.byAcceleration != 0 ? 1 : (row.isAngular() ? bodies.angular : bodies.linear);
+        summary.springRate = max(summary.springRate, isSoft ? row.stiffness * response : 0);
     }
+    return summary;
 }
 
 /// Appends its rows.
@@ -45,23 +53,20 @@ Joint jointOf(const JointDef& def, u32 entry, const JointedBody& a, const Jointe
                 .entry = entry,
                 .firstRow = static_cast<u32>(rows.size()),
                 .countedAxis = countedAxisOf(def) & 3U,
-                .middleAngle = kFar,
                 .breakForce = def.breakForce,
-                .breakTorque = def.breakTorque,
-                .ropeLength = kFar};
+                .breakTorque = def.breakTorque};
     joint.isPinned = appendRows(def, rows) ? 1 : 0;
     joint.rowCount = static_cast<u32>(rows.size()) - joint.firstRow;
     joint.span = 2 * min(joint.a.isDynamic() ? max(a.size, length(joint.a.anchor)) : kFar,
                          joint.b.isDynamic() ? max(b.size, length(joint.b.anchor)) : kFar);
-    describeRows(joint, std::span(rows).subspan(joint.firstRow), a, b);
+    const std::span<const JointRow> own = std::span(rows).subspan(joint.firstRow);
+    joint.mechanism.needsDirect = needDirectSolver(own) ? 1 : 0;
+    summaryOf(own, responseOf(a, b)).applyTo(joint);
     return joint;
 }
 
 /// Those that move anything. They name joints by their entries.
 std::vector<Coupling> couplingsOf(const JointList& list, std::span<const Joint> joints) {
-    const auto entryOf = [&](JointId id) {
-        return static_cast<u32>(std::lower_bound(list.ids.begin(), list.ids.end(), id) - list.ids.begin());
-    };
     const auto rowAt = [&](u32 entry) {
         const FreeAxis free = freeAxisOf(list.defs[entry]).value();
         return JointRow{
@@ -69,8 +74,8 @@ std::vector<Coupling> couplingsOf(const JointList& list, std::span<const Joint> 
     };
     std::vector<Coupling> couplings;
     for (const CouplingDef& def : list.couplings) {
-        const u32 a = entryOf(def.jointA);
-        const u32 b = entryOf(def.jointB);
+        const u32 a = entryOf(def.jointA, list.ids);
+        const u32 b = entryOf(def.jointB, list.ids);
         if (joints[a].isDynamic() || joints[b].isDynamic()) {
             couplings.push_back({a, b, rowAt(a), rowAt(b), def.ratio, def.offset, 0,
                                  joints[joints[a].isDynamic() ? a : b].dynamicSlot()});
@@ -112,16 +117,16 @@ void colour(std::vector<Joint>& joints) {
     }
 }
 
-/// Once the joints are sorted, makes the couplings name them by their places.
-void followJoints(std::vector<Coupling>& couplings, std::span<const Joint> joints) {
-    std::vector<u32> placeOfEntry(joints.size());
-    for (u32 i = 0; i < joints.size(); ++i) {
-        placeOfEntry[joints[i].entry] = i;
+std::vector<u32> indicesByEntry(std::span<const Joint> byColour) {
+    std::vector<u32> indices(byColour.size());
+    for (u32 i = 0; i < byColour.size(); ++i) {
+        indices[byColour[i].entry] = i;
     }
-    for (Coupling& coupling : couplings) {
-        coupling.jointA = placeOfEntry[coupling.jointA];
-        coupling.jointB = placeOfEntry[coupling.jointB];
-    }
+    return indices;
+}
+
+bool canBreak(const JointDef& joint) {
+    return !joint.broken && min(joint.breakForce, joint.breakTorque) < kUnlimited;
 }
 
 template <class T>
@@ -147,6 +152,7 @@ JointBatch::JointBatch(Memory& memory, const JointList& list, const std::functio
         const JointedBody b = def.bodyB ? bodyOf(*def.bodyB) : JointedBody{};
         bodies.insert({{a.slot, a}, {b.slot, b}});
         joints.push_back(jointOf(def, static_cast<u32>(joints.size()), a, b, rows));
+        responses_.push_back(responseOf(a, b));
         progress.isBroken.push_back(def.broken ? 1 : 0);
         progress.turns.push_back(def.turns);
         if (!def.collide && def.bodyA && def.bodyB) {
@@ -157,7 +163,11 @@ JointBatch::JointBatch(Memory& memory, const JointList& list, const std::functio
     const MechanismLayout layout =
         layOutMechanisms(joints, couplings, [&](u32 slot) -> const JointedBody& { return bodies.at(slot); });
     colour(joints);
-    followJoints(couplings, joints);
+    indexOfEntry_ = indicesByEntry(joints);
+    for (Coupling& coupling : couplings) {
+        coupling.jointA = indexOf(coupling.jointA);
+        coupling.jointB = indexOf(coupling.jointB);
+    }
     std::ranges::sort(exempt, {}, &JointedPair::slots);
 
     equationCount_ = layout.equationCount;
@@ -168,6 +178,7 @@ JointBatch::JointBatch(Memory& memory, const JointList& list, const std::functio
     fill(memory, blocks_, layout.blocks);
     fill(memory, products_, layout.products);
     fill(memory, updates_, layout.updates);
+    breaks_.resize(2 * static_cast<std::size_t>(std::ranges::count_if(list.defs, canBreak)));
     joints_.grow({jointCount_});
     rows_.grow({rowCount_});
     SCREE_ASSERT(rows.size() == rowCount_ && list.states.size() == jointCount_);
@@ -210,9 +221,37 @@ JointedPairs JointBatch::jointedPairs(u32 copy) const {
     return {jointedPairs_.data(), static_cast<u32>(jointedPairs_.capacity()), joints_.view(copy).isBroken};
 }
 
+List<JointBreak> JointBatch::breaks(u32 lane, u64* count) const {
+    const std::size_t half = breaks_.capacity() / 2;
+    return {breaks_.data() + lane * half, count, static_cast<u32>(half)};
+}
+
 void JointBatch::addCarryOver(u32 copy, CopyColumns& stage) const {
     joints_.addCarryOver(copy, stage);
     rows_.addCarryOver(copy, stage);
+}
+
+std::optional<JointBatch::NewRows> JointBatch::newRowsFor(std::span<const ChangedJoint> changed,
+                                                          std::span<const JointDef> defs) const {
+    NewRows found;
+    std::vector<JointRow> before;
+    for (const auto& [entry, def] : changed) {
+        const auto first = static_cast<u32>(found.rows.size());
+        before.clear();
+        appendRows(defs[entry], before);
+        appendRows(def, found.rows);
+        const std::span<const JointRow> after = std::span(found.rows).subspan(first);
+        if (unlockedAxesOf(def) != unlockedAxesOf(defs[entry]) || countedAxisOf(def) != countedAxisOf(defs[entry]) ||
+            !std::ranges::equal(before, after, isSameMeasure) || needDirectSolver(before) != needDirectSolver(after)) {
+            return std::nullopt;
+        }
+        found.rewrites.push_back({indexOf(entry), first, summaryOf(after, responses_[entry])});
+    }
+    return found;
+}
+
+RewriteRows JointBatch::rewriteRows(const RewriteRows::Rewrite* rewrites, const JointRow* rows) const {
+    return {byColour_.data(), rows_.view(0).row, rewrites, rows};
 }
 
 JointProgress JointBatch::readProgress(u32 copy) const {

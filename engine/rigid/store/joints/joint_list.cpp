@@ -66,6 +66,15 @@ u32 countedAxisOf(const JointDef& joint) {
     return wide == joint.limits.end() ? 0 : lowestBit(wide->axes);
 }
 
+u32 travelAxisOf(const JointDef& joint) {
+    const u32 unlocked = unlockedAxesOf(joint).linear;
+    return countBits(unlocked) == 1 ? lowestBit(unlocked) : 0;
+}
+
+bool isSameMeasure(const JointRow& a, const JointRow& b) {
+    return a.kind == b.kind && a.axis == b.axis && a.isDrive == b.isDrive;
+}
+
 bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
     const std::size_t first = rows.size();
     std::ranges::transform(joint.drives, std::back_inserter(rows),
@@ -140,6 +149,43 @@ void JointList::eraseIf(const std::function<bool(JointId, const JointDef&)>& unw
     }
     kept.couplings = couplingsAmong(std::move(couplings), kept.ids);
     *this = std::move(kept);
+}
+
+void JointList::change(std::span<const ChangedJoint> changed) {
+    std::vector<const JointDef*> changedAt(defs.size());
+    for (const ChangedJoint& joint : changed) {
+        changedAt[joint.entry] = &joint.def;
+    }
+    std::vector<float> impulses;
+    std::size_t firstRow = 0;
+    std::vector<JointRow> before;
+    std::vector<JointRow> after;
+    for (std::size_t i = 0; i < defs.size(); ++i) {
+        before.clear();
+        after.clear();
+        appendRows(defs[i], before);
+        if (const JointDef* def = changedAt[i]) {
+            if (countedAxisOf(*def) != countedAxisOf(defs[i])) {
+                states[i].angle = kFar;
+                defs[i].turns = 0;
+            }
+            defs[i].limits = def->limits;
+            defs[i].drives = def->drives;
+        }
+        if (!appendRows(defs[i], after) && changedAt[i] != nullptr) {
+            states[i].pin = Vec3(0);
+        }
+        // Rows keep their order, so each takes the impulse of the next one of its measure.
+        auto next = before.begin();
+        for (const JointRow& row : after) {
+            const auto same = std::find_if(next, before.end(), std::bind_front(isSameMeasure, row));
+            const bool isKept = same != before.end();
+            impulses.push_back(isKept ? rowImpulses[firstRow + static_cast<std::size_t>(same - before.begin())] : 0);
+            next = isKept ? same + 1 : next;
+        }
+        firstRow += before.size();
+    }
+    rowImpulses = std::move(impulses);
 }
 
 }  // namespace scree

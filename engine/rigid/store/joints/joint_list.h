@@ -16,6 +16,12 @@ struct JointProgress {
     [[nodiscard]] std::vector<JointDef> appliedTo(std::vector<JointDef> joints) const;
 };
 
+/// A joint with new values in its limits or drives.
+struct ChangedJoint {
+    u32 entry;  ///< Its place in the order of the ids.
+    JointDef def;
+};
+
 /// Joints on the host, in the order of their ids.
 struct JointList {
     std::vector<JointId> ids;
@@ -28,6 +34,8 @@ struct JointList {
     void fillStates();
     /// Their couplings go with them.
     void eraseIf(const std::function<bool(JointId, const JointDef&)>& unwanted);
+    /// Takes their limits and drives. A row that is still there keeps its impulse.
+    void change(std::span<const ChangedJoint> changed);
 };
 
 /// Appends a joint's rows. The hardest come last, since a sweep leaves the last row best satisfied. Returns whether the
@@ -35,6 +43,10 @@ struct JointList {
 bool appendRows(const JointDef& joint, std::vector<JointRow>& rows);
 /// The axis of a joint's angle and whole turns: that of a hinge, or else of a range of a turn or more, or else X.
 u32 countedAxisOf(const JointDef& joint);
+/// The axis of a joint's travel: that of a slider, or else X.
+u32 travelAxisOf(const JointDef& joint);
+/// Whether the two rows act on the same measure, so that the impulse of one suits the other.
+bool isSameMeasure(const JointRow& a, const JointRow& b);
 std::size_t rowCountOf(std::span<const JointDef> joints);
 
 }  // namespace scree

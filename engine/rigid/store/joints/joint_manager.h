@@ -4,6 +4,7 @@
 #include "rigid/store/bodies/body_table.h"
 #include "rigid/store/joints/joint_batch.h"
 #include "rigid/store/name_index.h"
+#include "scree/events.h"
 
 namespace scree {
 
@@ -26,6 +27,16 @@ public:
     /// `table` and `defOf` describe the bodies as they will be.
     [[nodiscard]] Prepared prepare(JointList list, const BodyTable& table, const DefOf& defOf) const;
     void install(Prepared prepared);
+    /// Writes new values into the present batch, with no step in flight. Returns false, and changes nothing, if they
+    /// need a new batch.
+    bool changeInPlace(std::span<const ChangedJoint> changed);
+
+    /// With no step in flight. Throws InputError for an id that is not there.
+    [[nodiscard]] std::vector<JointReading> read(std::span<const JointId> wanted, const BodyArrays& bodies) const;
+    /// Appends the `count` joints that broke in the step that has just committed in this lane.
+    void fetchEvents(u32 lane, u64 count, u64 step, std::vector<JointEvent>& events) const;
+    /// Whether any joint, even a broken one, has a body that passes the test.
+    [[nodiscard]] bool hasBody(const std::function<bool(BodyId)>& test) const;
 
     /// These wait for the steps in flight.
     [[nodiscard]] JointProgress readProgress() const;
@@ -34,7 +45,7 @@ public:
 
     [[nodiscard]] const JointBatch* batch() const { return present_.batch.get(); }
     [[nodiscard]] const std::vector<JointId>& ids() const { return present_.ids; }
-    /// As they were when last installed.
+    /// Whether they are broken, and their turns, are as they were when last installed.
     [[nodiscard]] const std::vector<JointDef>& defs() const { return present_.defs; }
     [[nodiscard]] const std::vector<CouplingDef>& couplings() const { return present_.couplings; }
     [[nodiscard]] std::optional<JointId> find(std::string_view name) const;

@@ -1,0 +1,89 @@
+#pragma once
+
+// The stages by which the host changes and reads joints between steps.
+
+#include "rigid/step/joint_states.h"
+#include "scree/joint.h"
+
+namespace scree {
+
+/// The members of a Joint that follow from the values in its rows, and that no other joint depends on.
+struct RowSummary {
+    u32 isMotor = 0;
+    float middleAngle = kFar, ropeLength = kFar, springRate = 0;
+
+    SCREE_HD void applyTo(Joint& joint) const {
+        joint.isMotor = isMotor & 1U;
+        joint.middleAngle = middleAngle;
+        joint.ropeLength = ropeLength;
+        joint.springRate = springRate;
+    }
+};
+
+/// For each joint whose rows get new values.
+struct RewriteRows {
+    static constexpr const char* kName = "rewrite rows";
+
+    struct Rewrite {
+        u32 index;  ///< By colour.
+        u32 firstNewRow;
+        RowSummary summary;
+    };
+
+    Joint* byColour;
+    JointRow* rows;
+    const Rewrite* rewrites;
+    const JointRow* newRows;
+
+    SCREE_HD void operator()(u32 i) const {
+        const Rewrite rewrite = rewrites[i];
+        Joint& joint = byColour[rewrite.index];
+        rewrite.summary.applyTo(joint);
+        for (u32 row = 0; row < joint.rowCount; ++row) {
+            rows[joint.firstRow + row] = newRows[rewrite.firstNewRow + row];
+        }
+    }
+};
+
+/// For each joint that is asked for. It measures the bodies as they are, so it needs no step to have been taken.
+struct ReadJoints {
+    static constexpr const char* kName = "read joints";
+
+    struct Request {
+        JointId id;
+        u32 index;  ///< By colour.
+        u32 travelAxis;
+    };
+
+    Joints joints;
+    BodyArrays bodies;
+    const Request* requests;
+    JointReading* readings;
+
+    SCREE_HD void operator()(u32 i) const {
+        const Request request = requests[i];
+        const Joint& joint = joints.byColour[request.index];
+        const JointFrames frames = framesAtRest(joint, bodies);
+        const Twist a = velocityOf(joint.a);
+        const Twist b = velocityOf(joint.b);
+        const Joints::CountedAngle counted = joints.countedAngleOf(joint, frames.turn);
+        const JointFrames::Row turn = frames.read({bitsOf(1U << joint.countedAxis), RowKind::Twist}, 0);
+        const JointFrames::Row slide = frames.read({bitsOf(1U << request.travelAxis), RowKind::Offset}, 0);
+        readings[i] = {.id = request.id,
+                       .angle = mad(kFullTurn, static_cast<float>(counted.turns), counted.angle),
+                       .angularSpeed = turn.jacobian.speedOf(a, b),
+                       .travel = slide.value,
+                       .linearSpeed = slide.jacobian.speedOf(a, b),
+                       .distance = length(frames.gap),
+                       .force = toFloat3(joints.states[joint.entry].force),
+                       .torque = toFloat3(joints.states[joint.entry].torque),
+                       .broken = !joints.holds(joint)};
+    }
+
+private:
+    [[nodiscard]] SCREE_HD Twist velocityOf(const JointEnd& end) const {
+        return end.slot == kNone ? Twist{} : twistOf(bodies.velocity[end.slot]);
+    }
+};
+
+}  // namespace scree
