@@ -1,8 +1,14 @@
 # shellcheck shell=bash
 # The part of ./test.sh that --long adds.
 
-install_packages blender python3-numpy
+install_packages blender python3-numpy python3-venv
 ctest --test-dir build --output-on-failure --tests-regex '^Long'
+
+echo "== Mechanisms against MuJoCo"
+python3 -m venv build/mujoco
+build/mujoco/bin/pip install --quiet --disable-pip-version-check 'mujoco==4.2.*' 'mypy==2.5.*'
+build/mujoco/bin/mypy --strict --ignore-missing-imports --cache-dir build/mujoco/cache tests/reference
+SCREE_PROGRAM=build/bin/scree build/mujoco/bin/python -B tests/reference/mujoco_test.py
 
 echo "== AddressSanitizer and UndefinedBehaviorSanitizer"
 configure asan
