@@ -2,6 +2,7 @@
 
 // The contact points of two convex parts, from their separation and the features that face each other.
 
+#include "collision/convex/convex_distance.h"
 #include "collision/convex/disc_patch.h"
 #include "collision/dome.h"
 
@@ -44,11 +45,8 @@ SCREE_HD void clipFeatures(const Convex& a, const Convex& b, const FacingFeature
     if ((onA.isDisc() || onB.isDisc()) && min(alignedA, alignedB) >= tolerance::kFacingCosine) {
         // Only the reference face is clipped to as a true circle.
         faceOfB = onB.isDisc() && !(onA.isDisc() && squared(onA.u) < squared(onB.u));
-        const Feature disc = faceOfB ? onB : onA;
-        const Feature face = faceOfB ? onA : onB;
-        const Convex owner = faceOfB ? a : b;
-        if (liesWithin(disc, owner, face, normal)) {
-            offerRing(disc, owner, face, select(faceOfB, normal, -normal), slop, previous, offer);
+        if (faceOfB ? offerRing(onB, a, onA, normal, slop, previous, offer)
+                    : offerRing(onA, b, onB, -normal, slop, previous, offer)) {
             return;
         }
     }
@@ -76,7 +74,8 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
     const Tangents tangents = tangentsOf(normal);
     const Axes frame{tangents.u, tangents.v, normal};
     // No point is deeper than the parts are. Beside an inner edge they can part sideways by less.
-    const float deepest = apart.distance - (facing.isNearest ? 0 : slop);
+    const float precision = distancePrecision(a, b, slop);
+    const float deepest = apart.distance - precision - (facing.isNearest ? 0 : slop);
 
     // Points are kept along the tangents, with their separation for a height.
     ExtremePoints extremes;
@@ -98,7 +97,7 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
         extremes.raise([&](Vec3 p) { return dome.sagAt(frame.toWorld({p.x - apex.x, p.y - apex.y, 0})); });
     }
     const float missed = (tolerance::kAxisBiasShare + (facing.isOnDome ? tolerance::kDomeSagShare : 0)) * slop;
-    if (facing.isNearest && apart.distance + missed < extremes.deepest()) {
+    if (facing.isNearest && apart.distance + missed + precision < extremes.deepest()) {
         const Vec3 point = nearestOfB(b, facing.onB, apart.onCore);
         extremes.offer({dot(point, frame.x), dot(point, frame.y), apart.distance});
     }

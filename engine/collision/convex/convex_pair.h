@@ -36,31 +36,24 @@ public:
     /// Chooses the normal, and finds the features that face each other along it. The distance stays the true one, or
     /// becomes kFar if there is to be no contact.
     SCREE_HD Separation settle(Separation apart, const Travels& travels, float slop, const PreviousPoints& previous) {
+        findFeatures(apart.normal);
+        if (isOnPlane()) {
+            return apart;
+        }
         const Vec3 nearestOfA = mad(apart.normal, -(apart.distance + b_.radius), apart.onCore);
-        SCREE_ROLLED
-        for (u32 pass = 0;; ++pass) {
-            facing_.onA = featureToward(a_, apart.normal);
-            facing_.onB = featureToward(b_, -apart.normal);
-            if (pass == 1 || isOnPlane()) {
-                break;
+        // A round feature moves with the normal.
+        const bool isRound = isCurved(a_) || isCurved(b_);
+        bool hasTurned = snapToFace(apart, slop) && isRound;
+        if (a_.kind == PartKind::Triangle || ((isRound || !previous.any()) && couldGraze(apart, travels, slop))) {
+            if (!turnFromInnerEdge(apart, nearestOfA, slop) ||
+                !passOverSeam(apart, nearestOfA, travels.closing(), slop)) {
+                return {apart.normal, kFar, apart.onCore};
             }
-            // A round feature moves with the normal.
-            const bool isRound = isCurved(a_) || isCurved(b_);
-            bool hasTurned = snapToFace(apart, slop) && isRound;
-            if (a_.kind == PartKind::Triangle && leansOverInnerEdge(apart.normal)) {
-                if (onlyTouchesInnerEdge(apart, nearestOfA, slop)) {
-                    return {apart.normal, kFar, apart.onCore};
-                }
-                apart.normal = triangleNormalTowardB(slop);
-                facing_.isNearest = false;
-                hasTurned = true;
-            }
-            if (a_.kind == PartKind::Triangle || ((isRound || !previous.any()) && couldGraze(apart, travels, slop))) {
-                hasTurned = passOverSeam(apart, nearestOfA, travels.closing(), slop) || hasTurned;
-            }
-            if (!hasTurned) {
-                break;
-            }
+            // Whether or not it has, since holding the features meanwhile would take too many registers.
+            hasTurned = true;
+        }
+        if (hasTurned) {
+            findFeatures(apart.normal);
         }
         if (isCurved(a_) && !facing_.onA.isDisc() && facing_.onB.count > 1) {
             restOnDome(apart, travels, slop);
@@ -79,6 +72,11 @@ private:
         return part.kind == PartKind::Round || part.kind == PartKind::Frustum;
     }
 
+    SCREE_HD void findFeatures(Vec3 normal) {
+        facing_.onA = featureToward(a_, normal);
+        facing_.onB = featureToward(b_, -normal);
+    }
+
     /// GJK leaves the normal slightly off, so a face's normal replaces it if that separates as well: it is exact, and
     /// steady from step to step.
     SCREE_HD bool snapToFace(Separation& apart, float slop) const {
@@ -95,6 +93,20 @@ private:
             return false;
         }
         apart = {face, distance > apart.distance - precision ? distance : apart.distance, apart.onCore};
+        return true;
+    }
+
+    /// Gives a normal that leans over a triangle's inner edge the triangle's own. Returns whether there is still a
+    /// contact.
+    SCREE_HD bool turnFromInnerEdge(Separation& apart, Vec3 nearestOfA, float slop) {
+        if (a_.kind != PartKind::Triangle || !leansOverInnerEdge(apart.normal)) {
+            return true;
+        }
+        if (onlyTouchesInnerEdge(apart, nearestOfA, slop)) {
+            return false;
+        }
+        apart.normal = triangleNormalTowardB(slop);
+        facing_.isNearest = false;
         return true;
     }
 
@@ -126,8 +138,8 @@ private:
         return isFixed || dot(travels.closing(), apart.normal) > tolerance::kAxisBiasShare * slop;
     }
 
-    /// Returns whether it turned the normal. A triangle of a side wall may reach a seam with only a corner, and then
-    /// has no plane there. B's underside shows that graze.
+    /// Returns whether there is still a contact. A triangle of a side wall may reach a seam with only a corner, and
+    /// then has no plane there. B's underside shows that graze.
     SCREE_HD bool passOverSeam(Separation& apart, Vec3 nearestOfA, Vec3 closing, float slop) const {
         constexpr float kSameFace = 1 - tolerance::kFaceBiasCosine;
         const bool isOnEdge = abs(dot(facing_.onA.normal, apart.normal)) < kSameFace;
@@ -143,9 +155,8 @@ private:
             found = ofB.graze > found.graze ? GrazedFace{ofB.graze, -ofB.normal} : found;
         }
         const bool turns = found.graze == Graze::Turns && facing_.isNearest;
-        apart.distance = found.graze == Graze::Passes ? kFar : apart.distance;
         apart.normal = select(turns, found.normal, apart.normal);
-        return turns;
+        return found.graze != Graze::Passes;
     }
 
     /// If A is a dome to B, replaces its feature with a rectangle of its tangent plane. That reaches at least to B's

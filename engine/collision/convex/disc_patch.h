@@ -34,10 +34,14 @@ SCREE_HD Vec3 ringDirection(const Feature& disc, Vec3 rise, float slop, const Pr
     return toward * sqrt(squared(disc.u) / squared(toward));
 }
 
-/// Calls `offer(point, height)` with the ring of a disc that lies within a face. `outward` is from that face.
+/// Calls `offer(point, height)` with the ring of a disc, and returns true, if it lies within a face.
+/// `outward` is from that face.
 template <class Offer>
-SCREE_HD void offerRing(const Feature& disc, const Convex& owner, const Feature& face, Vec3 outward, float slop,
+SCREE_HD bool offerRing(const Feature& disc, const Convex& owner, const Feature& face, Vec3 outward, float slop,
                         const PreviousPoints& previous, const Offer& offer) {
+    if (!liesWithin(disc, owner, face, outward)) {
+        return false;
+    }
     const Vec3 rise = face.normal / dot(face.normal, outward);
     const float level = dot(face.corner(owner, 0), rise);
     Vec3 spoke = ringDirection(disc, rise, slop, previous);
@@ -48,6 +52,7 @@ SCREE_HD void offerRing(const Feature& disc, const Convex& owner, const Feature&
         offer(point, dot(point, rise) - level);
         spoke = cross(disc.normal, spoke);
     }
+    return true;
 }
 
 }  // namespace scree
