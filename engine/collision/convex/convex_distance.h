@@ -30,20 +30,49 @@ SCREE_HD float distancePrecision(const Convex& a, const Convex& b, float slop) {
     return max(tolerance::kDistancePrecisionShare * slop, tolerance::kRoundingShare * size);
 }
 
+/// One run of GJK, with B moved by `shift`.
+struct GjkRun {
+    Simplex simplex;
+    Vec3 shift;
+    float gapBefore;  ///< -kFar for a probe, which need not part the two.
+    u32 stalls = 0;
+    bool hasEnded = true;
+    bool hasFailed = false;  ///< The probe has left them overlapping.
+
+    SCREE_HD static GjkRun from(Difference w, Vec3 shift, float gapBefore) {
+        w.between += shift;
+        return {{w, w, w, 1, w}, shift, gapBefore, 0, false};
+    }
+
+    /// `w` is the nearest difference along `direction`.
+    SCREE_HD void advance(Difference w, Vec3 direction, float precision) {
+        w.between += shift;
+        const float before = squared(simplex.nearest.between);
+        hasEnded = dot(simplex.nearest.between - w.between, direction) <= precision;
+        if (!hasEnded) {
+            hasFailed = simplex.add(w) && gapBefore == -kFar && dot(w.between, direction) < 0;
+            // A step that turns the direction can leave the distance the same to within rounding.
+            stalls += squared(simplex.nearest.between) < before ? 0 : 1;
+            hasEnded = stalls > tolerance::kDistanceStalls;
+        }
+    }
+
+    /// Whether another run, from the axis that has this gap, would gain nothing.
+    [[nodiscard]] SCREE_HD bool isLast(float gap, float precision) const {
+        return hasEnded && (squared(shift) == 0 || gap - gapBefore <= tolerance::kGainPrecisions * precision);
+    }
+};
+
 /// Climbs from `direction` to a local maximum of the gap between the cores. If `probe` is not zero, B is first moved by
 /// that distance along the direction, and the climb fails with a distance of -kFar unless that parts the two.
 SCREE_HD Separation climbToSeparation(const Convex& a, const Convex& b, Vec3 direction, float probe, float precision,
                                       float farEnough) {
     Separation best{direction, -kFar, b.centre};
-    Simplex simplex{};
-    simplex.nearest.onB = b.centre;
-    Vec3 shift(0);
-    float roundBegan = 0;
-    u32 stalls = 0;
-    bool isFresh = true;
+    GjkRun run{};
+    run.simplex.nearest.onB = b.centre;
     SCREE_ROLLED
     for (u32 pass = 0; pass < tolerance::kDistancePasses; ++pass) {
-        Difference w = nearestAlong(a, b, direction);
+        const Difference w = nearestAlong(a, b, direction);
         if (const float gap = dot(w.between, direction); gap >= best.distance) {
             best.normal = direction;
             best.distance = gap;
@@ -51,36 +80,20 @@ SCREE_HD Separation climbToSeparation(const Convex& a, const Convex& b, Vec3 dir
         if (best.distance > farEnough) {
             break;
         }
-        if (isFresh) {
-            const bool probes = pass == 0 && probe > 0;
-            roundBegan = probes ? -kFar : best.distance;
-            shift =
-                direction * (probes ? probe : max(tolerance::kDrawApartPrecisions * precision - best.distance, 0.0F));
-            w.between += shift;
-            simplex = {w, w, w, 1, w};
-            stalls = 0;
-            isFresh = false;
+        if (pass == 0 && probe > 0) {
+            run = GjkRun::from(w, direction * probe, -kFar);
+        } else if (run.hasEnded) {
+            const float apart = max(tolerance::kDrawApartPrecisions * precision - best.distance, 0.0F);
+            run = GjkRun::from(w, direction * apart, best.distance);
         } else {
-            w.between += shift;
-            const float before = squared(simplex.nearest.between);
-            isFresh = dot(simplex.nearest.between - w.between, direction) <= precision;
-            if (!isFresh) {
-                if (simplex.add(w) && roundBegan == -kFar && dot(w.between, direction) < 0) {
-                    return {direction, -kFar, b.centre};
-                }
-                // A step that turns the direction can leave the distance the same to within rounding.
-                stalls += squared(simplex.nearest.between) < before ? 0 : 1;
-                isFresh = stalls > tolerance::kDistanceStalls;
-            }
-            if (isFresh &&
-                (squared(shift) == 0 || best.distance - roundBegan <= tolerance::kGainPrecisions * precision)) {
-                break;
-            }
+            run.advance(w, direction, precision);
         }
-        direction = isFresh ? best.normal : directionOr(simplex.nearest.between, best.normal);
+        if (run.hasFailed || run.isLast(best.distance, precision)) {
+            break;
+        }
+        direction = run.hasEnded ? best.normal : directionOr(run.simplex.nearest.between, best.normal);
     }
-    best.onCore = simplex.nearest.onB;
-    return best;
+    return {best.normal, run.hasFailed ? -kFar : best.distance, run.simplex.nearest.onB};
 }
 
 /// Toward the faces of a cube that has one face at `normal`, without that one, and then toward its corners.
