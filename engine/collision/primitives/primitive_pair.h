@@ -44,15 +44,14 @@ struct PrimitivePair {
         if (isOnPlane()) {
             return collidePlane(a, b);
         }
+        if (!b.isRound()) {
+            return collideBoxes(a, b, apart.normal, reach, slop, previous);
+        }
         if (isOnDome) {
             const bool isOnA = a.radius > b.radius;
             return collideWithDome(select(isOnA, a, b), select(isOnA, b, a), apart, isOnA, slop);
         }
-        if (a.isRound()) {
-            return collideRounds(a, b, apart, slop);
-        }
-        return b.isRound() ? collideBoxRound(a, b, apart, slop)
-                           : collideBoxes(a, b, apart.normal, reach, slop, previous);
+        return a.isRound() ? collideRounds(a, b, apart, slop) : collideBoxRound(a, b, apart, slop);
     }
 };
 
