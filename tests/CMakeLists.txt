@@ -31,9 +31,14 @@ scree_add_tests(scree_tests
   engine/rigid/invariants_test.cpp
   engine/rigid/joint_control_test.cpp
   engine/rigid/joints_test.cpp
+  engine/rigid/locality_test.cpp
   engine/rigid/materials_test.cpp
   engine/rigid/mechanics_test.cpp
+  engine/rigid/mechanisms_test.cpp
   engine/rigid/pairs_test.cpp
+  engine/rigid/properties_test.cpp
+  engine/rigid/restitution_test.cpp
+  engine/rigid/scale_test.cpp
   engine/rigid/sleep_test.cpp
   engine/rigid/warning_log_test.cpp
   engine/shapes/compound_mass_test.cpp

@@ -132,6 +132,7 @@ private:
         json.beginObject().member("backend", backendName(world_.onGpu())).member("device", world_.deviceName());
         json.member("bodies", world_.bodyCount()).member("steps", taken);
         json.member("awake", history_.steps.empty() ? world_.bodyCount() : history_.steps.back().counts.awake);
+        json.member("refined", history_.steps.empty() ? 0 : history_.steps.back().counts.refined);
         json.member("mean_ms", rounded(times.mean)).member("last_half_median_ms", rounded(times.lastHalfMedian));
         json.member("p99_ms", rounded(times.p99)).member("max_ms", rounded(times.max));
         json.member("compute_busy", rounded(timed.totals.busyShare()));

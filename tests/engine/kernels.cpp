@@ -7,6 +7,7 @@ namespace scree {
 SCREE_INSTANTIATE(test::SortsTask);
 SCREE_INSTANTIATE(test::CollatzTask);
 SCREE_INSTANTIATE(test::ScanGroups);
+SCREE_INSTANTIATE(test::SortInTeams);
 SCREE_INSTANTIATE(test::TakeTurns);
 SCREE_INSTANTIATE(ForEach<test::CountGrains>);
 SCREE_INSTANTIATE(ForEach<test::DustSubstep>);

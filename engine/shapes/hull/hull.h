@@ -9,7 +9,7 @@
 namespace scree {
 
 using Points = std::vector<glm::dvec3>;
-using Triangle = std::array<u32, 3>;
+using TriangleIndices = std::array<u32, 3>;
 
 /// A convex hull as triangles.
 struct Hull {

@@ -85,14 +85,14 @@ MassSums MassSums::ofRound(double radius, double topRadius, double halfHeight) {
     return sums;
 }
 
-MassSums MassSums::ofSurface(const Points& points, std::span<const Triangle> triangles) {
+MassSums MassSums::ofSurface(const Points& points, std::span<const TriangleIndices> triangles) {
     if (triangles.empty()) {
         return {};
     }
     // The tetrahedra meet at a point of the surface, which keeps the sums exact for a shape far from the origin.
     const glm::dvec3 apex = points[triangles[0][0]];
     MassSums sums;
-    for (const Triangle& t : triangles) {
+    for (const TriangleIndices& t : triangles) {
         const glm::dvec3 a = points[t[0]] - apex;
         const glm::dvec3 b = points[t[1]] - apex;
         const glm::dvec3 c = points[t[2]] - apex;
@@ -108,7 +108,7 @@ MassSums MassSums::ofSurface(const Points& points, std::span<const Triangle> tri
 }
 
 MassSums MassSums::ofHull(const Hull& hull) {
-    std::vector<Triangle> triangles(hull.facets.size());
+    std::vector<TriangleIndices> triangles(hull.facets.size());
     std::ranges::transform(hull.facets, triangles.begin(), &Hull::Facet::corners);
     return ofSurface(hull.points, triangles);
 }

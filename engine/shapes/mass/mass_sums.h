@@ -28,7 +28,7 @@ struct MassSums {
     /// The hull of two balls, placed likewise.
     static MassSums ofRound(double radius, double topRadius, double halfHeight);
     /// Of what closed triangles enclose. They are anticlockwise from outside.
-    static MassSums ofSurface(const Points& points, std::span<const Triangle> triangles);
+    static MassSums ofSurface(const Points& points, std::span<const TriangleIndices> triangles);
     static MassSums ofHull(const Hull& hull);
 
     /// A volume that is spread evenly along a line.

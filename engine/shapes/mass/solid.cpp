@@ -113,9 +113,9 @@ void visitWoundChords(const TriangleTree& tree, const Segment& segment, const Vi
     }
 }
 
-Solid enclosedSolid(const Points& points, std::span<const Triangle> triangles, bool mayOverlap) {
+Solid enclosedSolid(const Points& points, std::span<const TriangleIndices> triangles, bool mayOverlap) {
     Solid solid{MassSums::ofSurface(points, triangles)};
-    for (const Triangle& t : triangles) {
+    for (const TriangleIndices& t : triangles) {
         std::ranges::for_each(t, [&](u32 corner) { solid.box.add(points[corner]); });
     }
     const auto tree = std::make_shared<const TriangleTree>(points, triangles);
@@ -134,7 +134,7 @@ Solid enclosedSolid(const Points& points, std::span<const Triangle> triangles, b
 }
 
 Solid hullSolid(const Hull& hull) {
-    std::vector<Triangle> triangles(hull.facets.size());
+    std::vector<TriangleIndices> triangles(hull.facets.size());
     std::ranges::transform(hull.facets, triangles.begin(), &Hull::Facet::corners);
     return enclosedSolid(hull.points, triangles, false);
 }
@@ -144,7 +144,7 @@ Solid meshSolid(const ShapeSource& source) {
     for (glm::dvec3& point : mesh.points) {
         point = mesh.centre + point * mesh.size;
     }
-    const std::span<const Triangle> triangles(mesh.triangles);
+    const std::span<const TriangleIndices> triangles(mesh.triangles);
     Solid solid = enclosedSolid(mesh.points, triangles.first(mesh.closed().end), mesh.mayOverlap);
     for (const auto& [a, b, c] : triangles.subspan(mesh.closed().end)) {
         solid.shell.addPlate(mesh.points[a], mesh.points[b], mesh.points[c], kShellThickness * mesh.size);

@@ -19,7 +19,7 @@ class ProbePlacer {
 public:
     ProbePlacer(const SolidMesh& mesh, const TriangleTree& tree) : mesh_(mesh), tree_(tree) {
         double area = 0;
-        for (const Triangle& t : mesh.triangles) {
+        for (const TriangleIndices& t : mesh.triangles) {
             area += glm::length(mesh.areaVector(t)) / 2;
         }
         spacing_ = std::max(std::sqrt(area / kProbeSquares), kMaxClearance);
@@ -27,7 +27,7 @@ public:
 
     /// Goes along the longest edge, and at each station across, so that a sliver gets its share.
     void coverTriangle(u32 index) {
-        Triangle t = mesh_.triangles[index];
+        TriangleIndices t = mesh_.triangles[index];
         const glm::dvec3 normal = glm::normalize(mesh_.areaVector(t));
         const auto at = [&](u32 i) { return mesh_.points[t.at(i % 3)]; };
         const auto edgeLength = [&](u32 i) { return glm::distance(at(i), at(i + 1)); };
@@ -55,7 +55,7 @@ public:
         glm::dvec3 from(0);
         glm::dvec3 along(0);
         for (const TriangleEdge& use : uses) {
-            const Triangle& t = mesh_.triangles[use.triangle];
+            const TriangleIndices& t = mesh_.triangles[use.triangle];
             from = mesh_.points[t.at(use.side)];
             along = mesh_.points[t.at((use.side + 1) % 3)] - from;
             outward += glm::normalize(glm::cross(along, mesh_.areaVector(t)));

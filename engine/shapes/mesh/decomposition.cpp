@@ -217,7 +217,7 @@ std::optional<Hull> hullIfConvex(const SolidMesh& mesh) {
     }
     std::vector<bool> isUsed(mesh.points.size());
     Points corners;
-    for (const Triangle& t : mesh.triangles) {
+    for (const TriangleIndices& t : mesh.triangles) {
         for (const u32 corner : t) {
             if (!isUsed[corner]) {
                 isUsed[corner] = true;

@@ -8,7 +8,7 @@ namespace scree {
 struct MeshPiece {
     /// A triangle of the mesh, or a part of one.
     struct Fragment {
-        Triangle corners;
+        TriangleIndices corners;
         u32 source;
     };
 

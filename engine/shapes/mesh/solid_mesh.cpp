@@ -61,7 +61,7 @@ u64 weldKeyOf(glm::dvec3 point) {
 
 /// Leaves out triangles that repeat a corner or another triangle. If nearly all are there a second time, turned over
 /// so as to be seen from behind, it leaves those out too.
-std::vector<Triangle> weldedTriangles(const Points& points, std::span<const u32> indices) {
+std::vector<TriangleIndices> weldedTriangles(const Points& points, std::span<const u32> indices) {
     std::vector<std::pair<u64, u32>> order;
     for (const glm::dvec3 point : points) {
         order.emplace_back(weldKeyOf(point), order.size());
@@ -72,19 +72,21 @@ std::vector<Triangle> weldedTriangles(const Points& points, std::span<const u32>
         const bool repeats = i > 0 && order[i].first == order[i - 1].first;
         welded[order[i].second] = repeats ? welded[order[i - 1].second] : order[i].second;
     }
-    std::vector<Triangle> triangles;
+    std::vector<TriangleIndices> triangles;
     for (std::size_t i = 0; i < indices.size(); i += 3) {
-        Triangle t{welded[indices[i]], welded[indices[i + 1]], welded[indices[i + 2]]};
+        TriangleIndices t{welded[indices[i]], welded[indices[i + 1]], welded[indices[i + 2]]};
         std::rotate(t.begin(), std::ranges::min_element(t), t.end());
         if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) {
             triangles.push_back(t);
         }
     }
-    const auto cornerSet = [](const Triangle& t) { return std::tuple(t[0], min(t[1], t[2]), max(t[1], t[2])); };
-    std::ranges::sort(triangles, {}, [&](const Triangle& t) { return std::pair(cornerSet(t), t[1]); });
+    const auto cornerSet = [](const TriangleIndices& t) { return std::tuple(t[0], min(t[1], t[2]), max(t[1], t[2])); };
+    std::ranges::sort(triangles, {}, [&](const TriangleIndices& t) { return std::pair(cornerSet(t), t[1]); });
     triangles.erase(std::unique(triangles.begin(), triangles.end()), triangles.end());
-    std::vector<Triangle> oneSided = triangles;
-    const auto areTwins = [&](const Triangle& a, const Triangle& b) { return cornerSet(a) == cornerSet(b); };
+    std::vector<TriangleIndices> oneSided = triangles;
+    const auto areTwins = [&](const TriangleIndices& a, const TriangleIndices& b) {
+        return cornerSet(a) == cornerSet(b);
+    };
     oneSided.erase(std::unique(oneSided.begin(), oneSided.end(), areTwins), oneSided.end());
     return 20 * oneSided.size() < 11 * triangles.size() ? oneSided : triangles;
 }
@@ -100,7 +102,7 @@ struct TriangleLink {
     bool disagrees = false;  ///< The two face opposite ways.
 };
 
-std::vector<std::array<TriangleLink, 3>> linksOf(std::span<const Triangle> triangles) {
+std::vector<std::array<TriangleLink, 3>> linksOf(std::span<const TriangleIndices> triangles) {
     std::vector<std::array<TriangleLink, 3>> links(triangles.size());
     forEachEdge(triangles, [&](std::span<const TriangleEdge> uses) {
         for (std::size_t i = 0; i < 2 && uses.size() == 2; ++i) {
@@ -144,7 +146,7 @@ std::vector<SurfacePatch> findPatches(SolidMesh& mesh) {
 
 /// A patch that is closed, or else all the others that share corners.
 struct MeshComponent {
-    std::vector<Triangle> triangles;
+    std::vector<TriangleIndices> triangles;
     Box3d box;
     double volume = 0;  ///< Negative if it was saved facing inward, and zero if it is open.
 };
@@ -170,7 +172,7 @@ std::vector<MeshComponent> joinPatches(const SolidMesh& mesh, const std::vector<
 }
 
 /// The area that the loops of unmatched edges span. That of a crack is next to nothing, however long it is.
-double areaOfHoles(const Points& points, std::span<const Triangle> triangles) {
+double areaOfHoles(const Points& points, std::span<const TriangleIndices> triangles) {
     std::map<u32, u32> places;
     std::vector<std::pair<std::array<u32, 2>, glm::dvec3>> rim;
     forEachEdge(triangles, [&](std::span<const TriangleEdge> uses) {
@@ -195,8 +197,8 @@ double areaOfHoles(const Points& points, std::span<const Triangle> triangles) {
                            [](double sum, glm::dvec3 area) { return sum + glm::length(area); });
 }
 
-void turnOver(std::vector<Triangle>& triangles) {
-    for (Triangle& t : triangles) {
+void turnOver(std::vector<TriangleIndices>& triangles) {
+    for (TriangleIndices& t : triangles) {
         std::swap(t[1], t[2]);
     }
 }
@@ -206,7 +208,7 @@ void measureComponent(const SolidMesh& mesh, MeshComponent& component) {
     const glm::dvec3 origin = mesh.points[component.triangles[0][0]];
     double area = 0;
     double volume = 0;
-    for (const Triangle& t : component.triangles) {
+    for (const TriangleIndices& t : component.triangles) {
         area += glm::length(mesh.areaVector(t)) / 2;
         volume += glm::dot(mesh.points[t[0]] - origin, mesh.areaVector(t)) / 6;
         for (const u32 corner : t) {
@@ -225,7 +227,7 @@ void measureComponent(const SolidMesh& mesh, MeshComponent& component) {
 /// The largest come first in `solids`.
 void gatherCavities(const Points& points, std::vector<MeshComponent>& solids) {
     std::vector<Box3d> boxes;
-    std::vector<Triangle> all;
+    std::vector<TriangleIndices> all;
     std::vector<TriangleRange> ranges;
     for (const MeshComponent& solid : solids) {
         boxes.push_back(solid.box);
@@ -237,14 +239,15 @@ void gatherCavities(const Points& points, std::vector<MeshComponent>& solids) {
     for (u32 inner = 0; inner < solids.size(); ++inner) {
         const auto surrounds = [&](u32 outer) {
             return outer < inner && boxes[outer].contains(boxes[inner]) &&
-                   std::ranges::all_of(solids[inner].triangles,
-                                       [&](const Triangle& t) { return tree.encloses(points[t[0]], ranges[outer]); });
+                   std::ranges::all_of(solids[inner].triangles, [&](const TriangleIndices& t) {
+                       return tree.encloses(points[t[0]], ranges[outer]);
+                   });
         };
         const std::vector<u32> near = boxTree.overlapping(boxes[inner]);
         const auto smallest = std::find_if(near.rbegin(), near.rend(), surrounds);
         if (smallest != near.rend() && !solids[*smallest].triangles.empty() &&
             solids[*smallest].volume * solids[inner].volume < 0) {
-            std::vector<Triangle> cavity = std::exchange(solids[inner].triangles, {});
+            std::vector<TriangleIndices> cavity = std::exchange(solids[inner].triangles, {});
             turnOver(cavity);
             solids[*smallest].triangles.insert(solids[*smallest].triangles.end(), cavity.begin(), cavity.end());
         }
@@ -254,7 +257,8 @@ void gatherCavities(const Points& points, std::vector<MeshComponent>& solids) {
 
 }  // namespace
 
-void forEachEdge(std::span<const Triangle> triangles, const std::function<void(std::span<const TriangleEdge>)>& visit) {
+void forEachEdge(std::span<const TriangleIndices> triangles,
+                 const std::function<void(std::span<const TriangleEdge>)>& visit) {
     std::vector<TriangleEdge> edges;
     edges.reserve(3 * triangles.size());
     for (u32 t = 0; t < triangles.size(); ++t) {
@@ -278,11 +282,12 @@ SolidMesh solidMeshOf(std::span<const Float3> corners, std::span<const u32> indi
     mesh.triangles = weldedTriangles(mesh.points, indices);
     const std::vector<SurfacePatch> patches = findPatches(mesh);
     std::vector<MeshComponent> solids;
-    std::vector<Triangle> shell;
+    std::vector<TriangleIndices> shell;
     for (MeshComponent& component : joinPatches(mesh, patches)) {
         measureComponent(mesh, component);
         // A triangle without area has done its work of closing the surface.
-        std::erase_if(component.triangles, [&](const Triangle& t) { return glm::length(mesh.areaVector(t)) < 1e-14; });
+        std::erase_if(component.triangles,
+                      [&](const TriangleIndices& t) { return glm::length(mesh.areaVector(t)) < 1e-14; });
         if (component.volume == 0) {
             shell.insert(shell.end(), component.triangles.begin(), component.triangles.end());
         } else {
@@ -318,7 +323,7 @@ bool isClosedAndOutward(std::span<const Float3> corners, std::span<const u32> in
     double volume = 0;
     double area = 0;
     for (std::size_t i = 0; i < indices.size(); i += 3) {
-        const Triangle t{indices[i], indices[i + 1], indices[i + 2]};
+        const TriangleIndices t{indices[i], indices[i + 1], indices[i + 2]};
         for (u32 side = 0; side < 3; ++side) {
             const u64 from = weldKeyOf(mesh.points[t.at(side)]);
             const u64 to = weldKeyOf(mesh.points[t.at((side + 1) % 3)]);

@@ -17,7 +17,7 @@ struct SolidMesh {
     double size;
     Points points;
     /// Those of the solids come first, and face away from the matter. The rest are open surfaces.
-    std::vector<Triangle> triangles;
+    std::vector<TriangleIndices> triangles;
     std::vector<TriangleRange> solids;  ///< Each is a closed surface with its cavities.
     bool mayOverlap = false;            ///< Whether some matter could lie within two of the closed surfaces.
 
@@ -27,7 +27,7 @@ struct SolidMesh {
     /// How far matter reaches beyond the triangles.
     [[nodiscard]] double skin() const { return hasShell() ? kShellThickness / 2 : 0; }
     /// Along the normal, and twice the area in length.
-    [[nodiscard]] glm::dvec3 areaVector(const Triangle& t) const {
+    [[nodiscard]] glm::dvec3 areaVector(const TriangleIndices& t) const {
         return glm::cross(points[t[1]] - points[t[0]], points[t[2]] - points[t[0]]);
     }
 };
@@ -47,6 +47,7 @@ struct TriangleEdge {
 };
 
 /// Calls `visit(uses)` for each edge, with a span of the triangles' edges that lie on it.
-void forEachEdge(std::span<const Triangle> triangles, const std::function<void(std::span<const TriangleEdge>)>& visit);
+void forEachEdge(std::span<const TriangleIndices> triangles,
+                 const std::function<void(std::span<const TriangleEdge>)>& visit);
 
 }  // namespace scree

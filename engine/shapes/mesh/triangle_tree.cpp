@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-std::vector<TriangleCorners> cornersOfEach(const Points& points, std::span<const Triangle> triangles) {
+std::vector<TriangleCorners> cornersOfEach(const Points& points, std::span<const TriangleIndices> triangles) {
     std::vector<TriangleCorners> corners;
     for (const auto& [a, b, c] : triangles) {
         corners.push_back({points[a], points[b], points[c]});
@@ -35,7 +35,7 @@ glm::dvec3 nearestOnTriangle(glm::dvec3 point, const TriangleCorners& corners) {
     return point - (isOverFace ? normal * (glm::dot(point - corners[0], normal) / glm::dot(normal, normal)) : shortest);
 }
 
-TriangleTree::TriangleTree(const Points& points, std::span<const Triangle> triangles)
+TriangleTree::TriangleTree(const Points& points, std::span<const TriangleIndices> triangles)
     : corners_(cornersOfEach(points, triangles)), tree_(boxesOfEach(corners_)) {}
 
 std::vector<TriangleTree::Crossing> TriangleTree::crossings(glm::dvec3 origin, glm::dvec3 step, double from, double to,

@@ -22,7 +22,7 @@ public:
         int entries;  ///< 1 through the front of a triangle, and -1 through its back.
     };
 
-    TriangleTree(const Points& points, std::span<const Triangle> triangles);
+    TriangleTree(const Points& points, std::span<const TriangleIndices> triangles);
 
     /// Where `origin + t * step` meets the triangles, for t between `from` and `to`, in no order.
     [[nodiscard]] std::vector<Crossing> crossings(glm::dvec3 origin, glm::dvec3 step, double from, double to,

@@ -98,6 +98,21 @@ TEST_P(Executors, GiveEachGroupABlockWithBarriers) {
     EXPECT_TRUE(backend->memory().read(task.numbers, numbers.size()) == numbers);
 }
 
+TEST_P(Executors, GiveALargeGroupAllThreadsAndASmallOneABlock) {
+    constexpr u32 kLarge = 2;
+    constexpr u32 kSmall = 700;
+    std::vector<u32> numbers(kLarge * SortInTeams::kLargeSize + kSmall * SortInTeams::kSmallSize);
+    std::ranges::generate(numbers, [&] { return static_cast<u32>(random()); });
+    const SortInTeams task{upload(numbers), countOf(kLarge), countOf(kSmall)};
+    backend->runTask(task);
+    auto first = numbers.begin();
+    for (u32 group = 0; group < kLarge + kSmall; ++group) {
+        const auto last = first + (group < kLarge ? SortInTeams::kLargeSize : SortInTeams::kSmallSize);
+        std::sort(std::exchange(first, last), last);
+    }
+    EXPECT_TRUE(backend->memory().read(task.numbers, numbers.size()) == numbers);
+}
+
 TEST_P(Executors, ReportATurnThatNeverComesAndDoNotHang) {
     std::vector<u32> turns(100);
     std::iota(turns.begin(), turns.end(), 0);

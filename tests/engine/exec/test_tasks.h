@@ -74,6 +74,39 @@ struct ScanGroups {
     }
 };
 
+/// Sorts each group's numbers by odd-even transposition, until a whole round swaps none. The large groups come first.
+struct SortInTeams {
+    static constexpr const char* kName = "sort in teams";
+    static constexpr u32 kLargeSize = 3000;
+    static constexpr u32 kSmallSize = 150;
+    u32* numbers;
+    Count large, small;
+
+    template <class Team>
+    SCREE_HD void operator()(u32 group, Team& team) const {
+        const u32 size = team.isWhole() ? kLargeSize : kSmallSize;
+        u32* own = numbers + std::size_t{group} * size + (team.isWhole() ? 0 : large.get() * kLargeSize);
+        const auto swapsFrom = [&](u32 first) {
+            return team.any({0, (size - first) / 2}, [&](u32 pair) {
+                const u32 low = own[first + 2 * pair];
+                const u32 high = own[first + 2 * pair + 1];
+                own[first + 2 * pair] = min(low, high);
+                own[first + 2 * pair + 1] = max(low, high);
+                return low > high;
+            });
+        };
+        for (bool swaps = true; swaps;) {
+            swaps = swapsFrom(0);
+            swaps = swapsFrom(1) || swaps;
+        }
+    }
+
+    template <class Executor>
+    void operator()(Executor& run) const {
+        run.forEachTeam(large, small, *this);
+    }
+};
+
 /// A sweep in which each element has a colour of its own, and adds one to a word when its turn comes.
 struct TakeTurns {
     static constexpr const char* kName = "take turns";

@@ -49,7 +49,7 @@ TEST_P(Events, ALandingGivesItsPointNormalAndImpulse) {
         EXPECT_EQ(events[0].normal, (Float3{0, 1, 0}));
         EXPECT_NEAR(events[0].impulse, 10 * (6 + world.readBodies()[1].velocity.y), 0.01);
         EXPECT_NEAR(events[0].impulse, 60 * (1 + restitution), 1);
-        EXPECT_EQ(eventsAfter(world, 4).size(), restitution > 0 ? 1 : 0);
+        EXPECT_EQ(eventsAfter(world, 30).size(), restitution > 0 ? 1 : 0);
     }
 }
 

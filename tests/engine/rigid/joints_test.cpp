@@ -1,25 +1,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "tests/support/built_scene.h"
 #include "tests/support/errors.h"
-#include "tests/support/shapes.h"
-#include "tests/support/worlds.h"
 
 namespace scree::test {
 namespace {
 
-class Jointed : public OnEachBackend {
+class Jointed : public BuiltScene {
 protected:
-    void start(const PhysicsSettings& physics = kAwake) {
-        world = std::make_unique<World>(def());
-        ids = world->reset(physics, scene.bodies, scene.jointDefs());
-    }
-
-    BodyState after(std::uint64_t steps) {
-        world->step(steps);
-        return world->readBodies().back();
-    }
-
     /// A 1,000 kg cube at (1, 0, 0), jointed to the world at `anchor`.
     JointDef& hang(std::vector<JointLimit> limits, Vec3 anchor = Vec3(0), Vec3 axis = kAlongZ) {
         addBody(scene, cube(0.5F), kAlongX);
@@ -39,23 +28,23 @@ protected:
         }
     }
 
-    std::vector<float> gaps() {
-        const std::vector<BodyState> states = world->readBodies();
-        const auto anchor = [&](std::optional<BodyId> body, const Pose& frame) {
-            return vec(
-                (body ? composePoses({states[body->index].position, states[body->index].rotation}, frame) : frame)
-                    .position);
-        };
-        std::vector<float> found;
-        for (const JointDef& joint : scene.jointDefs()) {
-            found.push_back(glm::distance(anchor(joint.bodyA, joint.frameA), anchor(joint.bodyB, joint.frameB)));
+    /// Let go from the level, the weight falls freely and snaps the chain taut at 20 m/s.
+    void swingChains(u64 steps) {
+        for (const Vec3 along : {-kAlongY, Vec3{0.8F, -0.6F, 0}, kAlongX}) {
+            scene = {};
+            addChain(100, along);
+            start();
+            const double energyAtFirst = energy();
+            while (world->stepsTaken() < steps) {
+                SCOPED_TRACE(testing::Message() << "after " << world->stepsTaken() << " steps, along x " << along.x);
+                const std::vector<BodyState> states = allAfter(8);
+                const std::vector<float> found = gaps();
+                ASSERT_LT(std::accumulate(found.begin(), found.end(), 0.0F) / 25, 0.001F);
+                ASSERT_LT(energy(), energyAtFirst + 0.002 * 150 * kG * 25);
+                ASSERT_LT(speedOf(std::ranges::max(states, {}, speedOf)), 2 * std::sqrt(2 * kG * 25));
+            }
         }
-        return found;
     }
-
-    Scene scene;
-    std::unique_ptr<World> world;
-    std::vector<BodyId> ids;
 };
 SCREE_INSTANTIATE_FOR_BACKENDS(Jointed);
 
@@ -133,19 +122,14 @@ TEST_P(Jointed, ItsBodiesCollideOnlyIfAsked) {
 }
 
 TEST_P(Jointed, AHundredLinksHoldAHundredTimesALinksMass) {
-    // Let go from the level, the weight falls freely and snaps the chain taut at 20 m/s. That case ends before
-    // the chain starts to whip, which is a limit that docs/physics.md gives.
-    for (const auto& [along, most] : {std::pair(-kAlongY, 0.015F), {Vec3{0.8F, -0.6F, 0}, 0.015F}, {kAlongX, 0.03F}}) {
-        scene = {};
-        addChain(100, along);
-        start();
-        for (int look = 0; look < (along == kAlongX ? 50 : 60); ++look) {
-            after(8);
-            const std::vector<float> found = gaps();
-            EXPECT_LT(std::accumulate(found.begin(), found.end(), 0.0F) / 25, most)
-                << "after " << world->stepsTaken() << " steps, along x " << along.x;
-        }
-    }
+    swingChains(480);
+}
+
+using LongJointed = Jointed;
+SCREE_INSTANTIATE_FOR_BACKENDS(LongJointed);
+
+TEST_P(LongJointed, AHundredLinksSwingForAMinuteWithoutWhipping) {
+    swingChains(3600);
 }
 
 TEST_P(Jointed, HardDraggingTearsNothing) {

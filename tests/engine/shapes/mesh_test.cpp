@@ -73,12 +73,12 @@ void expectPiecesFit(const ShapeSource& source, std::size_t mostPieces) {
     EXPECT_TRUE(pieces.isWithinTolerance);
     EXPECT_LE(pieces.hulls.size(), mostPieces);
     Random random(9);
-    const auto pointOn = [&](const Points& points, const Triangle& t) {
+    const auto pointOn = [&](const Points& points, const TriangleIndices& t) {
         const glm::dvec3 weights = glm::dvec3(toVec3(random.inCube(1))) + 1.01;
         return glm::dmat3(points[t[0]], points[t[1]], points[t[2]]) * weights / (weights.x + weights.y + weights.z);
     };
     for (int i = 0; i < 1000; ++i) {
-        const Triangle& t = mesh.triangles[random.below(mesh.triangles.size())];
+        const TriangleIndices& t = mesh.triangles[random.below(mesh.triangles.size())];
         const glm::dvec3 under = pointOn(mesh.points, t) - 5e-4 * glm::normalize(mesh.areaVector(t));
         const auto holds = [&](const Hull& hull) { return hull.contains(mesh.centre + under * mesh.size); };
         ASSERT_TRUE(std::ranges::any_of(pieces.hulls, holds) ||

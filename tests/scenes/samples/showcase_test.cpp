@@ -237,7 +237,7 @@ TEST_F(Showcase, CarsDriveOnTheirWheels) {
     playFor(360);
     for (const JointDef& axle : scene.jointDefs()) {
         const BodyDef& car = now[axle.bodyA.value_or(BodyId{}).index];
-        EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 2);
+        EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 3);
         EXPECT_GT((quat(car.rotation) * kAlongY).y, 0.8F);
     }
 }

@@ -54,6 +54,7 @@ void drawCounts(const WorkerStatus& status) {
     labelledValue("Grid entries", grouped(status.counts.gridEntries));
     labelledValue("Pairs found / kept", grouped(status.counts.candidates) + " / " + grouped(status.counts.pairs));
     labelledValue("Contacts", fmt::format("{} in {} colours", grouped(status.counts.contacts), status.counts.colours));
+    labelledValue("Refined bodies", grouped(status.counts.refined));
     labelledValue("Memory", fmt::format("{:.1f} MB", static_cast<double>(status.memory.bytes) / 1e6));
     labelledValue("Buffer growths", grouped(status.memory.growths));
     tooltip("Steps that were run again after a buffer grew. No contact is dropped.");
