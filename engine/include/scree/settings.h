@@ -15,7 +15,7 @@ struct PhysicsSettings {
     Float3 gravity{0, -9.81F, 0};
     float timestep = 1.0F / 60;
     /// Solver passes in a step of up to 1/60 s; contact stiffness grows with the square of this. A longer step takes
-    /// more, and so does one in which a heavy body bears on a light one.
+    /// more. A body that is small, fast or heavily loaded divides them further by itself.
     std::uint32_t substeps = 16;
     bool sleep = true;  ///< Lets bodies at rest drop out of the work.
     /// Slower impacts do not bounce. Without it, the speed scales with the size of the smaller body.

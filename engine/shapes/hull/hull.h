@@ -15,7 +15,7 @@ using TriangleIndices = std::array<u32, 3>;
 struct Hull {
     struct Facet {
         glm::dvec3 normal;
-        Triangle corners;  ///< Anticlockwise from outside.
+        TriangleIndices corners;  ///< Anticlockwise from outside.
         std::array<u32, 3> neighbours;
     };
 

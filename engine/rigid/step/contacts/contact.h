@@ -71,11 +71,12 @@ struct alignas(16) Contact {
     static constexpr u32 kKeepsColour = 1;  ///< Clear if a lower colour is free: it then chooses again next step.
     static constexpr u32 kOnConveyor = 2;
     static constexpr u32 kResistsRolling = 4;
+    static constexpr u32 kRefined = 8;  ///< A group solves it, with colours of its own.
+    static constexpr u32 kEmpty = 16;   ///< A group has had it earlier in the step, but has no manifold for it now.
     /// That body turns, and carries the other, so its arm follows the rider. An arm that stayed would send the rider
     /// off along a tangent in every step.
-    static constexpr u32 kRidesOnA = 16;
-    static constexpr u32 kRidesOnB = 32;
-    static constexpr u32 kRefined = 8;  ///< A group solves it, with colours of its own.
+    static constexpr u32 kRidesOnA = 32;
+    static constexpr u32 kRidesOnB = 64;
 
     BodyLink a, b;
     u32 colour;

@@ -126,6 +126,7 @@ SCREE_HD Manifold manifoldAtMidstep(PairMotion motion, const PreviousPoints& pre
 struct OldContacts {
     Tiled<CachedContact> contact;
     Tiled<Impulses> impulses;
+    bool areOfThisStep = false;
 };
 
 struct ManifoldStage {
@@ -156,7 +157,8 @@ struct ManifoldStage {
             if (oldContact != kNone) {
                 const CachedContact old = olds.contact.load(oldContact);
                 const Impulses impulses = olds.impulses.load(oldContact);
-                flags |= (impulses.flags & Impulses::kImpact) != 0 ? Impulses::kLastImpact : 0;
+                const u32 aged = (impulses.flags & Impulses::kImpact) != 0 ? Impulses::kLastImpact : 0;
+                flags |= olds.areOfThisStep ? impulses.flags : aged;
                 inherited = transferImpulses(old, impulses, previous, manifold, settings.warmStartScale);
                 edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;

@@ -40,13 +40,17 @@ struct ListTouches : TouchStage {
         }
         const u32 slotA = pairs.key[first].slotA();
         const u32 slotB = pairs.key[first].slotB();
-        const Sum sum = sumOver(first, end);
+        // After a bounce, the point stays with the body that has moved less.
+        const bool isOnA =
+            squared(sweep.bodies.displacement[slotA].linear) < squared(sweep.bodies.displacement[slotB].linear);
+        const u32 bearer = isOnA ? slotA : slotB;
+        const Sum sum = sumOver(first, end, isOnA);
         const bool inOrder = bodies.id[slotA].index < bodies.id[slotB].index;
         const ContactEvent touch{0,
                                  EventType::ContactBegan,
                                  bodies.id[inOrder ? slotA : slotB],
                                  bodies.id[inOrder ? slotB : slotA],
-                                 toFloat3(bodies.centreOf(slotB, bodies.transform[slotB]) + sum.arm),
+                                 toFloat3(bodies.centreOf(bearer, bodies.transform[bearer]) + sum.arm),
                                  toFloat3(select(inOrder, sum.normal, -sum.normal)),
                                  sum.impulse};
         const float slop = slopFor(min(colliders[slotA].margin(), colliders[slotB].margin()));
@@ -62,7 +66,7 @@ private:
         float gap = kFar;
     };
 
-    [[nodiscard]] SCREE_HD Sum sumOver(u32 first, u32 end) const {
+    [[nodiscard]] SCREE_HD Sum sumOver(u32 first, u32 end, bool isOnA) const {
         Sum sum;
         Vec3 arms(0);
         Vec3 normals(0);
@@ -73,9 +77,10 @@ private:
                 const bool isUpToDate = (frame.contact.flags & Contact::kRefined) != 0;
                 const float gap = leastOf(isUpToDate ? patch.separation : sweep.separations(frame));
                 const float impulse = max(sweep.contacts.stepImpulse[contact], 0.0F);
-                arms = mad(patch.armB, impulse, arms);
+                const Vec3 arm = select(isOnA, patch.armA, patch.armB);
+                arms = mad(arm, impulse, arms);
                 normals = mad(patch.normal, impulse, normals);
-                sum = {select(gap < sum.gap, patch.armB, sum.arm), select(gap < sum.gap, patch.normal, sum.normal),
+                sum = {select(gap < sum.gap, arm, sum.arm), select(gap < sum.gap, patch.normal, sum.normal),
                        sum.impulse + impulse, min(gap, sum.gap)};
             }
         }

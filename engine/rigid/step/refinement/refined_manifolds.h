@@ -70,8 +70,8 @@ public:
 
     SCREE_HD void collide(u32 pair) const {
         const PairKey key = stage_.pairs.key[pair];
-        const u32 old = stage_.pairs.contactOfPair[pair];
-        const OldContacts olds{stage_.pairs.contact, stage_.pairs.impulses};
+        const u32 old = liveContactOf(pair);
+        const OldContacts olds{stage_.pairs.contact, stage_.pairs.impulses, true};
         const PairMotion motion = motionOf(key);
         if (areFarApart(motion)) {
             stage_.leaveIdle(pair, key);
@@ -93,21 +93,18 @@ public:
         }
     }
 
-    /// Lists a pair that has a manifold. One that has lost it keeps its contact only if that has an event to report.
+    /// Lists a pair that has a manifold. One that has lost it keeps an empty contact, which may have an event to
+    /// report.
     SCREE_HD void list(const GroupItem& item) const {
         if (stage_.graph.edges[item.index].colour != kIdle) {
             contactData_.listed[group_.pairs.begin + fetchAdd(group_.contactCount, 1U)] = {item.index, item.place};
             static_cast<void>(stage_.graph.keepOrBid(item.index, data_.bodies.inverseMass));
-        } else if (stage_.pairs.contactOfPair[item.index] == kNone) {
-            return;
-        } else if (contacts().stepImpulse != nullptr && contacts().stepImpulse[item.place] > 0) {
+        } else if (liveContactOf(item.index) != kNone) {
             Contact contact = contacts().load(item.place);
-            contact.flags = Contact::kRefined;
+            contact.flags = Contact::kRefined | Contact::kEmpty;
             contact.patch.separation = {kFar, kFar, kFar, kFar};
             contacts().store(item.place, contact);
             contacts().impulses.store(item.place, {});
-        } else {
-            stage_.pairs.contactOfPair[item.index] = kNone;
         }
     }
 
@@ -136,6 +133,11 @@ public:
 
 private:
     [[nodiscard]] SCREE_HD const Contacts& contacts() const { return contactData_.packer.contacts; }
+
+    [[nodiscard]] SCREE_HD u32 liveContactOf(u32 pair) const {
+        const u32 index = stage_.pairs.contactOfPair[pair];
+        return index == kNone || (contacts().cached.load(index).flags & Contact::kEmpty) != 0 ? kNone : index;
+    }
 
     [[nodiscard]] SCREE_HD bool hasRun(PairKey key) const {
         return key.isOfParts() &&
