@@ -160,6 +160,8 @@ inline constexpr u32 kBounceSweeps = 64;
 /// Passes over a manifold's points in each substep, and in a bounce, which would show if it were lopsided.
 inline constexpr u32 kPointPasses = 2;
 inline constexpr u32 kBouncePasses = 12;
+/// Metres. Until it overlaps by this much, an impact's contact is rigid. A spring would throw the bodies apart again.
+inline constexpr float kRigidImpactDepth = 1e-5F;
 /// Metres a second. A contact that closes this fast is an impact. It solves its points and friction again, up to
 /// kImpactRounds times in a substep, while friction still changes a speed by kTippingSpeed. In a heap at rest, the
 /// extra rounds would cause jitter.
@@ -168,7 +170,7 @@ inline constexpr u32 kImpactRounds = 4;
 inline constexpr float kTippingSpeed = 0.1F;
 /// Fixed-point passes toward the midpoint spin of a tumbling body, the radians that it may turn at a time, and the most
 /// such turns in a step.
-inline constexpr u32 kTumblePasses = 5;
+inline constexpr u32 kTumblePasses = 7;
 inline constexpr float kTumbleTurn = 0.2F;
 inline constexpr float kMostTumbles = 256;
 
@@ -197,9 +199,13 @@ inline constexpr float kSpreadingSags = 4;
 /// The share for a body in a column or a chain, whatever the masses.
 inline constexpr float kColumnSagShare = 0.03F;
 /// Share of a body's half thickness by which rotation may carry a surface away from its manifold before that is made
-/// again. Among more than kCrowdContacts contacts, where chaos hides such detail, kCrowdTolerance times as much is let
-/// pass, which still keeps bodies from going through each other.
+/// again. A stout body, whose size is at most kStoutRatio half thicknesses, cannot swing through anything, and is let
+/// off kStoutTolerance times as much.
 inline constexpr float kRotationErrorShare = 0.05F;
+inline constexpr float kStoutRatio = 5;
+inline constexpr float kStoutTolerance = 4;
+/// Where a body has more than kCrowdContacts contacts, or angular damping, such detail is lost anyway. A stout body is
+/// then not refined for its rotation at all, and a slender one only at kCrowdTolerance times the error.
 inline constexpr u32 kCrowdContacts = 4;
 inline constexpr float kCrowdTolerance = 16;
 /// Radians that a refined body may turn in a substep, and between manifolds, unless its spin changes nothing.
@@ -212,22 +218,29 @@ inline constexpr float kMostBounceManifolds = 16;
 inline constexpr float kMostTravelManifolds = 64;
 /// Radians by which a link of a taut chain may swing on its neighbours between manifolds.
 inline constexpr float kLinkSwing = 0.2F;
-/// A body this many times the size of another is a floor or a vessel to it, whose turning errs the same way in every
-/// step.
+/// A body this many times the size of another carries it when it turns. At the second ratio it is a floor or a vessel,
+/// whose turning errs the same way in every step, so that no crowd hides it.
 inline constexpr float kCarrierSizeRatio = 2;
-/// Bodies with at least this restitution between them pass a blow on, and so are refined together.
-inline constexpr float kSpreadingRestitution = 0.4F;
+inline constexpr float kVesselSizeRatio = 4;
+/// An impact with at least this restitution is refined, and in a crowd one with the second. A weaker bounce is made at
+/// the step's end, which leaves its speed right and its time up to a step late.
+inline constexpr float kRefinedRestitution = 0.3F;
+inline constexpr float kRefinedCrowdRestitution = 0.8F;
 /// The lasting stretch of a joint in the sweep, over its bodies' size, that has it refined; and the share of each step
 /// in that running mean, which keeps a single impact from counting.
 inline constexpr float kJointStrain = 0.006F;
 inline constexpr float kStrainSmoothing = 0.04F;
 /// Radians in a step. The sweep slowly damps jointed bodies that turn faster, unless their own damping hides that, up
-/// to kMostSweptTurn.
+/// to kMostSweptTurn. A damped mechanism of kLimpBodies or more only flails, and its bodies may turn by kMostLimpTurn.
 inline constexpr float kSweptTurn = 0.03F;
 inline constexpr float kMostSweptTurn = 1;
+inline constexpr u32 kLimpBodies = 6;
+inline constexpr float kMostLimpTurn = 3;
 /// Radians of a spring's oscillation in a substep, and the most substeps that a spring may ask for in place of one.
 inline constexpr float kSpringPhase = 0.1F;
 inline constexpr float kMostSpringDivisions = 4;
+/// Times the demand that the finest rate meets, at which a body is reported as past the limit.
+inline constexpr float kWarningDemand = 16;
 /// Steps for which a level that a load asked for outlasts it. Each change of level changes how far the contacts give.
 inline constexpr u32 kLevelHoldSteps = 60;
 

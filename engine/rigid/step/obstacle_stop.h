@@ -33,10 +33,10 @@ struct StopAtObstacles {
         float share = 1;
         if (largest(beyond) - fall > 0.5F * mover.margin() && bodies.shapeData[slot].motion == Motion::Dynamic) {
             // An overlap would add to a bounce. Other bodies only have to stay on their own side.
-            const bool bounces = demands[slot].isJointed == 0 &&
+            const bool bounces = demands[slot].rate.isSet() && demands[slot].isJointed == 0 &&
                                  (demands[slot].manifolds.get() > 0 || bodies.shapeData[slot].restitution > 0);
             if (bounces || largest(beyond) - fall > tolerance::kStrayShare * mover.halfThickness()) {
-                share = shareOfPath(moved, grid.boxes[slot], mover.halfThickness());
+                share = shareOfPath(slot);
             }
         }
         freeShare[slot] = share;
@@ -45,26 +45,38 @@ struct StopAtObstacles {
 private:
     static constexpr float kMostStops = 256;
 
-    /// It searches the grid at sample points along the path.
-    [[nodiscard]] SCREE_HD float shareOfPath(Vec3 moved, const GridBox& start, float halfThickness) const {
-        const auto stops = static_cast<u32>(clamp(largest(abs(moved)) / (2 * halfThickness), 0.0F, kMostStops)) + 1;
-        const Vec3 stride = moved / static_cast<float>(stops);
-        const u32 finest = demands[start.item].rate.isSet() ? max<u32>(start.level, 1) - 1 : start.level;
+    /// The obstacles are taken in the order of their slots, so that each is swept once, and outside the grid's loops.
+    [[nodiscard]] SCREE_HD float shareOfPath(u32 slot) const {
         float share = 1;
-        GridBox box = start;
-        u32 last = kNone;
+        SCREE_ROLLED
+        for (u32 obstacle = firstObstacle(slot, 0); obstacle != kNone; obstacle = firstObstacle(slot, obstacle + 1)) {
+            share = min(share, shareBefore(slot, obstacle));
+        }
+        return share;
+    }
+
+    /// The lowest slot, from `least` up, that the grid has at sample points along the body's path. Or kNone.
+    [[nodiscard]] SCREE_HD u32 firstObstacle(u32 slot, u32 least) const {
+        const Vec3 moved = solver.displacement[slot].linear;
+        const auto stops =
+            static_cast<u32>(clamp(largest(abs(moved)) / (2 * colliders[slot].halfThickness()), 0.0F, kMostStops)) + 1;
+        const Vec3 stride = moved / static_cast<float>(stops);
+        const bool hasRate = demands[slot].rate.isSet();
+        // Stopping would tear a limb from its joints, and in a crowd it would only shift the overlap.
+        const bool heedsDynamic =
+            demands[slot].isJointed == 0 && (hasRate || nodes[slot].degree <= tolerance::kCrowdContacts);
+        GridBox box = grid.boxes[slot];
+        u32 first = kNone;
         SCREE_ROLLED
         for (u32 stop = 0; stop <= stops; ++stop) {
-            grid.visitNear(box, finest, [&](const GridBox& other) {
-                if (other.item != start.item && other.item != last) {
-                    last = other.item;
-                    share = min(share, shareBefore(start.item, other.item));
-                }
+            grid.visitNear(box, hasRate ? max<u32>(box.level, 1) - 1 : box.level, [&](const GridBox& other) {
+                const bool counts = other.item != slot && other.item >= least && (heedsDynamic || other.active == 0);
+                first = counts ? min(first, other.item) : first;
             });
             box.low += stride;
             box.high += stride;
         }
-        return share;
+        return first;
     }
 
     /// Whether the solver has kept the two apart, which it does better than a straight path can.

@@ -15,6 +15,7 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
                 nextPairs.contact,
                 {storage->pairs.take<TransientContact>(scratch)},
                 nextPairs.impulses,
+                storage->pairs.take<Rebound>(scratch),
                 nextPairs.rolling,
                 storage->pairs.take<SurfaceMotion>(scratch),
                 storage->hasEvents() ? storage->pairs.take<float>(scratch) : nullptr};

@@ -44,10 +44,11 @@ struct alignas(16) SleepTimer {
     static constexpr u32 kLongestHold = (1U << 20U) - 1;
 };
 
-/// The level of refinement that a body's load last asked for, and the steps for which that still holds.
-struct HeldLevel {
-    u32 level : 8 = 0;  ///< One more than the doublings of the substeps, or zero.
-    u32 steps : 24 = 0;
+/// What a body's rate depends on from earlier steps.
+struct RateMemory {
+    u32 level : 8 = 0;     ///< One more than the doublings of the substeps that its load last asked for, or zero.
+    u32 steps : 16 = 0;    ///< For which that still holds.
+    u32 contacts : 8 = 0;  ///< In the last step, up to 255.
 };
 
 /// Whether a body's state is finite and within range.
@@ -67,7 +68,7 @@ struct BodyArrays : ColumnSet {
     /// What rounding has left out of the position. Far from the origin it is most of a step's motion.
     PaddedVec3* remainder = column<PaddedVec3>(kStepped | kSaved);
     SleepTimer* sleepTimer = column<SleepTimer>(kStepped | kSaved);
-    HeldLevel* heldLevel = column<HeldLevel>(kStepped | kSaved);
+    RateMemory* rateMemory = column<RateMemory>(kStepped | kSaved);
     BodyShapeData* shapeData = column<BodyShapeData>();
     InverseMass* inverseMass = column<InverseMass>();
     PaddedVec3* surfaceVelocity = column<PaddedVec3>();

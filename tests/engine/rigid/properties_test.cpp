@@ -64,7 +64,7 @@ Scene anyScene(u64 seed, const Similarity& similar = {}) {
     const float size = kSize * similar.scale();
     Scene scene;
     scene.physics = {.gravity = toFloat3(similar.turn * Vec3{0, -kG, 0}), .sleep = false};
-    const std::array floors{ShapeDef::plane(), boxOf(Vec3{30, 0.001F, 30} * size), flatField(12, 3 * size).shape};
+    const std::array floors{ShapeDef::plane(), boxOf(Vec3{12, 0.02F, 12} * size), flatField(12, 3 * size).shape};
     addStaticBody(scene, floors.at(seed % floors.size()), similar.place(Vec3(0)), 0, similar.turn);
     for (u32 i = 0; i < 4; ++i) {
         const Vec3 at = Vec3{inRow(static_cast<int>(i % 2), 2, 2.1F), random.between(1.1F, 2),

@@ -8,14 +8,17 @@ SCREE_BUILT_SCENE_SUITE(Restitution);
 TEST_P(Restitution, ABallOfAnySizeReboundsToTheRightHeightFromAny) {
     for (const auto& [radius, height] :
          {std::pair(0.5F, 0.1F), {0.02F, 0.03F}, {0.1F, 20.0F}, {0.001F, 0.2F}, {20.0F, 5.0F}}) {
-        for (const float restitution : {0.5F, 0.9F}) {
+        for (const float restitution : {0.2F, 0.5F, 0.9F}) {
             scene = {.bodies = onGround({{.shape = ShapeDef::sphere(radius),
                                           .position = {0, radius + height, 0},
                                           .restitution = restitution}})};
             start();
             const BodyState ball = after(static_cast<u64>(std::sqrt(2 * height / kG) * (1 + restitution) * 60) + 1);
             const float top = ball.position.y - radius + ball.velocity.y * ball.velocity.y / (2 * kG);
-            EXPECT_NEAR(top / (height * restitution * restitution), 1, 0.03F) << radius << " m from " << height << " m";
+            // It turns back up to a substep's travel above the floor.
+            const float wanted = height * restitution * restitution;
+            EXPECT_NEAR(top, wanted, 0.01F * wanted + std::min(std::sqrt(2 * kG * height) / 960, 2 * radius))
+                << radius << " m from " << height << " m";
         }
     }
 }

@@ -25,12 +25,14 @@ struct alignas(16) Patch {
 
 /// What a contact applies to B in one substep.
 struct alignas(16) Impulses {
-    static constexpr u32 kImpact = 1;      ///< The bodies began the step closing fast.
-    static constexpr u32 kLastImpact = 2;  ///< They did so in the last step, whose impact may run on into this.
+    static constexpr u32 kImpact = 1U << kMaxPoints;  ///< The bodies began the step closing fast.
+    /// They did so in the last step, whose impact may run on into this.
+    static constexpr u32 kLastImpact = 2 * kImpact;
+    static constexpr u32 kAnyImpact = kImpact | kLastImpact;
 
     PerPoint normal;
     float u, v, twist;
-    u32 flags;
+    u32 flags;  ///< A bit for each point that had a normal impulse in this step, and the flags above.
 
     [[nodiscard]] SCREE_HD Impulses scaledBy(float scale) const {
         return {{normal[0] * scale, normal[1] * scale, normal[2] * scale, normal[3] * scale},
@@ -77,6 +79,7 @@ struct alignas(16) Contact {
     /// off along a tangent in every step.
     static constexpr u32 kRidesOnA = 32;
     static constexpr u32 kRidesOnB = 64;
+    static constexpr u32 kRebounds = 128;  ///< It has a Rebound.
 
     BodyLink a, b;
     u32 colour;
@@ -91,6 +94,11 @@ struct alignas(16) Contact {
         patch.armA += select((flags & kRidesOnA) != 0, shift, Vec3(0));
         patch.armB -= select((flags & kRidesOnB) != 0, shift, Vec3(0));
     }
+};
+
+/// For a contact in the world's sweep: the speed at which each point leaves if it strikes in this step, or zero.
+struct alignas(16) Rebound {
+    PerPoint speed;
 };
 
 /// Along u and v, and only for a contact with the flags for it.
@@ -125,6 +133,7 @@ struct Contacts {
     Tiled<CachedContact> cached;
     Tiled<TransientContact> transient;
     Tiled<Impulses> impulses;
+    Rebound* rebound;
     Rolling* rolling;  ///< Null unless the step is detailed.
     SurfaceMotion* surfaceMotion;
     float* stepImpulse;  ///< Along the normal, over the whole step. Null unless a body asks for events.

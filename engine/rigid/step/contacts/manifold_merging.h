@@ -8,80 +8,101 @@
 
 namespace scree {
 
-/// One thread merges all the pairs of two bodies, in their order, so the result is the same on every backend.
+/// Whether two bodies can have several pairs.
+SCREE_HD bool hasRun(const BodyArrays& bodies, PairKey key) {
+    return key.isOfParts() && (bodies.shapeOf(key.slotA()).hasPart(1) || bodies.shapeOf(key.slotB()).hasPart(1));
+}
+
+/// Two stages, each for every pair of a run. In the first, each manifold finds its model: the first of the run that is
+/// level with it. In the second, the first of those that have one model takes in the others.
 class ManifoldMerger {
 public:
-    SCREE_HD ManifoldMerger(const ManifoldStage& stage, Range run, const Collider& a, const Collider& b)
-        : stage_(stage), run_(run), key_(stage.pairs.key[run.begin]), rotationA_(a.rotation), rotationB_(b.rotation) {}
+    /// The graph's `byColour` holds the models meanwhile. It must be kNone for a pair that `chooseModel` is not called
+    /// for.
+    SCREE_HD ManifoldMerger(const ManifoldStage& stage, u32 pair)
+        : stage_(stage), models_(stage.graph.byColour), pair_(pair), key_(stage.pairs.key[pair]) {}
 
-    /// The deepest manifold that is left takes in those that are level with it, until none is left.
-    SCREE_HD void merge() const {
-        SCREE_ROLLED
-        for (u32 leader = deepestLeft(); leader != kNone; leader = deepestLeft()) {
-            absorbInto(leader);
-        }
-        SCREE_ROLLED
-        for (u32 pair = run_.begin; pair < run_.end; ++pair) {
-            if (hasManifold(pair)) {
-                stage_.prepared[pair].impulses.flags &= ~kMerged;
-            }
-        }
-    }
-
-    /// Gives an old contact's impulses to the manifold that is most like it, whichever parts that is between now.
-    SCREE_HD void inherit(const CachedContact& old, const Impulses& impulses, float scale) const {
-        u32 heir = kNone;
-        float least = kFar;
-        SCREE_ROLLED
-        for (u32 pair = run_.begin; pair < run_.end; ++pair) {
-            if (hasManifold(pair)) {
-                const Patch& patch = stage_.prepared[pair].patch;
-                const float unlike =
-                    mad(squared(patch.normal - old.normal), squared(old.armB), 0.01F * squared(patch.armB - old.armB)) +
-                    abs(dot(patch.armB - old.armB, old.normal)) * length(old.armB);
-                heir = unlike < least ? pair : heir;
-                least = min(unlike, least);
-            }
-        }
-        if (heir == kNone) {
+    /// `rotationOf(slot)` is asked only if two normals agree.
+    template <class RotationOf>
+    SCREE_HD void chooseModel(const RotationOf& rotationOf) const {
+        if (stage_.graph.edges[pair_].colour == kIdle) {
+            models_[pair_] = kNone;
             return;
         }
-        const PreparedContact contact = stage_.prepared[heir];
-        const Manifold manifold = manifoldOf(contact.patch, slopOf(heir));
-        const Tangents tangents = tangentsOf(manifold.normal);
-        WarmStart sum = transferImpulses(old, impulses, loadedPointsOf(old, impulses), manifold, scale);
-        SCREE_UNROLL
-        for (u32 i = 0; i < kMaxPoints; ++i) {
-            sum.normal[i] += contact.impulses.normal[i];
+        const Vec3 normal = stage_.prepared[pair_].patch.normal;
+        u32 model = stage_.pairs.startOfRun(pair_);
+        SCREE_ROLLED
+        for (; model < pair_; ++model) {
+            if (stage_.graph.edges[model].colour != kIdle &&
+                dot(stage_.prepared[model].patch.normal, normal) > tolerance::kMergeCosine &&
+                isLevelWith(model, normal, rotationOf(key_.slotA()), rotationOf(key_.slotB()))) {
+                fetchOr(stage_.prepared[model].impulses.flags, kIsModel);
+                break;
+            }
         }
-        sum.friction += mad(tangents.u, contact.impulses.u, tangents.v * contact.impulses.v);
-        sum.twist += contact.impulses.twist;
-        store(heir, manifold, sum, contact.impulses.flags);
+        models_[pair_] = model;
+    }
+
+    /// `findOldRun()` gives the two bodies' pairs among `oldPairs`.
+    template <class FindOldRun>
+    SCREE_HD void merge(const PairArrays& oldPairs, const FindOldRun& findOldRun, float warmStartScale) const {
+        const u32 model = models_[pair_];
+        if (model == kNone || !isFirstOf(model)) {
+            return;
+        }
+        const PreparedContact& own = stage_.prepared[pair_];
+        const bool isAlone = model == pair_ && (own.impulses.flags & kIsModel) == 0;
+        if (isAlone && (totalOf(own.impulses.normal) > 0 || leastOf(own.patch.separation) > 0)) {
+            return;
+        }
+        const Range members{pair_, isAlone ? pair_ + 1 : stage_.pairs.endOfRun(pair_)};
+        const Manifold manifold = mergedManifold(members, model);
+        WarmStart inherited;
+        u32 flags = 0;
+        forMembers(members, model, [&](u32 pair) {
+            const PreparedContact& member = stage_.prepared[pair];
+            flags |= member.impulses.flags & Impulses::kAnyImpact;
+            if (totalOf(member.impulses.normal) > 0) {
+                inherited.add(transferImpulses(member.patch, member.impulses,
+                                               loadedPointsOf(member.patch, member.impulses), manifold, 1));
+            }
+            if (pair != pair_) {
+                stage_.graph.edges[pair].colour = kIdle;
+                stage_.countEdge(key_, -1);
+            }
+        });
+        if (totalOf(inherited.normal) == 0) {
+            inherited = adoptOrphans(manifold, oldPairs, findOldRun(), warmStartScale);
+        }
+        PreparedContact contact = flatten(manifold, inherited, leastOf(manifold.points.separation));
+        contact.impulses.flags = flags;
+        stage_.prepared[pair_] = contact;
     }
 
 private:
-    static constexpr u32 kMerged = 1U << 31U;  ///< Among Impulses::flags, and only meanwhile.
+    static constexpr u32 kIsModel = 1U << 31U;  ///< Among Impulses::flags, of another manifold.
 
     struct Surfaces {
         float levelA, levelB;
         u32 materialA, materialB;
     };
 
-    [[nodiscard]] SCREE_HD bool hasManifold(u32 pair) const { return stage_.graph.edges[pair].colour != kIdle; }
-    [[nodiscard]] SCREE_HD bool isLeft(u32 pair) const {
-        return hasManifold(pair) && (stage_.prepared[pair].impulses.flags & kMerged) == 0;
+    [[nodiscard]] SCREE_HD bool isFirstOf(u32 model) const {
+        u32 first = model;
+        while (models_[first] != model) {
+            ++first;
+        }
+        return first == pair_;
     }
 
-    [[nodiscard]] SCREE_HD u32 deepestLeft() const {
-        u32 deepest = kNone;
-        float least = kFar;
+    template <class Visit>
+    SCREE_HD void forMembers(Range among, u32 model, const Visit& visit) const {
         SCREE_ROLLED
-        for (u32 pair = run_.begin; pair < run_.end; ++pair) {
-            const float gap = isLeft(pair) ? leastOf(stage_.prepared[pair].patch.separation) : kFar;
-            deepest = gap < least ? pair : deepest;
-            least = min(gap, least);
+        for (u32 pair = among.begin; pair < among.end; ++pair) {
+            if (models_[pair] == model) {
+                visit(pair);
+            }
         }
-        return deepest;
     }
 
     [[nodiscard]] SCREE_HD float slopOf(u32 pair) const {
@@ -91,7 +112,7 @@ private:
     }
 
     /// How far along the normal each part's facing surface lies from its body's centre.
-    [[nodiscard]] SCREE_HD Surfaces surfacesOf(u32 pair, Vec3 normal) const {
+    [[nodiscard]] SCREE_HD Surfaces surfacesOf(u32 pair, Vec3 normal, Quat rotationA, Quat rotationB) const {
         const PartIndices parts = stage_.pairs.parts[pair];
         const auto levelOf = [&](u32 slot, u32 index, Quat rotation, Vec3 direction, u32& material) {
             const BodyShape shape = stage_.bodies.shapeOf(slot);
@@ -101,94 +122,74 @@ private:
             return part.kind == PartKind::Plane ? 0 : dot(placed.support(direction), direction) + part.radius;
         };
         Surfaces surfaces{};
-        surfaces.levelA = levelOf(key_.slotA(), parts.a, rotationA_, normal, surfaces.materialA);
-        surfaces.levelB = levelOf(key_.slotB(), parts.b, rotationB_, -normal, surfaces.materialB);
+        surfaces.levelA = levelOf(key_.slotA(), parts.a, rotationA, normal, surfaces.materialA);
+        surfaces.levelB = levelOf(key_.slotB(), parts.b, rotationB, -normal, surfaces.materialB);
         return surfaces;
     }
 
-    SCREE_HD void absorbInto(u32 leader) const {
-        const Vec3 normal = stage_.prepared[leader].patch.normal;
-        const Tangents tangents = tangentsOf(normal);
-        const float slop = slopOf(leader);
-        const Surfaces own = surfacesOf(leader, normal);
+    [[nodiscard]] SCREE_HD bool isLevelWith(u32 other, Vec3 normal, Quat rotationA, Quat rotationB) const {
+        const Surfaces own = surfacesOf(pair_, normal, rotationA, rotationB);
+        const Surfaces with = surfacesOf(other, normal, rotationA, rotationB);
+        return own.materialA == with.materialA && own.materialB == with.materialB &&
+               max(abs(own.levelA - with.levelA), abs(own.levelB - with.levelB)) <
+                   tolerance::kMergeSlops * slopOf(pair_);
+    }
+
+    /// It has the normal of the deepest member, and the four of all their points that span the most.
+    [[nodiscard]] SCREE_HD Manifold mergedManifold(Range members, u32 model) const {
+        u32 deepest = pair_;
+        forMembers(members, model, [&](u32 pair) {
+            const auto gapAt = [&](u32 at) { return leastOf(stage_.prepared[at].patch.separation); };
+            deepest = gapAt(pair) < gapAt(deepest) ? pair : deepest;
+        });
+        const Patch& base = stage_.prepared[deepest].patch;
+        const Tangents tangents = tangentsOf(base.normal);
+        const Axes frame{tangents.u, tangents.v, base.normal};
+        Manifold manifold{base.normal, {}, base.armB - base.armA, slopOf(deepest)};
         ExtremePoints extremes;
-        u32 members = 0;
-        SCREE_ROLLED
-        for (u32 pair = run_.begin; pair < run_.end; ++pair) {
-            if (pair != leader && !(isLeft(pair) && isLevel(pair, normal, own, slop))) {
-                continue;
-            }
+        forMembers(members, model, [&](u32 pair) {
             const Patch& patch = stage_.prepared[pair].patch;
-            const Tangents ownTangents = tangentsOf(patch.normal);
+            const Tangents own = tangentsOf(patch.normal);
             SCREE_ROLLED
             for (u32 i = 0; i < kMaxPoints; ++i) {
-                if (const Vec3 point = patch.point(i, ownTangents); patch.separation[i] < kFar) {
-                    extremes.offer({dot(point, tangents.u), dot(point, tangents.v), patch.separation[i]});
+                if (const Vec3 point = frame.toLocal(patch.point(i, own)); patch.separation[i] < kFar) {
+                    extremes.offer({point.x, point.y, patch.separation[i]});
                 }
             }
-            ++members;
-            if (pair != leader) {
-                stage_.graph.edges[pair].colour = kIdle;
-                stage_.countEdge(key_, -1);
-            }
-        }
-        Manifold manifold = manifoldOf(stage_.prepared[leader].patch, slop);
-        if (members > 1) {
-            const Axes frame{tangents.u, tangents.v, normal};
-            const float level = dot(manifold.points.position[0], normal);
-            const auto corners = spanningCorners(extremes.overlap, 0.5F * kFar, slop);
-            SCREE_UNROLL
-            for (u32 i = 0; i < kMaxPoints; ++i) {
-                manifold.points.position[i] = frame.toWorld({corners[i].x, corners[i].y, level});
-                manifold.points.separation[i] = corners[i].z;
-            }
-        }
-        store(leader, manifold, {}, stage_.prepared[leader].impulses.flags | kMerged);
-    }
-
-    [[nodiscard]] SCREE_HD bool isLevel(u32 pair, Vec3 normal, const Surfaces& with, float slop) const {
-        if (dot(stage_.prepared[pair].patch.normal, normal) < tolerance::kMergeCosine) {
-            return false;
-        }
-        const Surfaces own = surfacesOf(pair, normal);
-        return own.materialA == with.materialA && own.materialB == with.materialB &&
-               max(abs(own.levelA - with.levelA), abs(own.levelB - with.levelB)) < tolerance::kMergeSlops * slop;
-    }
-
-    SCREE_HD static Manifold manifoldOf(const Patch& patch, float slop) {
-        const Tangents tangents = tangentsOf(patch.normal);
-        Manifold manifold{patch.normal, {{}, patch.separation}, patch.armB - patch.armA, slop};
+        });
+        const auto corners = spanningCorners(extremes.overlap, 0.5F * kFar, manifold.slop);
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
-            manifold.points.position[i] = patch.point(i, tangents);
+            manifold.points.position[i] = frame.toWorld({corners[i].x, corners[i].y, dot(base.armB, base.normal)});
+            manifold.points.separation[i] = corners[i].z;
         }
         return manifold;
     }
 
-    SCREE_HD void store(u32 pair, const Manifold& manifold, const WarmStart& inherited, u32 flags) const {
-        PreparedContact contact = flatten(manifold, inherited, leastOf(manifold.points.separation));
-        contact.impulses.flags = flags;
-        stage_.prepared[pair] = contact;
+    /// The load of old contacts in the same plane whose parts have no manifold now, as when a body leaves a triangle.
+    [[nodiscard]] SCREE_HD WarmStart adoptOrphans(const Manifold& manifold, const PairArrays& oldPairs, Range oldRun,
+                                                  float scale) const {
+        WarmStart inherited;
+        SCREE_ROLLED
+        for (u32 pair = oldRun.begin; pair < oldRun.end; ++pair) {
+            const u32 index = oldPairs.contactOfPair[pair];
+            if (index == kNone || dot(oldPairs.contact.load(index).normal, manifold.normal) < tolerance::kMergeCosine) {
+                continue;
+            }
+            if (const u32 heir = stage_.pairs.find<true>(key_, oldPairs.parts[pair]);
+                heir == kNone || models_[heir] == kNone) {
+                const CachedContact old = oldPairs.contact.load(index);
+                const Impulses impulses = oldPairs.impulses.load(index);
+                inherited.add(transferImpulses(old, impulses, loadedPointsOf(old, impulses), manifold, scale));
+            }
+        }
+        return inherited;
     }
 
     const ManifoldStage& stage_;
-    Range run_;
+    u32* models_;
+    u32 pair_;
     PairKey key_;
-    Quat rotationA_, rotationB_;
 };
-
-/// Merges a run of pairs, and warm starts it from the run that the same two bodies have in `oldPairs`.
-SCREE_HD void mergeRun(const ManifoldStage& stage, Range run, const Collider& a, const Collider& b,
-                       const PairArrays& oldPairs, Range oldRun, float warmStartScale) {
-    const ManifoldMerger merger(stage, run, a, b);
-    merger.merge();
-    SCREE_ROLLED
-    for (u32 pair = oldRun.begin; pair < oldRun.end; ++pair) {
-        if (const u32 old = oldPairs.contactOfPair[pair];
-            old != kNone && totalOf(oldPairs.impulses.load(old).normal) > 0) {
-            merger.inherit(oldPairs.contact.load(old), oldPairs.impulses.load(old), warmStartScale);
-        }
-    }
-}
 
 }  // namespace scree

@@ -10,9 +10,20 @@ struct WarmStart {
     PerPoint normal{};
     Vec3 friction{0};
     float twist = 0;
+
+    SCREE_HD void add(const WarmStart& other) {
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            normal[i] += other.normal[i];
+        }
+        friction += other.friction;
+        twist += other.twist;
+    }
 };
 
-SCREE_HD PreviousPoints loadedPointsOf(const CachedContact& old, const Impulses& impulses) {
+/// `Old` is a CachedContact or a Patch.
+template <class Old>
+SCREE_HD PreviousPoints loadedPointsOf(const Old& old, const Impulses& impulses) {
     const Tangents tangents = tangentsOf(old.normal);
     PreviousPoints previous;
     SCREE_UNROLL
@@ -25,7 +36,8 @@ SCREE_HD PreviousPoints loadedPointsOf(const CachedContact& old, const Impulses&
 
 /// Each old point hands its impulse to the nearest new one. Unlike a match by feature, that keeps the whole load
 /// when clipping changes the number of points, as it does all the time between flush faces.
-SCREE_HD WarmStart transferImpulses(const CachedContact& old, const Impulses& impulses, const PreviousPoints& previous,
+template <class Old>
+SCREE_HD WarmStart transferImpulses(const Old& old, const Impulses& impulses, const PreviousPoints& previous,
                                     const Manifold& manifold, float scale) {
     WarmStart result;
     if (dot(old.normal, manifold.normal) < tolerance::kWarmStartCosine) {
@@ -158,7 +170,7 @@ struct ManifoldStage {
                 const CachedContact old = olds.contact.load(oldContact);
                 const Impulses impulses = olds.impulses.load(oldContact);
                 const u32 aged = (impulses.flags & Impulses::kImpact) != 0 ? Impulses::kLastImpact : 0;
-                flags |= olds.areOfThisStep ? impulses.flags : aged;
+                flags |= olds.areOfThisStep ? impulses.flags & Impulses::kAnyImpact : aged;
                 inherited = transferImpulses(old, impulses, previous, manifold, settings.warmStartScale);
                 edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;

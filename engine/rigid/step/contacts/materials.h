@@ -3,6 +3,7 @@
 // Combines two bodies' materials into a contact's friction and restitution.
 
 #include "rigid/step/contacts/pairs.h"
+#include "rigid/step/step_settings.h"
 
 namespace scree {
 
@@ -19,6 +20,25 @@ SCREE_HD float combined(Combine mode, float a, float b, float usual) {
         default:
             return usual;
     }
+}
+
+/// The closing speed below which a contact does not bounce. `half` is the thinner body's half thickness.
+SCREE_HD float bounceSpeedFor(float half, Vec3 normal, const StepSettings& settings) {
+    const float gravity = max(abs(dot(settings.gravity, normal)), tolerance::kLeastBounceGravity);
+    // A resting contact closes by up to a substep's gravity, whatever the user has asked for.
+    const float least = 2 * gravity * settings.substep;
+    return max(
+        settings.bounceSpeed >= 0 ? settings.bounceSpeed : sqrt(2 * tolerance::kBounceDropShare * half * gravity),
+        least);
+}
+
+/// The half thickness of the thinner of a pair's dynamic bodies.
+SCREE_HD float thinnerDynamicOf(const BodyArrays& bodies, PairKey key) {
+    const auto halfOf = [&](u32 slot) {
+        const BodyShapeData& data = bodies.shapeData[slot];
+        return data.motion == Motion::Dynamic ? smallest(data.core) + data.radius : kFar;
+    };
+    return min(halfOf(key.slotA()), halfOf(key.slotB()));
 }
 
 struct alignas(16) MaterialEntry {

@@ -87,6 +87,7 @@ struct FindNearParts : PartStage {
             isNear = apart.distance <= swept.reachAlong(apart.normal);
         }
         leaveIdle(pair, key);
+        graph.byColour[pair] = kNone;  // See ManifoldMerger.
         if (isNear) {
             hints[pair] = hint;
             near.append(pair);
@@ -108,19 +109,22 @@ struct BuildPartManifolds : PartStage {
     }
 };
 
-/// For each pair that is the first between two bodies, one of which has several parts.
-struct MergeManifolds : NarrowPhase {
+struct ChooseModels : PartStage {
+    static constexpr const char* kName = "choose models";
+
+    SCREE_HD void operator()(u32 i) const {
+        if (hasRun(bodies, pairs.key[near[i]])) {
+            ManifoldMerger(*this, near[i]).chooseModel([&](u32 slot) { return colliders[slot].rotation; });
+        }
+    }
+};
+
+struct MergeManifolds : PartStage {
     static constexpr const char* kName = "merge manifolds";
 
-    SCREE_HD void operator()(u32 pair) const {
-        const PairKey key = pairs.key[pair];
-        if (!key.isOfParts() || !(bodies.shapeOf(key.slotA()).hasPart(1) || bodies.shapeOf(key.slotB()).hasPart(1))) {
-            return;
-        }
-        if (const Range run = pairs.runFrom(pair); run.size() > 0) {
-            mergeRun(*this, run, colliders[key.slotA()], colliders[key.slotB()], oldPairs,
-                     oldPairs.findRun(key.before(bodies.previousSlot)), settings->warmStartScale);
-        }
+    SCREE_HD void operator()(u32 i) const {
+        const auto findOldRun = [&] { return oldPairs.findRun(pairs.key[near[i]].before(bodies.previousSlot)); };
+        ManifoldMerger(*this, near[i]).merge(oldPairs, findOldRun, settings->warmStartScale);
     }
 };
 

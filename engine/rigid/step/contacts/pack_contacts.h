@@ -59,6 +59,9 @@ struct ContactPacker {
             contacts.surfaceMotion[contactIndex] = {dot(running, tangents.u), dot(running, tangents.v),
                                                     dot(lead, tangents.u), dot(lead, tangents.v)};
         }
+        if (material.restitution > 0 && (flags & Contact::kRefined) == 0) {
+            contact.flags |= writeRebound(contactIndex, contact, material.restitution, settings, velocityOf);
+        }
         contacts.store(contactIndex, contact);
         contacts.impulses.store(contactIndex, unpacked.impulses);
         return material.restitution;
@@ -86,6 +89,28 @@ private:
 
     [[nodiscard]] SCREE_HD Vec3 surfaceVelocityOf(u32 slot) const {
         return axesOf(toQuat(bodies.transform[slot].rotation)).toWorld(bodies.surfaceVelocity[slot].value);
+    }
+
+    /// By Newton's law, a point that strikes at the speed c leaves at e c. Returns the flag if any is fast enough.
+    template <class VelocityOf>
+    [[nodiscard]] SCREE_HD u32 writeRebound(u32 contactIndex, const Contact& contact, float restitution,
+                                            const StepSettings& settings, const VelocityOf& velocityOf) const {
+        const PatchFrame frame(contact);
+        const Patch& patch = contact.patch;
+        const Vec3 opening = frame.opening(velocityOf(contact.a.slot()), velocityOf(contact.b.slot()));
+        const float least = bounceSpeedFor(thinnerDynamicOf(bodies, PairKey::of(contact.a.slot(), contact.b.slot())),
+                                           patch.normal, settings);
+        const float falling = dot(settings.gravity, patch.normal) *
+                              ((patch.inverseMassA > 0 ? 1.0F : 0.0F) - (patch.inverseMassB > 0 ? 1.0F : 0.0F));
+        Rebound rebound{};
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            const float closing = max(-frame.atPoint(i, opening), 0.0F);
+            const float impact = sqrt(max(mad(2 * falling, max(patch.separation[i], 0.0F), square(closing)), 0.0F));
+            rebound.speed[i] = patch.separation[i] < kFar && impact > least ? impact * restitution : 0;
+        }
+        contacts.rebound[contactIndex] = rebound;
+        return totalOf(rebound.speed) > 0 ? Contact::kRebounds : 0;
     }
 
     [[nodiscard]] SCREE_HD float sizeOf(u32 slot) const {

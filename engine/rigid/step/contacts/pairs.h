@@ -85,15 +85,25 @@ struct PairArrays : ColumnSet {
         return {firstFrom(pair.bits), firstFrom(pair.bits + 1)};
     }
 
-    /// The same if this pair is the first of them, and otherwise none.
-    [[nodiscard]] SCREE_HD Range runFrom(u32 pair) const {
-        const u64 bits = key[pair].bits;
-        const bool isFirst = pair == 0 || key[pair - 1].bits != bits;
-        u32 end = pair;
-        while (isFirst && end < count.get() && key[end].bits == bits) {
+    /// Most runs are short, and then stepping along the list is quicker than a search.
+    [[nodiscard]] SCREE_HD u32 startOfRun(u32 pair) const {
+        constexpr u32 kShort = 32;
+        if (pair >= kShort && key[pair - kShort].bits == key[pair].bits) {
+            return findRun(key[pair]).begin;
+        }
+        u32 start = pair;
+        while (start > 0 && key[start - 1].bits == key[pair].bits) {
+            --start;
+        }
+        return start;
+    }
+
+    [[nodiscard]] SCREE_HD u32 endOfRun(u32 pair) const {
+        u32 end = pair + 1;
+        while (end < count.get() && key[end].bits == key[pair].bits) {
             ++end;
         }
-        return {pair, end};
+        return end;
     }
 };
 

@@ -22,7 +22,8 @@ struct TouchStage {
     /// The first pair between two bodies' parts handles them all. If this is such a pair, and a body asks for events,
     /// the result is the end of that run. Otherwise it is `pair`.
     [[nodiscard]] SCREE_HD u32 endOfRun(u32 pair) const {
-        return isWatched(pairs.key[pair]) ? pairs.runFrom(pair).end : pair;
+        const bool isFirst = pair == 0 || pairs.key[pair - 1].bits != pairs.key[pair].bits;
+        return isFirst && isWatched(pairs.key[pair]) ? pairs.endOfRun(pair) : pair;
     }
 };
 

@@ -35,7 +35,8 @@ public:
                                   pairs_.take<PartHint>(scratch_)};
             run_.forEach(pairs_.count(), FindNearParts{parts});
             run_.forEach(parts.near.count(), BuildPartManifolds{parts});
-            run_.forEach(pairs_.count(), MergeManifolds{stage});
+            run_.forEach(parts.near.count(), ChooseModels{parts});
+            run_.forEach(parts.near.count(), MergeManifolds{parts});
         }
     }
 
@@ -63,7 +64,7 @@ public:
         }
         run_.forEach(bodies_.count,
                      ChooseRates{bodies_,
-                                 data_.nextBodies.heldLevel,
+                                 data_.nextBodies.rateMemory,
                                  graph_.nodes,
                                  data_.demands,
                                  data_.settings(),

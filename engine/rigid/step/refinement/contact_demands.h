@@ -8,25 +8,6 @@
 
 namespace scree {
 
-/// The closing speed below which a contact does not bounce. `half` is the thinner body's half thickness.
-SCREE_HD float bounceSpeedFor(float half, Vec3 normal, const StepSettings& settings) {
-    const float gravity = max(abs(dot(settings.gravity, normal)), tolerance::kLeastBounceGravity);
-    // A resting contact closes by up to a substep's gravity, whatever the user has asked for.
-    const float least = 2 * gravity * settings.substep;
-    return max(
-        settings.bounceSpeed >= 0 ? settings.bounceSpeed : sqrt(2 * tolerance::kBounceDropShare * half * gravity),
-        least);
-}
-
-/// The half thickness of the thinner of a pair's dynamic bodies.
-SCREE_HD float thinnerDynamicOf(const BodyArrays& bodies, PairKey key) {
-    const auto halfOf = [&](u32 slot) {
-        const BodyShapeData& data = bodies.shapeData[slot];
-        return data.motion == Motion::Dynamic ? smallest(data.core) + data.radius : kFar;
-    };
-    return min(halfOf(key.slotA()), halfOf(key.slotB()));
-}
-
 /// How far a load makes a contact give at the world's substep, over how far it may.
 SCREE_HD float sagOf(float impulse, float inverseMasses, float half, const StepSettings& settings) {
     return impulse * inverseMasses * settings.substep /
@@ -41,7 +22,7 @@ public:
           key_(key),
           patch_(contact.patch),
           settings_(settings),
-          load_(totalOf(contact.impulses.normal)),
+          load_((contact.impulses.flags & Impulses::kAnyImpact) != 0 ? 0 : totalOf(contact.impulses.normal)),
           gap_(leastOf(contact.patch.separation)),
           slop_(slop),
           inverseA_(bodies.inverseMass[key.slotA()].linear),
@@ -59,51 +40,27 @@ public:
     SCREE_HD void raise(Demand* demands, const PairMotion& motion, const Restitution& restitution) const {
         Demand& a = demands[key_.slotA()];
         Demand& b = demands[key_.slotB()];
-        // Less than a few weights is of no account, and most contacts are spared the atomic.
+        // Less than a few weights is of no account, and many contacts are spared the atomic.
         const float weights = 2 * length(settings_.gravity) * settings_.substep;
         a.load.raise(load_ * inverseA_ > weights ? load_ * inverseA_ : 0);
         b.load.raise(load_ * inverseB_ > weights ? load_ * inverseB_ : 0);
 
-        const Vec3 relative = motion.a.travel - motion.b.travel;
-        const float closing = dot(relative, patch_.normal);
-        const float turnA = turnOfSurface(motion.a, motion.turnA);
-        const float turnB = turnOfSurface(motion.b, motion.turnB);
-        const float leverA = leverOf(motion.a, patch_.armA, motion.b);
-        const float leverB = leverOf(motion.b, patch_.armB, motion.a);
-        const float swept = closing + mad(turnA, leverA, turnB * leverB);
-        const float gravity = inverseA_ > 0 && inverseB_ > 0 ? 0 : abs(dot(settings_.gravity, patch_.normal));
+        const Turning turningA = turningOf(motion.a, motion.turnA, patch_.armA, motion.b);
+        const Turning turningB = turningOf(motion.b, motion.turnB, patch_.armB, motion.a);
+        const float swept = dot(motion.a.travel - motion.b.travel, patch_.normal) +
+                            mad(turningA.angle, turningA.lever, turningB.angle * turningB.lever);
+        const float gravity = areBothDynamic() ? 0 : abs(dot(settings_.gravity, patch_.normal));
         if (gap_ > swept + mad(0.5F * gravity, square(settings_.timestep), slop_)) {
             return;
         }
         raiseSag(inverseA_ > inverseB_ ? a : b);
-
-        // The rest of the step after an impact is spent turning.
-        const float blow = 1.5F * max(closing - max(gap_, 0.0F), 0.0F);
-        const float spunA = turnA + (inverseA_ > 0 ? blow / motion.a.size() : 0);
-        const float spunB = turnB + (inverseB_ > 0 ? blow / motion.b.size() : 0);
-        const float error = 0.5F * mad(leverA, square(spunA), leverB * square(spunB));
-        const bool isLargerA = motion.a.size() > motion.b.size();
-        const float largerTurn = isLargerA ? turnA : turnB;
-        const float carried = largerTurn * mad(0.5F * largerTurn, isLargerA ? leverA : leverB, length(relative));
-        const float allowed = tolerance::kRotationErrorShare * half_;
-        if (max(motion.a.size(), motion.b.size()) >
-                square(tolerance::kCarrierSizeRatio) * min(motion.a.size(), motion.b.size()) ||
-            inverseA_ == 0 || inverseB_ == 0) {
-            raiseAboveOne(((isLargerA && inverseB_ > 0) || inverseA_ == 0 ? b : a).manifolds, carried / allowed);
-        }
+        raiseRotation(a, b, motion, turningA, turningB);
         raiseAboveOne(a.manifolds, swingOfLink(key_.slotA(), -dot(patch_.armA, patch_.normal)));
         raiseAboveOne(b.manifolds, swingOfLink(key_.slotB(), dot(patch_.armB, patch_.normal)));
-        const bool isThinnerA =
-            inverseA_ > 0 && (inverseB_ == 0 || motion.a.halfThickness() < motion.b.halfThickness());
-        const float struck =
-            inverseA_ > 0 && inverseB_ > 0 ? square(min(blow / half_, tolerance::kMostTravelManifolds)) : 0;
-        raiseAboveOne((isThinnerA ? a : b).rotation, max((error + carried) / allowed, struck));
-        raiseAboveOne(a.rotation, gyroscopic(key_.slotA(), motion.turnA));
-        raiseAboveOne(b.rotation, gyroscopic(key_.slotB(), motion.turnB));
 
         const float impactSquared = mad(2 * gravity, max(gap_, 0.0F), square(max(swept, 0.0F) / settings_.timestep));
         if (impactSquared > square(bounceSpeedFor(thinnerDynamicOf(bodies_, key_), patch_.normal, settings_)) &&
-            restitution() > 0) {
+            restitution() >= (isInCrowd() ? tolerance::kRefinedCrowdRestitution : tolerance::kRefinedRestitution)) {
             const float manifolds =
                 clamp(swept / (tolerance::kBounceTravelShare * half_), 1.0F, tolerance::kMostBounceManifolds);
             a.manifolds.raise(inverseA_ > 0 ? square(manifolds) : 0);
@@ -112,23 +69,71 @@ public:
     }
 
 private:
+    struct Turning {
+        float angle;  ///< By which its surface turns in the step.
+        float lever;  ///< The farthest from its centre that it can come to touch the other body.
+    };
+
     SCREE_HD static void raiseAboveOne(AtomicMaximum& demand, float value) { demand.raise(value > 1 ? value : 0); }
 
+    [[nodiscard]] SCREE_HD bool areBothDynamic() const { return inverseA_ > 0 && inverseB_ > 0; }
+    [[nodiscard]] SCREE_HD bool isInCrowd() const {
+        return max<u32>(bodies_.rateMemory[key_.slotA()].contacts, bodies_.rateMemory[key_.slotB()].contacts) >
+               tolerance::kCrowdContacts;
+    }
+
     /// Turning about its own axis leaves a round body's surface where it is.
-    SCREE_HD static float turnOfSurface(const Collider& body, Vec3 turn) {
+    SCREE_HD static Turning turningOf(const Collider& body, Vec3 turn, Vec3 arm, const Collider& other) {
         const bool isRound = body.shape() >= ShapeType::Capsule && body.shape() <= ShapeType::TaperedCapsule;
-        return length(isRound ? perpendicular(turn, axesOf(body.rotation).y) : turn);
+        return {length(isRound ? perpendicular(turn, axesOf(body.rotation).y) : turn),
+                min(body.shape() == ShapeType::Plane ? kFar : length(body.core), length(arm) + other.size())};
     }
 
-    /// The farthest from its centre that a turning body can come to touch the other.
-    SCREE_HD static float leverOf(const Collider& body, Vec3 arm, const Collider& other) {
-        return min(body.shape() == ShapeType::Plane ? kFar : length(body.core), length(arm) + other.size());
+    SCREE_HD void raiseRotation(Demand& a, Demand& b, const PairMotion& motion, Turning turningA,
+                                Turning turningB) const {
+        const Vec3 relative = motion.a.travel - motion.b.travel;
+        const float allowed = tolerance::kRotationErrorShare * half_;
+        const bool isLargerA = motion.a.size() > motion.b.size();
+        const Turning larger = isLargerA ? turningA : turningB;
+        const float carried = larger.angle * mad(0.5F * larger.angle, larger.lever, length(relative)) / allowed;
+        if ((isLargerA ? inverseA_ : inverseB_) == 0 ||
+            max(motion.a.size(), motion.b.size()) >
+                tolerance::kVesselSizeRatio * min(motion.a.size(), motion.b.size())) {
+            raiseAboveOne(((isLargerA && inverseB_ > 0) || inverseA_ == 0 ? b : a).manifolds, carried);
+        }
+
+        // The rest of the step after an impact is spent turning.
+        const float blow = 1.5F * max(dot(relative, patch_.normal) - max(gap_, 0.0F), 0.0F);
+        const auto errorOf = [&](const Collider& body, Turning turning, float inverseMass) {
+            return 0.5F * turning.lever * square(turning.angle + (inverseMass > 0 ? blow / body.size() : 0));
+        };
+        const float error =
+            (errorOf(motion.a, turningA, inverseA_) + errorOf(motion.b, turningB, inverseB_)) / allowed + carried;
+        const float struck = areBothDynamic() ? square(min(blow / half_, tolerance::kMostTravelManifolds)) : 0;
+        const bool isThinnerA =
+            inverseA_ > 0 && (inverseB_ == 0 || motion.a.halfThickness() < motion.b.halfThickness());
+        raiseOwnRotation(a, key_.slotA(), motion.a, motion.turnA, isThinnerA ? max(error, struck) : 0);
+        raiseOwnRotation(b, key_.slotB(), motion.b, motion.turnB, isThinnerA ? 0 : max(error, struck));
     }
 
-    [[nodiscard]] SCREE_HD float gyroscopic(u32 slot, Vec3 turn) const {
+    /// Adds the gyroscopic torque to a dynamic body's error, and lets it off what its shape and surroundings allow.
+    SCREE_HD void raiseOwnRotation(Demand& demand, u32 slot, const Collider& body, Vec3 turn, float error) const {
         const Vec3 inverseInertia = bodies_.inverseMass[slot].angular;
-        return smallest(inverseInertia) == largest(inverseInertia) ? 0
-                                                                   : squared(turn) / square(tolerance::kManifoldTurn);
+        const float perTurn =
+            smallest(inverseInertia) == largest(inverseInertia) ? 0 : 1 / square(tolerance::kManifoldTurn);
+        error = max(error, squared(turn) * perTurn);
+        if (!(error > 1)) {
+            return;
+        }
+        const bool isStout = body.size() <= tolerance::kStoutRatio * half_;
+        const bool isDamped = bodies_.hasExtras(slot) && bodies_.extras[slot].angularDamping > 0;
+        if (isInCrowd() || (isDamped && isStout)) {
+            raiseAboveOne(demand.manifolds, isStout ? 0 : error / tolerance::kCrowdTolerance);
+        } else {
+            // A top must precess rightly, however stout it is.
+            const float asTop = square(dot(turn, patch_.normal)) * perTurn;
+            raiseAboveOne(demand.manifolds, isStout ? max(error / tolerance::kStoutTolerance, asTop) : error);
+        }
     }
 
     /// A body that is pulled, as a link is, swings back like a pendulum. `arm` is how far along the force the contact
@@ -142,17 +147,17 @@ private:
                square(settings_.timestep / tolerance::kLinkSwing);
     }
 
-    /// A light body's contacts are only as stiff as its own mass allows.
+    /// A light body's contacts are only as stiff as its own mass allows. In a heap any body may bear hundreds of
+    /// weights, so there only the heavy one's own counts.
     SCREE_HD void raiseSag(Demand& lighter) const {
         const float light = max(inverseA_, inverseB_);
         const float heavy = min(inverseA_, inverseB_);
         if (heavy > 0 && light > tolerance::kSagMassRatio * heavy) {
             // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
-            const float weight =
-                heavy > tolerance::kImmovable
-                    ? dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_) * settings_.substep / heavy
-                    : 0;
-            raiseAboveOne(lighter.sag, sagOf(max(load_, weight), light, half_, settings_));
+            const float weight = heavy > tolerance::kImmovable ? settings_.substep / heavy : 0;
+            const float resting = weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);
+            const float most = isInCrowd() ? weight * length(settings_.gravity) : kFar;
+            raiseAboveOne(lighter.sag, sagOf(max(min(load_, most), resting), light, half_, settings_));
         }
     }
 
@@ -160,7 +165,8 @@ private:
     PairKey key_;
     const Patch& patch_;
     const StepSettings& settings_;
-    float load_, gap_, slop_;
+    float load_;  ///< Zero for an impact, which does not last.
+    float gap_, slop_;
     float inverseA_, inverseB_;
     float half_;
 };

@@ -114,7 +114,10 @@ private:
             }
         });
         team_.forEach(group_.pairs, [&](u32 i) { manifolds().collide(item(i).index); });
-        team_.forEach(group_.hasRuns != 0 ? group_.pairs : Range{}, [&](u32 i) { manifolds().merge(item(i).index); });
+        if (group_.hasRuns != 0) {
+            team_.forEach(group_.pairs, [&](u32 i) { manifolds().chooseModel(item(i).index); });
+            team_.forEach(group_.pairs, [&](u32 i) { manifolds().merge(item(i).index); });
+        }
         team_.forEach(group_.pairs, [&](u32 i) { manifolds().list(item(i)); });
         const auto isUncoloured = [&](u32 round) {
             return team_.any(listed(), [&](u32 i) {

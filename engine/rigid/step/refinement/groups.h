@@ -53,10 +53,10 @@ struct LinkContacts : GroupingStage {
         if (graph.edges[pair].colour == kIdle || !isDynamic(key.slotA()) || !isDynamic(key.slotB())) {
             return;
         }
-        const float light = max(bodies.inverseMass[key.slotA()].linear, bodies.inverseMass[key.slotB()].linear);
-        if (sagOf(totalOf(prepared[pair].impulses.normal), light, thinnerDynamicOf(bodies, key), *settings) >
+        const float heavy = min(bodies.inverseMass[key.slotA()].linear, bodies.inverseMass[key.slotB()].linear);
+        if (sagOf(totalOf(prepared[pair].impulses.normal), heavy, thinnerDynamicOf(bodies, key), *settings) >
                 tolerance::kSpreadingSags ||
-            materials.ofPair(bodies, pairs, pair, key).restitution >= tolerance::kSpreadingRestitution) {
+            materials.ofPair(bodies, pairs, pair, key).restitution >= tolerance::kRefinedRestitution) {
             sets.join(key.slotA(), key.slotB());
         }
     }

@@ -57,7 +57,9 @@ private:
         // A sweep loses the square of a substep's turn in each substep, as a share of the energy.
         const float hidden = 4 * damping * dt * static_cast<float>(settings_.substeps);
         const float allowed = joint_.mechanism.isDirect != 0 ? square(tolerance::kSweptTurn) + hidden : kFar;
-        return squared(bodies_.velocity[end.slot].angular.value * dt) > min(allowed, square(tolerance::kMostSweptTurn));
+        const float turn = squared(bodies_.velocity[end.slot].angular.value * dt);
+        return turn > (joint_.mechanism.isLimp != 0 ? square(tolerance::kMostLimpTurn)
+                                                    : min(allowed, square(tolerance::kMostSweptTurn)));
     }
 
     const Joint& joint_;

@@ -25,7 +25,7 @@ struct ChooseRates {
     static constexpr const char* kName = "choose rates";
 
     BodyArrays bodies;
-    HeldLevel* nextHeld;
+    RateMemory* nextMemory;
     const Node* nodes;
     Demand* demands;
     const StepSettings* settings;
@@ -34,36 +34,36 @@ struct ChooseRates {
     LimitWarnings warnings;
 
     SCREE_HD void operator()(u32 slot) const {
-        HeldLevel held = bodies.heldLevel[slot];
+        RateMemory held = bodies.rateMemory[slot];
         if (bodies.inverseMass[slot].linear > 0 && nodes[slot].asleep == 0) {
             if (const Rate rate = rateOf(slot, held); rate.isSet()) {
                 demands[slot].rate = rate;
                 tally(wrongPlan == nullptr ? *bodiesWithRates : *wrongPlan);
             }
         }
-        nextHeld[slot] = held;
+        held.contacts = min(nodes[slot].degree, 255U) & 0xFFU;
+        nextMemory[slot] = held;
     }
 
 private:
-    [[nodiscard]] SCREE_HD Rate rateOf(u32 slot, HeldLevel& held) const {
+    [[nodiscard]] SCREE_HD Rate rateOf(u32 slot, RateMemory& held) const {
         const Demand demand = demands[slot];
         const u32 degree = nodes[slot].degree;
         const float half = smallest(bodies.shapeData[slot].core) + bodies.shapeData[slot].radius;
         const float h = settings->substep;
         const float sink = degree == 0 ? 0 : length(settings->gravity) * h * h / (tolerance::kSinkShare * half);
         const float columnSag = 2 * demand.load.get() * h / (tolerance::kStiffness * tolerance::kColumnSagShare * half);
-        const float sag = max(demand.sag.get(), degree <= 2 ? columnSag : 0);
+        // A mechanism that can do with the sweep has no light body for a heavy one to lean on.
+        const bool isInColumn = degree <= 2 && (demand.isJointed == 0 || demand.manifolds.get() > 0);
+        const float sag = max(demand.sag.get(), isInColumn ? columnSag : 0);
         hold(held, sag);
-        const float allowed = degree > tolerance::kCrowdContacts ? tolerance::kCrowdTolerance : 1;
-        const float rotation = demand.rotation.get() / allowed;
-        if (!(max(sink, rotation) > 1 || held.level > 0 || demand.manifolds.get() > 0)) {
+        if (!(sink > 1 || held.level > 0 || demand.manifolds.get() > 0)) {
             return {};
         }
 
         const Velocity velocity = bodies.velocity[slot];
         const float travel = degree == 0 ? 0 : length(velocity.linear.value) * settings->timestep / half;
-        const float manifolds =
-            max(max(rotation, demand.manifolds.get()), square(min(travel, tolerance::kMostTravelManifolds)));
+        const float manifolds = max(demand.manifolds.get(), square(min(travel, tolerance::kMostTravelManifolds)));
         const Vec3 inverseInertia = bodies.inverseMass[slot].angular;
         const bool spinMatters = demand.isJointed != 0 || smallest(inverseInertia) != largest(inverseInertia);
         const float spin = spinMatters ? squared(velocity.angular.value * (h / tolerance::kSubstepTurn)) : 0;
@@ -79,7 +79,7 @@ private:
     }
 
     /// A level is kept for a while, and then given up one at a time.
-    SCREE_HD static void hold(HeldLevel& held, float sag) {
+    SCREE_HD static void hold(RateMemory& held, float sag) {
         const u32 wanted = sag > 1 ? levelFor(sag, tolerance::kMaxLevel) + 1 : 0;
         if (wanted >= held.level || held.steps == 0) {
             const u32 lower = held.level > 2 ? held.level - 1U : 0U;
@@ -92,7 +92,7 @@ private:
     /// The demands have a margin, so a body is past the limit only when it asks for well over the finest rate. The high
     /// bits vary from step to step, so that of several such bodies each is named in time.
     SCREE_HD void warn(u64* counter, u32 slot, float demand) const {
-        if (demand > tolerance::kCrowdTolerance * static_cast<float>(1U << (2 * tolerance::kMaxLevel))) {
+        if (demand > tolerance::kWarningDemand * static_cast<float>(1U << (2 * tolerance::kMaxLevel))) {
             const Transform transform = bodies.transform[slot];
             const u32 salt = scramble(__builtin_bit_cast(u32, demand + transform.position.y) + transform.idIndex);
             fetchMax(*counter, u64{salt >> 1U} << 32U | (transform.idIndex + 1));

@@ -33,7 +33,7 @@ public:
         if (contacts().stepImpulse != nullptr) {
             contacts().stepImpulse[item.place] = 0;
         }
-        if (hasRun(key)) {
+        if (hasRun(data_.bodies, key)) {
             relaxedStore(group_.hasRuns, 1U);
         }
         if (stage_.graph.edges[item.index].wasTouching == 0) {
@@ -85,11 +85,17 @@ public:
         }
     }
 
+    SCREE_HD void chooseModel(u32 pair) const {
+        if (hasRun(data_.bodies, stage_.pairs.key[pair])) {
+            ManifoldMerger(stage_, pair).chooseModel([&](u32 slot) { return bodies_.poseOf(slot).rotation; });
+        }
+    }
+
     SCREE_HD void merge(u32 pair) const {
-        const PairKey key = stage_.pairs.key[pair];
-        if (const Range run = hasRun(key) ? stage_.pairs.runFrom(pair) : Range{}; run.size() > 0) {
-            const PairMotion motion = motionOf(key);
-            mergeRun(stage_, run, motion.a, motion.b, stage_.pairs, run, 1);
+        if (hasRun(data_.bodies, stage_.pairs.key[pair])) {
+            ManifoldMerger(stage_, pair)
+                .merge(
+                    stage_.pairs, [&] { return stage_.pairs.findRun(stage_.pairs.key[pair]); }, 1);
         }
     }
 
@@ -137,11 +143,6 @@ private:
     [[nodiscard]] SCREE_HD u32 liveContactOf(u32 pair) const {
         const u32 index = stage_.pairs.contactOfPair[pair];
         return index == kNone || (contacts().cached.load(index).flags & Contact::kEmpty) != 0 ? kNone : index;
-    }
-
-    [[nodiscard]] SCREE_HD bool hasRun(PairKey key) const {
-        return key.isOfParts() &&
-               (data_.bodies.shapeOf(key.slotA()).hasPart(1) || data_.bodies.shapeOf(key.slotB()).hasPart(1));
     }
 
     /// With B's centre for the origin.

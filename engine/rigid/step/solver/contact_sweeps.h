@@ -182,6 +182,10 @@ struct SolveContacts : ContactSweep {
         constexpr float kSplitSoftness = tolerance::kPushRate / tolerance::kSplitStiffness;
         const bool isSplit = frame.contact.a.role() == Role::MassSplit || frame.contact.b.role() == Role::MassSplit;
         work.rigidity = isSplit ? 1 / (1 + kSplitSoftness) : 1 / (1 + kSoftness);
+        if ((impulses.flags & Impulses::kImpact) != 0 && !isSplit &&
+            leastOf(gaps) > -tolerance::kRigidImpactDepth * square(settings->speedScale)) {
+            work.rigidity = 1;
+        }
         // The closing speed that the spring's compliance allows under its present load.
         const Vec3 yielding = work.points.response() * frame.pressure(work.impulses.normal) * (1 - work.rigidity);
 
@@ -199,7 +203,7 @@ struct SolveContacts : ContactSweep {
         const PatchFrame& frame = work.frame;
         Impulses impulses = work.impulses;
         const Vec3 inherited = frame.pressure(impulses.normal);
-        const bool isImpact = (impulses.flags & (Impulses::kImpact | Impulses::kLastImpact)) != 0;
+        const bool isImpact = (impulses.flags & Impulses::kAnyImpact) != 0;
         const float speedScale = kWaits ? 1 : settings->speedScale;
         const u32 rounds = isImpact ? tolerance::kImpactRounds : 1;
         withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
@@ -235,6 +239,10 @@ struct SolveContacts : ContactSweep {
                 relaxRolling(work, totalOf(impulses.normal), a, b);
             }
         });
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            impulses.flags |= impulses.normal[i] > 0 ? 1U << i : 0;
+        }
         contacts.impulses.store(work.contactIndex, impulses);
         addToStepImpulse(work.contactIndex, totalOf(impulses.normal));
     }
@@ -265,7 +273,8 @@ private:
     }
 };
 
-/// After the last substep, one rigid pass. It removes the velocity that only served to resolve overlap.
+/// After the last substep, one rigid pass. It removes the velocity that only served to resolve overlap, and makes the
+/// bounces that are too weak to be refined.
 struct SettleContacts : ContactSweep {
     static constexpr const char* kName = "settle contacts";
 
@@ -273,31 +282,42 @@ struct SettleContacts : ContactSweep {
         PatchFrame frame;
         PointRows points;
         PerPoint impulses;
+        PerPoint targets;
+        bool bounces;
         u32 contactIndex;
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
         const PatchFrame frame(contacts.load(contactIndex));
-        return {frame, PointRows(frame), contacts.impulses.load(contactIndex).normal, contactIndex};
+        const Impulses impulses = contacts.impulses.load(contactIndex);
+        const Rebound rebound =
+            (frame.contact.flags & Contact::kRebounds) != 0 ? contacts.rebound[contactIndex] : Rebound{};
+        Work work{frame, PointRows(frame), impulses.normal, {}, false, contactIndex};
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            const bool bounces = (impulses.flags >> i & 1U) != 0 && rebound.speed[i] > 0;
+            work.targets[i] = bounces ? rebound.speed[i] : (impulses.normal[i] > 0 ? 0 : -kFar);
+            work.bounces = work.bounces || bounces;
+        }
+        return work;
     }
 
     template <bool kWaits = true>
     SCREE_HD void finish(const Work& work, u32 lanes) const {
         const PatchFrame& frame = work.frame;
         PerPoint impulses = work.impulses;
-        PerPoint targets;
-        SCREE_UNROLL
-        for (u32 i = 0; i < kMaxPoints; ++i) {
-            targets[i] = impulses[i] > 0 ? 0 : -kFar;
-        }
         withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
             Vec3 opening = frame.opening(a, b);
-            for (u32 pass = 0; pass < tolerance::kPointPasses; ++pass) {
-                work.points.relax(frame, targets, opening, impulses);
+            const u32 passes = work.bounces ? tolerance::kBouncePasses : tolerance::kPointPasses;
+            for (u32 pass = 0; pass < passes; ++pass) {
+                work.points.relax(frame, work.targets, opening, impulses);
             }
             frame.applyPressure(frame.pressure(impulses) - frame.pressure(work.impulses), a, b);
         });
         addToStepImpulse(work.contactIndex, totalOf(impulses) - totalOf(work.impulses));
+        if (work.bounces) {
+            contacts.impulses.store(work.contactIndex, {});  // The bodies are parting: there is no load to carry over.
+        }
     }
 };
 

@@ -24,6 +24,7 @@ struct Mechanism {
     u32 firstNode;
     u32 isDirect : 1;     ///< When it is refined, it is solved exactly. One with very many loops stays in a sweep.
     u32 needsDirect : 1;  ///< A sweep would get it wrong, so it is always refined.
+    u32 isLimp : 1;       ///< See tolerance::kLimpBodies.
 };
 
 struct alignas(16) Joint {

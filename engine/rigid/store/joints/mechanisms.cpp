@@ -204,12 +204,14 @@ private:
             }
         }
         mass = mass > 0 ? mass : 1;
+        needsDirect = needsDirect || heaviest > kMostSweptMassRatio * lightest;
         return {.mass = mass,
                 .inertia = moments + mass * reach * reach * static_cast<float>(slots_.size()),
                 .heaviest = isDirect ? mass : heaviest,
                 .firstNode = firstNode_,
                 .isDirect = isDirect ? 1U : 0U,
-                .needsDirect = needsDirect || heaviest > kMostSweptMassRatio * lightest ? 1U : 0U};
+                .needsDirect = needsDirect ? 1U : 0U,
+                .isLimp = !needsDirect && slots_.size() >= tolerance::kLimpBodies ? 1U : 0U};
     }
 
     void addBlocks(const std::vector<Elimination::Step>& steps) {

@@ -110,8 +110,8 @@ void StepCache::write(StepQueue& queue, const RigidStorage& storage) const {
 }
 
 const char* StepCache::findDamage() const {
-    const std::span heldLevels(bodies.view<BodyArrays>().heldLevel, bodies.size());
-    if (std::ranges::any_of(heldLevels, [](HeldLevel held) { return held.level > tolerance::kMaxLevel + 1; })) {
+    const std::span memories(bodies.view<BodyArrays>().rateMemory, bodies.size());
+    if (std::ranges::any_of(memories, [](RateMemory held) { return held.level > tolerance::kMaxLevel + 1; })) {
         return "it asks for too many substeps";
     }
     if (!areDistinctSlots({bodies.view<BodyArrays>().previousSlot, bodies.size()})) {
