@@ -32,6 +32,8 @@ public:
         return shapes_.separation(slop_, farEnough);
     }
 
+    [[nodiscard]] SCREE_HD Separation roughSeparation() const { return shapes_.roughSeparation(slop_, outOfReach()); }
+
     [[nodiscard]] SCREE_HD bool couldTouch() {
         const Separation apart = separation(outOfReach());
         return apart.distance <= reachAlong(apart.normal);

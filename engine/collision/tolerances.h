@@ -188,6 +188,9 @@ inline constexpr float kStrayShare = 0.5F;
 
 /// The most doublings of the substeps.
 inline constexpr u32 kMaxLevel = 6;
+/// The thresholds of speed fall with the substep by up to this much, which suits a body of a millimetre. A finer
+/// substep is for a load or a spin.
+inline constexpr float kLeastSpeedScale = 0.125F;
 /// Share of its half thickness by which a body may fall in a substep, which is about how far it sinks for each weight.
 inline constexpr float kSinkShare = 4e-4F;
 /// A contact between bodies of at least this mass ratio may give by this share of the thinner one's half thickness,
@@ -204,8 +207,10 @@ inline constexpr float kColumnSagShare = 0.03F;
 inline constexpr float kRotationErrorShare = 0.05F;
 inline constexpr float kStoutRatio = 5;
 inline constexpr float kStoutTolerance = 4;
-/// Where a body has more than kCrowdContacts contacts, or angular damping, such detail is lost anyway. A stout body is
-/// then not refined for its rotation at all, and a slender one only at kCrowdTolerance times the error.
+/// Where a body has more than kCrowdContacts contacts, or is stout and has angular damping, such detail is lost anyway.
+/// It is then refined only at kCrowdTolerance times the error, and only if it could go through something: if its size
+/// is over kSlenderRatio half thicknesses, or the other body is fixed and thin.
+inline constexpr float kSlenderRatio = 10;
 inline constexpr u32 kCrowdContacts = 4;
 inline constexpr float kCrowdTolerance = 16;
 /// Radians that a refined body may turn in a substep, and between manifolds, unless its spin changes nothing.

@@ -136,8 +136,8 @@ struct Grid {
         }
     }
 
-    /// Calls `visit(other)`, once or more, for each box that meets this one, from `finest` up. That may be one level
-    /// below the box's own, which then touches up to 125 cells.
+    /// Calls `visit(other)`, once or more, for each box that meets this one, from the level `finest` up. The box may
+    /// span up to five cells of that level along each axis.
     template <class Visit>
     SCREE_HD void visitNear(const GridBox& box, u32 finest, const Visit& visit) const {
         u32 levels =

@@ -13,14 +13,21 @@ struct Feature {
     Vec3 origin, u, v;
     Vec3 normal;  ///< Zero unless it is a face.
     u32 count;
-    const PartPoint* points;  ///< A hull's or a triangle's. Other features are regular polygons.
+    /// A hull's or a triangle's, along u, v and w. Other features are regular polygons.
+    const PartPoint* points;
+    Vec3 w{0};
 
+    SCREE_HD static Feature ofPoints(const Convex& part, Vec3 normal, u32 count, const PartPoint* points) {
+        return {part.centre, part.axes.x, part.axes.y, normal, count, points, part.axes.z};
+    }
+
+    [[nodiscard]] SCREE_HD bool isPlane() const { return count == 1 && squared(normal) > 0; }
     /// A frustum's cap. Its corners are eight points of its rim.
     [[nodiscard]] SCREE_HD bool isDisc() const { return count == 8 && points == nullptr; }
 
-    [[nodiscard]] SCREE_HD Vec3 corner(const Convex& part, u32 i) const {
+    [[nodiscard]] SCREE_HD Vec3 corner(u32 i) const {
         if (points != nullptr) {
-            return part.toWorld(points[i].position);
+            return origin + Axes{u, v, w}.toWorld(points[i].position);
         }
         const auto cosineOf = [](u32 eighths) {
             const float size = eighths % 2 == 1 ? 0.70710678F : static_cast<float>(eighths % 4 == 0);
@@ -30,6 +37,16 @@ struct Feature {
         return mad(u, cosineOf(eighths), mad(v, cosineOf(eighths + 6), origin));
     }
 };
+
+SCREE_HD Feature select(bool condition, const Feature& a, const Feature& b) {
+    return {select(condition, a.origin, b.origin),
+            select(condition, a.u, b.u),
+            select(condition, a.v, b.v),
+            select(condition, a.normal, b.normal),
+            condition ? a.count : b.count,
+            condition ? a.points : b.points,
+            select(condition, a.w, b.w)};
+}
 
 SCREE_HD Feature segmentBetween(Vec3 from, Vec3 to) {
     const Vec3 half = (to - from) * 0.5F;
@@ -78,7 +95,7 @@ SCREE_HD Feature hullFeature(const Convex& part, Vec3 d) {
         }
     }
     const HullFace face = part.faces[best];
-    return {Vec3(0), Vec3(0), Vec3(0), part.axes.toWorld(face.normal), face.pointCount, part.points + face.firstPoint};
+    return Feature::ofPoints(part, part.axes.toWorld(face.normal), face.pointCount, part.points + face.firstPoint);
 }
 
 SCREE_HD Feature featureToward(const Convex& part, Vec3 direction) {
@@ -101,7 +118,7 @@ SCREE_HD Feature featureToward(const Convex& part, Vec3 direction) {
             return hullFeature(part, d);
         default: {
             const Vec3 normal = part.triangleNormal();
-            return {Vec3(0), Vec3(0), Vec3(0), normal * signOf(dot(normal, direction)), 3, part.points};
+            return Feature::ofPoints(part, normal * signOf(dot(normal, direction)), 3, part.points);
         }
     }
 }
@@ -146,14 +163,13 @@ public:
 };
 
 /// The part of a line that lies within a polygon, both seen along `normal`.
-SCREE_HD Interval clipToPolygon(const Convex& part, const Feature& polygon, Vec3 normal, Vec3 start, Vec3 step,
-                                float leeway) {
+SCREE_HD Interval clipToPolygon(const Feature& polygon, Vec3 normal, Vec3 start, Vec3 step, float leeway) {
     Interval inside{0, 1};
-    Vec3 from = polygon.corner(part, polygon.count - 1);
-    const float winding = signOf(dot(cross(polygon.corner(part, 0) - from, polygon.corner(part, 1) - from), normal));
+    Vec3 from = polygon.corner(polygon.count - 1);
+    const float winding = signOf(dot(cross(polygon.corner(0) - from, polygon.corner(1) - from), normal));
     SCREE_ROLLED
     for (u32 i = 0; i < polygon.count && !inside.isEmpty(); ++i) {
-        const Vec3 to = polygon.corner(part, i);
+        const Vec3 to = polygon.corner(i);
         const Vec3 outward = cross(to - from, normal) * winding;
         const float outside = mad(-leeway, length(outward), dot(start - from, outward));
         const float rate = dot(step, outward);
@@ -183,28 +199,26 @@ SCREE_HD Interval clipToDisc(const Feature& disc, Vec3 normal, Vec3 start, Vec3 
     return {max(nearest - half, 0.0F), min(nearest + half, 1.0F)};
 }
 
-SCREE_HD Interval clipToFeature(const Convex& part, const Feature& face, Vec3 normal, Vec3 start, Vec3 step,
-                                float leeway) {
+SCREE_HD Interval clipToFeature(const Feature& face, Vec3 normal, Vec3 start, Vec3 step, float leeway) {
     return face.isDisc() ? clipToDisc(face, normal, start, step, leeway)
-                         : clipToPolygon(part, face, normal, start, step, leeway);
+                         : clipToPolygon(face, normal, start, step, leeway);
 }
 
 /// Calls `offer(point, height)` with the corners of the overlap of a face and another feature: the point of that
 /// feature, and its height over the face along `outward`.
 template <class Offer>
-SCREE_HD void clipToFace(const Convex& owner, const Feature& face, const Convex& other, const Feature& incident,
-                         Vec3 outward, float leeway, const Offer& offer) {
+SCREE_HD void clipToFace(const Feature& face, const Feature& incident, Vec3 outward, float leeway, const Offer& offer) {
     const Vec3 rise = face.normal / dot(face.normal, outward);
     // Taken once, so that the rounding of a large face's far corner is the same for every point.
-    const float level = dot(face.corner(owner, 0), rise);
-    const bool isPlane = owner.kind == PartKind::Plane;
+    const float level = dot(face.corner(0), rise);
+    const bool isPlane = face.isPlane();
     const float facing = dot(incident.normal, outward);
     const u32 faceCorners = isPlane || facing > -0.1F ? 0 : face.count;
-    Vec3 from = incident.corner(other, incident.count - 1);
+    Vec3 from = incident.corner(incident.count - 1);
     SCREE_ROLLED
     for (u32 i = 0; i < incident.count; ++i) {
-        const Vec3 to = incident.corner(other, i);
-        const Interval inside = isPlane ? Interval{0, 1} : clipToFeature(owner, face, outward, from, to - from, leeway);
+        const Vec3 to = incident.corner(i);
+        const Interval inside = isPlane ? Interval{0, 1} : clipToFeature(face, outward, from, to - from, leeway);
         SCREE_ROLLED
         for (u32 end = 0; !inside.isEmpty() && end < (inside.to < 1 ? 2 : 1); ++end) {
             const Vec3 point = mad(to - from, end == 0 ? inside.from : inside.to, from);
@@ -214,8 +228,8 @@ SCREE_HD void clipToFace(const Convex& owner, const Feature& face, const Convex&
     }
     SCREE_ROLLED
     for (u32 i = 0; i < faceCorners; ++i) {
-        const Vec3 corner = face.corner(owner, i);
-        if (!clipToFeature(other, incident, outward, corner, Vec3(0), 0).isEmpty()) {
+        const Vec3 corner = face.corner(i);
+        if (!clipToFeature(incident, outward, corner, Vec3(0), 0).isEmpty()) {
             const float height = dot(from - corner, incident.normal) / facing;
             offer(mad(outward, height, corner), height);
         }

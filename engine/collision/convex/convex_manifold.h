@@ -31,8 +31,8 @@ SCREE_HD Dome domeOf(const Convex& a, Vec3 normal, Vec3 onB) {
 
 /// Calls `offer(point, gap)` with the corners of the overlap of the two features.
 template <class Offer>
-SCREE_HD void clipFeatures(const Convex& a, const Convex& b, const FacingFeatures& facing, Vec3 normal, float slop,
-                           const PreviousPoints& previous, const Offer& offer) {
+SCREE_HD void clipFeatures(const FacingFeatures& facing, Vec3 normal, float slop, const PreviousPoints& previous,
+                           const Offer& offer) {
     const Feature& onA = facing.onA;
     const Feature& onB = facing.onB;
     const float alignedA = dot(onA.normal, normal);
@@ -42,19 +42,17 @@ SCREE_HD void clipFeatures(const Convex& a, const Convex& b, const FacingFeature
         return;
     }
     bool faceOfB = facing.isNearest && !facing.isOnDome && alignedB > alignedA + tolerance::kFaceBiasCosine;
-    if ((onA.isDisc() || onB.isDisc()) && min(alignedA, alignedB) >= tolerance::kFacingCosine) {
+    const bool hasDisc = (onA.isDisc() || onB.isDisc()) && min(alignedA, alignedB) >= tolerance::kFacingCosine;
+    if (hasDisc) {
         // Only the reference face is clipped to as a true circle.
         faceOfB = onB.isDisc() && !(onA.isDisc() && squared(onA.u) < squared(onB.u));
-        if (faceOfB ? offerRing(onB, a, onA, normal, slop, previous, offer)
-                    : offerRing(onA, b, onB, -normal, slop, previous, offer)) {
-            return;
-        }
     }
-    const float leeway = tolerance::kAxisBiasShare * slop;
-    if (faceOfB) {
-        clipToFace(b, onB, a, onA, -normal, leeway, offer);
-    } else {
-        clipToFace(a, onA, b, onB, normal, leeway, offer);
+    // With one copy of the clipping for both cases, a warp does not diverge and the kernel fits its instruction cache.
+    const Feature face = select(faceOfB, onB, onA);
+    const Feature incident = select(faceOfB, onA, onB);
+    const Vec3 outward = select(faceOfB, -normal, normal);
+    if (!hasDisc || !offerRing(face, incident, -outward, slop, previous, offer)) {
+        clipToFace(face, incident, outward, tolerance::kAxisBiasShare * slop, offer);
     }
 }
 
@@ -86,7 +84,7 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
             extremes.offer({dot(point, frame.x), dot(point, frame.y), max(gap, deepest)});
         }
     };
-    clipFeatures(a, b, facing, normal, slop, previous, offer);
+    clipFeatures(facing, normal, slop, previous, offer);
     // A body that passes over the top of a wall would otherwise be pushed off it sideways.
     if (!facing.isNearest && apart.distance > -slop && leastGap < -tolerance::kThroughSlops * slop) {
         return {};
@@ -112,7 +110,7 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
     }
     const auto corners = spanningCorners(extremes.overlap, reach, slop);
     const float level = facing.isNearest ? dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance
-                                         : dot(facing.onA.corner(a, 0), normal) + 0.5F * extremes.deepest();
+                                         : dot(facing.onA.corner(0), normal) + 0.5F * extremes.deepest();
     ContactPoints points;
     SCREE_UNROLL
     for (u32 i = 0; i < kMaxPoints; ++i) {

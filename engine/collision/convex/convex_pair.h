@@ -33,6 +33,17 @@ public:
         return apart;
     }
 
+    /// A lower bound on the separation, to within about the slop.
+    [[nodiscard]] SCREE_HD Separation roughSeparation(float slop, float farEnough) const {
+        if (isOnPlane()) {
+            return separateFromPlane(a_, b_);
+        }
+        const float radii = a_.radius + b_.radius;
+        Separation apart = climbToSeparation(a_, b_, firstGuess(slop), 0, slop, farEnough + radii);
+        apart.distance -= radii;
+        return apart;
+    }
+
     /// Chooses the normal, and finds the features that face each other along it. The distance stays the true one, or
     /// becomes kFar if there is to be no contact.
     SCREE_HD Separation settle(Separation apart, const Travels& travels, float slop, const PreviousPoints& previous) {

@@ -7,12 +7,12 @@
 namespace scree {
 
 /// Whether a disc lies within a face, seen along the normal. On another disc it may overhang a little.
-SCREE_HD bool liesWithin(const Feature& disc, const Convex& owner, const Feature& face, Vec3 normal) {
-    if (owner.kind == PartKind::Plane) {
+SCREE_HD bool liesWithin(const Feature& disc, const Feature& face, Vec3 normal) {
+    if (face.isPlane()) {
         return true;
     }
     const float radius = length(disc.u) * (face.isDisc() ? tolerance::kNestedDiscShare : 1);
-    return !clipToFeature(owner, face, normal, disc.origin, Vec3(0), -radius).isEmpty();
+    return !clipToFeature(face, normal, disc.origin, Vec3(0), -radius).isEmpty();
 }
 
 /// Toward the first point of the ring. That is the lowest point of a disc that dips. A level one keeps the last step's
@@ -37,13 +37,13 @@ SCREE_HD Vec3 ringDirection(const Feature& disc, Vec3 rise, float slop, const Pr
 /// Calls `offer(point, height)` with the ring of a disc, and returns true, if it lies within a face.
 /// `outward` is from that face.
 template <class Offer>
-SCREE_HD bool offerRing(const Feature& disc, const Convex& owner, const Feature& face, Vec3 outward, float slop,
+SCREE_HD bool offerRing(const Feature& disc, const Feature& face, Vec3 outward, float slop,
                         const PreviousPoints& previous, const Offer& offer) {
-    if (!liesWithin(disc, owner, face, outward)) {
+    if (!liesWithin(disc, face, outward)) {
         return false;
     }
     const Vec3 rise = face.normal / dot(face.normal, outward);
-    const float level = dot(face.corner(owner, 0), rise);
+    const float level = dot(face.corner(0), rise);
     Vec3 spoke = ringDirection(disc, rise, slop, previous);
     SCREE_ROLLED
     for (u32 i = 0; i < kMaxPoints; ++i) {

@@ -32,10 +32,7 @@ struct StopAtObstacles {
         const float fall = 0.5F * length(settings->gravity) * square(settings->timestep);
         float share = 1;
         if (largest(beyond) - fall > 0.5F * mover.margin() && bodies.shapeData[slot].motion == Motion::Dynamic) {
-            // An overlap would add to a bounce. Other bodies only have to stay on their own side.
-            const bool bounces = demands[slot].rate.isSet() && demands[slot].isJointed == 0 &&
-                                 (demands[slot].manifolds.get() > 0 || bodies.shapeData[slot].restitution > 0);
-            if (bounces || largest(beyond) - fall > tolerance::kStrayShare * mover.halfThickness()) {
+            if (isBouncy(slot) || largest(beyond) - fall > tolerance::kStrayShare * mover.halfThickness()) {
                 share = shareOfPath(slot);
             }
         }
@@ -43,40 +40,83 @@ struct StopAtObstacles {
     }
 
 private:
-    static constexpr float kMostStops = 256;
+    static constexpr float kMostPieces = 256;
 
-    /// The obstacles are taken in the order of their slots, so that each is swept once, and outside the grid's loops.
-    [[nodiscard]] SCREE_HD float shareOfPath(u32 slot) const {
-        float share = 1;
-        SCREE_ROLLED
-        for (u32 obstacle = firstObstacle(slot, 0); obstacle != kNone; obstacle = firstObstacle(slot, obstacle + 1)) {
-            share = min(share, shareBefore(slot, obstacle));
-        }
-        return share;
+    /// An overlap would add to such a body's bounce. Others only have to stay on their own side.
+    [[nodiscard]] SCREE_HD bool isBouncy(u32 slot) const {
+        const Demand& demand = demands[slot];
+        return demand.rate.isSet() && demand.isJointed == 0 &&
+               (demand.bounces != 0 || bodies.shapeData[slot].restitution >= tolerance::kRefinedRestitution);
     }
 
-    /// The lowest slot, from `least` up, that the grid has at sample points along the body's path. Or kNone.
-    [[nodiscard]] SCREE_HD u32 firstObstacle(u32 slot, u32 least) const {
-        const Vec3 moved = solver.displacement[slot].linear;
-        const auto stops =
-            static_cast<u32>(clamp(largest(abs(moved)) / (2 * colliders[slot].halfThickness()), 0.0F, kMostStops)) + 1;
-        const Vec3 stride = moved / static_cast<float>(stops);
-        const bool hasRate = demands[slot].rate.isSet();
-        // Stopping would tear a limb from its joints, and in a crowd it would only shift the overlap.
-        const bool heedsDynamic =
-            demands[slot].isJointed == 0 && (hasRate || nodes[slot].degree <= tolerance::kCrowdContacts);
-        GridBox box = grid.boxes[slot];
-        u32 first = kNone;
+    /// The lowest slots that have been offered, in rising order.
+    struct Obstacles {
+        static constexpr u32 kMost = 4;
+        std::array<u32, kMost> slots{kNone, kNone, kNone, kNone};
+
+        SCREE_HD void offer(u32 slot) {
+            SCREE_UNROLL
+            for (u32 i = 0; i < kMost; ++i) {
+                const u32 kept = slots[i];
+                slots[i] = min(kept, slot);
+                slot = kept == slot ? kNone : max(kept, slot);
+            }
+        }
+
+        SCREE_HD u32 take() {
+            const u32 lowest = slots[0];
+            slots = {slots[1], slots[2], slots[3], kNone};
+            return lowest;
+        }
+    };
+
+    /// The obstacles are found a few at a time, so that each is swept once, and outside the grid's loops.
+    [[nodiscard]] SCREE_HD float shareOfPath(u32 slot) const {
+        float share = 1;
+        Obstacles obstacles;
+        u32 least = 0;
         SCREE_ROLLED
-        for (u32 stop = 0; stop <= stops; ++stop) {
-            grid.visitNear(box, hasRate ? max<u32>(box.level, 1) - 1 : box.level, [&](const GridBox& other) {
+        for (u32 taken = 0;; ++taken) {
+            if (taken % Obstacles::kMost == 0) {
+                obstacles = obstaclesFrom(slot, least);
+            }
+            const u32 obstacle = obstacles.take();
+            if (obstacle == kNone) {
+                return share;
+            }
+            share = min(share, shareBefore(slot, obstacle));
+            least = obstacle + 1;
+        }
+    }
+
+    /// It searches the grid along the body's path, in pieces about as long as its own cells.
+    [[nodiscard]] SCREE_HD Obstacles obstaclesFrom(u32 slot, u32 least) const {
+        const Vec3 moved = solver.displacement[slot].linear;
+        const Collider& mover = colliders[slot];
+        const Vec3 reach = spanOf(axesOf(mover.rotation), mover.core) + mover.radius;
+        const auto pieces = static_cast<u32>(clamp(largest(abs(moved)) / (2 * largest(reach)), 0.0F, kMostPieces)) + 1;
+        const Vec3 stride = moved / static_cast<float>(pieces);
+        // Stopping would tear a limb from its joints, and in a crowd it would only shift the overlap.
+        const bool heedsDynamic = demands[slot].isJointed == 0 &&
+                                  (demands[slot].rate.isSet() || nodes[slot].degree <= tolerance::kCrowdContacts);
+        GridBox box{mover.position - reach + min(stride, Vec3(0)),
+                    slot,
+                    mover.position + reach + max(stride, Vec3(0)),
+                    0,
+                    1,
+                    0,
+                    0};
+        Obstacles obstacles;
+        SCREE_ROLLED
+        for (u32 piece = 0; piece < pieces; ++piece) {
+            grid.visitNear(box, levelFor(-reach, reach), [&](const GridBox& other) {
                 const bool counts = other.item != slot && other.item >= least && (heedsDynamic || other.active == 0);
-                first = counts ? min(first, other.item) : first;
+                obstacles.offer(counts ? other.item : kNone);
             });
             box.low += stride;
             box.high += stride;
         }
-        return first;
+        return obstacles;
     }
 
     /// Whether the solver has kept the two apart, which it does better than a straight path can.

@@ -61,8 +61,8 @@ struct TouchingParts {
         Vec3 onA = mad(normal, a.radius, a.support(normal));
         if (isOnFace) {
             const Feature feature = featureToward(a, normal);
-            onA = glm::mix(feature.corner(a, 0), feature.corner(a, 1), random.between(0, 1));
-            onA = glm::mix(onA, feature.corner(a, 2), random.below(2) == 0 ? 0 : random.between(0, 1));
+            onA = glm::mix(feature.corner(0), feature.corner(1), random.between(0, 1));
+            onA = glm::mix(onA, feature.corner(2), random.below(2) == 0 ? 0 : random.between(0, 1));
         }
         a.centre = mad(normal, -b.radius, b.support(-normal)) - onA;
     }

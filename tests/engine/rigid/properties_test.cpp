@@ -179,10 +179,11 @@ TEST_P(Properties, EnergyDoesNotGrowAndNoCentreCrossesTheFloor) {
             for (int step = 1; step <= static_cast<int>(60 * rootOfScale); ++step) {
                 SCOPED_TRACE(testing::Message()
                              << "seed " << seed << ", root of scale " << rootOfScale << ", step " << step);
-                for (const BodyState& body : allAfter(1)) {
-                    ASSERT_GE(body.position.y +
-                                  (quat(body.rotation) * vec(massOf(scene.bodies[body.id.index]).centreOfMass)).y,
-                              0);
+                const std::vector<BodyState> bodies = allAfter(1);
+                for (std::size_t i = 1; i < bodies.size(); ++i) {
+                    ASSERT_GT(
+                        bodies[i].position.y + (quat(bodies[i].rotation) * vec(massOf(scene.bodies[i]).centreOfMass)).y,
+                        0);
                 }
                 // A soft contact gives back a little of what it took in the step before.
                 ASSERT_LT(energy(), std::min(1.002 * atFirst, least + 0.01 * atFirst));

@@ -47,7 +47,7 @@ TEST(LargeHulls, GiveTheFarthestPointAndAFaceThereInEveryDirection) {
             const Vec3 found = hull.support(direction);
             ASSERT_NEAR(dot(found, direction), along(std::ranges::max(points, {}, along)), 1e-4F);
             const Feature face = featureToward(hull, direction);
-            ASSERT_NEAR(dot(found - face.corner(hull, 0), face.normal), 0, 1e-4F);
+            ASSERT_NEAR(dot(found - face.corner(0), face.normal), 0, 1e-4F);
             ASSERT_GT(dot(face.normal, direction), 0);
         }
     }

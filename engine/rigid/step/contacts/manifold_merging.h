@@ -3,7 +3,6 @@
 // Merges the manifolds between two bodies' parts that lie in one plane. A crate then has one patch on a floor, however
 // many triangles that is cut into, and a table one for its four legs.
 
-#include "collision/part_sweep.h"
 #include "rigid/step/contacts/manifolds.h"
 
 namespace scree {
@@ -57,23 +56,18 @@ public:
         }
         const Range members{pair_, isAlone ? pair_ + 1 : stage_.pairs.endOfRun(pair_)};
         const Manifold manifold = mergedManifold(members, model);
-        WarmStart inherited;
+        bool isLoaded = false;
         u32 flags = 0;
         forMembers(members, model, [&](u32 pair) {
-            const PreparedContact& member = stage_.prepared[pair];
-            flags |= member.impulses.flags & Impulses::kAnyImpact;
-            if (totalOf(member.impulses.normal) > 0) {
-                inherited.add(transferImpulses(member.patch, member.impulses,
-                                               loadedPointsOf(member.patch, member.impulses), manifold, 1));
-            }
+            const Impulses& impulses = stage_.prepared[pair].impulses;
+            flags |= impulses.flags & Impulses::kAnyImpact;
+            isLoaded = isLoaded || totalOf(impulses.normal) > 0;
             if (pair != pair_) {
                 stage_.graph.edges[pair].colour = kIdle;
                 stage_.countEdge(key_, -1);
             }
         });
-        if (totalOf(inherited.normal) == 0) {
-            inherited = adoptOrphans(manifold, oldPairs, findOldRun(), warmStartScale);
-        }
+        const WarmStart inherited = inherit(manifold, oldPairs, findOldRun(), isLoaded ? model : kNone, warmStartScale);
         PreparedContact contact = flatten(manifold, inherited, leastOf(manifold.points.separation));
         contact.impulses.flags = flags;
         stage_.prepared[pair_] = contact;
@@ -105,11 +99,7 @@ private:
         }
     }
 
-    [[nodiscard]] SCREE_HD float slopOf(u32 pair) const {
-        const PartIndices parts = stage_.pairs.parts[pair];
-        return slopFor(min(marginOf(stage_.bodies.shapeOf(key_.slotA()).part(parts.a)),
-                           marginOf(stage_.bodies.shapeOf(key_.slotB()).part(parts.b))));
-    }
+    [[nodiscard]] SCREE_HD float slopOf(u32 pair) const { return slopFor(stage_.marginOfParts(pair)); }
 
     /// How far along the normal each part's facing surface lies from its body's centre.
     [[nodiscard]] SCREE_HD Surfaces surfacesOf(u32 pair, Vec3 normal, Quat rotationA, Quat rotationB) const {
@@ -166,19 +156,22 @@ private:
         return manifold;
     }
 
-    /// The load of old contacts in the same plane whose parts have no manifold now, as when a body leaves a triangle.
-    [[nodiscard]] SCREE_HD WarmStart adoptOrphans(const Manifold& manifold, const PairArrays& oldPairs, Range oldRun,
-                                                  float scale) const {
+    /// Straight from the old contacts, since a member's own few points would lose how the load was spread. It takes
+    /// those of the members that have this model, or for kNone those whose parts have no manifold now, as when a body
+    /// leaves a triangle.
+    [[nodiscard]] SCREE_HD WarmStart inherit(const Manifold& manifold, const PairArrays& oldPairs, Range oldRun,
+                                             u32 model, float scale) const {
         WarmStart inherited;
         SCREE_ROLLED
         for (u32 pair = oldRun.begin; pair < oldRun.end; ++pair) {
             const u32 index = oldPairs.contactOfPair[pair];
-            if (index == kNone || dot(oldPairs.contact.load(index).normal, manifold.normal) < tolerance::kMergeCosine) {
+            if (index == kNone || totalOf(oldPairs.impulses.load(index).normal) == 0) {
                 continue;
             }
-            if (const u32 heir = stage_.pairs.find<true>(key_, oldPairs.parts[pair]);
-                heir == kNone || models_[heir] == kNone) {
-                const CachedContact old = oldPairs.contact.load(index);
+            const CachedContact old = oldPairs.contact.load(index);
+            const u32 heir = stage_.pairs.find<true>(key_, oldPairs.parts[pair]);
+            if ((heir == kNone ? kNone : models_[heir]) == model &&
+                (model != kNone || dot(old.normal, manifold.normal) > tolerance::kMergeCosine)) {
                 const Impulses impulses = oldPairs.impulses.load(index);
                 inherited.add(transferImpulses(old, impulses, loadedPointsOf(old, impulses), manifold, scale));
             }

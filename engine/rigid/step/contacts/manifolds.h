@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collision/part_sweep.h"
 #include "rigid/step/contacts/pairs.h"
 #include "rigid/step/step_settings.h"
 
@@ -21,9 +22,7 @@ struct WarmStart {
     }
 };
 
-/// `Old` is a CachedContact or a Patch.
-template <class Old>
-SCREE_HD PreviousPoints loadedPointsOf(const Old& old, const Impulses& impulses) {
+SCREE_HD PreviousPoints loadedPointsOf(const CachedContact& old, const Impulses& impulses) {
     const Tangents tangents = tangentsOf(old.normal);
     PreviousPoints previous;
     SCREE_UNROLL
@@ -36,8 +35,7 @@ SCREE_HD PreviousPoints loadedPointsOf(const Old& old, const Impulses& impulses)
 
 /// Each old point hands its impulse to the nearest new one. Unlike a match by feature, that keeps the whole load
 /// when clipping changes the number of points, as it does all the time between flush faces.
-template <class Old>
-SCREE_HD WarmStart transferImpulses(const Old& old, const Impulses& impulses, const PreviousPoints& previous,
+SCREE_HD WarmStart transferImpulses(const CachedContact& old, const Impulses& impulses, const PreviousPoints& previous,
                                     const Manifold& manifold, float scale) {
     WarmStart result;
     if (dot(old.normal, manifold.normal) < tolerance::kWarmStartCosine) {
@@ -148,10 +146,10 @@ struct ManifoldStage {
     ConstraintGraph graph;
 
     /// Writes the pair's contact, with the impulses and the colour that it had before, and its edge in the graph.
-    /// `makeSweptPair(a, b)` returns the SweptPair of two colliders. Returns the manifold's slop, or zero without one.
+    /// `makeSweptPair(a, b)` returns the SweptPair of two colliders.
     template <class MakeSweptPair>
-    SCREE_HD float build(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds, u32 oldContact,
-                         const StepSettings& settings, const MakeSweptPair& makeSweptPair) const {
+    SCREE_HD void build(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds, u32 oldContact,
+                        const StepSettings& settings, const MakeSweptPair& makeSweptPair) const {
         const PreviousPoints previous =
             oldContact == kNone ? PreviousPoints{}
                                 : loadedPointsOf(olds.contact.load(oldContact), olds.impulses.load(oldContact));
@@ -181,7 +179,13 @@ struct ManifoldStage {
             countEdge(key, 1);
         }
         graph.edges[pair] = edge;
-        return deepest < kFar ? manifold.slop : 0;
+    }
+
+    [[nodiscard]] SCREE_HD float marginOfParts(u32 pair) const {
+        const PairKey key = pairs.key[pair];
+        const PartIndices parts = pairs.parts[pair];
+        return min(marginOf(bodies.shapeOf(key.slotA()).part(parts.a)),
+                   marginOf(bodies.shapeOf(key.slotB()).part(parts.b)));
     }
 
     /// Adds to the degrees of the pair's dynamic bodies.

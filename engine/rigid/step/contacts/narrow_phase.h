@@ -28,10 +28,14 @@ struct NarrowPhase : ManifoldStage {
 
     template <class MakeSweptPair>
     SCREE_HD void collide(u32 pair, PairKey key, u32 oldContact, const MakeSweptPair& makeSweptPair) const {
-        const float slop = build(pair, key, motionOverStep(bodies, colliders, key, settings->timestep),
-                                 {oldPairs.contact, oldPairs.impulses}, oldContact, *settings, makeSweptPair);
-        if (slop > 0) {
-            const ContactDemands contact(bodies, key, prepared[pair], slop, *settings);
+        build(pair, key, motionOverStep(bodies, colliders, key, settings->timestep),
+              {oldPairs.contact, oldPairs.impulses}, oldContact, *settings, makeSweptPair);
+    }
+
+    /// `margin` is that of the pair's thinner part.
+    SCREE_HD void raiseDemands(u32 pair, PairKey key, float margin) const {
+        if (graph.edges[pair].colour != kIdle) {
+            const ContactDemands contact(bodies, key, prepared[pair], slopFor(margin), *settings);
             contact.raise(demands, motionOverStep(bodies, colliders, key, settings->timestep),
                           [&] { return materials.ofPair(bodies, pairs, pair, key).restitution; });
         }
@@ -46,6 +50,7 @@ struct BuildManifolds : NarrowPhase {
         if (const PairKey key = pairs.key[pair]; !key.isOfParts()) {
             collide(pair, key, oldPairs.findContact(key, bodies.previousSlot),
                     [](const Collider& a, const Collider& b) { return PrimitiveSweep(a, b); });
+            raiseDemands(pair, key, min(colliders[key.slotA()].margin(), colliders[key.slotB()].margin()));
         }
     }
 };
@@ -81,9 +86,10 @@ struct FindNearParts : PartStage {
         if (isNear) {
             hint.normal = oldPairs.contact.load(hint.oldContact).normal;
         } else if (!sweep.isTrigger(parts.a, parts.b)) {
-            SweptPair<ConvexPair> swept = sweep.sweptPair(parts.a, parts.b, Vec3(0));
-            const Separation apart = swept.separation(swept.outOfReach());
-            hint.normal = apart.normal;
+            const SweptPair<ConvexPair> swept = sweep.sweptPair(parts.a, parts.b, Vec3(0));
+            const Separation apart = swept.roughSeparation();
+            // In an overlap, a rough normal may be that of the wrong side.
+            hint.normal = select(apart.distance > 0, apart.normal, Vec3(0));
             isNear = apart.distance <= swept.reachAlong(apart.normal);
         }
         leaveIdle(pair, key);
@@ -126,6 +132,12 @@ struct MergeManifolds : PartStage {
         const auto findOldRun = [&] { return oldPairs.findRun(pairs.key[near[i]].before(bodies.previousSlot)); };
         ManifoldMerger(*this, near[i]).merge(oldPairs, findOldRun, settings->warmStartScale);
     }
+};
+
+struct RaisePartDemands : PartStage {
+    static constexpr const char* kName = "raise part demands";
+
+    SCREE_HD void operator()(u32 i) const { raiseDemands(near[i], pairs.key[near[i]], marginOfParts(near[i])); }
 };
 
 }  // namespace scree

@@ -37,6 +37,7 @@ public:
             run_.forEach(parts.near.count(), BuildPartManifolds{parts});
             run_.forEach(parts.near.count(), ChooseModels{parts});
             run_.forEach(parts.near.count(), MergeManifolds{parts});
+            run_.forEach(parts.near.count(), RaisePartDemands{parts});
         }
     }
 

@@ -63,8 +63,14 @@ public:
             restitution() >= (isInCrowd() ? tolerance::kRefinedCrowdRestitution : tolerance::kRefinedRestitution)) {
             const float manifolds =
                 clamp(swept / (tolerance::kBounceTravelShare * half_), 1.0F, tolerance::kMostBounceManifolds);
-            a.manifolds.raise(inverseA_ > 0 ? square(manifolds) : 0);
-            b.manifolds.raise(inverseB_ > 0 ? square(manifolds) : 0);
+            const auto raiseAt = [&](Demand& demand, float inverseMass) {
+                if (inverseMass > 0) {
+                    demand.manifolds.raise(square(manifolds));
+                    relaxedStore(demand.bounces, 1U);
+                }
+            };
+            raiseAt(a, inverseA_);
+            raiseAt(b, inverseB_);
         }
     }
 
@@ -112,27 +118,32 @@ private:
         const float struck = areBothDynamic() ? square(min(blow / half_, tolerance::kMostTravelManifolds)) : 0;
         const bool isThinnerA =
             inverseA_ > 0 && (inverseB_ == 0 || motion.a.halfThickness() < motion.b.halfThickness());
-        raiseOwnRotation(a, key_.slotA(), motion.a, motion.turnA, isThinnerA ? max(error, struck) : 0);
-        raiseOwnRotation(b, key_.slotB(), motion.b, motion.turnB, isThinnerA ? 0 : max(error, struck));
+        raiseOwnRotation(a, key_.slotA(), motion.a, motion.turnA, isThinnerA ? max(error, struck) : 0, motion.b);
+        raiseOwnRotation(b, key_.slotB(), motion.b, motion.turnB, isThinnerA ? 0 : max(error, struck), motion.a);
     }
 
     /// Adds the gyroscopic torque to a dynamic body's error, and lets it off what its shape and surroundings allow.
-    SCREE_HD void raiseOwnRotation(Demand& demand, u32 slot, const Collider& body, Vec3 turn, float error) const {
+    SCREE_HD void raiseOwnRotation(Demand& demand, u32 slot, const Collider& body, Vec3 turn, float error,
+                                   const Collider& other) const {
         const Vec3 inverseInertia = bodies_.inverseMass[slot].angular;
         const float perTurn =
             smallest(inverseInertia) == largest(inverseInertia) ? 0 : 1 / square(tolerance::kManifoldTurn);
-        error = max(error, squared(turn) * perTurn);
-        if (!(error > 1)) {
+        const float gyroscopic = squared(turn) * perTurn;
+        if (!(max(error, gyroscopic) > 1)) {
             return;
         }
         const bool isStout = body.size() <= tolerance::kStoutRatio * half_;
         const bool isDamped = bodies_.hasExtras(slot) && bodies_.extras[slot].angularDamping > 0;
-        if (isInCrowd() || (isDamped && isStout)) {
-            raiseAboveOne(demand.manifolds, isStout ? 0 : error / tolerance::kCrowdTolerance);
-        } else {
+        if (!isInCrowd() && !(isDamped && isStout)) {
             // A top must precess rightly, however stout it is.
             const float asTop = square(dot(turn, patch_.normal)) * perTurn;
+            error = max(error, gyroscopic);
             raiseAboveOne(demand.manifolds, isStout ? max(error / tolerance::kStoutTolerance, asTop) : error);
+        } else if (body.size() > tolerance::kSlenderRatio * half_) {
+            raiseAboveOne(demand.manifolds, max(error, gyroscopic) / tolerance::kCrowdTolerance);
+        } else if (!areBothDynamic()) {
+            const float behind = other.shape() <= ShapeType::Capsule ? other.halfThickness() : 0;
+            raiseAboveOne(demand.manifolds, error / tolerance::kCrowdTolerance * (half_ / (half_ + behind)));
         }
     }
 

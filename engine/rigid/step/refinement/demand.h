@@ -30,6 +30,7 @@ struct alignas(8) Demand {
     AtomicMaximum swing;      ///< For substeps, so that they resolve a spring or a taut rope.
     AtomicMaximum manifolds;  ///< For manifolds in a step. Anything above zero has the body refined.
     u32 isJointed = 0;
+    u32 bounces = 0;  ///< It is refined for a bounce.
     Rate rate;
 };
 

@@ -228,7 +228,7 @@ struct FindGroups {
         group.settings.substeps <<= group.level;
         group.settings.substep /= group.divisions();
         group.settings.substepRate *= group.divisions();
-        group.settings.speedScale /= group.divisions();
+        group.settings.speedScale = max(1 / group.divisions(), tolerance::kLeastSpeedScale);
         group.settings.timestep = group.settings.substep * static_cast<float>(group.substepsPerManifold);
         group.settings.warmStartScale = 1;
 

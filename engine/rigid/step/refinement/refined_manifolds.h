@@ -73,15 +73,13 @@ public:
         const u32 old = liveContactOf(pair);
         const OldContacts olds{stage_.pairs.contact, stage_.pairs.impulses, true};
         const PairMotion motion = motionOf(key);
-        if (areFarApart(motion)) {
+        if (areFarApart(motion) || (!key.isOfParts() && !PrimitiveSweep(motion.a, motion.b).couldTouch())) {
             stage_.leaveIdle(pair, key);
-        } else if (!key.isOfParts()) {
-            const auto sweepOf = [](const Collider& a, const Collider& b) { return PrimitiveSweep(a, b); };
-            sweepOf(motion.a, motion.b).couldTouch()
-                ? static_cast<void>(stage_.build(pair, key, motion, olds, old, group_.settings, sweepOf))
-                : stage_.leaveIdle(pair, key);
-        } else {
+        } else if (key.isOfParts()) {
             collideParts(pair, key, motion, olds, old);
+        } else {
+            stage_.build(pair, key, motion, olds, old, group_.settings,
+                         [](const Collider& a, const Collider& b) { return PrimitiveSweep(a, b); });
         }
     }
 
