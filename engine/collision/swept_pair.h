@@ -75,7 +75,7 @@ public:
 
     /// The share of the step after which two that were apart touch; 1 if they do not.
     SCREE_HD float timeOfImpact() {
-        const auto [apart, time] = advanceToImpact();
+        const auto [apart, time] = advanceToImpact<ShapePair::kIsIterative>();
         return time > 0 && startedApart_ && apart.distance < 0 ? time : 1;
     }
 
@@ -87,12 +87,18 @@ private:
 
     /// Conservative advancement: moves A along its path by Newton's method, until the two overlap by the slop or are
     /// seen to miss.
+    template <bool kIsRough = false>
     SCREE_HD Arrival advanceToImpact() {
         const Vec3 closing = travels_.closing();
         const Vec3 start = shapes_.centreA();
         float time = 0;
         for (u32 pass = 0;; ++pass) {
-            const Separation apart = separation(ShapePair::kIsIterative ? outOfReach() : kFar);
+            Separation apart{};
+            if constexpr (kIsRough) {
+                apart = roughSeparation();
+            } else {
+                apart = separation(ShapePair::kIsIterative ? outOfReach() : kFar);
+            }
             startedApart_ = pass == 0 ? apart.distance > 4 * slop_ : startedApart_;
             const float approach = dot(closing, apart.normal);
             const float toGo = apart.distance + slop_;

@@ -199,6 +199,9 @@ inline constexpr float kSagMassRatio = 8;
 inline constexpr float kSagShare = 0.01F;
 inline constexpr float kMaxSag = 0.002F;
 inline constexpr float kSpreadingSags = 4;
+/// Outside a crowd the load counts this many times. Before it is known, it is taken for this many weights of the heavy
+/// body, since more may stand on that. A contact that stiffened only after it had sunk would throw its load.
+inline constexpr float kSagMargin = 4;
 /// The share for a body in a column or a chain, whatever the masses.
 inline constexpr float kColumnSagShare = 0.03F;
 /// Share of a body's half thickness by which rotation may carry a surface away from its manifold before that is made

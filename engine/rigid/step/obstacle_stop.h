@@ -51,8 +51,8 @@ private:
 
     /// The lowest slots that have been offered, in rising order.
     struct Obstacles {
-        static constexpr u32 kMost = 4;
-        std::array<u32, kMost> slots{kNone, kNone, kNone, kNone};
+        static constexpr u32 kMost = 3;
+        std::array<u32, kMost> slots{kNone, kNone, kNone};
 
         SCREE_HD void offer(u32 slot) {
             SCREE_UNROLL
@@ -65,7 +65,7 @@ private:
 
         SCREE_HD u32 take() {
             const u32 lowest = slots[0];
-            slots = {slots[1], slots[2], slots[3], kNone};
+            slots = {slots[1], slots[2], kNone};
             return lowest;
         }
     };

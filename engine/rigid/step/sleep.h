@@ -148,7 +148,7 @@ struct DecideSleep : SleepStage {
 };
 
 /// For each body, after the solve: restarts its timer if it has moved too far. Going by distance instead of speed lets
-/// a body that only jitters fall asleep. One that leaves its place the same way twice running is not rocking but
+/// a body that only jitters fall asleep. One that leaves its place the same way again and again is not rocking but
 /// travelling or turning, and keeps its whole island awake.
 struct UpdateSleepTimers : SleepStage {
     static constexpr const char* kName = "update sleep timers";
@@ -169,10 +169,7 @@ struct UpdateSleepTimers : SleepStage {
 
         const float distance = sizeOf(drift) / (tolerance::kRestShare * margin);
         if (distance > 1 || (runsOut && distance > tolerance::kSteadyShare && isSteady(drift, moved))) {
-            const u32 heading = headingOf(drift);
-            const bool travels = timer.heading == heading || timer.heading == 0;
-            timer = {Vec3(0),       0, heading & 15U, Vec3(0), travels ? SleepTimer::kLongestHold : timer.hold,
-                     timer.contacts};
+            leavePlace(timer, drift);
         }
         if (length(moved.linear) > tolerance::kFastMargins * margin * settings->timestep) {
             timer.hold = SleepTimer::kLongestHold;
@@ -185,6 +182,19 @@ struct UpdateSleepTimers : SleepStage {
 
 private:
     SCREE_HD static float sizeOf(Twist twist) { return length(twist.linear) + length(twist.angular); }
+
+    SCREE_HD static void leavePlace(SleepTimer& timer, Twist drift) {
+        const u32 way = timer.heading - 1U;
+        const Vec3 axis = bitsOf(1U << way / 2 % 3) * (way % 2 == 1 ? 1.0F : -1.0F);
+        const bool goesOn =
+            timer.heading == 0 || dot(select(way >= 6, drift.angular, drift.linear), axis) > 0.1F * sizeOf(drift);
+        timer.streak = (goesOn ? min(timer.streak + 1U, SleepTimer::kTravelling) : 0) & 7U;
+        timer.heading = headingOf(drift) & 15U;
+        timer.hold = (timer.streak == SleepTimer::kTravelling ? SleepTimer::kLongestHold : timer.hold) &
+                     SleepTimer::kLongestHold;
+        timer.linear = timer.angular = Vec3(0);
+        timer.steps = 0;
+    }
 
     /// Whether the last step went the way of the whole drift, and about as fast as a steady speed or a steady
     /// acceleration would.

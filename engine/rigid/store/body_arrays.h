@@ -34,13 +34,15 @@ struct alignas(16) PaddedVec3 {
 /// How near a body is to falling asleep.
 struct alignas(16) SleepTimer {
     Vec3 linear{0};  ///< With `angular`: how far it has moved in the last `steps` steps.
-    u32 steps : 28 = 0;
-    u32 heading : 4 = 0;  ///< The axis and sense in which it last left its place of rest, or zero: see sleep.h.
+    u32 steps : 25 = 0;
+    u32 heading : 4 = 0;           ///< The axis and sense in which it last left its place of rest, or zero.
+    u32 streak : 3 = kTravelling;  ///< The times running that it has left it that way.
     Vec3 angular{0};
     u32 hold : 20 = kLongestHold;  ///< Steps for which it stays awake in any case.
     u32 contacts : 12 = 0;         ///< In the last step, modulo 4096.
 
-    static constexpr u32 kMostSteps = (1U << 28U) - 1;
+    static constexpr u32 kMostSteps = (1U << 25U) - 1;
+    static constexpr u32 kTravelling = 7;
     static constexpr u32 kLongestHold = (1U << 20U) - 1;
 };
 

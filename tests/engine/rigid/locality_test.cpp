@@ -48,7 +48,7 @@ TEST_P(Locality, ACardInAStackCarriesTheLoadFromOneRateToTheOther) {
     const std::vector<BodyState> bodies = allAfter(180);
     EXPECT_NEAR(bodies[5].position.y - bodies[4].position.y, 1.002F, 1e-4F);
     EXPECT_LT(speedOf(std::ranges::max(bodies, {}, speedOf)), 1e-3F);
-    EXPECT_EQ(countsOfNextStep().refined, 3);
+    EXPECT_EQ(countsOfNextStep().refined, 5);  // The card, the two boxes that press on it, and their neighbours.
 }
 
 TEST_P(Locality, SleepLeavesAFlywheelTurningAtAnySpeed) {

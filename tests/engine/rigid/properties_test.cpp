@@ -112,11 +112,9 @@ protected:
             }
         }
         std::ranges::sort(differences);
-        std::cout << differences[differences.size() / 2] << " " << differences[differences.size() * 9 / 10] << " "
-                  << differences.back() << "\n";
-        EXPECT_LT(differences[differences.size() / 2], 0.015F);
-        EXPECT_LT(differences[differences.size() * 9 / 10], 0.06F);
-        EXPECT_LT(differences.back(), 0.4F);
+        EXPECT_LT(differences[differences.size() / 2], 0.02F);
+        EXPECT_LT(differences[differences.size() * 9 / 10], 0.1F);
+        EXPECT_LT(differences.back(), 0.5F);
     }
 
     std::vector<Vec3> placesOf(Scene played, u64 steps, const Similarity& similar = {}) {

@@ -12,9 +12,9 @@ constexpr std::uint64_t kSteps = 100;
 
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
-    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "425f967d7274ee07");
-    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "267fe819a266b79a");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "dde0fc7e7a31a10d");
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "6f8aeab226ea3ea5");
+    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "60c98984a09b99b5");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "3e86402d0665e612");
 }
 
 TEST_P(Determinism, ASnapshotOfAnOlderPhysicsKeepsItsBodiesAndDropsItsCache) {

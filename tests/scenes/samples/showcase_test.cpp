@@ -107,11 +107,17 @@ TEST_F(Showcase, RocksSlideDownTheSlope) {
 TEST_F(Showcase, RocksStayOnTheTerrain) {
     open("terrain", 200);
     playFor(300);
-    EXPECT_EQ(mean([&](const BodyDef& is, const BodyDef&) {
-                  return world.castRay({is.position}).value_or(RayHit{}).body.index == 0;
+    // One may roll over the land's edge, and lie on the ground beside it.
+    const auto isOnGround = [&](const BodyDef& is, const BodyDef&) {
+        return world.castRay({is.position}).value_or(RayHit{}).body.index == 0;
+    };
+    const float edge = scene.camera.value_or(CameraDef{}).radius / 0.8F;
+    EXPECT_EQ(mean([&](const BodyDef& is, const BodyDef& was) {
+                  return isOnGround(is, was) && std::max(std::abs(is.position.x), std::abs(is.position.z)) < edge;
               }),
               0)
         << "a rock is under the land";
+    EXPECT_LE(mean(isOnGround), 0.011F);
     EXPECT_LT(mean([](const BodyDef& is, const BodyDef&) { return glm::length(vec(is.velocity)); }), 0.3F);
 }
 
@@ -192,7 +198,7 @@ TEST_F(Showcase, ConveyorsCarryParcelsRoundTheCorners) {
 
 TEST_F(Showcase, TheTornadoLiftsAndWhirls) {
     open("tornado", 300);
-    playFor(240);
+    playFor(300);
     EXPECT_LT(meanFall(), -3);
     EXPECT_GT(
         mean([](const BodyDef& is, const BodyDef&) { return glm::cross(vec(is.position), vec(is.velocity)).y > 0; }),

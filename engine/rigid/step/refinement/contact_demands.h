@@ -167,8 +167,10 @@ private:
             // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
             const float weight = heavy > tolerance::kImmovable ? settings_.substep / heavy : 0;
             const float resting = weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);
-            const float most = isInCrowd() ? weight * length(settings_.gravity) : kFar;
-            raiseAboveOne(lighter.sag, sagOf(max(min(load_, most), resting), light, half_, settings_));
+            const float load = isInCrowd() ? max(min(load_, weight * length(settings_.gravity)), resting)
+                                           : tolerance::kSagMargin *
+                                                 (load_ > 0 ? max(load_, resting) : tolerance::kSagMargin * resting);
+            raiseAboveOne(lighter.sag, sagOf(load, light, half_, settings_));
         }
     }
 

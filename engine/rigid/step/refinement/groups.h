@@ -53,9 +53,15 @@ struct LinkContacts : GroupingStage {
         if (graph.edges[pair].colour == kIdle || !isDynamic(key.slotA()) || !isDynamic(key.slotB())) {
             return;
         }
-        const float heavy = min(bodies.inverseMass[key.slotA()].linear, bodies.inverseMass[key.slotB()].linear);
-        if (sagOf(totalOf(prepared[pair].impulses.normal), heavy, thinnerDynamicOf(bodies, key), *settings) >
-                tolerance::kSpreadingSags ||
+        const float inverseA = bodies.inverseMass[key.slotA()].linear;
+        const float inverseB = bodies.inverseMass[key.slotB()].linear;
+        const float load = totalOf(prepared[pair].impulses.normal);
+        const float light = max(inverseA, inverseB);
+        const float sag = sagOf(load, light, thinnerDynamicOf(bodies, key), *settings);
+        // A coin that only rests on a crate has no say in the crate's rate.
+        const bool isPressed = light > tolerance::kSagMassRatio * min(inverseA, inverseB) &&
+                               load * light > tolerance::kSagMassRatio * length(settings->gravity) * settings->substep;
+        if (sag > (isPressed ? 1 : tolerance::kSpreadingSags) ||
             materials.ofPair(bodies, pairs, pair, key).restitution >= tolerance::kRefinedRestitution) {
             sets.join(key.slotA(), key.slotB());
         }

@@ -72,7 +72,7 @@ TEST(SnapshotFormat, AnotherPhysicsVersionDropsTheCacheAndSaysSo) {
 }
 
 TEST(SnapshotFormat, ACacheThatCouldHangTheGpuIsRefused) {
-    constexpr std::size_t kPairBytes = 112;
+    constexpr std::size_t kPairBytes = 128;
     constexpr std::size_t kColourOffset = 8;
     Snapshot snapshot = landedPyramid();
     for (const std::size_t fromEnd : {kPairBytes, 2 * kPairBytes}) {

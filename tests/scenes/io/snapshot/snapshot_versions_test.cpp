@@ -39,7 +39,7 @@ TEST(SnapshotFormat, VersionTwoOpensWhole) {
     EXPECT_THAT(scene.note, testing::HasSubstr("physics version 1"));
     EXPECT_TRUE(scene.snapshot->cache.empty());
     world.step(200);
-    EXPECT_EQ(world.hash(), "0d190d091ba924f7");
+    EXPECT_EQ(world.hash(), "473a61e9fe05a01f");
 }
 
 TEST(SnapshotFormat, VersionThreeOpensWhole) {
@@ -69,7 +69,8 @@ TEST(SnapshotFormat, ARecordingOfVersionThreeReplaysEachKindOfAction) {
     EXPECT_EQ(scene.joints.at(0).motor, (JointMotor{1, 500}));
     World world({.backend = BackendChoice::Cpu});
     Playback(world, scene).advance(world, 40);
-    EXPECT_EQ(scene.ending, (Ending{40, world.hash()}));
+    EXPECT_EQ(scene.ending, (Ending{40, ""}));  // It was recorded under other physics.
+    EXPECT_EQ(world.hash(), "04a9683ea0b5ec0b");
 }
 
 TEST(SnapshotFormat, VersionFourOpensWhole) {
