@@ -224,7 +224,7 @@ inline constexpr float kManifoldTurn = 0.3F;
 inline constexpr float kBounceTravelShare = 0.1F;
 inline constexpr float kMostBounceManifolds = 16;
 inline constexpr float kMostTravelManifolds = 64;
-/// Radians by which a link of a taut chain may swing on its neighbours between manifolds.
+/// Radians by which a link of a taut chain may swing on its neighbours in a step, or once it is refined, in a substep.
 inline constexpr float kLinkSwing = 0.2F;
 /// A body this many times the size of another carries it when it turns. At the second ratio it is a floor or a vessel,
 /// whose turning errs the same way in every step, so that no crowd hides it.

@@ -22,7 +22,8 @@ public:
           key_(key),
           patch_(contact.patch),
           settings_(settings),
-          load_((contact.impulses.flags & Impulses::kAnyImpact) != 0 ? 0 : totalOf(contact.impulses.normal)),
+          impulse_(totalOf(contact.impulses.normal)),
+          load_((contact.impulses.flags & Impulses::kAnyImpact) != 0 ? 0 : impulse_),
           gap_(leastOf(contact.patch.separation)),
           slop_(slop),
           inverseA_(bodies.inverseMass[key.slotA()].linear),
@@ -55,8 +56,8 @@ public:
         }
         raiseSag(inverseA_ > inverseB_ ? a : b);
         raiseRotation(a, b, motion, turningA, turningB);
-        raiseAboveOne(a.manifolds, swingOfLink(key_.slotA(), -dot(patch_.armA, patch_.normal)));
-        raiseAboveOne(b.manifolds, swingOfLink(key_.slotB(), dot(patch_.armB, patch_.normal)));
+        raiseSwing(a, key_.slotA(), -dot(patch_.armA, patch_.normal));
+        raiseSwing(b, key_.slotB(), dot(patch_.armB, patch_.normal));
 
         const float impactSquared = mad(2 * gravity, max(gap_, 0.0F), square(max(swept, 0.0F) / settings_.timestep));
         if (impactSquared > square(bounceSpeedFor(thinnerDynamicOf(bodies_, key_), patch_.normal, settings_)) &&
@@ -149,13 +150,17 @@ private:
 
     /// A body that is pulled, as a link is, swings back like a pendulum. `arm` is how far along the force the contact
     /// lies.
-    [[nodiscard]] SCREE_HD float swingOfLink(u32 slot, float arm) const {
-        if (!(arm > 0 && load_ > 0)) {
-            return 0;
+    SCREE_HD void raiseSwing(Demand& demand, u32 slot, float arm) const {
+        const float stiffness = 2 * impulse_ * settings_.substepRate * arm;
+        if (!(stiffness > 0)) {
+            return;
         }
-        const float stiffness = 2 * load_ * settings_.substepRate * arm;
-        return stiffness * smallest(bodies_.inverseMass[slot].angular) *
-               square(settings_.timestep / tolerance::kLinkSwing);
+        const float swing = stiffness * smallest(bodies_.inverseMass[slot].angular) *
+                            square(settings_.timestep / tolerance::kLinkSwing);
+        if (swing > 1) {
+            demand.manifolds.raise(load_ > 0 ? swing : min(swing, square(tolerance::kMostTravelManifolds)));
+            relaxedStore(demand.isPulled, 1U);
+        }
     }
 
     /// A light body's contacts are only as stiff as its own mass allows. In a heap any body may bear hundreds of
@@ -178,7 +183,8 @@ private:
     PairKey key_;
     const Patch& patch_;
     const StepSettings& settings_;
-    float load_;  ///< Zero for an impact, which does not last.
+    float impulse_;
+    float load_;  ///< The same, but zero for an impact, which does not last.
     float gap_, slop_;
     float inverseA_, inverseB_;
     float half_;

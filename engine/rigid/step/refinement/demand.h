@@ -31,6 +31,9 @@ struct alignas(8) Demand {
     AtomicMaximum manifolds;  ///< For manifolds in a step. Anything above zero has the body refined.
     u32 isJointed = 0;
     u32 bounces = 0;  ///< It is refined for a bounce.
+    /// It hangs in a taut chain of contacts, whose swing a manifold that lagged at all would feed. It takes one a
+    /// substep.
+    u32 isPulled = 0;
     Rate rate;
 };
 

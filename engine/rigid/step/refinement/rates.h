@@ -75,7 +75,8 @@ private:
         const u32 sinkLevel = levelFor(sink, tolerance::kMaxLevel);
         const u32 level = levelFor(max(max(spin, forManifolds), demand.swing.get()), tolerance::kMaxLevel);
         return Rate::of(max(max(level, sinkLevel), max<u32>(held.level, 1) - 1),
-                        max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));
+                        demand.isPulled != 0 ? Rate::kMaxManifoldLevel
+                                             : max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));
     }
 
     /// A level is kept for a while, and then given up one at a time.
