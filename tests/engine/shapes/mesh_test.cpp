@@ -80,10 +80,10 @@ void expectPiecesFit(const ShapeSource& source, std::size_t mostPieces) {
     for (int i = 0; i < 1000; ++i) {
         const TriangleIndices& t = mesh.triangles[random.below(mesh.triangles.size())];
         const glm::dvec3 under = pointOn(mesh.points, t) - 5e-4 * glm::normalize(mesh.areaVector(t));
-        const auto holds = [&](const Hull& hull) { return hull.contains(mesh.centre + under * mesh.size); };
+        const auto holds = [&](const auto& hull) { return hull.contains(mesh.centre + under * mesh.size); };
         ASSERT_TRUE(std::ranges::any_of(pieces.hulls, holds) ||
                     !(mesh.hasShell() || tree.encloses(under, mesh.closed())));
-        const Hull& hull = pieces.hulls[random.below(pieces.hulls.size())];
+        const auto& hull = pieces.hulls[random.below(pieces.hulls.size())];
         const glm::dvec3 on =
             (pointOn(hull.points, hull.facets[random.below(hull.facets.size())].corners) - mesh.centre) / mesh.size;
         ASSERT_TRUE(tree.comesWithin(0.0075 + mesh.skin(), on) || tree.encloses(on, mesh.closed()));

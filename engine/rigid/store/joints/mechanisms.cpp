@@ -215,9 +215,7 @@ private:
     }
 
     void addBlocks(const std::vector<Elimination::Step>& steps) {
-        const auto firstBlock = static_cast<u32>(layout_.blocks.size());
         layout_.nodes.resize(firstNode_ + slots_.size());
-        std::map<BlockKey, u32> blockAt;
         for (const auto& [node, round, later] : steps) {
             const auto begin = static_cast<u32>(layout_.blocks.size());
             layout_.nodes[firstNode_ + node] = {slots_[node],
@@ -226,37 +224,44 @@ private:
                                                 slots_[round == kNone ? node : 0]};
             for (std::size_t i = 0; i <= later.size(); ++i) {
                 const u32 row = i == 0 ? node : later[i - 1];
-                blockAt[{row, node}] = static_cast<u32>(layout_.blocks.size());
+                blockAt_[{row, node}] = static_cast<u32>(layout_.blocks.size());
                 layout_.blocks.push_back({firstNode_ + row, firstNode_ + node});
             }
         }
-        // Of two blocks that mirror each other, only the one in the column of the earlier node exists.
-        std::vector<Pending> pending(blockAt.size());
+        std::vector<Pending> pending(blockAt_.size());
+        listUpdates(steps, pending);
+        listProducts(pending);
+        for (std::size_t i = 0; i < pending.size(); ++i) {
+            layout_.blocks[firstBlock_ + i].products = append(layout_.products, pending[i].products);
+            layout_.blocks[firstBlock_ + i].updates = append(layout_.updates, pending[i].updates);
+        }
+    }
+
+    void listUpdates(const std::vector<Elimination::Step>& steps, std::vector<Pending>& pending) const {
         for (const auto& [node, round, later] : steps) {
             for (const u32 row : later) {
                 for (const u32 column : later) {
-                    if (const auto found = blockAt.find({row, column}); found != blockAt.end()) {
-                        pending[found->second - firstBlock].updates.push_back(
-                            {blockAt[{row, node}], blockAt[{column, node}]});
+                    if (const auto found = blockAt_.find({row, column}); found != blockAt_.end()) {
+                        pending[found->second - firstBlock_].updates.push_back(
+                            {blockAt_.at({row, node}), blockAt_.at({column, node})});
                     }
                 }
             }
         }
+    }
+
+    void listProducts(std::vector<Pending>& pending) const {
         for (const Constraint& constraint : constraints_) {
             for (const Term& row : constraint.terms) {
                 for (const Term& column : constraint.terms) {
-                    if (const auto found = blockAt.find({row.end->node, column.end->node}); found != blockAt.end()) {
-                        pending[found->second - firstBlock].products.push_back(
+                    if (const auto found = blockAt_.find({row.end->node, column.end->node}); found != blockAt_.end()) {
+                        pending[found->second - firstBlock_].products.push_back(
                             {row.firstEquation, column.firstEquation,
                              constraint.joint == nullptr ? kNone : constraint.joint->entry,
                              constraint.equationCount & 0xFFU, row.side & 1U, column.side & 1U});
                     }
                 }
             }
-        }
-        for (std::size_t i = 0; i < pending.size(); ++i) {
-            layout_.blocks[firstBlock + i].products = append(layout_.products, pending[i].products);
-            layout_.blocks[firstBlock + i].updates = append(layout_.updates, pending[i].updates);
         }
     }
 
@@ -269,7 +274,10 @@ private:
     std::span<const Constraint> constraints_;
     MechanismLayout& layout_;
     u32 firstNode_ = static_cast<u32>(layout_.nodes.size());
+    u32 firstBlock_ = static_cast<u32>(layout_.blocks.size());
     std::vector<u32> slots_;  ///< By node.
+    /// Of two blocks that mirror each other, only the one in the column of the earlier node exists.
+    std::map<BlockKey, u32> blockAt_;
 };
 
 }  // namespace
