@@ -114,7 +114,7 @@ TEST(Decomposition, OfFlatFacesIsExactHoweverFinelyTheyAreDivided) {
     for (const ShapeSource& source : {chairMesh(10), chairMesh(30), cellMesh(10, isWall)}) {
         const ConvexPieces pieces = decompose(solidMeshOf(source.points, source.triangles));
         double volume = 0;
-        for (const Hull& hull : pieces.hulls) {
+        for (const auto& hull : pieces.hulls) {
             volume += MassSums::ofHull(hull).volume;
         }
         EXPECT_EQ(pieces.hulls.size(), 6U);
