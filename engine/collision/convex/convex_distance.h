@@ -128,8 +128,10 @@ SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 gues
             best = found;
             probed = 0;
         }
-        if (best.distance > min(-gain, farEnough + radii) ||
-            (isWarm && (isSameAxis || best.distance > -tolerance::kTrustedDepthSlops * slop))) {
+        // A body that rests on a mesh barely overlaps many triangles that give it no contact, and so no guess.
+        const bool isShallow = best.distance > -tolerance::kTrustedDepthSlops * slop;
+        if (best.distance > min(-gain, farEnough + radii) || (isWarm && isSameAxis) ||
+            (isShallow && (isWarm || a.kind == PartKind::Triangle))) {
             break;
         }
     }
