@@ -48,11 +48,11 @@ struct BeginBodies {
     }
 
 private:
-    /// See tolerance::kBracingPerWeight. The load is taken to rest on one contact, and the body's own weight is left
-    /// out.
+    /// See tolerance::kBracingPerWeight. Only a flat contact counts. The stiffness of one at an edge or a corner would
+    /// change with the bracing from step to step, and keep a heap stirring.
     [[nodiscard]] SCREE_HD float bracingOf(u32 slot, Vec3 spin) const {
         const float gravity = length(settings->gravity);
-        const float weights = demands[slot].load.get() / (gravity * settings->substep) - 2;
+        const float weights = demands[slot].flatLoad.get() / (gravity * settings->substep) - 2;
         if (!(weights > 0 && gravity > 0)) {
             return 1;
         }

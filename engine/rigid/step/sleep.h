@@ -170,6 +170,8 @@ struct UpdateSleepTimers : SleepStage {
         const float distance = sizeOf(drift) / (tolerance::kRestShare * margin);
         if (distance > 1 || (runsOut && distance > tolerance::kSteadyShare && isSteady(drift, moved))) {
             leavePlace(timer, drift);
+        } else if (runsOut) {
+            timer.streak = 0;
         }
         if (length(moved.linear) > tolerance::kFastMargins * margin * settings->timestep) {
             timer.hold = SleepTimer::kLongestHold;

@@ -41,10 +41,8 @@ public:
     SCREE_HD void raise(Demand* demands, const PairMotion& motion, const Restitution& restitution) const {
         Demand& a = demands[key_.slotA()];
         Demand& b = demands[key_.slotB()];
-        // Less than a few weights is of no account, and many contacts are spared the atomic.
-        const float weights = 2 * length(settings_.gravity) * settings_.substep;
-        a.load.raise(load_ * inverseA_ > weights ? load_ * inverseA_ : 0);
-        b.load.raise(load_ * inverseB_ > weights ? load_ * inverseB_ : 0);
+        raiseLoad(a, load_ * inverseA_);
+        raiseLoad(b, load_ * inverseB_);
 
         const Turning turningA = turningOf(motion.a, motion.turnA, patch_.armA, motion.b);
         const Turning turningB = turningOf(motion.b, motion.turnB, patch_.armB, motion.a);
@@ -82,6 +80,19 @@ private:
     };
 
     SCREE_HD static void raiseAboveOne(AtomicMaximum& demand, float value) { demand.raise(value > 1 ? value : 0); }
+
+    SCREE_HD void raiseLoad(Demand& demand, float speed) const {
+        // Less than a few weights is of no account, and many contacts are spared the atomics.
+        if (speed > 2 * length(settings_.gravity) * settings_.substep) {
+            u32 touching = 0;
+            SCREE_UNROLL
+            for (u32 i = 0; i < kMaxPoints; ++i) {
+                touching += patch_.separation[i] < mad(tolerance::kNearlyAsDeepShare, slop_, gap_) ? 1 : 0;
+            }
+            demand.load.raise(speed);
+            demand.flatLoad.raise(touching >= 3 ? speed : 0);
+        }
+    }
 
     [[nodiscard]] SCREE_HD bool areBothDynamic() const { return inverseA_ > 0 && inverseB_ > 0; }
     [[nodiscard]] SCREE_HD bool isInCrowd() const {
@@ -173,9 +184,9 @@ private:
             const float weight = heavy > tolerance::kImmovable ? settings_.substep / heavy : 0;
             const float resting = weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);
             const float load = isInCrowd() ? max(min(load_, weight * length(settings_.gravity)), resting)
-                                           : tolerance::kSagMargin *
-                                                 (load_ > 0 ? max(load_, resting) : tolerance::kSagMargin * resting);
-            raiseAboveOne(lighter.sag, sagOf(load, light, half_, settings_));
+                                           : tolerance::kSagMargin * max(load_, resting);
+            const float sag = sagOf(load, light, half_, settings_);
+            raiseAboveOne(lighter.sag, sag > 1 && load_ == 0 && !isInCrowd() ? tolerance::kSagMargin * sag : sag);
         }
     }
 

@@ -26,6 +26,7 @@ struct Rate {
 /// By slot. Errors fall with the square of a time, so demands are squares too: 4 asks for half the time.
 struct alignas(8) Demand {
     AtomicMaximum load;       ///< The speed that its most loaded contact gives it in a substep, but for impacts.
+    AtomicMaximum flatLoad;   ///< The same among those where it lies flat.
     AtomicMaximum sag;        ///< For substeps, so that a load does not squeeze its contacts or stretch its joints.
     AtomicMaximum swing;      ///< For substeps, so that they resolve a spring or a taut rope.
     AtomicMaximum manifolds;  ///< For manifolds in a step. Anything above zero has the body refined.
