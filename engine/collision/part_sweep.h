@@ -23,7 +23,8 @@ struct PartSweep {
         const Part partA = shapeA.part(indexA);
         const Part partB = shapeB.part(indexB);
         const Vec3 centreA = a.position - b.position;
-        return {{shapeA.place(partA, centreA, a.rotation), shapeB.place(partB, Vec3(0), b.rotation), centreA, guess},
+        return {{shapeA.place(partA, centreA, a.rotation), shapeB.place(partB, Vec3(0), b.rotation), centreA, guess,
+                 partA.kind == PartKind::Triangle},
                 a,
                 b,
                 min(marginOf(partA), marginOf(partB))};

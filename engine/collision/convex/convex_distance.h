@@ -107,11 +107,12 @@ SCREE_HD Vec3 probeDirection(Vec3 normal, u32 index) {
 
 /// Improves on `guess`, a unit vector from A to B. Stops early once the parts are seen to be `farEnough` apart.
 /// `isWarm` says that the guess was the answer a moment ago, and so is tested only if a deep overlap has turned it.
+/// With `trustsShallow`, no shallow overlap is tested.
 ///
 /// If no probe parts the two, the Minkowski difference holds the hull of the probes, and with it a ball as large as the
 /// depth: no other axis is better.
 SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 guess, float slop, float farEnough,
-                                     bool isWarm = false) {
+                                     bool isWarm = false, bool trustsShallow = false) {
     const float radii = a.radius + b.radius;
     const float precision = distancePrecision(a, b, slop);
     const float gain = tolerance::kGainPrecisions * precision;
@@ -128,10 +129,9 @@ SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 gues
             best = found;
             probed = 0;
         }
-        // A body that rests on a mesh barely overlaps many triangles that give it no contact, and so no guess.
         const bool isShallow = best.distance > -tolerance::kTrustedDepthSlops * slop;
         if (best.distance > min(-gain, farEnough + radii) || (isWarm && isSameAxis) ||
-            (isShallow && (isWarm || a.kind == PartKind::Triangle))) {
+            (isShallow && (isWarm || trustsShallow))) {
             break;
         }
     }

@@ -12,8 +12,8 @@ public:
     static constexpr bool kIsIterative = true;  ///< Its search for the separation is worth stopping early.
 
     /// `centreOfBodyA` is A's centre of mass. `guess` is the last step's normal, or zero.
-    SCREE_HD ConvexPair(const Convex& a, const Convex& b, Vec3 centreOfBodyA, Vec3 guess)
-        : a_(a), b_(b), centreOfBodyA_(centreOfBodyA), guess_(guess) {}
+    SCREE_HD ConvexPair(const Convex& a, const Convex& b, Vec3 centreOfBodyA, Vec3 guess, bool isInMesh = false)
+        : a_(a), b_(b), centreOfBodyA_(centreOfBodyA), guess_(guess), isInMesh_(isInMesh) {}
 
     [[nodiscard]] SCREE_HD Vec3 centreA() const { return centreOfBodyA_; }
     [[nodiscard]] SCREE_HD bool isOnPlane() const { return a_.kind == PartKind::Plane; }
@@ -28,7 +28,8 @@ public:
             return separateFromPlane(a_, b_);
         }
         const bool isWarm = squared(guess_) > 0;
-        const Separation apart = separateConvexes(a_, b_, isWarm ? guess_ : firstGuess(slop), slop, farEnough, isWarm);
+        const Separation apart =
+            separateConvexes(a_, b_, isWarm ? guess_ : firstGuess(slop), slop, farEnough, isWarm, isInMesh_);
         guess_ = apart.normal;
         return apart;
     }
@@ -232,6 +233,9 @@ private:
     FacingFeatures facing_{};
     Vec3 centreOfBodyA_;
     Vec3 guess_;
+    /// A body that rests on a mesh barely overlaps many triangles that give it no contact, and so no guess. Probing
+    /// each of those in every step would take most of the narrow phase's time.
+    bool isInMesh_;
 };
 
 }  // namespace scree

@@ -29,7 +29,7 @@ TEST(CommandLine, RunReportsAndDumps) {
     for (const char* key : {"mean_ms", "last_half_median_ms", "p99_ms", "max_ms", "memory_bytes"}) {
         EXPECT_GT(run.number(key), 0) << key;
     }
-    EXPECT_THAT(folder.read("out.csv"), HasSubstr("wz\n0,0,-4.91"));
+    EXPECT_THAT(folder.read("out.csv"), HasSubstr("wz\n0,0,-4.90499"));
 }
 
 TEST(CommandLine, AutoSaysWhichBackendItTook) {

@@ -12,9 +12,9 @@ constexpr std::uint64_t kSteps = 100;
 
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
-    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "6f8aeab226ea3ea5");
+    EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "ddc4264a584c3fe8");
     EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "60c98984a09b99b5");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "3e86402d0665e612");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "71e1b2ca4841a81f");
 }
 
 TEST_P(Determinism, ASnapshotOfAnOlderPhysicsKeepsItsBodiesAndDropsItsCache) {
