@@ -61,6 +61,7 @@ add_library(scree_engine STATIC
   world/world_stepping.cpp)
 scree_add_kernels(scree_engine exec/kernels.cpp pipeline/kernels.cpp rigid/kernels.cpp query/kernels.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/detect.cpp rigid/step/phases/prepare.cpp)
+scree_add_kernels(scree_engine rigid/step/phases/collide.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp rigid/step/phases/group.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/refine.cpp)
 scree_compile_options(scree_engine)

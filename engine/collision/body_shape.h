@@ -25,6 +25,10 @@ struct alignas(16) BodyShapeData {
     bool inParts : 1;    ///< Its pairs are between convex parts, and not between primitives.
     bool isTrigger : 1;  ///< As a whole.
     bool hasEvents : 1;
+
+    /// The radius of a ball around it. Neither this nor `halfThickness` means anything for a plane.
+    [[nodiscard]] SCREE_HD float size() const { return length(core) + radius; }
+    [[nodiscard]] SCREE_HD float halfThickness() const { return smallest(core) + radius; }
 };
 
 /// What only some bodies have. A world without any such body has no array of these.

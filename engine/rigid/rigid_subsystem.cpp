@@ -49,6 +49,7 @@ void RigidSubsystem::prepare(const StepContext& step) {
     data_.takeGraphScratch(step.scratch);
 
     step.launch(CollideRigid{{data_, step}});
+    step.launch(AssessRigid{{data_, step}});
     if (refines_) {
         step.launch(GroupRigid{{data_, step}});
     }

@@ -63,8 +63,14 @@ struct DetectRigid : RigidPhase {
     void operator()(Executor& run) const;
 };
 
-/// Manifolds, islands, and the rate that each body needs.
+/// The narrow phase: each pair's manifold, and what that demands of its bodies' rates.
 struct CollideRigid : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// Which islands sleep, and the rate that each body needs.
+struct AssessRigid : RigidPhase {
     template <class Executor>
     void operator()(Executor& run) const;
 };

@@ -158,8 +158,8 @@ struct UpdateSleepTimers : SleepStage {
     SCREE_HD void operator()(u32 slot) const {
         const BodyShapeData shapeData = bodies.shapeData[slot];
         SleepTimer timer = bodies.sleepTimer[slot];
-        const float size = length(shapeData.core) + shapeData.radius;
-        const float margin = marginFor(smallest(shapeData.core) + shapeData.radius);
+        const float size = shapeData.size();
+        const float margin = marginFor(shapeData.halfThickness());
         const Twist moved{displacement[slot].linear, displacement[slot].angular * size};
         timer.linear += moved.linear;
         timer.angular += displacement[slot].angular;

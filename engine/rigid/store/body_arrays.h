@@ -4,6 +4,7 @@
 #include "exec/column_set.h"
 #include "exec/list.h"
 #include "exec/versioned.h"
+#include "rigid/step/refinement/tolerances.h"
 #include "scree/frame.h"
 
 namespace scree {

@@ -75,8 +75,7 @@ struct ApplyBlast {
         // The impulse is randomised and biased upward, or a heap would only swell along the ground.
         const Vec3 noise = scatterOf(transform.idIndex) - 0.5F;
         const Vec3 away = directionOr(directionOr(offset, Vec3(0)) + mad(noise, 0.4F, {0, 0.6F, 0}), {0, 1, 0});
-        const BodyShapeData shapeData = bodies.shapeData[slot];
-        const float spin = min(0.5F * blast.speed / (length(shapeData.core) + shapeData.radius), 25.0F);
+        const float spin = min(0.5F * blast.speed / bodies.shapeData[slot].size(), 25.0F);
         bodies.velocity[slot].linear.value += away * (blast.speed * share);
         if (smallest(bodies.inverseMass[slot].angular) > tolerance::kImmovable) {
             bodies.velocity[slot].angular.value += noise * (spin * share);

@@ -36,7 +36,7 @@ SCREE_HD float bounceSpeedFor(float half, Vec3 normal, const StepSettings& setti
 SCREE_HD float thinnerDynamicOf(const BodyArrays& bodies, PairKey key) {
     const auto halfOf = [&](u32 slot) {
         const BodyShapeData& data = bodies.shapeData[slot];
-        return data.motion == Motion::Dynamic ? smallest(data.core) + data.radius : kFar;
+        return data.motion == Motion::Dynamic ? data.halfThickness() : kFar;
     };
     return min(halfOf(key.slotA()), halfOf(key.slotB()));
 }

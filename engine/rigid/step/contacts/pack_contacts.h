@@ -115,7 +115,7 @@ private:
 
     [[nodiscard]] SCREE_HD float sizeOf(u32 slot) const {
         const BodyShapeData& data = bodies.shapeData[slot];
-        return data.shape == ShapeType::Plane ? 0.1F * kFar : length(data.core) + data.radius;
+        return data.shape == ShapeType::Plane ? 0.1F * kFar : data.size();
     }
 
     /// The flag for the body that carries the other, if one does. A ball's normals all meet in its centre, which an arm

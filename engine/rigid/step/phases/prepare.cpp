@@ -1,5 +1,4 @@
 #include "exec/instantiate.h"
-#include "rigid/step/contacts/narrow_phase.h"
 #include "rigid/step/contacts/pack_contacts.h"
 #include "rigid/step/integration.h"
 #include "rigid/step/joint_states.h"
@@ -17,29 +16,6 @@ class Preparation {
 public:
     Preparation(Executor& run, const RigidStepData& data, ScratchArena& scratch)
         : run_(run), data_(data), scratch_(scratch) {}
-
-    void buildManifolds() const {
-        run_.section("Manifolds");
-        run_.forEach(bodies_.count, ClearNodes{graph_, data_.demands});
-        const NarrowPhase stage{{bodies_, data_.nextPairs, prepared_, graph_},
-                                data_.colliders,
-                                data_.pairs,
-                                data_.materials,
-                                data_.demands,
-                                data_.settings()};
-        run_.forEach(pairs_.count(), BuildManifolds{stage});
-        if (storage_.isDetailed()) {
-            const ScratchArena::Scope scope(scratch_);
-            const PartStage parts{stage,
-                                  {pairs_.take<u32>(scratch_), storage_.nearParts.value(), pairs_.capacity()},
-                                  pairs_.take<PartHint>(scratch_)};
-            run_.forEach(pairs_.count(), FindNearParts{parts});
-            run_.forEach(parts.near.count(), BuildPartManifolds{parts});
-            run_.forEach(parts.near.count(), ChooseModels{parts});
-            run_.forEach(parts.near.count(), MergeManifolds{parts});
-            run_.forEach(parts.near.count(), RaisePartDemands{parts});
-        }
-    }
 
     void findSleepers() const {
         run_.section("Islands");
@@ -115,9 +91,8 @@ private:
 }  // namespace
 
 template <class Executor>
-void CollideRigid::operator()(Executor& run) const {
+void AssessRigid::operator()(Executor& run) const {
     const Preparation<Executor> preparation(run, data, step.scratch);
-    preparation.buildManifolds();
     if (step.config.physics.sleep) {
         preparation.findSleepers();
     }
@@ -131,7 +106,7 @@ void PrepareRigid::operator()(Executor& run) const {
     preparation.warmStart();
 }
 
-SCREE_INSTANTIATE(CollideRigid);
+SCREE_INSTANTIATE(AssessRigid);
 SCREE_INSTANTIATE(PrepareRigid);
 
 }  // namespace scree

@@ -49,7 +49,7 @@ private:
     [[nodiscard]] SCREE_HD Rate rateOf(u32 slot, RateMemory& held) const {
         const Demand demand = demands[slot];
         const u32 degree = nodes[slot].degree;
-        const float half = smallest(bodies.shapeData[slot].core) + bodies.shapeData[slot].radius;
+        const float half = bodies.shapeData[slot].halfThickness();
         const float h = settings->substep;
         const float sink = degree == 0 ? 0 : length(settings->gravity) * h * h / (tolerance::kSinkShare * half);
         const float columnSag = 2 * demand.load.get() * h / (tolerance::kStiffness * tolerance::kColumnSagShare * half);
