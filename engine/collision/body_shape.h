@@ -49,6 +49,10 @@ struct alignas(16) BodyExtras {
 /// A box along the axes of some frame, by its centre and half extents.
 struct Extent {
     Vec3 centre, half;
+
+    [[nodiscard]] SCREE_HD bool meets(const Extent& other) const {
+        return largest(abs(centre - other.centre) - (half + other.half)) <= 0;
+    }
 };
 
 SCREE_HD PartKind kindOfPrimitive(ShapeType shape) {
@@ -131,6 +135,23 @@ public:
             if (index != kNone) {
                 visit(index);
             }
+        }
+    }
+
+    /// The same for a shape of several parts and a `visit` so cheap that no lane should wait for the others.
+    template <class Visit>
+    SCREE_HD void listParts(const Extent& within, const Visit& visit) const {
+        const Vec3 low = within.centre + centreOfMass() - within.half;
+        const Vec3 high = within.centre + centreOfMass() + within.half;
+        const u32 nodeCount = cooked_->nodeCount;
+        SCREE_ROLLED
+        for (u32 i = 0; i < nodeCount;) {
+            const TreeNode node = cooked_->nodes()[i];
+            const bool enters = largest(max(node.low - high, low - node.high)) <= 0;
+            if (enters && node.part != kNone) {
+                visit(node.part);
+            }
+            i = enters ? i + 1 : node.after;
         }
     }
 

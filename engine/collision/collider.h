@@ -79,6 +79,8 @@ struct Separation {
     Vec3 normal;
     float distance;  ///< Negative in overlap. For boxes that are apart, a lower bound.
     Vec3 onCore;     ///< If B is round, the point of its core nearest to A.
+    /// Cleared if the normal is turned from a mesh's inner edge: the nearest points then lie over the next triangle.
+    bool isNearest = true;
 };
 
 /// How far the two bodies of a pair move in the step.

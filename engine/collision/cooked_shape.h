@@ -29,8 +29,9 @@ inline constexpr u32 kMaxScannedCorners = 64;
 
 struct alignas(16) HullFace {
     Vec3 normal;
-    u32 firstPoint;  ///< Counted from the hull's first point. Its corners follow, anticlockwise.
+    float level;     ///< Of its plane, along the normal.
     u64 corners;     ///< A bit for each of the hull's points, if they are scanned.
+    u32 firstPoint;  ///< Counted from the hull's first point. Its corners follow, anticlockwise.
     u32 pointCount;
 };
 

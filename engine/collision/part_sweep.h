@@ -14,6 +14,27 @@ SCREE_HD float marginOf(const Part& part) {
     return marginFor(isSheet ? kFar : smallest(part.halfExtents()));
 }
 
+/// The least box around a part, along the axes of the frame that it is placed in.
+SCREE_HD Extent extentOf(const Convex& part) {
+    Vec3 low(kFar);
+    Vec3 high(-kFar);
+    const auto hold = [&](Vec3 point) {
+        low = min(point, low);
+        high = max(point, high);
+    };
+    if (part.pointCount > 0) {
+        for (u32 i = 0; i < part.pointCount; ++i) {
+            hold(part.toWorld(part.points[i].position));
+        }
+    } else {
+        SCREE_ROLLED
+        for (u32 i = 0; i < 6; ++i) {
+            hold(part.support(bitsOf(1U << i / 2) * (i % 2 == 0 ? 1.0F : -1.0F)));
+        }
+    }
+    return {(low + high) * 0.5F, (high - low) * 0.5F + part.radius};
+}
+
 /// Two bodies whose pairs are between parts. Only A may have planes or triangles.
 struct PartSweep {
     BodyShape shapeA, shapeB;
@@ -23,48 +44,65 @@ struct PartSweep {
         const Part partA = shapeA.part(indexA);
         const Part partB = shapeB.part(indexB);
         const Vec3 centreA = a.position - b.position;
-        return {{shapeA.place(partA, centreA, a.rotation), shapeB.place(partB, Vec3(0), b.rotation), centreA, guess,
-                 partA.kind == PartKind::Triangle},
+        return {{shapeA.place(partA, centreA, a.rotation), shapeB.place(partB, Vec3(0), b.rotation), centreA, guess},
                 a,
                 b,
                 min(marginOf(partA), marginOf(partB))};
     }
 
-    /// Calls `visit(indexA, indexB)`, in rising order, for the parts that could touch and whose filters allow it.
+    /// Whether the filters and triggers of two parts let them be a pair.
+    [[nodiscard]] SCREE_HD bool allows(u32 indexA, u32 indexB) const {
+        const SurfaceMaterial materialA = shapeA.material(indexA);
+        const SurfaceMaterial materialB = shapeB.material(indexB);
+        return materialA.accepts(materialB) && materialB.accepts(materialA) &&
+               !(materialA.isTrigger && materialB.isTrigger);
+    }
+
+    /// Calls `visit(indexA, indexB)`, in rising order, for the parts whose boxes could meet and whose filters allow it.
     template <class Visit>
     SCREE_HD void visitNear(const Visit& visit) const {
+        visitOverlapping([&](u32 indexA, u32 indexB) {
+            if (allows(indexA, indexB)) {
+                visit(indexA, indexB);
+            }
+        });
+    }
+
+    /// The same, whatever their filters.
+    template <class Visit>
+    SCREE_HD void visitOverlapping(const Visit& visit) const {
         const Quat bFromA = compose(inverse(a.rotation), b.rotation);
         const Axes axesOfB = axesOf(bFromA);
-        const Axes axesOfA = axesOf(a.rotation);
-        const Vec3 centreB = axesOfA.toLocal(b.position - a.position);
-        // Either body may be stopped by a third, so the sweep covers each one's travel alone as well.
-        const Vec3 travelA = axesOfA.toLocal(a.travel);
-        const Vec3 travelB = axesOfA.toLocal(b.travel);
-        const Vec3 drift = (travelB - travelA) * 0.5F;
-        const Vec3 slack =
-            (abs(travelA) + abs(travelB)) * 0.5F + (tolerance::kMaxMargin + a.boundsPadding + b.boundsPadding);
-        const auto meets = [](const Extent& p, const Extent& q) {
-            return largest(abs(p.centre - q.centre) - (p.half + q.half)) <= 0;
-        };
-        const Extent allOfB{centreB + drift, spanOf(axesOfB, b.core) + (slack + b.radius)};
-        shapeA.visitParts([&](const Extent& node) { return meets(node, allOfB); },
+        const Extent path = pathOfB();
+        const Extent allOfB{path.centre, spanOf(axesOfB, b.core) + (path.half + b.radius)};
+        shapeA.visitParts([&](const Extent& node) { return node.meets(allOfB); },
                           [&](u32 indexA) {
                               const Part partA = shapeA.part(indexA);
                               const Axes axes = axesOf(compose(inverse(bFromA), partA.rotation));
-                              const Vec3 slackInB = spanOf(axesOf(inverse(bFromA)), slack);
-                              const Extent ofA{axesOfB.toLocal(partA.centre - centreB - drift),
+                              const Vec3 slackInB = spanOf(axesOf(inverse(bFromA)), path.half);
+                              const Extent ofA{axesOfB.toLocal(partA.centre - path.centre),
                                                spanOf(axes, partA.halfExtents()) + slackInB};
                               const bool isPlane = partA.kind == PartKind::Plane;
-                              shapeB.visitParts([&](const Extent& node) { return isPlane || meets(node, ofA); },
-                                                [&](u32 indexB) {
-                                                    const SurfaceMaterial materialA = shapeA.material(indexA);
-                                                    const SurfaceMaterial materialB = shapeB.material(indexB);
-                                                    if (materialA.accepts(materialB) && materialB.accepts(materialA) &&
-                                                        !(materialA.isTrigger && materialB.isTrigger)) {
-                                                        visit(indexA, indexB);
-                                                    }
-                                                });
+                              shapeB.visitParts([&](const Extent& node) { return isPlane || node.meets(ofA); },
+                                                [&](u32 indexB) { visit(indexA, indexB); });
                           });
+    }
+
+    /// For a B of one part: the least box along A's axes that holds it throughout the step.
+    [[nodiscard]] SCREE_HD Extent sweptExtentOfB() const {
+        const Convex placed = shapeB.place(shapeB.part(0), Vec3(0), compose(inverse(a.rotation), b.rotation));
+        const Extent path = pathOfB();
+        const Extent own = extentOf(placed);
+        return {path.centre + own.centre, path.half + own.half};
+    }
+
+    /// By the boxes around the two bodies.
+    [[nodiscard]] SCREE_HD bool couldBoundsTouch() const {
+        const auto boxAround = [&](const Collider& body) {
+            const ShapeType type = body.shape() == ShapeType::Plane ? ShapeType::Plane : ShapeType::Box;
+            return Primitive{body.position - b.position, axesOf(body.rotation), body.core + body.radius, 0, type};
+        };
+        return SweptPair<PrimitivePair>({boxAround(a), boxAround(b)}, a, b, b.margin()).couldTouch();
     }
 
     /// A quick, conservative test, by the boxes around the parts or by a triangle's plane.
@@ -89,6 +127,17 @@ struct PartSweep {
 
     [[nodiscard]] SCREE_HD bool isTrigger(u32 indexA, u32 indexB) const {
         return shapeA.material(indexA).isTrigger || shapeB.material(indexB).isTrigger;
+    }
+
+private:
+    /// Where B's centre can be in the step, along A's axes, with room for the margin and for both bodies' turning.
+    /// Either body may be stopped by a third, so this covers each one's travel alone as well.
+    [[nodiscard]] SCREE_HD Extent pathOfB() const {
+        const Axes axesOfA = axesOf(a.rotation);
+        const Vec3 travelA = axesOfA.toLocal(a.travel);
+        const Vec3 travelB = axesOfA.toLocal(b.travel);
+        return {axesOfA.toLocal(b.position - a.position) + (travelB - travelA) * 0.5F,
+                (abs(travelA) + abs(travelB)) * 0.5F + (tolerance::kMaxMargin + a.boundsPadding + b.boundsPadding)};
     }
 };
 

@@ -12,6 +12,12 @@ struct Manifold {
     float slop;
 };
 
+/// Two shapes where they meet, or where they are seen to miss.
+struct alignas(16) Arrival {
+    Separation apart;
+    float time;  ///< As a share of the step.
+};
+
 SCREE_HD float slopFor(float margin) {
     return tolerance::kSlopShare * margin;
 }
@@ -32,11 +38,13 @@ public:
         return shapes_.separation(slop_, farEnough);
     }
 
-    [[nodiscard]] SCREE_HD Separation roughSeparation() const { return shapes_.roughSeparation(slop_, outOfReach()); }
-
     [[nodiscard]] SCREE_HD bool couldTouch() {
-        const Separation apart = separation(outOfReach());
-        return apart.distance <= reachAlong(apart.normal);
+        if constexpr (ShapePair::kIsIterative) {
+            return shapes_.isWithinReach([&](Vec3 normal) { return reachAlong(normal); });
+        } else {
+            const Separation apart = separation(outOfReach());
+            return apart.distance <= reachAlong(apart.normal);
+        }
     }
 
     /// A distance that cannot close in this step, whatever its direction.
@@ -54,23 +62,39 @@ public:
     /// stop bodies that only pass close by, or that slide over the seam between flush neighbours.
     /// `nudge` is added to A's position, to make up for the rounding of the two positions.
     SCREE_HD Manifold collide(Vec3 nudge = Vec3(0), const PreviousPoints& previous = {}) {
-        shapes_.moveA(shapes_.centreA() + nudge);
-        if (squared(shapes_.centreA()) < 0.01F * slop_ * slop_ && !shapes_.isOnPlane()) {
-            // Bodies that were made on one spot would otherwise all part along the same line.
-            shapes_.moveA(mad(scatterOf(orderA_) - scatterOf(orderB_), slop_, shapes_.centreA()));
-        }
-        const auto [found, time] = advanceToImpact();
-        const Separation apart = shapes_.settle(found, travels_, slop_, previous);
-        const Vec3 closing = travels_.closing();
+        return manifoldAt(settle(approach(nudge), previous.any()), previous);
+    }
+
+    // The three parts of `collide`. If they are called on different copies of a pair, the later ones first `resume`.
+
+    SCREE_HD Arrival approach(Vec3 nudge) {
+        nudgeA(nudge);
+        return advanceToImpact();
+    }
+
+    /// Chooses the normal. `wasLoaded` says that there are previous points.
+    SCREE_HD Arrival settle(const Arrival& arrival, bool wasLoaded) {
+        return {shapes_.settle(arrival.apart, travels_, slop_, wasLoaded), arrival.time};
+    }
+
+    [[nodiscard]] SCREE_HD Manifold manifoldAt(const Arrival& arrival, const PreviousPoints& previous) const {
+        const Separation& apart = arrival.apart;
         const float reach = reachAlong(apart.normal);
-        const float advance = max(time * dot(closing, apart.normal), 0.0F);
-        Manifold result{apart.normal, shapes_.points(apart, reach, slop_, previous), shapes_.centreA(), slop_};
+        const float advance = max(arrival.time * dot(travels_.closing(), apart.normal), 0.0F);
+        Manifold result{apart.normal, shapes_.points(apart, travels_, reach, slop_, previous), shapes_.centreA(),
+                        slop_};
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
             const float gap = result.points.separation[i];
             result.points.separation[i] = gap <= reach ? gap + advance : kFar;
         }
         return result;
+    }
+
+    /// Puts A where `approach` left it.
+    SCREE_HD void resume(Vec3 nudge, const Arrival& arrival) {
+        nudgeA(nudge);
+        shapes_.moveA(mad(travels_.closing(), arrival.time, shapes_.centreA()));
     }
 
     /// The share of the step after which two that were apart touch; 1 if they do not.
@@ -80,10 +104,13 @@ public:
     }
 
 private:
-    struct Arrival {
-        Separation apart;
-        float time;
-    };
+    SCREE_HD void nudgeA(Vec3 nudge) {
+        shapes_.moveA(shapes_.centreA() + nudge);
+        if (squared(shapes_.centreA()) < 0.01F * slop_ * slop_ && !shapes_.isOnPlane()) {
+            // Bodies that were made on one spot would otherwise all part along the same line.
+            shapes_.moveA(mad(scatterOf(orderA_) - scatterOf(orderB_), slop_, shapes_.centreA()));
+        }
+    }
 
     /// Conservative advancement: moves A along its path by Newton's method, until the two overlap by the slop or are
     /// seen to miss.
@@ -95,7 +122,7 @@ private:
         for (u32 pass = 0;; ++pass) {
             Separation apart{};
             if constexpr (kIsRough) {
-                apart = roughSeparation();
+                apart = shapes_.roughSeparation(slop_, outOfReach());
             } else {
                 apart = separation(ShapePair::kIsIterative ? outOfReach() : kFar);
             }

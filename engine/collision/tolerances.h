@@ -36,6 +36,8 @@ inline constexpr u32 kImpactIterations = 4;
 /// The search for the distance between convex parts ends within this share of the slop, or after this many passes.
 inline constexpr float kDistancePrecisionShare = 0.002F;
 inline constexpr u32 kDistancePasses = 48;
+/// Passes after which two parts that have not been shown to be out of reach are taken for a pair.
+inline constexpr u32 kReachPasses = 6;
 /// Share of the parts' size and distance from the origin that rounding takes from a gap. The search asks for no more.
 inline constexpr float kRoundingShare = 1.2e-7F;
 /// That search first moves overlapping parts this many of its precisions apart. More would slow it at corners, and with
@@ -51,6 +53,8 @@ inline constexpr float kSliverSineSquared = 1e-12F;
 /// 0.8 times their length. At most this many climbs are made from probes.
 inline constexpr float kProbeDepths = 1.3F;
 inline constexpr u32 kDistanceClimbs = 48;
+/// Share of the slop below which an overlap is not probed, since no other axis could gain more than that.
+inline constexpr float kNegligibleDepthShare = 0.04F;
 /// The axis found from the last step's is not probed while the overlap is under this many slops, which an impact
 /// reaches, or while it stays within this cosine of the old one.
 inline constexpr float kTrustedDepthSlops = 2;

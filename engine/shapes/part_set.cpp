@@ -108,8 +108,8 @@ void PartSet::addHull(const Hull& hull) {
     part.faceCount = polytope.faces.size() & 0xFFFFFFU;
     const bool isScanned = part.pointCount > 0;
     for (const Polytope::Face& face : polytope.faces) {
-        faces.push_back(
-            {face.normal, static_cast<u32>(points.size()) - part.firstPoint, 0, static_cast<u32>(face.outline.size())});
+        faces.push_back({face.normal, dot(polytope.points[face.outline.front()] - part.centre, face.normal), 0,
+                         static_cast<u32>(points.size()) - part.firstPoint, static_cast<u32>(face.outline.size())});
         for (const u32 corner : face.corners) {
             faces.back().corners |= isScanned ? u64{1} << corner : 0;
         }

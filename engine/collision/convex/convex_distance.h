@@ -57,16 +57,26 @@ struct GjkRun {
         }
     }
 
-    /// Whether another run, from the axis that has this gap, would gain nothing.
-    [[nodiscard]] SCREE_HD bool isLast(float gap, float precision) const {
-        return hasEnded && (squared(shift) == 0 || gap - gapBefore <= tolerance::kGainPrecisions * precision);
+    /// Whether another run, from the axis that has this gap, would gain nothing. So it is if this one has ended along
+    /// `direction` and moved B a little and all but straight along that, since the same points would then be nearest.
+    [[nodiscard]] SCREE_HD bool isLast(Vec3 direction, float gap, float precision) const {
+        const float gain = tolerance::kGainPrecisions * precision;
+        const bool isStraight = stalls <= tolerance::kDistanceStalls &&
+                                squared(cross(shift, direction)) <= gain * gain &&
+                                squared(shift) < square(2 * tolerance::kDrawApartPrecisions * precision);
+        return hasEnded && (squared(shift) == 0 || isStraight || gap - gapBefore <= gain);
     }
+};
+
+struct Climb {
+    Separation apart;
+    Vec3 first, second, third;  ///< The points of the Minkowski difference that its last simplex had.
 };
 
 /// Climbs from `direction` to a local maximum of the gap between the cores. If `probe` is not zero, B is first moved by
 /// that distance along the direction, and the climb fails with a distance of -kFar unless that parts the two.
-SCREE_HD Separation climbToSeparation(const Convex& a, const Convex& b, Vec3 direction, float probe, float precision,
-                                      float farEnough) {
+SCREE_HD Climb climbToSeparation(const Convex& a, const Convex& b, Vec3 direction, float probe, float precision,
+                                 float farEnough) {
     Separation best{direction, -kFar, b.centre};
     GjkRun run{};
     run.simplex.nearest.onB = b.centre;
@@ -88,12 +98,54 @@ SCREE_HD Separation climbToSeparation(const Convex& a, const Convex& b, Vec3 dir
         } else {
             run.advance(w, direction, precision);
         }
-        if (run.hasFailed || run.isLast(best.distance, precision)) {
+        if (run.hasFailed || run.isLast(direction, best.distance, precision)) {
             break;
         }
         direction = run.hasEnded ? best.normal : directionOr(run.simplex.nearest.between, best.normal);
     }
-    return {best.normal, run.hasFailed ? -kFar : best.distance, run.simplex.nearest.onB};
+    return {{best.normal, run.hasFailed ? -kFar : best.distance, run.simplex.nearest.onB},
+            run.simplex.a.between - run.shift,
+            run.simplex.b.between - run.shift,
+            run.simplex.c.between - run.shift};
+}
+
+/// GJK, ended as soon as it is clear whether the gap is within `reachAlong(axis)` on every axis. True when in doubt.
+template <class ReachAlong>
+SCREE_HD bool areWithinReach(const Convex& a, const Convex& b, Vec3 direction, const ReachAlong& reachAlong) {
+    const float radii = a.radius + b.radius;
+    Simplex simplex{};
+    SCREE_ROLLED
+    for (u32 pass = 0; pass < tolerance::kReachPasses; ++pass) {
+        const Difference w = nearestAlong(a, b, direction);
+        const float gap = dot(w.between, direction);
+        if (gap - radii > reachAlong(direction)) {
+            return false;
+        }
+        const bool encloses = simplex.add(w) && gap < 0;
+        direction = directionOr(simplex.nearest.between, direction);
+        if (encloses || dot(simplex.nearest.between, direction) - radii <= reachAlong(direction)) {
+            break;
+        }
+    }
+    return true;
+}
+
+/// Whether a tetrahedron holds the ball of this radius about the origin.
+SCREE_HD bool holdsBall(Vec3 p, Vec3 q, Vec3 r, Vec3 s, float radius) {
+    float inside = 0;
+    SCREE_ROLLED
+    for (u32 face = 0; face < 4; ++face) {
+        const Vec3 normal = preciseCross(q - p, r - p);
+        // Taken in turn, the faces are wound one way and the other.
+        const float height = dot(normal, p) * (face % 2 == 0 ? 1.0F : -1.0F);
+        inside += abs(height) > radius * length(normal) ? signOf(height) : 0;
+        const Vec3 left = p;
+        p = q;
+        q = r;
+        r = s;
+        s = left;
+    }
+    return abs(inside) == 4;
 }
 
 /// Toward the faces of a cube that has one face at `normal`, without that one, and then toward its corners.
@@ -107,12 +159,12 @@ SCREE_HD Vec3 probeDirection(Vec3 normal, u32 index) {
 
 /// Improves on `guess`, a unit vector from A to B. Stops early once the parts are seen to be `farEnough` apart.
 /// `isWarm` says that the guess was the answer a moment ago, and so is tested only if a deep overlap has turned it.
-/// With `trustsShallow`, no shallow overlap is tested.
 ///
 /// If no probe parts the two, the Minkowski difference holds the hull of the probes, and with it a ball as large as the
-/// depth: no other axis is better.
+/// depth: no other axis is better. Most often the last simplex and one far point already hold that ball, which spares
+/// the probes.
 SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 guess, float slop, float farEnough,
-                                     bool isWarm = false, bool trustsShallow = false) {
+                                     bool isWarm = false) {
     const float radii = a.radius + b.radius;
     const float precision = distancePrecision(a, b, slop);
     const float gain = tolerance::kGainPrecisions * precision;
@@ -120,7 +172,7 @@ SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 gues
     u32 probed = 0;
     SCREE_ROLLED
     for (u32 climb = 0; climb < tolerance::kDistanceClimbs && probed < (isWarm ? 5 : 13); ++climb) {
-        const Separation found =
+        const auto [found, first, second, third] =
             climbToSeparation(a, b, climb == 0 ? best.normal : probeDirection(best.normal, probed),
                               climb == 0 ? 0 : -tolerance::kProbeDepths * best.distance, precision, farEnough + radii);
         const bool isSameAxis = climb == 0 && dot(found.normal, best.normal) > tolerance::kSameAxisCosine;
@@ -129,9 +181,10 @@ SCREE_HD Separation separateConvexes(const Convex& a, const Convex& b, Vec3 gues
             best = found;
             probed = 0;
         }
-        const bool isShallow = best.distance > -tolerance::kTrustedDepthSlops * slop;
-        if (best.distance > min(-gain, farEnough + radii) || (isWarm && isSameAxis) ||
-            (isShallow && (isWarm || trustsShallow))) {
+        const float trusted = isWarm ? tolerance::kTrustedDepthSlops * slop : tolerance::kNegligibleDepthShare * slop;
+        if (best.distance > min(-max(gain, trusted), farEnough + radii) || (isWarm && isSameAxis) ||
+            (probed == 0 &&
+             holdsBall(first, second, third, nearestAlong(a, b, -best.normal).between, -best.distance - gain))) {
             break;
         }
     }

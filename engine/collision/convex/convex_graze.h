@@ -10,7 +10,12 @@ namespace scree {
 
 /// In a part's own frame.
 struct FacePlane {
-    Vec3 normal, point;
+    Vec3 normal;
+    float level;
+
+    SCREE_HD static FacePlane through(Vec3 point, Vec3 normal) { return {normal, dot(point, normal)}; }
+
+    [[nodiscard]] SCREE_HD float heightOf(Vec3 point) const { return dot(point, normal) - level; }
 };
 
 SCREE_HD u32 facePlaneCount(const Convex& part) {
@@ -30,32 +35,33 @@ SCREE_HD FacePlane trianglePlane(const Convex& triangle, u32 index, Vec3 other) 
     const Vec3 front =
         directionOr(cross(triangle.points[1].position - first, triangle.points[2].position - first), {0, 1, 0});
     if (index >= 3) {
-        return {select(index == 3, front, -front), first};
+        return FacePlane::through(first, select(index == 3, front, -front));
     }
     const PartPoint from = triangle.points[index];
     const Vec3 outward = directionOr(cross(triangle.points[(index + 1) % 3].position - from.position, front), front);
     const float sine = min(abs(from.extra), 1.0F);
     const Vec3 normal = mad(front, signOf(from.extra) * sqrt(mad(-sine, sine, 1)), outward * sine);
-    return {select(sine > tolerance::kFoldSine && dot(other - from.position, normal) > 0, normal, Vec3(0)),
-            from.position};
+    const bool foldsAway = sine > tolerance::kFoldSine && dot(other - from.position, normal) > 0;
+    return FacePlane::through(from.position, select(foldsAway, normal, Vec3(0)));
 }
 
 /// A frustum's side has the plane that touches it beside the point `nearest`.
 SCREE_HD FacePlane facePlane(const Convex& part, u32 index, Vec3 nearest, Vec3 other) {
     if (part.kind == PartKind::Hull) {
-        return {part.faces[index].normal, part.points[part.faces[index].firstPoint].position};
+        return {part.faces[index].normal, part.faces[index].level};
     }
     if (part.kind == PartKind::Triangle) {
         return trianglePlane(part, index, other);
     }
     if (part.kind == PartKind::Frustum && index == 2) {
         const Vec3 outward = directionOr({nearest.x, 0, nearest.z}, {1, 0, 0});
-        return {directionOr(mad(outward, 2 * part.core.y, {0, part.core.x - part.core.z, 0}), outward),
-                mad(outward, part.core.z, {0, part.core.y, 0})};
+        return FacePlane::through(
+            mad(outward, part.core.z, {0, part.core.y, 0}),
+            directionOr(mad(outward, 2 * part.core.y, {0, part.core.x - part.core.z, 0}), outward));
     }
     // A frustum's caps come first.
     const Vec3 normal = Vec3{index / 2 == 1, index / 2 == 0, index / 2 == 2} * (index % 2 == 0 ? 1.0F : -1.0F);
-    return {normal, normal * part.core};
+    return {normal, dot(abs(normal), part.core)};
 }
 
 /// A point within the part. The centre of the box around a hull need not be one.
@@ -88,20 +94,31 @@ SCREE_HD GrazedFace findGrazedFace(const Convex& owner, const Convex& other, con
     const Vec3 closing = owner.axes.toLocal(contact.closing);
     const Vec3 nearest = owner.axes.toLocal(contact.nearest - owner.centre);
     const Vec3 within = owner.axes.toLocal(pointWithin(other) - owner.centre);
-    GrazedFace found{Graze::None, contact.normal};
+    const auto passesNear = [&](const FacePlane& plane) {
+        return min(plane.heightOf(nearest) + 2 * slop, plane.heightOf(within) + slop) >= 0;
+    };
+    // Few of a hull's faces pass near. Sifted first, they leave the lanes of a warp in step for the rest.
     const u32 count = facePlaneCount(owner);
+    u64 untried = count == 0 ? 0 : ~u64{0} >> (64 - count);
+    if (owner.kind == PartKind::Hull) {
+        for (u32 i = 0; i < count; ++i) {
+            const HullFace face = owner.faces[i];
+            untried ^= u64{passesNear({face.normal, face.level}) ? 0U : 1U} << i;
+        }
+    }
+    GrazedFace found{Graze::None, contact.normal};
     SCREE_ROLLED
-    for (u32 i = 0; i < count && found.graze != Graze::Passes; ++i) {
-        const FacePlane plane = facePlane(owner, i, nearest, within);
+    for (; untried != 0 && found.graze != Graze::Passes; untried &= untried - 1) {
+        const FacePlane plane = facePlane(owner, lowestBit(untried), nearest, within);
         const float cosine = dot(plane.normal, normal);
-        if (dot(nearest - plane.point, plane.normal) < -2 * slop || dot(within - plane.point, plane.normal) < -slop ||
-            squared(plane.normal) == 0 || cosine < contact.cosines.from || cosine > contact.cosines.to) {
+        if (!passesNear(plane) || squared(plane.normal) == 0 || cosine < contact.cosines.from ||
+            cosine > contact.cosines.to) {
             continue;
         }
         const Graze graze = grazeOf(normal, plane.normal, closing, contact.isOnEdge, slop);
         if (graze != Graze::None || (contact.isOnEdge && cosine > tolerance::kBowCosine)) {
             const Vec3 face = owner.axes.toWorld(plane.normal);
-            const float gap = dot(other.support(-face) - owner.toWorld(plane.point), face) - other.radius;
+            const float gap = dot(other.support(-face) - owner.centre, face) - plane.level - other.radius;
             // A face that separates as well as the edge does takes the contact however the two move.
             if (graze == Graze::None ? gap > mad(-tolerance::kAxisBiasShare, slop, contact.distance)
                                      : abs(gap) < slop) {

@@ -8,10 +8,9 @@
 
 namespace scree {
 
-/// What settling a pair's normal leaves for finding its points.
+/// The features of two parts that face each other along the normal.
 struct FacingFeatures {
     Feature onA, onB;
-    bool isNearest = true;  ///< The nearest points belong to the contact, and do not lie over the next triangle.
     bool isOnDome = false;  ///< A is a dome, and `onA` is the patch of its tangent plane.
 };
 
@@ -31,8 +30,9 @@ SCREE_HD Dome domeOf(const Convex& a, Vec3 normal, Vec3 onB) {
 
 /// Calls `offer(point, gap)` with the corners of the overlap of the two features.
 template <class Offer>
-SCREE_HD void clipFeatures(const FacingFeatures& facing, Vec3 normal, float slop, const PreviousPoints& previous,
-                           const Offer& offer) {
+SCREE_HD void clipFeatures(const FacingFeatures& facing, const Separation& apart, float slop,
+                           const PreviousPoints& previous, const Offer& offer) {
+    const Vec3 normal = apart.normal;
     const Feature& onA = facing.onA;
     const Feature& onB = facing.onB;
     const float alignedA = dot(onA.normal, normal);
@@ -41,7 +41,7 @@ SCREE_HD void clipFeatures(const FacingFeatures& facing, Vec3 normal, float slop
         clipAlongside(onA, onB, normal, slop, offer);
         return;
     }
-    bool faceOfB = facing.isNearest && !facing.isOnDome && alignedB > alignedA + tolerance::kFaceBiasCosine;
+    bool faceOfB = apart.isNearest && !facing.isOnDome && alignedB > alignedA + tolerance::kFaceBiasCosine;
     const bool hasDisc = (onA.isDisc() || onB.isDisc()) && min(alignedA, alignedB) >= tolerance::kFacingCosine;
     if (hasDisc) {
         // Only the reference face is clipped to as a true circle.
@@ -73,7 +73,18 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
     const Axes frame{tangents.u, tangents.v, normal};
     // No point is deeper than the parts are. Beside an inner edge they can part sideways by less.
     const float precision = distancePrecision(a, b, slop);
-    const float deepest = apart.distance - precision - (facing.isNearest ? 0 : slop);
+    const float deepest = apart.distance - precision - (apart.isNearest ? 0 : slop);
+
+    // These are taken first, so that the parts and their features need no registers while they are clipped.
+    const Vec3 nearest = frame.toLocal(nearestOfB(b, facing.onB, apart.onCore));
+    const float base = apart.isNearest ? dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance
+                                       : dot(facing.onA.corner(0), normal);
+    Dome dome{normal, Vec3(0), kFar};
+    Vec3 apex(0);
+    if (facing.isOnDome) {
+        dome = domeOf(a, normal, apart.onCore);
+        apex = frame.toLocal(a.support(normal));
+    }
 
     // Points are kept along the tangents, with their separation for a height.
     ExtremePoints extremes;
@@ -84,20 +95,17 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
             extremes.offer({dot(point, frame.x), dot(point, frame.y), max(gap, deepest)});
         }
     };
-    clipFeatures(facing, normal, slop, previous, offer);
+    clipFeatures(facing, apart, slop, previous, offer);
     // A body that passes over the top of a wall would otherwise be pushed off it sideways.
-    if (!facing.isNearest && apart.distance > -slop && leastGap < -tolerance::kThroughSlops * slop) {
+    if (!apart.isNearest && apart.distance > -slop && leastGap < -tolerance::kThroughSlops * slop) {
         return {};
     }
     if (facing.isOnDome && extremes.deepest() < kFar) {
-        const Dome dome = domeOf(a, normal, apart.onCore);
-        const Vec3 apex = frame.toLocal(a.support(normal));
         extremes.raise([&](Vec3 p) { return dome.sagAt(frame.toWorld({p.x - apex.x, p.y - apex.y, 0})); });
     }
     const float missed = (tolerance::kAxisBiasShare + (facing.isOnDome ? tolerance::kDomeSagShare : 0)) * slop;
-    if (facing.isNearest && apart.distance + missed + precision < extremes.deepest()) {
-        const Vec3 point = nearestOfB(b, facing.onB, apart.onCore);
-        extremes.offer({dot(point, frame.x), dot(point, frame.y), apart.distance});
+    if (apart.isNearest && apart.distance + missed + precision < extremes.deepest()) {
+        extremes.offer({nearest.x, nearest.y, apart.distance});
     }
 
     if (extremes.deepest() == kFar) {
@@ -109,8 +117,7 @@ SCREE_HD ContactPoints collideConvexes(const Convex& a, const Convex& b, const F
         extremes.overlap.markBearing(frame.toLocal(previous.position[i]), tolerance::kSamePointSlops * slop);
     }
     const auto corners = spanningCorners(extremes.overlap, reach, slop);
-    const float level = facing.isNearest ? dot(apart.onCore, normal) - b.radius - 0.5F * apart.distance
-                                         : dot(facing.onA.corner(0), normal) + 0.5F * extremes.deepest();
+    const float level = apart.isNearest ? base : mad(0.5F, extremes.deepest(), base);
     ContactPoints points;
     SCREE_UNROLL
     for (u32 i = 0; i < kMaxPoints; ++i) {

@@ -12,8 +12,8 @@ public:
     static constexpr bool kIsIterative = true;  ///< Its search for the separation is worth stopping early.
 
     /// `centreOfBodyA` is A's centre of mass. `guess` is the last step's normal, or zero.
-    SCREE_HD ConvexPair(const Convex& a, const Convex& b, Vec3 centreOfBodyA, Vec3 guess, bool isInMesh = false)
-        : a_(a), b_(b), centreOfBodyA_(centreOfBodyA), guess_(guess), isInMesh_(isInMesh) {}
+    SCREE_HD ConvexPair(const Convex& a, const Convex& b, Vec3 centreOfBodyA, Vec3 guess)
+        : a_(a), b_(b), centreOfBodyA_(centreOfBodyA), guess_(guess) {}
 
     [[nodiscard]] SCREE_HD Vec3 centreA() const { return centreOfBodyA_; }
     [[nodiscard]] SCREE_HD bool isOnPlane() const { return a_.kind == PartKind::Plane; }
@@ -28,8 +28,7 @@ public:
             return separateFromPlane(a_, b_);
         }
         const bool isWarm = squared(guess_) > 0;
-        const Separation apart =
-            separateConvexes(a_, b_, isWarm ? guess_ : firstGuess(slop), slop, farEnough, isWarm, isInMesh_);
+        const Separation apart = separateConvexes(a_, b_, isWarm ? guess_ : firstGuess(slop), slop, farEnough, isWarm);
         guess_ = apart.normal;
         return apart;
     }
@@ -40,43 +39,50 @@ public:
             return separateFromPlane(a_, b_);
         }
         const float radii = a_.radius + b_.radius;
-        Separation apart = climbToSeparation(a_, b_, firstGuess(slop), 0, slop, farEnough + radii);
+        Separation apart = climbToSeparation(a_, b_, firstGuess(slop), 0, slop, farEnough + radii).apart;
         apart.distance -= radii;
         return apart;
     }
 
-    /// Chooses the normal, and finds the features that face each other along it. The distance stays the true one, or
-    /// becomes kFar if there is to be no contact.
-    SCREE_HD Separation settle(Separation apart, const Travels& travels, float slop, const PreviousPoints& previous) {
-        findFeatures(apart.normal);
+    template <class ReachAlong>
+    [[nodiscard]] SCREE_HD bool isWithinReach(const ReachAlong& reachAlong) const {
+        if (isOnPlane()) {
+            return separateFromPlane(a_, b_).distance <= reachAlong(a_.axes.y);
+        }
+        const Vec3 direction =
+            a_.kind == PartKind::Hull ? directionOr(b_.centre - a_.centre, a_.axes.y) : a_.escapeDirection(b_.centre);
+        return areWithinReach(a_, b_, direction, reachAlong);
+    }
+
+    /// Chooses the normal. The distance stays the true one, or becomes kFar if there is to be no contact.
+    [[nodiscard]] SCREE_HD Separation settle(Separation apart, const Travels& travels, float slop,
+                                             bool wasLoaded) const {
         if (isOnPlane()) {
             return apart;
         }
         const Vec3 nearestOfA = mad(apart.normal, -(apart.distance + b_.radius), apart.onCore);
-        // A round feature moves with the normal.
+        const Vec3 faceA = featureToward(a_, apart.normal).normal;
+        snapToFace(apart, faceA, -featureToward(b_, -apart.normal).normal, slop);
         const bool isRound = isCurved(a_) || isCurved(b_);
-        bool hasTurned = snapToFace(apart, slop) && isRound;
-        if (a_.kind == PartKind::Triangle || ((isRound || !previous.any()) && couldGraze(apart, travels, slop))) {
-            if (!turnFromInnerEdge(apart, nearestOfA, slop) ||
-                !passOverSeam(apart, nearestOfA, travels.closing(), slop)) {
-                return {apart.normal, kFar, apart.onCore};
-            }
-            // Whether or not it has, since holding the features meanwhile would take too many registers.
-            hasTurned = true;
-        }
-        if (hasTurned) {
-            findFeatures(apart.normal);
-        }
-        if (isCurved(a_) && !facing_.onA.isDisc() && facing_.onB.count > 1) {
-            restOnDome(apart, travels, slop);
+        if (a_.kind == PartKind::Triangle || ((isRound || !wasLoaded) && couldGraze(apart, travels, slop))) {
+            // Both are always made, or a warp's lanes would not join again between the two.
+            const bool outlastsEdge = turnFromInnerEdge(apart, faceA, nearestOfA, slop);
+            const bool outlastsSeam = passOverSeam(apart, faceA, nearestOfA, travels.closing(), slop);
+            apart.distance = outlastsEdge && outlastsSeam ? apart.distance : kFar;
         }
         return apart;
     }
 
-    [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, float reach, float slop,
-                                                const PreviousPoints& previous) const {
-        return apart.distance > reach ? ContactPoints{}
-                                      : collideConvexes(a_, b_, facing_, apart, reach, slop, previous);
+    [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, const Travels& travels, float reach,
+                                                float slop, const PreviousPoints& previous) const {
+        if (apart.distance > reach) {
+            return {};
+        }
+        FacingFeatures facing{featureToward(a_, apart.normal), featureToward(b_, -apart.normal)};
+        if (isCurved(a_) && !facing.onA.isDisc() && facing.onB.count > 1) {
+            restOnDome(facing, apart, travels, slop);
+        }
+        return collideConvexes(a_, b_, facing, apart, reach, slop, previous);
     }
 
 private:
@@ -84,56 +90,47 @@ private:
         return part.kind == PartKind::Round || part.kind == PartKind::Frustum;
     }
 
-    SCREE_HD void findFeatures(Vec3 normal) {
-        facing_.onA = featureToward(a_, normal);
-        facing_.onB = featureToward(b_, -normal);
-    }
-
     /// GJK leaves the normal slightly off, so a face's normal replaces it if that separates as well: it is exact, and
     /// steady from step to step.
-    SCREE_HD bool snapToFace(Separation& apart, float slop) const {
-        const Vec3 faceA = facing_.onA.normal;
-        const Vec3 faceB = -facing_.onB.normal;
+    SCREE_HD void snapToFace(Separation& apart, Vec3 faceA, Vec3 faceB, float slop) const {
         const Vec3 face =
             select(dot(faceB, apart.normal) > dot(faceA, apart.normal) + tolerance::kFaceBiasCosine, faceB, faceA);
         if (dot(face, apart.normal) <= tolerance::kFacingCosine) {
-            return false;
+            return;
         }
         const float distance = separationAlong(a_, b_, face);
         const float precision = distancePrecision(a_, b_, slop);
-        if (distance < apart.distance - mad(tolerance::kAxisBiasShare, slop, precision)) {
-            return false;
+        if (distance >= apart.distance - mad(tolerance::kAxisBiasShare, slop, precision)) {
+            apart = {face, distance > apart.distance - precision ? distance : apart.distance, apart.onCore};
         }
-        apart = {face, distance > apart.distance - precision ? distance : apart.distance, apart.onCore};
-        return true;
     }
 
     /// Gives a normal that leans over a triangle's inner edge the triangle's own. Returns whether there is still a
     /// contact.
-    SCREE_HD bool turnFromInnerEdge(Separation& apart, Vec3 nearestOfA, float slop) {
+    SCREE_HD bool turnFromInnerEdge(Separation& apart, Vec3 front, Vec3 nearestOfA, float slop) const {
         if (a_.kind != PartKind::Triangle || !leansOverInnerEdge(apart.normal)) {
             return true;
         }
-        if (onlyTouchesInnerEdge(apart, nearestOfA, slop)) {
+        if (onlyTouchesInnerEdge(apart, front, nearestOfA, slop)) {
             return false;
         }
-        apart.normal = triangleNormalTowardB(slop);
-        facing_.isNearest = false;
+        apart.normal = triangleNormalTowardB(front, slop);
+        apart.isNearest = false;
         return true;
     }
 
     /// Whether B lies beside the triangle and barely reaches it, as it does one in a wall whose top it slides over. A
     /// needle that stands in a seam is not beside either triangle.
-    [[nodiscard]] SCREE_HD bool onlyTouchesInnerEdge(const Separation& apart, Vec3 nearestOfA, float slop) const {
-        return abs(dot(facing_.onA.normal, apart.normal)) < tolerance::kOverFaceSine &&
+    [[nodiscard]] SCREE_HD bool onlyTouchesInnerEdge(const Separation& apart, Vec3 front, Vec3 nearestOfA,
+                                                     float slop) const {
+        return abs(dot(front, apart.normal)) < tolerance::kOverFaceSine &&
                apart.distance > -tolerance::kBesideSlops * slop &&
                dot(directionOr(b_.centre - nearestOfA, apart.normal), apart.normal) > tolerance::kOverFaceSine;
     }
 
     /// The triangle's normal on the side that has more of B. That is not the nearest way out for a wedge that has
     /// sunk under an edge.
-    [[nodiscard]] SCREE_HD Vec3 triangleNormalTowardB(float slop) const {
-        const Vec3 front = facing_.onA.normal;
+    [[nodiscard]] SCREE_HD Vec3 triangleNormalTowardB(Vec3 front, float slop) const {
         const float level = dot(a_.toWorld(a_.points[0].position), front);
         const bool isClear = dot(pointWithin(b_), front) - level > tolerance::kThroughSlops * slop;
         float side = 0;
@@ -152,9 +149,9 @@ private:
 
     /// Returns whether there is still a contact. A triangle of a side wall may reach a seam with only a corner, and
     /// then has no plane there. B's underside shows that graze.
-    SCREE_HD bool passOverSeam(Separation& apart, Vec3 nearestOfA, Vec3 closing, float slop) const {
+    SCREE_HD bool passOverSeam(Separation& apart, Vec3 faceA, Vec3 nearestOfA, Vec3 closing, float slop) const {
         constexpr float kSameFace = 1 - tolerance::kFaceBiasCosine;
-        const bool isOnEdge = abs(dot(facing_.onA.normal, apart.normal)) < kSameFace;
+        const bool isOnEdge = abs(dot(faceA, apart.normal)) < kSameFace;
         const Interval others{-2, isOnEdge ? 2 : kSameFace};
         GrazedFace found =
             findGrazedFace(a_, b_, {apart.normal, apart.distance, closing, nearestOfA, isOnEdge, others}, slop);
@@ -166,14 +163,15 @@ private:
                 findGrazedFace(b_, a_, {-apart.normal, apart.distance, -closing, apart.onCore, false, cosines}, slop);
             found = ofB.graze > found.graze ? GrazedFace{ofB.graze, -ofB.normal} : found;
         }
-        const bool turns = found.graze == Graze::Turns && facing_.isNearest;
+        const bool turns = found.graze == Graze::Turns && apart.isNearest;
         apart.normal = select(turns, found.normal, apart.normal);
         return found.graze != Graze::Passes;
     }
 
     /// If A is a dome to B, replaces its feature with a rectangle of its tangent plane. That reaches at least to B's
     /// middle, so that B cannot roll past its balance within a step.
-    SCREE_HD void restOnDome(const Separation& apart, const Travels& travels, float slop) {
+    SCREE_HD void restOnDome(FacingFeatures& facing, const Separation& apart, const Travels& travels,
+                             float slop) const {
         const Dome dome = domeOf(a_, apart.normal, apart.onCore);
         const float widest = max(b_.core.x, b_.core.z);
         const Vec3 half = select(isCurved(b_), Vec3{widest, b_.core.y, widest} + b_.radius, b_.core);
@@ -183,20 +181,20 @@ private:
         const bool isOnSide = squared(dome.axis) > 0;
         const Vec3 x = isOnSide ? dome.axis : tangentsOf(apart.normal).u;
         const Vec3 y = directionOr(cross(apart.normal, x), x);
-        const Vec3 apex = isOnSide ? facing_.onA.origin : mad(apart.normal, a_.radius, a_.support(apart.normal));
+        const Vec3 apex = isOnSide ? facing.onA.origin : mad(apart.normal, a_.radius, a_.support(apart.normal));
         // The corners of a square lie farther out than its sides.
         const float width = dome.patchRadius(slop) * (isOnSide ? 1 : 0.70710678F);
-        const Vec3 reach{isOnSide ? length(facing_.onA.u) : width, width, 0};
+        const Vec3 reach{isOnSide ? length(facing.onA.u) : width, width, 0};
         const Vec3 middle{isOnSide ? 0 : dot(b_.centre - apex, x), dot(b_.centre - apex, y), 0};
         const Vec3 low = min(-reach, middle);
         const Vec3 size = (max(reach, middle) - low) * 0.5F;
-        facing_.onA = {mad(x, low.x + size.x, mad(y, low.y + size.y, apex)),
-                       mad(x, size.x, y * size.y),
-                       mad(x, -size.x, y * size.y),
-                       cross(x, y),
-                       4,
-                       nullptr};
-        facing_.isOnDome = true;
+        facing.onA = {mad(x, low.x + size.x, mad(y, low.y + size.y, apex)),
+                      mad(x, size.x, y * size.y),
+                      mad(x, -size.x, y * size.y),
+                      cross(x, y),
+                      4,
+                      nullptr};
+        facing.isOnDome = true;
     }
 
     [[nodiscard]] SCREE_HD Vec3 firstGuess(float slop) const {
@@ -230,12 +228,8 @@ private:
     }
 
     Convex a_, b_;
-    FacingFeatures facing_{};
     Vec3 centreOfBodyA_;
     Vec3 guess_;
-    /// A body that rests on a mesh barely overlaps many triangles that give it no contact, and so no guess. Probing
-    /// each of those in every step would take most of the narrow phase's time.
-    bool isInMesh_;
 };
 
 }  // namespace scree

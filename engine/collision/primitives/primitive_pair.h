@@ -29,8 +29,7 @@ struct PrimitivePair {
         return b.isRound() ? separateBoxRound(a, b, slop) : separateBoxes(a, b, slop, farEnough);
     }
 
-    SCREE_HD Separation settle(const Separation& apart, const Travels& travels, float slop,
-                               const PreviousPoints& /*previous*/) {
+    SCREE_HD Separation settle(const Separation& apart, const Travels& travels, float slop, bool /*wasLoaded*/) {
         if (isOnPlane() || !b.isRound()) {
             return apart;
         }
@@ -39,8 +38,8 @@ struct PrimitivePair {
         return a.isRound() || isOnDome ? apart : passOverSeam(a, b, apart, travels.closing(), slop);
     }
 
-    [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, float reach, float slop,
-                                                const PreviousPoints& previous) const {
+    [[nodiscard]] SCREE_HD ContactPoints points(const Separation& apart, const Travels& /*travels*/, float reach,
+                                                float slop, const PreviousPoints& previous) const {
         if (isOnPlane()) {
             return collidePlane(a, b);
         }

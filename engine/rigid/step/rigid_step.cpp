@@ -24,6 +24,7 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
 
 void RigidStepData::takeGraphScratch(ScratchArena& scratch) {
     prepared = storage->pairs.take<PreparedContact>(scratch);
+    models = storage->hasPartPairs() ? storage->pairs.take<u32>(scratch) : nullptr;
     graph = {storage->pairs.count(),
              nodes,
              storage->pairs.take<Edge>(scratch),

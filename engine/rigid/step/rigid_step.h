@@ -39,6 +39,7 @@ struct RigidStepData {
     Contacts contacts{};
     PreparedContact* prepared = nullptr;  ///< With `graph`, it outlasts its phase only if the step refines.
     ConstraintGraph graph{};
+    u32* models = nullptr;  ///< ManifoldMerger's. It lasts as long as `prepared`.
     Groups groups{};
     RefinedBody* refinedBodies = nullptr;
     GroupContact* groupContacts = nullptr;

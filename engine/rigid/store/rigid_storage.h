@@ -26,6 +26,7 @@ struct RigidStorage {
     Domain bodies{step, &bodyColumns};
     Domain gridEntries{step};
     Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
+    Domain partCandidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
     Domain pairs{step, &pairColumns, {kMaxPairs, tooCrowded()}};
     Domain touches{step, &touchColumns};
     Domain refinedBodies{step};
@@ -33,7 +34,8 @@ struct RigidStorage {
 
     // These cannot pass the capacity of the list that they belong to.
     Counter sleepingBodies{step}, awakeBodies{step}, unboundedBodies{step}, gridLevels{step};
-    Counter nearParts{step}, uncoloured{step}, contacts{step}, colours{step};
+    Counter partedCandidates{step}, partTasks{step}, merges{step};
+    Counter uncoloured{step}, contacts{step}, colours{step};
     Counter joints{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
     Counter jointNodes{step}, couplings{step}, chunksToCarryOver{step};
     Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};
@@ -50,6 +52,8 @@ struct RigidStorage {
     /// Whether the step handles convex parts, BodyExtras, joints and material pairs. A world of primitives without any
     /// of those gets the same bits either way, and is faster without.
     [[nodiscard]] bool isDetailed() const { return bodies.hasOptionalColumns(); }
+    /// Until a step has met parts, and grown their list, it has no stages for them.
+    [[nodiscard]] bool hasPartPairs() const { return partCandidates.capacity() > 0; }
     [[nodiscard]] bool hasEvents() const { return touches.capacity() > 0; }
 
     /// Its count is that of the step that is running.

@@ -98,5 +98,35 @@ TEST(Separation, OfOverlappingPartsIsTheLeastPenetration) {
     }
 }
 
+TEST(Separation, OfPartsThatAreTakenForNoPairIsBeyondTheirReach) {
+    Random random(5);
+    int refused = 0;
+    for (int trial = 0; trial < 3000; ++trial) {
+        TouchingParts pair(random, static_cast<PartKind>(1 + random.below(5)),
+                           static_cast<PartKind>(1 + random.below(4)));
+        const float reach = 4 * pair.slop;
+        pair.a.centre += toVec3(random.inCube(reach * std::pow(100.0F, random.between(0, 1))));
+        if (!ConvexPair(pair.a, pair.b, pair.a.centre, Vec3(0)).isWithinReach([&](Vec3) { return reach; })) {
+            ASSERT_GT(pair.separation().distance / reach, 0.98) << "trial " << trial;
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 1000);
+}
+
+TEST(Separation, ATetrahedronHoldsNoBallThatReachesAFace) {
+    const std::array<Vec3, 4> p{Vec3{-1, -1, -1}, Vec3{9, -1, -1}, Vec3{-1, 9, -1}, Vec3{-1, -1, 9}};
+    for (u32 i = 0; i < 4; ++i) {
+        const auto holds = [&](Vec3 shift, float radius) {
+            return holdsBall(p.at(i) + shift, p.at((i + 1) % 4) + shift, p.at((i + 2) % 4) + shift,
+                             p.at((i + 3) % 4) + shift, radius);
+        };
+        EXPECT_TRUE(holds(Vec3(0), 0.99F));
+        EXPECT_FALSE(holds({0.1F, 0, 0}, 0.99F));
+        EXPECT_FALSE(holds({3, 0, 0}, 0.5F));
+    }
+    EXPECT_FALSE(holdsBall(p[0], p[1], p[2], {5, 5, -1}, 0.5F));
+}
+
 }  // namespace
 }  // namespace scree::test

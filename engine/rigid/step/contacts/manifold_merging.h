@@ -4,22 +4,16 @@
 // many triangles that is cut into, and a table one for its four legs.
 
 #include "rigid/step/contacts/manifolds.h"
+#include "rigid/step/contacts/part_pairs.h"
 
 namespace scree {
-
-/// Whether two bodies can have several pairs.
-SCREE_HD bool hasRun(const BodyArrays& bodies, PairKey key) {
-    return key.isOfParts() && (bodies.shapeOf(key.slotA()).hasPart(1) || bodies.shapeOf(key.slotB()).hasPart(1));
-}
 
 /// Two stages, each for every pair of a run. In the first, each manifold finds its model: the first of the run that is
 /// level with it. In the second, the first of those that have one model takes in the others.
 class ManifoldMerger {
 public:
-    /// The graph's `byColour` holds the models meanwhile. It must be kNone for a pair that `chooseModel` is not called
-    /// for.
     SCREE_HD ManifoldMerger(const ManifoldStage& stage, u32 pair)
-        : stage_(stage), models_(stage.graph.byColour), pair_(pair), key_(stage.pairs.key[pair]) {}
+        : stage_(stage), models_(stage.models), pair_(pair), key_(stage.pairs.key[pair]) {}
 
     /// `rotationOf(slot)` is asked only if two normals agree.
     template <class RotationOf>
@@ -30,31 +24,39 @@ public:
         }
         const Vec3 normal = stage_.prepared[pair_].patch.normal;
         u32 model = stage_.pairs.startOfRun(pair_);
+        const auto isAligned = [&](u32 other) {
+            return stage_.graph.edges[other].colour != kIdle &&
+                   dot(stage_.prepared[other].patch.normal, normal) > tolerance::kMergeCosine;
+        };
         SCREE_ROLLED
-        for (; model < pair_; ++model) {
-            if (stage_.graph.edges[model].colour != kIdle &&
-                dot(stage_.prepared[model].patch.normal, normal) > tolerance::kMergeCosine &&
-                isLevelWith(model, normal, rotationOf(key_.slotA()), rotationOf(key_.slotB()))) {
-                fetchOr(stage_.prepared[model].impulses.flags, kIsModel);
-                break;
+        for (bool isFound = false; !isFound; model += isFound ? 0 : 1) {
+            // Each lane first finds a normal that agrees, so that the lanes of a warp compare their levels together.
+            while (model < pair_ && !isAligned(model)) {
+                ++model;
             }
+            isFound = model == pair_ || isLevelWith(model, normal, rotationOf);
+        }
+        if (model != pair_) {
+            fetchOr(stage_.prepared[model].impulses.flags, kIsModel);
         }
         models_[pair_] = model;
     }
 
-    /// `findOldRun()` gives the two bodies' pairs among `oldPairs`.
-    template <class FindOldRun>
-    SCREE_HD void merge(const PairArrays& oldPairs, const FindOldRun& findOldRun, float warmStartScale) const {
+    /// Whether this pair takes in others, or has just come to touch and may inherit from one that has lost its
+    /// manifold.
+    [[nodiscard]] SCREE_HD bool hasWork() const {
         const u32 model = models_[pair_];
         if (model == kNone || !isFirstOf(model)) {
-            return;
+            return false;
         }
         const PreparedContact& own = stage_.prepared[pair_];
-        const bool isAlone = model == pair_ && (own.impulses.flags & kIsModel) == 0;
-        if (isAlone && (totalOf(own.impulses.normal) > 0 || leastOf(own.patch.separation) > 0)) {
-            return;
-        }
-        const Range members{pair_, isAlone ? pair_ + 1 : stage_.pairs.endOfRun(pair_)};
+        return !isAlone() || !(totalOf(own.impulses.normal) > 0 || leastOf(own.patch.separation) > 0);
+    }
+
+    /// For a pair that has work. `oldRun` is the two bodies' pairs among `oldPairs`.
+    SCREE_HD void merge(const PairArrays& oldPairs, Range oldRun, float warmStartScale) const {
+        const u32 model = models_[pair_];
+        const Range members{pair_, isAlone() ? pair_ + 1 : stage_.pairs.endOfRun(pair_)};
         const Manifold manifold = mergedManifold(members, model);
         bool isLoaded = false;
         u32 flags = 0;
@@ -67,7 +69,7 @@ public:
                 stage_.countEdge(key_, -1);
             }
         });
-        const WarmStart inherited = inherit(manifold, oldPairs, findOldRun(), isLoaded ? model : kNone, warmStartScale);
+        const WarmStart inherited = inherit(manifold, oldPairs, oldRun, isLoaded ? model : kNone, warmStartScale);
         PreparedContact contact = flatten(manifold, inherited, leastOf(manifold.points.separation));
         contact.impulses.flags = flags;
         stage_.prepared[pair_] = contact;
@@ -76,10 +78,14 @@ public:
 private:
     static constexpr u32 kIsModel = 1U << 31U;  ///< Among Impulses::flags, of another manifold.
 
-    struct Surfaces {
-        float levelA, levelB;
-        u32 materialA, materialB;
+    struct Surface {
+        float level;  ///< How far along a direction the part reaches from its body's centre.
+        u32 material;
     };
+
+    [[nodiscard]] SCREE_HD bool isAlone() const {
+        return models_[pair_] == pair_ && (stage_.prepared[pair_].impulses.flags & kIsModel) == 0;
+    }
 
     [[nodiscard]] SCREE_HD bool isFirstOf(u32 model) const {
         u32 first = model;
@@ -101,28 +107,29 @@ private:
 
     [[nodiscard]] SCREE_HD float slopOf(u32 pair) const { return slopFor(stage_.marginOfParts(pair)); }
 
-    /// How far along the normal each part's facing surface lies from its body's centre.
-    [[nodiscard]] SCREE_HD Surfaces surfacesOf(u32 pair, Vec3 normal, Quat rotationA, Quat rotationB) const {
-        const PartIndices parts = stage_.pairs.parts[pair];
-        const auto levelOf = [&](u32 slot, u32 index, Quat rotation, Vec3 direction, u32& material) {
-            const BodyShape shape = stage_.bodies.shapeOf(slot);
-            const Part part = shape.part(index);
-            const Convex placed = shape.place(part, Vec3(0), rotation);
-            material = part.material;
-            return part.kind == PartKind::Plane ? 0 : dot(placed.support(direction), direction) + part.radius;
-        };
-        Surfaces surfaces{};
-        surfaces.levelA = levelOf(key_.slotA(), parts.a, rotationA, normal, surfaces.materialA);
-        surfaces.levelB = levelOf(key_.slotB(), parts.b, rotationB, -normal, surfaces.materialB);
-        return surfaces;
+    SCREE_HD static Surface surfaceOf(const BodyShape& shape, u32 index, Quat rotation, Vec3 direction) {
+        const Part part = shape.part(index);
+        const Convex placed = shape.place(part, Vec3(0), rotation);
+        return {part.kind == PartKind::Plane ? 0 : dot(placed.support(direction), direction) + part.radius,
+                part.material};
     }
 
-    [[nodiscard]] SCREE_HD bool isLevelWith(u32 other, Vec3 normal, Quat rotationA, Quat rotationB) const {
-        const Surfaces own = surfacesOf(pair_, normal, rotationA, rotationB);
-        const Surfaces with = surfacesOf(other, normal, rotationA, rotationB);
-        return own.materialA == with.materialA && own.materialB == with.materialB &&
-               max(abs(own.levelA - with.levelA), abs(own.levelB - with.levelB)) <
-                   tolerance::kMergeSlops * slopOf(pair_);
+    template <class RotationOf>
+    [[nodiscard]] SCREE_HD bool isLevelWith(u32 other, Vec3 normal, const RotationOf& rotationOf) const {
+        const PartIndices own = stage_.pairs.parts[pair_];
+        const PartIndices with = stage_.pairs.parts[other];
+        const float allowed = tolerance::kMergeSlops * slopOf(pair_);
+        const auto areLevel = [&](u32 slot, u32 first, u32 second, Vec3 direction) {
+            if (first == second) {
+                return true;
+            }
+            const BodyShape shape = stage_.bodies.shapeOf(slot);
+            const Quat rotation = rotationOf(slot);
+            const Surface p = surfaceOf(shape, first, rotation, direction);
+            const Surface q = surfaceOf(shape, second, rotation, direction);
+            return p.material == q.material && abs(p.level - q.level) < allowed;
+        };
+        return areLevel(key_.slotA(), own.a, with.a, normal) && areLevel(key_.slotB(), own.b, with.b, -normal);
     }
 
     /// It has the normal of the deepest member, and the four of all their points that span the most.
@@ -161,18 +168,34 @@ private:
     /// leaves a triangle.
     [[nodiscard]] SCREE_HD WarmStart inherit(const Manifold& manifold, const PairArrays& oldPairs, Range oldRun,
                                              u32 model, float scale) const {
+        // Both runs are in the order of their parts, so one pass over this one finds every heir.
+        u32 next = stage_.pairs.startOfRun(pair_);
+        const auto modelOfHeir = [&](PartIndices parts) {
+            const auto isInRun = [&] {
+                return next < stage_.pairs.count.get() && stage_.pairs.key[next].bits == key_.bits;
+            };
+            while (isInRun() && stage_.pairs.parts[next].order() < parts.order()) {
+                ++next;
+            }
+            return isInRun() && stage_.pairs.parts[next].order() == parts.order() ? models_[next] : kNone;
+        };
+        const auto bequeaths = [&](u32 pair) {
+            const u32 index = oldPairs.contactOfPair[pair];
+            return index != kNone && modelOfHeir(oldPairs.parts[pair]) == model &&
+                   totalOf(oldPairs.impulses.load(index).normal) != 0;
+        };
         WarmStart inherited;
         SCREE_ROLLED
         for (u32 pair = oldRun.begin; pair < oldRun.end; ++pair) {
-            const u32 index = oldPairs.contactOfPair[pair];
-            if (index == kNone || totalOf(oldPairs.impulses.load(index).normal) == 0) {
-                continue;
+            while (pair < oldRun.end && !bequeaths(pair)) {
+                ++pair;
             }
-            const CachedContact old = oldPairs.contact.load(index);
-            const u32 heir = stage_.pairs.find<true>(key_, oldPairs.parts[pair]);
-            if ((heir == kNone ? kNone : models_[heir]) == model &&
-                (model != kNone || dot(old.normal, manifold.normal) > tolerance::kMergeCosine)) {
-                const Impulses impulses = oldPairs.impulses.load(index);
+            if (pair == oldRun.end) {
+                break;
+            }
+            const CachedContact old = oldPairs.contact.load(oldPairs.contactOfPair[pair]);
+            if (model != kNone || dot(old.normal, manifold.normal) > tolerance::kMergeCosine) {
+                const Impulses impulses = oldPairs.impulses.load(oldPairs.contactOfPair[pair]);
                 inherited.add(transferImpulses(old, impulses, loadedPointsOf(old, impulses), manifold, scale));
             }
         }

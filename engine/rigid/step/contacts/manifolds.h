@@ -108,29 +108,46 @@ SCREE_HD PairMotion motionOverStep(const BodyArrays& bodies, const Collider* col
             bodies.velocity[key.slotB()].angular.value * timestep};
 }
 
-/// The manifold as it will be halfway through that time, with the separations of the start. Forces that kept the
-/// directions of the start would lag behind a rocking body and feed it energy, as explicit Euler does a pendulum.
-/// A fast pair is moved by no more than the slop, and left to its time of impact.
-template <class MakeSweptPair>
-SCREE_HD Manifold manifoldAtMidstep(PairMotion motion, const PreviousPoints& previous,
-                                    const MakeSweptPair& makeSweptPair) {
-    auto& [a, b, nudge, turnA, turnB] = motion;
-    const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
-    const Vec3 closing = a.travel - b.travel;
-    const float slop = slopFor(min(a.margin(), b.margin()));
-    const float share = slop / max(length(closing) + sweptBy(a, turnA) + sweptBy(b, turnB), 2 * slop);
-    a.rotation = compose(turnBy(turnA * share), a.rotation);
-    b.rotation = compose(turnBy(turnB * share), b.rotation);
-    Manifold manifold = makeSweptPair(a, b).collide(mad(closing, share, nudge), previous);
+/// The pair as it will be halfway through that time. Forces that kept the directions of the start would lag behind a
+/// rocking body and feed it energy, as explicit Euler does a pendulum. A fast pair is moved by no more than the slop,
+/// and left to its time of impact.
+struct Midstep {
+    Collider a, b;
+    Vec3 nudge;   ///< To be added to A's position.
+    float share;  ///< Of the time, by which the two have been moved.
 
-    const Vec3 leverRate = cross(manifold.normal, turnA - turnB);
-    const float closingAtB = dot(manifold.normal, closing - cross(turnA, manifold.centreA));
+    SCREE_HD explicit Midstep(const PairMotion& motion) : a(motion.a), b(motion.b) {
+        const auto sweptBy = [](const Collider& c, Vec3 turn) { return length(turn) * (length(c.core) + c.radius); };
+        const Vec3 closing = a.travel - b.travel;
+        const float slop = slopFor(min(a.margin(), b.margin()));
+        share = slop / max(length(closing) + sweptBy(a, motion.turnA) + sweptBy(b, motion.turnB), 2 * slop);
+        a.rotation = compose(turnBy(motion.turnA * share), a.rotation);
+        b.rotation = compose(turnBy(motion.turnB * share), b.rotation);
+        nudge = mad(closing, share, motion.nudge);
+    }
+};
+
+/// The manifold at mid-step, with the separations of the start.
+template <class Collide>
+SCREE_HD Manifold manifoldAtMidstep(const PairMotion& motion, const PreviousPoints& previous, const Collide& collide) {
+    const Midstep midstep(motion);
+    Manifold manifold = collide(midstep, previous);
+
+    const Vec3 leverRate = cross(manifold.normal, motion.turnA - motion.turnB);
+    const float closingAtB =
+        dot(manifold.normal, motion.a.travel - motion.b.travel - cross(motion.turnA, manifold.centreA));
     SCREE_UNROLL
     for (u32 i = 0; i < kMaxPoints; ++i) {
-        manifold.points.separation[i] += share * (closingAtB + dot(leverRate, manifold.points.position[i]));
+        manifold.points.separation[i] += midstep.share * (closingAtB + dot(leverRate, manifold.points.position[i]));
     }
     return manifold;
 }
+
+struct CollidePrimitives {
+    SCREE_HD Manifold operator()(const Midstep& midstep, const PreviousPoints& previous) const {
+        return PrimitiveSweep(midstep.a, midstep.b).collide(midstep.nudge, previous);
+    }
+};
 
 /// The contacts that new manifolds inherit from.
 struct OldContacts {
@@ -144,16 +161,17 @@ struct ManifoldStage {
     PairArrays pairs;
     PreparedContact* prepared;  ///< By pair.
     ConstraintGraph graph;
+    u32* models;  ///< By pair, for ManifoldMerger.
 
     /// Writes the pair's contact, with the impulses and the colour that it had before, and its edge in the graph.
-    /// `makeSweptPair(a, b)` returns the SweptPair of two colliders.
-    template <class MakeSweptPair>
+    /// `collide(midstep, previous)` returns the manifold.
+    template <class Collide>
     SCREE_HD void build(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds, u32 oldContact,
-                        const StepSettings& settings, const MakeSweptPair& makeSweptPair) const {
+                        const StepSettings& settings, const Collide& collide) const {
         const PreviousPoints previous =
             oldContact == kNone ? PreviousPoints{}
                                 : loadedPointsOf(olds.contact.load(oldContact), olds.impulses.load(oldContact));
-        const Manifold manifold = manifoldAtMidstep(motion, previous, makeSweptPair);
+        const Manifold manifold = manifoldAtMidstep(motion, previous, collide);
         const float deepest = leastOf(manifold.points.separation);
 
         Edge edge{
@@ -190,13 +208,14 @@ struct ManifoldStage {
 
     /// Adds to the degrees of the pair's dynamic bodies.
     SCREE_HD void countEdge(PairKey key, int count) const {
-        const auto countAt = [&](u32 slot) {
-            if (bodies.inverseMass[slot].linear > 0) {
-                fetchAdd(graph.nodes[slot].degree, static_cast<u32>(count));
-            }
-        };
-        countAt(key.slotA());
-        countAt(key.slotB());
+        const bool movesA = bodies.inverseMass[key.slotA()].linear > 0;
+        const bool movesB = bodies.inverseMass[key.slotB()].linear > 0;
+        if (movesA) {
+            fetchAdd(graph.nodes[key.slotA()].degree, static_cast<u32>(count));
+        }
+        if (movesB) {
+            fetchAdd(graph.nodes[key.slotB()].degree, static_cast<u32>(count));
+        }
     }
 
     SCREE_HD void leaveIdle(u32 pair, PairKey key) const {

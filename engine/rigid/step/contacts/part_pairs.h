@@ -4,6 +4,7 @@
 
 #include "collision/part_sweep.h"
 #include "rigid/step/contacts/pairs.h"
+#include "rigid/step/contacts/work_classes.h"
 
 namespace scree {
 
@@ -43,15 +44,30 @@ SCREE_HD PairKey keyOf(const BodyArrays& bodies, const Collider* colliders, u32 
     return inParts ? PairKey::ofParts(slotA, slotB) : PairKey::of(slotA, slotB);
 }
 
-/// Replaces PrunePairs in such a world. One thread lists all the parts of two bodies, in rising order, and the sort is
-/// stable: so the pairs end up ordered by their parts too, though the sort never sees those.
-struct PruneParts {
-    static constexpr const char* kName = "prune parts";
-    static constexpr u32 kMinBlocks = 2;
+SCREE_HD PartSweep partSweepOf(const BodyArrays& bodies, const Collider* colliders, PairKey key) {
+    return {bodies.shapeOf(key.slotA()), bodies.shapeOf(key.slotB()), colliders[key.slotA()], colliders[key.slotB()]};
+}
+
+/// Whether two bodies can have several pairs.
+SCREE_HD bool hasRun(const BodyArrays& bodies, PairKey key) {
+    return key.isOfParts() && (bodies.shapeOf(key.slotA()).hasPart(1) || bodies.shapeOf(key.slotB()).hasPart(1));
+}
+
+/// Two bodies whose pairs are between parts.
+struct alignas(16) PartedCandidate {
+    PairKey key;
+    u32 workClass;  ///< Of their first parts.
+};
+
+/// Replaces PrunePairs in such a world. It tests only primitives in full, and lists the rest, so that no warp waits for
+/// its one lane that is on a mesh.
+struct SiftCandidates {
+    static constexpr const char* kName = "sift candidates";
 
     BodyArrays bodies;
     const Collider* colliders;
     List<Candidate> candidates;
+    List<PartedCandidate> parted;
     List<PartPair> unsorted;
     JointedPairs jointedPairs;
 
@@ -61,21 +77,18 @@ struct PruneParts {
             return;
         }
         const PairKey key = keyOf(bodies, colliders, first, second);
-        const u32 slotA = key.slotA();
-        const u32 slotB = key.slotB();
-        const PartSweep partSweep{bodies.shapeOf(slotA), bodies.shapeOf(slotB), colliders[slotA], colliders[slotB]};
+        const PartSweep sweep = partSweepOf(bodies, colliders, key);
         if (key.isOfParts()) {
-            partSweep.visitNear([&](u32 partA, u32 partB) {
-                if (partSweep.couldTouch(partA, partB)) {
-                    unsorted.append({key, {partA, partB}});
-                }
-            });
+            const bool haveParts = sweep.shapeA.hasPart(0) && sweep.shapeB.hasPart(0);  // A compound may be empty.
+            if (haveParts && (hasRun(bodies, key) || sweep.couldBoundsTouch())) {
+                parted.append({key, workClassOf(sweep.shapeA.part(0), sweep.shapeB.part(0))});
+            }
             return;
         }
-        const SurfaceMaterial materialA = partSweep.shapeA.material(0);
-        const SurfaceMaterial materialB = partSweep.shapeB.material(0);
+        const SurfaceMaterial materialA = sweep.shapeA.material(0);
+        const SurfaceMaterial materialB = sweep.shapeB.material(0);
         if (materialA.accepts(materialB) && materialB.accepts(materialA) &&
-            PrimitiveSweep(partSweep.a, partSweep.b).couldTouch()) {
+            PrimitiveSweep(sweep.a, sweep.b).couldTouch()) {
             unsorted.append({key, {0, 0}});
         }
     }
@@ -86,6 +99,110 @@ private:
         const Motion most = max(a.motion, b.motion);
         return most == Motion::Dynamic || (most == Motion::Kinematic && (a.hasEvents || b.hasEvents));
     }
+};
+
+/// For each of those: lists the parts whose boxes meet, side by side and in rising order.
+struct ListPartCandidates {
+    static constexpr const char* kName = "list part candidates";
+    static constexpr u32 kMinBlocks = 4;
+
+    BodyArrays bodies;
+    const Collider* colliders;
+    const PartedCandidate* parted;
+    List<PartPair> partCandidates;
+
+    SCREE_HD void operator()(u32 i) const {
+        const PairKey key = parted[i].key;
+        if (!hasRun(bodies, key)) {
+            return partCandidates.append({key, {0, 0}});
+        }
+        const PartSweep sweep = partSweepOf(bodies, colliders, key);
+        if (sweep.shapeB.hasPart(1)) {
+            return list(key, [&](const auto& visit) { sweep.visitOverlapping(visit); });
+        }
+        const Extent ofB = sweep.sweptExtentOfB();
+        list(key, [&](const auto& visit) { sweep.shapeA.listParts(ofB, [&](u32 partA) { visit(partA, 0); }); });
+    }
+
+private:
+    /// The run's length must be known before it is written, so the latest parts wait in registers. Only a run that is
+    /// too long for those is walked twice.
+    template <class Walk>
+    SCREE_HD void list(PairKey key, const Walk& walk) const {
+        constexpr u32 kHeld = 24;
+        std::array<PartIndices, kHeld> latest{};
+        u32 count = 0;
+        walk([&](u32 partA, u32 partB) {
+            SCREE_UNROLL
+            for (u32 i = kHeld - 1; i > 0; --i) {
+                latest[i] = latest[i - 1];
+            }
+            latest[0] = {partA, partB};
+            ++count;
+        });
+        const u64 first = count == 0 ? 0 : fetchAdd(*partCandidates.size, u64{count});
+        if (first + count > partCandidates.capacity) {
+            return;
+        }
+        PartPair* place = partCandidates.items + first;
+        if (count > kHeld) {
+            return walk([&](u32 partA, u32 partB) { *place++ = {key, {partA, partB}}; });
+        }
+        SCREE_UNROLL
+        for (u32 i = 0; i < kHeld; ++i) {
+            if (i < count) {
+                place[count - 1 - i] = {key, latest[i]};
+            }
+        }
+    }
+};
+
+/// For each part candidate: strikes it out unless the parts themselves could touch.
+struct PruneParts {
+    static constexpr const char* kName = "prune parts";
+    static constexpr u32 kMinBlocks = 4;
+
+    BodyArrays bodies;
+    const Collider* colliders;
+    List<PartPair> partCandidates;
+
+    SCREE_HD void operator()(u32 i) const {
+        const auto [key, parts] = partCandidates[i];
+        const PartSweep sweep = partSweepOf(bodies, colliders, key);
+        if (!sweep.allows(parts.a, parts.b) || !sweep.sweptPair(parts.a, parts.b, Vec3(0)).couldTouch()) {
+            partCandidates[i].parts.a = kNone;
+        }
+    }
+};
+
+/// For each part candidate. One thread appends all that are left of two bodies, in rising order, and the sort is
+/// stable: so the pairs end up ordered by their parts too, though the sort never sees those.
+struct GatherPartPairs {
+    static constexpr const char* kName = "gather part pairs";
+
+    List<PartPair> partCandidates, unsorted;
+
+    SCREE_HD void operator()(u32 first) const {
+        const u64 bodies = partCandidates[first].key.bits;
+        if (first > 0 && partCandidates[first - 1].key.bits == bodies) {
+            return;
+        }
+        const u32 count = partCandidates.count().get();
+        // In batches, since each append waits for an atomic.
+        for (u32 size = kBatch; size == kBatch; first += kBatch) {
+            u64 kept = 0;
+            for (size = 0; size < min(kBatch, count - first) && partCandidates[first + size].key.bits == bodies;
+                 ++size) {
+                kept |= partCandidates[first + size].parts.a != kNone ? u64{1} << size : 0;
+            }
+            for (PartPair* place = unsorted.extend(countBits(kept)); place != nullptr && kept != 0; kept &= kept - 1) {
+                *place++ = partCandidates[first + lowestBit(kept)];
+            }
+        }
+    }
+
+private:
+    static constexpr u32 kBatch = 64;
 };
 
 struct PartsBySlots : SlotOrder {

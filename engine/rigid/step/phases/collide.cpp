@@ -1,5 +1,5 @@
 #include "exec/instantiate.h"
-#include "rigid/step/contacts/narrow_phase.h"
+#include "rigid/step/contacts/part_manifolds.h"
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
@@ -10,25 +10,36 @@ void CollideRigid::operator()(Executor& run) const {
     const Domain& pairs = storage.pairs;
     run.section("Manifolds");
     run.forEach(data.bodies.count, ClearNodes{data.graph, data.demands});
-    const NarrowPhase stage{{data.bodies, data.nextPairs, data.prepared, data.graph},
+    const NarrowPhase stage{{data.bodies, data.nextPairs, data.prepared, data.graph, data.models},
                             data.colliders,
                             data.pairs,
                             data.materials,
                             data.demands,
                             data.settings()};
     run.forEach(pairs.count(), BuildManifolds{stage});
-    if (!storage.isDetailed()) {
+    if (!storage.hasPartPairs()) {
         return;
     }
-    const ScratchArena::Scope scope(step.scratch);
-    const PartStage parts{stage,
-                          {pairs.take<u32>(step.scratch), storage.nearParts.value(), pairs.capacity()},
-                          pairs.take<PartHint>(step.scratch)};
-    run.forEach(pairs.count(), FindNearParts{parts});
-    run.forEach(parts.near.count(), BuildPartManifolds{parts});
-    run.forEach(parts.near.count(), ChooseModels{parts});
-    run.forEach(parts.near.count(), MergeManifolds{parts});
-    run.forEach(parts.near.count(), RaisePartDemands{parts});
+    ScratchArena& scratch = step.scratch;
+    const ScratchArena::Scope scope(scratch);
+    const Count taskCount{storage.partTasks.value(), pairs.capacity()};
+    auto* tasks = pairs.take<PartTask>(scratch);
+    {
+        const ScratchArena::Scope sorting(scratch);
+        auto* unsorted = pairs.take<PartTask>(scratch);
+        run.forEach(pairs.count(), ClassifyParts{stage, unsorted, storage.partTasks.value()});
+        run.sort(SortJob<ByWorkClass<PartTask>>{{unsorted}, pairs.count(), nullptr, tasks});
+    }
+    const PartTaskStage taskStage{stage, tasks, pairs.take<Arrival>(scratch)};
+    run.forEach(taskCount, SeparateParts{taskStage});
+    run.forEach(taskCount, SettleParts{taskStage});
+    run.forEach(taskCount, BuildPartManifolds{taskStage});
+
+    const List<u32> merges{pairs.take<u32>(scratch), storage.merges.value(), pairs.capacity()};
+    run.forEach(pairs.count(), ChooseModels{stage});
+    run.forEach(pairs.count(), ListMerges{stage, merges});
+    run.forEach(merges.count(), MergeManifolds{stage, merges});
+    run.forEach(pairs.count(), RaisePartDemands{stage});
 }
 
 SCREE_INSTANTIATE(CollideRigid);

@@ -4,6 +4,22 @@
 
 namespace scree {
 
+template <class Executor>
+void findPartPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<PartedCandidate>& parted,
+                   const List<PartPair>& unsorted) {
+    const ScratchArena::Scope scope(scratch);
+    const List<PartPair> found = data.storage->partCandidates.takeList<PartPair>(scratch);
+    if (!data.storage->hasPartPairs()) {
+        // If this finds any, the list overflows, and the step is made again with the stages below.
+        return run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, parted.items, found});
+    }
+    auto* byClass = scratch.take<PartedCandidate>(parted.capacity);
+    run.sort(SortJob<ByWorkClass<PartedCandidate>>{{parted.items}, parted.count(), nullptr, byClass});
+    run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, byClass, found});
+    run.forEach(found.count(), PruneParts{data.bodies, data.colliders, found});
+    run.forEach(found.count(), GatherPartPairs{found, unsorted});
+}
+
 /// Keeps the candidates whose shapes could touch, sorted by their bodies.
 template <class Executor>
 void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<Candidate>& candidates) {
@@ -17,8 +33,12 @@ void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, 
         return;
     }
     const List<PartPair> unsorted = pairs.takeList<PartPair>(scratch);
+    const List<PartedCandidate> parted{scratch.take<PartedCandidate>(candidates.capacity),
+                                       data.storage->partedCandidates.value(), candidates.capacity};
+    run.forEach(candidates.count(),
+                SiftCandidates{data.bodies, data.colliders, candidates, parted, unsorted, data.jointedPairs});
+    findPartPairs(run, data, scratch, parted, unsorted);
     auto* sorted = pairs.take<PartPair>(scratch);
-    run.forEach(candidates.count(), PruneParts{data.bodies, data.colliders, candidates, unsorted, data.jointedPairs});
     run.sort(SortJob<PartsBySlots>{{order, unsorted.items}, pairs.count(), pairs.take<PartPair>(scratch), sorted});
     run.forEach(pairs.count(), StorePartPairs{sorted, data.nextPairs});
 }

@@ -6,7 +6,7 @@ namespace scree {
 
 template <class Executor>
 void RefineRigid::operator()(Executor& run) const {
-    const ManifoldStage manifolds{data.bodies, data.nextPairs, data.prepared, data.graph};
+    const ManifoldStage manifolds{data.bodies, data.nextPairs, data.prepared, data.graph, data.models};
     const ContactPacker<true> packer{data.bodies,   data.solver, data.nextPairs, data.prepared,
                                      data.contacts, data.graph,  data.materials};
     const GroupStepData shared{{data.bodies, data.nextBodies.transform, data.colliders, data.solver, data.nodes,

@@ -78,8 +78,7 @@ public:
         } else if (key.isOfParts()) {
             collideParts(pair, key, motion, olds, old);
         } else {
-            stage_.build(pair, key, motion, olds, old, group_.settings,
-                         [](const Collider& a, const Collider& b) { return PrimitiveSweep(a, b); });
+            stage_.build(pair, key, motion, olds, old, group_.settings, CollidePrimitives{});
         }
     }
 
@@ -90,10 +89,9 @@ public:
     }
 
     SCREE_HD void merge(u32 pair) const {
-        if (hasRun(data_.bodies, stage_.pairs.key[pair])) {
-            ManifoldMerger(stage_, pair)
-                .merge(
-                    stage_.pairs, [&] { return stage_.pairs.findRun(stage_.pairs.key[pair]); }, 1);
+        const ManifoldMerger merger(stage_, pair);
+        if (hasRun(data_.bodies, stage_.pairs.key[pair]) && merger.hasWork()) {
+            merger.merge(stage_.pairs, stage_.pairs.findRun(stage_.pairs.key[pair]), 1);
         }
     }
 
@@ -176,9 +174,10 @@ private:
             return stage_.leaveIdle(pair, key);
         }
         const Vec3 guess = old == kNone ? Vec3(0) : olds.contact.load(old).normal;
-        stage_.build(pair, key, motion, olds, old, group_.settings, [&](const Collider& a, const Collider& b) {
-            return sweepOf(a, b).sweptPair(parts.a, parts.b, guess);
-        });
+        stage_.build(pair, key, motion, olds, old, group_.settings,
+                     [&](const Midstep& at, const PreviousPoints& previous) {
+                         return sweepOf(at.a, at.b).sweptPair(parts.a, parts.b, guess).collide(at.nudge, previous);
+                     });
     }
 
     const RefinementData& data_;

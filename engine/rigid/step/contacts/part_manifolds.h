@@ -1,0 +1,144 @@
+#pragma once
+
+// The narrow phase between convex parts. It is cut into several stages, each of which fits the instruction cache and
+// leaves registers for more warps.
+
+#include "rigid/step/contacts/manifold_merging.h"
+#include "rigid/step/contacts/narrow_phase.h"
+#include "rigid/step/contacts/part_pairs.h"
+
+namespace scree {
+
+/// A pair that needs a manifold.
+struct alignas(16) PartTask {
+    u32 pair;
+    u32 oldContact;
+    u32 workClass;
+};
+
+/// For each pair: its task. Those with no work are sorted past the count.
+struct ClassifyParts : NarrowPhase {
+    static constexpr const char* kName = "classify parts";
+    PartTask* tasks;
+    u64* taskCount;
+
+    SCREE_HD void operator()(u32 pair) const {
+        tasks[pair] = {pair, kNone, kLastWorkClass};
+        const PairKey key = pairs.key[pair];
+        if (!key.isOfParts()) {
+            return;
+        }
+        const PartIndices parts = pairs.parts[pair];
+        const PartSweep sweep = partSweepOf(bodies, colliders, key);
+        if (sweep.isTrigger(parts.a, parts.b)) {
+            return leaveIdle(pair, key);
+        }
+        tasks[pair] = {pair, oldPairs.findContact<true>(key, bodies.previousSlot, parts),
+                       workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b))};
+        tally(*taskCount);
+    }
+};
+
+struct PartTaskStage : NarrowPhase {
+    const PartTask* tasks;
+    Arrival* arrivals;  ///< By task.
+
+    [[nodiscard]] SCREE_HD Midstep midstepOf(u32 pair) const {
+        return Midstep(motionOverStep(bodies, colliders, pairs.key[pair], settings->timestep));
+    }
+
+    [[nodiscard]] SCREE_HD SweptPair<ConvexPair> sweptPair(u32 pair, const Midstep& at, Vec3 guess) const {
+        const PairKey key = pairs.key[pair];
+        const PartIndices parts = pairs.parts[pair];
+        const PartSweep sweep{bodies.shapeOf(key.slotA()), bodies.shapeOf(key.slotB()), at.a, at.b};
+        return sweep.sweptPair(parts.a, parts.b, guess);
+    }
+
+    [[nodiscard]] SCREE_HD SweptPair<ConvexPair> resumed(u32 task, const Midstep& at) const {
+        SweptPair<ConvexPair> swept = sweptPair(tasks[task].pair, at, Vec3(0));
+        swept.resume(at.nudge, arrivals[task]);
+        return swept;
+    }
+};
+
+/// For each task: where the parts meet, and their separation there.
+struct SeparateParts : PartTaskStage {
+    static constexpr const char* kName = "separate parts";
+
+    SCREE_HD void operator()(u32 i) const {
+        const PartTask task = tasks[i];
+        const Vec3 guess = task.oldContact == kNone ? Vec3(0) : oldPairs.contact.load(task.oldContact).normal;
+        const Midstep midstep = midstepOf(task.pair);
+        arrivals[i] = sweptPair(task.pair, midstep, guess).approach(midstep.nudge);
+    }
+};
+
+/// For each task: its normal, turned from inner edges and seams.
+struct SettleParts : PartTaskStage {
+    static constexpr const char* kName = "settle parts";
+    static constexpr u32 kMinBlocks = 4;
+
+    SCREE_HD void operator()(u32 i) const {
+        const PartTask task = tasks[i];
+        const bool wasLoaded = task.oldContact != kNone && totalOf(oldPairs.impulses.load(task.oldContact).normal) > 0;
+        arrivals[i] = resumed(i, midstepOf(task.pair)).settle(arrivals[i], wasLoaded);
+    }
+};
+
+/// For each task: its manifold.
+struct BuildPartManifolds : PartTaskStage {
+    static constexpr const char* kName = "build part manifolds";
+
+    SCREE_HD void operator()(u32 i) const {
+        const PartTask task = tasks[i];
+        buildOverStep(task.pair, pairs.key[task.pair], task.oldContact,
+                      [&](const Midstep& at, const PreviousPoints& previous) {
+                          return resumed(i, at).manifoldAt(arrivals[i], previous);
+                      });
+    }
+};
+
+// The rest are for each pair, but for MergeManifolds.
+
+struct ChooseModels : NarrowPhase {
+    static constexpr const char* kName = "choose models";
+
+    SCREE_HD void operator()(u32 pair) const {
+        if (hasRun(bodies, pairs.key[pair])) {
+            ManifoldMerger(*this, pair).chooseModel([&](u32 slot) { return colliders[slot].rotation; });
+        }
+    }
+};
+
+struct ListMerges : NarrowPhase {
+    static constexpr const char* kName = "list merges";
+    List<u32> merges;
+
+    SCREE_HD void operator()(u32 pair) const {
+        if (hasRun(bodies, pairs.key[pair]) && ManifoldMerger(*this, pair).hasWork()) {
+            merges.append(pair);
+        }
+    }
+};
+
+struct MergeManifolds : NarrowPhase {
+    static constexpr const char* kName = "merge manifolds";
+    List<u32> merges;
+
+    SCREE_HD void operator()(u32 i) const {
+        const Range oldRun = oldPairs.findRun(pairs.key[merges[i]].before(bodies.previousSlot));
+        ManifoldMerger(*this, merges[i]).merge(oldPairs, oldRun, settings->warmStartScale);
+    }
+};
+
+struct RaisePartDemands : NarrowPhase {
+    static constexpr const char* kName = "raise part demands";
+
+    SCREE_HD void operator()(u32 pair) const {
+        if (const PairKey key = pairs.key[pair]; key.isOfParts()) {
+            raiseDemands(pair, key, marginOfParts(pair));
+        }
+    }
+};
+
+}  // namespace scree
