@@ -18,6 +18,8 @@ add_library(scree_engine STATIC
   rigid/store/bodies/body_record.cpp
   rigid/store/bodies/body_table.cpp
   rigid/store/bodies/shape_store.cpp
+  rigid/store/dormant/dormant_bodies.cpp
+  rigid/store/dormant/dormant_set_building.cpp
   rigid/store/driven_bodies.cpp
   rigid/store/invariants.cpp
   rigid/store/joints/couplings.cpp
@@ -59,7 +61,8 @@ add_library(scree_engine STATIC
   world/world_reading.cpp
   world/world_saving.cpp
   world/world_stepping.cpp)
-scree_add_kernels(scree_engine exec/kernels.cpp pipeline/kernels.cpp rigid/kernels.cpp query/kernels.cpp)
+scree_add_kernels(scree_engine exec/kernels.cpp spatial/kernels.cpp pipeline/kernels.cpp rigid/kernels.cpp
+  rigid/store/dormant/kernels.cpp query/kernels.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/detect.cpp rigid/step/phases/prepare.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/collide.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp rigid/step/phases/group.cpp)

@@ -25,6 +25,7 @@ scree_add_tests(scree_tests
   engine/rigid/body_options_test.cpp
   engine/rigid/colouring_test.cpp
   engine/rigid/couplings_test.cpp
+  engine/rigid/dormancy_test.cpp
   engine/rigid/drives_test.cpp
   engine/rigid/events_test.cpp
   engine/rigid/hard_cases_test.cpp

@@ -76,9 +76,9 @@ public:
         runTask(ForEach<Stage>{count, stage});
     }
     template <class T>
-    void clear(T* record) {
-        constexpr std::size_t kWordBytes = 4;
-        forEach(sizeof(T) / kWordBytes, ClearWords{reinterpret_cast<u32*>(record)});
+    void clear(T* records, u32 count = 1) {
+        constexpr u32 kWordBytes = 4;
+        forEach(count * (sizeof(T) / kWordBytes), ClearWords{reinterpret_cast<u32*>(records)});
     }
 
     /// No step may be in flight.

@@ -26,6 +26,8 @@ struct alignas(16) BodyShapeData {
     bool isTrigger : 1;  ///< As a whole.
     bool hasEvents : 1;
 
+    /// Two bodies are a candidate pair only if this holds for one.
+    [[nodiscard]] SCREE_HD bool seeksPairs() const { return motion == Motion::Dynamic || isTrigger; }
     /// The radius of a ball around it. Neither this nor `halfThickness` means anything for a plane.
     [[nodiscard]] SCREE_HD float size() const { return length(core) + radius; }
     [[nodiscard]] SCREE_HD float halfThickness() const { return smallest(core) + radius; }

@@ -69,11 +69,19 @@ SCREE_HD void atomicIncrement(u32& target) {
 }
 
 template <std::unsigned_integral T>
-SCREE_HD void fetchOr(T& target, T bits) {
+SCREE_HD T fetchOr(T& target, T bits) {
 #ifdef __CUDA_ARCH__
-    atomicOr(asCudaWord(target), bits);
+    return atomicOr(asCudaWord(target), bits);
 #else
-    std::atomic_ref(target).fetch_or(bits, std::memory_order_relaxed);
+    return std::atomic_ref(target).fetch_or(bits, std::memory_order_relaxed);
+#endif
+}
+
+SCREE_HD void fetchAnd(u32& target, u32 bits) {
+#ifdef __CUDA_ARCH__
+    atomicAnd(&target, bits);
+#else
+    std::atomic_ref(target).fetch_and(bits, std::memory_order_relaxed);
 #endif
 }
 

@@ -17,6 +17,16 @@ struct ClearWords {
     SCREE_HD void operator()(u32 i) const { words[i] = 0; }
 };
 
+/// Writes a value in the order of the stream, without the wait that an upload has.
+template <class T>
+struct StoreValue {
+    static constexpr const char* kName = "store value";
+    T* target;
+    T value;
+
+    SCREE_HD void operator()(u32 /*only*/) const { *target = value; }
+};
+
 /// Arrays to copy between. A launch holds the list by value, which is why it has a fixed size.
 struct ColumnCopies {
     static constexpr u32 kMost = 40;

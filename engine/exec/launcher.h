@@ -33,6 +33,18 @@ struct ForEach {
     }
 };
 
+/// The same for groups.
+template <class Stage>
+struct ForEachGroup {
+    u32 groups;
+    Stage stage;
+
+    template <class Executor>
+    void operator()(Executor& run) const {
+        run.forEachGroup(groups, stage);
+    }
+};
+
 struct Fork {
     u32 branches;
     const Branch& launch;

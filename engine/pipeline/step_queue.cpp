@@ -66,7 +66,8 @@ void StepQueue::restart(const PhysicsSettings& physics, u64 stepsTaken) {
 }
 
 void StepQueue::enqueue() {
-    while (inFlight_.size() == kLanes) {
+    while (inFlight_.size() == kLanes ||
+           (!inFlight_.empty() && std::ranges::any_of(subsystems_, &Subsystem::needsUpkeep))) {
         awaitOldest();
     }
     submit();
@@ -198,6 +199,11 @@ void StepQueue::awaitOldest() {
         publisher_.commit(*frame, stepsTaken_);
     }
     inFlight_.pop_front();
+    for (Subsystem* subsystem : subsystems_) {
+        if (inFlight_.empty() && subsystem->needsUpkeep()) {
+            subsystem->upkeep();
+        }
+    }
     if (stepListener) {
         stepListener(record);
     }

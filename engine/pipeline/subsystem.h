@@ -91,6 +91,10 @@ public:
 
     // ---- Between steps.
 
+    /// If it says so after a step, `upkeep` is called once the steps in flight have ended, and before any edit. That
+    /// may rearrange its arrays for speed, but must change no result.
+    [[nodiscard]] virtual bool needsUpkeep() const { return false; }
+    virtual void upkeep() {}
     virtual void hash(StateHash& hash) = 0;
     virtual std::shared_ptr<const SavedState> save(SaveDepth depth) = 0;
     /// These two change nothing if they throw. `state` is one of its own, saved with SaveDepth::Exact.

@@ -17,13 +17,12 @@ struct ListContacts : LastPairStage {
     List<ContactInfo> found;
 
     SCREE_HD void operator()(u32 pair) const {
-        visit(pair, [&](Slots slots, u32 contactIndex) {
-            if (const float force = forceAt(contactIndex); force > 0) {
-                const CachedContact contact = pairs.contact.load(contactIndex);
-                const Vec3 point = bodies.centreOf(slots.b, bodies.transform[slots.b]) + contact.armB;
+        visit(pair, [&](Slots slots, const SavedPair& saved) {
+            if (const float force = forceOf(saved); force > 0) {
+                const Vec3 point = bodies.centreOf(slots.b, bodies.transform[slots.b]) + saved.armB;
                 if (onlySlot == kNone ? holds(ball, point) : slots.a == onlySlot || slots.b == onlySlot) {
-                    found.append({bodies.id[slots.a], bodies.id[slots.b], toFloat3(point), toFloat3(contact.normal),
-                                  force, contact.colour});
+                    found.append({bodies.id[slots.a], bodies.id[slots.b], toFloat3(point), toFloat3(saved.normal),
+                                  force, saved.colour});
                 }
             }
         });
@@ -39,11 +38,11 @@ struct ListOverlaps : LastPairStage {
     List<TriggerOverlap> found;
 
     SCREE_HD void operator()(u32 pair) const {
-        visit(pair, [&](Slots slots, u32 contactIndex) {
-            if (contactIndex != kNone || !pairs.key[pair].isOfParts()) {
+        visit(pair, [&](Slots slots, const SavedPair& saved) {
+            if (saved.hasContact() || !saved.key.isOfParts()) {
                 return;
             }
-            const PartIndices parts = pairs.parts[pair];
+            const PartIndices parts = saved.parts;
             const PartSweep partSweep{bodies.shapeOf(slots.a), bodies.shapeOf(slots.b),
                                       colliderOf(bodies, slots.a, settings), colliderOf(bodies, slots.b, settings)};
             if (partSweep.shapeA.hasPart(parts.a) && partSweep.shapeB.hasPart(parts.b) &&

@@ -16,9 +16,9 @@ auto DebugQueries::collectFromPairs(u32 most, const Make& make) {
     const u32 bodyCount = finishedBodies().count.capacity;
     const RigidStorage& storage = store_.storage();
     const ScratchArena::Scope scope(storage.step.scratch());
-    const LastPairStage pairs = LastPairStage::of(storage, store_.queue().currentCopy(), storage.step.scratch());
+    const LastPairStage pairs = LastPairStage::of(store_, store_.queue().currentCopy(), storage.step.scratch());
     backend_.run([&](const Launcher& launch) { pairs.mapSlots(launch, bodyCount); });
-    return collector_.collect(storage.pairs.capacity(), make(pairs), most);
+    return collector_.collect(pairs.size(), make(pairs), most);
 }
 
 std::vector<BodyId> DebugQueries::bodiesWithin(const Ball& ball) {

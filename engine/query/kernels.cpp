@@ -1,11 +1,11 @@
 #include "exec/instantiate.h"
+#include "query/body_boxes.h"
 #include "query/cast_stages.h"
 #include "query/contact_queries.h"
-#include "query/tree_building.h"
 
 namespace scree {
 
-SCREE_INSTANTIATE(BuildBodyTree);
+SCREE_INSTANTIATE(ForEach<BoxBodies>);
 SCREE_INSTANTIATE(ForEach<CastRays<false>>);
 SCREE_INSTANTIATE(ForEach<CastRays<true>>);
 SCREE_INSTANTIATE(ForEach<CastShapes>);

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
+#include "query/body_boxes.h"
 #include "rigid/store/bodies/body_record.h"
 #include "shapes/geometry.h"
 #include "validation/input_validation.h"
@@ -85,24 +84,18 @@ CastStage SceneQueries::stage(u64 groups) {
     queue_.awaitCommit();
     queue_.requireScratch();
     const BodyArrays bodies = store_.bodies().arrays();
-    const u32 capacity = std::bit_ceil(std::max(store_.bodies().count(), 2U));
-    const u32 leaves = 2 * capacity;
-    const bool isStale = builtFor_ != queue_.revision();
-    if (isStale) {
-        statistics_.resize(1);
-        nodes_.resize(std::size_t{2} * leaves);
-        planes_.resize(capacity);
-    }
-    const BoxTree tree{nodes_.data(),
-                       leaves,
-                       {planes_.data(), &statistics_.data()->planes, capacity},
-                       &statistics_.data()->large,
-                       kStepsBeforeCostlyTests};
-    if (isStale) {
-        backend_.clear(statistics_.data());
-        backend_.runTask(BuildBodyTree{bodies, statistics_.data(), tree, queue_.storage().scratch()});
+    if (builtFor_ != queue_.revision()) {
+        builtFor_.reset();
+        const u32 count = store_.bodies().count();
+        ScratchArena& scratch = queue_.storage().scratch();
+        const ScratchArena::Scope scope(scratch);
+        const BoxBodies leaves{bodies, scratch.take<TreeBox>(count)};
+        backend_.forEach(count, leaves);
+        backend_.runTask(tree_.rebuild(leaves.boxes, count, scratch));
         builtFor_ = queue_.revision();
     }
+    BoxTree tree = tree_.view();
+    tree.stepsPerRound = kStepsBeforeCostlyTests;
     return {bodies, tree, groups};
 }
 

@@ -2,7 +2,6 @@
 
 #include "query/cast_stages.h"
 #include "query/result_collector.h"
-#include "query/tree_building.h"
 #include "rigid/store/rigid_store.h"
 
 namespace scree {
@@ -33,9 +32,7 @@ private:
     StepQueue& queue_ = store_.queue();
     Backend& backend_ = queue_.backend();
     std::optional<u64> builtFor_;  ///< The queue's revision.
-    Buffer<TreeStatistics> statistics_{backend_.memory()};
-    Buffer<TreeBox> nodes_{backend_.memory()};
-    Buffer<u32> planes_{backend_.memory()};
+    BoxTreeStore tree_{backend_.memory()};
 
     std::shared_ptr<const Geometry> cookedFrom_;
     Buffer<std::byte> cooked_{backend_.memory()};

@@ -19,7 +19,6 @@ SCREE_INSTANTIATE(ForEach<RewriteRows>);
 SCREE_INSTANTIATE(ForEach<ReadJoints>);
 SCREE_INSTANTIATE(ForEach<ApplyBlast>);
 SCREE_INSTANTIATE(ForEach<TakeDrives>);
-SCREE_INSTANTIATE(ForEach<SavePairs>);
 SCREE_INSTANTIATE(ForEach<RestorePairs>);
 SCREE_INSTANTIATE(ForEach<FindPresentSlots>);
 SCREE_INSTANTIATE(ForEach<BeginGauges>);

@@ -18,19 +18,15 @@ void RigidSubsystem::detect(const StepContext& step) {
              .hasForces = store_.hasForces(),
              .mirror = mirror_.target(step.lane)};
     data_.nextPairs.count = storage_.pairs.count();
-    storage_.bodyColumns.addCarryOver(step.lane, data_.carryOver);
-    storage_.pairColumns.addCarryOver(step.lane, data_.carryOver);
-    storage_.touchColumns.addCarryOver(step.lane, data_.carryOver);
     if (const JointBatch* batch = store_.joints().batch()) {
         data_.joints = batch->view(step.lane);
         data_.nextJoints = batch->view(next);
         data_.joints.count.value = data_.nextJoints.count.value = storage_.joints.value();
+        data_.activeJoints = {data_.joints.count, store_.dormant().activeJoints()};
         data_.mechanisms = batch->graph();
-        data_.mechanisms.nodeCount.value = storage_.jointNodes.value();
         data_.mechanisms.couplingCount.value = storage_.couplings.value();
         data_.jointedPairs = batch->jointedPairs(step.lane);
         data_.jointBreaks = batch->breaks(step.lane, storage_.jointBreaks.value());
-        batch->addCarryOver(step.lane, data_.carryOver);
     }
     if (const DrivenBodies* driven = store_.driven()) {
         data_.driven = driven->view(storage_.driven.value());
@@ -73,6 +69,7 @@ u32 RigidSubsystem::substepsNeeded(u32 requested) const {
 
 void RigidSubsystem::plan() {
     mirror_.plan();
+    store_.dormant().listActiveJoints();
     sendSettings();
 }
 
@@ -83,6 +80,10 @@ void RigidSubsystem::onPhysicsChanged() {
 }
 
 bool RigidSubsystem::recover(const StepReport& report) {
+    if (storage_.recalls.in(report) > 0) {
+        store_.dormant().activateRecalled();
+        return true;
+    }
     store_.bodies().forgetPreviousTransforms();  // The step may have overwritten them before it halted.
     if (storage_.stalls.in(report) > 0) {
         throw Error("a constraint's turn in the solver never came, which is a fault in Scree; the step was not taken");
@@ -101,13 +102,9 @@ bool RigidSubsystem::recover(const StepReport& report) {
 
 std::span<const std::byte> RigidSubsystem::submit(Submission& submission) {
     if (const DrivenBodies* driven = store_.driven()) {
-        const TakeDrives stage{storage_.bodyView(submission.lane),
-                               driven->view(nullptr),
-                               driven->submit(queue_.stepsQueued() + 1, submission),
-                               &storage_.control()->settings,
-                               storage_.bodyView(1 - submission.lane).velocity,
-                               storage_.step.halted(),
-                               &storage_.control()->persistent.allAsleep};
+        const TakeDrives stage{storage_.bodyView(submission.lane), driven->view(nullptr),
+                               driven->submit(queue_.stepsQueued() + 1, submission), &storage_.control()->settings,
+                               storage_.step.halted()};
         submission.before.emplace_back(
             [=](const Launcher& launch) { launch.forEach(stage.driven.count.capacity, stage); });
     }
@@ -119,18 +116,19 @@ void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& rec
     store_.joints().fetchEvents(lane, storage_.jointBreaks.in(report), record.step, jointEvents_);
     collectWarnings(report, record.step);
     const auto countOf = [&](const Counter& counter) { return static_cast<u32>(counter.in(report)); };
-    if (countOf(storage_.sleepingBodies) == 0) {
-        counts_ = {.gridEntries = countOf(storage_.gridEntries),
-                   .candidates = countOf(storage_.candidates),
-                   .pairs = countOf(storage_.pairs),
-                   .contacts = countOf(storage_.contacts) + countOf(storage_.refinedContacts),
-                   .colours = countOf(storage_.colours)};
-    }
-    counts_.refined = countOf(storage_.refinedBodies);
-    counts_.bodies = store_.bodies().count();
-    counts_.awake = queue_.config().physics.sleep ? countOf(storage_.awakeBodies) : counts_.bodies;
-    counts_.substeps = record.counts.substeps;
-    record.counts = counts_;
+    const u32 bodies = store_.bodies().count();
+    const u32 active = storage_.hasDormant ? countOf(storage_.activeBodies) : bodies;
+    record.counts = {.bodies = bodies,
+                     .awake = queue_.config().physics.sleep ? countOf(storage_.awakeBodies) : bodies,
+                     .substeps = record.counts.substeps,
+                     .gridEntries = countOf(storage_.gridEntries),
+                     .candidates = countOf(storage_.candidates),
+                     .pairs = countOf(storage_.pairs),
+                     .contacts = countOf(storage_.contacts) + countOf(storage_.refinedContacts),
+                     .colours = countOf(storage_.colours),
+                     .refined = countOf(storage_.refinedBodies),
+                     .active = active};
+    store_.dormant().policy().noteStep({bodies, active, countOf(storage_.idleBodies)});
 }
 
 void RigidSubsystem::publish(FrameDraft& draft, u32 copy) {

@@ -31,6 +31,8 @@ public:
     void collect(const StepReport& report, u32 lane, StepRecord& record) override;
     void publish(FrameDraft& draft, u32 copy) override;
 
+    [[nodiscard]] bool needsUpkeep() const override { return store_.dormant().policy().isDue(); }
+    void upkeep() override { store_.dormant().rebuild(); }
     void hash(StateHash& hash) override;
     std::shared_ptr<const SavedState> save(SaveDepth depth) override { return store_.save(depth); }
     void restore(const Snapshot& snapshot) override;
@@ -55,7 +57,6 @@ private:
     BodyMirror mirror_{store_};
     Gauge gauge_ = Gauge::None;
     bool refines_ = false;  ///< See kStepsToDropRefinement.
-    StepCounts counts_;     ///< Of the last step that did any work.
     std::vector<ContactEvent> events_;
     std::vector<JointEvent> jointEvents_;
     WarningLog warnings_;

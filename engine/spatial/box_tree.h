@@ -1,6 +1,6 @@
 #pragma once
 
-// A bounding volume hierarchy over boxes, for queries. Its leaves lie along a Hilbert curve, any
+// A bounding volume hierarchy over boxes. Its leaves lie along a Hilbert curve, any
 // stretch of which is compact, so the tree above them can be complete: node n has the children 2n and 2n + 1. A walk
 // then finds its way back by arithmetic, and goes front to back with no stack.
 //
@@ -16,7 +16,11 @@ struct alignas(16) TreeBox {
     Vec3 low{kFar};
     u32 item = kNone;  ///< Of a leaf.
     Vec3 high{-kFar};
-    u32 unused = 0;
+    u32 flags = 0;  ///< Of an inner node, the union of its leaves'.
+
+    [[nodiscard]] SCREE_HD bool overlaps(Vec3 otherLow, Vec3 otherHigh) const {
+        return largest(max(low - otherHigh, otherLow - high)) <= 0;
+    }
 };
 
 /// A box that moves along a line. A ray has no size, and an overlap query no length.
@@ -47,9 +51,8 @@ private:
 };
 
 struct BoxTree {
-    TreeBox* nodes;       ///< Node 2 is above the usual items, and node 3 above the large.
-    u32 firstLeaf;        ///< A power of two, and the number of leaves.
-    List<u32> unbounded;  ///< Items that no box holds, which every walk visits.
+    TreeBox* nodes;  ///< Node 2 is above the usual items, and node 3 above the large.
+    u32 firstLeaf;   ///< A power of two, and the number of leaves.
     const u64* largeCount;
     /// The lanes of a warp visit their items together. One that has found its next waits this many steps for the rest.
     u32 stepsPerRound;
@@ -60,13 +63,25 @@ struct BoxTree {
         // The large items come first, from the lowest node that is above them all.
         const auto large = static_cast<u32>(*largeCount);
         Cursor cursor{large == 0 ? 2 : (firstLeaf + firstLeaf / 2) >> bitWidth(large - 1), 0, large == 0 ? 0U : 2U};
-        u32 unboundedLeft = unbounded.count().get();
         SCREE_ROLLED
-        while (unboundedLeft > 0 || cursor.node != 0) {
-            const u32 item = unboundedLeft > 0 ? unbounded[--unboundedLeft] : seekLeaf(swept, limit, cursor);
-            if (item != kNone) {
+        while (cursor.node != 0) {
+            if (const u32 item = seekLeaf(swept, limit, cursor); item != kNone) {
                 visit(item);
             }
+        }
+    }
+
+    /// Calls `visit(item)`, in the leaves' order, for those that are `wanted(box)`, as all nodes above them must be.
+    template <class Wanted, class Visit>
+    SCREE_HD void visitWhere(const Wanted& wanted, const Visit& visit) const {
+        SCREE_ROLLED
+        for (u32 node = 2; node != 1;) {
+            const TreeBox box = nodes[node];
+            const bool enters = box.low.x <= box.high.x && wanted(box);
+            if (enters && node >= firstLeaf) {
+                visit(box.item);
+            }
+            node = enters && node < firstLeaf ? 2 * node : (node + 1) >> lowestBit(node + 1);
         }
     }
 
@@ -105,27 +120,5 @@ private:
                 isOver ? 0 : cursor.nextRoot};
     }
 };
-
-/// For each node of one level, from the lowest level up.
-struct JoinBoxes {
-    static constexpr const char* kName = "join boxes";
-    TreeBox* nodes;
-    u32 first;
-
-    SCREE_HD void operator()(u32 i) const {
-        const u32 child = 2 * (first + i);
-        const TreeBox left = nodes[child];
-        const TreeBox right = nodes[child + 1];
-        nodes[first + i] = {min(left.low, right.low), kNone, max(left.high, right.high), 0};
-    }
-};
-
-/// Fits the boxes above the leaves, which must have been filled.
-template <class Executor>
-void fitInnerNodes(Executor& run, const BoxTree& tree) {
-    for (u32 first = tree.firstLeaf / 2; first > 2; first /= 2) {  // No walk looks at a root's own box.
-        run.forEach(first, JoinBoxes{tree.nodes, first});
-    }
-}
 
 }  // namespace scree

@@ -84,7 +84,7 @@ private:
 
 struct alignas(8) GridEntry {
     u32 bucket;
-    u32 item : 29;
+    u32 place : 29;
     u32 corner : 3;
 };
 
@@ -94,7 +94,7 @@ struct alignas(8) Bucket {
 
 struct Grid {
     Count items;
-    GridBox* boxes;
+    GridBox* boxes;  ///< By place.
     List<GridEntry> entries;
     GridEntry* sortedEntries;
     GridBox* cellBoxes;  ///< The boxes again, in the order of the sorted entries.
@@ -165,16 +165,17 @@ struct Grid {
         }
     }
 
-    /// Must be called once for every item, before `sortIntoCells`.
-    SCREE_HD void insert(u32 item, Vec3 low, Vec3 high, bool active) const {
-        SCREE_ASSERT(item < items.get());
+    /// This or `leaveEmpty` must be called once for each place below `items`, before `sortIntoCells`. Pairs name the
+    /// box by `item`.
+    SCREE_HD void insert(u32 place, u32 item, Vec3 low, Vec3 high, bool active) const {
+        SCREE_ASSERT(place < items.get());
         GridBox box{low, item, high, 0, 0, 0, 0};
         box.level = levelFor(low, high) & 31U;
         box.active = active ? 1 : 0;
-        boxes[item] = box;
-        buckets[item] = {0, 0};
+        boxes[place] = box;
+        buckets[place] = {0, 0};
         if (box.level == kUnbounded) {
-            unbounded.append(item);
+            unbounded.append(place);
             return;
         }
         if ((relaxedLoad(*occupiedLevels) >> box.level & 1U) == 0) {
@@ -184,10 +185,15 @@ struct Grid {
         if (GridEntry* entry = entries.extend(cells.size())) {
             u32 corner = 0;
             do {
-                *entry++ = {bucketOf(cells.at(corner)), item & 0x1FFFFFFFU, corner & 7U};
+                *entry++ = {bucketOf(cells.at(corner)), place & 0x1FFFFFFFU, corner & 7U};
                 corner = cells.after(corner);
             } while (corner != 0);
         }
+    }
+
+    SCREE_HD void leaveEmpty(u32 place, u32 item) const {
+        boxes[place] = {Vec3(4 * kFar), item, Vec3(-4 * kFar), kUnbounded, 0, 0, 0};
+        buckets[place] = {0, 0};
     }
 };
 
@@ -210,7 +216,7 @@ struct FillCells {
         const GridEntry entry = grid.sortedEntries[i];
         const bool first = i == 0 || grid.sortedEntries[i - 1].bucket != entry.bucket;
         const bool last = i + 1 == grid.entries.count().get() || grid.sortedEntries[i + 1].bucket != entry.bucket;
-        GridBox box = grid.boxes[entry.item];
+        GridBox box = grid.boxes[entry.place];
         box.corner = entry.corner;
         box.cellTag = CellRange(box, box.level).at(entry.corner).tag() & 0x7FFU;
         grid.cellBoxes[i] = box;

@@ -53,23 +53,23 @@ struct PairWithinCells {
     }
 };
 
-/// For each item: the pairs with larger boxes. The smaller box does the search, so that one thread never has
+/// For each box: the pairs with larger boxes. The smaller box does the search, so that one thread never has
 /// to list all that lies on a large slab.
 struct PairAcrossLevels {
     static constexpr const char* kName = "pair across levels";
     Grid grid;
     List<Candidate> candidates;
 
-    SCREE_HD void operator()(u32 item) const {
-        const GridBox box = grid.boxes[item];
+    SCREE_HD void operator()(u32 place) const {
+        const GridBox box = grid.boxes[place];
         grid.visitCells(box, box.level + 1, [&](const Cell& cell, u32 corner) {
             pairWithCell(grid, box, cell.tag(), corner, grid.buckets[grid.bucketOf(cell)], candidates);
         });
         const u32 unboundedCount = grid.unbounded.count().get();
         for (u32 i = 0; i < unboundedCount; ++i) {
             const u32 other = grid.unbounded[i];
-            if ((box.level != kUnbounded || item < other) && box.meets(grid.boxes[other])) {
-                candidates.append({item, other});
+            if ((box.level != kUnbounded || place < other) && box.meets(grid.boxes[other])) {
+                candidates.append({box.item, grid.boxes[other].item});
             }
         }
     }

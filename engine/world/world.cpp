@@ -170,6 +170,8 @@ void World::injectDeviceError() {
 
 void World::injectNonFinite(BodyId id) {
     awaitSteps();
+    parts_->store.dormant().recallAround({&id, 1});
+    parts_->store.dormant().forget({&id, 1}, {});
     const Vec3 notANumber(std::numeric_limits<float>::quiet_NaN());
     Velocity* velocity = parts_->store.bodies().arrays().velocity + parts_->store.bodies().table().slotOf(id);
     parts_->backend->memory().write(velocity, {Velocity{{notANumber, 0}, {notANumber, 0}}});

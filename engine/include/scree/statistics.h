@@ -32,6 +32,8 @@ struct StepCounts {
     std::uint32_t contacts = 0;    ///< Pairs with a manifold that are awake.
     std::uint32_t colours = 0;
     std::uint32_t refined = 0;  ///< Bodies that were stepped more finely than the rest, or more exactly.
+    /// Bodies that the step ran over. It leaves out most that are static or have slept for a while, with their pairs.
+    std::uint32_t active = 0;
 };
 
 /// One launch within a step. The names have static storage.

@@ -12,10 +12,10 @@ Islands measureGauges(const Launcher& launch, RigidStore& store, u32 copy, Gauge
     const RigidStorage& storage = store.storage();
     ScratchArena& scratch = storage.step.scratch();
     const Islands islands{storage.bodies.take<IslandLink>(scratch)};
-    const LastPairStage pairs = LastPairStage::of(storage, copy, scratch);
+    const LastPairStage pairs = LastPairStage::of(store, copy, scratch);
     pairs.mapSlots(launch, store.bodies().count());
     launch.forEach(store.bodies().count(), BeginGauges{islands});
-    launch.forEach(storage.pairs.capacity(), GaugeContacts{pairs, islands, gauge});
+    launch.forEach(pairs.size(), GaugeContacts{pairs, islands, gauge});
     if (const JointBatch* batch = store.joints().batch()) {
         const Joints joints = batch->view(copy);
         launch.forEach(joints.count.capacity, GaugeJoints{joints, islands});

@@ -28,14 +28,14 @@ struct GaugeContacts : LastPairStage {
     Gauge gauge;
 
     SCREE_HD void operator()(u32 pair) const {
-        visit(pair, [&](Slots slots, u32 contactIndex) {
+        visit(pair, [&](Slots slots, const SavedPair& saved) {
             const float inverseA = bodies.inverseMass[slots.a].linear;
             const float inverseB = bodies.inverseMass[slots.b].linear;
             if (gauge == Gauge::ContactForce) {
-                const float scaled = forceAt(contactIndex) * (kForceUnitsPerWeight / 9.81F);
+                const float scaled = forceOf(saved) * (kForceUnitsPerWeight / 9.81F);
                 fetchAdd(islands.links[slots.a].bodies, static_cast<u32>(clamp(scaled * inverseA, 0.0F, 1e7F)));
                 fetchAdd(islands.links[slots.b].bodies, static_cast<u32>(clamp(scaled * inverseB, 0.0F, 1e7F)));
-            } else if (contactIndex != kNone && inverseA > 0 && inverseB > 0) {
+            } else if (saved.hasContact() && inverseA > 0 && inverseB > 0) {
                 islands.join(slots.a, slots.b);
             }
         });

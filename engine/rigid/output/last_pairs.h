@@ -3,7 +3,7 @@
 // Reads the last step's pairs between steps, when bodies may have been removed or moved since.
 
 #include "exec/column_stages.h"
-#include "rigid/store/rigid_storage.h"
+#include "rigid/store/rigid_store.h"
 
 namespace scree {
 
@@ -30,46 +30,55 @@ struct FindPresentSlots {
     }
 };
 
-/// The base of a stage that runs over the capacity for pairs.
+/// The base of a stage that runs over `size()` pairs: the capacity for those of a step, and then the dormant ones.
 struct LastPairStage {
     BodyArrays bodies;
     PairArrays pairs;
     PresentSlots present;
     const PersistentState* state;
     const u32* halted;  ///< After a halted step, the copy that it was to write is not valid.
+    u32 dormantCount;
 
     struct Slots {
         u32 a, b;
     };
 
     /// Takes scratch for `present`, which `mapSlots` must fill.
-    static LastPairStage of(const RigidStorage& storage, u32 copy, ScratchArena& scratch) {
+    static LastPairStage of(RigidStore& store, u32 copy, ScratchArena& scratch) {
+        const RigidStorage& storage = store.storage();
         return {storage.bodyView(copy),
                 storage.lastPairs(copy),
                 {storage.bodies.take<u32>(scratch), storage.bodies.capacity()},
                 &storage.control()->persistent,
-                storage.step.halted()};
+                storage.step.halted(),
+                store.dormant().pairCount()};
     }
+
+    [[nodiscard]] u32 size() const { return pairs.count.capacity + dormantCount; }
 
     void mapSlots(const Launcher& launch, u32 bodyCount) const {
         launch.forEach(present.capacity, ClearWords{present.slotPlusOne});
         launch.forEach(bodyCount, FindPresentSlots{bodies.previousSlot, present});
     }
 
-    /// Calls `visitor(slots, contactIndex)` if the last step had this pair, and both its bodies are still there.
+    /// Calls `visitor(slots, saved)` if the last step had this pair, and both its bodies are still there.
     template <class Visit>
     SCREE_HD void visit(u32 pair, const Visit& visitor) const {
-        if (pair < state->pairs && *halted == 0) {
-            const Slots slots{present.of(pairs.key[pair].slotA()), present.of(pairs.key[pair].slotB())};
-            if (slots.a != kNone && slots.b != kNone) {
-                visitor(slots, pairs.contactOfPair[pair]);
-            }
+        const bool isDormant = pair >= pairs.count.capacity;
+        if (*halted != 0 || (!isDormant && pair >= state->pairs)) {
+            return;
+        }
+        const SavedPair saved =
+            isDormant ? bodies.dormant->pairs[pair - pairs.count.capacity] : SavedPair::of(pairs, pair);
+        const auto slotOf = [&](u32 name) { return isDormant ? bodies.dormant->slotOf(name) : present.of(name); };
+        if (const Slots slots{slotOf(saved.key.slotA()), slotOf(saved.key.slotB())};
+            slots.a != kNone && slots.b != kNone) {
+            visitor(slots, saved);
         }
     }
 
-    [[nodiscard]] SCREE_HD float forceAt(u32 contactIndex) const {
-        return contactIndex == kNone ? 0
-                                     : totalOf(pairs.impulses.load(contactIndex).normal) / max(state->substep, 1e-9F);
+    [[nodiscard]] SCREE_HD float forceOf(const SavedPair& pair) const {
+        return totalOf(pair.impulses.normal) / max(state->substep, 1e-9F);
     }
 };
 

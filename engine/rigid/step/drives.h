@@ -22,9 +22,7 @@ struct TakeDrives {
     Driven driven;
     const Drive* drives;
     const StepSettings* settings;
-    Velocity* otherVelocity;  ///< Also written, since a step in which all sleeps assumes that the copies agree.
     const u32* halted;
-    u32* allAsleep;
 
     SCREE_HD void operator()(u32 i) const {
         const u32 slot = driven.slots[i];
@@ -37,7 +35,7 @@ struct TakeDrives {
             motion == Motion::Dynamic ? accelerationOf(slot, drive) : ExternalAcceleration{Vec3(0), 0, Vec3(0), 0};
         driven.accelerations[i] = acceleration;
         if ((motion == Motion::Kinematic && aim(slot, drive.target)) || acceleration.wakes != 0) {
-            relaxedStore(*allAsleep, 0);
+            bodies.recall(slot);
         }
     }
 
@@ -75,7 +73,7 @@ private:
         }
         const float rate = 1 / settings->timestep;
         const float allowed = min(0.5F * tolerance::kMaxSpeed / max(length(shift), 1e-20F), rate);
-        otherVelocity[slot] = bodies.velocity[slot] = {{shift * allowed, 0}, {turn * rate, 0}};
+        bodies.velocity[slot] = {{shift * allowed, 0}, {turn * rate, 0}};
         return squared(shift) + squared(turn) > 0;
     }
 };

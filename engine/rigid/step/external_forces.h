@@ -16,6 +16,11 @@ struct ActiveForces {
     Vec3 grabPoint, grabTarget;
 };
 
+/// How strongly a field or a blast acts at a point: 1 at the ball's centre, and below zero outside it.
+SCREE_HD float shareWithin(const Ball& ball, Vec3 point) {
+    return 1 - squared(point - toVec3(ball.centre)) / (ball.radius * ball.radius);
+}
+
 /// The acceleration at the ball's centre, before it fades.
 SCREE_HD Vec3 accelerationOf(const FieldDef& field, Vec3 offset, Vec3 velocity, float dt) {
     constexpr float kDrag = 2.5F;  // Per second: how fast a body takes on the speed of the air.
@@ -60,9 +65,7 @@ struct GatherAccelerations {
                 addGrab(slot, acceleration);
             }
         }
-        if (bodies.shapeData[slot].hasExtras && bodies.inverseMass[slot].linear > 0) {
-            acceleration.linear += settings->gravity * (bodies.extras[slot].gravityFactor - 1);
-        }
+        acceleration.linear += ownGravityOf(bodies, slot, *settings);
         accelerations[slot] = acceleration;
     }
 
@@ -72,8 +75,7 @@ private:
         for (u32 i = 0; i < forces->fieldCount; ++i) {
             const FieldDef& field = forces->fields[i];
             const Vec3 offset = position - toVec3(field.reach.centre);
-            const float share = 1 - squared(offset) / (field.reach.radius * field.reach.radius);
-            if (share > 0) {
+            if (const float share = shareWithin(field.reach, position); share > 0) {
                 acceleration.linear +=
                     accelerationOf(field, offset, bodies.velocity[slot].linear.value, settings->timestep) *
                     min(2 * share, 1.0F);

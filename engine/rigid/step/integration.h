@@ -105,7 +105,7 @@ struct MoveBodies {
     static constexpr const char* kName = "move bodies";
     BodyArrays bodies, next;
     SolverBodies solver;
-    const float* freeShare;  ///< Of the displacement: see StopAtObstacles.
+    const FreeShare* freeShare;
     const StepSettings* settings;
     bool keepsSleepTimers;  ///< With sleep off, no other stage writes them.
     Transform* mirror;      ///< A copy of the result, which the copy stream reads during the next step. Or null.
@@ -115,14 +115,15 @@ struct MoveBodies {
         const Displacement moved = solver.displacement[slot];
         const Twist velocity = solver.sweptVelocity(slot, solver.substepStart[slot].role);
         const Spin spin = spinAfter(slot, before, moved.angular, velocity.angular);
-        Vec3 shift = mad(moved.linear, freeShare[slot], bodies.remainder[slot].value);
+        const float share = freeShare[slot].get();
+        Vec3 shift = mad(moved.linear, share, bodies.remainder[slot].value);
         if (isInFlight(slot)) {
             // Each substep has moved it at the speed of that substep's end. With the mean, it follows its parabola
             // exactly.
             shift = mad(velocity.linear - bodies.velocity[slot].linear.value, -0.5F * settings->substep, shift);
         }
-        if (freeShare[slot] < 1) {
-            solver.displacement[slot].linear *= freeShare[slot];
+        if (share < 1) {
+            solver.displacement[slot].linear *= share;
         }
         if (bodies.hasExtras(slot)) {  // The origin swings about the centre of mass.
             const Vec3 centre = bodies.extras[slot].centreOfMass;
@@ -169,9 +170,9 @@ private:
     }
 };
 
-/// Stands in for MoveBodies in a step in which everything sleeps.
-struct MirrorSleepers {
-    static constexpr const char* kName = "mirror sleepers";
+/// For each body, in a step that has dormant ones, which MoveBodies leaves out of the mirror.
+struct MirrorTransforms {
+    static constexpr const char* kName = "mirror transforms";
     const Transform* transform;
     Transform* mirror;
 

@@ -19,6 +19,7 @@ struct BeginJoints {
 
     Joints joints, next;
     BodyArrays bodies;
+    const Node* nodes;
     Demand* demands;
     const StepSettings* settings;
 
@@ -26,7 +27,7 @@ struct BeginJoints {
         const Joint& joint = joints.byColour[index];
         JointState state = joints.states[joint.entry];
         state.pin *= settings->warmStartScale;
-        if (joints.holds(joint) && joint.isDynamic()) {
+        if (joints.holds(joint) && joint.isDynamic() && nodes[joint.dynamicSlot()].asleep == 0) {
             state.strain = JointDemands(joint, bodies, *settings).raise(demands, state);
         }
         next.states[joint.entry] = state;

@@ -1,60 +1,57 @@
 #pragma once
 
 #include "rigid/step/contacts/part_pairs.h"
-#include "rigid/step/refinement/demand.h"
-#include "rigid/step/solver/solver_bodies.h"
-#include "spatial/grid.h"
+#include "rigid/step/strays.h"
 
 namespace scree {
 
-/// For each body that an impact has sent outside the bounds that its pairs were found with: finds the share of its
-/// motion before the first body in its way. It stops there but keeps its velocity, so the next step makes a proper
-/// contact of it.
+/// For each box of the grid. It finds the share of each stray's motion before the first body in its way. The stray
+/// stops there but keeps its velocity, so the next step makes a proper contact of it. As for pairs, a body searches the
+/// grid only for those that are no smaller, so a small obstacle looks for the strays itself.
 template <bool kDetailed>
-struct StopAtObstacles {
+struct StopAtObstacles : StrayStage {
     static constexpr const char* kName = "stop at obstacles";
     static constexpr u32 kMinBlocks = kDetailed ? 2 : 3;
-    BodyArrays bodies;
     PairArrays pairs;
-    const Collider* colliders;
-    const Node* nodes;
     Grid grid;
-    SolverBodies solver;
     JointedPairs jointedPairs;
-    const Demand* demands;
-    const StepSettings* settings;
-    float* freeShare;
 
-    SCREE_HD void operator()(u32 slot) const {
-        const Collider mover = colliders[slot];
-        const Vec3 moved = solver.displacement[slot].linear;
-        const Vec3 beyond = max(moved - max(mover.travel, Vec3(0)), min(mover.travel, Vec3(0)) - moved);
-        const float fall = 0.5F * length(settings->gravity) * square(settings->timestep);
-        float share = 1;
-        if (largest(beyond) - fall > 0.5F * mover.margin() && bodies.shapeData[slot].motion == Motion::Dynamic) {
-            if (isBouncy(slot) || largest(beyond) - fall > tolerance::kStrayShare * mover.halfThickness()) {
-                share = shareOfPath(slot);
-            }
+    /// The partners are found a few at a time, so that each is swept once, and outside the searches' loops.
+    SCREE_HD void operator()(u32 place) const {
+        if (*strays.size == 0) {
+            return;
         }
-        freeShare[slot] = share;
+        const u32 slot = grid.boxes[place].item;
+        Partners partners;
+        SCREE_ROLLED
+        for (u32 taken = 0, least = 0;; ++taken) {
+            if (taken % Partners::kMost == 0) {
+                partners = {least};
+                offerObstacles(slot, partners);
+                offerStrays(grid.boxes[place], partners);
+            }
+            const u32 partner = partners.take();
+            if (partner == kNone) {
+                return;
+            }
+            const u32 stray = (partner & Partners::kStray) != 0 ? partner & kSlotMask : slot;
+            freeShare[stray].lower(shareBefore(stray, stray == slot ? partner : slot));
+            least = partner + 1;
+        }
     }
 
 private:
     static constexpr float kMostPieces = 256;
 
-    /// An overlap would add to such a body's bounce. Others only have to stay on their own side.
-    [[nodiscard]] SCREE_HD bool isBouncy(u32 slot) const {
-        const Demand& demand = demands[slot];
-        return demand.rate.isSet() && demand.isJointed == 0 &&
-               (demand.bounces != 0 || bodies.shapeData[slot].restitution >= tolerance::kRefinedRestitution);
-    }
-
-    /// The lowest slots that have been offered, in rising order.
-    struct Obstacles {
+    /// The lowest slots from `least` on that have been offered, in rising order.
+    struct Partners {
         static constexpr u32 kMost = 3;
+        static constexpr u32 kStray = 1U << kSlotBits;  ///< Marks a stray that this body is an obstacle to.
+        u32 least = 0;
         std::array<u32, kMost> slots{kNone, kNone, kNone};
 
         SCREE_HD void offer(u32 slot) {
+            slot = slot < least ? kNone : slot;
             SCREE_UNROLL
             for (u32 i = 0; i < kMost; ++i) {
                 const u32 kept = slots[i];
@@ -70,70 +67,71 @@ private:
         }
     };
 
-    /// The obstacles are found a few at a time, so that each is swept once, and outside the grid's loops.
-    [[nodiscard]] SCREE_HD float shareOfPath(u32 slot) const {
-        float share = 1;
-        Obstacles obstacles;
-        u32 least = 0;
-        SCREE_ROLLED
-        for (u32 taken = 0;; ++taken) {
-            if (taken % Obstacles::kMost == 0) {
-                obstacles = obstaclesFrom(slot, least);
-            }
-            const u32 obstacle = obstacles.take();
-            if (obstacle == kNone) {
-                return share;
-            }
-            share = min(share, shareBefore(slot, obstacle));
-            least = obstacle + 1;
+    /// It searches the grid along a stray's path, in pieces about as long as its own cells.
+    SCREE_HD void offerObstacles(u32 slot, Partners& partners) const {
+        if (freeShare[slot].isStray == 0) {
+            return;
         }
-    }
-
-    /// It searches the grid along the body's path, in pieces about as long as its own cells.
-    [[nodiscard]] SCREE_HD Obstacles obstaclesFrom(u32 slot, u32 least) const {
-        const Vec3 moved = solver.displacement[slot].linear;
-        const Collider& mover = colliders[slot];
-        const Vec3 reach = spanOf(axesOf(mover.rotation), mover.core) + mover.radius;
-        const auto pieces = static_cast<u32>(clamp(largest(abs(moved)) / (2 * largest(reach)), 0.0F, kMostPieces)) + 1;
-        const Vec3 stride = moved / static_cast<float>(pieces);
-        // Stopping would tear a limb from its joints, and in a crowd it would only shift the overlap.
-        const bool heedsDynamic = demands[slot].isJointed == 0 &&
-                                  (demands[slot].rate.isSet() || nodes[slot].degree <= tolerance::kCrowdContacts);
-        GridBox box{mover.position - reach + min(stride, Vec3(0)),
+        const StrayPath path = pathOf(slot);
+        const auto pieces =
+            static_cast<u32>(clamp(largest(abs(path.moved)) / (2 * largest(path.reach)), 0.0F, kMostPieces)) + 1;
+        const Vec3 stride = path.moved / static_cast<float>(pieces);
+        GridBox box{path.start - path.reach + min(stride, Vec3(0)),
                     slot,
-                    mover.position + reach + max(stride, Vec3(0)),
+                    path.start + path.reach + max(stride, Vec3(0)),
                     0,
                     1,
                     0,
                     0};
-        Obstacles obstacles;
         SCREE_ROLLED
         for (u32 piece = 0; piece < pieces; ++piece) {
-            grid.visitNear(box, levelFor(-reach, reach), [&](const GridBox& other) {
-                const bool counts = other.item != slot && other.item >= least && (heedsDynamic || other.active == 0);
-                obstacles.offer(counts ? other.item : kNone);
-            });
+            grid.visitNear(box, path.level,
+                           [&](const GridBox& other) { partners.offer(path.isBlockedBy(other) ? other.item : kNone); });
             box.low += stride;
             box.high += stride;
         }
-        return obstacles;
+        if (bodies.dormant != nullptr) {
+            bodies.dormant->visitWhere(
+                [&](const TreeBox& other) { return path.meets(other.low, other.high); },
+                [&](u32 /*index*/, u32 other) {
+                    partners.offer(path.heedsDynamic != 0 || !bodies.shapeData[other].seeksPairs() ? other : kNone);
+                });
+        }
+    }
+
+    SCREE_HD void offerStrays(const GridBox& box, Partners& partners) const {
+        const bool isUnsearched = (*unsearchedLevels >> (box.level + (box.active != 0 ? 32 : 0)) & 1U) != 0;
+        SCREE_ROLLED
+        for (u32 i = 0; isUnsearched && i < strays.count().get(); ++i) {
+            if (const StrayPath path = strays[i]; path.level > box.level && path.isBlockedBy(box)) {
+                partners.offer(path.slot | Partners::kStray);
+            }
+        }
     }
 
     /// Whether the solver has kept the two apart, which it does better than a straight path can.
     template <bool kOfParts>
     [[nodiscard]] SCREE_HD bool wasSolved(PairKey key, PartIndices parts) const {
         const u32 pair = pairs.find<kOfParts>(key, parts);
-        const bool isRefined = (demands[key.slotA()].rate.isSet() || demands[key.slotB()].rate.isSet()) &&
-                               (nodes[key.slotA()].asleep | nodes[key.slotB()].asleep) == 0;
-        return pair != kNone && (isRefined || pairs.contactOfPair[pair] != kNone);
+        return pair != kNone && (pairs.contactOfPair[pair] != kNone ||
+                                 ((demands[key.slotA()].rate.isSet() || demands[key.slotB()].rate.isSet()) &&
+                                  (nodes[key.slotA()].asleep | nodes[key.slotB()].asleep) == 0));
+    }
+
+    /// With the travel that it has really had. A dormant body need not be among those that the step runs over.
+    [[nodiscard]] SCREE_HD Collider movedCollider(u32 slot) const {
+        if (bodies.isDormant(slot)) {
+            return colliderOf(bodies, slot, *settings);
+        }
+        Collider collider = colliders[slot];
+        collider.travel = solver.displacement[slot].linear;
+        return collider;
     }
 
     [[nodiscard]] SCREE_HD float shareBefore(u32 mover, u32 obstacle) const {
-        const PairKey key = keyOf(bodies, colliders, mover, obstacle);
-        Collider a = colliders[key.slotA()];
-        Collider b = colliders[key.slotB()];
-        a.travel = solver.displacement[key.slotA()].linear;
-        b.travel = solver.displacement[key.slotB()].linear;
+        const PairKey key = keyOf(bodies, mover, obstacle);
+        const Collider a = movedCollider(key.slotA());
+        const Collider b = movedCollider(key.slotB());
         if constexpr (kDetailed) {
             if (jointedPairs.covers(mover, obstacle)) {
                 return 1;

@@ -9,10 +9,8 @@ namespace scree {
 /// The state that one step hands to the next. A snapshot's cache begins with these bytes.
 struct PersistentState {
     u64 pairs;
-    u32 allAsleep;
     u32 edited;
     float substep;  ///< The time over which the stored impulses act.
-    u32 unused;
 };
 
 struct RigidControl {
@@ -20,9 +18,10 @@ struct RigidControl {
     PersistentState persistent;
     u64 bodyCount;
     u64 touchCount;
-    u32 copiesAgree;     ///< The two copies of the stepped columns are equal, so a sleeping step need write nothing.
-    u32 stepsUnrefined;  ///< In a row, though the plan had the stages for it.
+    u64 activeJointCount;  ///< Only once a body has been dormant.
+    u32 stepsUnrefined;    ///< In a row, though the plan had the stages for it.
     alignas(128) ActiveForces forces;
+    alignas(128) DormantSet dormant;
 };
 
 /// A step has the stages for refinement only while they are of use, since even idle ones take time. The result is the
@@ -40,34 +39,34 @@ struct BeginRigidStep {
 
     RigidControl* control;
     const u32* halted;
-    bool refines;
-    bool sleep;
-    u64 *bodies, *sleepingBodies, *previousTouches;
+    bool refines, hasDormant;
+    u64 *bodies, *slotWords, *previousTouches;
     u64* wrongPlan;  ///< Set to halt the step, so that it is planned again without refinement.
-    Start joints, jointNodes, couplings, driven, chunksToCarryOver;
+    u64* recalls;
+    Start joints, couplings, driven;
 
     SCREE_HD void operator()() const {
-        const PersistentState state = control->persistent;
         if (*halted != 0) {
             return;
         }
         if (refines && control->stepsUnrefined >= kStepsToDropRefinement) {
             control->stepsUnrefined = 0;
             *wrongPlan = 1;
-        } else if (sleep && state.allAsleep != 0 && control->bodyCount > 0) {
-            *sleepingBodies = control->bodyCount;
-            *chunksToCarryOver.counter = control->copiesAgree != 0 ? 0 : chunksToCarryOver.count;
-        } else {
-            *bodies = control->bodyCount;
-            const auto begin = [&](Start start) { *start.counter = control->bodyCount > 0 ? start.count : 0; };
-            begin(joints);
-            begin(jointNodes);
-            begin(couplings);
-            begin(driven);
-            *previousTouches = control->touchCount;
-            control->copiesAgree = 0;
-            control->settings.warmStartScale = state.substep > 0 ? control->settings.substep / state.substep : 1;
+            return;
         }
+        if (control->dormant.recalledCount > 0) {
+            *recalls = 1;
+            return;
+        }
+        *bodies = control->bodyCount;
+        *slotWords = (control->bodyCount + DormantSet::kSlotsPerWord - 1) / DormantSet::kSlotsPerWord;
+        const auto begin = [&](u64* counter, u64 count) { *counter = control->bodyCount > 0 ? count : 0; };
+        begin(joints.counter, hasDormant ? control->activeJointCount : joints.count);
+        begin(couplings.counter, couplings.count);
+        begin(driven.counter, driven.count);
+        *previousTouches = control->touchCount;
+        const float last = control->persistent.substep;
+        control->settings.warmStartScale = last > 0 ? control->settings.substep / last : 1;
     }
 };
 
@@ -77,21 +76,14 @@ struct CommitRigidStep {
     RigidControl* control;
     const u32* halted;
     bool refines;
-    bool sleep;
-    const u64 *sleepingBodies, *pairs, *touches, *awake, *bodiesWithRates;
+    const u64 *pairs, *touches, *bodiesWithRates;
 
     SCREE_HD void operator()() const {
-        if (*halted != 0) {
-            return;
+        if (*halted == 0) {
+            control->stepsUnrefined = refines && *bodiesWithRates == 0 ? control->stepsUnrefined + 1 : 0;
+            control->persistent = {.pairs = *pairs, .substep = control->settings.substep};
+            control->touchCount = *touches;
         }
-        control->stepsUnrefined = refines && *bodiesWithRates == 0 ? control->stepsUnrefined + 1 : 0;
-        if (*sleepingBodies > 0) {
-            control->copiesAgree = 1;
-            return;
-        }
-        control->persistent = {
-            .pairs = *pairs, .allAsleep = sleep && *awake == 0 ? 1U : 0U, .substep = control->settings.substep};
-        control->touchCount = *touches;
     }
 };
 

@@ -42,7 +42,7 @@ void RigidStepData::takeRefinementScratch(ScratchArena& scratch) {
     refinedBodies = storage->refinedBodies.take<RefinedBody>(scratch);
     groupContacts = storage->refinedItems.take<GroupContact>(scratch);
     refinedJoints = {nextJoints, mechanisms, scratch.take<Equation>(mechanisms.equationCount),
-                     scratch.take<NodeSolution>(mechanisms.nodeCount.capacity),
+                     scratch.take<NodeSolution>(mechanisms.nodeCount),
                      scratch.take<Six<Six<double>>>(mechanisms.blockCount)};
 }
 

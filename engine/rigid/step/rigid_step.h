@@ -3,6 +3,7 @@
 // The rigid bodies' share of a step, as tasks for the phases of pipeline/step.h. Each is defined, and instantiated
 // for the executors, in phases/.
 
+#include "exec/selection.h"
 #include "pipeline/subsystem.h"
 #include "rigid/step/contacts/materials.h"
 #include "rigid/step/contacts/part_pairs.h"
@@ -20,17 +21,18 @@ struct RigidStepData {
     BodyArrays bodies, nextBodies;
     PairArrays pairs, nextPairs;
     Joints joints, nextJoints;
+    Selection activeJoints;  ///< By colour.
     JointGraph mechanisms;
     JointedPairs jointedPairs;
     List<JointBreak> jointBreaks;  ///< It has no capacity if no joint can break.
     Driven driven;
     MaterialTable materials;
-    CopyColumns carryOver;  ///< Copies the stepped columns across when everything sleeps.
-    bool refines;           ///< The step has the stages for refinement.
-    bool hasForces;         ///< There is a field, a grab or a driven body.
-    Transform* mirror;      ///< Null while the mirror is off.
+    bool refines;       ///< The step has the stages for refinement.
+    bool hasForces;     ///< There is a field, a grab or a driven body.
+    Transform* mirror;  ///< Null while the mirror is off.
 
     // Scratch that one phase takes and later ones use.
+    Selection listed{};  ///< The bodies that the step runs over. Scratch that is by slot holds nothing for the others.
     Collider* colliders = nullptr;
     Grid grid{};
     Node* nodes = nullptr;
@@ -50,6 +52,7 @@ struct RigidStepData {
     void takeRefinementScratch(ScratchArena& scratch);
 
     [[nodiscard]] const StepSettings* settings() const { return &storage->control()->settings; }
+    [[nodiscard]] bool hasDormant() const { return bodies.dormant != nullptr; }
     [[nodiscard]] bool hasJoints() const { return joints.count.capacity > 0; }
 };
 

@@ -1,16 +1,12 @@
 #pragma once
 
-// Islands are found afresh in every step, sleeping bodies included, so a touch wakes all of one at once. An island
-// sleeps while its bodies have been at rest for a while and something fixed is holding it up.
+// Islands are found afresh in every step, among all bodies that are not dormant, so a touch wakes all of one at once.
+// An island sleeps while its bodies have been at rest for a while and something fixed is holding it up.
 
 #include "rigid/step/islands.h"
 #include "rigid/step/refinement/joint_graph.h"
 
 namespace scree {
-
-SCREE_HD bool isMoving(const Velocity& velocity) {
-    return squared(velocity.linear.value) + squared(velocity.angular.value) > 0;
-}
 
 struct SleepStage {
     BodyArrays bodies;
@@ -94,7 +90,7 @@ struct JoinCoupled : SleepStage {
     SCREE_HD void operator()(u32 index) const {
         const Joint& a = joints.byColour[couplings[index].jointA];
         const Joint& b = joints.byColour[couplings[index].jointB];
-        if (!joints.holds(a) || !joints.holds(b)) {
+        if (!joints.holds(a) || !joints.holds(b) || bodies.isDormant(couplings[index].slot)) {
             return;
         }
         if (a.isDynamic() && b.isDynamic()) {
@@ -137,6 +133,10 @@ struct DecideSleep : SleepStage {
     SleepTimer* nextTimers;
 
     SCREE_HD void operator()(u32 slot) const {
+        if (bodies.isDormant(slot)) {
+            graph.nodes[slot].asleep = bodies.inverseMass[slot].linear > 0 ? 1 : 0;
+            return;
+        }
         const IslandLink& root = islands.links[islands.rootOf(slot)];
         const bool isCalm = root.supported != 0 && root.restless * tolerance::kBodiesPerRestless <= root.bodies;
         SleepTimer timer = bodies.sleepTimer[slot];
@@ -153,9 +153,12 @@ struct DecideSleep : SleepStage {
 struct UpdateSleepTimers : SleepStage {
     static constexpr const char* kName = "update sleep timers";
     const Displacement* displacement;
-    u64* awakeCount;
+    u64 *awakeCount, *settledCount;
 
     SCREE_HD void operator()(u32 slot) const {
+        if (bodies.isDormant(slot)) {
+            return;
+        }
         const BodyShapeData shapeData = bodies.shapeData[slot];
         SleepTimer timer = bodies.sleepTimer[slot];
         const float size = shapeData.size();
@@ -176,9 +179,15 @@ struct UpdateSleepTimers : SleepStage {
         if (length(moved.linear) > tolerance::kFastMargins * margin * settings->timestep) {
             timer.hold = SleepTimer::kLongestHold;
         }
+        const bool isAwake =
+            shapeData.motion == Motion::Dynamic ? graph.nodes[slot].asleep == 0 : isMoving(bodies.velocity[slot]);
+        timer.stepsAsleep = (isAwake ? 0 : min(timer.stepsAsleep + 1U, SleepTimer::kSettled)) & 3U;
         bodies.sleepTimer[slot] = timer;
-        if (shapeData.motion == Motion::Dynamic ? graph.nodes[slot].asleep == 0 : isMoving(bodies.velocity[slot])) {
+        if (isAwake) {
             tally(*awakeCount);
+        }
+        if (shapeData.motion != Motion::Static && timer.isSettled(settings->stepsToSleep)) {
+            tally(*settledCount);
         }
     }
 

@@ -29,7 +29,7 @@ SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& veloc
     constexpr float kFloatSpacing = 1.0F / (1U << 22U);
     const float rounding = largest(abs(toVec3(transform.position))) * kFloatSpacing;
     return {toVec3(transform.position),
-            static_cast<u32>(shapeData.shape) << kSlotBits | transform.idIndex,
+            orderOf(shapeData.shape, transform.idIndex),
             toQuat(transform.rotation),
             shapeData.core,
             shapeData.radius,
@@ -37,16 +37,25 @@ SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& veloc
             sweepOfTurn(velocity.angular.value * dt, shapeData.core) + (fall + rounding)};
 }
 
-/// The same for a stored body, about its centre of mass and with its external acceleration.
-SCREE_HD Collider colliderOf(const BodyArrays& bodies, u32 slot, const StepSettings& settings) {
+/// The same for a stored body, about its centre of mass. `acceleration` is what it has besides gravity.
+SCREE_HD Collider colliderOf(const BodyArrays& bodies, u32 slot, const StepSettings& settings, Vec3 acceleration) {
     const Transform transform = bodies.transform[slot];
     Collider collider = makeCollider(transform, bodies.velocity[slot], bodies.shapeData[slot], settings);
     collider.position = bodies.centreOf(slot, transform);
-    if (bodies.acceleration != nullptr) {
-        collider.boundsPadding +=
-            0.5F * length(bodies.acceleration[slot].linear) * settings.timestep * settings.timestep;
-    }
+    collider.boundsPadding += 0.5F * length(acceleration) * settings.timestep * settings.timestep;
     return collider;
+}
+
+/// What a body's gravity factor adds to gravity.
+SCREE_HD Vec3 ownGravityOf(const BodyArrays& bodies, u32 slot, const StepSettings& settings) {
+    return bodies.hasExtras(slot) && bodies.inverseMass[slot].linear > 0
+               ? settings.gravity * (bodies.extras[slot].gravityFactor - 1)
+               : Vec3(0);
+}
+
+/// For a body that no field, grab or drive acts on.
+SCREE_HD Collider colliderOf(const BodyArrays& bodies, u32 slot, const StepSettings& settings) {
+    return colliderOf(bodies, slot, settings, ownGravityOf(bodies, slot, settings));
 }
 
 }  // namespace scree

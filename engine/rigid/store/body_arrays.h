@@ -5,6 +5,7 @@
 #include "exec/list.h"
 #include "exec/versioned.h"
 #include "rigid/step/refinement/tolerances.h"
+#include "rigid/store/dormant/dormant_set.h"
 #include "scree/frame.h"
 
 namespace scree {
@@ -13,6 +14,10 @@ struct Velocity {
     VersionedVec3 linear, angular;
 };
 static_assert(sizeof(Velocity) == sizeof(BodyVelocity), "callers read the one as the other");
+
+SCREE_HD bool isMoving(const Velocity& velocity) {
+    return squared(velocity.linear.value) + squared(velocity.angular.value) > 0;
+}
 
 /// Accelerations besides gravity.
 struct alignas(16) ExternalAcceleration {
@@ -35,16 +40,25 @@ struct alignas(16) PaddedVec3 {
 /// How near a body is to falling asleep.
 struct alignas(16) SleepTimer {
     Vec3 linear{0};  ///< With `angular`: how far it has moved in the last `steps` steps.
-    u32 steps : 25 = 0;
-    u32 heading : 4 = 0;           ///< The axis and sense in which it last left its place of rest, or zero.
+    u32 steps : 23 = 0;
+    u32 stepsAsleep : 2 = 0;  ///< In a row, up to kSettled. For a body that is not dynamic, the steps without moving.
+    u32 heading : 4 = 0;      ///< The axis and sense in which it last left its place of rest, or zero.
     u32 streak : 3 = kTravelling;  ///< The times running that it has left it that way.
     Vec3 angular{0};
     u32 hold : 20 = kLongestHold;  ///< Steps for which it stays awake in any case.
     u32 contacts : 12 = 0;         ///< In the last step, modulo 4096.
 
-    static constexpr u32 kMostSteps = (1U << 25U) - 1;
+    static constexpr u32 kMostSteps = (1U << 23U) - 1;
+    /// The first step asleep stops a body, the second drops the pairs that only its speed had found, and the third
+    /// changes nothing.
+    static constexpr u32 kSettled = 3;
     static constexpr u32 kTravelling = 7;
     static constexpr u32 kLongestHold = (1U << 20U) - 1;
+
+    /// Whether further steps would leave the body, its timer and its contacts as they are.
+    [[nodiscard]] SCREE_HD bool isSettled(u32 stepsToSleep) const {
+        return stepsAsleep == kSettled && steps == stepsToSleep;
+    }
 };
 
 /// What a body's rate depends on from earlier steps.
@@ -53,6 +67,11 @@ struct RateMemory {
     u32 steps : 16 = 0;    ///< For which that still holds.
     u32 contacts : 8 = 0;  ///< In the last step, up to 255.
 };
+
+/// See Collider::order.
+SCREE_HD u32 orderOf(ShapeType shape, u32 idIndex) {
+    return static_cast<u32>(shape) << kSlotBits | idIndex;
+}
 
 /// Whether a body's state is finite and within range.
 SCREE_HD bool isValid(const Transform& transform, const Velocity& velocity) {
@@ -80,6 +99,27 @@ struct BodyArrays : ColumnSet {
 
     Count count{};                                       ///< Zero in a step that does nothing.
     const ExternalAcceleration* acceleration = nullptr;  ///< Only in a step that has any.
+    DormantSet* dormant = nullptr;                       ///< Null until a body has been dormant.
+
+    [[nodiscard]] SCREE_HD bool isDormant(u32 slot) const {
+        return dormant != nullptr && dormant->slotOf(id[slot].index) != kNone;
+    }
+    /// Whether it stood still in the last step, and has not been set moving since.
+    [[nodiscard]] SCREE_HD bool hasSlept(u32 slot) const {
+        return sleepTimer[slot].stepsAsleep > 0 && !isMoving(velocity[slot]);
+    }
+    SCREE_HD void recall(u32 slot) const {
+        if (dormant != nullptr) {
+            dormant->recall(id[slot].index);
+        }
+    }
+    /// The next step wakes its island. A static body is in none.
+    SCREE_HD void wake(u32 slot) const {
+        if (shapeData[slot].motion != Motion::Static) {
+            sleepTimer[slot] = {};
+            recall(slot);
+        }
+    }
 
     [[nodiscard]] SCREE_HD BodyShape shapeOf(u32 slot) const {
         return {shapeData + slot, shapeData[slot].hasExtras ? extras + slot : nullptr};

@@ -6,17 +6,7 @@
 
 namespace scree {
 
-/// Writes a value in the order of the stream, without the wait that an upload has.
-template <class T>
-struct StoreValue {
-    static constexpr const char* kName = "store value";
-    T* target;
-    T value;
-
-    SCREE_HD void operator()(u32 /*only*/) const { *target = value; }
-};
-
-/// Makes the next step look at every body, even if all were asleep.
+/// Makes the next step look for sleeping bodies that have lost a contact.
 struct MarkEdited {
     static constexpr const char* kName = "mark edited";
     RigidControl* control;
@@ -25,23 +15,26 @@ struct MarkEdited {
     SCREE_HD void operator()(u32 /*only*/) const {
         control->bodyCount = bodyCount;
         control->persistent.edited = 1;
-        control->persistent.allAsleep = 0;
     }
 };
 
+/// For each body. Static ones start afresh too, since their bounds and timers depend on the settings.
 struct WakeBodies {
     static constexpr const char* kName = "wake bodies";
-    SleepTimer* timers;
+    BodyArrays bodies;
 
-    SCREE_HD void operator()(u32 slot) const { timers[slot] = {}; }
+    SCREE_HD void operator()(u32 slot) const {
+        bodies.sleepTimer[slot] = {};
+        bodies.recall(slot);
+    }
 };
 
 struct WakeListedBodies {
     static constexpr const char* kName = "wake listed bodies";
-    SleepTimer* timers;
+    BodyArrays bodies;
     const u32* slots;
 
-    SCREE_HD void operator()(u32 i) const { timers[slots[i]] = {}; }
+    SCREE_HD void operator()(u32 i) const { bodies.wake(slots[i]); }
 };
 
 struct GatherStates {
@@ -67,8 +60,9 @@ struct ApplyBlast {
 
     SCREE_HD void operator()(u32 slot) const {
         const Transform transform = bodies.transform[slot];
-        const Vec3 offset = bodies.centreOf(slot, transform) - toVec3(blast.reach.centre);
-        const float share = 1 - squared(offset) / (blast.reach.radius * blast.reach.radius);
+        const Vec3 centre = bodies.centreOf(slot, transform);
+        const Vec3 offset = centre - toVec3(blast.reach.centre);
+        const float share = shareWithin(blast.reach, centre);
         if (!(share > 0 && bodies.inverseMass[slot].linear > tolerance::kImmovable)) {
             return;
         }
@@ -80,7 +74,7 @@ struct ApplyBlast {
         if (smallest(bodies.inverseMass[slot].angular) > tolerance::kImmovable) {
             bodies.velocity[slot].angular.value += noise * (spin * share);
         }
-        bodies.sleepTimer[slot] = {};
+        bodies.wake(slot);
     }
 };
 

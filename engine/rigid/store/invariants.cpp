@@ -35,11 +35,13 @@ public:
                 continue;  // A body has been removed or remade since.
             }
             require(a != b, "it is paired with itself", a->second);
-            if (pair.colour != kIdle) {
-                require((pair.roleA != Role::Fixed) == isDynamic(a->second), "a contact mistakes its role", a->second);
-                require((pair.roleB != Role::Fixed) == isDynamic(b->second), "a contact mistakes its role", b->second);
+            if (pair.hasContact()) {
+                require((pair.roleA() != Role::Fixed) == isDynamic(a->second), "a contact mistakes its role",
+                        a->second);
+                require((pair.roleB() != Role::Fixed) == isDynamic(b->second), "a contact mistakes its role",
+                        b->second);
             }
-            if (pair.colour != kIdle &&
+            if (pair.hasContact() &&
                 (pair.flags & Contact::kRefined) == 0) {  // A group makes contacts later than islands.
                 checkSameIsland(a->second, b->second);
             }
@@ -105,7 +107,7 @@ private:
     BodyArrays arrays_ = store_.bodies().arrays();
     std::vector<BodyId> ids_ = read(arrays_.id);
     std::vector<InverseMass> inverseMasses_ = read(arrays_.inverseMass);
-    StepCache cache_ = StepCache::read(store_.queue(), store_.storage(), arrays_.count.capacity);
+    StepCache cache_ = StepCache::read(store_.queue(), store_.storage(), store_.dormant(), arrays_.count.capacity);
     BodyArrays saved_ = cache_.bodies.view<BodyArrays>();
 };
 

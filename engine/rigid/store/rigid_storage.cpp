@@ -9,6 +9,7 @@ namespace scree {
 BodyArrays RigidStorage::bodyView(u32 copy) const {
     BodyArrays arrays = bodyColumns.view(copy);
     arrays.count = bodies.count();
+    arrays.dormant = hasDormant ? &control()->dormant : nullptr;
     return arrays;
 }
 

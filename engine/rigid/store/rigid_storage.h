@@ -33,20 +33,24 @@ struct RigidStorage {
     Domain refinedItems{step};
 
     // These cannot pass the capacity of the list that they belong to.
-    Counter sleepingBodies{step}, awakeBodies{step}, unboundedBodies{step}, gridLevels{step};
+    Counter slotWords{step}, activeBodies{step}, listedBodies{step}, awakeBodies{step};
+    Counter idleBodies{step};  ///< Those that are active, but static or settled.
+    Counter unboundedBodies{step}, gridLevels{step}, strays{step}, unsearchedLevels{step};
     Counter partedCandidates{step}, partTasks{step}, merges{step};
     Counter uncoloured{step}, contacts{step}, colours{step};
-    Counter joints{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
-    Counter jointNodes{step}, couplings{step}, chunksToCarryOver{step};
+    Counter joints{step}, couplings{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
     Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};
 
     // Each is zero, or has in its low half one more than the index in the id of a body that is past that limit.
     Counter tooFast{step}, tooSmall{step}, overloaded{step};
 
     // Anything but zero halts the step.
-    Counter invalidBodies{step, 0}, wrongPlan{step, 0}, stalls{step, 0};
+    Counter invalidBodies{step, 0}, wrongPlan{step, 0}, recalls{step, 0}, stalls{step, 0};
 
     const u32 endOfCounters = step.counterCount();
+
+    /// A step has the stages for dormant bodies from the first time that it has any, so that its plan seldom changes.
+    bool hasDormant = false;
 
     [[nodiscard]] RigidControl* control() const { return controlBuffer.data(); }
     /// Whether the step handles convex parts, BodyExtras, joints and material pairs. A world of primitives without any

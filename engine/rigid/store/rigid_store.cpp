@@ -44,6 +44,7 @@ void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyD
     }
     validateBodies(defs, 0);
     bodies_.table().requireDistinct(ids);
+    dormant_.recallAround(ids);
     std::map<u32, const BodyDef*> changed;
     for (std::size_t i = 0; i < ids.size() && joints_.batch() != nullptr; ++i) {
         changed[ids[i].index] = &defs[i];
@@ -58,6 +59,7 @@ void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyD
     } else {
         bodies_.change(ids, defs);
     }
+    dormant_.forget(ids, {});
     noteNewDefinitions();
 }
 
@@ -77,7 +79,9 @@ void RigidStore::removeBodies(std::span<const BodyId> ids) {
             installJoints(prepareJoints(std::move(list), after));
         }
     }
+    dormant_.recallAround(ids);
     bodies_.remove(ids, moves);
+    dormant_.forget(ids, moves);
     if (grab_ && !bodies_.table().contains(grab_->body)) {
         setForces(fields_, std::nullopt);
     }
@@ -262,6 +266,7 @@ void RigidStore::setForces(std::vector<FieldDef> fields, std::optional<Grab> gra
     if ((!fields.empty() || grab || driven_) != hasForces()) {
         queue_.invalidatePlan();
     }
+    const bool hasNewFields = fields != fields_;
     fields_ = std::move(fields);
     grab_ = grab;
     ActiveForces forces{{}, static_cast<u32>(fields_.size()), kNone, Vec3(0), Vec3(0)};
@@ -275,6 +280,12 @@ void RigidStore::setForces(std::vector<FieldDef> fields, std::optional<Grab> gra
         forces.grabTarget = toVec3(grab->target);
     }
     queue_.backend().forEach(1, StoreValue<ActiveForces>{&storage_.control()->forces, forces});
+    if (hasNewFields) {
+        dormant_.recallInFields();
+    }
+    if (grab && bodies_.defOf(grab->body).motion == Motion::Dynamic) {
+        dormant_.recallAround({&grab->body, 1});
+    }
     markEdited();
 }
 

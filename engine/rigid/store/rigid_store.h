@@ -50,6 +50,7 @@ public:
     [[nodiscard]] const RigidStorage& storage() const { return storage_; }
     [[nodiscard]] BodyManager& bodies() { return bodies_; }
     [[nodiscard]] const JointManager& joints() const { return joints_; }
+    [[nodiscard]] DormantBodies& dormant() { return dormant_; }
     [[nodiscard]] const MaterialSet& materials() const { return *materials_; }
     [[nodiscard]] const std::vector<FieldDef>& fields() const { return fields_; }
     [[nodiscard]] const std::optional<Grab>& grab() const { return grab_; }
@@ -78,6 +79,7 @@ private:
     RigidStorage storage_;
     BodyManager bodies_;
     JointManager joints_{queue_};
+    DormantBodies dormant_{queue_, storage_, bodies_, joints_};
     JointId nextJointId_;
     std::unique_ptr<MaterialSet> materials_;
     std::vector<FieldDef> fields_;

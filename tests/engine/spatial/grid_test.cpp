@@ -17,7 +17,7 @@ struct InsertBoxes {
         const BodyRecord record = makeRecord(bodies[i], i);
         const Aabb box = sweptBoundsOf(
             makeCollider(record.transform, record.velocity, record.shapeData, {Vec3(0, -kG, 0), 1.0F / 60}));
-        grid.insert(i, box.low, box.high, bodies[i].motion == Motion::Dynamic);
+        grid.insert(i, i, box.low, box.high, bodies[i].motion == Motion::Dynamic);
     }
 };
 

@@ -45,9 +45,7 @@ TEST(CouplingsInFiles, FollowTheirJointsWhenAnEarlierOneHasGone) {
 }
 
 TEST(CouplingsInFiles, MistakesAreNamed) {
-    const auto with = [](const std::string& from, const std::string& to) {
-        return [=] { parseSceneJson(editedFile("gears.json", from, to), "a"); };
-    };
+    const auto with = editorOf("gears.json");
     EXPECT_THAT(with(R"("joint_b": "wheel")", R"("joint_b": "tyre")"), failsWith("coupling 0", "joint_b", "tyre"));
     EXPECT_THAT(with(R"("joint_b": 3)", R"("joint_b": 4)"), failsWith("coupling 1", "one of the 4 joints"));
     EXPECT_THAT(with(R"("joint_b": 3)", R"("joint_b": 2)"), failsWith("coupling 1", "two different joints"));

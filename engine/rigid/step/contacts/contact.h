@@ -6,6 +6,11 @@
 
 namespace scree {
 
+/// For Edge::priority.
+SCREE_HD u32 priorityOf(const Collider& a, const Collider& b) {
+    return scramble(scramble(a.order) + b.order);
+}
+
 /// A manifold as a flat patch: a centre, where friction acts, and points given along the normal's tangents.
 struct alignas(16) Patch {
     Vec3 normal;  ///< From A to B.
@@ -118,12 +123,12 @@ struct alignas(16) CachedContact {
     Vec3 armB;
     float inverseMassB;
     PerPoint u, v;
+    PerPoint separation;
 };
 
 struct alignas(16) TransientContact {
     Vec3 armA;
     float inverseMassA;
-    PerPoint separation;
     Symmetric inverseInertiaA, inverseInertiaB;
 };
 
@@ -145,15 +150,16 @@ struct Contacts {
                 c.b,
                 c.colour,
                 c.flags,
-                {c.normal, c.friction, t.armA, t.inverseMassA, c.armB, c.inverseMassB, c.u, c.v, t.separation},
+                {c.normal, c.friction, t.armA, t.inverseMassA, c.armB, c.inverseMassB, c.u, c.v, c.separation},
                 t.inverseInertiaA,
                 t.inverseInertiaB};
     }
 
     SCREE_HD void store(u32 index, const Contact& c) const {
         const Patch& p = c.patch;
-        cached.store(index, {c.a, c.b, c.colour, c.flags, p.normal, p.friction, p.armB, p.inverseMassB, p.u, p.v});
-        transient.store(index, {p.armA, p.inverseMassA, p.separation, c.inverseInertiaA, c.inverseInertiaB});
+        cached.store(
+            index, {c.a, c.b, c.colour, c.flags, p.normal, p.friction, p.armB, p.inverseMassB, p.u, p.v, p.separation});
+        transient.store(index, {p.armA, p.inverseMassA, c.inverseInertiaA, c.inverseInertiaB});
     }
 };
 

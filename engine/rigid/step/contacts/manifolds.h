@@ -174,8 +174,7 @@ struct ManifoldStage {
         const Manifold manifold = manifoldAtMidstep(motion, previous, collide);
         const float deepest = leastOf(manifold.points.separation);
 
-        Edge edge{
-            key.slotA(), key.slotB(), kIdle, 0, scramble(scramble(motion.a.order) + motion.b.order) & 0xFFFFFU, 0};
+        Edge edge{key.slotA(), key.slotB(), kIdle, 0, priorityOf(motion.a, motion.b) & 0xFFFFFU, 0};
         if (deepest < kFar) {
             edge.colour = kUncoloured;
             WarmStart inherited;

@@ -24,6 +24,12 @@ struct NarrowPhase : ManifoldStage {
     MaterialTable materials;
     Demand* demands;
     const StepSettings* settings;
+    bool sleep;
+
+    /// Such a pair is left to KeepSleepingContacts.
+    [[nodiscard]] SCREE_HD bool hasSlept(PairKey key) const {
+        return sleep && bodies.hasSlept(key.slotA()) && bodies.hasSlept(key.slotB());
+    }
 
     template <class Collide>
     SCREE_HD void buildOverStep(u32 pair, PairKey key, u32 oldContact, const Collide& collide) const {
@@ -47,7 +53,9 @@ struct BuildManifolds : NarrowPhase {
 
     SCREE_HD void operator()(u32 pair) const {
         if (const PairKey key = pairs.key[pair]; !key.isOfParts()) {
-            buildOverStep(pair, key, oldPairs.findContact(key, bodies.previousSlot), CollidePrimitives{});
+            if (!hasSlept(key)) {
+                buildOverStep(pair, key, oldPairs.findContact(key, bodies.previousSlot), CollidePrimitives{});
+            }
             raiseDemands(pair, key, min(colliders[key.slotA()].margin(), colliders[key.slotB()].margin()));
         }
     }

@@ -30,7 +30,7 @@ struct ContactPacker {
         patch.friction = material.friction;
         patch.inverseMassA = a.inverseMass.linear;
         patch.inverseMassB = b.inverseMass.linear;
-        flags |= lowestBit(~(a.colours | b.colours)) >= edge.colour ? Contact::kKeepsColour : 0;
+        flags |= edge.asleep != 0 || lowestBit(~(a.colours | b.colours)) >= edge.colour ? Contact::kKeepsColour : 0;
 
         Vec3 running(0);
         if (bodies.shapeData[edge.slotA].isConveyor || bodies.shapeData[edge.slotB].isConveyor) {
@@ -44,7 +44,8 @@ struct ContactPacker {
             patch.friction = sticks ? material.staticFriction : material.friction;
         }
         if (const float arm = kDetailed ? rollingArmOf(edge, patch) : 0; arm > 0) {
-            contacts.rolling[contactIndex] = {perpendicular(oldRolling(), patch.normal), arm};
+            const Vec3 last = oldRolling();
+            contacts.rolling[contactIndex] = {select(edge.asleep != 0, last, perpendicular(last, patch.normal)), arm};
             flags |= Contact::kResistsRolling;
         }
         flags |= totalOf(unpacked.impulses.normal) > 0 ? carrierOf(edge, velocityOf) : 0;
@@ -147,9 +148,7 @@ private:
 
 /// The impulse against rolling that a pair of this step had in the last.
 SCREE_HD Vec3 lastRollingOf(const BodyArrays& bodies, const PairArrays& pairs, const PairArrays& oldPairs, u32 pair) {
-    const PairKey key = pairs.key[pair];
-    const u32 old = key.isOfParts() ? oldPairs.findContact<true>(key, bodies.previousSlot, pairs.parts[pair])
-                                    : oldPairs.findContact(key, bodies.previousSlot);
+    const u32 old = oldPairs.findContactOf(pairs, pair, bodies.previousSlot);
     const bool resisted = old != kNone && (oldPairs.contact.load(old).flags & Contact::kResistsRolling) != 0;
     return resisted ? oldPairs.rolling[old].impulse : Vec3(0);
 }

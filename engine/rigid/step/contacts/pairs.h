@@ -25,8 +25,10 @@ struct PairKey {
     [[nodiscard]] SCREE_HD PairKey before(const u32* previousSlot) const {
         const u32 a = previousSlot[slotA()];
         const u32 b = previousSlot[slotB()];
-        return {a == kNone || b == kNone ? 0 : of(a, b).bits | (bits & 1U)};
+        return a == kNone || b == kNone ? PairKey{0} : renamed(a, b);
     }
+    /// The key of the same kind with other numbers for its bodies.
+    [[nodiscard]] SCREE_HD PairKey renamed(u32 a, u32 b) const { return {of(a, b).bits | (bits & 1U)}; }
 };
 
 struct alignas(8) PartIndices {
@@ -73,6 +75,13 @@ struct PairArrays : ColumnSet {
     [[nodiscard]] SCREE_HD u32 findContact(PairKey pair, const u32* previousSlot, PartIndices indices = {}) const {
         const u32 found = find<kOfParts>(pair.before(previousSlot), indices);
         return found == kNone ? kNone : contactOfPair[found];
+    }
+
+    /// The same for a pair of either kind, by its index among `next`.
+    [[nodiscard]] SCREE_HD u32 findContactOf(const PairArrays& next, u32 pair, const u32* previousSlot) const {
+        const PairKey wanted = next.key[pair];
+        return wanted.isOfParts() ? findContact<true>(wanted, previousSlot, next.parts[pair])
+                                  : findContact(wanted, previousSlot);
     }
 
     /// The pairs between two bodies' parts lie together. These are the ones with this key, if any.

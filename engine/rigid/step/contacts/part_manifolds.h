@@ -25,7 +25,7 @@ struct ClassifyParts : NarrowPhase {
     SCREE_HD void operator()(u32 pair) const {
         tasks[pair] = {pair, kNone, kLastWorkClass};
         const PairKey key = pairs.key[pair];
-        if (!key.isOfParts()) {
+        if (!key.isOfParts() || hasSlept(key)) {
             return;
         }
         const PartIndices parts = pairs.parts[pair];
@@ -104,7 +104,7 @@ struct ChooseModels : NarrowPhase {
     static constexpr const char* kName = "choose models";
 
     SCREE_HD void operator()(u32 pair) const {
-        if (hasRun(bodies, pairs.key[pair])) {
+        if (hasRun(bodies, pairs.key[pair]) && !hasSlept(pairs.key[pair])) {
             ManifoldMerger(*this, pair).chooseModel([&](u32 slot) { return colliders[slot].rotation; });
         }
     }
@@ -115,7 +115,7 @@ struct ListMerges : NarrowPhase {
     List<u32> merges;
 
     SCREE_HD void operator()(u32 pair) const {
-        if (hasRun(bodies, pairs.key[pair]) && ManifoldMerger(*this, pair).hasWork()) {
+        if (hasRun(bodies, pairs.key[pair]) && !hasSlept(pairs.key[pair]) && ManifoldMerger(*this, pair).hasWork()) {
             merges.append(pair);
         }
     }

@@ -34,10 +34,11 @@ struct JointedPairs {
 };
 
 /// The key of two bodies. Only body A may have planes or triangles, so of a pair in parts a dynamic body comes second.
-SCREE_HD PairKey keyOf(const BodyArrays& bodies, const Collider* colliders, u32 first, u32 second) {
+SCREE_HD PairKey keyOf(const BodyArrays& bodies, u32 first, u32 second) {
     const bool inParts = bodies.shapeData[first].inParts || bodies.shapeData[second].inParts;
     const auto rankOf = [&](u32 slot) {
-        return colliders[slot].order | (inParts && bodies.inverseMass[slot].linear > 0 ? 1U << 31U : 0);
+        return orderOf(bodies.shapeData[slot].shape, bodies.id[slot].index) |
+               (inParts && bodies.inverseMass[slot].linear > 0 ? 1U << 31U : 0);
     };
     const u32 slotA = rankOf(first) < rankOf(second) ? first : second;
     const u32 slotB = slotA == first ? second : first;
@@ -76,7 +77,7 @@ struct SiftCandidates {
         if (jointedPairs.covers(first, second) || !isWanted(bodies.shapeData[first], bodies.shapeData[second])) {
             return;
         }
-        const PairKey key = keyOf(bodies, colliders, first, second);
+        const PairKey key = keyOf(bodies, first, second);
         const PartSweep sweep = partSweepOf(bodies, colliders, key);
         if (key.isOfParts()) {
             const bool haveParts = sweep.shapeA.hasPart(0) && sweep.shapeB.hasPart(0);  // A compound may be empty.

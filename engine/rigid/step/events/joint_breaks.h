@@ -20,7 +20,8 @@ struct ListJointBreaks {
     Joints joints, next;
     List<JointBreak> breaks;
 
-    SCREE_HD void operator()(u32 entry) const {
+    SCREE_HD void operator()(u32 index) const {
+        const u32 entry = joints.byColour[index].entry;
         if (next.isBroken[entry] != joints.isBroken[entry]) {
             breaks.append({next.states[entry].force, entry, next.states[entry].torque});
         }

@@ -59,6 +59,20 @@ struct TouchesInOrder {
     [[nodiscard]] SCREE_HD static u32 bits() { return 2 * kSlotBits + 1; }
 };
 
+/// For each touch of the last step. The step has no pair for one between dormant bodies, which goes on.
+struct KeepDormantTouches {
+    static constexpr const char* kName = "keep dormant touches";
+    Touches touches;
+    const DormantSet* dormant;
+
+    SCREE_HD void operator()(u32 i) const {
+        const ContactEvent touch = touches.last[i];
+        if (dormant->slotOf(touch.bodyA.index) != kNone && dormant->slotOf(touch.bodyB.index) != kNone) {
+            touches.found.append(touch);
+        }
+    }
+};
+
 /// For each touch of this step.
 struct FindBegun {
     static constexpr const char* kName = "find begun";

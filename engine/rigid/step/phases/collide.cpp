@@ -1,5 +1,6 @@
 #include "exec/instantiate.h"
 #include "rigid/step/contacts/part_manifolds.h"
+#include "rigid/step/contacts/sleeping_contacts.h"
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
@@ -9,13 +10,17 @@ void CollideRigid::operator()(Executor& run) const {
     const RigidStorage& storage = *data.storage;
     const Domain& pairs = storage.pairs;
     run.section("Manifolds");
-    run.forEach(data.bodies.count, ClearNodes{data.graph, data.demands});
+    data.listed.forEach(run, ClearNodes{data.graph, data.demands});
     const NarrowPhase stage{{data.bodies, data.nextPairs, data.prepared, data.graph, data.models},
                             data.colliders,
                             data.pairs,
                             data.materials,
                             data.demands,
-                            data.settings()};
+                            data.settings(),
+                            step.config.physics.sleep};
+    if (stage.sleep) {
+        run.forEach(pairs.count(), KeepSleepingContacts{stage});
+    }
     run.forEach(pairs.count(), BuildManifolds{stage});
     if (!storage.hasPartPairs()) {
         return;

@@ -1,62 +1,115 @@
 #include "exec/instantiate.h"
+#include "rigid/step/active_bodies.h"
 #include "rigid/step/contacts/bounds.h"
 #include "rigid/step/phases/find_pairs.h"
 
 namespace scree {
 namespace {
 
+/// The sections of the detect phase, and the scratch that they share.
 template <class Executor>
-void gatherAccelerations(Executor& run, RigidStepData& data, ScratchArena& scratch) {
-    const RigidStorage& storage = *data.storage;
-    if (!data.hasForces && !storage.isDetailed()) {
-        return;
+class Detection {
+public:
+    Detection(Executor& run, RigidStepData& data, const StepContext& step) : run_(run), data_(data), step_(step) {}
+
+    void begin() const {
+        run_.once(BeginRigidStep{storage_.control(),
+                                 step_.halted,
+                                 data_.refines,
+                                 data_.hasDormant(),
+                                 storage_.bodies.value(),
+                                 storage_.slotWords.value(),
+                                 storage_.previousTouches.value(),
+                                 storage_.wrongPlan.value(),
+                                 storage_.recalls.value(),
+                                 {storage_.joints.value(), data_.joints.count.capacity},
+                                 {storage_.couplings.value(), data_.mechanisms.couplingCount.capacity},
+                                 {storage_.driven.value(), data_.driven.count.capacity}});
     }
-    auto* accelerations = storage.bodies.take<ExternalAcceleration>(scratch);
-    data.bodies.acceleration = accelerations;
-    run.forEach(data.bodies.count,
-                GatherAccelerations{data.bodies, &storage.control()->forces, data.settings(), accelerations});
-    if (data.driven.count.capacity > 0) {
-        run.forEach(data.driven.count, AddDrives{data.driven, accelerations});
+
+    void listActiveBodies() {
+        active_ = data_.listed = {data_.bodies.count};
+        if (!data_.hasDormant()) {
+            return;
+        }
+        const u32 capacity = storage_.bodies.capacity();
+        const Count words{storage_.slotWords.value(), capacity / DormantSet::kSlotsPerWord + 1};
+        listed_ = {storage_.bodies.take<u32>(scratch_), storage_.listedBodies.value(), capacity};
+        isListed_ = scratch_.take<u32>(words.capacity);
+        const List<u32> active{listed_.items, storage_.activeBodies.value(), capacity};
+        run_.forEach(words, ListActiveBodies{data_.bodies, active, isListed_});
+        run_.once(CopyCount{active.size, listed_.size});
+        active_ = {active.count(), active.items};
+        data_.listed = {listed_.count(), listed_.items};
     }
-}
+
+    void gatherAccelerations() {
+        if (!data_.hasForces && !storage_.isDetailed()) {
+            return;
+        }
+        data_.bodies.acceleration = accelerations_ = storage_.bodies.take<ExternalAcceleration>(scratch_);
+        active_.forEach(
+            run_, GatherAccelerations{data_.bodies, &storage_.control()->forces, data_.settings(), accelerations_});
+        if (data_.driven.count.capacity > 0) {
+            run_.forEach(data_.driven.count, AddDrives{data_.driven, accelerations_});
+        }
+    }
+
+    void findPairsOfBodies() const {
+        data_.colliders = storage_.bodies.take<Collider>(scratch_);
+        data_.grid = Grid::take(scratch_, active_.count,
+                                {nullptr, storage_.gridEntries.value(), storage_.gridEntries.capacity()},
+                                storage_.unboundedBodies.value(), storage_.gridLevels.value());
+        const ScratchArena::Scope scope(scratch_);
+        Grid grid = data_.grid;
+        grid.takeEntries(scratch_);
+        run_.forEach(active_.count, ComputeBounds{data_.bodies, active_, data_.settings(), data_.colliders, grid,
+                                                  storage_.invalidBodies.value(), storage_.idleBodies.value()});
+        sortIntoCells(run_, scratch_, grid);
+
+        run_.section("Pairs");
+        const List<Candidate> candidates = storage_.candidates.takeList<Candidate>(scratch_);
+        findCandidates(run_, grid, candidates);
+        if (data_.hasDormant()) {
+            enlistDormant(candidates);
+        }
+        findPairs(run_, data_, scratch_, candidates);
+        if (data_.hasDormant() && step_.config.physics.sleep) {
+            run_.forEach(data_.nextPairs.count,
+                         RecallPaired{data_.bodies, data_.nextPairs.key, storage_.recalls.value()});
+        }
+    }
+
+private:
+    void enlistDormant(const List<Candidate>& candidates) const {
+        const EnlistingStage stage{data_.bodies, data_.settings(), listed_, isListed_, data_.colliders, accelerations_};
+        run_.forEach(active_.count, PairWithDormant{stage, data_.grid.boxes, candidates});
+        if (data_.hasJoints()) {
+            data_.activeJoints.forEach(run_, EnlistJointEnds{stage, data_.joints});
+        }
+    }
+
+    Executor& run_;
+    RigidStepData& data_;
+    const StepContext& step_;
+    const RigidStorage& storage_ = *data_.storage;
+    ScratchArena& scratch_ = step_.scratch;
+    Selection active_;
+    List<u32> listed_;
+    u32* isListed_ = nullptr;
+    ExternalAcceleration* accelerations_ = nullptr;
+};
 
 }  // namespace
 
 template <class Executor>
 void DetectRigid::operator()(Executor& run) const {
-    const RigidStorage& storage = *data.storage;
-    ScratchArena& scratch = step.scratch;
+    Detection<Executor> detection(run, data, step);
     run.section("Grid");
-    run.once(BeginRigidStep{storage.control(),
-                            step.halted,
-                            data.refines,
-                            step.config.physics.sleep,
-                            storage.bodies.value(),
-                            storage.sleepingBodies.value(),
-                            storage.previousTouches.value(),
-                            storage.wrongPlan.value(),
-                            {storage.joints.value(), data.joints.count.capacity},
-                            {storage.jointNodes.value(), data.mechanisms.nodeCount.capacity},
-                            {storage.couplings.value(), data.mechanisms.couplingCount.capacity},
-                            {storage.driven.value(), data.driven.count.capacity},
-                            {storage.chunksToCarryOver.value(), data.carryOver.chunks()}});
-    gatherAccelerations(run, data, scratch);
-    data.colliders = storage.bodies.take<Collider>(scratch);
-    data.grid =
-        Grid::take(scratch, data.bodies.count, {nullptr, storage.gridEntries.value(), storage.gridEntries.capacity()},
-                   storage.unboundedBodies.value(), storage.gridLevels.value());
-
-    const ScratchArena::Scope scope(scratch);
-    Grid grid = data.grid;
-    grid.takeEntries(scratch);
-    run.forEach(data.bodies.count,
-                ComputeBounds{data.bodies, data.settings(), data.colliders, grid, storage.invalidBodies.value()});
-    sortIntoCells(run, scratch, grid);
-
-    run.section("Pairs");
-    const List<Candidate> candidates = storage.candidates.takeList<Candidate>(scratch);
-    findCandidates(run, grid, candidates);
-    findPairs(run, data, scratch, candidates);
+    detection.begin();
+    detection.listActiveBodies();
+    detection.gatherAccelerations();
+    detection.findPairsOfBodies();
 }
 
 SCREE_INSTANTIATE(DetectRigid);

@@ -9,25 +9,35 @@
 namespace scree {
 namespace {
 
-template <bool kDetailed, class Executor>
-void stopAtObstacles(Executor& run, const RigidStepData& data, float* freeShare) {
+template <class Executor>
+void stopAtObstacles(Executor& run, const RigidStepData& data, ScratchArena& scratch, FreeShare* freeShare) {
+    const RigidStorage& storage = *data.storage;
     JointedPairs jointed = data.jointedPairs;
     jointed.jointIsBroken = data.nextJoints.isBroken;
-    run.forEach(data.bodies.count,
-                StopAtObstacles<kDetailed>{data.bodies, data.nextPairs, data.colliders, data.nodes, data.grid,
-                                           data.solver, jointed, data.demands, data.settings(), freeShare});
+    const StrayStage stage{data.bodies,
+                           data.colliders,
+                           data.nodes,
+                           data.solver,
+                           data.demands,
+                           data.settings(),
+                           freeShare,
+                           {storage.bodies.take<StrayPath>(scratch), storage.strays.value(), storage.bodies.capacity()},
+                           storage.unsearchedLevels.value()};
+    data.listed.forEach(run, FindStrays{stage});
+    storage.isDetailed()
+        ? run.forEach(data.grid.items, StopAtObstacles<true>{stage, data.nextPairs, data.grid, jointed})
+        : run.forEach(data.grid.items, StopAtObstacles<false>{stage, data.nextPairs, data.grid, jointed});
 }
 
 template <class Executor>
-void updateSleep(Executor& run, const RigidStepData& data) {
-    const RigidStorage& storage = *data.storage;
-    run.forEach(data.bodies.count, UpdateSleepTimers{{data.nextBodies, {}, {.nodes = data.nodes}, data.settings()},
-                                                     data.solver.displacement,
-                                                     storage.awakeBodies.value()});
-    run.forEachGroup(Count{storage.chunksToCarryOver.value(), data.carryOver.chunks()}, data.carryOver);
-    if (data.mirror != nullptr) {
-        run.forEach(Count{storage.sleepingBodies.value(), storage.bodies.capacity()},
-                    MirrorSleepers{data.bodies.transform, data.mirror});
+void moveBodies(Executor& run, const RigidStepData& data, const StepContext& step) {
+    const ScratchArena::Scope scope(step.scratch);
+    auto* freeShare = data.storage->bodies.take<FreeShare>(step.scratch);
+    stopAtObstacles(run, data, step.scratch, freeShare);
+    data.listed.forEach(run, MoveBodies{data.bodies, data.nextBodies, data.solver, freeShare, data.settings(),
+                                        !step.config.physics.sleep, data.hasDormant() ? nullptr : data.mirror});
+    if (data.hasDormant() && data.mirror != nullptr) {
+        run.forEach(data.bodies.count, MirrorTransforms{data.nextBodies.transform, data.mirror});
     }
 }
 
@@ -50,6 +60,9 @@ void findEvents(Executor& run, const RigidStepData& data, const StepContext& ste
     if (storage.isDetailed()) {
         run.forEach(data.nextPairs.count, ListTriggered{stage, data.solver.displacement});
     }
+    if (data.hasDormant()) {
+        run.forEach(touches.lastCount, KeepDormantTouches{touches, data.bodies.dormant});
+    }
     run.sort(
         SortJob<TouchesInOrder>{{touches.found.items}, found, storage.touches.take<u32>(step.scratch), touches.sorted});
     run.forEach(found, FindBegun{touches, events});
@@ -61,25 +74,22 @@ void findEvents(Executor& run, const RigidStepData& data, const StepContext& ste
 
 template <class Executor>
 void FinishRigid::operator()(Executor& run) const {
-    const bool sleep = step.config.physics.sleep;
     run.section("Solve");
     run.sweep(data.contacts.count, SettleContacts{{data.solver, data.contacts, data.settings()}});
 
     run.section("Integrate");
-    const ScratchArena::Scope scope(step.scratch);
-    auto* freeShare = data.storage->bodies.take<float>(step.scratch);
-    data.storage->isDetailed() ? stopAtObstacles<true>(run, data, freeShare)
-                               : stopAtObstacles<false>(run, data, freeShare);
-    run.forEach(data.bodies.count,
-                MoveBodies{data.bodies, data.nextBodies, data.solver, freeShare, data.settings(), !sleep, data.mirror});
+    moveBodies(run, data, step);
     if (data.jointBreaks.capacity > 0) {
-        run.forEach(data.joints.count, ListJointBreaks{data.joints, data.nextJoints, data.jointBreaks});
+        data.activeJoints.forEach(run, ListJointBreaks{data.joints, data.nextJoints, data.jointBreaks});
     }
     if (data.hasJoints()) {
-        run.forEach(data.joints.count, FinishJoints{data.nextJoints, data.nextBodies});
+        data.activeJoints.forEach(run, FinishJoints{data.nextJoints, data.nextBodies});
     }
-    if (sleep) {
-        updateSleep(run, data);
+    if (step.config.physics.sleep) {
+        data.listed.forEach(run, UpdateSleepTimers{{data.nextBodies, {}, {.nodes = data.nodes}, data.settings()},
+                                                   data.solver.displacement,
+                                                   data.storage->awakeBodies.value(),
+                                                   data.storage->idleBodies.value()});
     }
     if (data.storage->hasEvents()) {
         findEvents(run, data, step);
@@ -89,9 +99,8 @@ void FinishRigid::operator()(Executor& run) const {
 template <class Executor>
 void CommitRigid::operator()(Executor& run) const {
     const RigidStorage& storage = *data.storage;
-    run.once(CommitRigidStep{storage.control(), step.halted, data.refines, step.config.physics.sleep,
-                             storage.sleepingBodies.value(), storage.pairs.value(), storage.touches.value(),
-                             storage.awakeBodies.value(), storage.bodiesWithRates.value()});
+    run.once(CommitRigidStep{storage.control(), step.halted, data.refines, storage.pairs.value(),
+                             storage.touches.value(), storage.bodiesWithRates.value()});
 }
 
 SCREE_INSTANTIATE(FinishRigid);

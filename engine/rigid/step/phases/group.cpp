@@ -14,22 +14,23 @@ void GroupRigid::operator()(Executor& run) const {
                               data.demands,
                               {storage.bodies.take<GroupLink>(step.scratch)},
                               storage.refinedItems.takeList<GroupItem>(step.scratch)};
-    const u32 jointItems = max(max(data.joints.count.capacity, data.mechanisms.nodeCount.capacity),
-                               data.mechanisms.couplingCount.capacity);
 
     run.section("Groups");
-    run.forEach(data.bodies.count, BeginGroups{stage});
+    data.listed.forEach(run, BeginGroups{stage});
     run.forEach(data.nextPairs.count, LinkContacts{stage, data.prepared, data.materials, data.settings()});
     if (data.hasJoints()) {
-        run.forEach(jointItems, LinkMechanisms{stage, data.nextJoints, data.mechanisms});
+        data.activeJoints.forEach(run, LinkMechanisms{stage, data.nextJoints, data.mechanisms});
     }
-    run.forEach(data.bodies.count, GatherRates{stage});
-    run.forEach(data.bodies.count, SpreadRates{stage});
+    data.listed.forEach(run, GatherRates{stage});
+    data.listed.forEach(run, SpreadRates{stage});
     run.forEach(data.nextPairs.count, ListRefinedPairs{stage, storage.refinedPairs.value()});
     if (data.hasJoints()) {
-        run.forEach(jointItems, ListRefinedJoints{stage, data.nextJoints, data.mechanisms});
+        data.activeJoints.forEach(run, ListRefinedJoints{stage, data.nextJoints});
     }
-    run.forEach(data.bodies.count, ListRefinedBodies{stage, data.groups.refinedIndex, storage.refinedBodies.value()});
+    if (data.mechanisms.couplingCount.capacity > 0) {
+        run.forEach(data.mechanisms.couplingCount, ListRefinedCouplings{stage, data.mechanisms.couplings});
+    }
+    data.listed.forEach(run, ListRefinedBodies{stage, data.groups.refinedIndex, storage.refinedBodies.value()});
     run.sort(SortJob<ItemsByGroup>{{stage.unsorted.items, stage.sets, data.bodies.count},
                                    stage.unsorted.count(),
                                    storage.refinedItems.take<GroupItem>(step.scratch),

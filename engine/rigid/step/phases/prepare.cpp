@@ -21,33 +21,33 @@ public:
         run_.section("Islands");
         const ScratchArena::Scope scope(scratch_);
         const SleepStage stage{bodies_, {storage_.bodies.take<IslandLink>(scratch_)}, graph_, data_.settings()};
-        run_.forEach(bodies_.count, BeginIslands{stage});
+        data_.listed.forEach(run_, BeginIslands{stage});
         run_.forEach(pairs_.count(), JoinIslands{stage, prepared_});
         if (data_.hasJoints()) {
-            run_.forEach(data_.joints.count, JoinJointed{stage, data_.joints});
+            data_.activeJoints.forEach(run_, JoinJointed{stage, data_.joints});
         }
         if (data_.mechanisms.couplingCount.capacity > 0) {
             run_.forEach(data_.mechanisms.couplingCount, JoinCoupled{stage, data_.joints, data_.mechanisms.couplings});
         }
-        run_.forEach(bodies_.count, PollIslands{stage, &storage_.control()->persistent.edited});
-        run_.forEach(bodies_.count, DecideSleep{stage, data_.nextBodies.sleepTimer});
+        data_.listed.forEach(run_, PollIslands{stage, &storage_.control()->persistent.edited});
+        data_.listed.forEach(run_, DecideSleep{stage, data_.nextBodies.sleepTimer});
     }
 
     void chooseRates() const {
         run_.section("Prepare");
         if (data_.hasJoints()) {
-            run_.forEach(data_.joints.count,
-                         BeginJoints{data_.joints, data_.nextJoints, bodies_, data_.demands, data_.settings()});
+            data_.activeJoints.forEach(run_, BeginJoints{data_.joints, data_.nextJoints, bodies_, graph_.nodes,
+                                                         data_.demands, data_.settings()});
         }
-        run_.forEach(bodies_.count,
-                     ChooseRates{bodies_,
-                                 data_.nextBodies.rateMemory,
-                                 graph_.nodes,
-                                 data_.demands,
-                                 data_.settings(),
-                                 storage_.bodiesWithRates.value(),
-                                 data_.refines ? nullptr : storage_.wrongPlan.value(),
-                                 {storage_.tooFast.value(), storage_.tooSmall.value(), storage_.overloaded.value()}});
+        data_.listed.forEach(
+            run_, ChooseRates{bodies_,
+                              data_.nextBodies.rateMemory,
+                              graph_.nodes,
+                              data_.demands,
+                              data_.settings(),
+                              storage_.bodiesWithRates.value(),
+                              data_.refines ? nullptr : storage_.wrongPlan.value(),
+                              {storage_.tooFast.value(), storage_.tooSmall.value(), storage_.overloaded.value()}});
     }
 
     void colourContacts() const {
@@ -60,11 +60,11 @@ public:
 
     void warmStart() const {
         run_.section("Prepare");
-        run_.forEach(bodies_.count, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands,
-                                                data_.groups.refinedIndex, data_.settings()});
+        data_.listed.forEach(run_, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands,
+                                               data_.groups.refinedIndex, data_.settings()});
         storage_.isDetailed() ? packContacts<true>() : packContacts<false>();
         run_.sweep(data_.contacts.count, ApplyWarmStart{{data_.solver, data_.contacts, data_.settings()}});
-        run_.forEach(bodies_.count, CollectBodies{data_.solver});
+        data_.listed.forEach(run_, CollectBodies{data_.solver});
     }
 
 private:

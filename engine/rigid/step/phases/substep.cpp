@@ -11,13 +11,13 @@ void SubstepRigid::operator()(Executor& run) const {
     const bool isLast = index + 1 == step.substeps;
     run.section("Solve");
     if (data.hasJoints()) {
-        run.sweep(data.joints.count, SolveJoints{data.nextJoints, data.solver, data.colliders, data.bodies.remainder,
+        data.activeJoints.sweep(run, SolveJoints{data.nextJoints, data.solver, data.colliders, data.bodies.remainder,
                                                  data.nodes, data.settings(), index == 0, isLast});
     }
     const ContactSweep sweep{data.solver, data.contacts, data.settings()};
     data.storage->isDetailed() ? run.sweep(data.contacts.count, SolveContacts<true>{sweep})
                                : run.sweep(data.contacts.count, SolveContacts<false>{sweep});
-    run.forEach(data.bodies.count, AdvanceBodies{data.solver, data.settings(), isLast});
+    data.listed.forEach(run, AdvanceBodies{data.solver, data.settings(), isLast});
 }
 
 SCREE_INSTANTIATE(SubstepRigid);

@@ -190,7 +190,7 @@ private:
                 if (equation.isHeld == 0) {
                     addOuter(diagonal, widened(term),
                              widened(jointData_.equations[product.columnEquation + i].terms[product.columnSide]),
-                             equation.weight());
+                             equation.law.weight);
                 }
                 if (product.isSquare()) {
                     addScaled(pushed, term, equation.isHeld != 0 ? equation.impulse : equation.freeImpulse(0));

@@ -33,6 +33,13 @@ struct GroupingStage {
 
     [[nodiscard]] SCREE_HD bool isDynamic(u32 slot) const { return bodies.inverseMass[slot].linear > 0; }
     [[nodiscard]] SCREE_HD bool hasRate(u32 slot) const { return demands[slot].rate.isSet(); }
+
+    /// Lists something of a mechanism if this body of it has a rate.
+    SCREE_HD void offer(u32 slot, ItemKind kind, u32 index) const {
+        if (hasRate(slot)) {
+            unsorted.append({slot, kind, index, 0});
+        }
+    }
 };
 
 struct BeginGroups : GroupingStage {
@@ -68,21 +75,17 @@ struct LinkContacts : GroupingStage {
     }
 };
 
-/// For each joint and each node. A direct mechanism is one system of equations, even where its joints have broken.
+/// For each joint. A direct mechanism is one system of equations, even where its joints have broken.
 struct LinkMechanisms : GroupingStage {
     static constexpr const char* kName = "link mechanisms";
     Joints joints;
     JointGraph mechanisms;
 
-    SCREE_HD void operator()(u32 i) const {
-        if (i < mechanisms.nodeCount.get()) {
-            sets.join(mechanisms.nodes[i].slot, mechanisms.nodes[i].leader);
-        }
-        if (i < joints.count.get()) {
-            if (const Joint& joint = joints.byColour[i];
-                joint.a.isDynamic() && joint.b.isDynamic() && joints.holds(joint)) {
-                sets.join(joint.a.slot, joint.b.slot);
-            }
+    SCREE_HD void operator()(u32 index) const {
+        const Joint& joint = joints.byColour[index];
+        joint.forOwnNodes([&](const JointEnd& end) { sets.join(end.slot, mechanisms.nodes[end.node].leader); });
+        if (joint.a.isDynamic() && joint.b.isDynamic() && joints.holds(joint)) {
+            sets.join(joint.a.slot, joint.b.slot);
         }
     }
 };
@@ -135,31 +138,27 @@ struct ListRefinedPairs : GroupingStage {
     }
 };
 
-/// For each joint, node and coupling.
 struct ListRefinedJoints : GroupingStage {
     static constexpr const char* kName = "list refined joints";
     Joints joints;
-    JointGraph mechanisms;
 
-    SCREE_HD void operator()(u32 i) const {
-        if (i < mechanisms.nodeCount.get()) {
-            offer(mechanisms.nodes[i].slot, ItemKind::Node, i);
-        }
-        if (i < joints.count.get() && joints.byColour[i].isDynamic()) {
-            // The ends of a broken joint can be in different groups, unless its mechanism is direct.
-            if (const Joint& joint = joints.byColour[i]; joints.holds(joint) || joint.mechanism.isDirect != 0) {
-                offer(joint.dynamicSlot(), ItemKind::Joint, i);
-            }
-        }
-        if (i < mechanisms.couplingCount.get()) {
-            offer(mechanisms.couplings[i].slot, ItemKind::Coupling, i);
+    SCREE_HD void operator()(u32 index) const {
+        const Joint& joint = joints.byColour[index];
+        joint.forOwnNodes([&](const JointEnd& end) { offer(end.slot, ItemKind::Node, end.node); });
+        // The ends of a broken joint can be in different groups, unless its mechanism is direct.
+        if (joint.isDynamic() && (joints.holds(joint) || joint.mechanism.isDirect != 0)) {
+            offer(joint.dynamicSlot(), ItemKind::Joint, index);
         }
     }
+};
 
-private:
-    SCREE_HD void offer(u32 slot, ItemKind kind, u32 index) const {
-        if (hasRate(slot)) {
-            unsorted.append({slot, kind, index, 0});
+struct ListRefinedCouplings : GroupingStage {
+    static constexpr const char* kName = "list refined couplings";
+    const Coupling* couplings;
+
+    SCREE_HD void operator()(u32 index) const {
+        if (!bodies.isDormant(couplings[index].slot)) {
+            offer(couplings[index].slot, ItemKind::Coupling, index);
         }
     }
 };

@@ -38,13 +38,13 @@ struct FactorUpdate {
 };
 
 struct JointGraph {
-    Count nodeCount, couplingCount;  ///< Zero in a step that does nothing.
+    Count couplingCount;  ///< Zero in a step that does nothing.
     const JointNode* nodes;
     const Coupling* couplings;
     const FactorBlock* blocks;
     const Product* products;
     const FactorUpdate* updates;
-    u32 blockCount, equationCount;
+    u32 nodeCount, blockCount, equationCount;
 };
 
 }  // namespace scree

@@ -41,7 +41,9 @@ struct ChooseRates {
                 tally(wrongPlan == nullptr ? *bodiesWithRates : *wrongPlan);
             }
         }
-        held.contacts = min(nodes[slot].degree, 255U) & 0xFFU;
+        if (!bodies.isDormant(slot)) {
+            held.contacts = min(nodes[slot].degree, 255U) & 0xFFU;
+        }
         nextMemory[slot] = held;
     }
 

@@ -48,6 +48,17 @@ struct alignas(16) Joint {
     [[nodiscard]] SCREE_HD u32 dynamicSlot() const { return a.isDynamic() ? a.slot : b.slot; }
     [[nodiscard]] SCREE_HD u32 rigidEquationCount() const { return rowCount + (isPinned != 0 ? 3 : 0); }
     [[nodiscard]] SCREE_HD u32 equationCount() const { return rigidEquationCount() + (linkDamping > 0 ? 2 : 0); }
+
+    /// Calls `visit(end)` for the ends at which this is the body's first joint, so that each JointNode is met once.
+    template <class Visit>
+    SCREE_HD void forOwnNodes(const Visit& visit) const {
+        if (a.turn == 0) {
+            visit(a);
+        }
+        if (b.turn == 0) {
+            visit(b);
+        }
+    }
 };
 
 /// Keeps the free axis of joint B at `ratio` times that of joint A, plus `offset`.

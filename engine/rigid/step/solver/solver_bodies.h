@@ -50,6 +50,21 @@ struct alignas(16) Displacement {
     }
 };
 
+/// The share of a body's displacement that lies before the first obstacle: see StopAtObstacles.
+struct FreeShare {
+    static constexpr u32 kWhole = __builtin_bit_cast(u32, 1.0F);
+    u32 bitsBelowWhole = 0;
+    u32 isStray = 0;
+
+    /// Floats that are not negative are in the same order as their bits.
+    SCREE_HD void lower(float share) {
+        if (share < 1) {
+            fetchMax(bitsBelowWhole, kWhole - __builtin_bit_cast(u32, share));
+        }
+    }
+    [[nodiscard]] SCREE_HD float get() const { return __builtin_bit_cast(float, kWhole - bitsBelowWhole); }
+};
+
 /// The velocity with which the substep began.
 struct alignas(16) SubstepStart {
     static constexpr u32 kJointed = 1;  ///< The sweep of joints tracks its rotation, so it must not tumble.

@@ -60,7 +60,7 @@ Capacities BodyManager::capacitiesFor(std::span<const BodyDef> bodies, u32 count
 }
 
 void BodyManager::wakeAll() const {
-    queue_.backend().forEach(count(), WakeBodies{arrays().sleepTimer});
+    queue_.backend().forEach(count(), WakeBodies{arrays()});
 }
 
 void BodyManager::wake(std::span<const BodyId> ids) const {
@@ -69,8 +69,7 @@ void BodyManager::wake(std::span<const BodyId> ids) const {
     slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
     ScratchArena& scratch = queue_.storage().scratch();
     const ScratchArena::Scope scope(scratch);
-    queue_.backend().forEach(static_cast<u32>(slots.size()),
-                             WakeListedBodies{arrays().sleepTimer, scratch.upload<u32>(slots)});
+    queue_.backend().forEach(static_cast<u32>(slots.size()), WakeListedBodies{arrays(), scratch.upload<u32>(slots)});
 }
 
 void BodyManager::forgetPreviousTransforms() const {

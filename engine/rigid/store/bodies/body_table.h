@@ -37,6 +37,8 @@ public:
     [[nodiscard]] BodyId idOf(u32 index) const { return {index, entries_[index].generation}; }
     /// In rising order of index.
     [[nodiscard]] std::vector<BodyId> ids() const;
+    /// One more than the highest index that an id has had.
+    [[nodiscard]] u32 indexCount() const { return static_cast<u32>(entries_.size()); }
     [[nodiscard]] u32 size() const { return static_cast<u32>(indexAtSlot_.size()); }
 
 private:

@@ -23,11 +23,20 @@ struct FreeAxis {
     friend bool operator==(const FreeAxis&, const FreeAxis&) = default;
 };
 
-/// An axis is locked by a rigid limit that holds it at zero. A range or a spring leaves it unlocked.
+/// Whether a limit leaves no range. One over several axes bounds a distance or an angle, which cannot be below zero.
+inline bool holdsAtZero(const JointLimit& limit) {
+    return limit.max == 0 && (limit.min == 0 || std::popcount(limit.axes) > 1);
+}
+
+inline bool isLock(const JointLimit& limit) {
+    return limit.stiffness == kUnlimited && holdsAtZero(limit);
+}
+
+/// A range or a spring leaves an axis unlocked.
 inline UnlockedAxes unlockedAxesOf(const JointDef& joint) {
     UnlockedAxes unlocked;
     for (const JointLimit& limit : joint.limits) {
-        if (limit.stiffness == kUnlimited && limit.max == 0 && (limit.min == 0 || std::popcount(limit.axes) > 1)) {
+        if (isLock(limit)) {
             (limit.angular ? unlocked.angular : unlocked.linear) &= static_cast<std::uint8_t>(~limit.axes);
         }
     }

@@ -206,13 +206,13 @@ Joints JointBatch::view(u32 copy) const {
 
 JointGraph JointBatch::graph() const {
     const auto sizeOf = [](const auto& buffer) { return static_cast<u32>(buffer.capacity()); };
-    return {{nullptr, sizeOf(nodes_)},
-            {nullptr, sizeOf(couplings_)},
+    return {{nullptr, sizeOf(couplings_)},
             nodes_.data(),
             couplings_.data(),
             blocks_.data(),
             products_.data(),
             updates_.data(),
+            sizeOf(nodes_),
             sizeOf(blocks_),
             equationCount_};
 }

@@ -8,10 +8,6 @@
 namespace scree {
 namespace {
 
-bool isLock(const JointLimit& limit) {
-    return limit.max == 0 && (limit.min == 0 || countBits(limit.axes) > 1);
-}
-
 bool isUnlimited(const JointLimit& limit) {
     return limit.max == kUnlimited && (countBits(limit.axes) > 1 ? limit.min <= 0 : limit.min == -kUnlimited);
 }
@@ -87,27 +83,26 @@ bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
             rows.back().kind = limit.angular ? RowKind::Misalignment : RowKind::Offset;
         }
     };
-    u32 lockedLinear = 0;
-    u32 lockedAngular = 0;
     for (const JointLimit& limit : joint.limits) {
-        if (isLock(limit) && limit.stiffness == kUnlimited) {
-            (limit.angular ? lockedAngular : lockedLinear) |= limit.axes;
-        } else if (isLock(limit) && countBits(limit.axes) > 1) {
+        if (isLock(limit) || isUnlimited(limit)) {
+            continue;
+        }
+        if (holdsAtZero(limit) && countBits(limit.axes) > 1) {
             appendLocks(limit, limit.axes);
-        } else if (!isUnlimited(limit)) {
+        } else {
             rows.push_back(rowOf(limit));
         }
     }
+    const UnlockedAxes unlocked = unlockedAxesOf(joint);
     // Where the joint can also swing, a twist near half a turn of swing would miscount, so only a wide range counts.
-    const bool countsTurns =
-        countBits(unlockedAxesOf(joint).angular) == 1 || std::ranges::any_of(joint.limits, isWideTwist);
+    const bool countsTurns = countBits(unlocked.angular) == 1 || std::ranges::any_of(joint.limits, isWideTwist);
     for (JointRow& row : std::span(rows).subspan(first)) {
         row.countsTurns =
             countsTurns && row.kind == RowKind::Twist && row.axis == bitsOf(1U << countedAxisOf(joint)) ? 1 : 0;
     }
-    appendLocks({.angular = true}, lockedAngular);
-    appendLocks({}, lockedLinear == kAllAxes ? 0 : lockedLinear);
-    return lockedLinear == kAllAxes;
+    appendLocks({.angular = true}, kAllAxes ^ unlocked.angular);
+    appendLocks({}, unlocked.linear == 0 ? 0 : kAllAxes ^ unlocked.linear);
+    return unlocked.linear == 0;
 }
 
 std::size_t rowCountOf(std::span<const JointDef> joints) {

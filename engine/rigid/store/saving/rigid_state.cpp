@@ -44,8 +44,7 @@ std::size_t RigidState::bytes() const {
     constexpr std::size_t kPerJoint = sizeof(JointDef) + sizeof(JointState) + 6 * sizeof(JointLimit);
     return definitions->bodies.size() * kPerBody + definitions->joints.size() * kPerJoint +
            definitions->couplings.size() * sizeof(CouplingDef) + cache.bodies.block().size() +
-           cache.pairs.size() * sizeof(SavedPair) + cache.parts.size() * sizeof(PartIndices) +
-           touching.size() * sizeof(ContactEvent);
+           cache.pairs.size() * sizeof(SavedPair) + touching.size() * sizeof(ContactEvent);
 }
 
 }  // namespace scree

@@ -78,7 +78,7 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
     if (depth == SaveDepth::Exact) {
         state->touching = storage_.memory.read(storage_.touchColumns.view(queue_.currentCopy()).touching,
                                                storage_.memory.read(&storage_.control()->touchCount, 1).front());
-        state->cache = StepCache::read(queue_, storage_, bodies_.count());
+        state->cache = StepCache::read(queue_, storage_, dormant_, bodies_.count());
         if (joints_.batch() != nullptr) {
             joints_.batch()->readStates(queue_.currentCopy(), state->cache.joints);
         }
@@ -89,7 +89,7 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
 /// `rest` gives the joints' ids and couplings, the forces, the material pairs and what is touching.
 void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, std::vector<JointDef> jointDefs,
                       BodyTable table, const StepCache& cache) {
-    const bool isDetailed = !jointDefs.empty() || !cache.parts.empty() || !rest.materialPairs.empty();
+    const bool isDetailed = !jointDefs.empty() || cache.hasParts() || !rest.materialPairs.empty();
     Capacities needed =
         largerOf(bodies_.capacitiesFor(bodyDefs, table.size()), isDetailed ? storage_.detailed() : Capacities());
     if (u32& pairs = needed[storage_.pairs].rows; pairs < cache.pairs.size()) {
@@ -104,6 +104,7 @@ void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, s
 
     // Nothing below needs more memory.
     queue_.invalidatePlan();
+    dormant_.clear();
     joints_.install(std::move(prepared));
     nextJointId_ = rest.nextJointId;
     materials_ = std::move(materials);

@@ -7,59 +7,64 @@ namespace scree {
 /// What the next step takes over from a pair, in a form that is the same on every backend.
 struct SavedPair {
     PairKey key;
-    u32 colour;  ///< kIdle for a pair without a contact.
+    PartIndices parts;
     u32 flags;
-    Role roleA, roleB;
+    std::uint16_t colour;  ///< kIdle for a pair without a contact.
+    std::uint16_t roles;   ///< From packRoles.
     Vec3 normal, armB;
-    PerPoint u, v;
+    PerPoint u, v, separation;
     Impulses impulses;
     Rolling rolling;
-};
 
-struct SavePairs {
-    static constexpr const char* kName = "save pairs";
-    PairArrays pairs;
-    SavedPair* saved;
-
-    SCREE_HD void operator()(u32 pair) const {
+    SCREE_HD static SavedPair of(const PairArrays& pairs, u32 pair) {
         const PairKey key = pairs.key[pair];
+        const PartIndices parts = key.isOfParts() ? pairs.parts[pair] : PartIndices{};
         const u32 index = pairs.contactOfPair[pair];
         if (index == kNone) {
-            saved[pair] = {key, kIdle, 0, Role::Fixed, Role::Fixed, Vec3(0), Vec3(0), {}, {}, {}, {}};
-            return;
+            return {key, parts, 0, kIdle, 0, Vec3(0), Vec3(0), {}, {}, {}, {}, {}};
         }
         const CachedContact c = pairs.contact.load(index);
-        saved[pair] = {key,
-                       c.colour,
-                       c.flags,
-                       c.a.role(),
-                       c.b.role(),
-                       c.normal,
-                       c.armB,
-                       c.u,
-                       c.v,
-                       pairs.impulses.load(index),
-                       (c.flags & Contact::kResistsRolling) != 0 ? pairs.rolling[index] : Rolling{}};
+        return {key,
+                parts,
+                c.flags,
+                static_cast<std::uint16_t>(c.colour),
+                static_cast<std::uint16_t>(packRoles(c.a.role(), c.b.role())),
+                c.normal,
+                c.armB,
+                c.u,
+                c.v,
+                c.separation,
+                pairs.impulses.load(index),
+                (c.flags & Contact::kResistsRolling) != 0 ? pairs.rolling[index] : Rolling{}};
     }
+
+    [[nodiscard]] SCREE_HD bool hasContact() const { return colour != kIdle; }
+    [[nodiscard]] SCREE_HD Role roleA() const { return static_cast<Role>(roles >> 2U); }
+    [[nodiscard]] SCREE_HD Role roleB() const { return static_cast<Role>(roles & 3U); }
 };
 
+/// For each of the pairs that the last step is to have left.
 struct RestorePairs {
     static constexpr const char* kName = "restore pairs";
     PairArrays pairs;
     const SavedPair* saved;
 
-    SCREE_HD void operator()(u32 pair) const {
-        const SavedPair from = saved[pair];
+    SCREE_HD void restore(u32 pair, const SavedPair& from) const {
         pairs.key[pair] = from.key;
-        pairs.contactOfPair[pair] = from.colour == kIdle ? kNone : pair;
+        if (pairs.parts != nullptr) {
+            pairs.parts[pair] = from.parts;
+        }
+        pairs.contactOfPair[pair] = from.hasContact() ? pair : kNone;
         const u32 flags = from.flags & (pairs.rolling == nullptr ? ~Contact::kResistsRolling : ~0U);
         if ((flags & Contact::kResistsRolling) != 0) {
             pairs.rolling[pair] = from.rolling;
         }
-        pairs.contact.store(pair, {BodyLink::of(0, from.roleA, 0), BodyLink::of(0, from.roleB, 0), from.colour, flags,
-                                   from.normal, 0, from.armB, 0, from.u, from.v});
+        pairs.contact.store(pair, {BodyLink::of(0, from.roleA(), 0), BodyLink::of(0, from.roleB(), 0), from.colour,
+                                   flags, from.normal, 0, from.armB, 0, from.u, from.v, from.separation});
         pairs.impulses.store(pair, from.impulses);
     }
+
+    SCREE_HD void operator()(u32 pair) const { restore(pair, saved[pair]); }
 };
 
 }  // namespace scree

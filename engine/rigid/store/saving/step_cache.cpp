@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-static_assert(sizeof(SavedPair) == 128 && sizeof(PersistentState) == 24,
+static_assert(sizeof(SavedPair) == 144 && sizeof(PersistentState) == 16,
               "a change to the cache needs a new kPhysicsVersion, and no padding");
 
 [[noreturn]] void refuseCache(const char* what) {
@@ -34,10 +34,6 @@ std::vector<T> takeItems(std::span<const std::byte>& bytes, std::size_t count) {
     return items;
 }
 
-bool anyIsOfParts(std::span<const SavedPair> pairs) {
-    return std::ranges::any_of(pairs, [](const SavedPair& pair) { return pair.key.isOfParts(); });
-}
-
 bool areDistinctSlots(std::span<const u32> slots) {
     std::vector<bool> taken(kMaxBodies);
     return std::ranges::all_of(slots, [&](u32 slot) {
@@ -49,9 +45,9 @@ bool areDistinctSlots(std::span<const u32> slots) {
     });
 }
 
-const char* findDamageIn(std::span<const SavedPair> pairs, std::span<const PartIndices> parts) {
+const char* findDamageIn(std::span<const SavedPair> pairs) {
     const auto orderOf = [&](std::size_t i) {
-        return std::pair(pairs[i].key.bits, pairs[i].key.isOfParts() ? parts[i].order() : 0);
+        return std::pair(pairs[i].key.bits, pairs[i].key.isOfParts() ? pairs[i].parts.order() : 0);
     };
     std::vector<u64> colours;
     const auto isTaken = [&](u32 slot, Role role, u32 colour) {
@@ -67,13 +63,13 @@ const char* findDamageIn(std::span<const SavedPair> pairs, std::span<const PartI
         if (pair.colour > kIdle) {
             return "a contact has an unknown colour";
         }
-        if (pair.colour != kIdle && max(pair.roleA, pair.roleB) > Role::MassSplit) {
+        if (pair.hasContact() && max(pair.roleA(), pair.roleB()) > Role::MassSplit) {
             return "a contact has an unknown role";
         }
         const bool hasOwnColours = (pair.flags & (Contact::kRefined | Contact::kKeepsColour)) == Contact::kRefined;
-        if (pair.colour != kIdle && !hasOwnColours &&
-            (isTaken(pair.key.slotA(), pair.roleA, pair.colour) ||
-             isTaken(pair.key.slotB(), pair.roleB, pair.colour))) {
+        if (pair.hasContact() && !hasOwnColours &&
+            (isTaken(pair.key.slotA(), pair.roleA(), pair.colour) ||
+             isTaken(pair.key.slotB(), pair.roleB(), pair.colour))) {
             return "two contacts of a body share a colour";
         }
     }
@@ -82,31 +78,29 @@ const char* findDamageIn(std::span<const SavedPair> pairs, std::span<const PartI
 
 }  // namespace
 
-StepCache StepCache::read(StepQueue& queue, const RigidStorage& storage, u32 bodyCount) {
-    const PairArrays last = storage.lastPairs(queue.currentCopy());
+StepCache StepCache::read(StepQueue& queue, const RigidStorage& storage, const DormantBodies& dormant, u32 bodyCount) {
     StepCache cache{storage.memory.read(&storage.control()->persistent, 1).front(),
                     storage.bodyColumns.readSaved(queue.currentCopy(), bodyCount)};
-    const auto count = static_cast<u32>(cache.persistent.pairs);
     const ScratchArena::Scope scope(storage.step.scratch());
-    const SavePairs save{last, storage.step.scratch().take<SavedPair>(count)};
-    queue.backend().forEach(count, save);
-    cache.pairs = storage.memory.read(save.saved, count);
-    if (anyIsOfParts(cache.pairs)) {
-        cache.parts = storage.memory.read(last.parts, count);
-    }
+    const std::span<const SavedPair> pairs = dormant.gatherAllPairs();
+    cache.pairs = storage.memory.read(pairs.data(), pairs.size());
+    cache.persistent.pairs = pairs.size();
     return cache;
 }
 
 void StepCache::write(StepQueue& queue, const RigidStorage& storage) const {
-    static_assert(sizeof(SavedPair) <= sizeof(PreparedContact), "the step has scratch for one of those for each pair");
-    const PairArrays last = storage.lastPairs(queue.currentCopy());
+    static_assert(sizeof(SavedPair) <= sizeof(PreparedContact) + sizeof(TransientContact),
+                  "the step has scratch for one of each of those for each pair");
     storage.memory.write(&storage.control()->persistent, {persistent});
-    queue.backend().clear(&storage.control()->copiesAgree);
     storage.bodyColumns.write(queue.currentCopy(), bodies);
-    storage.memory.write(last.parts, parts);
     const ScratchArena::Scope scope(storage.step.scratch());
-    queue.backend().forEach(static_cast<u32>(pairs.size()),
-                            RestorePairs{last, storage.step.scratch().upload<SavedPair>(pairs)});
+    queue.backend().forEach(
+        static_cast<u32>(pairs.size()),
+        RestorePairs{storage.lastPairs(queue.currentCopy()), storage.step.scratch().upload<SavedPair>(pairs)});
+}
+
+bool StepCache::hasParts() const {
+    return std::ranges::any_of(pairs, [](const SavedPair& pair) { return pair.key.isOfParts(); });
 }
 
 const char* StepCache::findDamage() const {
@@ -117,7 +111,7 @@ const char* StepCache::findDamage() const {
     if (!areDistinctSlots({bodies.view<BodyArrays>().previousSlot, bodies.size()})) {
         return "two bodies claim the same contacts";
     }
-    return findDamageIn(pairs, parts);
+    return findDamageIn(pairs);
 }
 
 std::vector<std::byte> StepCache::encode() const {
@@ -127,7 +121,6 @@ std::vector<std::byte> StepCache::encode() const {
         append(bytes, bodies.column(i));
     }
     append(bytes, pairs);
-    append(bytes, parts);
     append(bytes, joints.states);
     append(bytes, joints.rowImpulses);
     return bytes;
@@ -144,7 +137,6 @@ StepCache StepCache::decode(std::span<const std::byte> bytes, std::size_t bodyCo
         refuseCache("it holds the wrong number of pairs");
     }
     cache.pairs = takeItems<SavedPair>(bytes, cache.persistent.pairs);
-    cache.parts = takeItems<PartIndices>(bytes, anyIsOfParts(cache.pairs) ? cache.pairs.size() : 0);
     cache.joints.states = takeItems<JointState>(bytes, joints.size());
     cache.joints.rowImpulses = takeItems<float>(bytes, rowCountOf(joints));
     if (const char* damage = bytes.empty() ? cache.findDamage() : "it holds the wrong number of pairs or joints") {

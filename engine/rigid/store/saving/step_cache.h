@@ -2,10 +2,7 @@
 
 #include <vector>
 
-#include "pipeline/step_queue.h"
-#include "rigid/store/joints/joint_list.h"
-#include "rigid/store/rigid_storage.h"
-#include "rigid/store/saving/saved_pairs.h"
+#include "rigid/store/dormant/dormant_bodies.h"
 
 namespace scree {
 
@@ -14,14 +11,14 @@ struct StepCache {
     PersistentState persistent{};
     HostRows bodies{};  ///< The columns of BodyArrays that are kSaved.
     std::vector<SavedPair> pairs{};
-    std::vector<PartIndices> parts{};  ///< One for each pair, if any pair is of parts.
-    JointList joints{};                ///< Only states and impulses, which a JointBatch reads and writes.
+    JointList joints{};  ///< Only states and impulses, which a JointBatch reads and writes.
 
     /// No step may be in flight during these two, which leave out the joints.
-    static StepCache read(StepQueue& queue, const RigidStorage& storage, u32 bodyCount);
+    static StepCache read(StepQueue& queue, const RigidStorage& storage, const DormantBodies& dormant, u32 bodyCount);
     /// It fits in the step's scratch, so it cannot run out of memory and leave a world half written.
     void write(StepQueue& queue, const RigidStorage& storage) const;
 
+    [[nodiscard]] bool hasParts() const;
     /// Describes a fault that could make a step index out of bounds or stall its solver, or returns null.
     [[nodiscard]] const char* findDamage() const;
 

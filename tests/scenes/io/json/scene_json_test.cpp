@@ -112,9 +112,7 @@ TEST(SceneJson, NamesTheFileTheBodyAndTheKey) {
 }
 
 TEST(SceneJson, NamesMistakesInShapesAndJoints) {
-    const auto with = [](const std::string& from, const std::string& to) {
-        return [=] { parseSceneJson(editedFile("every-shape.json", from, to), "a"); };
-    };
+    const auto with = editorOf("every-shape.json");
     EXPECT_THAT(with(R"("body_b": "wheel")", R"("body_b": "tyre")"), failsWith("joint 0", "body_b", "tyre"));
     EXPECT_THAT(with(R"("body_b": 4)", R"("body_b": 3)"), failsWith("joint 1", "two different bodies"));
     EXPECT_THAT(with(R"("swing": 0.5)", R"("min": 0.5)"), failsWith("joint 2", "has no \"min\""));
@@ -152,9 +150,7 @@ TEST(SceneJson, TakesAnyValueAsANameOrADescription) {
 }
 
 TEST(SceneJson, NamesMistakesInTheScript) {
-    const auto with = [](const std::string& from, const std::string& to) {
-        return [=] { parseSceneJson(editedFile("every-action.json", from, to), "a"); };
-    };
+    const auto with = editorOf("every-action.json");
     EXPECT_THAT(with("\"blast\"", "\"blst\""), failsWith("cue 3", R"(did you mean "blast")"));
     EXPECT_THAT(with("\"speed\": 3", "\"speed\": 3e9"), failsWith("cue 3", "\"speed\" is"));
     EXPECT_THAT(with("\"step\": 42", "\"step\": 4"), failsWith("cue 3", "before"));
