@@ -39,6 +39,10 @@ function(scree_add_kernels target)
     # Clang's `flatten` goes only one call deep, and a lambda that it left out of a loop would lose the fma instruction.
     list(APPEND options -mllvm -inline-threshold=100000)
   endif()
+  if(SCREE_SANITIZE MATCHES address)
+    # Watching the scope of every inlined vector would keep them all in memory, and slow a step a hundredfold.
+    list(APPEND options -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(${target} PRIVATE ${ARGN})
   set_property(SOURCE ${ARGN} PROPERTY COMPILE_OPTIONS ${options})
   if(SCREE_HAS_CUDA)

@@ -203,6 +203,9 @@ inline constexpr float kSteadyShare = 0.05F;
 /// would keep all of it awake.
 inline constexpr u32 kBodiesPerRestless = 50;
 inline constexpr float kFastMargins = 10;
+/// An island of more bodies is a heap. Its most loaded bodies tremble, and make those around them creep. That is no
+/// travel of their own, and it would never end.
+inline constexpr u32 kHeapBodies = 2000;
 
 /// Metres, and metres or radians a second. A body beyond these is invalid: squares of more would overflow.
 inline constexpr float kMaxDistance = 1e12F;

@@ -18,7 +18,8 @@
 namespace scree {
 
 enum ColumnFlags : u32 {
-    /// A step reads one copy and writes another, so it must write every row. The copies are swapped when it commits.
+    /// A step reads one copy and writes another, so it must write every row in which they may differ. The copies are
+    /// swapped when it commits.
     kStepped = 1,
     /// It goes into a snapshot's cache, in the order of the declarations.
     kSaved = 2,

@@ -54,7 +54,7 @@ public:
     // ---- The phases of a step, which step.h calls in this order. They only launch, and must launch the same until the
     // ---- next `plan`. Scratch that a phase takes outside a scope of its own lasts for the step, except in a substep.
 
-    /// Sets the counts of the step, which stay zero if it has halted or all is asleep, and finds what may collide.
+    /// Sets the counts of the step, which stay zero if it has halted, and finds what may collide.
     virtual void detect(const StepContext& step) = 0;
     virtual void prepare(const StepContext& /*step*/) {}
     virtual void substep(const StepContext& step, u32 index) = 0;

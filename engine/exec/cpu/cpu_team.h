@@ -25,6 +25,19 @@ public:
         }
     }
 
+    /// Calls `finish(begin(i))` for the elements of each colour in turn. `begin` must read nothing that `finish` writes
+    /// for another element.
+    template <class ColourOf, class Begin, class Finish>
+    void sweep(Range range, u32 colours, const ColourOf& colourOf, const Begin& begin, const Finish& finish) const {
+        for (u32 colour = 0; colour < colours; ++colour) {
+            forEach(range, [&](u32 i) {
+                if (colourOf(i) == colour) {
+                    finish(begin(i));
+                }
+            });
+        }
+    }
+
     /// Calls `test(i)` for every element, and tells all threads whether it held for any.
     template <class Test>
     [[nodiscard]] bool any(Range range, const Test& test) const {

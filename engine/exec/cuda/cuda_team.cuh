@@ -22,7 +22,36 @@ public:
         for (u32 i = range.begin + rank(); i < range.end; i += size()) {
             work(i);
         }
-        isWhole() ? cooperative_groups::this_grid().sync() : __syncthreads();
+        barrier();
+    }
+
+    /// If each thread has at most one element, all begin at once, and only `finish` waits for its colour.
+    template <class ColourOf, class Begin, class Finish>
+    __device__ __forceinline__ void sweep(Range range, u32 colours, const ColourOf& colourOf, const Begin& begin,
+                                          const Finish& finish) const {
+        const bool beginsAtOnce = range.size() <= size();
+        SCREE_ROLLED
+        for (u32 colour = 0; colour < colours; colour = beginsAtOnce ? colours : colour + 1) {
+            SCREE_ROLLED
+            for (u32 first = range.begin; first < range.end; first += size()) {
+                const u32 i = min(first + rank(), range.end - 1);
+                const u32 own = i == first + rank() ? colourOf(i) : kNone;
+                const u32 last = beginsAtOnce ? colours - 1 : colour;
+                decltype(begin(0)) work{};
+                if (own >= colour && own <= last) {
+                    work = begin(i);
+                }
+                SCREE_ROLLED
+                for (u32 due = colour; due <= last; ++due) {
+                    if (own == due) {
+                        finish(work);
+                    }
+                    if (first + size() >= range.end) {
+                        barrier();
+                    }
+                }
+            }
+        }
     }
 
     template <class Test>
@@ -46,6 +75,7 @@ public:
     }
 
 private:
+    __device__ void barrier() const { isWhole() ? cooperative_groups::this_grid().sync() : __syncthreads(); }
     /// Consecutive warps go to different blocks, so that a short range uses every multiprocessor.
     [[nodiscard]] __device__ u32 rank() const {
         return isWhole() ? (threadIdx.x / kWarpSize * gridDim.x + blockIdx.x) * kWarpSize + threadIdx.x % kWarpSize

@@ -142,6 +142,7 @@ struct DecideSleep : SleepStage {
         SleepTimer timer = bodies.sleepTimer[slot];
         timer.hold = max(max(root.hold, 1U) - 1, isCalm ? 0 : settings->stepsToSleep / 2) & SleepTimer::kLongestHold;
         timer.contacts = graph.nodes[slot].degree % 4096;
+        timer.isInHeap = root.bodies > tolerance::kHeapBodies ? 1 : 0;
         nextTimers[slot] = timer;
         graph.nodes[slot].asleep = isCalm && root.hold == 0 ? 1 : 0;
     }
@@ -171,7 +172,8 @@ struct UpdateSleepTimers : SleepStage {
         timer.steps = min(timer.steps + 1U, settings->stepsToSleep) & SleepTimer::kMostSteps;
 
         const float distance = sizeOf(drift) / (tolerance::kRestShare * margin);
-        if (distance > 1 || (runsOut && distance > tolerance::kSteadyShare && isSteady(drift, moved))) {
+        const bool mayCreep = timer.isInHeap != 0 && timer.contacts > 0;
+        if (distance > 1 || (runsOut && !mayCreep && distance > tolerance::kSteadyShare && isSteady(drift, moved))) {
             leavePlace(timer, drift);
         } else if (runsOut) {
             timer.streak = 0;
@@ -197,8 +199,9 @@ private:
     SCREE_HD static void leavePlace(SleepTimer& timer, Twist drift) {
         const u32 way = timer.heading - 1U;
         const Vec3 axis = bitsOf(1U << way / 2 % 3) * (way % 2 == 1 ? 1.0F : -1.0F);
-        const bool goesOn =
-            timer.heading == 0 || dot(select(way >= 6, drift.angular, drift.linear), axis) > 0.1F * sizeOf(drift);
+        const bool isWedged = timer.isInHeap != 0 && timer.contacts > tolerance::kCrowdContacts;
+        const bool goesOn = !isWedged && (timer.heading == 0 || dot(select(way >= 6, drift.angular, drift.linear),
+                                                                    axis) > 0.1F * sizeOf(drift));
         timer.streak = (goesOn ? min(timer.streak + 1U, SleepTimer::kTravelling) : 0) & 7U;
         timer.heading = headingOf(drift) & 15U;
         timer.hold = (timer.streak == SleepTimer::kTravelling ? SleepTimer::kLongestHold : timer.hold) &

@@ -40,7 +40,8 @@ struct alignas(16) PaddedVec3 {
 /// How near a body is to falling asleep.
 struct alignas(16) SleepTimer {
     Vec3 linear{0};  ///< With `angular`: how far it has moved in the last `steps` steps.
-    u32 steps : 23 = 0;
+    u32 steps : 22 = 0;
+    u32 isInHeap : 1 = 0;     ///< See tolerance::kHeapBodies.
     u32 stepsAsleep : 2 = 0;  ///< In a row, up to kSettled. For a body that is not dynamic, the steps without moving.
     u32 heading : 4 = 0;      ///< The axis and sense in which it last left its place of rest, or zero.
     u32 streak : 3 = kTravelling;  ///< The times running that it has left it that way.
@@ -48,7 +49,7 @@ struct alignas(16) SleepTimer {
     u32 hold : 20 = kLongestHold;  ///< Steps for which it stays awake in any case.
     u32 contacts : 12 = 0;         ///< In the last step, modulo 4096.
 
-    static constexpr u32 kMostSteps = (1U << 23U) - 1;
+    static constexpr u32 kMostSteps = (1U << 22U) - 1;
     /// The first step asleep stops a body, the second drops the pairs that only its speed had found, and the third
     /// changes nothing.
     static constexpr u32 kSettled = 3;

@@ -78,7 +78,7 @@ TEST_P(Subsystems, OneMaySleepWhileAnotherWorksAndOverflows) {
         alone.rigid.hash(expected);
         EXPECT_EQ(world.hashes()[0], expected.bits());
         EXPECT_EQ(last.counts.awake, 0);
-        EXPECT_EQ(last.counts.pairs, 2);
+        EXPECT_EQ(last.counts.active, 0);
     }
 }
 

@@ -78,24 +78,46 @@ TEST_P(Scale, ACardBearsTwoThousandTimesItsWeight) {
     EXPECT_NEAR(after(60).position.y, 0.082F, 1e-4F);
 }
 
+/// Ten rings that hang from the first. The last is fifty times as heavy as the others, and swings.
+Scene chainOfRings(float size) {
+    const ShapeDef side = ShapeDef::capsule(0.01F * size, 0.04F * size);
+    const ShapeDef end = ShapeDef::capsule(0.01F * size, 0.025F * size);
+    const ShapeDef ring = makeCompound({{side, {{-0.025F * size, 0, 0}, {}}},
+                                        {side, {{0.025F * size, 0, 0}, {}}},
+                                        {end, {{0, -0.04F * size, 0}, turned(90, kAlongZ)}},
+                                        {end, {{0, 0.04F * size, 0}, turned(90, kAlongZ)}}});
+    Scene scene;
+    for (int i = 0; i < 10; ++i) {
+        addBody(scene, ring, -0.06F * size * static_cast<float>(i) * kAlongY, 0,
+                quat(turned(90.0F * static_cast<float>(i % 2), kAlongY)))
+            .mass = i < 9 ? 0.2F : 10;
+    }
+    scene.bodies.front().motion = Motion::Static;
+    scene.bodies.back().velocity = {0.2F, 0, 0};
+    return scene;
+}
+
 TEST_P(Scale, AChainOfRingsCarriesALoad) {
     for (const float size : {0.3F, 10.0F}) {
-        const ShapeDef side = ShapeDef::capsule(0.01F * size, 0.04F * size);
-        const ShapeDef end = ShapeDef::capsule(0.01F * size, 0.025F * size);
-        const ShapeDef ring = makeCompound({{side, {{-0.025F * size, 0, 0}, {}}},
-                                            {side, {{0.025F * size, 0, 0}, {}}},
-                                            {end, {{0, -0.04F * size, 0}, turned(90, kAlongZ)}},
-                                            {end, {{0, 0.04F * size, 0}, turned(90, kAlongZ)}}});
-        scene = {};
-        for (int i = 0; i < 10; ++i) {
-            addBody(scene, ring, -0.06F * size * static_cast<float>(i) * kAlongY, 0,
-                    quat(turned(90.0F * static_cast<float>(i % 2), kAlongY)))
-                .mass = i < 9 ? 0.2F : 10;
-        }
-        scene.bodies.front().motion = Motion::Static;
-        scene.bodies.back().velocity = {0.2F, 0, 0};
+        scene = chainOfRings(size);
         start();
         EXPECT_NEAR(glm::length(vec(after(120).position)) / (0.54F * size), 1, 0.02F) << size;
+    }
+}
+
+TEST_P(Scale, AChainOfRingsThatStiffensDoesNotThrowItsLoad) {
+    for (const PhysicsSettings& physics :
+         {kAwake, {.substeps = 64, .sleep = false}, {.timestep = 1.0F / 240, .sleep = false}}) {
+        for (const float size : {0.3F, 3.0F}) {
+            scene = chainOfRings(size);
+            start(physics);
+            const double atFirst = energy();
+            for (int step = 0; step < 30; ++step) {
+                world->step(1);
+                ASSERT_LT(energy() - atFirst, 0.05)
+                    << size << " m, " << physics.substeps << " substeps";  // It swings with 0.2 J.
+            }
+        }
     }
 }
 

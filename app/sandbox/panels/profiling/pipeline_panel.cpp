@@ -51,6 +51,8 @@ void drawHiddenShare(const UiState& ui) {
 }
 
 void drawCounts(const WorkerStatus& status) {
+    labelledValue("Active bodies", grouped(status.counts.active));
+    tooltip("Bodies that the step runs over. Most static and sleeping ones are left out.");
     labelledValue("Grid entries", grouped(status.counts.gridEntries));
     labelledValue("Pairs found / kept", grouped(status.counts.candidates) + " / " + grouped(status.counts.pairs));
     labelledValue("Contacts", fmt::format("{} in {} colours", grouped(status.counts.contacts), status.counts.colours));

@@ -28,7 +28,10 @@ public:
           slop_(slop),
           inverseA_(bodies.inverseMass[key.slotA()].linear),
           inverseB_(bodies.inverseMass[key.slotB()].linear),
-          half_(thinnerDynamicOf(bodies, key)) {
+          halfOfBodies_(thinnerDynamicOf(bodies, key)),
+          half_(halfOfBodies_),
+          isInCrowd_(max<u32>(bodies.rateMemory[key.slotA()].contacts, bodies.rateMemory[key.slotB()].contacts) >
+                     tolerance::kCrowdContacts) {
         // The box around a body in parts says nothing of how thin those are.
         const auto isInParts = [&](u32 slot, float inverse) { return inverse > 0 && bodies.shapeData[slot].inParts; };
         if (isInParts(key.slotA(), inverseA_) || isInParts(key.slotB(), inverseB_)) {
@@ -58,8 +61,8 @@ public:
         raiseSwing(b, key_.slotB(), dot(patch_.armB, patch_.normal));
 
         const float impactSquared = mad(2 * gravity, max(gap_, 0.0F), square(max(swept, 0.0F) / settings_.timestep));
-        if (impactSquared > square(bounceSpeedFor(thinnerDynamicOf(bodies_, key_), patch_.normal, settings_)) &&
-            restitution() >= (isInCrowd() ? tolerance::kRefinedCrowdRestitution : tolerance::kRefinedRestitution)) {
+        if (impactSquared > square(bounceSpeedFor(halfOfBodies_, patch_.normal, settings_)) &&
+            restitution() >= (isInCrowd_ ? tolerance::kRefinedCrowdRestitution : tolerance::kRefinedRestitution)) {
             const float manifolds =
                 clamp(swept / (tolerance::kBounceTravelShare * half_), 1.0F, tolerance::kMostBounceManifolds);
             const auto raiseAt = [&](Demand& demand, float inverseMass) {
@@ -95,10 +98,6 @@ private:
     }
 
     [[nodiscard]] SCREE_HD bool areBothDynamic() const { return inverseA_ > 0 && inverseB_ > 0; }
-    [[nodiscard]] SCREE_HD bool isInCrowd() const {
-        return max<u32>(bodies_.rateMemory[key_.slotA()].contacts, bodies_.rateMemory[key_.slotB()].contacts) >
-               tolerance::kCrowdContacts;
-    }
 
     /// Turning about its own axis leaves a round body's surface where it is.
     SCREE_HD static Turning turningOf(const Collider& body, Vec3 turn, Vec3 arm, const Collider& other) {
@@ -146,7 +145,7 @@ private:
         }
         const bool isStout = body.size() <= tolerance::kStoutRatio * half_;
         const bool isDamped = bodies_.hasExtras(slot) && bodies_.extras[slot].angularDamping > 0;
-        if (!isInCrowd() && !(isDamped && isStout)) {
+        if (!isInCrowd_ && !(isDamped && isStout)) {
             // A top must precess rightly, however stout it is.
             const float asTop = square(dot(turn, patch_.normal)) * perTurn;
             error = max(error, gyroscopic);
@@ -183,10 +182,10 @@ private:
             // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
             const float weight = heavy > tolerance::kImmovable ? settings_.substep / heavy : 0;
             const float resting = weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);
-            const float load = isInCrowd() ? max(min(load_, weight * length(settings_.gravity)), resting)
-                                           : tolerance::kSagMargin * max(load_, resting);
+            const float load = isInCrowd_ ? max(min(load_, weight * length(settings_.gravity)), resting)
+                                          : tolerance::kSagMargin * max(load_, resting);
             const float sag = sagOf(load, light, half_, settings_);
-            raiseAboveOne(lighter.sag, sag > 1 && load_ == 0 && !isInCrowd() ? tolerance::kSagMargin * sag : sag);
+            raiseAboveOne(lighter.sag, sag > 1 && load_ == 0 && !isInCrowd_ ? tolerance::kSagMargin * sag : sag);
         }
     }
 
@@ -198,7 +197,9 @@ private:
     float load_;  ///< The same, but zero for an impact, which does not last.
     float gap_, slop_;
     float inverseA_, inverseB_;
-    float half_;
+    float halfOfBodies_;  ///< The thinner dynamic body's half thickness.
+    float half_;          ///< The same, or that of a thinner part.
+    bool isInCrowd_;
 };
 
 }  // namespace scree

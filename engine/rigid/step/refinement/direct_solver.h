@@ -12,30 +12,71 @@
 
 namespace scree {
 
-/// The stages of the solve. Each is for one node or joint.
+/// The stages of the solve. Each is for one node or joint, or for one of a node's six rows.
 class DirectSolver {
 public:
     SCREE_HD DirectSolver(const RefinementData& data, const RefinedJointData& jointData, const Group& group,
                           u32 substep)
         : data_(data), jointData_(jointData), graph_(jointData.graph), bodies_(data, group, substep) {}
 
-    /// Works out a node's column of L from those of earlier rounds, and substitutes forward.
+    /// Writes one row of each of a node's blocks of the matrix, and of the right-hand side.
+    SCREE_HD void assemble(u32 index, u32 row) const {
+        const JointNode node = graph_.nodes[index];
+        SCREE_ROLLED
+        for (u32 block = node.blocks.begin; block < node.blocks.end; ++block) {
+            const bool isDiagonal = block == node.blocks.begin;
+            Six<double> sum = isDiagonal ? massRowOf(node.slot, row) : Six<double>{};
+            const double pushed = addEquations(graph_.blocks[block].products, row, sum);
+            jointData_.factor[block][row] = sum;
+            if (isDiagonal) {
+                jointData_.solutions[index].change[row] = pushed;
+                jointData_.solutions[index].unreduced[row] = jointData_.factor[block][row][row];
+            }
+        }
+    }
+
+    /// Takes from those rows what the columns of earlier rounds account for.
+    SCREE_HD void reduce(u32 index, u32 row) const {
+        const JointNode node = graph_.nodes[index];
+        double pushed = jointData_.solutions[index].change[row];
+        SCREE_ROLLED
+        for (u32 block = node.blocks.begin; block < node.blocks.end; ++block) {
+            const Range updates = graph_.blocks[block].updates;
+            Six<double> sum = jointData_.factor[block][row];
+            SCREE_ROLLED
+            for (u32 u = updates.begin; u < updates.end; ++u) {
+                const FactorUpdate update = graph_.updates[u];
+                const Six<double> left = jointData_.factor[update.rowBlock][row];
+                SCREE_UNROLL
+                for (u32 column = 0; column < 6; ++column) {
+                    sum[column] -= inner(left, jointData_.factor[update.columnBlock][column]);
+                }
+                const double forward =
+                    inner(left, jointData_.solutions[graph_.blocks[update.rowBlock].columnNode].change);
+                pushed -= block == node.blocks.begin ? forward : 0;
+            }
+            jointData_.factor[block][row] = sum;
+        }
+        jointData_.solutions[index].change[row] = pushed;
+    }
+
+    /// Makes a node's column of L from its reduced blocks, and substitutes forward.
     SCREE_HD void eliminate(u32 index) const {
         const JointNode node = graph_.nodes[index];
-        Matrix diagonal = massOf(node.slot);
-        Six<double> pushed{};
-        addEquations(graph_.blocks[node.blocks.begin], diagonal, pushed);
-        const Six<double> unreduced{diagonal[0][0], diagonal[1][1], diagonal[2][2],
-                                    diagonal[3][3], diagonal[4][4], diagonal[5][5]};
-        subtractEliminated(graph_.blocks[node.blocks.begin], diagonal, pushed);
-        factor(diagonal, unreduced);
+        NodeSolution& solution = jointData_.solutions[index];
+        Matrix diagonal = jointData_.factor[node.blocks.begin];
+        factor(diagonal, solution.unreduced);
+        solution.change = divide(solution.change, diagonal);
+        solution.overload = {};
         jointData_.factor[node.blocks.begin] = diagonal;
-        jointData_.solutions[index] = {divide(pushed, diagonal), {}};
         SCREE_ROLLED
         for (u32 block = node.blocks.begin + 1; block < node.blocks.end; ++block) {
             SCREE_ROLLED
-            for (u32 row = 0; row < 6; ++row) {
-                jointData_.factor[block][row] = divide(rowOf(graph_.blocks[block], row), diagonal);
+            for (u32 row = 0; row < 6; row += 2) {
+                const Six<double> first = jointData_.factor[block][row];
+                const Six<double> second = jointData_.factor[block][row + 1];
+                jointData_.factor[block][row] = divide(first, diagonal);
+                jointData_.factor[block][row + 1] = divide(second, diagonal);
             }
         }
     }
@@ -144,19 +185,6 @@ private:
         return sum;
     }
 
-    /// Adds `scale` a b^T.
-    SCREE_HD static void addOuter(Matrix& matrix, const Six<double>& a, const Six<double>& b, double scale) {
-        SCREE_UNROLL
-        for (u32 row = 0; row < 6; ++row) {
-            const double scaled = a[row] * scale;
-            SCREE_UNROLL
-            for (u32 column = 0; column < 6; ++column) {
-                matrix[row][column] = column <= row ? fma(scaled, b[column], matrix[row][column]) : 0;
-            }
-        }
-    }
-
-    SCREE_HD static Six<double> widened(const Six<float>& v) { return {v[0], v[1], v[2], v[3], v[4], v[5]}; }
     SCREE_HD static Six<double> angular(Vec3 v) { return {0, 0, 0, v.x, v.y, v.z}; }
 
     SCREE_HD void addToVelocity(u32 slot, Twist change) const {
@@ -167,85 +195,55 @@ private:
         return end.isDynamic() ? inner(term, jointData_.solutions[end.node].change) : 0;
     }
 
-    [[nodiscard]] SCREE_HD Matrix massOf(u32 slot) const {
+    /// A row of the identity.
+    SCREE_HD static Six<float> unitRow(u32 row) {
+        const Vec3 linear = bitsOf(1U << row);
+        const Vec3 turning = bitsOf(1U << row >> 3U);
+        return {linear.x, linear.y, linear.z, turning.x, turning.y, turning.z};
+    }
+
+    [[nodiscard]] SCREE_HD Six<double> massRowOf(u32 slot, u32 row) const {
         const InverseMass inverse = data_.bodies.inverseMass[slot];
         const Vec3 moments = data_.solver.inverseMass[slot].bracing / inverse.angular;
         const Axes axes = bodies_.principalAxesOf(slot);
-        Matrix mass{};
-        mass[0][0] = mass[1][1] = mass[2][2] = 1 / inverse.linear;
-        addOuter(mass, angular(axes.x), angular(axes.x), moments.x);
-        addOuter(mass, angular(axes.y), angular(axes.y), moments.y);
-        addOuter(mass, angular(axes.z), angular(axes.z), moments.z);
-        return mass;
+        const Six<float> unit = unitRow(row);
+        Six<double> sum{};
+        addScaled(sum, unit, row < 3 ? 1 / inverse.linear : 0);
+        addScaled(sum, angular(axes.x), inner(unit, angular(axes.x)) * moments.x);
+        addScaled(sum, angular(axes.y), inner(unit, angular(axes.y)) * moments.y);
+        addScaled(sum, angular(axes.z), inner(unit, angular(axes.z)) * moments.z);
+        return sum;
     }
 
-    SCREE_HD void addEquations(const FactorBlock& block, Matrix& diagonal, Six<double>& pushed) const {
+    /// Returns that row of the right-hand side.
+    SCREE_HD double addEquations(Range products, u32 row, Six<double>& sum) const {
+        // On the GPU this waits mostly for loads, so it asks for several equations at a time, and has no branch.
+        constexpr u32 kAtOnce = 4;
+        double pushed = 0;
         SCREE_ROLLED
-        for (u32 p = block.products.begin; p < block.products.end; ++p) {
+        for (u32 p = products.begin; p < products.end; ++p) {
             const Product product = graph_.products[p];
             SCREE_ROLLED
-            for (u32 i = 0; i < product.count; ++i) {
-                const Equation& equation = jointData_.equations[product.rowEquation + i];
-                const Six<float>& term = equation.terms[product.rowSide];
-                if (equation.isHeld == 0) {
-                    addOuter(diagonal, widened(term),
-                             widened(jointData_.equations[product.columnEquation + i].terms[product.columnSide]),
-                             equation.law.weight);
-                }
-                if (product.isSquare()) {
-                    addScaled(pushed, term, equation.isHeld != 0 ? equation.impulse : equation.freeImpulse(0));
+            for (u32 first = 0; first < product.count; first += kAtOnce) {
+                SCREE_UNROLL
+                for (u32 i = first; i < first + kAtOnce; ++i) {
+                    const u32 offset = min<u32>(i, product.count - 1);
+                    const Equation& equation = jointData_.equations[product.rowEquation + offset];
+                    const double term = equation.terms[product.rowSide][row] * (i == offset ? 1.0F : 0.0F);
+                    const double impulse = equation.impulseBeforeSolving();
+                    addScaled(sum, jointData_.equations[product.columnEquation + offset].terms[product.columnSide],
+                              equation.weight() * term);
+                    pushed = fma(term, product.isSquare() ? impulse : 0, pushed);
                 }
             }
             if (product.isSquare() && product.count > 0) {
                 const Six<double> s =
                     angular(jointData_.equations[product.rowEquation + product.count - 1].tension[product.rowSide]);
-                addOuter(diagonal, s, s, -1);
-                const double size = inner(s, s);
-                diagonal[3][3] += size;
-                diagonal[4][4] += size;
-                diagonal[5][5] += size;
+                addScaled(sum, s, -inner(unitRow(row), s));
+                addScaled(sum, unitRow(row), row < 3 ? 0 : inner(s, s));
             }
         }
-    }
-
-    SCREE_HD void subtractEliminated(const FactorBlock& block, Matrix& diagonal, Six<double>& pushed) const {
-        SCREE_ROLLED
-        for (u32 u = block.updates.begin; u < block.updates.end; ++u) {
-            const u32 source = graph_.updates[u].rowBlock;
-            const Matrix& lower = jointData_.factor[source];
-            const Six<double>& forward = jointData_.solutions[graph_.blocks[source].columnNode].change;
-            SCREE_ROLLED
-            for (u32 k = 0; k < 6; ++k) {
-                const Six<double> column{lower[0][k], lower[1][k], lower[2][k], lower[3][k], lower[4][k], lower[5][k]};
-                addOuter(diagonal, column, column, -1);
-                addScaled(pushed, column, -forward[k]);
-            }
-        }
-    }
-
-    /// One row of a block off the diagonal, less what earlier columns account for.
-    [[nodiscard]] SCREE_HD Six<double> rowOf(const FactorBlock& block, u32 row) const {
-        Six<double> sum{};
-        SCREE_ROLLED
-        for (u32 p = block.products.begin; p < block.products.end; ++p) {
-            const Product product = graph_.products[p];
-            SCREE_ROLLED
-            for (u32 i = 0; i < product.count; ++i) {
-                const Equation& equation = jointData_.equations[product.rowEquation + i];
-                addScaled(sum, jointData_.equations[product.columnEquation + i].terms[product.columnSide],
-                          equation.weight() * equation.terms[product.rowSide][row]);
-            }
-        }
-        SCREE_ROLLED
-        for (u32 u = block.updates.begin; u < block.updates.end; ++u) {
-            const FactorUpdate update = graph_.updates[u];
-            const Six<double> left = jointData_.factor[update.rowBlock][row];
-            SCREE_UNROLL
-            for (u32 column = 0; column < 6; ++column) {
-                sum[column] -= inner(left, jointData_.factor[update.columnBlock][column]);
-            }
-        }
-        return sum;
+        return pushed;
     }
 
     /// Cholesky's method. A pivot that rounding has eaten is replaced by a small share of what it was taken from.

@@ -84,7 +84,15 @@ struct Equation {
         const auto& [a, b] = terms;
         return {{b[0], b[1], b[2]}, {-a[3], -a[4], -a[5]}, {b[3], b[4], b[5]}};
     }
-    [[nodiscard]] SCREE_HD double weight() const { return isHeld != 0 ? 0 : law.weight; }
+    [[nodiscard]] SCREE_HD double weight() const {
+        const float free = law.weight;
+        return isHeld != 0 ? 0 : free;
+    }
+    [[nodiscard]] SCREE_HD double impulseBeforeSolving() const {
+        const double held = impulse;
+        const double free = freeImpulse(0);
+        return isHeld != 0 ? held : free;
+    }
     /// The law's impulse, without its bounds, if the joints add this much to the speed.
     [[nodiscard]] SCREE_HD double freeImpulse(double addedSpeed) const {
         return fma(double{law.weight}, law.target - (speed + addedSpeed), double{law.bias});
@@ -94,6 +102,7 @@ struct Equation {
 /// What the direct solver keeps for a node.
 struct NodeSolution {
     Six<double> change;      ///< Of its velocity. On the way there, the result of the forward substitution.
+    Six<double> unreduced;   ///< The diagonal of its block of the matrix.
     AtomicMaximum overload;  ///< In a mechanism's first node: see Joints::noteLoad.
 };
 

@@ -76,17 +76,18 @@ private:
         team_.forEach(group_.bodies, [&](u32 i) { work(item(i).index); });
     }
 
-    /// Calls `work(contact)` in the order of the colours.
-    template <class Work>
-    SCREE_HD void sweepContacts(const Work& work) {
-        SCREE_ROLLED
-        for (u32 colour = 0; colour < group_.colourCount; ++colour) {
-            team_.forEach(listed(), [&](u32 i) {
-                if (data_.contacts.listed[i].colour == colour) {
-                    work(data_.contacts.listed[i]);
-                }
-            });
-        }
+    /// Runs one of the stages of contact_sweeps.h in the order of the colours. `begin(contactIndex)` gives its work.
+    template <class Stage, class Begin>
+    SCREE_HD void sweepContacts(const Stage& stage, const Begin& begin) {
+        const GroupContact* contacts = data_.contacts.listed;
+        team_.sweep(
+            listed(), group_.colourCount, [&](u32 i) { return contacts[i].colour; },
+            [&](u32 i) { return begin(contacts[i].contactIndex); },
+            [&](const typename Stage::Work& work) { stage.template finish<false>(work, 0); });
+    }
+    template <class Stage>
+    SCREE_HD void sweepContacts(const Stage& stage) {
+        sweepContacts(stage, [&](u32 contactIndex) { return stage.begin(contactIndex); });
     }
 
     SCREE_HD void begin() {
@@ -127,10 +128,7 @@ private:
         for (u32 round = 1; isUncoloured(round); ++round) {
         }
         team_.forEach(listed(), [&](u32 i) { manifolds().pack(data_.contacts.listed[i]); });
-        sweepContacts([&](const GroupContact& contact) {
-            const ApplyWarmStart stage{sweep()};
-            stage.finish<false>(stage.begin(contact.contactIndex), 0);
-        });
+        sweepContacts(ApplyWarmStart{sweep()});
         forBodies([&](u32 slot) { bodies().at(slot).contactChange = sweptVelocity(slot); });
     }
 
@@ -141,10 +139,9 @@ private:
         }
         forBodies([&](u32 slot) { bodies().predict(slot); });
         if (!isTrial) {
-            sweepContacts([&](const GroupContact& contact) {
-                const SolveContacts<true> stage{sweep()};
-                stage.finish<false>(
-                    stage.begin(contact.contactIndex, [&](u32 slot) { return bodies().movedSinceManifolds(slot); }), 0);
+            const SolveContacts<true> stage{sweep()};
+            sweepContacts(stage, [&](u32 contactIndex) {
+                return stage.begin<true>(contactIndex, [&](u32 slot) { return bodies().movedSinceManifolds(slot); });
             });
         }
         forBodies([&](u32 slot) { bodies().handToJoints(slot); });
@@ -241,9 +238,23 @@ private:
         }
     }
 
+    /// Calls `work(node, row)` for the six rows of the nodes whose rounds are in a range.
+    template <class Work>
+    SCREE_HD void forRows(Range rounds, const Work& work) {
+        team_.forEach({0, 6 * group_.nodes.size()}, [&](u32 i) {
+            if (const u32 at = group_.nodes.begin + i / 6; roundAt(at) >= rounds.begin && roundAt(at) < rounds.end) {
+                work(item(at).index, i % 6);
+            }
+        });
+    }
+
     SCREE_HD void factorAndSolve() {
+        forRows({0, group_.roundCount}, [&](u32 node, u32 row) { direct().assemble(node, row); });
         SCREE_ROLLED
         for (u32 round = 0; round < group_.roundCount; ++round) {
+            if (round > 0) {
+                forRows({round, round + 1}, [&](u32 node, u32 row) { direct().reduce(node, row); });
+            }
             team_.forEach(group_.nodes, [&](u32 i) {
                 if (roundAt(i) == round) {
                     direct().eliminate(item(i).index);
@@ -285,10 +296,7 @@ private:
     /// Settles the contacts as the world does, and leaves them as the world's next step expects them.
     SCREE_HD void finish() {
         forBodies([&](u32 slot) { data_.bodies.solver.setVelocity(slot, bodies().at(slot).velocity); });
-        sweepContacts([&](const GroupContact& contact) {
-            const SettleContacts stage{sweep()};
-            stage.finish<false>(stage.begin(contact.contactIndex), 0);
-        });
+        sweepContacts(SettleContacts{sweep()});
         team_.forEach(listed(), [&](u32 i) { handBack(data_.contacts.listed[i].contactIndex); });
         team_.forEach(group_.bodies, [&](u32 i) {
             bodies().finish(item(i).index, sweptVelocity(item(i).index));

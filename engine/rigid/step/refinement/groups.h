@@ -49,6 +49,7 @@ struct BeginGroups : GroupingStage {
 };
 
 /// For each pair: links two bodies that would pass on a bounce, or a load that is too heavy for the world's substep.
+/// Interlocked ones are linked before their load is known, or a chain would first stretch and then spring back.
 struct LinkContacts : GroupingStage {
     static constexpr const char* kName = "link contacts";
     const PreparedContact* prepared;
@@ -68,7 +69,9 @@ struct LinkContacts : GroupingStage {
         // A coin that only rests on a crate has no say in the crate's rate.
         const bool isPressed = light > tolerance::kSagMassRatio * min(inverseA, inverseB) &&
                                load * light > tolerance::kSagMassRatio * length(settings->gravity) * settings->substep;
-        if (sag > (isPressed ? 1 : tolerance::kSpreadingSags) ||
+        const Patch& patch = prepared[pair].patch;
+        const bool areInterlocked = dot(patch.armA, patch.normal) < 0 && dot(patch.armB, patch.normal) > 0;
+        if (areInterlocked || sag > (isPressed ? 1 : tolerance::kSpreadingSags) ||
             materials.ofPair(bodies, pairs, pair, key).restitution >= tolerance::kRefinedRestitution) {
             sets.join(key.slotA(), key.slotB());
         }

@@ -11,6 +11,9 @@ inline constexpr u32 kMaxLevel = 6;
 /// The thresholds of speed fall with the substep by up to this much, which suits a body of a millimetre. A finer
 /// substep is for a load or a spin.
 inline constexpr float kLeastSpeedScale = 0.125F;
+/// Per second: a refined contact removes its overlap no faster than one at the usual substep does. One that had sunk
+/// under a load before it was refined would otherwise throw that load.
+inline constexpr float kMostRecoveryRate = 77;
 /// Share of its half thickness by which a body may fall in a substep, which is about how far it sinks for each weight.
 inline constexpr float kSinkShare = 4e-4F;
 /// A contact between bodies of at least this mass ratio may give by this share of the thinner one's half thickness,

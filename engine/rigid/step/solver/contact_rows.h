@@ -10,6 +10,7 @@ namespace scree {
 ///   impulse_i <- max(impulse_i + (target_i - p_i . opening) / (p_i . K p_i), 0)
 class PointRows {
 public:
+    PointRows() = default;
     SCREE_HD explicit PointRows(const PatchFrame& frame) : response_(frame.openingResponse()) {
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
@@ -46,6 +47,7 @@ private:
 /// projects onto the limit.
 class FrictionRows {
 public:
+    FrictionRows() = default;
     SCREE_HD FrictionRows(const PatchFrame& frame, const PerPoint& loads) : response_(frame.slidingResponse()) {
         const Patch& patch = frame.contact.patch;
         float load = 1e-30F;

@@ -151,11 +151,11 @@ struct SolveContacts : ContactSweep {
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
-        return begin(contactIndex, [&](u32 slot) { return bodies.displacement[slot].twist(); });
+        return begin<false>(contactIndex, [&](u32 slot) { return bodies.displacement[slot].twist(); });
     }
 
     /// `moved(slot)` is a body's displacement since the manifold was made.
-    template <class Moved>
+    template <bool kRefined, class Moved>
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex, const Moved& moved) const {
         PatchFrame frame(contacts.load(contactIndex));
         const Twist movedA = moved(frame.contact.a.slot());
@@ -194,6 +194,9 @@ struct SolveContacts : ContactSweep {
             const float toTouch = -gaps[i] * settings->substepRate;
             const float target = (gaps[i] > 0 ? toTouch : toTouch * tolerance::kPushRate) * work.rigidity;
             work.targets[i] = target - frame.atPoint(i, yielding);
+            if (kRefined && gaps[i] < 0) {
+                work.targets[i] = min(work.targets[i], -gaps[i] * tolerance::kMostRecoveryRate);
+            }
         }
         return work;
     }

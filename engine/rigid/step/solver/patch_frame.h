@@ -17,6 +17,7 @@ struct PatchFrame {
     Contact contact;
     Tangents tangents;
 
+    PatchFrame() = default;
     SCREE_HD explicit PatchFrame(const Contact& packed) : contact(packed), tangents(tangentsOf(packed.patch.normal)) {}
 
     [[nodiscard]] SCREE_HD Vec3 point(u32 i) const { return {1, contact.patch.u[i], contact.patch.v[i]}; }
