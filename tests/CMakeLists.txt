@@ -14,6 +14,7 @@ endfunction()
 
 scree_add_tests(scree_tests
   engine/collision/convex_test.cpp
+  engine/collision/part_pairs_test.cpp
   engine/collision/round_patch_test.cpp
   engine/collision/seam_test.cpp
   engine/collision/separation_test.cpp

@@ -25,7 +25,7 @@ Capacities RigidStorage::guess(u32 bodyCount, float scale) const {
     guessed[bodies].rows = max(bodyCount, 1U);
     guessed[gridEntries].rows = rowsFor(5 * scaled);
     guessed[candidates].rows = rowsFor(16 * scaled);
-    guessed[pairs].rows = rowsFor(6 * scaled);
+    guessed[pairs].rows = rowsFor(5 * scaled);
     return guessed;
 }
 

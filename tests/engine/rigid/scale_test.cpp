@@ -184,6 +184,23 @@ TEST_P(Scale, ARiderStaysWhereItIsOnATurntable) {
     }
 }
 
+TEST_P(Scale, AConeThatRollsOnItsSideKeepsItsSpeed) {
+    for (const auto& [size, spin] : {std::pair(0.03F, 12.0F), {0.5F, 4.0F}, {4.0F, 1.0F}}) {
+        // The cone is twice as long as it is wide at the base. Its tip is at the origin, and its side along -X.
+        const float halfAngle = std::atan(0.25F);
+        const Quat lying = quat(turned(-90 - glm::degrees(halfAngle), kAlongZ));
+        scene = {};
+        addGround();
+        BodyDef& cone = addBody(scene, makeCone(0.5F * size, size), lying * (-size * kAlongY), 0, lying);
+        cone.angularVelocity = {spin, 0, 0};
+        cone.velocity = toFloat3(cross(spin * kAlongX, lying * (-1.5F * size * kAlongY)));
+        start();
+        const float before = length(toVec3(after(30).velocity));
+        EXPECT_NEAR(before / length(toVec3(cone.velocity)), 1, 0.01F) << size << " m";
+        EXPECT_NEAR(length(toVec3(after(300).velocity)) / before, 1, 0.01F) << size << " m";
+    }
+}
+
 TEST_P(Scale, ATopStandsWhileItSpins) {
     for (const auto& [radius, spin] : {std::pair(0.02F, 450.0F), {0.1F, 100.0F}, {0.4F, 40.0F}}) {
         scene = {};

@@ -4,6 +4,37 @@
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
+namespace {
+
+template <class Executor>
+void buildPartManifolds(Executor& run, const RigidStorage& storage, ScratchArena& scratch, const NarrowPhase& stage) {
+    const Domain& pairs = storage.pairs;
+    const ScratchArena::Scope scope(scratch);
+    auto* tasks = pairs.take<PartTask>(scratch);
+    {
+        const ScratchArena::Scope sorting(scratch);
+        auto* unsorted = pairs.take<PartTask>(scratch);
+        run.forEach(pairs.count(), ClassifyParts{stage, unsorted, storage.partTasks.value()});
+        run.sort(SortJob<ByWorkClass<PartTask>>{{unsorted}, pairs.count(), nullptr, tasks});
+    }
+    const Count taskCount{storage.partTasks.value(), pairs.capacity()};
+    const PartTaskStage taskStage{stage, tasks, pairs.take<Arrival>(scratch)};
+    run.forEach(taskCount, SeparateParts{taskStage});
+    run.forEach(taskCount, SettleParts{taskStage});
+    run.forEach(taskCount, BuildPartManifolds{taskStage});
+}
+
+template <class Executor>
+void mergePartManifolds(Executor& run, const RigidStorage& storage, ScratchArena& scratch, const NarrowPhase& stage) {
+    const Domain& pairs = storage.pairs;
+    const ScratchArena::Scope scope(scratch);
+    const List<u32> merges{pairs.take<u32>(scratch), storage.merges.value(), pairs.capacity()};
+    run.forEach(pairs.count(), ChooseModels{stage});
+    run.forEach(pairs.count(), ListMerges{stage, merges});
+    run.forEach(merges.count(), MergeManifolds{stage, merges});
+}
+
+}  // namespace
 
 template <class Executor>
 void CollideRigid::operator()(Executor& run) const {
@@ -22,29 +53,11 @@ void CollideRigid::operator()(Executor& run) const {
         run.forEach(pairs.count(), KeepSleepingContacts{stage});
     }
     run.forEach(pairs.count(), BuildManifolds{stage});
-    if (!storage.hasPartPairs()) {
-        return;
+    if (storage.hasPartPairs()) {
+        buildPartManifolds(run, storage, step.scratch, stage);
+        mergePartManifolds(run, storage, step.scratch, stage);
+        run.forEach(pairs.count(), RaisePartDemands{stage});
     }
-    ScratchArena& scratch = step.scratch;
-    const ScratchArena::Scope scope(scratch);
-    const Count taskCount{storage.partTasks.value(), pairs.capacity()};
-    auto* tasks = pairs.take<PartTask>(scratch);
-    {
-        const ScratchArena::Scope sorting(scratch);
-        auto* unsorted = pairs.take<PartTask>(scratch);
-        run.forEach(pairs.count(), ClassifyParts{stage, unsorted, storage.partTasks.value()});
-        run.sort(SortJob<ByWorkClass<PartTask>>{{unsorted}, pairs.count(), nullptr, tasks});
-    }
-    const PartTaskStage taskStage{stage, tasks, pairs.take<Arrival>(scratch)};
-    run.forEach(taskCount, SeparateParts{taskStage});
-    run.forEach(taskCount, SettleParts{taskStage});
-    run.forEach(taskCount, BuildPartManifolds{taskStage});
-
-    const List<u32> merges{pairs.take<u32>(scratch), storage.merges.value(), pairs.capacity()};
-    run.forEach(pairs.count(), ChooseModels{stage});
-    run.forEach(pairs.count(), ListMerges{stage, merges});
-    run.forEach(merges.count(), MergeManifolds{stage, merges});
-    run.forEach(pairs.count(), RaisePartDemands{stage});
 }
 
 SCREE_INSTANTIATE(CollideRigid);

@@ -59,6 +59,8 @@ public:
         raiseRotation(a, b, motion, turningA, turningB);
         raiseSwing(a, key_.slotA(), -dot(patch_.armA, patch_.normal));
         raiseSwing(b, key_.slotB(), dot(patch_.armB, patch_.normal));
+        raiseRolling(a, motion.a, motion.turnA, inverseA_);
+        raiseRolling(b, motion.b, motion.turnB, inverseB_);
 
         const float impactSquared = mad(2 * gravity, max(gap_, 0.0F), square(max(swept, 0.0F) / settings_.timestep));
         if (impactSquared > square(bounceSpeedFor(halfOfBodies_, patch_.normal, settings_)) &&
@@ -87,14 +89,18 @@ private:
     SCREE_HD void raiseLoad(Demand& demand, float speed) const {
         // Less than a few weights is of no account, and many contacts are spared the atomics.
         if (speed > 2 * length(settings_.gravity) * settings_.substep) {
-            u32 touching = 0;
-            SCREE_UNROLL
-            for (u32 i = 0; i < kMaxPoints; ++i) {
-                touching += patch_.separation[i] < mad(tolerance::kNearlyAsDeepShare, slop_, gap_) ? 1 : 0;
-            }
             demand.load.raise(speed);
-            demand.flatLoad.raise(touching >= 3 ? speed : 0);
+            demand.flatLoad.raise(touchingPoints() >= 3 ? speed : 0);
         }
+    }
+
+    [[nodiscard]] SCREE_HD u32 touchingPoints() const {
+        u32 touching = 0;
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            touching += patch_.separation[i] < mad(tolerance::kNearlyAsDeepShare, slop_, gap_) ? 1 : 0;
+        }
+        return touching;
     }
 
     [[nodiscard]] SCREE_HD bool areBothDynamic() const { return inverseA_ > 0 && inverseB_ > 0; }
@@ -171,6 +177,20 @@ private:
             demand.manifolds.raise(load_ > 0 ? swing : min(swing, square(tolerance::kMostTravelManifolds)));
             relaxedStore(demand.isPulled, 1U);
         }
+    }
+
+    /// A tapered body rolls about its line of contact, which swings round as it does. A line that has swung by a small
+    /// angle keeps the cosine of it as a share of the speed, so the loss falls with the number of manifolds.
+    SCREE_HD void raiseRolling(Demand& demand, const Collider& body, Vec3 turn, float inverseMass) const {
+        const bool isTapered = body.shape() == ShapeType::Cone || body.shape() == ShapeType::TaperedCapsule;
+        if (!isTapered || inverseMass == 0 || isInCrowd_ || touchingPoints() < 2) {
+            return;
+        }
+        const Vec3 axis = axesOf(body.rotation).y;
+        const Vec3 line = perpendicular(axis, patch_.normal);
+        const float swing = dot(turn, line) * dot(axis, patch_.normal) / max(squared(line), 1e-2F);
+        const float manifolds = square(swing) / (2 * tolerance::kRollingLoss * settings_.timestep);
+        raiseAboveOne(demand.manifolds, square(min(manifolds, tolerance::kMostRollingManifolds)));
     }
 
     /// A light body's contacts are only as stiff as its own mass allows. In a heap any body may bear hundreds of

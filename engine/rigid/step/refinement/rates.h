@@ -81,12 +81,14 @@ private:
                                              : max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));
     }
 
-    /// A level is kept for a while, and then given up one at a time.
+    /// A level is kept for a while, the longer the load has lasted, and then given up one at a time.
     SCREE_HD static void hold(RateMemory& held, float sag) {
         const u32 wanted = sag > 1 ? levelFor(sag, tolerance::kMaxLevel) + 1 : 0;
-        if (wanted >= held.level || held.steps == 0) {
+        if (wanted == held.level) {
+            held.steps = min(held.steps + tolerance::kHoldStepsPerStep, tolerance::kMostHoldSteps) & 0xFFFFU;
+        } else if (wanted > held.level || held.steps == 0) {
             const u32 lower = held.level > 2 ? held.level - 1U : 0U;
-            held = {max(wanted, wanted >= held.level ? 0 : lower) & 0xFFU, tolerance::kLevelHoldSteps};
+            held = {max(wanted, lower) & 0xFFU, tolerance::kHoldStepsPerStep};
         } else {
             --held.steps;
         }

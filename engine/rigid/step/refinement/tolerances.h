@@ -47,6 +47,9 @@ inline constexpr float kManifoldTurn = 0.3F;
 inline constexpr float kBounceTravelShare = 0.1F;
 inline constexpr float kMostBounceManifolds = 16;
 inline constexpr float kMostTravelManifolds = 64;
+/// Share of its speed that a rolling cone may lose in a second, and the most manifolds in a step for that reason.
+inline constexpr float kRollingLoss = 1e-3F;
+inline constexpr float kMostRollingManifolds = 256;
 /// Radians by which a link of a taut chain may swing on its neighbours in a step, or once it is refined, in a substep.
 inline constexpr float kLinkSwing = 0.2F;
 /// A body this many times the size of another carries it when it turns. At the second ratio it is a floor or a vessel,
@@ -72,7 +75,9 @@ inline constexpr float kSpringPhase = 0.1F;
 inline constexpr float kMostSpringDivisions = 4;
 /// Times the demand that the finest rate meets, at which a body is reported as past the limit.
 inline constexpr float kWarningDemand = 16;
-/// Steps for which a level that a load asked for outlasts it. Each change of level changes how far the contacts give.
-inline constexpr u32 kLevelHoldSteps = 60;
+/// Steps for which a level outlasts the load that asked for it: this many for each step of the load, up to the most.
+/// Each change of level changes how far the contacts give, but a single jolt is over before its level takes effect.
+inline constexpr u32 kHoldStepsPerStep = 6;
+inline constexpr u32 kMostHoldSteps = 60;
 
 }  // namespace scree::tolerance

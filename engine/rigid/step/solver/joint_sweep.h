@@ -14,6 +14,7 @@ namespace scree {
 ///   L <- (L - K^-1 (J v + kPushRate C / h)) / (1 + s)
 struct SolveJoints {
     static constexpr const char* kName = "solve joints";
+    static constexpr u32 kMinBlocks = 2;
 
     Joints joints;
     SolverBodies solver;
@@ -23,11 +24,27 @@ struct SolveJoints {
     const StepSettings* settings;
     bool isFirst, isLast;
 
+    struct Row {
+        JointImpulse jacobian;
+        RowLaw law;
+        float response, impulse;
+    };
+
+    /// All that needs no velocity. Later colours wait for whatever `finish` has left to work out.
     struct Work {
+        static constexpr u32 kRows = 3;  ///< Enough for a hinge with a limit.
+
         JointFrames frames;
         WorldInverseMass a, b;
         u32 index;
         bool skipsA, skipsB;
+        bool holds;
+        float lastAngle;
+        JointImpulse warmStart;
+        JointImpulse change;  ///< From what AdvanceBodies has repeated to the warm start.
+        std::array<Row, kRows> firstRows;
+        Vec3 lastPin, pull;
+        Symmetric pinResponse;
     };
 
     [[nodiscard]] SCREE_HD u32 colour(u32 index) const { return joints.byColour[index].colour; }
@@ -42,12 +59,20 @@ struct SolveJoints {
         const auto massOf = [&](const JointEnd& end) {
             return end.isDynamic() ? solver.inverseMass[end.slot] : WorldInverseMass{};
         };
-        return {JointFrames::of(joint, poseOf),
-                massOf(joint.a),
-                massOf(joint.b),
-                index,
-                sitsOut(joint.a),
-                sitsOut(joint.b)};
+        Work work{JointFrames::of(joint, poseOf),
+                  massOf(joint.a),
+                  massOf(joint.b),
+                  index,
+                  sitsOut(joint.a),
+                  sitsOut(joint.b),
+                  joints.holds(joint)};
+        if (isSolved(joint, work)) {
+            if (work.holds) {
+                prepare(joint, work);
+            }
+            work.change = isFirst ? work.warmStart : work.warmStart.plus(joints.applied[index], -1);
+        }
+        return work;
     }
 
     SCREE_HD void finish(const Work& work, u32 lanes) const {
@@ -61,14 +86,23 @@ struct SolveJoints {
             hasB = hasB || readVelocity(joint.b, b);
             return hasA && hasB;
         });
-        if (!work.skipsA && !work.skipsB && joint.isDynamic()) {
-            solve(joint, work, a, b);
+        if (isSolved(joint, work)) {
+            JointImpulse total = work.warmStart;
+            work.change.apply(1, work.a, work.b, a, b);
+            if (work.holds) {
+                solve(joint, work, a, b, total);
+            }
+            joints.applied[work.index] = total;
         }
         writeVelocity(joint.a, work.skipsA, a);
         writeVelocity(joint.b, work.skipsB, b);
     }
 
 private:
+    SCREE_HD static bool isSolved(const Joint& joint, const Work& work) {
+        return !work.skipsA && !work.skipsB && joint.isDynamic();
+    }
+
     /// All the joints of such a body leave it alone, so none waits for another.
     [[nodiscard]] SCREE_HD bool sitsOut(const JointEnd& end) const {
         return end.isDynamic() &&
@@ -102,55 +136,68 @@ private:
         return {force, cross(frames.armA, force), cross(frames.armB, force)};
     }
 
-    SCREE_HD void solve(const Joint& joint, const Work& work, Twist& a, Twist& b) const {
-        JointImpulse total{};
-        if (!isFirst) {
-            joints.applied[work.index].apply(-1, work.a, work.b, a, b);
-        }
-        if (joints.holds(joint)) {
-            solveRows(joint, work, a, b, total);
-        }
-        joints.applied[work.index] = total;
+    [[nodiscard]] SCREE_HD Row rowAt(u32 i, const Work& work) const {
+        const JointRow row = joints.rows[i];
+        const auto [value, jacobian] = work.frames.read(row, work.lastAngle);
+        const float impulse = joints.rowImpulses[i];
+        const float response = jacobian.responseOf(work.a, work.b);
+        return {jacobian, lawOf(row, value, response, impulse, settings->substep, rigidityInSweep(response)), response,
+                impulse};
     }
 
-    SCREE_HD void solveRows(const Joint& joint, const Work& work, Twist& a, Twist& b, JointImpulse& total) const {
-        JointState& state = joints.states[joint.entry];
-        JointFrames frames = work.frames;
+    SCREE_HD void prepare(const Joint& joint, Work& work) const {
+        JointState state = joints.states[joint.entry];
+        JointFrames& frames = work.frames;
         frames.follow(state.turn);
-        const float lastAngle = joints.angleOf(joint);
-        const Vec3 lastPin = state.pin;
-        apply(work, pinImpulse(frames, lastPin), 1, a, b, total);
+        work.lastAngle = joints.angleOf(joint);
+        work.lastPin = state.pin;
+        work.warmStart = pinImpulse(frames, state.pin);
         SCREE_ROLLED
-        for (u32 i = joint.firstRow; i < joint.firstRow + joint.rowCount; ++i) {
-            if (const float impulse = joints.rowImpulses[i]; impulse != 0) {
-                apply(work, frames.read(joints.rows[i], lastAngle).jacobian, impulse, a, b, total);
+        for (u32 i = joint.firstRow + joint.rowCount; i > joint.firstRow; --i) {
+            const Row row = rowAt(i - 1, work);
+            work.firstRows = {row, work.firstRows[0], work.firstRows[1]};
+            work.warmStart = work.warmStart.plus(row.jacobian, row.impulse);
+        }
+        work.pull = limitLength(frames.gap * (tolerance::kPushRate * settings->substepRate), tolerance::kMaxJointSpeed);
+        work.pinResponse = pointResponse(work.a.linear, work.a.angular, frames.armA) +
+                           pointResponse(work.b.linear, work.b.angular, frames.armB);
+    }
+
+    SCREE_HD void solve(const Joint& joint, const Work& work, Twist& a, Twist& b, JointImpulse& total) const {
+        const JointFrames& frames = work.frames;
+        const Range rows{joint.firstRow, joint.firstRow + joint.rowCount};
+        const u32 entry = joint.entry;
+        const bool isPinned = joint.isPinned != 0;
+        const bool needsLoad = isLast || min(joint.breakForce, joint.breakTorque) < kFar;
+        const auto relax = [&](u32 i, const Row& row) {
+            const float relaxed =
+                row.response > 0 ? row.law.relax(row.jacobian.speedOf(a, b), row.response, row.impulse) : 0;
+            apply(work, row.jacobian, relaxed - row.impulse, a, b, total);
+            joints.rowImpulses[i] = relaxed;
+        };
+        SCREE_UNROLL
+        for (u32 i = 0; i < Work::kRows; ++i) {
+            if (i < rows.size()) {
+                relax(rows.begin + i, work.firstRows[i]);
             }
         }
         SCREE_ROLLED
-        for (u32 i = joint.firstRow; i < joint.firstRow + joint.rowCount; ++i) {
-            const JointRow row = joints.rows[i];
-            const auto [value, jacobian] = frames.read(row, lastAngle);
-            const float impulse = joints.rowImpulses[i];
-            const float response = jacobian.responseOf(work.a, work.b);
-            const RowLaw law = lawOf(row, value, response, impulse, settings->substep, rigidityInSweep(response));
-            const float relaxed = response > 0 ? law.relax(jacobian.speedOf(a, b), response, impulse) : 0;
-            apply(work, jacobian, relaxed - impulse, a, b, total);
-            joints.rowImpulses[i] = relaxed;
+        for (u32 i = rows.begin + Work::kRows; i < rows.end; ++i) {
+            relax(i, rowAt(i, work));
         }
-        if (joint.isPinned != 0) {
+        if (isPinned) {
             const Vec3 speed = (b.linear - a.linear) + (cross(b.angular, frames.armB) - cross(a.angular, frames.armA));
-            const Vec3 pull =
-                limitLength(frames.gap * (tolerance::kPushRate * settings->substepRate), tolerance::kMaxJointSpeed);
-            const Symmetric response = pointResponse(work.a.linear, work.a.angular, frames.armA) +
-                                       pointResponse(work.b.linear, work.b.angular, frames.armB);
-            const Vec3 pin = (lastPin - scree::solve(response, speed + pull)) * (1 / (1 + kJointSoftness));
-            apply(work, pinImpulse(frames, pin - lastPin), 1, a, b, total);
-            state.pin = pin;
+            const Vec3 pin =
+                (work.lastPin - scree::solve(work.pinResponse, speed + work.pull)) * (1 / (1 + kJointSoftness));
+            apply(work, pinImpulse(frames, pin - work.lastPin), 1, a, b, total);
+            joints.states[entry].pin = pin;
         }
-        if (const float overload = joints.noteLoad(joint, total, frames.armB, settings->substepRate, isLast);
+        joints.states[entry].turn = frames.turn;
+        if (const float overload =
+                needsLoad ? joints.noteLoad(joint, total, frames.armB, settings->substepRate, isLast) : 0;
             overload > 1) {
             apply(work, JointImpulse(total), 1 / overload - 1, a, b, total);
-            joints.isBroken[joint.entry] = 1;
+            joints.isBroken[entry] = 1;
         }
     }
 };

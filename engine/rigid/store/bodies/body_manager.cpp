@@ -127,7 +127,7 @@ void BodyManager::insert(std::span<const BodyDef> bodies, std::span<const BodyId
             static_cast<u32>(moves.size()),
             storage_.bodyColumns.insertRows(rows, scratch.upload(rows.block()), scratch.upload<RowMove>(moves)));
     } catch (const OutOfMemory& error) {
-        constexpr double kMegabytesPerBody = 0.0038;
+        constexpr double kMegabytesPerBody = 0.0035;
         throw OutOfMemory(fmt::format("{} bodies need about {:.0f} MB; {}", total, std::ceil(kMegabytesPerBody * total),
                                       error.what()));
     }
