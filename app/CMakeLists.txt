@@ -22,6 +22,7 @@ add_library(scree_app_core STATIC
   session/journal.cpp
   session/picking.cpp
   session/replies.cpp
+  session/rider.cpp
   session/session.cpp
   session/inspection.cpp
   session/camera_framing.cpp
@@ -37,6 +38,7 @@ add_executable(scree
   ${CMAKE_CURRENT_BINARY_DIR}/ui_font.cpp
   bench/bench_command.cpp
   bench/library_bench.cpp
+  bench/locality_bench.cpp
   capture/capture.cpp
   cli/commands.cpp
   cli/completion.cpp
@@ -65,6 +67,7 @@ add_executable(scree
   sandbox/window/widgets.cpp
   sandbox/panels/tabs/world_tab.cpp
   sandbox/tools/mouse_input.cpp
+  sandbox/tools/ride_input.cpp
   cli/render_command.cpp
   cli/run_command.cpp
   sandbox/sandbox.cpp
@@ -78,7 +81,7 @@ target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
 target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_HEADERS} ${SCREE_IMGUI_BACKENDS})
 target_link_libraries(scree PRIVATE
   scree_app_core scree_render CLI11::CLI11 ${SCREE_IMGUI_LIBRARY} glfw PkgConfig::stb ${CMAKE_DL_LIBS})
-set_property(SOURCE bench/bench_command.cpp PROPERTY COMPILE_DEFINITIONS SCREE_HAS_JOLT=$<BOOL:${Jolt_FOUND}>)
+set_property(SOURCE bench/bench_command.cpp bench/locality_bench.cpp PROPERTY COMPILE_DEFINITIONS SCREE_HAS_JOLT=$<BOOL:${Jolt_FOUND}>)
 
 if(Jolt_FOUND)
   # A library of its own, so that Jolt's instruction-set flags reach nothing else.

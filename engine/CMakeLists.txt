@@ -7,6 +7,7 @@ add_library(scree_engine STATIC
   pipeline/frame_publisher.cpp
   pipeline/step_queue.cpp
   pipeline/step_storage.cpp
+  query/body_tree_store.cpp
   query/debug_queries.cpp
   query/scene_queries.cpp
   rigid/output/body_output.cpp
@@ -17,18 +18,21 @@ add_library(scree_engine STATIC
   rigid/store/bodies/body_manager.cpp
   rigid/store/bodies/body_record.cpp
   rigid/store/bodies/body_table.cpp
+  rigid/store/bodies/controller_rows.cpp
   rigid/store/bodies/shape_store.cpp
+  rigid/store/body_mover.cpp
   rigid/store/dormant/dormant_bodies.cpp
   rigid/store/dormant/dormant_set_building.cpp
   rigid/store/driven_bodies.cpp
   rigid/store/invariants.cpp
   rigid/store/joints/couplings.cpp
-  rigid/store/joints/disturbed_bodies.cpp
   rigid/store/joints/elimination.cpp
   rigid/store/joints/joint_batch.cpp
   rigid/store/joints/joint_changes.cpp
+  rigid/store/joints/joint_layout.cpp
   rigid/store/joints/joint_list.cpp
   rigid/store/joints/joint_manager.cpp
+  rigid/store/joints/joint_table.cpp
   rigid/store/joints/mechanisms.cpp
   rigid/store/rigid_storage.cpp
   rigid/store/rigid_store.cpp
@@ -36,6 +40,7 @@ add_library(scree_engine STATIC
   rigid/store/saving/rigid_store_saving.cpp
   rigid/store/saving/step_cache.cpp
   shapes/bounds_tree.cpp
+  shapes/figures.cpp
   shapes/geometry.cpp
   shapes/hull/hull.cpp
   shapes/hull/hull_faces.cpp
@@ -58,6 +63,8 @@ add_library(scree_engine STATIC
   world/frame_reading.cpp
   world/worker.cpp
   world/world.cpp
+  world/world_moving.cpp
+  world/world_queries.cpp
   world/world_reading.cpp
   world/world_saving.cpp
   world/world_stepping.cpp)
@@ -65,6 +72,7 @@ scree_add_kernels(scree_engine exec/kernels.cpp spatial/kernels.cpp pipeline/ker
   rigid/store/dormant/kernels.cpp query/kernels.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/detect.cpp rigid/step/phases/prepare.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/collide.cpp)
+scree_add_kernels(scree_engine rigid/step/phases/control.cpp rigid/step/phases/report.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp rigid/step/phases/group.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/refine.cpp)
 scree_compile_options(scree_engine)

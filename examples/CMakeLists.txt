@@ -4,7 +4,7 @@ project(ScreeExamples LANGUAGES CXX)
 
 find_package(Scree 0.1 REQUIRED)
 
-foreach(name drop bumper)
+foreach(name drop bumper game_loop)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE Scree::engine)
 endforeach()

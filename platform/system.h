@@ -23,4 +23,7 @@ std::FILE* openNullFile();
 /// Occupies any standard stream that is closed. Otherwise the next file to be opened would receive its text.
 void reserveStandardStreams();
 
+/// Asks for huge pages within a large array, so that scattered reads of it seldom miss the cache of addresses.
+void preferHugePages(void* block, std::size_t bytes);
+
 }  // namespace scree

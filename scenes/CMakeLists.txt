@@ -52,6 +52,7 @@ add_library(scree_scenes STATIC
   io/json/scene_json_reader.cpp
   io/json/scene_json_writer.cpp
   samples/buildings.cpp
+  samples/crowd.cpp
   samples/jointed.cpp
   samples/kit.cpp
   samples/machines.cpp

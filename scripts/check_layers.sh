@@ -41,7 +41,7 @@ complain engine/pipeline "and the backends must not name a kind of matter" < <(
 only engine/collision '(scree|exec|collision)/'
 only engine/validation '(scree|collision|validation)/'
 only engine/shapes '(scree|platform|exec|collision|validation|shapes)/'
-only engine/rigid '(scree|exec|spatial|pipeline|collision|shapes|rigid|validation)/'
+only engine/rigid '(scree|exec|backend|spatial|pipeline|collision|shapes|rigid|validation)/'
 only engine/query '(scree|exec|backend|spatial|collision|shapes|rigid|query|validation)/'
 only engine/world '(scree|exec|backend|pipeline|collision|shapes|rigid|query|world)/'
 # Outside the engine, a world is reached only through scree/. The arithmetic and the executors know of no world.

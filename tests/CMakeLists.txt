@@ -23,7 +23,10 @@ scree_add_tests(scree_tests
   engine/exec/memory_test.cpp
   engine/pipeline/subsystems_test.cpp
   engine/query/casts_test.cpp
+  engine/query/filters_test.cpp
+  engine/query/precision_test.cpp
   engine/rigid/body_options_test.cpp
+  engine/rigid/characters_test.cpp
   engine/rigid/colouring_test.cpp
   engine/rigid/couplings_test.cpp
   engine/rigid/dormancy_test.cpp
@@ -32,16 +35,20 @@ scree_add_tests(scree_tests
   engine/rigid/hard_cases_test.cpp
   engine/rigid/invariants_test.cpp
   engine/rigid/joint_control_test.cpp
+  engine/rigid/joint_patching_test.cpp
   engine/rigid/joints_test.cpp
   engine/rigid/locality_test.cpp
   engine/rigid/materials_test.cpp
   engine/rigid/mechanics_test.cpp
   engine/rigid/mechanisms_test.cpp
+  engine/rigid/motion_edits_test.cpp
   engine/rigid/pairs_test.cpp
   engine/rigid/properties_test.cpp
   engine/rigid/restitution_test.cpp
   engine/rigid/scale_test.cpp
   engine/rigid/sleep_test.cpp
+  engine/rigid/triggers_test.cpp
+  engine/rigid/vehicles_test.cpp
   engine/rigid/warning_log_test.cpp
   engine/shapes/compound_mass_test.cpp
   engine/shapes/hull_test.cpp

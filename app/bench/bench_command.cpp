@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/bench/comparison.h"
 #include "app/bench/jolt_bench.h"
 #include "app/bench/library_bench.h"
+#include "app/bench/locality_bench.h"
 #include "app/bench/rewind_bench.h"
 #include "app/bench/state_quality.h"
 #include "app/cli/commands.h"
@@ -157,7 +159,7 @@ void printTable(const SceneResult& result, const std::string& device) {
                    rewind->secondsKept, rewind->megabytes, rewind->longestSeek, rewind->longestPause);
     }
     for (const auto& [name, value] : result.library) {
-        fmt::print("  {:<36}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
+        fmt::print("  {:<44}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
     }
     fmt::print("\n");
 }
@@ -176,6 +178,7 @@ ExitStatus benchCommand(const Options& options) {
     announceBackend(options);
     FailureLog failures;
     const bool onGpu = World(options.world).onGpu();
+    bool needsLocality = options.library;
     for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
         const Scene scene = loadSceneWith(options, name);
         if (!scene.emitters.empty() || !scene.script.empty()) {
@@ -183,7 +186,10 @@ ExitStatus benchCommand(const Options& options) {
         }
         World world(options.world);  // A new one, so that its peak memory is this scene's.
         failures.watch(world);
-        const SceneResult result = measure(options, world, scene);
+        SceneResult result = measure(options, world, scene);
+        if (std::exchange(needsLocality, false)) {  // It has scenes of its own, so once is enough.
+            std::ranges::move(benchLocality(options.world, options.restingBodies), std::back_inserter(result.library));
+        }
         options.json ? printJson(result, world.deviceName()) : printTable(result, world.deviceName());
         static_cast<void>(std::fflush(stdout));
     }

@@ -9,13 +9,18 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
+
+#include <map>
 
 #include "scree/error.h"
 #include "scree/statistics.h"
@@ -85,49 +90,122 @@ JPH::BodyID addBody(JPH::BodyInterface& bodies, const BodyDef& body, bool sleep)
     return bodies.CreateAndAddBody(settings, JPH::EActivation::Activate);
 }
 
+/// Static bodies meet only moving ones, and each kind has a tree of its own.
+struct Layers {
+    Layers() {
+        pairs.EnableCollision(kMovingLayer, kStaticLayer);
+        pairs.EnableCollision(kMovingLayer, kMovingLayer);
+        trees.MapObjectToBroadPhaseLayer(kStaticLayer, JPH::BroadPhaseLayer(kStaticLayer));
+        trees.MapObjectToBroadPhaseLayer(kMovingLayer, JPH::BroadPhaseLayer(kMovingLayer));
+    }
+
+    JPH::ObjectLayerPairFilterTable pairs{2};
+    JPH::BroadPhaseLayerInterfaceTable trees{2, 2};
+};
+
+class JoltWorld final : public GameWorld {
+public:
+    /// The calling thread works too. For no threads, Jolt takes every core.
+    JoltWorld(const Scene& scene, std::uint32_t threads, std::uint32_t contactsPerBody)
+        : timestep_(scene.physics.timestep),
+          jobs_(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1) {
+        const auto count = static_cast<JPH::uint>(scene.bodies.size()) + 1;
+        system_.Init(count, 0, 3 * contactsPerBody * count, contactsPerBody * count, layers_.trees, treeFilter_,
+                     layers_.pairs);
+        system_.SetGravity(toJolt(scene.physics.gravity));
+        for (const BodyDef& body : scene.bodies) {
+            ids_.push_back(addBody(bodies(), body, scene.physics.sleep));
+        }
+        for (const JointDef& joint : scene.jointDefs()) {
+            addBallJoint(joint);
+        }
+        system_.OptimizeBroadPhase();
+    }
+
+    void step() override {
+        if (system_.Update(timestep_, 1, &scratch_, &jobs_) != JPH::EPhysicsUpdateError::None) {
+            throw Error("Jolt ran out of room for contacts");
+        }
+    }
+    void push(std::uint32_t body, Float3 impulse) override { bodies().AddImpulse(ids_[body], toJolt(impulse)); }
+    void launch(std::uint32_t body, Float3 position, Float3 velocity) override {
+        bodies().SetPositionAndRotation(ids_[body], toJolt(position), JPH::Quat::sIdentity(),
+                                        JPH::EActivation::Activate);
+        bodies().SetLinearAndAngularVelocity(ids_[body], toJolt(velocity), JPH::Vec3::sZero());
+    }
+    void remove(std::uint32_t body) override {
+        for (auto joint = jointsAt_.extract(body); joint; joint = jointsAt_.extract(body)) {
+            if (joint.mapped()->GetEnabled()) {  // Otherwise it has gone with its other body.
+                joint.mapped()->SetEnabled(false);
+                system_.RemoveConstraint(joint.mapped());
+            }
+        }
+        bodies().RemoveBody(ids_[body]);
+        bodies().DestroyBody(ids_[body]);
+    }
+    bool castRay(const Ray& ray) override {
+        JPH::RayCastResult hit;
+        return system_.GetNarrowPhaseQueryNoLock().CastRay(
+            {toJolt(ray.origin), toJolt(ray.direction).Normalized() * ray.length}, hit);
+    }
+
+    std::vector<BodyState> readBodies() {
+        std::vector<BodyState> states;
+        for (std::uint32_t i = 0; i < ids_.size(); ++i) {
+            const JPH::Quat q = bodies().GetRotation(ids_[i]);
+            states.push_back({{i, 0},
+                              fromJolt(bodies().GetPosition(ids_[i])),
+                              {q.GetX(), q.GetY(), q.GetZ(), q.GetW()},
+                              fromJolt(bodies().GetLinearVelocity(ids_[i])),
+                              fromJolt(bodies().GetAngularVelocity(ids_[i]))});
+        }
+        return states;
+    }
+
+private:
+    JPH::BodyInterface& bodies() { return system_.GetBodyInterfaceNoLock(); }
+
+    void addBallJoint(const JointDef& joint) {
+        const std::uint32_t a = joint.bodyA.value_or(kNoBody).index;
+        const std::uint32_t b = joint.bodyB.value_or(kNoBody).index;
+        JPH::PointConstraintSettings settings;
+        settings.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
+        settings.mPoint1 = toJolt(joint.frameA.position);
+        settings.mPoint2 = toJolt(joint.frameB.position);
+        JPH::Constraint* constraint = bodies().CreateConstraint(&settings, ids_.at(a), ids_.at(b));
+        system_.AddConstraint(constraint);
+        jointsAt_.insert({{a, constraint}, {b, constraint}});
+    }
+
+    JoltLibrary library_;
+    float timestep_;
+    Layers layers_;
+    JPH::ObjectVsBroadPhaseLayerFilterTable treeFilter_{layers_.trees, 2, layers_.pairs, 2};
+    JPH::PhysicsSystem system_;
+    JPH::TempAllocatorImplWithMallocFallback scratch_{1U << 30U};
+    JPH::JobSystemThreadPool jobs_;
+    std::vector<JPH::BodyID> ids_;
+    std::multimap<std::uint32_t, JPH::Ref<JPH::Constraint>> jointsAt_;
+};
+
 }  // namespace
 
 JoltRun runInJolt(const Scene& scene, std::uint64_t steps, std::uint32_t threads) {
-    const JoltLibrary library;
-    JPH::ObjectLayerPairFilterTable layerPairs(2);
-    layerPairs.EnableCollision(kMovingLayer, kStaticLayer);
-    layerPairs.EnableCollision(kMovingLayer, kMovingLayer);
-    JPH::BroadPhaseLayerInterfaceTable trees(2, 2);
-    trees.MapObjectToBroadPhaseLayer(kStaticLayer, JPH::BroadPhaseLayer(kStaticLayer));
-    trees.MapObjectToBroadPhaseLayer(kMovingLayer, JPH::BroadPhaseLayer(kMovingLayer));
-    const JPH::ObjectVsBroadPhaseLayerFilterTable treeFilter(trees, 2, layerPairs, 2);
-
-    const auto count = static_cast<JPH::uint>(scene.bodies.size()) + 1;
-    JPH::PhysicsSystem system;
-    system.Init(count, 0, 32 * count, 12 * count, trees, treeFilter, layerPairs);
-    system.SetGravity(toJolt(scene.physics.gravity));
-    JPH::BodyInterface& bodies = system.GetBodyInterfaceNoLock();
-    std::vector<JPH::BodyID> ids;
-    for (const BodyDef& body : scene.bodies) {
-        ids.push_back(addBody(bodies, body, scene.physics.sleep));
-    }
-    system.OptimizeBroadPhase();
-
-    JPH::TempAllocatorImplWithMallocFallback scratch(256U << 20U);
-    // The calling thread works too. For -1, Jolt takes every core.
-    JPH::JobSystemThreadPool jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, static_cast<int>(threads) - 1);
+    constexpr std::uint32_t kContactsInAHeap = 12;
+    JoltWorld world(scene, threads, kContactsInAHeap);
     JoltRun run;
     for (std::uint64_t step = 0; step < steps; ++step) {
         const double begin = nowMilliseconds();
-        if (system.Update(scene.physics.timestep, 1, &scratch, &jobs) != JPH::EPhysicsUpdateError::None) {
-            throw Error("Jolt ran out of room for contacts");
-        }
+        world.step();
         run.stepMilliseconds.push_back(nowMilliseconds() - begin);
     }
-    for (std::uint32_t i = 0; i < ids.size(); ++i) {
-        const JPH::Quat q = bodies.GetRotation(ids[i]);
-        run.bodies.push_back({{i, 0},
-                              fromJolt(bodies.GetPosition(ids[i])),
-                              {q.GetX(), q.GetY(), q.GetZ(), q.GetW()},
-                              fromJolt(bodies.GetLinearVelocity(ids[i])),
-                              fromJolt(bodies.GetAngularVelocity(ids[i]))});
-    }
+    run.bodies = world.readBodies();
     return run;
+}
+
+std::unique_ptr<GameWorld> makeJoltWorld(const Scene& scene) {
+    // Jolt clears its tables of contacts in each step, so more room than the scene needs would slow it.
+    return std::make_unique<JoltWorld>(scene, 1, 1);
 }
 
 }  // namespace scree

@@ -5,7 +5,7 @@
 #include "app/profiling/timed_run.h"
 #include "app/profiling/timings.h"
 #include "backend/backend.h"
-#include "scenes/model/random.h"
+#include "scenes/samples/kit.h"
 
 namespace scree {
 namespace {
@@ -118,6 +118,80 @@ void benchDriving(World& world, std::size_t oneIn, const std::string& name, std:
     world.setSwitches(switches);
 }
 
+/// As the sandbox's tools do, it pours bodies on, erases some and drags one, with an edit before each step.
+void benchEditing(World& world, std::vector<LibraryMeasurement>& results) {
+    constexpr u32 kPouredAtOnce = 16;
+    const std::shared_ptr<const Checkpoint> before = world.checkpoint();
+    const Bounds bounds = world.extent().value_or(Bounds{});
+    Random random(1);
+    const auto anyRay = [&] {
+        return Ray{{random.between(bounds.low.x, bounds.high.x), bounds.high.y + 2,
+                    random.between(bounds.low.z, bounds.high.z)}};
+    };
+    const auto anyBody = [&] {
+        const std::vector<BodyId> ids = world.bodyIds();
+        return ids.at(ids.size() - 1 - random.below(static_cast<u32>(ids.size() + 1) / 2));
+    };
+    world.reserve(std::min<u32>(world.bodyCount() + kSampleSteps * kPouredAtOnce, kMaxBodies));
+    world.step();
+    double plans = 0;
+    const auto time = [&](const std::string& name, const std::function<void(BodyId)>& edit) {
+        std::vector<double> samples;
+        const auto beforeStep = [&](std::uint64_t /*queued*/) {
+            const BodyId body = anyBody();
+            world.awaitSteps();
+            const double begin = nowMilliseconds();
+            edit(body);
+            samples.push_back(nowMilliseconds() - begin);
+            return world.bodyCount() > 1;
+        };
+        timeSteps(world, kSampleSteps,
+                  {beforeStep, [&](const StepRecord& record) { plans += record.wasPlanned ? 1 : 0; }});
+        results.push_back({name + "_ms", median(samples)});
+        results.push_back({name + "_longest_ms", std::ranges::max(samples)});
+    };
+    time("pour", [&](BodyId) {
+        std::vector<BodyDef> poured(kPouredAtOnce, {ShapeDef::sphere(0.2F)});
+        std::ranges::for_each(poured, [&](BodyDef& body) { body.position = anyRay().origin; });
+        world.addBodies(poured);
+    });
+    time("pick", [&](BodyId body) {
+        world.castRay(anyRay());
+        world.setGrab(world.grab() ? std::nullopt
+                                   : std::optional(Grab{body, {}, world.readBodies({&body, 1})[0].position}));
+    });
+    time("erase", [&](BodyId body) {
+        std::vector<BodyId> near = world.bodiesWithin({world.readBodies({&body, 1})[0].position, 1});
+        std::erase_if(near, [&](BodyId id) { return world.definitionOf(id).motion != Motion::Dynamic; });
+        world.removeBodies(near);
+    });
+    results.push_back({"plans_while_editing", plans});
+    world.reserve(0);
+    world.rewind(*before);
+}
+
+/// What a million static boxes, in a layer beneath the scene, add to its step.
+void benchStatic(World& world, std::vector<LibraryMeasurement>& results) {
+    constexpr int kAcross = 1000;
+    constexpr std::uint64_t kStepsToSetAside = 30;
+    const std::shared_ptr<const Checkpoint> before = world.checkpoint();
+    const auto stepTime = [&] {
+        world.step(kStepsToSetAside);
+        const double milliseconds = median(timeSteps(world, kSampleSteps).stepMilliseconds);
+        world.rewind(*before);
+        return milliseconds;
+    };
+    const float depth = world.extent().value_or(Bounds{}).low.y - 5;
+    const double without = stepTime();
+    std::vector<BodyDef> boxes;
+    for (int i = 0; i < kAcross * kAcross; ++i) {
+        boxes.push_back({.motion = Motion::Static,
+                         .position = {inRow(i % kAcross, kAcross, 2), depth, inRow(i / kAcross, kAcross, 2)}});
+    }
+    world.addBodies(boxes);
+    results.push_back({"million_static_add_ms", stepTime() - without});
+}
+
 void benchEvents(World& world, std::vector<LibraryMeasurement>& results) {
     Snapshot withEvents = world.snapshot();
     for (BodyDef& body : withEvents.bodies) {
@@ -136,6 +210,12 @@ std::vector<LibraryMeasurement> benchLibrary(World& world) {
     QueryBench(world, results).run();
     benchDriving(world, 8, "eighth_driven", results);
     benchDriving(world, 1, "all_driven", results);
+    if (world.bodyCount() > 0) {
+        benchEditing(world, results);
+    }
+    if (world.onGpu()) {
+        benchStatic(world, results);
+    }
     benchEvents(world, results);
     return results;
 }

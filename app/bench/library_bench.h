@@ -12,7 +12,8 @@ struct LibraryMeasurement {
     double value;
 };
 
-/// Times queries, driven bodies and events on the world as it stands, and leaves it with every body asking for events.
+/// Times queries, edits, driven bodies and events on the world as it stands, and leaves it with every body asking for
+/// events.
 std::vector<LibraryMeasurement> benchLibrary(World& world);
 
 }  // namespace scree

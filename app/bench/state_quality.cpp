@@ -97,7 +97,7 @@ StateQuality measureQuality(std::span<const BodyDef> start, std::span<const Body
     std::set<u64> exempt;
     for (const JointDef& joint : joints) {
         if (!joint.collide && joint.bodyA && joint.bodyB) {
-            exempt.insert(JointedPair::slotsOf(joint.bodyA->index, joint.bodyB->index));
+            exempt.insert(JointedPair::keyOf(joint.bodyA->index, joint.bodyB->index));
         }
     }
     StateQuality quality;
@@ -123,7 +123,7 @@ StateQuality measureQuality(std::span<const BodyDef> start, std::span<const Body
     std::vector<double> overlaps;
     const auto measure = [&](const Collider& a, const Collider& b) {
         if (length(a.position - b.position) > boundingRadius(a) + boundingRadius(b) ||
-            exempt.contains(JointedPair::slotsOf(a.order & kSlotMask, b.order & kSlotMask))) {
+            exempt.contains(JointedPair::keyOf(a.order & kSlotMask, b.order & kSlotMask))) {
             return;
         }
         if (const float distance = colliders.distanceBetween(a, b); distance < 0) {

@@ -180,7 +180,9 @@ void addCommands(CLI::App& app, Options& options) {
     addCount(bench, "--steps", options.steps, 2, kAnyCount, "Steps for each scene (default: 900)");
     bench.add_flag("--json", options.json, "Print JSON, one object a line, instead of tables");
     bench.add_flag("--rewind", options.rewind, "Also time the sandbox's rewind, and weigh its history");
-    bench.add_flag("--library", options.library, "Also time the library's queries, driven bodies and events");
+    bench.add_flag("--library", options.library, "Also time the library's queries, edits, driven bodies and events");
+    addCount(bench, "--resting", options.restingBodies, 10, kMaxBodies / 20,
+             "Bodies at rest, among which --library times small changes (default: 30000)");
     addWorldOptions(bench, options);
 
     addCommand(Command::Manual, "manual", "Print the man page");

@@ -22,6 +22,7 @@ struct Options {
     // The scene and the world.
     std::string scene;
     std::uint64_t seed = 1;
+    std::uint32_t restingBodies = 30000;
     std::optional<std::uint32_t> bodies, substeps;
     std::optional<bool> sleep;
     WorldDef world;

@@ -27,6 +27,13 @@ public:
         return isFasterThanRealTime ? 1 : std::clamp(Seconds(now - begun_).count() / seconds_, 0.0F, 1.0F);
     }
 
+    /// The moment that the next picture will show, in steps, for what must be placed before its frame is known.
+    [[nodiscard]] double shownStep(const WorkerStatus& status, Clock::time_point now) const {
+        const double since = std::chrono::duration<double>(now - begun_).count() / seconds_;
+        const auto newest = static_cast<double>(status.step);
+        return std::clamp(static_cast<double>(step_) - 1 + since, newest - 1, newest);
+    }
+
 private:
     std::uint64_t step_ = 0;
     Clock::time_point begun_;

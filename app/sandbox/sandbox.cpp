@@ -51,6 +51,7 @@ bool Sandbox::frame(std::string* png) {
         static_cast<float>(ui().history.frames.empty() ? 0 : ui().history.frames.back().milliseconds / 1000);
     applyKeys(ui(), window_, input, seconds);
     followSelection(seconds);
+    ride_.apply(ui(), window_, blend_.shownStep(ui().status, Clock::now()), seconds);
     ui().session.open(input.droppedFiles, ui().loadMode);
 
     const double begun = nowMilliseconds();
@@ -233,6 +234,7 @@ void Sandbox::drawPanels(const Input& input) {
 }
 
 void Sandbox::continueOnCpu(Scene scene) {
+    ui().restoreCamera();
     const Viewport viewport = ui().viewport;
     const Preferences preferences = ui().preferences;
     earlierTotals_ = totals();

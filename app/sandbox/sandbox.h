@@ -9,6 +9,7 @@
 #include "app/sandbox/panels/profiling/timeline_panel.h"
 #include "app/sandbox/panels/tabs/scene_panel.h"
 #include "app/sandbox/tools/mouse_input.h"
+#include "app/sandbox/tools/ride_input.h"
 #include "app/sandbox/window/gui.h"
 #include "app/sandbox/window/ui_report.h"
 
@@ -67,6 +68,7 @@ private:
     TimelinePanel timelinePanel_;
     FileDialog fileDialog_;
     MouseInput mouse_;
+    RideInput ride_;
     Capture capture_;
     std::filesystem::path preferencesPath_;  ///< Empty if they are not to be saved.
     Preferences savedPreferences_;

@@ -26,6 +26,7 @@ struct ReplyHandler {
         ui.framing = scene.framing;
         ui.viewport.sceneRadius = ui.framing.radius;
         ui.viewport.cut.reset();
+        ui.restoreCamera();
         ui.viewport.camera.aim(ui.framing.yaw, ui.framing.pitch);
         ui.frameScene();
         ui.select({});
@@ -132,6 +133,16 @@ void UiState::select(std::optional<BodyId> body) {
     viewport.selectedIndex = body ? body->index : kNone;
     following = following && body;
     inspection.inspected.reset();
+}
+
+void UiState::toggleRide(Ride ride) {
+    if (sessionState.ridden && sessionState.ridden->ride == ride) {
+        return session.ride({});
+    }
+    session.ride(RideRequest{ride, selected, rayThrough(glm::vec2(viewport.size) * glm::vec2(0.5F, 0.95F)),
+                             viewport.cut, framing.radius});
+    select({});
+    setPaused(false);
 }
 
 void UiState::spawn() {

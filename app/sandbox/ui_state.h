@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <utility>
 
 #include "app/profiling/history.h"
 #include "app/sandbox/preferences.h"
@@ -44,6 +45,7 @@ struct UiState {
     SpawnSettings spawnOrder{};
     std::optional<BodyId> selected{};
     bool following = false;
+    std::optional<Camera> cameraBeforeRide{};
     LoadMode loadMode = LoadMode::Replace;
 
     std::vector<Notice> notices{};
@@ -76,6 +78,10 @@ struct UiState {
     /// A new plane goes through the camera's target, across the axis that the camera most nearly looks along.
     void toggleCut();
     void select(std::optional<BodyId> body);
+
+    /// Begins that ride, or ends it. A new body stands low in the view, which is in front of what the user looks at.
+    void toggleRide(Ride ride);
+    void restoreCamera() { viewport.camera = std::exchange(cameraBeforeRide, std::nullopt).value_or(viewport.camera); }
 
     /// Drops the bodies of `spawnOrder` over the camera's target.
     void spawn();

@@ -8,6 +8,7 @@
 #include "app/bench/comparison.h"
 #include "app/session/camera_framing.h"
 #include "app/session/inspection.h"
+#include "app/session/rider.h"
 
 namespace scree {
 
@@ -85,6 +86,7 @@ struct SessionState {
     std::vector<std::uint64_t> gestureSteps;
     std::size_t historyBytes = 0;
     std::vector<FieldDef> fields;
+    std::optional<RiddenBody> ridden;
 };
 
 using Reply = std::variant<Notice, SceneStarted, FileUsed, SceneryOpened, BodyClicked, GrabMissed, ExtentMeasured,

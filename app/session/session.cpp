@@ -32,6 +32,7 @@ void Session::beforeStep(World& world) {
     if (world.stepsQueued() == failAtStep_) {
         world.injectDeviceError();
     }
+    rider_.beforeStep(world, journal_);
     journal_.beforeStep(world);
     publishState(world);
 }
@@ -41,7 +42,7 @@ void Session::publishState(const World& world) {
         replies_.send(Notice{describeLateStart(world)});
     }
     replies_.send(SessionState{journal_.firstStep(), journal_.lastStep(), journal_.gestureSteps(),
-                               journal_.checkpointBytes() + journal_.logBytes(), world.fields()});
+                               journal_.checkpointBytes() + journal_.logBytes(), world.fields(), rider_.ridden()});
 }
 
 std::string Session::describeLateStart(const World& world) const {
@@ -59,13 +60,26 @@ void Session::load(World& world, Scene scene, LoadMode mode) {
     if (mode == LoadMode::Add) {
         return add(world, std::move(scene));
     }
-    journal_.start(world, scene);
-    sceneIds_ = world.bodyIds();
+    start(world, scene);
     if (!scene.note.empty()) {
         replies_.send(Notice{scene.note});
     }
     scene_ = std::move(scene);
     replies_.send(SceneStarted{scene_.title(), framingOf(scene_)});
+}
+
+void Session::start(World& world, const Scene& scene) {
+    // With room to spare, pouring does not have the step's graph recorded again.
+    constexpr std::size_t kSpareBodies = 16384;
+    journal_.start(world, scene);
+    try {
+        world.reserve(
+            world.onGpu() ? static_cast<u32>(std::min<std::size_t>(world.bodyCount() + kSpareBodies, kMaxBodies)) : 0);
+    } catch (const OutOfMemory&) {
+        world.reserve(0);
+    }
+    sceneIds_ = world.bodyIds();
+    rider_ = {};
 }
 
 void Session::add(World& world, Scene scene) {
@@ -94,8 +108,7 @@ bool Session::open(World& world, const std::string& path, LoadMode mode) {
 }
 
 void Session::reset(World& world) {
-    journal_.start(world, scene_);
-    sceneIds_ = world.bodyIds();
+    start(world, scene_);
 }
 
 void Session::act(World& world, const Action& action, bool continuesGesture) {
@@ -118,14 +131,20 @@ void Session::useTool(World& world, const ToolEvent& event) {
     }
 }
 
+void Session::ride(World& world, const std::optional<RideRequest>& request) {
+    request ? rider_.begin(world, journal_, *request) : rider_.end(world, journal_);
+}
+
 void Session::seek(World& world, std::uint64_t step) {
     withoutPublishing(world, [&] { journal_.seek(world, step); });
+    rider_.observe(world);
 }
 
 void Session::undo(World& world) {
     withoutPublishing(world, [&] {
         replies_.send(Notice{journal_.undo(world) ? "Undone" : "There is nothing recent enough to undo"});
     });
+    rider_.observe(world);
 }
 
 void Session::save(World& world, const std::string& path) {

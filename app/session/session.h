@@ -36,6 +36,9 @@ public:
     void act(World& world, const Action& action, bool continuesGesture);
     void editBody(World& world, BodyId id, const std::function<void(BodyDef&)>& edit, bool continuesGesture);
     void useTool(World& world, const ToolEvent& event);
+    /// Without a request, it ends the ride.
+    void ride(World& world, const std::optional<RideRequest>& request);
+    void steer(const Control& control) { rider_.steer(control); }
     void seek(World& world, std::uint64_t step);
     void undo(World& world);
 
@@ -54,6 +57,7 @@ public:
     void compare(World& world, std::size_t switchIndex, std::uint64_t steps);
 
 private:
+    void start(World& world, const Scene& scene);
     void add(World& world, Scene scene);
     /// Says where a recording would start, if that is later than the scene's start. Otherwise it is empty.
     [[nodiscard]] std::string describeLateStart(const World& world) const;
@@ -65,6 +69,7 @@ private:
     Journal journal_;
     std::uint64_t announcedTrims_ = 0;
     ToolController tools_;
+    Rider rider_;
     std::optional<std::uint64_t> failAtStep_;
 };
 

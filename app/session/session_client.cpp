@@ -127,6 +127,14 @@ void SessionClient::useTool(ToolEvent event) {
     }
 }
 
+void SessionClient::ride(const std::optional<RideRequest>& request) {
+    post([this, request](World& world) { session_.ride(world, request); });
+}
+
+void SessionClient::steer(const Control& control) {
+    postLatest(Stream::Steering, [this, control](World&) { session_.steer(control); });
+}
+
 void SessionClient::seek(std::uint64_t step) {
     postLatest(
         Stream::Seek, [this, step](World& world) { session_.seek(world, step); }, "Rewinding");

@@ -41,6 +41,8 @@ public:
     /// `edit` gets the body as it is when the command runs, and not as it was last shown.
     void editBody(BodyId id, std::function<void(BodyDef&)> edit, bool continuesGesture);
     void useTool(ToolEvent event);
+    void ride(const std::optional<RideRequest>& request);
+    void steer(const Control& control);
     void seek(std::uint64_t step);
     void undo();
 
@@ -62,7 +64,7 @@ public:
 private:
     using Command = PhysicsWorker::Command;
     /// Requests that can come faster than the worker takes them, and of which only the newest matters.
-    enum class Stream : std::uint8_t { ToolHold, Seek, Inspection };
+    enum class Stream : std::uint8_t { ToolHold, Seek, Inspection, Steering };
 
     /// With a label, a progress bar shows while the command runs.
     void post(Command command, std::string label = {});
@@ -76,7 +78,7 @@ private:
     std::atomic<bool> stopsBake_ = false;
     std::atomic<std::uint64_t> commandsWaiting_ = 0;
     std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.
-    std::array<std::shared_ptr<Command>, 3> latest_;  ///< By Stream. The worker empties a command as it begins it.
+    std::array<std::shared_ptr<Command>, 4> latest_;  ///< By Stream. The worker empties a command as it begins it.
     PhysicsWorker worker_;                            ///< Last, so that its thread ends before what it uses.
 };
 

@@ -21,13 +21,13 @@ struct alignas(16) BodyShapeData {
     bool isConveyor;
     Finish finish : 3;
     bool isFrozen : 1;
-    bool hasExtras : 1;  ///< If clear, the body's BodyExtras are not initialised.
-    bool inParts : 1;    ///< Its pairs are between convex parts, and not between primitives.
-    bool isTrigger : 1;  ///< As a whole.
+    bool hasExtras : 1;   ///< If clear, the body's BodyExtras are not initialised.
+    bool inParts : 1;     ///< Its pairs are between convex parts, and not between primitives.
+    bool hasTrigger : 1;  ///< It is one, or has one among its children.
     bool hasEvents : 1;
 
     /// Two bodies are a candidate pair only if this holds for one.
-    [[nodiscard]] SCREE_HD bool seeksPairs() const { return motion == Motion::Dynamic || isTrigger; }
+    [[nodiscard]] SCREE_HD bool seeksPairs() const { return motion == Motion::Dynamic || hasTrigger; }
     /// The radius of a ball around it. Neither this nor `halfThickness` means anything for a plane.
     [[nodiscard]] SCREE_HD float size() const { return length(core) + radius; }
     [[nodiscard]] SCREE_HD float halfThickness() const { return smallest(core) + radius; }
@@ -46,6 +46,10 @@ struct alignas(16) BodyExtras {
     u32 model;  ///< As in FrameBody.
     float modelBound;
     float rollingResistance;
+    float impactThreshold;  ///< kFar if it asks for none.
+    u32 controller;         ///< The row of a character or a vehicle, or kNone.
+    u32 lockedAxes : 6;     ///< As AxisLocks.
+    u32 staysAwake : 1;
 };
 
 /// A box along the axes of some frame, by its centre and half extents.
@@ -116,12 +120,16 @@ public:
         return result;
     }
 
+    [[nodiscard]] SCREE_HD PartOrigin origin(u32 index) const {
+        return cooked_ == nullptr ? PartOrigin{} : cooked_->origins()[index];
+    }
+
     /// Calls `visit(index)`, in rising order, for the parts for whose box `wanted` holds. Boxes are along the body's
     /// axes, from its centre of mass.
     template <class Wanted, class Visit>
     SCREE_HD void visitParts(const Wanted& wanted, const Visit& visit) const {
         const u32 nodeCount = cooked_ == nullptr ? 1 : cooked_->nodeCount;
-        const Vec3 origin = centreOfMass();
+        const Vec3 centre = centreOfMass();
         SCREE_ROLLED
         for (u32 i = 0; i < nodeCount;) {
             // Each lane first walks to its next leaf, so that the lanes of a warp visit theirs together.
@@ -130,7 +138,7 @@ public:
             while (index == kNone && i < nodeCount) {
                 const TreeNode node = cooked_->nodes()[i];
                 const Vec3 half = (node.high - node.low) * 0.5F;
-                const bool enters = wanted(Extent{node.low + half - origin, half});
+                const bool enters = wanted(Extent{node.low + half - centre, half});
                 index = enters ? node.part : kNone;
                 i = enters ? i + 1 : node.after;
             }

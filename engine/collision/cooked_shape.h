@@ -66,6 +66,14 @@ private:
     [[nodiscard]] SCREE_HD Indices list(u32 i) const { return {words[i + 1], words[i + 2]}; }
 };
 
+/// Of a box around a part, along its own axes.
+SCREE_HD Vec3 halfExtentsOf(PartKind kind, Vec3 core, float radius) {
+    const float widest = max(core.x, core.z);
+    return select(kind == PartKind::Round || kind == PartKind::Frustum,
+                  {widest, kind == PartKind::Round ? core.y + widest : core.y, widest}, core) +
+           radius;
+}
+
 struct alignas(16) Part {
     Vec3 centre;
     PartKind kind;
@@ -78,13 +86,12 @@ struct alignas(16) Part {
     u32 faceCount : 24;
     u32 material;  ///< kNone takes the body's.
 
-    /// Of a box around it, along its own axes.
-    [[nodiscard]] SCREE_HD Vec3 halfExtents() const {
-        const float widest = max(core.x, core.z);
-        return select(kind == PartKind::Round || kind == PartKind::Frustum,
-                      {widest, kind == PartKind::Round ? core.y + widest : core.y, widest}, core) +
-               radius;
-    }
+    [[nodiscard]] SCREE_HD Vec3 halfExtents() const { return halfExtentsOf(kind, core, radius); }
+};
+
+/// What a part was made from, as Surface names it.
+struct PartOrigin {
+    u32 child = kNone, triangle = kNone;
 };
 
 /// The collision filter and material of a body, or of one of its parts.
@@ -132,7 +139,7 @@ struct alignas(16) TreeNode {
 
 /// The head of the block. The nodes follow it, and the other arrays lie at these byte offsets.
 struct alignas(16) CookedShape {
-    u64 partsAt, pointsAt, facesAt, materialsAt;
+    u64 partsAt, pointsAt, facesAt, materialsAt, originsAt;
     u32 nodeCount;
     u32 hasInside;  ///< Whether any part has `boundsInside`.
 
@@ -140,6 +147,7 @@ struct alignas(16) CookedShape {
     [[nodiscard]] SCREE_HD const PartPoint* points() const { return at<PartPoint>(pointsAt); }
     [[nodiscard]] SCREE_HD const HullFace* faces() const { return at<HullFace>(facesAt); }
     [[nodiscard]] SCREE_HD const SurfaceMaterial* materials() const { return at<SurfaceMaterial>(materialsAt); }
+    [[nodiscard]] SCREE_HD const PartOrigin* origins() const { return at<PartOrigin>(originsAt); }
     [[nodiscard]] SCREE_HD const TreeNode* nodes() const { return at<TreeNode>(sizeof(CookedShape)); }
 
 private:

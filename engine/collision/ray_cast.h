@@ -105,7 +105,7 @@ SCREE_HD PartRayHit castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 
     const float rate = dot(direction, front);
     const float distance = rate == 0 ? 0 : dot(first - origin, front) / rate;
     const float leeway =
-        tolerance::kCastRoundingShare * (length(origin) + length(triangle.centre) + length(triangle.core));
+        tolerance::kRayLeewayShare * (length(origin) + length(triangle.centre) + length(triangle.core));
     bool isWithin = distance > 0;
     SCREE_UNROLL
     for (u32 i = 0; i < 3; ++i) {
@@ -116,12 +116,12 @@ SCREE_HD PartRayHit castRayAtTriangle(const Convex& triangle, Vec3 origin, Vec3 
     return {isWithin ? distance : kFar, front * -signOf(rate)};
 }
 
-/// The ray and the normal are in the frame that the part is placed in. `bound` is the part's radius.
-SCREE_HD PartRayHit castRayAtPart(const Convex& part, float bound, Vec3 from, Vec3 along) {
+/// The ray and the normal are in the frame that the part is placed in.
+SCREE_HD PartRayHit castRayAtPart(const Convex& part, Vec3 from, Vec3 along) {
     constexpr u32 kMaxClippedFaces = 1024;  // Beyond this, a search by support points is the quicker.
     if (part.faceCount > kMaxClippedFaces || part.kind == PartKind::Frustum ||
         (part.kind == PartKind::Round && part.core.x != part.core.z)) {
-        const PartCastHit hit = castAtPart(part, Convex::point(from), bound, along, kFar);
+        const PartCastHit hit = castAtPart(part, Convex::point(from), along, kFar);
         return {hit.distance > 0 ? hit.distance : kFar, hit.normal};
     }
     const Vec3 origin = part.axes.toLocal(from - part.centre);

@@ -98,11 +98,24 @@ inline constexpr float kFaceBiasCosine = 1e-5F;
 inline constexpr float kFacingCosine = 0.7F;
 /// Sine of the angle by which a normal may lean over a mesh's edge beyond the fold there, for rounding.
 inline constexpr float kFoldSine = 0.002F;
-/// A cast has arrived when the gap is under these shares of the parts' size and of their distance from their bodies'
-/// centres. It gives up after this many passes.
+/// A cast has arrived when the gap is under these shares of the smaller part's size and of the coordinates. It gives up
+/// after this many passes.
 inline constexpr float kCastPrecisionShare = 2e-5F;
-inline constexpr float kCastRoundingShare = 1e-6F;
-inline constexpr u32 kCastPasses = 24;
+inline constexpr float kCastRoundingShare = 2.4e-7F;
+inline constexpr u32 kCastPasses = 32;
+/// Share of the coordinates by which a ray may pass beside a triangle and hit it, so that none slips between two.
+inline constexpr float kRayLeewayShare = 1e-6F;
+/// A cast that would never reach deeper into a part than this share of its half thickness, and this many metres, only
+/// skims it. That is as far as a body at rest sinks, so it can be cast along flush neighbours.
+inline constexpr float kSkimShare = 1e-3F;
+inline constexpr float kMostSkim = 1e-3F;
+/// The most places along a step at which a body is tested against a trigger.
+inline constexpr float kMostTriggerSamples = 1024;
+/// Share of the speed at which two bodies would bounce, below which they only press on each other, and give no impact.
+inline constexpr float kLeastImpactShare = 0.25F;
+/// Shares of its usual response that a body keeps along and about a locked axis, so that no contact divides by zero.
+inline constexpr float kLockedTravelShare = 0.01F;
+inline constexpr float kLockedTurnShare = 1e-4F;
 /// Sine of the angle below which a cast that starts on a surface slides along it.
 inline constexpr float kGrazingSine = 2e-3F;
 /// Metres, or half radians. A driven body this near its target stands still, so that what it carries can sleep.

@@ -36,6 +36,14 @@ using i64 = std::int64_t;
 
 inline constexpr u32 kNone = ~0U;
 
+SCREE_HD bool isOnGpu() {
+#ifdef __CUDA_ARCH__
+    return true;
+#else
+    return false;
+#endif
+}
+
 /// The indices from `begin` up to, but without, `end`.
 struct Range {
     u32 begin, end;

@@ -29,7 +29,7 @@ struct Selection {
     void forEach(Executor& run, const Stage& stage) const {
         run.forEach(count, Selected<Stage>{stage, indices});
     }
-    /// The indices must rise.
+    /// The indices must be in the order of their colours.
     template <class Executor, class Stage>
     void sweep(Executor& run, const Stage& stage) const {
         run.sweep(count, Selected<Stage>{stage, indices});

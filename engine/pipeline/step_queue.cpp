@@ -43,6 +43,7 @@ void StepQueue::configure(const StepConfig& config) {
 void StepQueue::invalidatePlan() {
     finish();
     isPlanned_ = false;
+    ++changes_;
 }
 
 void StepQueue::resize(const Capacities& capacities) {
@@ -63,12 +64,25 @@ void StepQueue::restart(const PhysicsSettings& physics, u64 stepsTaken) {
     config_.physics = physics;
     stepsTaken_ = stepsTaken;
     growths_ = 0;
+    for (Subsystem* subsystem : subsystems_) {
+        subsystem->onRestart(stepsTaken);
+    }
+    if (restartListener) {
+        restartListener(stepsTaken);
+    }
 }
 
 void StepQueue::enqueue() {
     while (inFlight_.size() == kLanes ||
-           (!inFlight_.empty() && std::ranges::any_of(subsystems_, &Subsystem::needsUpkeep))) {
+           (!inFlight_.empty() && (canSkipStep() || std::ranges::any_of(subsystems_, &Subsystem::needsUpkeep)))) {
         awaitOldest();
+    }
+    if (canSkipStep()) {
+        const double now = nowMilliseconds();
+        StepRecord record{.compute = {now, now}, .enqueue = {now, now}, .wait = {now, now}};
+        ++revision_;
+        collect(idle_->report, nextLane_, record);
+        return conclude(record);
     }
     submit();
     if (!backend_.onGpu()) {
@@ -153,7 +167,8 @@ std::optional<FrameDraft> StepQueue::claimFrame(u32 copy) {
 
 void StepQueue::submit() {
     const double begin = nowMilliseconds();
-    if (!isPlanned_) {
+    const bool plans = !isPlanned_;
+    if (plans) {
         replan();
     }
     Submission submission{nextLane_, config_.switches, {}, pendingMirror_};
@@ -173,10 +188,12 @@ void StepQueue::submit() {
         }
         throw;
     }
-    inFlight_.push_back({nextLane_, draft ? std::optional(draft->frame) : std::nullopt, {begin, nowMilliseconds()}});
+    inFlight_.push_back(
+        {nextLane_, draft ? std::optional(draft->frame) : std::nullopt, {begin, nowMilliseconds()}, plans, changes_});
     nextLane_ = 1 - nextLane_;
     pendingMirror_ = config_.switches.mirror ? std::move(mirror) : ByteRanges();
     ++revision_;
+    ++submissions_;
 }
 
 void StepQueue::awaitOldest() {
@@ -188,19 +205,36 @@ void StepQueue::awaitOldest() {
     if (done.report.halted != 0) {
         return recoverAndReplay(done.report);
     }
+    const InFlight& step = inFlight_.front();
+    record.enqueue = step.enqueue;
+    record.wasPlanned = step.wasPlanned;
+    collect(done.report, step.lane, record);
+    if (step.frame) {
+        publisher_.commit(*step.frame, stepsTaken_);
+    }
+    const bool isIdle = std::ranges::all_of(subsystems_, [&](Subsystem* each) { return each->isIdle(done.report); });
+    idle_ = isIdle ? std::optional(IdleStep{done.report, step.changes}) : std::nullopt;
+    inFlight_.pop_front();
+    conclude(record);
+}
+
+bool StepQueue::canSkipStep() const {
+    return idle_ && idle_->changes == changes_ && !config_.publishing && !config_.profiling && !config_.switches.mirror;
+}
+
+void StepQueue::collect(const StepReport& report, u32 lane, StepRecord& record) {
     record.step = stepsTaken_ + 1;
-    record.enqueue = inFlight_.front().enqueue;
     record.counts.substeps = substeps();
     for (Subsystem* subsystem : subsystems_) {
-        subsystem->collect(done.report, inFlight_.front().lane, record);
+        subsystem->collect(report, lane, record);
     }
     ++stepsTaken_;
-    if (const std::optional<Frame>& frame = inFlight_.front().frame) {
-        publisher_.commit(*frame, stepsTaken_);
-    }
-    inFlight_.pop_front();
+}
+
+void StepQueue::conclude(const StepRecord& record) {
     for (Subsystem* subsystem : subsystems_) {
         if (inFlight_.empty() && subsystem->needsUpkeep()) {
+            ++changes_;
             subsystem->upkeep();
         }
     }
@@ -238,6 +272,7 @@ void StepQueue::recoverAndReplay(const StepReport& report) {
     }
     for (std::size_t i = 0; i < voided.size(); ++i) {
         submit();
+        inFlight_.back().wasPlanned |= voided[i].wasPlanned;
     }
 }
 

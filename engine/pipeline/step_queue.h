@@ -32,10 +32,14 @@ public:
     /// Must come before a job that takes scratch, which may be no more than a step takes. Throws OutOfMemory if a
     /// failed resize has left none, and there is still no memory for it.
     void requireScratch();
-    void noteEdit() { ++revision_; }
+    void noteEdit() {
+        ++revision_;
+        ++changes_;
+    }
 
     // ---- Stepping.
 
+    /// A step that can change nothing is only counted, unless it has to give a frame, a mirror or a profile.
     void enqueue();
     /// Waits until no queued step can halt, so that work launched behind them sees their result.
     void awaitCommit();
@@ -52,6 +56,8 @@ public:
     [[nodiscard]] u64 stepsQueued() const { return stepsTaken_ + inFlight_.size(); }
     /// Rises whenever the state may have changed.
     [[nodiscard]] u64 revision() const { return revision_; }
+    /// Rises whenever a step goes to the backend.
+    [[nodiscard]] u64 submissions() const { return submissions_; }
     [[nodiscard]] u32 growths() const { return growths_; }
     [[nodiscard]] std::span<Subsystem* const> subsystems() const { return subsystems_; }
     [[nodiscard]] Backend& backend() const { return backend_; }
@@ -60,12 +66,21 @@ public:
 
     std::function<void(const StepRecord&)> stepListener;
     std::function<void(const MirrorFrame&)> mirrorListener;
+    std::function<void(u64 step)> restartListener;
 
 private:
     struct InFlight {
         u32 lane;
         std::optional<Frame> frame;  ///< If the step is published.
         TimeSpan enqueue;
+        bool wasPlanned;
+        u64 changes;
+    };
+
+    /// A step after which all subsystems were idle. It holds until `changes_` rises.
+    struct IdleStep {
+        StepReport report;
+        u64 changes;
     };
 
     struct StepNeeds {
@@ -80,6 +95,9 @@ private:
     std::optional<FrameDraft> claimFrame(u32 copy);
     void submit();
     void awaitOldest();
+    [[nodiscard]] bool canSkipStep() const;
+    void collect(const StepReport& report, u32 lane, StepRecord& record);
+    void conclude(const StepRecord& record);
     void recoverAndReplay(const StepReport& report);
     void deliverMirror(const ByteRanges& arrays) const;
 
@@ -93,6 +111,9 @@ private:
     u32 nextLane_ = 0;
     u64 stepsTaken_ = 0;
     u64 revision_ = 0;
+    u64 submissions_ = 0;
+    u64 changes_ = 0;  ///< Edits, new plans and upkeep.
+    std::optional<IdleStep> idle_;
     u32 growths_ = 0;
     bool isPlanned_ = false;
 };

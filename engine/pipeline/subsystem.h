@@ -86,6 +86,8 @@ public:
     virtual void describeMirror(std::span<const std::byte> /*bytes*/, MirrorFrame& /*frame*/) const {}
     /// Reads a committed step's results, such as counts and events, on the host.
     virtual void collect(const StepReport& /*report*/, u32 /*lane*/, StepRecord& /*record*/) {}
+    /// Whether further steps after the one that has just been collected would change nothing, and report the same.
+    [[nodiscard]] virtual bool isIdle(const StepReport& /*report*/) const { return false; }
     /// Adds its streams to a frame, and the jobs that fill them from this copy of its columns.
     virtual void publish(FrameDraft& draft, u32 copy) = 0;
 
@@ -100,6 +102,8 @@ public:
     /// These two change nothing if they throw. `state` is one of its own, saved with SaveDepth::Exact.
     virtual void restore(const Snapshot& snapshot) = 0;
     virtual void rewind(const SavedState& state) = 0;
+    /// Called when the count of steps has been set, after a reset, a restore or a rewind.
+    virtual void onRestart(u64 /*step*/) {}
     /// Throws Error if its arrays contradict each other.
     virtual void checkInvariants() {}
 };

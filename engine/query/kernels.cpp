@@ -1,11 +1,16 @@
 #include "exec/instantiate.h"
-#include "query/body_boxes.h"
 #include "query/cast_stages.h"
 #include "query/contact_queries.h"
+#include "query/overlap_stage.h"
 
 namespace scree {
 
 SCREE_INSTANTIATE(ForEach<BoxBodies>);
+SCREE_INSTANTIATE(ForEach<NoteLeaves>);
+SCREE_INSTANTIATE(ForEach<FollowEdited>);
+SCREE_INSTANTIATE(ForEach<FollowActive>);
+SCREE_INSTANTIATE(ForEach<GatherLeaves>);
+SCREE_INSTANTIATE(ForEach<JoinRecent>);
 SCREE_INSTANTIATE(ForEach<CastRays<false>>);
 SCREE_INSTANTIATE(ForEach<CastRays<true>>);
 SCREE_INSTANTIATE(ForEach<CastShapes>);

@@ -5,6 +5,7 @@
 #include "rigid/step/drives.h"
 #include "rigid/store/edit_stages.h"
 #include "rigid/store/joints/joint_stages.h"
+#include "rigid/store/motion_edits.h"
 #include "rigid/store/saving/saved_pairs.h"
 
 namespace scree {
@@ -16,8 +17,14 @@ SCREE_INSTANTIATE(ForEach<WakeBodies>);
 SCREE_INSTANTIATE(ForEach<WakeListedBodies>);
 SCREE_INSTANTIATE(ForEach<GatherStates>);
 SCREE_INSTANTIATE(ForEach<RewriteRows>);
+SCREE_INSTANTIATE(ForEach<FollowSlots>);
+SCREE_INSTANTIATE(ForEach<KeyJoints>);
 SCREE_INSTANTIATE(ForEach<ReadJoints>);
 SCREE_INSTANTIATE(ForEach<ApplyBlast>);
+SCREE_INSTANTIATE(ForEach<EditBodies<PoseEdit>>);
+SCREE_INSTANTIATE(ForEach<EditBodies<VelocityEdit>>);
+SCREE_INSTANTIATE(ForEach<EditBodies<ImpulseEdit>>);
+SCREE_INSTANTIATE(ForEach<EditBodies<ControlEdit>>);
 SCREE_INSTANTIATE(ForEach<TakeDrives>);
 SCREE_INSTANTIATE(ForEach<RestorePairs>);
 SCREE_INSTANTIATE(ForEach<FindPresentSlots>);
@@ -25,6 +32,8 @@ SCREE_INSTANTIATE(ForEach<BeginGauges>);
 SCREE_INSTANTIATE(ForEach<GaugeContacts>);
 SCREE_INSTANTIATE(ForEach<GaugeJoints>);
 SCREE_INSTANTIATE(ForEach<PublishFrame>);
+SCREE_INSTANTIATE(ForEach<PublishWheels>);
+SCREE_INSTANTIATE(ForEach<StoreValue<u32>>);
 SCREE_INSTANTIATE(ForEach<CopyVelocities>);
 
 }  // namespace scree

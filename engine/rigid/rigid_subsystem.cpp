@@ -13,6 +13,7 @@ void RigidSubsystem::detect(const StepContext& step) {
              .nextBodies = storage_.bodyView(next),
              .pairs = storage_.lastPairs(step.lane),
              .nextPairs = storage_.pairColumns.view(next),
+             .controllers = storage_.controllerColumns.view(step.lane),
              .materials = store_.materials().view(),
              .refines = refines_,
              .hasForces = store_.hasForces(),
@@ -22,7 +23,7 @@ void RigidSubsystem::detect(const StepContext& step) {
         data_.joints = batch->view(step.lane);
         data_.nextJoints = batch->view(next);
         data_.joints.count.value = data_.nextJoints.count.value = storage_.joints.value();
-        data_.activeJoints = {data_.joints.count, store_.dormant().activeJoints()};
+        data_.activeJoints = {data_.joints.count, batch->active()};
         data_.mechanisms = batch->graph();
         data_.mechanisms.couplingCount.value = storage_.couplings.value();
         data_.jointedPairs = batch->jointedPairs(step.lane);
@@ -62,14 +63,26 @@ void RigidSubsystem::substep(const StepContext& step, u32 index) {
     }
 }
 
+void RigidSubsystem::finish(const StepContext& step) {
+    step.launch(FinishRigid{{data_, step}});
+    if (storage_.hasEvents()) {
+        step.launch(ReportRigid{{data_, step}});
+    }
+}
+
+void RigidSubsystem::commit(const StepContext& step) {
+    data_.refines = refines_ && !keepsRefinement();  // Only then does the step count toward dropping those stages.
+    step.launch(CommitRigid{{data_, step}});
+}
+
 u32 RigidSubsystem::substepsNeeded(u32 requested) const {
     constexpr u32 kMostSubsteps = 128;
     return min(requested, kMostSubsteps);
 }
 
 void RigidSubsystem::plan() {
+    refines_ = refines_ || keepsRefinement();
     mirror_.plan();
-    store_.dormant().listActiveJoints();
     sendSettings();
 }
 
@@ -101,6 +114,7 @@ bool RigidSubsystem::recover(const StepReport& report) {
 }
 
 std::span<const std::byte> RigidSubsystem::submit(Submission& submission) {
+    store_.joints().updateOrder(store_.bodies().arrays(), &storage_.control()->activeJointCount);
     if (const DrivenBodies* driven = store_.driven()) {
         const TakeDrives stage{storage_.bodyView(submission.lane), driven->view(nullptr),
                                driven->submit(queue_.stepsQueued() + 1, submission), &storage_.control()->settings,
@@ -131,6 +145,11 @@ void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& rec
     store_.dormant().policy().noteStep({bodies, active, countOf(storage_.idleBodies)});
 }
 
+bool RigidSubsystem::isIdle(const StepReport& report) const {
+    const DormancyPolicy::Step& step = store_.dormant().policy().lastStep();
+    return step.idle == step.active && storage_.events.in(report) == 0 && store_.driven() == nullptr;
+}
+
 void RigidSubsystem::publish(FrameDraft& draft, u32 copy) {
     publishBodies(store_, draft, copy, gauge_, queue_.config().physics.sleep ? settings().stepsToSleep : 0);
 }
@@ -149,6 +168,11 @@ void RigidSubsystem::hash(StateHash& hash) {
 void RigidSubsystem::restore(const Snapshot& snapshot) {
     store_.restore(snapshot);
     warnings_ = {};  // The same ids may now name other bodies.
+}
+
+void RigidSubsystem::onRestart(u64 step) {
+    dropEventsAfter(step, events_);
+    dropEventsAfter(step, jointEvents_);
 }
 
 void RigidSubsystem::checkInvariants() {

@@ -14,8 +14,8 @@ public:
     void detect(const StepContext& step) override;
     void prepare(const StepContext& step) override;
     void substep(const StepContext& step, u32 index) override;
-    void finish(const StepContext& step) override { step.launch(FinishRigid{{data_, step}}); }
-    void commit(const StepContext& step) override { step.launch(CommitRigid{{data_, step}}); }
+    void finish(const StepContext& step) override;
+    void commit(const StepContext& step) override;
 
     [[nodiscard]] u32 substepsNeeded(u32 requested) const override;
     /// A stall of the solver also halts late, but only a fault in the engine causes one.
@@ -29,6 +29,7 @@ public:
         mirror_.describe(bytes, frame);
     }
     void collect(const StepReport& report, u32 lane, StepRecord& record) override;
+    [[nodiscard]] bool isIdle(const StepReport& report) const override;
     void publish(FrameDraft& draft, u32 copy) override;
 
     [[nodiscard]] bool needsUpkeep() const override { return store_.dormant().policy().isDue(); }
@@ -37,6 +38,7 @@ public:
     std::shared_ptr<const SavedState> save(SaveDepth depth) override { return store_.save(depth); }
     void restore(const Snapshot& snapshot) override;
     void rewind(const SavedState& state) override { store_.rewind(dynamic_cast<const RigidState&>(state)); }
+    void onRestart(u64 step) override;
     void checkInvariants() override;
 
     [[nodiscard]] StepSettings settings() const;
@@ -46,6 +48,9 @@ public:
     std::vector<Warning> takeWarnings() { return warnings_.take(); }
 
 private:
+    /// A world that expects new bodies keeps the stages for refinement, so that one that lands hard needs no new plan.
+    /// Beside a plain step they would cost too much.
+    [[nodiscard]] bool keepsRefinement() const { return store_.bodies().hasReserve() && storage_.isDetailed(); }
     void sendSettings() const;
     void fetchEvents(u32 lane, u64 count, u64 step);
     void collectWarnings(const StepReport& report, u64 step);

@@ -40,7 +40,8 @@ Form formOfCompound(const ShapeSource& source, bool solid) {
     for (const ChildShape& child : source.children) {
         const Form plain = child.shape.geometry ? Form{} : formOfPrimitive(child.shape);
         const Form& own = child.shape.geometry ? child.shape.geometry->form(solid) : plain;
-        form.set.add(own.set, child.pose, surfaceMaterialOf(child.material, child.filter, child.trigger));
+        form.set.add(own.set, static_cast<u32>(&child - source.children.data()), child.pose,
+                     surfaceMaterialOf(child.material, child.filter, child.trigger));
         form.decomposition = {form.decomposition.pieces + own.decomposition.pieces,
                               form.decomposition.hasShell || own.decomposition.hasShell,
                               form.decomposition.isWithinTolerance && own.decomposition.isWithinTolerance};
@@ -100,6 +101,7 @@ void inspectSource(Geometry& geometry) {
             geometry.depth = max(geometry.depth, own == nullptr ? 1 : own->depth + 1);
             geometry.partCount += own == nullptr ? 1 : max<u64>(own->partCount, 1);
             geometry.hasTriangles = geometry.hasTriangles || hasTriangles(child.shape);
+            geometry.hasTrigger = geometry.hasTrigger || child.trigger || (own != nullptr && own->hasTrigger);
             geometry.bound = max(geometry.bound, length(toVec3(child.pose.position)) + boundOf(child.shape));
         }
     } else {

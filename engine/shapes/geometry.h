@@ -22,6 +22,7 @@ struct Geometry : std::enable_shared_from_this<Geometry> {
     u32 depth = 1;
     u64 partCount = 1;  ///< At most.
     bool hasTriangles = false;
+    bool hasTrigger = false;  ///< Among its children, at any depth.
     float bound = 0;
 
     /// These are made when first asked for. `solid` replaces each set of triangles with convex pieces.

@@ -138,6 +138,8 @@ void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32>
         if (!(length(normal) > max(1e-6F * longestSquared, 1e-14F))) {
             continue;
         }
+        origins.resize(parts.size());
+        origins.push_back({kNone, static_cast<u32>(t / 3)});
         parts.push_back(partAround(PartKind::Triangle, p, *this));
         parts.back().boundsInside = hasInside ? 1 : 0;
         const Vec3 front = normal / length(normal);
@@ -149,7 +151,7 @@ void PartSet::addTriangles(std::span<const Float3> corners, std::span<const u32>
     markFolds(edges, points);
 }
 
-void PartSet::add(const PartSet& other, const Pose& pose, const SurfaceMaterial& inherited) {
+void PartSet::add(const PartSet& other, u32 child, const Pose& pose, const SurfaceMaterial& inherited) {
     const auto firstMaterial = static_cast<u32>(materials.size());
     for (SurfaceMaterial own : other.materials) {
         own.fillFrom(inherited);
@@ -159,6 +161,10 @@ void PartSet::add(const PartSet& other, const Pose& pose, const SurfaceMaterial&
     const u32 inheritedIndex = hasOwn ? static_cast<u32>(materials.size()) : kNone;
     if (hasOwn) {
         materials.push_back(inherited);
+    }
+    origins.resize(parts.size());
+    for (std::size_t i = 0; i < other.parts.size(); ++i) {
+        origins.push_back({child, other.originOf(i).triangle});
     }
     const Quat rotation = unit(toQuat(pose.rotation));
     for (Part part : other.parts) {
@@ -182,6 +188,8 @@ std::vector<std::byte> PartSet::cook() const {
     const std::vector<TreeNode> nodes = buildTree(leaves);
     std::vector<Part> inTreeOrder(parts.size());
     std::ranges::transform(leaves, inTreeOrder.begin(), [&](const TreeNode& leaf) { return parts[leaf.part]; });
+    std::vector<PartOrigin> theirOrigins(parts.size());
+    std::ranges::transform(leaves, theirOrigins.begin(), [&](const TreeNode& leaf) { return originOf(leaf.part); });
 
     std::vector<std::byte> block(sizeof(CookedShape));
     appendTo(block, nodes);
@@ -190,6 +198,7 @@ std::vector<std::byte> PartSet::cook() const {
         appendTo(block, points),
         appendTo(block, faces),
         appendTo(block, materials),
+        appendTo(block, theirOrigins),
         static_cast<u32>(nodes.size()),
         std::ranges::any_of(parts, [](const Part& part) { return part.boundsInside != 0; }) ? 1U : 0U};
     std::memcpy(block.data(), &head, sizeof head);

@@ -98,6 +98,7 @@ private:
         SCREE_ROLLED
         for (u32 step = 0; step < stepsPerRound && cursor.node != 0 && cursor.node < firstLeaf; ++step) {
             const u32 child = 2 * cursor.node;
+            prefetchBelow(child);
             const float left = entryOf(nodes[child]);
             const float right = entryOf(nodes[child + 1]);
             const Cursor down{child + (right < left ? 1 : 0), cursor.trail << 1U | (max(left, right) < kFar ? 1 : 0),
@@ -110,6 +111,15 @@ private:
         const TreeBox leaf = nodes[cursor.node];
         cursor = after(cursor);
         return entryOf(leaf) < kFar ? leaf.item : kNone;  // The limit may have fallen since its parent was passed.
+    }
+
+    /// A CPU thread has no others to run while it waits for a node, so it asks early for those two levels down.
+    SCREE_HD void prefetchBelow([[maybe_unused]] u32 child) const {
+#ifndef __CUDA_ARCH__
+        for (u32 pair = 0; pair < 4 && 2 * child < firstLeaf; ++pair) {
+            __builtin_prefetch(&nodes[4 * child + 2 * pair]);
+        }
+#endif
     }
 
     /// The nearest sibling that is still to be seen, or the next root.

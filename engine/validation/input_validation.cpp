@@ -12,7 +12,7 @@ namespace scree {
 
 static_assert(valid::kPosition.max == tolerance::kMaxDistance && valid::kVelocity.max == tolerance::kMaxSpeed);
 static_assert(kEveryMemberHasARow<BodyDef, Filter, MaterialPair, JointDef, JointLimit, JointDrive, FieldDef, Ball, Grab,
-                                  Blast, PhysicsSettings, CouplingDef>,
+                                  Blast, PhysicsSettings, CouplingDef, CharacterDef, WheelDef, Control>,
               "a member needs a row in scree/properties.h");
 
 void checkRules(const BodyDef& body) {
@@ -21,6 +21,12 @@ void checkRules(const BodyDef& body) {
     }
     if (body.shape.type == ShapeType::Plane && (body.centreOfMass || body.model)) {
         throw InputError(R"(a plane has no "centre_of_mass" and no "model")");
+    }
+    if (body.isControlled() && body.motion != Motion::Dynamic) {
+        throw InputError(R"(a body with a "character" or "wheels" must be dynamic)");
+    }
+    if (body.character && !body.wheels.empty()) {
+        throw InputError(R"(a body cannot have both a "character" and "wheels")");
     }
 }
 
@@ -94,9 +100,22 @@ void validate(const ShapeCast& cast) {
     validate(Ray{{}, cast.direction, cast.length});
 }
 
-namespace {
+void validate(const Control& control) {
+    checkProperties(control);
+}
 
-constexpr float kMaxForce = 1e14F;
+void validate(const Velocities& velocities) {
+    requireWithin("linear", velocities.linear, valid::kVelocity);
+    requireWithin("angular", velocities.angular, valid::kVelocity);
+}
+
+void validate(const Impulse& impulse) {
+    requireWithin("linear", impulse.linear, {-kMaxForce, kMaxForce});
+    requireWithin("point", impulse.point, valid::kPosition);
+    requireWithin("angular", impulse.angular, {-kMaxForce, kMaxForce});
+}
+
+namespace {
 
 /// A fast test for the usual drive, a force and a torque in range, since a step may have very many drives.
 bool isValidForceOnly(const Drive& drive) {

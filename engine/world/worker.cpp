@@ -28,6 +28,11 @@ PhysicsWorker::PhysicsWorker(const WorldDef& def, Pacing pacing) : world_(def), 
         status_.mirroredStep = frame.step;
     });
     world_.onBroken([this](BodyId id) { notify(describeBroken(id)); });
+    world_.onRestart([this](std::uint64_t step) {
+        const std::scoped_lock lock(mutex_);
+        dropEventsAfter(step, events_);
+        dropEventsAfter(step, jointEvents_);
+    });
     noteWorld();
     thread_ = std::thread([this] { loop(); });
 }

@@ -63,6 +63,10 @@ void World::changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> b
     parts_->store.changeBodies(ids, bodies);
 }
 
+void World::reserve(std::uint32_t bodies) {
+    parts_->store.bodies().reserve(bodies);
+}
+
 std::vector<JointId> World::addJoints(std::span<const JointDef> joints) {
     return parts_->store.addJoints(joints);
 }
@@ -145,6 +149,10 @@ void World::onBroken(std::function<void(BodyId)> listener) {
     parts_->store.invalidBodyListener = std::move(listener);
 }
 
+void World::onRestart(std::function<void(std::uint64_t)> listener) {
+    parts_->queue.restartListener = std::move(listener);
+}
+
 bool World::publishNow() {
     return parts_->queue.publishNow();
 }
@@ -166,6 +174,7 @@ void World::checkInvariants() {
 
 void World::injectDeviceError() {
     parts_->backend->injectFault();
+    parts_->queue.noteEdit();
 }
 
 void World::injectNonFinite(BodyId id) {
@@ -183,7 +192,7 @@ std::optional<BodyId> World::findBody(std::string_view name) const {
 }
 
 std::optional<JointId> World::findJoint(std::string_view name) const {
-    return parts_->store.joints().find(name);
+    return parts_->store.joints().table().find(name);
 }
 
 int World::device() const {
@@ -211,7 +220,7 @@ const std::vector<MaterialPair>& World::materialPairs() const {
 }
 
 const std::vector<CouplingDef>& World::couplings() const {
-    return parts_->store.joints().couplings();
+    return parts_->store.joints().table().couplings();
 }
 
 const std::vector<FieldDef>& World::fields() const {
@@ -223,7 +232,7 @@ const std::optional<Grab>& World::grab() const {
 }
 
 std::uint32_t World::jointCount() const {
-    return static_cast<u32>(parts_->store.joints().ids().size());
+    return parts_->store.joints().table().size();
 }
 
 std::uint32_t World::bodyCount() const {

@@ -4,6 +4,7 @@
 #include "query/debug_queries.h"
 #include "query/scene_queries.h"
 #include "rigid/rigid_subsystem.h"
+#include "rigid/store/body_mover.h"
 #include "scree/world.h"
 
 namespace scree {
@@ -38,6 +39,7 @@ struct World::Parts {
     StepQueue queue{*backend};
     RigidStore store;
     RigidSubsystem rigid{store};
+    BodyMover mover{store};
     SceneQueries sceneQueries{store};
     DebugQueries debugQueries{store};
 

@@ -35,18 +35,35 @@ std::vector<BodyState> World::readBodies(std::span<const BodyId> ids) {
 }
 
 std::vector<BodyDef> World::describeBodies() {
-    const BodyStates states = parts_->store.removeInvalidBodies();
+    BodyStates states = parts_->store.removeInvalidBodies();
+    states.controllers = parts_->store.bodies().readControllers();
     return listBodies(parts_->store.bodies().table(),
                       [&](BodyId id, u32 slot) { return states.applyTo(definitionOf(id), slot); });
 }
 
 std::vector<BodyDef> World::describeBodies(std::span<const BodyId> ids) {
-    const BodyStates states = parts_->store.bodies().readStates(ids);
+    BodyStates states = parts_->store.bodies().readStates(ids);
+    states.controllers = parts_->store.bodies().readControllers(ids);
     std::vector<BodyDef> bodies;
     for (u32 i = 0; i < ids.size(); ++i) {
         bodies.push_back(states.applyTo(definitionOf(ids[i]), i));
     }
     return bodies;
+}
+
+std::vector<Footing> World::readFootings(std::span<const BodyId> ids) {
+    awaitSteps();
+    for (const BodyId id : ids) {
+        parts_->store.bodies().requireControlled(id);
+    }
+    const ControllerStates states = parts_->store.bodies().readControllers(ids);
+    std::vector<Footing> footings;
+    for (const BodyId id : ids) {
+        const auto own =
+            std::span(states.at(id.index).footings).first(std::max<std::size_t>(definitionOf(id).wheels.size(), 1));
+        footings.insert(footings.end(), own.begin(), own.end());
+    }
+    return footings;
 }
 
 std::vector<JointDef> World::describeJoints() {
@@ -55,7 +72,7 @@ std::vector<JointDef> World::describeJoints() {
 
 std::vector<JointReading> World::readJoints() {
     awaitSteps();  // Before the ids are taken, since a halted step may remove a body and its joints.
-    return readJoints(parts_->store.joints().ids());
+    return readJoints(parts_->store.joints().table().ids());
 }
 
 std::vector<JointReading> World::readJoints(std::span<const JointId> ids) {
@@ -94,58 +111,6 @@ BodyView World::view() {
             onGpu(),
             queue.stepsQueued(),
             parts_->backend->mark()};
-}
-
-std::vector<RayHit> World::castRays(std::span<const Ray> rays, std::uint64_t groups) {
-    return parts_->sceneQueries.castRays(rays, groups);
-}
-
-std::vector<RayHit> World::castShapes(const ShapeDef& shape, std::span<const ShapeCast> casts, std::uint64_t groups) {
-    return parts_->sceneQueries.castShapes(shape, casts, groups);
-}
-
-std::vector<ShapeOverlap> World::overlaps(const ShapeDef& shape, std::span<const Pose> poses, std::uint64_t groups) {
-    return parts_->sceneQueries.overlaps(shape, poses, groups);
-}
-
-DeviceEvent World::enqueueRays(std::span<const Ray> rays, std::span<RayHit> hits, std::uint64_t groups) {
-    parts_->sceneQueries.castRays(rays, hits, groups);
-    return parts_->backend->mark();
-}
-
-DeviceEvent World::enqueueShapeCasts(const ShapeDef& shape, std::span<const ShapeCast> casts, std::span<RayHit> hits,
-                                     std::uint64_t groups) {
-    parts_->sceneQueries.castShapes(shape, casts, hits, groups);
-    return parts_->backend->mark();
-}
-
-std::optional<RayHit> World::castRay(const Ray& ray) {
-    const RayHit hit = castRays({&ray, 1}).front();
-    return hit.body == kNoBody ? std::nullopt : std::optional(hit);
-}
-
-std::vector<BodyId> World::bodiesWithin(const Ball& ball) {
-    return parts_->debugQueries.bodiesWithin(ball);
-}
-
-std::optional<Bounds> World::extent() {
-    return parts_->debugQueries.extent();
-}
-
-std::vector<ContactInfo> World::contactsOf(BodyId id) {
-    return parts_->debugQueries.contactsOf(id);
-}
-
-std::vector<ContactInfo> World::contactsWithin(const Ball& ball, std::uint32_t most) {
-    return parts_->debugQueries.contactsWithin(ball, most);
-}
-
-std::vector<GridBounds> World::boundsWithin(const Ball& ball, std::uint32_t most) {
-    return parts_->debugQueries.boundsWithin(ball, most, parts_->rigid.settings());
-}
-
-std::vector<TriggerOverlap> World::triggerOverlaps() {
-    return parts_->debugQueries.triggerOverlaps(parts_->rigid.settings());
 }
 
 }  // namespace scree

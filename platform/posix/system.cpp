@@ -1,7 +1,10 @@
 #include "platform/system.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#include <memory>
 
 #include <algorithm>
 #include <cstdlib>
@@ -51,6 +54,13 @@ void reserveStandardStreams() {
             // It gets the lowest free number, which is this one. Writing to it fails, as it did while it was closed.
             open("/dev/null", O_RDONLY);
         }
+    }
+}
+
+void preferHugePages(void* block, std::size_t bytes) {
+    constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+    if (std::align(kHugePage, kHugePage, block, bytes) != nullptr) {
+        madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);  // A refusal only costs speed.
     }
 }
 

@@ -19,7 +19,7 @@ void Camera::orbit(glm::vec2 drag) {
 }
 
 void Camera::pan(glm::vec2 drag) {
-    target_ += (up() * drag.y - right() * drag.x) * (2 * kTanHalfFov * distance_);
+    target_ += (up() * drag.y - right() * drag.x) * (2 * tanHalfFov_ * distance_);
 }
 
 void Camera::zoom(float notches) {
@@ -28,7 +28,7 @@ void Camera::zoom(float notches) {
 
 void Camera::frame(glm::vec3 centre, float radius) {
     target_ = centre;
-    distance_ = std::clamp(radius / kTanHalfFov, kNearest, kFarthest);
+    distance_ = std::clamp(radius / tanHalfFov_, kNearest, kFarthest);
 }
 
 void Camera::aim(float yaw, float pitch) {
@@ -42,8 +42,13 @@ void Camera::look(glm::vec2 drag) {
     target_ += before - eye();
 }
 
+void Camera::standAt(glm::vec3 eye, float distance) {
+    distance_ = distance;
+    target_ = eye + forward() * distance;
+}
+
 glm::vec3 Camera::directionThrough(glm::vec2 pixel, glm::vec2 size) const {
-    const glm::vec2 slope = (2.0F * pixel - size) * (kTanHalfFov / size.y);
+    const glm::vec2 slope = (2.0F * pixel - size) * (tanHalfFov_ / size.y);
     return glm::normalize(forward() + right() * slope.x - up() * slope.y);
 }
 
@@ -57,8 +62,8 @@ glm::vec3 Camera::right() const {
 
 glm::mat4 Camera::viewProjection(float aspect) const {
     glm::mat4 projection(0);
-    projection[0][0] = 1 / (kTanHalfFov * aspect);
-    projection[1][1] = 1 / kTanHalfFov;
+    projection[0][0] = 1 / (tanHalfFov_ * aspect);
+    projection[1][1] = 1 / tanHalfFov_;
     projection[2][3] = -1;
     projection[3][2] = nearPlane();
     return projection * glm::lookAt(glm::vec3(0), forward(), up());

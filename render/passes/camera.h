@@ -7,8 +7,6 @@ namespace scree {
 /// Orbits a target. Its matrices take positions relative to the eye, which keeps far scenes sharp.
 class Camera {
 public:
-    static constexpr float kTanHalfFov = 0.38F;
-
     /// Drags are in shares of the window's height.
     void orbit(glm::vec2 drag);
     void pan(glm::vec2 drag);
@@ -18,6 +16,9 @@ public:
     /// Turns about the eye, and not the target.
     void look(glm::vec2 drag);
     void moveBy(glm::vec3 shift) { target_ += shift; }
+    /// Keeps its direction. The distance sets the near plane, and the reach of the sharpest shadows.
+    void standAt(glm::vec3 eye, float distance);
+    void setTanHalfFov(float tangent) { tanHalfFov_ = tangent; }
 
     /// From the eye through a pixel, counted from the top left.
     [[nodiscard]] glm::vec3 directionThrough(glm::vec2 pixel, glm::vec2 size) const;
@@ -28,6 +29,10 @@ public:
     [[nodiscard]] glm::vec3 right() const;
     [[nodiscard]] glm::vec3 up() const { return glm::cross(right(), forward()); }
     [[nodiscard]] float distance() const { return distance_; }
+    [[nodiscard]] float yaw() const { return yaw_; }
+    [[nodiscard]] float pitch() const { return pitch_; }
+    /// Of the field of view from top to bottom.
+    [[nodiscard]] float tanHalfFov() const { return tanHalfFov_; }
     [[nodiscard]] float nearPlane() const { return 0.01F * distance_; }
     /// Depth is reversed: 1 at the near plane and 0 at infinity.
     [[nodiscard]] glm::mat4 viewProjection(float aspect) const;
@@ -37,6 +42,7 @@ private:
     float distance_ = 30;
     float yaw_ = 0.55F;
     float pitch_ = 0.33F;
+    float tanHalfFov_ = 0.38F;
 };
 
 }  // namespace scree

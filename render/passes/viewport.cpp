@@ -41,9 +41,9 @@ InstanceView instanceViewOf(const Viewport& viewport) {
     const auto height = static_cast<float>(viewport.size.y);
     return {.eye = camera.eye(),
             .camera = {camera.right(), camera.up(), camera.forward()},
-            .tanHalfWidth = Camera::kTanHalfFov * static_cast<float>(viewport.size.x) / height,
-            .tanHalfHeight = Camera::kTanHalfFov,
-            .pixelsPerRadian = height / (2 * Camera::kTanHalfFov),
+            .tanHalfWidth = camera.tanHalfFov() * static_cast<float>(viewport.size.x) / height,
+            .tanHalfHeight = camera.tanHalfFov(),
+            .pixelsPerRadian = height / (2 * camera.tanHalfFov()),
             .sun = sunAxes(),
             .shadowCentre = widest.centre,
             .shadowRadius = widest.radius,

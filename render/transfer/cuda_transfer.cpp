@@ -109,7 +109,7 @@ private:
         SharedBuffer& buffer = shared_.at(frameNumber_++ % shared_.size());
         const FrameExchange::Lease frame = frames.newest();
         view.blend = blend(*frame);
-        buffer.fit(frame->bodyCount);
+        buffer.fit(frame->drawnCount());
         InstanceJob job = scratch_.prepare(*frame, view, path == TransferPath::DeviceCopy);
         {
             const Mapping mapping(buffer, stream_.get());
@@ -126,7 +126,8 @@ private:
         {
             const FrameExchange::Lease frame = frames.newest();
             view.blend = blend(*frame);
-            if (const std::size_t capacity = capacityFor(frame->bodyCount, hostCapacity_); capacity != hostCapacity_) {
+            if (const std::size_t capacity = capacityFor(frame->drawnCount(), hostCapacity_);
+                capacity != hostCapacity_) {
                 host_ = makePinned<Instance>(capacity);
                 hostCapacity_ = capacity;
             }

@@ -19,7 +19,7 @@ public:
 
     /// Without `needsOwnInstances`, the caller must point InstanceJob::instances at memory of its own.
     InstanceJob prepare(const Frame& frame, const InstanceView& view, bool needsOwnInstances) {
-        const std::size_t capacity = capacityFor(frame.bodyCount, keys_.capacity());
+        const std::size_t capacity = capacityFor(frame.drawnCount(), keys_.capacity());
         const u32 rangeCount =
             slotOfModel(frame.models ? static_cast<u32>(frame.models->size()) + 1 : 1, ModelBatch::Fine);
         ranges_.resize(rangeCount);
@@ -27,9 +27,9 @@ public:
         scratch_.resize(capacity);
         order_.resize(capacity);
         instances_.resize(needsOwnInstances ? capacity : 0);
-        return {frame.bodies,      frame.bodyCount, view,          count_.data(),
-                keys_.data(),      scratch_.data(), order_.data(), ranges_.data(),
-                instances_.data(), rangeCount,      frame.gauge};
+        return {frame.bodies,      frame.drawnCount(), view,          count_.data(),
+                keys_.data(),      scratch_.data(),    order_.data(), ranges_.data(),
+                instances_.data(), rangeCount,         frame.gauge};
     }
 
 private:

@@ -138,6 +138,11 @@ void Playback::perform(World& world, const Action& action) {
                           [&](const RemoveBody& edit) {
                               world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
                           },
+                          [&](const SetControl& edit) {
+                              if (world.contains(edit.id) && world.definitionOf(edit.id).isControlled()) {
+                                  world.setControl(edit.id, edit.control);
+                              }
+                          },
                           [&](const SetEmitters& edit) {
                               std::ranges::for_each(edit.emitters,
                                                     [](const EmitterDef& emitter) { validate(emitter); });

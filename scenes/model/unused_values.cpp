@@ -20,10 +20,24 @@ std::string_view firstDynamicKey(const BodyDef& body) {
                                        {body.inertia.has_value(), "inertia"},
                                        {body.gravityFactor != 1, "gravity_factor"},
                                        {body.linearDamping != 0, "linear_damping"},
-                                       {body.angularDamping != 0, "angular_damping"}}) {
+                                       {body.angularDamping != 0, "angular_damping"},
+                                       {!body.canSleep, "can_sleep"},
+                                       {body.lockedPosition != 0, "locked_position"},
+                                       {body.lockedRotation != 0, "locked_rotation"}}) {
         if (isGiven) {
             return key;
         }
+    }
+    return {};
+}
+
+UnusedValue unusedControlOf(const BodyDef& body) {
+    const Control& told = body.control;
+    if (!body.character && (told.walk != Float3{} || told.turn != 0 || told.jump)) {
+        return {told.walk != Float3{} ? "walk" : (told.jump ? "jump" : "turn"), R"(a "character")"};
+    }
+    if (body.wheels.empty() && (told.throttle != 0 || told.steer != 0 || told.brake != 0)) {
+        return {told.throttle != 0 ? "throttle" : (told.steer != 0 ? "steer" : "brake"), R"("wheels")"};
     }
     return {};
 }
@@ -34,6 +48,9 @@ UnusedValue unusedValueOf(const BodyDef& body) {
     }
     if (!body.inertia && body.inertiaRotation != Rotation{}) {
         return {"inertia_rotation", R"(an "inertia")"};
+    }
+    if (const UnusedValue control = unusedControlOf(body); !control.key.empty()) {
+        return control;
     }
     return {body.motion == Motion::Dynamic ? "" : firstDynamicKey(body), "a dynamic body"};
 }

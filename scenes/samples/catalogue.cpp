@@ -53,6 +53,7 @@ std::span<const CatalogueEntry> catalogue() {
         showcase("wrecking-ball", "A ball on a chain swings through brick walls", 12000, makeWreckingBall),
         showcase("wall", "Cannon balls break the mortar of brick walls", 4700, makeBreakableWall),
         showcase("cars", "Motor-driven cars plough through crates", 5000, makeCars),
+        showcase("crowd", "Streams of people walk round a terraced square", 10000, makeCrowd),
         pile("pile-512", "512 boxes fall into a bin", 8, 8),
         pile("pile-4k", "4,096 boxes fall into a bin", 16, 16),
         pile("pile-32k", "32,768 boxes fall into a bin", 32, 32),

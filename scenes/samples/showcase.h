@@ -29,4 +29,6 @@ Scene makeRagdolls(const SceneOptions& options);
 Scene makeBridges(const SceneOptions& options);
 Scene makeCars(const SceneOptions& options);
 
+Scene makeCrowd(const SceneOptions& options);
+
 }  // namespace scree

@@ -18,6 +18,8 @@ endfunction()
 scree_add_example(Drop drop "rests at 9\\.5 m")
 scree_add_example(Bumper bumper
   "ball touches the bumper, 5\\.[67] N s.*parts from the bumper.*enters the goal.*leaves the goal")
+scree_add_example(GameLoop game_loop
+  "picked up the key.*inputs give the same world.*picked up the key.*frame 130: hit the crate.*shot gives another world")
 scree_add_example(LoadAndSave load_and_save "starts at 3\\.00 m and ends at 0\\.50 m"
   ${prefix}/share/doc/scree/examples/ball.gltf ball ${examples}/after.scree)
 set_tests_properties(Examples.LoadAndSave PROPERTIES FIXTURES_SETUP saved)
@@ -31,7 +33,7 @@ endif()
 
 # The linter sees the examples through this.
 add_library(scree_examples OBJECT EXCLUDE_FROM_ALL
-  ../../examples/bumper.cpp ../../examples/drop.cpp ../../examples/load_and_save.cpp)
+  ../../examples/bumper.cpp ../../examples/drop.cpp ../../examples/game_loop.cpp ../../examples/load_and_save.cpp)
 set_target_properties(scree_examples PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(scree_examples PRIVATE Scree::scenes)
 

@@ -48,6 +48,8 @@ protected:
     void click(const std::string& name, float across = 0.5F) const;
     /// A shortcut, as xdotool names it.
     void press(const std::string& key) const { send({"key", key}); }
+    void keyDown(const std::string& key) const { send({"keydown", key}); }
+    void keyUp(const std::string& key) const { xdotool({"keyup", key}); }
     /// Types into the field that has the keyboard, and presses Enter.
     void enter(const std::string& text) const;
     void resize(int width, int height) const;

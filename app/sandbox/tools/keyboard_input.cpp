@@ -32,6 +32,7 @@ void cancelAll(UiState& ui) {
     ui.tool = Tool::Grab;
     ui.select({});
     ui.session.stopBake();
+    ui.session.ride({});
 }
 
 constexpr std::array kShortcuts = std::to_array<Shortcut>({
@@ -43,13 +44,15 @@ constexpr std::array kShortcuts = std::to_array<Shortcut>({
     {{GLFW_KEY_R, false}, "R", "Start the scene again", [](UiState& ui) { ui.session.reset(); }},
     {{GLFW_KEY_B, false}, "B", "Spawn bodies", [](UiState& ui) { ui.spawn(); }},
     {{GLFW_KEY_DELETE, false}, "Delete", "Remove the selected body", removeSelected},
-    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, stop a bake", cancelAll},
+    {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, stop a ride or a bake", cancelAll},
     {{GLFW_KEY_F, false}, "F", "Frame the scene", [](UiState& ui) { ui.frameScene(); }},
     {{GLFW_KEY_HOME, false}, "Home", "Frame all bodies", [](UiState& ui) { ui.session.measureExtent(); }},
     {{GLFW_KEY_C, false},
      "C",
      "Orbit or fly camera",
      [](UiState& ui) { ui.preferences.flyCamera = !ui.preferences.flyCamera; }},
+    {{GLFW_KEY_P, false}, "P", "Walk in first person", [](UiState& ui) { ui.toggleRide(Ride::Walk); }},
+    {{GLFW_KEY_M, false}, "M", "Drive a car", [](UiState& ui) { ui.toggleRide(Ride::Drive); }},
     {{GLFW_KEY_G, false}, "G", "Follow the selected body", toggleFlag<&UiState::following>},
     {{GLFW_KEY_V, false},
      "V",
@@ -73,13 +76,11 @@ constexpr std::array kShortcuts = std::to_array<Shortcut>({
 
 void fly(UiState& ui, const Window& window, float seconds) {
     Camera& camera = ui.viewport.camera;
-    const auto along = [&](int forth, int back) {
-        return static_cast<float>(window.holds(forth)) - static_cast<float>(window.holds(back));
-    };
     // The orbit camera slides its target over the ground, and the fly camera goes where it looks.
     const Vec3 ahead = ui.preferences.flyCamera ? camera.forward() : cross({0, 1, 0}, camera.right());
-    const Vec3 way = ahead * along(GLFW_KEY_W, GLFW_KEY_S) + camera.right() * along(GLFW_KEY_D, GLFW_KEY_A) +
-                     Vec3{0, along(GLFW_KEY_E, GLFW_KEY_Q), 0};
+    const Vec3 way = ahead * window.axis(GLFW_KEY_W, GLFW_KEY_S) +
+                     camera.right() * window.axis(GLFW_KEY_D, GLFW_KEY_A) +
+                     Vec3{0, window.axis(GLFW_KEY_E, GLFW_KEY_Q), 0};
     camera.moveBy(way *
                   (std::min(seconds, 0.2F) * camera.distance() * (window.holds(GLFW_KEY_LEFT_SHIFT) ? 1.5F : 0.5F)));
 }
@@ -94,13 +95,19 @@ bool pressedEnter(const Input& input) {
     return std::ranges::count(input.presses, GLFW_KEY_ENTER, &KeyPress::key) > 0;
 }
 
+bool movementKeysCount(const Window& window) {
+    return !ImGui::GetIO().WantTextInput && !window.holds(GLFW_KEY_LEFT_CONTROL) &&
+           !window.holds(GLFW_KEY_RIGHT_CONTROL);
+}
+
 void applyKeys(UiState& ui, Window& window, const Input& input, float seconds) {
     const bool isTyping = ImGui::GetIO().WantTextInput;
+    const bool spaceSteers = ui.sessionState.ridden && !ui.status.pacing.paused;
     for (const KeyPress& press : input.presses) {
         const auto* shortcut = std::ranges::find(kShortcuts, press, &Shortcut::press);
         if (press == KeyPress{GLFW_KEY_Q, true}) {
             window.close();
-        } else if (isTyping && press.key != GLFW_KEY_ESCAPE) {
+        } else if ((isTyping && press.key != GLFW_KEY_ESCAPE) || (spaceSteers && press.key == GLFW_KEY_SPACE)) {
             continue;
         } else if (press.key >= GLFW_KEY_0 && press.key <= GLFW_KEY_9) {
             ui.tool = static_cast<Tool>((press.key - GLFW_KEY_0 + 9) % 10);
@@ -108,7 +115,7 @@ void applyKeys(UiState& ui, Window& window, const Input& input, float seconds) {
             shortcut->act(ui);
         }
     }
-    if (!isTyping && !window.holds(GLFW_KEY_LEFT_CONTROL) && !window.holds(GLFW_KEY_RIGHT_CONTROL)) {
+    if (!ui.sessionState.ridden && movementKeysCount(window)) {
         fly(ui, window, seconds);
     }
 }

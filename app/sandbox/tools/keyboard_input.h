@@ -20,6 +20,8 @@ std::span<const Shortcut> shortcuts();
 /// Acts on the keys, unless a text field has them. `seconds` is the length of the last frame.
 void applyKeys(UiState& ui, Window& window, const Input& input, float seconds);
 
+/// They do not while a text field has the keyboard, or Ctrl is down.
+bool movementKeysCount(const Window& window);
 bool pressedEnter(const Input& input);
 
 }  // namespace scree

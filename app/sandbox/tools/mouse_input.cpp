@@ -36,7 +36,9 @@ void MouseInput::moveCamera(UiState& ui, const Input& input) const {
     Camera& camera = ui.viewport.camera;
     const auto height = static_cast<float>(ui.viewport.size.y);
     const glm::vec2 turn = (input.orbitDrag + (inUse_ && orbits_ ? input.toolDrag : glm::vec2(0))) / height;
-    if (ui.preferences.flyCamera && !ui.following) {
+    if (const std::optional<RiddenBody>& ridden = ui.sessionState.ridden; ridden && ridden->ride == Ride::Walk) {
+        camera.look(turn);
+    } else if (ui.preferences.flyCamera && !ui.following && !ridden) {
         camera.look(turn);
         camera.moveBy(camera.forward() * (0.12F * camera.distance() * input.scroll));
     } else {

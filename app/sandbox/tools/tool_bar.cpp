@@ -48,6 +48,12 @@ void drawToolOptions(UiState& ui) {
         ImGui::PopItemWidth();
     }
     ImGui::AlignTextToFramePadding();
+    if (const std::optional<RiddenBody>& ridden = ui.sessionState.ridden) {
+        ImGui::TextDisabled("%s", ridden->ride == Ride::Walk
+                                      ? "W A S D walk, Shift runs, Space jumps. Right-drag looks round. Esc stops."
+                                      : "W and S drive, A and D steer, Space brakes. Esc gets out.");
+        return;
+    }
     ImGui::TextDisabled("%s%s", kToolLabels.at(static_cast<std::size_t>(tool)).help,
                         tool == Tool::Grab ? " Right-drag turns the view. F1 lists the keys." : "");
 }

@@ -53,6 +53,10 @@ public:
     [[nodiscard]] bool isClosing() const;
     /// Whether a key is down. It is named by its place on a US keyboard, whatever the layout.
     [[nodiscard]] bool holds(int key) const;
+    /// 1 or -1 while just one of the two keys is down, and otherwise 0.
+    [[nodiscard]] float axis(int forth, int back) const {
+        return static_cast<float>(holds(forth)) - static_cast<float>(holds(back));
+    }
     /// In pixels; zero while minimised.
     [[nodiscard]] glm::ivec2 size() const { return minimised_ || size_.x <= 0 || size_.y <= 0 ? glm::ivec2(0) : size_; }
     [[nodiscard]] GLFWwindow* handle() const { return window_; }

@@ -21,6 +21,7 @@ struct Convex {
         return {at, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, Vec3(0), 0, PartKind::Box, 0, 0, nullptr, nullptr};
     }
 
+    [[nodiscard]] SCREE_HD Vec3 halfExtents() const { return halfExtentsOf(kind, core, radius); }
     [[nodiscard]] SCREE_HD Vec3 toWorld(Vec3 local) const { return centre + axes.toWorld(local); }
 
     [[nodiscard]] SCREE_HD SupportMap supportMap() const { return {reinterpret_cast<const u32*>(faces + faceCount)}; }

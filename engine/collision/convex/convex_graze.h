@@ -64,6 +64,22 @@ SCREE_HD FacePlane facePlane(const Convex& part, u32 index, Vec3 nearest, Vec3 o
     return {normal, dot(abs(normal), part.core)};
 }
 
+/// A normal that leans out over a triangle's edge by more than the mesh folds there belongs to the next triangle. Used
+/// for this one, it would be a ghost collision with the inner edge.
+SCREE_HD bool leansOverInnerEdge(const Convex& triangle, Vec3 normal) {
+    const Vec3 front = triangle.triangleNormal();
+    const float side = signOf(dot(front, normal));
+    bool leans = false;
+    SCREE_UNROLL
+    for (u32 i = 0; i < 3; ++i) {
+        const PartPoint from = triangle.points[i];
+        const Vec3 outward = cross(triangle.axes.toWorld(triangle.points[(i + 1) % 3].position - from.position), front);
+        const float allowed = from.extra == kOpenEdge ? kOpenEdge : max(side * from.extra, 0.0F);
+        leans = leans || dot(normal, outward) > (allowed + tolerance::kFoldSine) * length(outward);
+    }
+    return leans;
+}
+
 /// A point within the part. The centre of the box around a hull need not be one.
 SCREE_HD Vec3 pointWithin(const Convex& part) {
     if (part.kind < PartKind::Hull) {

@@ -108,7 +108,7 @@ private:
     /// Gives a normal that leans over a triangle's inner edge the triangle's own. Returns whether there is still a
     /// contact.
     SCREE_HD bool turnFromInnerEdge(Separation& apart, Vec3 front, Vec3 nearestOfA, float slop) const {
-        if (a_.kind != PartKind::Triangle || !leansOverInnerEdge(apart.normal)) {
+        if (a_.kind != PartKind::Triangle || !leansOverInnerEdge(a_, apart.normal)) {
             return true;
         }
         if (onlyTouchesInnerEdge(apart, front, nearestOfA, slop)) {
@@ -209,22 +209,6 @@ private:
             most = max(distance, most);
         }
         return best;
-    }
-
-    /// A normal that leans out over an edge by more than the mesh folds there belongs to the next triangle. Used
-    /// here, it would be a ghost collision with the inner edge.
-    [[nodiscard]] SCREE_HD bool leansOverInnerEdge(Vec3 normal) const {
-        const Vec3 front = a_.triangleNormal();
-        const float side = signOf(dot(front, normal));
-        bool leans = false;
-        SCREE_UNROLL
-        for (u32 i = 0; i < 3; ++i) {
-            const PartPoint from = a_.points[i];
-            const Vec3 outward = cross(a_.axes.toWorld(a_.points[(i + 1) % 3].position - from.position), front);
-            const float allowed = from.extra == kOpenEdge ? kOpenEdge : max(side * from.extra, 0.0F);
-            leans = leans || dot(normal, outward) > (allowed + tolerance::kFoldSine) * length(outward);
-        }
-        return leans;
     }
 
     Convex a_, b_;

@@ -24,7 +24,13 @@ public:
 private:
     static constexpr std::align_val_t kCacheLine{64};
 
-    void* obtain(std::size_t bytes) override { return ::operator new(bytes, kCacheLine, std::nothrow); }
+    void* obtain(std::size_t bytes) override {
+        void* block = ::operator new(bytes, kCacheLine, std::nothrow);
+        if (block != nullptr) {
+            preferHugePages(block, bytes);
+        }
+        return block;
+    }
     void deallocate(void* block) noexcept override { ::operator delete(block, kCacheLine); }
 };
 

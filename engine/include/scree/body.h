@@ -5,25 +5,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
+
+#include "scree/controller_defs.h"
 
 namespace scree {
-
-struct Float3 {
-    float x = 0, y = 0, z = 0;
-    friend bool operator==(const Float3&, const Float3&) = default;
-};
-
-struct Rotation {
-    float x = 0, y = 0, z = 0, w = 1;
-    friend bool operator==(const Rotation&, const Rotation&) = default;
-};
-
-struct Pose {
-    Float3 position;
-    Rotation rotation;
-
-    friend bool operator==(const Pose&, const Pose&) = default;
-};
 
 /// Those after Capsule are made by the functions in shapes.h.
 enum class ShapeType : std::uint8_t {
@@ -152,10 +138,23 @@ struct BodyDef {
     /// A pair takes the larger of its two values.
     float rollingResistance = 0;
 
+    bool canSleep = true;  ///< If not, its whole island stays awake.
+    /// Bits for the world's axes, along which it cannot move and about which it cannot turn.
+    std::uint8_t lockedPosition = 0, lockedRotation = 0;
+    /// Asks for all that `events` does, and for an event at each blow of at least this many newton seconds.
+    std::optional<float> impactThreshold{};
+
+    // A dynamic body may be a character, or with wheels a vehicle.
+    std::optional<CharacterDef> character{};
+    std::vector<WheelDef> wheels{};
+    Control control{};
+
     [[nodiscard]] Pose pose() const { return {position, rotation}; }
     [[nodiscard]] Material material() const {
         return {friction, staticFriction, restitution, frictionCombine, restitutionCombine, materialId};
     }
+    [[nodiscard]] bool asksForEvents() const { return events || impactThreshold; }
+    [[nodiscard]] bool isControlled() const { return character || !wheels.empty(); }
     [[nodiscard]] Motion presentMotion() const { return frozen ? Motion::Static : motion; }
 
     void setMaterial(const Material& to) {
@@ -173,15 +172,16 @@ struct BodyDef {
 /// Throws InputError, naming the field, if a world would refuse this body.
 void validate(const BodyDef& body);
 
-/// A removed body's index is used again under a new generation, so a stale id never names another body.
+/// A removed body's index is used again under a new generation, so a stale id never names another body. One
+/// that is given no value names none.
 struct BodyId {
-    std::uint32_t index = 0;
+    std::uint32_t index = ~0U;
     std::uint32_t generation = 0;
     friend bool operator==(const BodyId&, const BodyId&) = default;
 };
 
 /// An id that no body ever has.
-inline constexpr BodyId kNoBody{~0U, 0};
+inline constexpr BodyId kNoBody{};
 
 struct BodyState {
     BodyId id;
@@ -189,6 +189,18 @@ struct BodyState {
     Rotation rotation;
     Float3 velocity;
     Float3 angularVelocity;
+};
+
+/// Of the centre of mass, in world space.
+struct Velocities {
+    Float3 linear{}, angular{};
+};
+
+/// In newton seconds, in world space.
+struct Impulse {
+    Float3 linear{};
+    std::optional<Float3> point{};  ///< Where `linear` acts. Without it, at the centre of mass.
+    Float3 angular{};               ///< In newton metre seconds, besides that.
 };
 
 inline constexpr std::uint32_t kMaxBodies = 1U << 22U;

@@ -6,10 +6,10 @@
 namespace scree {
 
 /// A step's events come in this order, and within a type by the index of body A and then of body B.
-enum class EventType : std::uint32_t { ContactEnded, TriggerLeft, ContactBegan, TriggerEntered };
+enum class EventType : std::uint32_t { ContactEnded, TriggerLeft, ContactBegan, TriggerEntered, Impact };
 
-/// A change between two bodies, one of which has BodyDef::events. An ending carries the values of the last step in
-/// which the two touched, and may name a body that has been removed since.
+/// A change between two bodies, one of which asks for events, or a blow between them. An ending carries the values of
+/// the last step in which the two touched, and may name a body that has been removed since.
 struct ContactEvent {
     std::uint64_t step = 0;
     EventType type = EventType::ContactBegan;
@@ -29,5 +29,11 @@ struct JointEvent {
 
     friend bool operator==(const JointEvent&, const JointEvent&) = default;
 };
+
+/// Drops the events, of either kind, that a world which has gone back to this step has yet to reach.
+template <class Event>
+void dropEventsAfter(std::uint64_t step, std::vector<Event>& events) {
+    std::erase_if(events, [step](const Event& event) { return event.step > step; });
+}
 
 }  // namespace scree

@@ -95,7 +95,10 @@ struct Frame {
         nullptr;                          ///< Where `bodies` is and in its order, with PipelineSwitches::velocities.
     int device = -1;                      ///< The number of the GPU that holds the arrays, or -1 on the CPU.
     std::vector<VertexStream> streams{};  ///< All of its arrays, "bodies" and "velocities" among them.
+    /// `bodies` goes on with this many wheels, in no order. Each has the `idIndex` of its vehicle.
+    std::uint32_t wheelCount = 0;
 
+    [[nodiscard]] std::uint32_t drawnCount() const { return bodyCount + wheelCount; }
     /// Copies on the host, from either backend, while the frame is leased. They wait for no step.
     [[nodiscard]] std::vector<FrameBody> readBodies() const;
     [[nodiscard]] std::vector<BodyVelocity> readVelocities() const;

@@ -10,9 +10,6 @@ namespace scree {
 
 inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
 
-/// Bits for the axes of a joint's frame A.
-enum JointAxes : std::uint8_t { kAxisX = 1, kAxisY = 2, kAxisZ = 4, kAllAxes = 7 };
-
 /// Keeps a measure of frame B against frame A within a range, in metres or radians. With one axis the measure is the
 /// signed offset along it or turn about it. With two it is the distance from the third axis, or the angle by which
 /// that axis swings. With three it is the whole distance or angle.

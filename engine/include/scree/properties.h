@@ -143,6 +143,45 @@ template <> inline constexpr auto kProperties<Model> = PropertyTable("model", "T
     property(&Model::vertices, "vertices"),
     property(&Model::triangles, "triangles").as(Notation::Triangles));
 
+template <> inline constexpr auto kProperties<CharacterDef> = PropertyTable("character", "Makes a body walk",
+    property(&CharacterDef::stepHeight, "step_height", "m", {1e-3F, 1e3F},
+             "It holds its shape this far above the ground, and climbs steps up to that"),
+    property(&CharacterDef::maxSlope, "max_slope", "rad", {0, 1.5F}, "It slides down anything steeper"),
+    property(&CharacterDef::acceleration, "acceleration", "m/s²", {0, 1e4F},
+             "On the ground. Times its mass, that is the most that it pushes with"),
+    property(&CharacterDef::airAcceleration, "air_acceleration", "m/s²", {0, 1e4F}, "Off the ground"),
+    property(&CharacterDef::jumpSpeed, "jump_speed", "m/s", {0, 1e3F}, "With which it leaves the ground"),
+    property(&CharacterDef::airborne, "airborne", "Saved state: it has jumped, or lost the ground"));
+
+template <> inline constexpr auto kProperties<WheelDef> = PropertyTable("wheel", "A wheel on a spring",
+    property(&WheelDef::position, "position", "m", valid::kOffset,
+             "Of its centre in the body's frame, as it hangs with no load").required(),
+    property(&WheelDef::radius, "radius", "m", {1e-3F, 1e3F}, "Of the tyre"),
+    property(&WheelDef::width, "width", "m", {1e-3F, 1e3F}, "Of the tyre"),
+    property(&WheelDef::travel, "travel", "m", {1e-3F, 1e3F}, "How far it rises before it meets a hard stop"),
+    property(&WheelDef::frequency, "frequency", "Hz", {0.1F, 100}, "Of its spring, under an equal share of the mass"),
+    property(&WheelDef::dampingRatio, "damping_ratio", "", {0, 10}, "Of that spring"),
+    property(&WheelDef::friction, "friction", "", {0, 1e3F},
+             "The tyre grips with the geometric mean of this and the ground's"),
+    property(&WheelDef::slipAngle, "slip_angle", "rad", {0, 1}, "The sideways slip at which it has all its grip"),
+    property(&WheelDef::maxSteer, "max_steer", "rad", {-1.5F, 1.5F}, "A negative value steers against the others"),
+    property(&WheelDef::driveTorque, "drive_torque", "N m", valid::kGain,
+             "At full throttle from rest. It falls in a line to nothing at `top_speed`"),
+    property(&WheelDef::topSpeed, "top_speed", "m/s", {1e-3F, 1e4F}, "At which it drives no more"),
+    property(&WheelDef::brakeTorque, "brake_torque", "N m", valid::kGain, "At full brake"),
+    property(&WheelDef::compression, "compression", "m", {0, 1e4F}, "Saved state: how far it has risen"),
+    property(&WheelDef::angle, "angle", "rad", {-7, 7}, "Saved state: how far it has rolled"));
+
+template <> inline constexpr auto kProperties<Control> = PropertyTable("control",
+    "What a character or a vehicle is told to do",
+    property(&Control::walk, "walk", "m/s", {-kMostWalkSpeed, kMostWalkSpeed},
+             "A character's velocity over the ground, in world space. Y does not count"),
+    property(&Control::turn, "turn", "rad/s", {-kMostWalkTurn, kMostWalkTurn}, "The rate at which `walk` turns about Y"),
+    property(&Control::jump, "jump", "A character jumps whenever it is on the ground"),
+    property(&Control::throttle, "throttle", "", {-1, 1}, "A vehicle's. Below zero it reverses"),
+    property(&Control::steer, "steer", "", {-1, 1}, "From left to right"),
+    property(&Control::brake, "brake", "", {0, 1}, "The share of each wheel's `brake_torque`"));
+
 constexpr bool usesDensity(const BodyDef& body) { return body.motion == Motion::Dynamic; }
 
 void checkRules(const BodyDef& body);
@@ -176,6 +215,16 @@ template <> inline constexpr auto kProperties<BodyDef> = PropertyTable("body", "
     property(&BodyDef::filter, common::kFilter),
     property(&BodyDef::trigger, common::kTrigger),
     property(&BodyDef::events, "events", "Tells a program when its contacts and triggers begin and end"),
+    property(&BodyDef::impactThreshold, "impact_threshold", "N s", {0, 1e30F},
+             "Tells it that too, and of each blow of at least this impulse"),
+    property(&BodyDef::canSleep, "can_sleep", "If not, its whole island stays awake"),
+    property(&BodyDef::lockedPosition, "locked_position", "", {0, kAllAxes},
+             "The world's axes along which it cannot move, such as `\"z\"`").as(Notation::Axes),
+    property(&BodyDef::lockedRotation, "locked_rotation", "", {0, kAllAxes},
+             "Those about which it cannot turn, such as `\"xy\"`").as(Notation::Axes),
+    property(&BodyDef::character, "character", "Makes it a character"),
+    property(&BodyDef::wheels, "wheels", "A list of wheels, which makes it a vehicle").atMost(kMaxWheels),
+    property(&BodyDef::control, "control", "What a character or a vehicle is told to do"),
     property(&BodyDef::frozen, "frozen", "It stands still until it is released"),
     property(&BodyDef::colour, "colour", "Such as `\"#e07a3f\"`, or `\"#e07a3f80\"` for glass. Otherwise from a palette")
         .as(Notation::Colour),

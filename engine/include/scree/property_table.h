@@ -32,6 +32,7 @@ enum class Notation : std::uint8_t {
     Plain,
     Colour,     ///< 0xAARRGGBB, written "#rrggbb" or "#rrggbbaa".
     Groups,     ///< A bit mask, written as the list of its set bits.
+    Axes,       ///< Bits for X, Y and Z, written as their letters.
     Triangles,  ///< A flat list of indices, written in threes.
     Inline,     ///< A struct whose properties stand among its owner's.
     Internal,   ///< People do not write it under this key.

@@ -7,7 +7,39 @@ namespace scree {
 inline constexpr std::uint64_t kAllGroups = ~std::uint64_t{0};
 inline constexpr std::uint32_t kMaxQueries = 1U << 28U;  ///< In one batch.
 
-/// A body that holds the origin is not hit, nor is a trigger.
+/// Which surfaces a query sees. A mask of groups converts to one.
+struct QueryFilter {
+    QueryFilter(std::uint64_t onlyGroups = kAllGroups) : groups(onlyGroups) {}
+
+    [[nodiscard]] QueryFilter ignoring(BodyId body) const {
+        QueryFilter more = *this;
+        more.ignored.push_back(body);
+        return more;
+    }
+    [[nodiscard]] QueryFilter withTriggers() const {
+        QueryFilter more = *this;
+        more.seesTriggers = true;
+        return more;
+    }
+
+    std::uint64_t groups;         ///< A surface must be in one of these.
+    std::vector<BodyId> ignored;  ///< A stale id does no harm.
+    bool seesTriggers = false;
+};
+
+inline constexpr std::uint32_t kNoPart = ~0U;
+
+/// Where on a body's shape a query has met it.
+struct Surface {
+    std::uint32_t child = kNoPart;  ///< A place among the children of the outermost compound.
+    /// A place among a mesh's triangles, unless it collides as a solid. A height field has two a cell, row by row.
+    std::uint32_t triangle = kNoPart;
+    std::uint32_t material = 0;  ///< As Material::id.
+
+    friend bool operator==(const Surface&, const Surface&) = default;
+};
+
+/// A body that holds the origin is not hit.
 struct Ray {
     Float3 origin;
     Float3 direction{0, -1, 0};
@@ -26,13 +58,21 @@ struct RayHit {
     Float3 point;
     Float3 normal;  ///< Of the body's surface.
     float distance = 0;
+    Surface surface{};
 };
 
 struct ShapeOverlap {
     std::uint32_t query = 0;  ///< Its place in the batch.
     BodyId body;
+    // Where they overlap most. Moving the shape by `depth` along `normal` frees it from that part of the body.
+    Float3 point{}, normal{};
+    float depth = 0;
+    Surface surface{};
 
-    friend bool operator==(const ShapeOverlap&, const ShapeOverlap&) = default;
+    /// Whether they are of the same query and body.
+    friend bool operator==(const ShapeOverlap& a, const ShapeOverlap& b) {
+        return a.query == b.query && a.body == b.body;
+    }
 };
 
 /// A contact as the last step left it.

@@ -53,6 +53,7 @@ struct StepRecord {
     bool copyOnOwnStream = false;
     std::vector<KernelSpan> kernels;  ///< Filled while profiling is on.
     TimeSpan upload{};                ///< This step's drives on their way to the device; empty without any.
+    bool wasPlanned = false;          ///< Its stages or buffers were new, so on a GPU its graph was recorded anew.
 
     /// Milliseconds of the copy that ran beside compute.
     [[nodiscard]] double hiddenCopy() const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "scree/body.h"
+#include "scree/controllers.h"
 #include "scree/drive.h"
 #include "scree/error.h"
 #include "scree/events.h"
@@ -49,6 +50,8 @@ public:
     void removeBodies(std::span<const BodyId> ids);
     /// Makes bodies anew under the ids that they have. Their joints stay, and their contacts start afresh.
     void changeBodies(std::span<const BodyId> ids, std::span<const BodyDef> bodies);
+    /// Keeps room for this many bodies in all, so that adding them seldom has the step planned again.
+    void reserve(std::uint32_t bodies);
 
     std::vector<JointId> addJoints(std::span<const JointDef> joints);
     /// Their couplings go with them.
@@ -75,6 +78,28 @@ public:
     /// bodies by those indices, whatever the generation. The joints' ids are their places, too.
     std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
                               std::span<const JointDef> joints = {}, std::span<const CouplingDef> couplings = {});
+
+    // ---- Moving bodies. Value i is for body i, in the order of the list, and an id may be repeated.
+
+    /// A body jumps there, keeps its velocities, and makes its contacts afresh.
+    void setPoses(std::span<const BodyId> ids, std::span<const Pose> poses);
+    /// Not for static or frozen bodies.
+    void setVelocities(std::span<const BodyId> ids, std::span<const Velocities> velocities);
+    /// They do nothing to a body that is not dynamic.
+    void applyImpulses(std::span<const BodyId> ids, std::span<const Impulse> impulses);
+    /// Only for characters and vehicles.
+    void setControls(std::span<const BodyId> ids, std::span<const Control> controls);
+    void setPose(BodyId id, const Pose& pose) { setPoses({&id, 1}, {&pose, 1}); }
+    void setVelocity(BodyId id, const Velocities& velocities) { setVelocities({&id, 1}, {&velocities, 1}); }
+    void applyImpulse(BodyId id, const Impulse& impulse) { applyImpulses({&id, 1}, {&impulse, 1}); }
+    void setControl(BodyId id, const Control& control) { setControls({&id, 1}, {&control, 1}); }
+    /// These read the values from device memory on the GPU, until the event. One that is not valid does nothing.
+    DeviceEvent enqueuePoses(std::span<const BodyId> ids, std::span<const Pose> poses);
+    DeviceEvent enqueueVelocities(std::span<const BodyId> ids, std::span<const Velocities> velocities);
+    DeviceEvent enqueueImpulses(std::span<const BodyId> ids, std::span<const Impulse> impulses);
+    DeviceEvent enqueueControls(std::span<const BodyId> ids, std::span<const Control> controls);
+    /// Their islands wake with them.
+    void wake(std::span<const BodyId> ids);
 
     // ---- Stepping.
 
@@ -105,6 +130,8 @@ public:
     /// The same, as definitions that would make them again as they are now.
     std::vector<BodyDef> describeBodies();
     std::vector<BodyDef> describeBodies(std::span<const BodyId> ids);
+    /// In this order: one for each character, and one for each wheel of each vehicle.
+    std::vector<Footing> readFootings(std::span<const BodyId> ids);
     /// Every joint, in the order of the ids.
     std::vector<JointDef> describeJoints();
     /// Every joint in the order of the ids, or some in this order.
@@ -124,23 +151,31 @@ public:
     /// Holds all later work on the device back until the caller's event: while a view is read, or an array written.
     void waitFor(DeviceEvent event);
 
-    // ---- Batched queries. They see the surfaces that are in one of `groups`, and no triggers.
+    // ---- Batched queries.
 
     /// The nearest hit of each.
-    std::vector<RayHit> castRays(std::span<const Ray> rays, std::uint64_t groups = kAllGroups);
+    std::vector<RayHit> castRays(std::span<const Ray> rays, const QueryFilter& filter = {});
     std::vector<RayHit> castShapes(const ShapeDef& shape, std::span<const ShapeCast> casts,
-                                   std::uint64_t groups = kAllGroups);
+                                   const QueryFilter& filter = {});
+    /// All the hits of each, nearest first: one for each body or child on the way, and of a ray for each triangle.
+    std::vector<std::vector<RayHit>> castRaysThrough(std::span<const Ray> rays, const QueryFilter& filter = {});
+    std::vector<std::vector<RayHit>> castShapesThrough(const ShapeDef& shape, std::span<const ShapeCast> casts,
+                                                       const QueryFilter& filter = {});
     /// The bodies that the shape overlaps in each pose, by query and then in id order.
     std::vector<ShapeOverlap> overlaps(const ShapeDef& shape, std::span<const Pose> poses,
-                                       std::uint64_t groups = kAllGroups);
-    /// These take arrays in device memory on the GPU, and return at once. The hits are there after the event.
-    DeviceEvent enqueueRays(std::span<const Ray> rays, std::span<RayHit> hits, std::uint64_t groups = kAllGroups);
+                                       const QueryFilter& filter = {});
+    /// These take arrays in device memory on the GPU, and do not wait for the hits, which are there after the event.
+    DeviceEvent enqueueRays(std::span<const Ray> rays, std::span<RayHit> hits, const QueryFilter& filter = {});
     DeviceEvent enqueueShapeCasts(const ShapeDef& shape, std::span<const ShapeCast> casts, std::span<RayHit> hits,
-                                  std::uint64_t groups = kAllGroups);
+                                  const QueryFilter& filter = {});
 
     // ---- Single queries.
 
-    std::optional<RayHit> castRay(const Ray& ray);
+    std::optional<RayHit> castRay(const Ray& ray, const QueryFilter& filter = {});
+    std::optional<RayHit> castShape(const ShapeDef& shape, const ShapeCast& cast, const QueryFilter& filter = {});
+    std::vector<ShapeOverlap> overlap(const ShapeDef& shape, const Pose& pose, const QueryFilter& filter = {}) {
+        return overlaps(shape, {&pose, 1}, filter);
+    }
     /// The bodies whose centre of mass is in the ball, in id order.
     std::vector<BodyId> bodiesWithin(const Ball& ball);
     /// The box around the bodies that are not static, if there are any.
@@ -149,7 +184,7 @@ public:
     /// These two give at most `most`, by shrinking the ball.
     std::vector<ContactInfo> contactsWithin(const Ball& ball, std::uint32_t most);
     std::vector<GridBounds> boundsWithin(const Ball& ball, std::uint32_t most);
-    /// What is in each trigger after the last step, in id order. One of the two is dynamic, unless one has events.
+    /// What is in each trigger after the last step, in id order. Two static bodies do not count.
     std::vector<TriggerOverlap> triggerOverlaps();
 
     // ---- Saving.
@@ -184,6 +219,8 @@ public:
     [[nodiscard]] std::shared_ptr<void> subscribeToMirror(std::function<void(const MirrorFrame&)> listener);
     /// Called for each body that the world removes because its state is no longer finite, or is far out of range.
     void onBroken(std::function<void(BodyId)> listener);
+    /// Called when a reset, a restore or a rewind has set the count of steps. Events of later steps no longer hold.
+    void onRestart(std::function<void(std::uint64_t step)> listener);
 
     // ---- What the host knows. None of this waits.
 

@@ -1,5 +1,7 @@
 #include "rigid/output/body_output.h"
 
+#include <bit>
+
 #include "rigid/output/frame_stages.h"
 
 namespace scree {
@@ -17,8 +19,7 @@ Islands measureGauges(const Launcher& launch, RigidStore& store, u32 copy, Gauge
     launch.forEach(store.bodies().count(), BeginGauges{islands});
     launch.forEach(pairs.size(), GaugeContacts{pairs, islands, gauge});
     if (const JointBatch* batch = store.joints().batch()) {
-        const Joints joints = batch->view(copy);
-        launch.forEach(joints.count.capacity, GaugeJoints{joints, islands});
+        launch.forEach(batch->size(), GaugeJoints{batch->view(copy), islands});
     }
     return islands;
 }
@@ -29,12 +30,15 @@ void publishBodies(RigidStore& store, FrameDraft& draft, u32 copy, Gauge gauge, 
     const RigidStorage& storage = store.storage();
     const u32 count = store.bodies().count();
     const bool withVelocities = store.queue().config().switches.velocities;
-    auto* bodies = draft.addStream<FrameBody>("bodies", count, storage.bodies.capacity());
+    const u32 wheels = store.bodies().wheelCount();
+    auto* bodies = draft.addStream<FrameBody>("bodies", count,
+                                              storage.bodies.capacity() + (wheels == 0 ? 0 : std::bit_ceil(wheels)));
     auto* velocities =
         withVelocities ? draft.addStream<BodyVelocity>("velocities", count, storage.bodies.capacity()) : nullptr;
     draft.frame.bodies = bodies;
     draft.frame.velocities = velocities;
     draft.frame.bodyCount = count;
+    draft.frame.wheelCount = wheels;
     draft.frame.models = store.bodies().models();
     draft.frame.gauge = gauge;
     draft.jobs.emplace_back([=, &store, &storage](const Launcher& launch) {
@@ -44,6 +48,13 @@ void publishBodies(RigidStore& store, FrameDraft& draft, u32 copy, Gauge gauge, 
         const BodyArrays arrays = storage.bodyView(copy);
         launch.forEach(
             count, PublishFrame{arrays, storage.bodyView(1 - copy).transform, bodies, gauge, islands, stepsToSleep});
+        if (wheels > 0) {
+            const PublishWheels stage{arrays, storage.controllerColumns.view(copy),
+                                      storage.controllerColumns.view(1 - copy).state, bodies,
+                                      storage.step.scratch().take<u32>(1)};
+            launch.forEach(1, StoreValue<u32>{stage.count, count});
+            launch.forEach(count, stage);
+        }
         if (velocities != nullptr) {
             launch.forEach(count, CopyVelocities{arrays.velocity, velocities});
         }

@@ -4,6 +4,7 @@
 // the step's scratch is gone.
 
 #include "rigid/output/last_pairs.h"
+#include "rigid/step/controllers/controller_arrays.h"
 #include "rigid/step/islands.h"
 #include "rigid/step/solver/joint.h"
 
@@ -49,7 +50,7 @@ struct GaugeJoints {
     Islands islands;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& joint = joints.byColour[index];
+        const Joint& joint = joints.byEntry[index];
         if (joint.a.isDynamic() && joint.b.isDynamic() && joints.holds(joint)) {
             islands.join(joint.a.slot, joint.b.slot);
         }
@@ -113,6 +114,43 @@ struct PublishFrame {
             default:
                 return 0;
         }
+    }
+};
+
+/// For each body, after PublishFrame: appends a vehicle's wheels to the frame.
+struct PublishWheels {
+    static constexpr const char* kName = "publish wheels";
+
+    BodyArrays bodies;
+    ControllerArrays controllers;
+    const ControllerState* previous;
+    FrameBody* frame;
+    u32* count;  ///< Of the frame's entries so far.
+
+    SCREE_HD void operator()(u32 slot) const {
+        const u32 row = bodies.hasExtras(slot) ? bodies.extras[slot].controller : kNone;
+        for (u32 i = 0; row != kNone && i < controllers.controller[row].wheelCount; ++i) {
+            const WheelDef& wheel = controllers.controller[row].wheels[i];
+            FrameBody body = frame[slot];
+            body.previous = placeWheel(body.previous, wheel, previous[row], i);
+            body.current = placeWheel(body.current, wheel, controllers.state[row], i);
+            body.coreHalfExtents = {0.53F * wheel.width, wheel.radius, 0};
+            body.radius = 0;
+            body.shape = ShapeType::Cylinder;
+            body.finish = Finish::Matte;
+            body.model = controllers.controller[row].wheelModels[i];
+            frame[fetchAdd(*count, 1U)] = body;
+        }
+    }
+
+private:
+    SCREE_HD static Transform placeWheel(const Transform& body, const WheelDef& wheel, const ControllerState& state,
+                                         u32 i) {
+        const Quat rotation = toQuat(body.rotation);
+        const Vec3 centre = toVec3(wheel.position) + Vec3{0, state.wheels[i].compression, 0};
+        const Quat turned = compose(steeringOf(wheel, state.control), longTurnBy({state.wheels[i].angle, 0, 0}));
+        return {toFloat3(toVec3(body.position) + axesOf(rotation).toWorld(centre)), body.idIndex,
+                toRotation(compose(rotation, turned))};
     }
 };
 

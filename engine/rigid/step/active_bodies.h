@@ -10,23 +10,24 @@
 
 namespace scree {
 
-/// For each word of DormantSet::skipped.
+/// For each span of DormantSet::skipped.
 struct ListActiveBodies {
     static constexpr const char* kName = "list active bodies";
     BodyArrays bodies;
     List<u32> active;
     u32* isListed;  ///< A bit for each slot.
 
-    SCREE_HD void operator()(u32 word) const {
-        constexpr u32 kSlots = DormantSet::kSlotsPerWord;
-        const u32 present = ~0U >> (kSlots - min(bodies.count.get() - word * kSlots, kSlots));
-        u32 bits = present & ~(word < bodies.dormant->wordCount ? bodies.dormant->skipped[word] : 0);
-        isListed[word] = bits;
-        if (bits != 0) {
-            for (u32* next = active.extend(countBits(bits)); bits != 0; bits &= bits - 1) {
-                *next++ = word * kSlots + lowestBit(bits);
-            }
+    SCREE_HD void operator()(u32 span) const {
+        const Range words = DormantSet::wordsOf(span, bodies.count.get());
+        for (u32* word = isListed + words.begin; word != isListed + words.end; ++word) {
+            *word = 0;
         }
+        bodies.dormant->visitActive(words, bodies.count.get(), [&](u32 word, u32 bits) {
+            isListed[word] = bits;
+            for (u32* next = active.extend(countBits(bits)); bits != 0; bits &= bits - 1) {
+                *next++ = word * DormantSet::kSlotsPerWord + lowestBit(bits);
+            }
+        });
     }
 };
 
@@ -87,7 +88,7 @@ struct EnlistJointEnds : EnlistingStage {
     SCREE_HD void operator()(u32 index) const {
         SCREE_ROLLED
         for (u32 end = 0; end < 2; ++end) {
-            if (const u32 slot = (end == 0 ? joints.byColour[index].a : joints.byColour[index].b).slot; slot != kNone) {
+            if (const u32 slot = (end == 0 ? joints.byEntry[index].a : joints.byEntry[index].b).slot; slot != kNone) {
                 enlist(slot);
             }
         }

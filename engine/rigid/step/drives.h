@@ -46,10 +46,8 @@ private:
         if (!(size > 0 && size < kFar)) {
             return {Vec3(0), 0, Vec3(0), 0};
         }
-        const InverseMass mass = bodies.inverseMass[slot];
-        const Axes axes = axesOf(bodies.inertiaFrameOf(slot, bodies.transform[slot]));
-        return {toVec3(drive.force) * mass.linear, 1, axes.toWorld(axes.toLocal(toVec3(drive.torque)) * mass.angular),
-                0};
+        return {toVec3(drive.force) * bodies.inverseMass[slot].linear, 1,
+                bodies.inverseInertiaOf(slot) * toVec3(drive.torque), 0};
     }
 
     /// Returns whether the body moves.

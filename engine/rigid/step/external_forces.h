@@ -66,6 +66,7 @@ struct GatherAccelerations {
             }
         }
         acceleration.linear += ownGravityOf(bodies, slot, *settings);
+        acceleration.wakes |= bodies.hasExtras(slot) ? bodies.extras[slot].staysAwake : 0U;
         accelerations[slot] = acceleration;
     }
 

@@ -19,7 +19,8 @@ struct BeginBodies {
     SCREE_HD void operator()(u32 slot) const {
         const InverseMass mass = bodies.inverseMass[slot];
         const bool asleep = nodes[slot].asleep != 0;
-        const Twist velocity = asleep ? Twist{} : twistOf(bodies.velocity[slot]);
+        const AxisLocks locks = bodies.locksOf(slot);
+        const Twist velocity = asleep ? Twist{} : allowedBy(locks, twistOf(bodies.velocity[slot]));
         const Axes axes = axesOf(bodies.inertiaFrameOf(slot, bodies.transform[slot]));
         const Role role = nodes[slot].role();
         const float time = mass.linear > 0 && !asleep ? settings->substep : 0;
@@ -35,13 +36,13 @@ struct BeginBodies {
         const bool hasRate = demands[slot].rate.isSet();
         const bool isRefined = refinedIndex != nullptr && refinedIndex[slot] != kNone;
         const u32 flags = (hasRate ? SubstepStart::kHasRate : demands[slot].isJointed * SubstepStart::kJointed) |
-                          (isRefined ? SubstepStart::kRefined : 0);
+                          (isRefined ? SubstepStart::kRefined : 0) | locks.bits << SubstepStart::kLockShift;
         const float bracing = squared(acceleration.angular) > 0 ? 1 : bracingOf(slot, velocity.angular);
 
-        solver.inverseMass[slot] = {tensorInWorld(axes, mass.angular / bracing), mass.linear, bracing};
+        solver.inverseMass[slot] = {locks.restrain(tensorInWorld(axes, mass.angular / bracing)), mass.linear, bracing};
         solver.substepStart[slot] = {velocity.linear, role, velocity.angular, flags};
         solver.displacement[slot] = displacement;
-        solver.setVelocity(slot, velocity + (acceleration * time - displacement.damped(velocity)));
+        solver.setVelocity(slot, velocity + (allowedBy(locks, acceleration) * time - displacement.damped(velocity)));
         if (role == Role::MassSplit || isRefined) {
             solver.splitSums[slot] = {};
         }
@@ -87,7 +88,7 @@ struct AdvanceBodies {
             return;
         }
         Displacement moved = solver.displacement[slot];
-        const Twist now = solver.sweptVelocity(slot, start.role);
+        const Twist now = allowedBy(start.locks(), solver.sweptVelocity(slot, start.role));
         moved.advance(now, settings->substep, (start.flags & SubstepStart::kJointed) != 0);
         solver.displacement[slot] = moved;
         if (isLast) {
@@ -113,7 +114,8 @@ struct MoveBodies {
     SCREE_HD void operator()(u32 slot) const {
         const Transform before = bodies.transform[slot];
         const Displacement moved = solver.displacement[slot];
-        const Twist velocity = solver.sweptVelocity(slot, solver.substepStart[slot].role);
+        const Twist velocity =
+            allowedBy(solver.substepStart[slot].locks(), solver.sweptVelocity(slot, solver.substepStart[slot].role));
         const Spin spin = spinAfter(slot, before, moved.angular, velocity.angular);
         const float share = freeShare[slot].get();
         Vec3 shift = mad(moved.linear, share, bodies.remainder[slot].value);
@@ -146,7 +148,8 @@ struct MoveBodies {
 private:
     [[nodiscard]] SCREE_HD bool isInFlight(u32 slot) const {
         const SubstepStart& start = solver.substepStart[slot];
-        return start.role == Role::Fixed && start.flags == 0 && squared(solver.displacement[slot].linear) > 0;
+        return start.role == Role::Fixed && start.flags % (1U << SubstepStart::kLockShift) == 0 &&
+               squared(solver.displacement[slot].linear) > 0;
     }
 
     [[nodiscard]] SCREE_HD Spin spinAfter(u32 slot, const Transform& before, Vec3 turn, Vec3 angularVelocity) const {
@@ -158,7 +161,8 @@ private:
         if (!(squared(turn) > 0)) {
             return {toQuat(before.rotation), angularVelocity};
         }
-        if (!tumbles(inverseInertia) || (flags & SubstepStart::kJointed) != 0) {
+        if (!tumbles(inverseInertia) || (flags & SubstepStart::kJointed) != 0 ||
+            solver.substepStart[slot].locks().locksTurning()) {
             return {unit(compose(longTurnBy(turn), toQuat(before.rotation))), angularVelocity};
         }
         Spin spin =

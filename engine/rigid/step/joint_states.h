@@ -24,7 +24,7 @@ struct BeginJoints {
     const StepSettings* settings;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& joint = joints.byColour[index];
+        const Joint& joint = joints.byEntry[index];
         JointState state = joints.states[joint.entry];
         state.pin *= settings->warmStartScale;
         if (joints.holds(joint) && joint.isDynamic() && nodes[joint.dynamicSlot()].asleep == 0) {
@@ -48,7 +48,7 @@ struct FinishJoints {
     BodyArrays bodies;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& joint = joints.byColour[index];
+        const Joint& joint = joints.byEntry[index];
         joints.countTurns(joint, framesAtRest(joint, bodies).turn);
         if (!joints.holds(joint)) {
             joints.states[joint.entry].force = joints.states[joint.entry].torque = Vec3(0);

@@ -18,8 +18,8 @@ struct RigidControl {
     PersistentState persistent;
     u64 bodyCount;
     u64 touchCount;
-    u64 activeJointCount;  ///< Only once a body has been dormant.
-    u32 stepsUnrefined;    ///< In a row, though the plan had the stages for it.
+    u64 activeJointCount;
+    u32 stepsUnrefined;  ///< In a row, though the plan had the stages for it.
     alignas(128) ActiveForces forces;
     alignas(128) DormantSet dormant;
 };
@@ -39,11 +39,11 @@ struct BeginRigidStep {
 
     RigidControl* control;
     const u32* halted;
-    bool refines, hasDormant;
-    u64 *bodies, *slotWords, *previousTouches;
+    bool refines;
+    u64 *bodies, *slotSpans, *previousTouches;
     u64* wrongPlan;  ///< Set to halt the step, so that it is planned again without refinement.
-    u64* recalls;
-    Start joints, couplings, driven;
+    u64 *recalls, *joints;
+    Start couplings, driven;
 
     SCREE_HD void operator()() const {
         if (*halted != 0) {
@@ -59,9 +59,9 @@ struct BeginRigidStep {
             return;
         }
         *bodies = control->bodyCount;
-        *slotWords = (control->bodyCount + DormantSet::kSlotsPerWord - 1) / DormantSet::kSlotsPerWord;
+        *slotSpans = DormantSet::spansFor(static_cast<u32>(control->bodyCount), isOnGpu());
         const auto begin = [&](u64* counter, u64 count) { *counter = control->bodyCount > 0 ? count : 0; };
-        begin(joints.counter, hasDormant ? control->activeJointCount : joints.count);
+        begin(joints, control->activeJointCount);
         begin(couplings.counter, couplings.count);
         begin(driven.counter, driven.count);
         *previousTouches = control->touchCount;

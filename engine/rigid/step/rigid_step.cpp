@@ -46,4 +46,16 @@ void RigidStepData::takeRefinementScratch(ScratchArena& scratch) {
                      scratch.take<Six<Six<double>>>(mechanisms.blockCount)};
 }
 
+StrayStage RigidStepData::takeStrayScratch(ScratchArena& scratch, const Counter& strays, const Counter& levels) const {
+    return {bodies,
+            colliders,
+            nodes,
+            solver,
+            demands,
+            settings(),
+            storage->bodies.take<FreeShare>(scratch),
+            {storage->bodies.take<StrayPath>(scratch), strays.value(), storage->bodies.capacity()},
+            levels.value()};
+}
+
 }  // namespace scree

@@ -11,6 +11,7 @@
 #include "rigid/step/events/joint_breaks.h"
 #include "rigid/step/refinement/demand.h"
 #include "rigid/step/refinement/group_arrays.h"
+#include "rigid/step/strays.h"
 #include "rigid/store/rigid_storage.h"
 
 namespace scree {
@@ -21,14 +22,15 @@ struct RigidStepData {
     BodyArrays bodies, nextBodies;
     PairArrays pairs, nextPairs;
     Joints joints, nextJoints;
-    Selection activeJoints;  ///< By colour.
+    Selection activeJoints;  ///< In the order of their colours.
     JointGraph mechanisms;
     JointedPairs jointedPairs;
     List<JointBreak> jointBreaks;  ///< It has no capacity if no joint can break.
     Driven driven;
+    ControllerArrays controllers;
     MaterialTable materials;
     bool refines;       ///< The step has the stages for refinement.
-    bool hasForces;     ///< There is a field, a grab or a driven body.
+    bool hasForces;     ///< There may be a field, a grab or a driven body.
     Transform* mirror;  ///< Null while the mirror is off.
 
     // Scratch that one phase takes and later ones use.
@@ -50,6 +52,8 @@ struct RigidStepData {
     void takeSolverScratch(ScratchArena& scratch);
     void takeGraphScratch(ScratchArena& scratch);
     void takeRefinementScratch(ScratchArena& scratch);
+    [[nodiscard]] StrayStage takeStrayScratch(ScratchArena& scratch, const Counter& strays,
+                                              const Counter& levels) const;
 
     [[nodiscard]] const StepSettings* settings() const { return &storage->control()->settings; }
     [[nodiscard]] bool hasDormant() const { return bodies.dormant != nullptr; }
@@ -63,6 +67,15 @@ struct RigidPhase {
 
 /// The broad phase: accelerations, swept bounds, the grid, and the sorted pairs whose shapes could touch.
 struct DetectRigid : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// The legs of characters and the wheels of vehicles, which add to the accelerations. It is a part of DetectRigid.
+struct ControlRigid : RigidPhase {
+    List<Candidate> candidates;
+    ExternalAcceleration* accelerations;
+
     template <class Executor>
     void operator()(Executor& run) const;
 };
@@ -107,8 +120,14 @@ struct SubstepRigid : RigidPhase {
     void operator()(Executor& run) const;
 };
 
-/// The new transforms, sleep timers and events.
+/// The new transforms and sleep timers.
 struct FinishRigid : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// What has begun or ceased to touch, and the blows.
+struct ReportRigid : RigidPhase {
     template <class Executor>
     void operator()(Executor& run) const;
 };

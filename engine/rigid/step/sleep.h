@@ -24,8 +24,10 @@ struct BeginIslands : SleepStage {
     static constexpr const char* kName = "begin islands";
 
     SCREE_HD void operator()(u32 slot) const {
+        const bool isPushed = bodies.acceleration != nullptr;
         islands.links[slot] = {.parent = slot,
-                               .disturbed = bodies.acceleration == nullptr ? 0 : bodies.acceleration[slot].wakes};
+                               .disturbed = isPushed ? bodies.acceleration[slot].wakes : 0,
+                               .supported = isPushed ? bodies.acceleration[slot].isHeldUp : 0};
     }
 };
 
@@ -63,7 +65,7 @@ struct JoinJointed : SleepStage {
     Joints joints;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& joint = joints.byColour[index];
+        const Joint& joint = joints.byEntry[index];
         if (!joints.holds(joint) || !joint.isDynamic()) {
             return;
         }
@@ -88,15 +90,15 @@ struct JoinCoupled : SleepStage {
     const Coupling* couplings;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& a = joints.byColour[couplings[index].jointA];
-        const Joint& b = joints.byColour[couplings[index].jointB];
-        if (!joints.holds(a) || !joints.holds(b) || bodies.isDormant(couplings[index].slot)) {
+        const Joint& a = joints.byEntry[couplings[index].jointA];
+        const Joint& b = joints.byEntry[couplings[index].jointB];
+        if (!joints.holds(a) || !joints.holds(b) || bodies.isDormant(joints.slotOf(couplings[index]))) {
             return;
         }
         if (a.isDynamic() && b.isDynamic()) {
             islands.join(a.dynamicSlot(), b.dynamicSlot());
         } else if (isDriver(a.a) || isDriver(a.b) || isDriver(b.a) || isDriver(b.b)) {
-            relaxedStore(islands.links[couplings[index].slot].disturbed, 1U);
+            relaxedStore(islands.links[joints.slotOf(couplings[index])].disturbed, 1U);
         }
     }
 };
@@ -183,7 +185,9 @@ struct UpdateSleepTimers : SleepStage {
         }
         const bool isAwake =
             shapeData.motion == Motion::Dynamic ? graph.nodes[slot].asleep == 0 : isMoving(bodies.velocity[slot]);
-        timer.stepsAsleep = (isAwake ? 0 : min(timer.stepsAsleep + 1U, SleepTimer::kSettled)) & 3U;
+        // A character or a vehicle never settles, since only a step can tell that its ground has changed.
+        const u32 deepest = SleepTimer::kSettled - (bodies.controllerOf(slot) == kNone ? 0 : 1);
+        timer.stepsAsleep = (isAwake ? 0 : min(timer.stepsAsleep + 1U, deepest)) & 3U;
         bodies.sleepTimer[slot] = timer;
         if (isAwake) {
             tally(*awakeCount);

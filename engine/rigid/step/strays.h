@@ -37,13 +37,15 @@ struct StrayStage {
     /// A bit for each level of the grid that some stray does not search. The high half is for those that heed dynamic
     /// bodies.
     u64* unsearchedLevels;
+    bool heedsAll = false;
 
     [[nodiscard]] SCREE_HD StrayPath pathOf(u32 slot) const {
         const Collider& mover = colliders[slot];
         const Vec3 reach = spanOf(axesOf(mover.rotation), mover.core) + mover.radius;
         // Stopping would tear a limb from its joints, and in a crowd it would only shift the overlap.
-        const bool heedsDynamic = demands[slot].isJointed == 0 &&
-                                  (demands[slot].rate.isSet() || nodes[slot].degree <= tolerance::kCrowdContacts);
+        const bool heedsDynamic =
+            heedsAll || (demands[slot].isJointed == 0 &&
+                         (demands[slot].rate.isSet() || nodes[slot].degree <= tolerance::kCrowdContacts));
         return {mover.position,        slot, reach, levelFor(-reach, reach), solver.displacement[slot].linear,
                 heedsDynamic ? 1U : 0U};
     }

@@ -26,15 +26,15 @@ void validateBodies(std::span<const BodyDef> bodies, std::size_t present) {
     validateEach(bodies, "body");
 }
 
-void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table) {
+void validateJoints(std::span<const JointDef> joints, std::size_t present, const std::function<bool(BodyId)>& exists) {
     requireAtMost(present + joints.size(), kMaxJoints, "joints");
     validateEach(joints, "joint");
     for (const JointDef& joint : joints) {
-        for (const std::optional<BodyId>& body : {joint.bodyA, joint.bodyB}) {
-            if (body && !table.contains(*body)) {
-                throw InputError(fmt::format("joint {}: there is no body {}", &joint - joints.data(), body->index));
+        forBodiesOf(joint, [&](BodyId body) {
+            if (!exists(body)) {
+                throw InputError(fmt::format("joint {}: there is no body {}", &joint - joints.data(), body.index));
             }
-        }
+        });
     }
 }
 
@@ -61,7 +61,7 @@ std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
         throw InputError("the ids of a snapshot's joints must rise");
     }
     BodyTable table = BodyTable::of(snapshot.ids, snapshot.freeIds);
-    validateJoints(snapshot.joints, 0, table);
+    validateJoints(snapshot.joints, 0, std::bind_front(&BodyTable::contains, &table));
     validateCouplings(snapshot.couplings, {}, jointIds, snapshot.joints);
     validateFields(snapshot.fields);
     validate(snapshot.materialPairs);

@@ -10,7 +10,7 @@ namespace scree {
 
 /// `present` is how many the world has already.
 void validateBodies(std::span<const BodyDef> bodies, std::size_t present);
-void validateJoints(std::span<const JointDef> joints, std::size_t present, const BodyTable& table);
+void validateJoints(std::span<const JointDef> joints, std::size_t present, const std::function<bool(BodyId)>& exists);
 void validateFields(std::span<const FieldDef> fields);
 
 /// Takes joints that name their bodies by index into `ids`: returns them with the real ids.

@@ -5,6 +5,7 @@
 #include "exec/list.h"
 #include "exec/versioned.h"
 #include "rigid/step/refinement/tolerances.h"
+#include "rigid/store/axis_locks.h"
 #include "rigid/store/dormant/dormant_set.h"
 #include "scree/frame.h"
 
@@ -24,7 +25,7 @@ struct alignas(16) ExternalAcceleration {
     Vec3 linear;
     u32 wakes;  ///< Whether it keeps the body awake.
     Vec3 angular;
-    float unused;
+    u32 isHeldUp;  ///< It stands on legs or wheels, and so may sleep without a contact.
 };
 
 struct alignas(16) InverseMass {
@@ -128,6 +129,14 @@ struct BodyArrays : ColumnSet {
 
     [[nodiscard]] SCREE_HD bool hasExtras(u32 slot) const { return extras != nullptr && shapeData[slot].hasExtras; }
 
+    [[nodiscard]] SCREE_HD AxisLocks locksOf(u32 slot) const {
+        return {hasExtras(slot) ? extras[slot].lockedAxes : 0U};
+    }
+    /// The row of a character or a vehicle that is not frozen, and otherwise kNone.
+    [[nodiscard]] SCREE_HD u32 controllerOf(u32 slot) const {
+        return hasExtras(slot) && !shapeData[slot].isFrozen ? extras[slot].controller : kNone;
+    }
+
     /// The centre of mass in the world. Transforms are of the shape's origin.
     [[nodiscard]] SCREE_HD Vec3 centreOf(u32 slot, const Transform& at) const {
         const Vec3 origin = toVec3(at.position);
@@ -143,6 +152,12 @@ struct BodyArrays : ColumnSet {
     /// The axes about which InverseMass::angular is given.
     [[nodiscard]] SCREE_HD Quat inertiaFrameOf(u32 slot, const Transform& at) const {
         return hasExtras(slot) ? compose(toQuat(at.rotation), extras[slot].inertiaFrame) : toQuat(at.rotation);
+    }
+
+    /// Along the world's axes.
+    [[nodiscard]] SCREE_HD Symmetric inverseInertiaOf(u32 slot) const {
+        return locksOf(slot).restrain(
+            tensorInWorld(axesOf(inertiaFrameOf(slot, transform[slot])), inverseMass[slot].angular));
     }
 };
 

@@ -56,18 +56,21 @@ public:
             u32 colour = kNone, nextTurn = 0;
         };
         std::map<u32, Last> lastAt;
-        const std::vector<u32> isBroken = store_.joints().readProgress().isBroken;
-        u32 colour = 0;
-        for (const Joint& joint : memory_.read(joints.byColour, joints.count.capacity)) {
-            require(std::exchange(colour, joint.colour) <= joint.colour, "the joints are not sorted by colour", kNone);
+        std::vector<Joint> byColour = memory_.read(joints.byEntry, batch == nullptr ? 0 : batch->size());
+        const std::vector<u32> isBroken = memory_.read(joints.isBroken, byColour.size());
+        const std::vector<JointNode> nodes =
+            batch == nullptr ? std::vector<JointNode>() : memory_.read(batch->graph().nodes, batch->graph().nodeCount);
+        std::ranges::stable_sort(byColour, {}, &Joint::colour);
+        for (const Joint& joint : byColour) {
             for (const JointEnd& end : {joint.a, joint.b}) {
                 require(end.slot == kNone || end.slot < ids_.size(), "a joint names a slot that is empty", kNone);
                 require((end.turn != kNone) == (end.slot != kNone && isDynamic(end.slot)), "a joint mistakes its role",
                         end.slot);
                 if (end.turn != kNone) {
-                    const Last last = std::exchange(lastAt[end.slot], {colour, end.nextTurn});
-                    require(last.colour != colour, "two of its joints share a colour", end.slot);
+                    const Last last = std::exchange(lastAt[end.slot], {joint.colour, end.nextTurn});
+                    require(last.colour != joint.colour, "two of its joints share a colour", end.slot);
                     require(last.nextTurn == end.turn, "a joint's turn would never come", end.slot);
+                    require(nodes.at(end.node).slot == end.slot, "its mechanism has it in another slot", end.slot);
                 }
             }
             if (joint.a.isDynamic() && joint.b.isDynamic() && isBroken[joint.entry] == 0) {

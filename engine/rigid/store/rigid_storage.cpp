@@ -31,9 +31,11 @@ Capacities RigidStorage::guess(u32 bodyCount, float scale) const {
 
 Capacities RigidStorage::neededBy(std::span<const BodyDef> defs, float scale) const {
     Capacities needed = std::ranges::any_of(defs, needsExtras) ? detailed() : Capacities();
-    if (const auto asking = static_cast<u32>(std::ranges::count(defs, true, &BodyDef::events)); asking > 0) {
+    if (const auto asking = static_cast<u32>(std::ranges::count_if(defs, &BodyDef::asksForEvents)); asking > 0) {
         needed[touches].rows = guess(asking, scale)[pairs].rows;
+        needed[crossings].rows = rowsFor(0);
     }
+    needed[controllers].rows = static_cast<u32>(std::ranges::count_if(defs, &BodyDef::isControlled));
     return needed;
 }
 

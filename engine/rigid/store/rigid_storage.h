@@ -2,6 +2,7 @@
 
 #include "pipeline/step_storage.h"
 #include "rigid/step/contacts/pairs.h"
+#include "rigid/step/controllers/controller_arrays.h"
 #include "rigid/step/events/touches.h"
 #include "rigid/step/rigid_control.h"
 
@@ -22,6 +23,7 @@ struct RigidStorage {
     Columns<BodyArrays> bodyColumns{memory};
     Columns<PairArrays> pairColumns{memory};
     Columns<TouchArrays> touchColumns{memory};
+    Columns<ControllerArrays> controllerColumns{memory};
 
     Domain bodies{step, &bodyColumns};
     Domain gridEntries{step};
@@ -29,13 +31,16 @@ struct RigidStorage {
     Domain partCandidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
     Domain pairs{step, &pairColumns, {kMaxPairs, tooCrowded()}};
     Domain touches{step, &touchColumns};
+    Domain crossings{step};
+    Domain controllers{step, &controllerColumns};
     Domain refinedBodies{step};
     Domain refinedItems{step};
 
     // These cannot pass the capacity of the list that they belong to.
-    Counter slotWords{step}, activeBodies{step}, listedBodies{step}, awakeBodies{step};
+    Counter slotSpans{step}, activeBodies{step}, listedBodies{step}, awakeBodies{step};
     Counter idleBodies{step};  ///< Those that are active, but static or settled.
     Counter unboundedBodies{step}, gridLevels{step}, strays{step}, unsearchedLevels{step};
+    Counter triggerStrays{step}, triggerLevels{step};
     Counter partedCandidates{step}, partTasks{step}, merges{step};
     Counter uncoloured{step}, contacts{step}, colours{step};
     Counter joints{step}, couplings{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};

@@ -3,11 +3,30 @@
 #include "rigid/store/batch_validation.h"
 #include "rigid/store/edit_stages.h"
 #include "rigid/store/joints/couplings.h"
-#include "rigid/store/joints/disturbed_bodies.h"
 #include "rigid/store/joints/joint_changes.h"
 #include "validation/requirements.h"
 
 namespace scree {
+namespace {
+
+/// The places of distinct ids in their list, by their indices.
+std::unordered_map<u32, std::size_t> placesOf(std::span<const BodyId> ids) {
+    std::unordered_map<u32, std::size_t> places;
+    for (const BodyId id : ids) {
+        places.emplace(id.index, places.size());
+    }
+    return places;
+}
+
+std::vector<JointId> jointsOf(std::span<const CouplingDef> couplings) {
+    std::vector<JointId> ids;
+    for (const CouplingDef& coupling : couplings) {
+        ids.insert(ids.end(), {coupling.jointA, coupling.jointB});
+    }
+    return ids;
+}
+
+}  // namespace
 
 RigidStore::RigidStore(StepQueue& queue, float bufferScale)
     : queue_(queue),
@@ -23,12 +42,16 @@ std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs, std::sp
     if (jointDefs.empty() && couplings.empty()) {
         bodies_.add(ids, defs, {});
     } else {
-        BodyTable after = bodies_.table();
-        after.add(ids);
-        JointManager::Prepared prepared = joints_.prepare(
-            jointsWith(withIdsForPlaces(jointDefs, ids), couplings, after), after, [&](BodyId id) -> const BodyDef& {
-                return bodies_.table().contains(id) ? bodies_.defOf(id) : defs[after.slotOf(id) - bodies_.count()];
-            });
+        const std::unordered_map<u32, std::size_t> places = placesOf(ids);
+        const JointEdit edit{.added = newJoints(withIdsForPlaces(jointDefs, ids), couplings, [&](BodyId id) {
+                                 return places.contains(id.index) && ids[places.at(id.index)] == id;
+                             })};
+        JointManager::Prepared prepared = joints_.prepare(edit, [&](BodyId id) {
+            const auto added = places.find(id.index);
+            return added == places.end()
+                       ? jointedBody(id)
+                       : jointedBodyOf(defs[added->second], bodies_.count() + static_cast<u32>(added->second));
+        });
         bodies_.add(ids, defs, storage_.detailed());
         installJoints(std::move(prepared));
         nextJointId_.serial += static_cast<u32>(jointDefs.size());
@@ -45,17 +68,15 @@ void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyD
     validateBodies(defs, 0);
     bodies_.table().requireDistinct(ids);
     dormant_.recallAround(ids);
-    std::map<u32, const BodyDef*> changed;
-    for (std::size_t i = 0; i < ids.size() && joints_.batch() != nullptr; ++i) {
-        changed[ids[i].index] = &defs[i];
-    }
-    const auto hasChanged = [&](BodyId id) { return changed.contains(id.index); };
-    if (joints_.hasBody(hasChanged)) {
-        JointManager::Prepared prepared = joints_.prepare(
-            joints_.readList(), bodies_.table(),
-            [&](BodyId id) -> const BodyDef& { return hasChanged(id) ? *changed[id.index] : bodies_.defOf(id); });
+    if (const JointEdit edit{.remade = joints_.table().entriesAt(ids)}; !edit.remade.empty()) {
+        const std::unordered_map<u32, std::size_t> places = placesOf(ids);
+        JointManager::Prepared prepared = joints_.prepare(edit, [&](BodyId id) {
+            const auto changed = places.find(id.index);
+            return changed == places.end() ? jointedBody(id)
+                                           : jointedBodyOf(defs[changed->second], bodies_.table().slotOf(id));
+        });
         bodies_.change(ids, defs);
-        installJoints(std::move(prepared), hasChanged);
+        installJoints(std::move(prepared));
     } else {
         bodies_.change(ids, defs);
     }
@@ -66,21 +87,10 @@ void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyD
 void RigidStore::removeBodies(std::span<const BodyId> ids) {
     queue_.awaitAll();
     const std::vector<RowMove> moves = bodies_.table().planRemoval(ids);
-    if (joints_.batch() != nullptr && !ids.empty()) {
-        BodyTable after = bodies_.table();
-        after.remove(ids, moves);
-        // The batch names bodies by their slots, so it stands unless a jointed body goes or fills a hole.
-        if (joints_.hasBody(
-                [&](BodyId id) { return !after.contains(id) || after.slotOf(id) != bodies_.table().slotOf(id); })) {
-            JointList list = joints_.readList();
-            list.eraseIf([&](JointId, const JointDef& joint) {
-                return (joint.bodyA && !after.contains(*joint.bodyA)) || (joint.bodyB && !after.contains(*joint.bodyB));
-            });
-            installJoints(prepareJoints(std::move(list), after));
-        }
-    }
+    editJoints({.removed = joints_.table().entriesAt(ids)});
     dormant_.recallAround(ids);
     bodies_.remove(ids, moves);
+    joints_.followMoves(moves, bodies_.table());
     dormant_.forget(ids, moves);
     if (grab_ && !bodies_.table().contains(grab_->body)) {
         setForces(fields_, std::nullopt);
@@ -104,51 +114,44 @@ BodyStates RigidStore::removeInvalidBodies() {
 
 std::vector<JointId> RigidStore::addJoints(std::span<const JointDef> defs) {
     queue_.awaitAll();
-    JointManager::Prepared prepared = prepareJoints(jointsWith(defs, {}, bodies_.table()), bodies_.table());
-    std::vector<JointId> ids(prepared.ids.end() - std::ssize(defs), prepared.ids.end());
+    const JointEdit edit{.added = newJoints(defs, {}, std::bind_front(&BodyTable::contains, &bodies_.table()))};
     if (!defs.empty()) {
         queue_.reserve(storage_.detailed());
     }
-    installJoints(std::move(prepared));
-    nextJointId_.serial += static_cast<u32>(ids.size());
+    editJoints(edit);
+    nextJointId_.serial += static_cast<u32>(defs.size());
     noteNewDefinitions();
-    return ids;
+    return edit.added.ids;
 }
 
 void RigidStore::removeJoints(std::span<const JointId> ids) {
-    JointList list = joints_.readList();
-    std::vector<JointId> sorted(ids.begin(), ids.end());
-    std::sort(sorted.begin(), sorted.end());
-    for (const JointId id : sorted) {
-        static_cast<void>(entryOf(id, list.ids));  // It refuses an id that is not there.
-    }
-    list.eraseIf([&](JointId id, const JointDef&) { return std::binary_search(sorted.begin(), sorted.end(), id); });
-    installJoints(prepareJoints(std::move(list), bodies_.table()));
+    queue_.awaitAll();
+    editJoints({.removed = joints_.table().entriesOf(ids)});
     noteNewDefinitions();
 }
 
 void RigidStore::setJointDrives(std::span<const JointDriveChange> changes) {
     queue_.awaitAll();
-    changeJoints(changedJoints(changes, joints_.ids(), joints_.defs()));
+    changeJoints(changedJoints(changes, joints_.table()));
 }
 
 void RigidStore::setJointLimits(std::span<const JointLimitChange> changes) {
     queue_.awaitAll();
-    changeJoints(changedJoints(changes, joints_.ids(), joints_.defs()));
+    changeJoints(changedJoints(changes, joints_.table()));
 }
 
 void RigidStore::addCouplings(std::span<const CouplingDef> couplings) {
     JointList list = joints_.readList();
     validateCouplings(couplings, list.couplings, list.ids, list.defs);
     list.couplings.insert(list.couplings.end(), couplings.begin(), couplings.end());
-    installJoints(prepareJoints(std::move(list), bodies_.table()));
+    replaceJoints(std::move(list), jointsOf(couplings));
     noteNewDefinitions();
 }
 
 void RigidStore::removeCouplings(std::span<const CouplingDef> couplings) {
     JointList list = joints_.readList();
     list.couplings = couplingsWithout(std::move(list.couplings), couplings);
-    installJoints(prepareJoints(std::move(list), bodies_.table()));
+    replaceJoints(std::move(list), jointsOf(couplings));
     noteNewDefinitions();
 }
 
@@ -216,24 +219,33 @@ void RigidStore::markEdited() {
     queue_.noteEdit();
 }
 
-JointManager::Prepared RigidStore::prepareJoints(JointList list, const BodyTable& table) const {
-    return joints_.prepare(std::move(list), table, std::bind_front(&BodyManager::defOf, &bodies_));
+JointedBody RigidStore::jointedBody(BodyId id) const {
+    return jointedBodyOf(bodies_.defOf(id), bodies_.table().slotOf(id));
 }
 
-JointList RigidStore::jointsWith(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
-                                 const BodyTable& table) const {
-    JointList list = joints_.readList();
-    validateJoints(defs, list.ids.size(), table);
-    for (u32 i = 0; i < defs.size(); ++i) {
-        list.ids.push_back({nextJointId_.serial + i});
-        list.defs.push_back(defs[i]);
-    }
+JointList RigidStore::newJoints(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
+                                const std::function<bool(BodyId)>& bodyExists) const {
+    validateJoints(defs, joints_.table().size(), bodyExists);
     validate(couplings, defs);
-    requireAtMost(list.couplings.size() + couplings.size(), kMaxCouplings, "couplings");
-    std::vector<CouplingDef> renamed(couplings.begin(), couplings.end());
-    renameJoints(renamed, [&](JointId place) { return JointId{nextJointId_.serial + place.serial}; });
-    list.couplings.insert(list.couplings.end(), renamed.begin(), renamed.end());
+    requireAtMost(joints_.table().couplings().size() + couplings.size(), kMaxCouplings, "couplings");
+    JointList list{.defs = {defs.begin(), defs.end()}, .couplings = {couplings.begin(), couplings.end()}};
+    for (u32 place = 0; place < defs.size(); ++place) {
+        list.ids.push_back({nextJointId_.serial + place});
+    }
+    renameJoints(list.couplings, [&](JointId place) { return list.ids[place.serial]; });
     return list;
+}
+
+void RigidStore::editJoints(const JointEdit& edit) {
+    if (!edit.removed.empty() || !edit.added.ids.empty()) {
+        installJoints(joints_.prepare(edit, std::bind_front(&RigidStore::jointedBody, this)));
+    }
+}
+
+void RigidStore::replaceJoints(JointList list, std::span<const JointId> changed) {
+    JointManager::Prepared prepared = joints_.prepare(std::move(list), std::bind_front(&RigidStore::jointedBody, this));
+    prepared.disturbed = joints_.bodiesHeldBy(joints_.table().entriesOf(changed));
+    installJoints(std::move(prepared));
 }
 
 void RigidStore::changeJoints(std::span<const ChangedJoint> changed) {
@@ -243,28 +255,36 @@ void RigidStore::changeJoints(std::span<const ChangedJoint> changed) {
     if (joints_.changeInPlace(changed)) {
         std::vector<BodyId> disturbed;
         for (const ChangedJoint& joint : changed) {
-            appendBodiesOf(joint.def, disturbed);
+            forBodiesOf(joint.def, [&](BodyId body) { disturbed.push_back(body); });
         }
         bodies_.wake(disturbed);
     } else {
         JointList list = joints_.readList();
-        list.change(changed);
+        std::vector<ChangedJoint> byPlace(changed.begin(), changed.end());
+        std::vector<JointId> ids;
+        for (ChangedJoint& joint : byPlace) {
+            ids.push_back(joints_.table().idAt(joint.entry));
+            joint.entry = placeOf(ids.back(), list.ids);
+        }
+        list.change(byPlace);
         validateCouplings(list.couplings, {}, list.ids, list.defs);
-        installJoints(prepareJoints(std::move(list), bodies_.table()));
+        replaceJoints(std::move(list), ids);
     }
     definitions_.reset();
     markEdited();
 }
 
-void RigidStore::installJoints(JointManager::Prepared prepared, const std::function<bool(BodyId)>& bodyHasChanged) {
-    bodies_.wake(disturbedBodies({joints_.ids(), joints_.defs(), joints_.couplings()}, joints_.readProgress().isBroken,
-                                 {prepared.ids, prepared.defs, prepared.couplings}, bodyHasChanged));
+void RigidStore::installJoints(JointManager::Prepared prepared) {
+    bodies_.wake(prepared.disturbed);
     joints_.install(std::move(prepared));
 }
 
 void RigidStore::setForces(std::vector<FieldDef> fields, std::optional<Grab> grab) {
-    if ((!fields.empty() || grab || driven_) != hasForces()) {
-        queue_.invalidatePlan();
+    if (!fields.empty() || grab) {
+        if (!hasForces() && !storage_.isDetailed()) {  // A detailed step has the stage for forces in any case.
+            queue_.invalidatePlan();
+        }
+        hasHadForces_ = true;
     }
     const bool hasNewFields = fields != fields_;
     fields_ = std::move(fields);

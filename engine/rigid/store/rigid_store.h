@@ -49,29 +49,29 @@ public:
     [[nodiscard]] StepQueue& queue() const { return queue_; }
     [[nodiscard]] const RigidStorage& storage() const { return storage_; }
     [[nodiscard]] BodyManager& bodies() { return bodies_; }
-    [[nodiscard]] const JointManager& joints() const { return joints_; }
+    [[nodiscard]] JointManager& joints() { return joints_; }
     [[nodiscard]] DormantBodies& dormant() { return dormant_; }
     [[nodiscard]] const MaterialSet& materials() const { return *materials_; }
     [[nodiscard]] const std::vector<FieldDef>& fields() const { return fields_; }
     [[nodiscard]] const std::optional<Grab>& grab() const { return grab_; }
     [[nodiscard]] const DrivenBodies* driven() const { return driven_.get(); }
-    [[nodiscard]] bool hasForces() const { return !fields_.empty() || grab_ || driven_; }
+    /// It stays true after the first field or grab, so that letting go does not have the step planned again.
+    [[nodiscard]] bool hasForces() const { return hasHadForces_ || driven_; }
 
     std::function<void(BodyId)> invalidBodyListener;
 
 private:
     void load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, std::vector<JointDef> jointDefs, BodyTable table,
               const StepCache& cache);
-    [[nodiscard]] JointManager::Prepared prepareJoints(JointList list, const BodyTable& table) const;
-    /// The present joints, and after them these new ones, whose ids follow on from `nextJointId_`. The couplings
-    /// name the new joints by place.
-    [[nodiscard]] JointList jointsWith(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
-                                       const BodyTable& table) const;
+    [[nodiscard]] JointedBody jointedBody(BodyId id) const;
+    /// New joints, whose ids follow on from `nextJointId_`. The couplings name them by place.
+    [[nodiscard]] JointList newJoints(std::span<const JointDef> defs, std::span<const CouplingDef> couplings,
+                                      const std::function<bool(BodyId)>& bodyExists) const;
+    void editJoints(const JointEdit& edit);
+    /// Lays all joints out anew, and wakes the bodies that those of these ids hold.
+    void replaceJoints(JointList list, std::span<const JointId> changed);
     void changeJoints(std::span<const ChangedJoint> changed);
-    /// Wakes the bodies that may have lost or gained their support.
-    void installJoints(
-        JointManager::Prepared prepared,
-        const std::function<bool(BodyId)>& bodyHasChanged = [](BodyId) { return false; });
+    void installJoints(JointManager::Prepared prepared);
     void setForces(std::vector<FieldDef> fields, std::optional<Grab> grab);
     void noteNewDefinitions();
 
@@ -84,6 +84,7 @@ private:
     std::unique_ptr<MaterialSet> materials_;
     std::vector<FieldDef> fields_;
     std::optional<Grab> grab_;
+    bool hasHadForces_ = false;
     std::shared_ptr<DrivenBodies> driven_;         ///< Shared, since its callback may replace it.
     std::shared_ptr<const Snapshot> definitions_;  ///< See RigidState::definitions. Null until a save needs it.
     std::optional<u64> revisionAsDefined_;         ///< The queue's revision when every body matched its definition.

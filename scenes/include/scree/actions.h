@@ -87,9 +87,17 @@ struct SetEmitters {
     friend bool operator==(const SetEmitters&, const SetEmitters&) = default;
 };
 
+/// It does nothing to a body that is no character or vehicle.
+struct SetControl {
+    BodyId id;
+    Control control;
+
+    friend bool operator==(const SetControl&, const SetControl&) = default;
+};
+
 /// An action on a body that has gone does nothing.
 using Action = std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings,
-                            ChangeBody, RemoveBody, SetEmitters>;
+                            ChangeBody, RemoveBody, SetEmitters, SetControl>;
 
 /// An action, and the number of steps that the world has taken when it happens.
 struct Cue {

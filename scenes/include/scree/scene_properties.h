@@ -90,6 +90,11 @@ template <> inline constexpr auto kProperties<RemoveBody> = PropertyTable("remov
 template <> inline constexpr auto kProperties<SetEmitters> = PropertyTable("set_emitters", "Replaces all the emitters",
     property(&SetEmitters::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters).required());
 
+template <> inline constexpr auto kProperties<SetControl> = PropertyTable("set_control",
+    "Replaces all that a character or a vehicle is told to do",
+    property(&SetControl::id, "body", "The character or the vehicle").required(),
+    property(&SetControl::control, "control").as(Notation::Inline));
+
 template <> inline constexpr auto kProperties<Cue> = PropertyTable("cue", "An action and its time",
     property(&Cue::step, "step", "It happens after this many steps").required(),
     property(&Cue::action, "action").as(Notation::Internal));

@@ -63,6 +63,19 @@ std::uint32_t readColour(const JsonField& field) {
     return text.size() == 7 ? 0xFF000000U | digits : std::rotr(digits, 8);
 }
 
+std::uint32_t readAxes(const JsonField& field) {
+    constexpr const char* kExpected = R"(a string of axes, such as "yz")";
+    std::uint32_t axes = 0;
+    for (const char letter : field.text(kExpected)) {
+        const std::size_t place = std::string_view("xyzXYZ").find(letter);
+        if (place == std::string_view::npos) {
+            field.refuse(kExpected);
+        }
+        axes |= 1U << place % 3;
+    }
+    return axes;
+}
+
 }  // namespace
 
 void readValue(const JsonField& field, bool& target) {
@@ -116,6 +129,9 @@ void readValue(const JsonField& field, Rotation& target) {
 std::uint64_t readWhole(const JsonField& field, Notation notation, std::uint64_t max) {
     if (notation == Notation::Colour) {
         return readColour(field);
+    }
+    if (notation == Notation::Axes) {
+        return readAxes(field);
     }
     if (notation != Notation::Groups) {
         return field.wholeNumber(max);
@@ -177,6 +193,12 @@ void writeWhole(JsonWriter& json, std::uint64_t value, Notation notation) {
         const auto argb = static_cast<std::uint32_t>(value);
         json.value(argb >> 24U == 0xFFU ? fmt::format("#{:06x}", argb & 0xFFFFFFU)
                                         : fmt::format("#{:08x}", std::rotl(argb, 8)));
+    } else if (notation == Notation::Axes) {
+        std::string letters;
+        for (; value != 0; value &= value - 1) {
+            letters += "xyz"[std::countr_zero(value)];
+        }
+        json.value(letters);
     } else if (notation == Notation::Groups) {
         json.beginList();
         for (; value != 0; value &= value - 1) {

@@ -27,7 +27,7 @@ void readValue(const JsonField& field, Enum& target) {
     target = field.choice<Enum>(kChoices<Enum>);
 }
 
-/// A number, a colour or a list of groups.
+/// A number, a colour, some axes or a list of groups.
 std::uint64_t readWhole(const JsonField& field, Notation notation, std::uint64_t max);
 
 /// A field that is not there leaves the value as it is.

@@ -33,15 +33,7 @@ std::uint8_t readAxes(const JsonFields& fields, bool& angular) {
         throw InputError(R"(it needs either "linear" or "angular")");
     }
     const JsonField field = fields.find(angular ? "angular" : "linear").value();
-    unsigned axes = 0;
-    for (const char letter : field.text()) {
-        const std::size_t place = std::string_view("xyzXYZ").find(letter);
-        if (place == std::string_view::npos) {
-            field.refuse(R"(a string of axes, such as "yz")");
-        }
-        axes |= 1U << place % 3;
-    }
-    return static_cast<std::uint8_t>(axes);
+    return static_cast<std::uint8_t>(readWhole(field, Notation::Axes, kAllAxes));
 }
 
 std::vector<std::string_view> joinedKeys(std::vector<std::string_view> keys, std::span<const std::string_view> more) {

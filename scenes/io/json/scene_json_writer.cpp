@@ -230,11 +230,7 @@ private:
     void writeExtraKeys(const JointDrive& drive) { writeAxes(drive.angular, 1U << drive.axis); }
 
     void writeAxes(bool angular, unsigned axes) {
-        std::string letters;
-        for (; axes != 0; axes &= axes - 1) {
-            letters += "xyz"[std::countr_zero(axes)];
-        }
-        json_.member(angular ? "angular" : "linear", letters);
+        writeWhole(json_.key(angular ? "angular" : "linear"), axes, Notation::Axes);
     }
 
     /// A compound's children get their names first, because a shape may use only the names before it.

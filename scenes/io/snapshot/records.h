@@ -21,6 +21,9 @@ concept PackedValue = (Scalar<T> && !std::is_same_v<T, bool>) || std::is_same_v<
 /// A key's place in the file's order of first use, from 1 up. Zero ends a struct.
 using KeyNumber = std::uint16_t;
 
+/// What a file means by an id that it leaves out.
+inline constexpr BodyId kUnwrittenId{0, 0};
+
 [[noreturn]] inline void refuseUnknown(std::string_view name) {
     throw InputError(
         fmt::format("it is from a newer Scree: it holds \"{}\", which this one does not know", excerpt(name)));
@@ -67,8 +70,8 @@ private:
     template <class Def>
     void writeStruct(const Def& def) {
         const Def& defaults = defaultsOf<Def>();
-        forEachProperty<Def>([&](const auto& row) {
-            if (!isIdentical(def.*row.member, defaults.*row.member)) {
+        forEachProperty<Def>([&]<class Value>(const MemberProperty<Def, Value>& row) {
+            if (std::is_same_v<Value, BodyId> || !isIdentical(def.*row.member, defaults.*row.member)) {
                 writeKey(row.key);
                 write(def.*row.member);
             }
@@ -179,6 +182,11 @@ private:
     /// One pass over the table reads all the keys, unless the writer's table had them in another order.
     template <class Def>
     void readStruct(Def& def) {
+        forEachProperty<Def>([&]<class Value>(const MemberProperty<Def, Value>& row) {
+            if constexpr (std::is_same_v<Value, BodyId>) {
+                def.*row.member = kUnwrittenId;
+            }
+        });
         for (std::string_view key = readKey(); !key.empty();) {
             bool isKnown = false;
             forEachProperty<Def>([&]<class Value>(const MemberProperty<Def, Value>& row) {

@@ -143,7 +143,7 @@ TEST(CommandLine, ADeviceErrorLeavesARescueFileThatRuns) {
 TEST(CommandLine, ARunWithoutMemoryGivesTheSizes) {
     const Outcome run = runScree({"run", "pile-64k", "--memory-limit", "50"});
     EXPECT_EQ(run.status, 1);
-    EXPECT_THAT(run.err, HasSubstr("64005 bodies need about 244 MB"));
+    EXPECT_THAT(run.err, HasSubstr("64005 bodies need about 225 MB"));
 }
 
 TEST(CommandLine, ATraceHasEveryLaneAndStage) {

@@ -106,6 +106,27 @@ TEST_F(Tools, EachDoesItsWork) {
     EXPECT_EQ(world.fields()[2].type, FieldType::Wind);
 }
 
+TEST_F(Tools, AWalkAndADriveReplayToTheSameHash) {
+    open();
+    for (const char* ride : {"m", "p"}) {
+        press(ride);
+        keyDown("d");
+        keyDown("s");
+        awaitSteps(50);
+        keyUp("s");
+        keyUp("d");
+        press("Escape");
+    }
+    finish();
+    ASSERT_EQ(done<AddBodies>().size(), 2);
+    const BodyDef car = world.describeBodies().back();
+    EXPECT_EQ(world.bodyCount(), 3) << "The walker has gone.";
+    EXPECT_EQ(car.control, (Control{.brake = 1}));
+    EXPECT_GT(glm::distance(vec(car.position), vec(done<AddBodies>()[0].bodies[0].position)), 1);
+    EXPECT_TRUE(
+        std::ranges::any_of(done<SetControl>(), [](const SetControl& set) { return set.control.walk != Float3{}; }));
+}
+
 TEST_F(Tools, TheInspectorEditsTheBodyThatWasClicked) {
     open();
     click();

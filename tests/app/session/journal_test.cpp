@@ -237,7 +237,7 @@ TEST_P(Journalling, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
                              {.shape = cube(1), .motion = Motion::Static, .position = {0, 9, 0}, .colour = kGlass}})});
     const auto clickedIndex = [&] {
         useTool(Tool::Grab, ToolEvent::Phase::Begin);
-        return useTool(Tool::Grab, ToolEvent::Phase::End).clicked.value_or(BodyId{}).index;
+        return useTool(Tool::Grab, ToolEvent::Phase::End).clicked.value_or(BodyId{0, 0}).index;
     };
     EXPECT_EQ(clickedIndex(), 2);
     cut = CuttingPlane{kAlongY, 3};

@@ -1,5 +1,6 @@
 #include "tests/support/caller.h"
 #include "tests/support/errors.h"
+#include "tests/support/exact_geometry.h"
 #include "tests/support/random_bodies.h"
 #include "tests/support/shapes.h"
 #include "tests/support/worlds.h"
@@ -8,21 +9,6 @@ namespace scree::test {
 namespace {
 
 SCREE_ON_EACH_BACKEND(Casts);
-
-/// The signed distance from a point to a plain solid, in doubles and apart from the engine.
-double distanceTo(const BodyDef& body, glm::dvec3 point) {
-    const glm::dvec3 local = glm::inverse(glm::dquat(quat(body.rotation))) * (point - glm::dvec3(vec(body.position)));
-    const ShapeDef& shape = body.shape;
-    if (shape.type == ShapeType::Plane) {
-        return local.y;
-    }
-    const bool isBox = shape.type == ShapeType::Box;
-    const glm::dvec3 core =
-        isBox ? vec(shape.halfExtents) : glm::vec3(0, shape.type == ShapeType::Capsule ? shape.halfHeight : 0, 0);
-    const glm::dvec3 beyond = glm::abs(local) - core;
-    return glm::length(glm::max(beyond, 0.0)) + std::min(std::max({beyond.x, beyond.y, beyond.z}), 0.0) -
-           (isBox ? 0 : shape.radius);
-}
 
 /// Marches a ball up to the first body that it did not start in.
 double march(const std::vector<BodyDef>& bodies, const Ray& ray, double radius) {

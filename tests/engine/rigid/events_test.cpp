@@ -53,6 +53,64 @@ TEST_P(Events, ALandingGivesItsPointNormalAndImpulse) {
     }
 }
 
+std::vector<ContactEvent> impactsAfter(World& world, std::uint64_t steps) {
+    std::vector<ContactEvent> events = eventsAfter(world, steps);
+    std::erase_if(events, [](const ContactEvent& event) { return event.type != Impact; });
+    return events;
+}
+
+TEST_P(Events, EachBounceAboveTheThresholdIsAnImpactAndRestIsNone) {
+    World world(def());
+    world.reset({}, onGround({{.shape = ShapeDef::sphere(0.5F),
+                               .position = {0, 5.5F, 0},
+                               .restitution = 0.5F,
+                               .mass = 10,
+                               .impactThreshold = 30},
+                              {.position = {5, 0.5F, 0}, .impactThreshold = 1}}));
+    const std::vector<ContactEvent> impacts = impactsAfter(world, 400);
+    ASSERT_EQ(impacts.size(), 3);
+    float impulse = 10 * 1.5F * std::sqrt(2 * kG * 5);
+    for (const ContactEvent& impact : impacts) {
+        EXPECT_NEAR(impact.impulse, std::exchange(impulse, impulse / 2), 4);
+    }
+}
+
+TEST_P(Events, ABlowOnAnotherPartOfAMeshThatIsTouchedAlreadyIsAnImpact) {
+    World world(def());
+    const ShapeDef corner = makeMesh({{-9, 0, -9}, {-9, 0, 9}, {3, 0, -9}, {3, 0, 9}, {3, 5, -9}, {3, 5, 9}},
+                                     {0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5});
+    world.reset(
+        {}, std::vector<BodyDef>{
+                {corner, Motion::Static},
+                {.position = {0, 0.5F, 0}, .velocity = {4, 0, 0}, .friction = 0, .mass = 10, .impactThreshold = 5}});
+    const std::vector<ContactEvent> impacts = impactsAfter(world, 90);
+    ASSERT_EQ(impacts.size(), 1);
+    EXPECT_NEAR(impacts[0].impulse, 40, 2);
+    EXPECT_NEAR(impacts[0].normal.x, -1, 0.01);
+    EXPECT_NEAR(impacts[0].point.x, 3, 0.02);
+}
+
+TEST_P(Events, ThoseOfStepsThatARewindTakesBackArriveOnce) {
+    World world(def());
+    world.reset(
+        {},
+        onGround({{.position = {0, 0.6F, 0}, .events = true},
+                  {.position = {3, 3, 0}, .events = true},
+                  {.position = {6, 9, 0}}}),
+        std::vector<JointDef>{
+            {.bodyB = BodyId{3, 0}, .frameA = {{6, 9, 0}, {}}, .limits = joints::distance(0, 2), .breakForce = 100}});
+    world.step(20);
+    const std::shared_ptr<const Checkpoint> between = world.checkpoint();
+    world.step(60);
+    world.rewind(*between);
+    EXPECT_EQ(eventsAfter(world, 60).size(), 2);
+    EXPECT_EQ(world.takeJointEvents().size(), 1);
+    world.rewind(*between);
+    world.step(60);
+    world.reset({}, {});
+    EXPECT_THAT(world.takeEvents(), IsEmpty());
+}
+
 TEST_P(Events, OnlyBodiesThatAskAreHeardOfAndRestOrSleepEndsNothing) {
     World world(def());
     const auto ids = world.reset(

@@ -19,7 +19,7 @@ protected:
         EXPECT_THAT([&] { world.rigid.checkInvariants(); }, failsWith<Error>("inconsistent", what));
     }
 
-    Joint& joint() { return *const_cast<Joint*>(world.store.joints().batch()->view(0).byColour); }
+    Joint& joint() { return *const_cast<Joint*>(world.store.joints().batch()->view(0).byEntry); }
 
     OpenWorld world{onGround({{.position = {0, 0.5F, 0}}, {.position = {0, 1.5F, 0}}, {.position = {0, 2.5F, 0}}}),
                     BackendChoice::Cpu,

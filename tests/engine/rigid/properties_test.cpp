@@ -85,7 +85,7 @@ Scene anyScene(u64 seed, const Similarity& similar = {}) {
     }
     for (const JointDef& joint : scene.jointDefs()) {
         for (const std::optional<BodyId> id : {joint.bodyA, joint.bodyB}) {
-            BodyDef& body = scene.bodies[id.value_or(BodyId{}).index];
+            BodyDef& body = scene.bodies[id.value_or(BodyId{0, 0}).index];
             body.velocity = body.angularVelocity = {};
         }
     }

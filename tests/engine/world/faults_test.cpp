@@ -17,7 +17,7 @@ TEST_P(Faults, ASpawnOrLoadWithoutMemoryIsRefusedAndChangesNothing) {
         world.reset(scene.physics, scene.bodies);
         world.step(40);
         EXPECT_THAT([&] { world.addBodies(large.bodies); },
-                    failsWith<OutOfMemory>("4170 bodies need about 16 MB", "out of memory"));
+                    failsWith<OutOfMemory>("4170 bodies need about 15 MB", "out of memory"));
         EXPECT_THAT([&] { world.reset({}, large.bodies); }, failsWith<OutOfMemory>("4101 bodies"));
         world.step(20);
         EXPECT_EQ(world.hash(), hashAfter(def(), scene, 60));

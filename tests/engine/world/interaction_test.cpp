@@ -129,7 +129,7 @@ TEST_P(Interaction, TheHashOfEverythingInPlayIsPinned) {
     world.step(100);
     world.blast({{{}, 4}, 6});
     world.step(100);
-    EXPECT_EQ(world.hash(), "55da440f8d329d3a");
+    EXPECT_EQ(world.hash(), "b1c4006b3eec8547");
 }
 
 }  // namespace

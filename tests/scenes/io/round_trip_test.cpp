@@ -94,7 +94,7 @@ TEST(RoundTrip, TheWholeDocumentSurvivesBothFormats) {
     for (const Cue& cue : scene.script) {
         kinds.insert(cue.action.index());
     }
-    EXPECT_GE(kinds.size(), 10);
+    EXPECT_EQ(kinds.size(), std::variant_size_v<Action>);
     expectSameDocument(throughJson(scene), scene);
     expectSameDocument(throughSnapshot(scene), scene);
     EXPECT_FALSE(throughSnapshot(scene).snapshot);
@@ -155,7 +155,7 @@ void changeValue(T& value, const Property& row) {
     } else if constexpr (std::is_enum_v<T>) {
         value = static_cast<T>(1);
     } else if constexpr (std::is_integral_v<T>) {
-        value = std::numeric_limits<T>::max() - 1;
+        value = row.notation == Notation::Axes ? kAxisX | kAxisZ : std::numeric_limits<T>::max() - 1;
     } else if constexpr (std::is_same_v<T, float>) {
         value = std::clamp(0.3F, row.range.min, row.range.max);
     } else if constexpr (std::is_same_v<T, Float3>) {
@@ -168,6 +168,8 @@ void changeValue(T& value, const Property& row) {
         value = std::string("a\0\"\\\n{}", 7);
     } else if constexpr (OptionalValue<T>) {
         changeValue(value.emplace(), row);
+    } else if constexpr (ListValue<T>) {
+        changeValue(value.emplace_back(), row);
     } else if constexpr (std::is_same_v<T, ShapeDef>) {
         value = ShapeDef::capsule(1, 2);
     } else if constexpr (HasProperties<T>) {

@@ -18,7 +18,7 @@ TEST(SceneJoints, EachTypeIsRecognisedAndGivesTheSameLimitsBack) {
         {JointType::Distance, joints::distance(1, 2)},
         {JointType::ConeTwist, joints::coneTwist(0.5F, 0.25F)}};
     for (const auto& [type, limits] : cases) {
-        const JointDef def{.bodyB = BodyId{}, .limits = limits, .drives = {joints::motor(2, 30), {.stiffness = 4}}};
+        const JointDef def{.bodyB = BodyId{0, 0}, .limits = limits, .drives = {joints::motor(2, 30), {.stiffness = 4}}};
         const SceneJoint joint = toSceneJoint(def);
         EXPECT_EQ(joint.type, type);
         EXPECT_EQ(joint.motor, type == JointType::Hinge ? std::optional(JointMotor{2, 30}) : std::nullopt);

@@ -238,11 +238,21 @@ TEST_F(Showcase, TheWallBreaksOnlyWhereItIsHit) {
     EXPECT_LT(brokenJoints(), scene.joints.size() / 2);
 }
 
+TEST_F(Showcase, TheCrowdKeepsWalkingOnItsFeet) {
+    open("crowd", 300);
+    playFor(400);
+    EXPECT_GT(shareMoved(3), 0.95F);
+    EXPECT_NEAR(mean([](const BodyDef& is, const BodyDef&) { return std::hypot(is.velocity.x, is.velocity.z); }), 1.35,
+                0.1);
+    EXPECT_LT(mean([](const BodyDef& is, const BodyDef&) { return is.character.value_or(CharacterDef{}).airborne; }),
+              0.01F);
+}
+
 TEST_F(Showcase, CarsDriveOnTheirWheels) {
     open("cars", 100);
     playFor(360);
     for (const JointDef& axle : scene.jointDefs()) {
-        const BodyDef& car = now[axle.bodyA.value_or(BodyId{}).index];
+        const BodyDef& car = now[axle.bodyA.value_or(BodyId{0, 0}).index];
         EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 3);
         EXPECT_GT((quat(car.rotation) * kAlongY).y, 0.8F);
     }

@@ -32,6 +32,16 @@ void drawSpawnTab(UiState& ui) {
         ui.spawn();
     }
     tooltip("Over the middle of the view, and above what is there");
+    const float half = shareOfRow(2);
+    if (button("Walk (P)###walk", {half, 0})) {
+        ui.toggleRide(Ride::Walk);
+    }
+    tooltip("In first person, from the bottom of the view, or as the selected character");
+    ImGui::SameLine();
+    if (button("Drive (M)###drive", {half, 0})) {
+        ui.toggleRide(Ride::Drive);
+    }
+    tooltip("A new car from the bottom of the view, or the selected vehicle");
     if (button("Clear the world", {-1, 0})) {
         ui.session.replace(
             {.name = "empty", .bodies = {{ShapeDef::plane(), Motion::Static}}, .camera = CameraDef{{0, 4, 0}, 20}});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "exec/selection.h"
-#include "rigid/step/step_settings.h"
+#include "rigid/step/controllers/controller_arrays.h"
 #include "spatial/grid.h"
 
 namespace scree {
@@ -10,6 +10,7 @@ namespace scree {
 struct ComputeBounds {
     static constexpr const char* kName = "compute bounds";
     BodyArrays bodies;
+    const Controller* controllers;
     Selection active;
     const StepSettings* settings;
     Collider* colliders;
@@ -33,7 +34,13 @@ struct ComputeBounds {
         if (isInvalid) {
             fetchAdd(*invalidCount, u64{1});
         }
-        const Aabb bounds = sweptBoundsOf(collider);
+        Aabb bounds = sweptBoundsOf(collider);
+        if (const u32 row = bodies.controllerOf(slot); row != kNone) {
+            const Axes axes = axesOf(collider.rotation);
+            const Vec3 centre = collider.position + axes.toWorld(controllers[row].reach.centre);
+            const Vec3 half = spanOf(axes, controllers[row].reach.half);
+            bounds = {min(bounds.low, centre - half), max(bounds.high, centre + half)};
+        }
         grid.insert(place, slot, bounds.low, bounds.high, shapeData.seeksPairs());
     }
 };

@@ -3,6 +3,7 @@
 #include "collision/collider.h"
 #include "exec/tiled.h"
 #include "rigid/step/solver/colouring.h"
+#include "rigid/store/axis_locks.h"
 
 namespace scree {
 
@@ -85,6 +86,7 @@ struct alignas(16) Contact {
     static constexpr u32 kRidesOnA = 32;
     static constexpr u32 kRidesOnB = 64;
     static constexpr u32 kRebounds = 128;  ///< It has a Rebound.
+    static constexpr u32 kLockShift = 8;   ///< Above those lie the locks on A's travel, and then those on B's.
 
     BodyLink a, b;
     u32 colour;
@@ -93,6 +95,10 @@ struct alignas(16) Contact {
     Symmetric inverseInertiaA, inverseInertiaB;
 
     [[nodiscard]] SCREE_HD bool rides() const { return (flags & (kRidesOnA | kRidesOnB)) != 0; }
+
+    [[nodiscard]] SCREE_HD bool hasLocks() const { return flags >> kLockShift != 0; }
+    [[nodiscard]] SCREE_HD AxisLocks locksOfA() const { return {flags >> kLockShift & 7U}; }
+    [[nodiscard]] SCREE_HD AxisLocks locksOfB() const { return {flags >> (kLockShift + 3) & 7U}; }
 
     /// Moves the carrier's arm along with B's motion relative to A.
     SCREE_HD void followRider(Vec3 shift) {

@@ -32,6 +32,11 @@ struct ContactPacker {
         patch.inverseMassB = b.inverseMass.linear;
         flags |= edge.asleep != 0 || lowestBit(~(a.colours | b.colours)) >= edge.colour ? Contact::kKeepsColour : 0;
 
+        if constexpr (kDetailed) {
+            const auto locksOf = [&](u32 slot) { return solver.substepStart[slot].locks().bits & 7U; };
+            flags |= (locksOf(edge.slotA) | locksOf(edge.slotB) << 3U) << Contact::kLockShift;
+        }
+
         Vec3 running(0);
         if (bodies.shapeData[edge.slotA].isConveyor || bodies.shapeData[edge.slotB].isConveyor) {
             running = surfaceVelocityOf(edge.slotB) - surfaceVelocityOf(edge.slotA);

@@ -3,35 +3,11 @@
 // Finds the pairs in a world that has more than primitives: parts, filters or joints.
 
 #include "collision/part_sweep.h"
+#include "rigid/step/contacts/jointed_pairs.h"
 #include "rigid/step/contacts/pairs.h"
 #include "rigid/step/contacts/work_classes.h"
 
 namespace scree {
-
-/// Two bodies that a joint keeps from colliding.
-struct JointedPair {
-    u64 slots;  ///< The lower slot is in the high bits.
-    u32 joint;
-
-    SCREE_HD static u64 slotsOf(u32 a, u32 b) { return u64{min(a, b)} << 32U | max(a, b); }
-};
-
-struct JointedPairs {
-    const JointedPair* sorted;
-    u32 count;
-    const u32* jointIsBroken;
-
-    [[nodiscard]] SCREE_HD bool covers(u32 a, u32 b) const {
-        const u64 wanted = JointedPair::slotsOf(a, b);
-        u32 i = count == 0 ? 0 : binarySearch(count, [&](u32 at) { return sorted[at].slots <= wanted; }) + 1;
-        for (; i > 0 && sorted[i - 1].slots == wanted; --i) {
-            if (jointIsBroken[sorted[i - 1].joint] == 0) {
-                return true;
-            }
-        }
-        return false;
-    }
-};
 
 /// The key of two bodies. Only body A may have planes or triangles, so of a pair in parts a dynamic body comes second.
 SCREE_HD PairKey keyOf(const BodyArrays& bodies, u32 first, u32 second) {
@@ -74,7 +50,8 @@ struct SiftCandidates {
 
     SCREE_HD void operator()(u32 i) const {
         const auto [first, second] = candidates[i];
-        if (jointedPairs.covers(first, second) || !isWanted(bodies.shapeData[first], bodies.shapeData[second])) {
+        if (jointedPairs.covers(bodies.id[first], bodies.id[second]) ||
+            !isWanted(bodies.shapeData[first], bodies.shapeData[second])) {
             return;
         }
         const PairKey key = keyOf(bodies, first, second);
@@ -95,10 +72,8 @@ struct SiftCandidates {
     }
 
 private:
-    /// If neither is dynamic, one is a trigger. It pairs with a kinematic body only if one asks for events.
     SCREE_HD static bool isWanted(const BodyShapeData& a, const BodyShapeData& b) {
-        const Motion most = max(a.motion, b.motion);
-        return most == Motion::Dynamic || (most == Motion::Kinematic && (a.hasEvents || b.hasEvents));
+        return max(a.motion, b.motion) != Motion::Static;
     }
 };
 
@@ -170,7 +145,9 @@ struct PruneParts {
     SCREE_HD void operator()(u32 i) const {
         const auto [key, parts] = partCandidates[i];
         const PartSweep sweep = partSweepOf(bodies, colliders, key);
-        if (!sweep.allows(parts.a, parts.b) || !sweep.sweptPair(parts.a, parts.b, Vec3(0)).couldTouch()) {
+        // Without a dynamic body, only a trigger has any use for a pair.
+        const bool isOfUse = bodies.inverseMass[key.slotB()].linear > 0 || sweep.isTrigger(parts.a, parts.b);
+        if (!isOfUse || !sweep.allows(parts.a, parts.b) || !sweep.sweptPair(parts.a, parts.b, Vec3(0)).couldTouch()) {
             partCandidates[i].parts.a = kNone;
         }
     }

@@ -21,7 +21,7 @@ struct ListJointBreaks {
     List<JointBreak> breaks;
 
     SCREE_HD void operator()(u32 index) const {
-        const u32 entry = joints.byColour[index].entry;
+        const u32 entry = joints.byEntry[index].entry;
         if (next.isBroken[entry] != joints.isBroken[entry]) {
             breaks.append({next.states[entry].force, entry, next.states[entry].torque});
         }

@@ -26,11 +26,14 @@ SCREE_HD bool listsTouch(u32 size, const At& at, const ContactEvent& touch) {
 }
 
 struct TouchArrays : ColumnSet {
+    /// In one step every old touch may end, and as many begin with a blow.
+    static constexpr u32 kEventsPerRow = 3;
+    using EventRow = std::array<ContactEvent, kEventsPerRow>;
+
     /// What is touching, in touchOrder.
     ContactEvent* touching = column<ContactEvent>(kStepped);
-    /// The step's events, for the host. There are two for each row, since in one step every old touch may end and as
-    /// many begin.
-    std::array<ContactEvent, 2>* events = column<std::array<ContactEvent, 2>>(kStepped);
+    /// The step's events, for the host.
+    EventRow* events = column<EventRow>(kStepped);
 };
 
 struct Touches {

@@ -4,6 +4,12 @@
 #include "rigid/step/phases/find_pairs.h"
 
 namespace scree {
+
+// These are in control.cpp, which alone has the task's definition.
+extern template void runTask(CpuExecutor&, const ControlRigid&);
+extern template void runTask(DryRunExecutor&, const ControlRigid&);
+extern template void runTask(KernelQueue&, const ControlRigid&);
+
 namespace {
 
 /// The sections of the detect phase, and the scratch that they share.
@@ -16,13 +22,12 @@ public:
         run_.once(BeginRigidStep{storage_.control(),
                                  step_.halted,
                                  data_.refines,
-                                 data_.hasDormant(),
                                  storage_.bodies.value(),
-                                 storage_.slotWords.value(),
+                                 storage_.slotSpans.value(),
                                  storage_.previousTouches.value(),
                                  storage_.wrongPlan.value(),
                                  storage_.recalls.value(),
-                                 {storage_.joints.value(), data_.joints.count.capacity},
+                                 storage_.joints.value(),
                                  {storage_.couplings.value(), data_.mechanisms.couplingCount.capacity},
                                  {storage_.driven.value(), data_.driven.count.capacity}});
     }
@@ -33,11 +38,11 @@ public:
             return;
         }
         const u32 capacity = storage_.bodies.capacity();
-        const Count words{storage_.slotWords.value(), capacity / DormantSet::kSlotsPerWord + 1};
+        const u32 words = capacity / DormantSet::kSlotsPerWord + 1;
         listed_ = {storage_.bodies.take<u32>(scratch_), storage_.listedBodies.value(), capacity};
-        isListed_ = scratch_.take<u32>(words.capacity);
+        isListed_ = scratch_.take<u32>(words);
         const List<u32> active{listed_.items, storage_.activeBodies.value(), capacity};
-        run_.forEach(words, ListActiveBodies{data_.bodies, active, isListed_});
+        run_.forEach(Count{storage_.slotSpans.value(), words}, ListActiveBodies{data_.bodies, active, isListed_});
         run_.once(CopyCount{active.size, listed_.size});
         active_ = {active.count(), active.items};
         data_.listed = {listed_.count(), listed_.items};
@@ -63,8 +68,9 @@ public:
         const ScratchArena::Scope scope(scratch_);
         Grid grid = data_.grid;
         grid.takeEntries(scratch_);
-        run_.forEach(active_.count, ComputeBounds{data_.bodies, active_, data_.settings(), data_.colliders, grid,
-                                                  storage_.invalidBodies.value(), storage_.idleBodies.value()});
+        run_.forEach(active_.count,
+                     ComputeBounds{data_.bodies, data_.controllers.controller, active_, data_.settings(),
+                                   data_.colliders, grid, storage_.invalidBodies.value(), storage_.idleBodies.value()});
         sortIntoCells(run_, scratch_, grid);
 
         run_.section("Pairs");
@@ -77,6 +83,9 @@ public:
         if (data_.hasDormant() && step_.config.physics.sleep) {
             run_.forEach(data_.nextPairs.count,
                          RecallPaired{data_.bodies, data_.nextPairs.key, storage_.recalls.value()});
+        }
+        if (storage_.controllers.capacity() > 0) {
+            step_.launch(ControlRigid{{data_, step_}, candidates, accelerations_});
         }
     }
 

@@ -28,7 +28,8 @@ void GroupRigid::operator()(Executor& run) const {
         data.activeJoints.forEach(run, ListRefinedJoints{stage, data.nextJoints});
     }
     if (data.mechanisms.couplingCount.capacity > 0) {
-        run.forEach(data.mechanisms.couplingCount, ListRefinedCouplings{stage, data.mechanisms.couplings});
+        run.forEach(data.mechanisms.couplingCount,
+                    ListRefinedCouplings{stage, data.nextJoints, data.mechanisms.couplings});
     }
     data.listed.forEach(run, ListRefinedBodies{stage, data.groups.refinedIndex, storage.refinedBodies.value()});
     run.sort(SortJob<ItemsByGroup>{{stage.unsorted.items, stage.sets, data.bodies.count},

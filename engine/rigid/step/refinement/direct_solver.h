@@ -212,6 +212,10 @@ private:
         addScaled(sum, angular(axes.x), inner(unit, angular(axes.x)) * moments.x);
         addScaled(sum, angular(axes.y), inner(unit, angular(axes.y)) * moments.y);
         addScaled(sum, angular(axes.z), inner(unit, angular(axes.z)) * moments.z);
+        if ((bodies_.locksOf(slot).bits >> row & 1U) != 0) {
+            constexpr double kLockedMasses = 1e9;
+            addScaled(sum, unit, inner(unit, sum) * kLockedMasses);
+        }
         return sum;
     }
 

@@ -48,7 +48,7 @@ public:
 
 private:
     [[nodiscard]] SCREE_HD const GroupItem& item(u32 i) const { return data_.bodies.groups.items[i]; }
-    [[nodiscard]] SCREE_HD const Joint& jointAt(u32 i) const { return data_.joints.joints.byColour[item(i).index]; }
+    [[nodiscard]] SCREE_HD const Joint& jointAt(u32 i) const { return data_.joints.joints.byEntry[item(i).index]; }
     [[nodiscard]] SCREE_HD u32 roundAt(u32 i) const { return data_.joints.graph.nodes[item(i).index].round; }
     [[nodiscard]] SCREE_HD Range listed() const {
         return {group_.pairs.begin, group_.pairs.begin + group_.contactCount};

@@ -85,8 +85,8 @@ struct LinkMechanisms : GroupingStage {
     JointGraph mechanisms;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& joint = joints.byColour[index];
-        joint.forOwnNodes([&](const JointEnd& end) { sets.join(end.slot, mechanisms.nodes[end.node].leader); });
+        const Joint& joint = joints.byEntry[index];
+        joint.forOwnNodes([&](const JointEnd& end) { sets.join(end.slot, mechanisms.leaderOf(joint, end)); });
         if (joint.a.isDynamic() && joint.b.isDynamic() && joints.holds(joint)) {
             sets.join(joint.a.slot, joint.b.slot);
         }
@@ -146,7 +146,7 @@ struct ListRefinedJoints : GroupingStage {
     Joints joints;
 
     SCREE_HD void operator()(u32 index) const {
-        const Joint& joint = joints.byColour[index];
+        const Joint& joint = joints.byEntry[index];
         joint.forOwnNodes([&](const JointEnd& end) { offer(end.slot, ItemKind::Node, end.node); });
         // The ends of a broken joint can be in different groups, unless its mechanism is direct.
         if (joint.isDynamic() && (joints.holds(joint) || joint.mechanism.isDirect != 0)) {
@@ -157,11 +157,12 @@ struct ListRefinedJoints : GroupingStage {
 
 struct ListRefinedCouplings : GroupingStage {
     static constexpr const char* kName = "list refined couplings";
+    Joints joints;
     const Coupling* couplings;
 
     SCREE_HD void operator()(u32 index) const {
-        if (!bodies.isDormant(couplings[index].slot)) {
-            offer(couplings[index].slot, ItemKind::Coupling, index);
+        if (const u32 slot = joints.slotOf(couplings[index]); !bodies.isDormant(slot)) {
+            offer(slot, ItemKind::Coupling, index);
         }
     }
 };

@@ -80,10 +80,10 @@ public:
         double error = -double{coupling.offset};
         double speed = 0;
         float softness = 0;
-        bool holds = data_.nodes[coupling.slot].asleep == 0;
+        bool holds = data_.nodes[joints_.slotOf(coupling)].asleep == 0;
         SCREE_ROLLED
         for (u32 side = 0; side < 2; ++side) {
-            const Joint& joint = joints_.byColour[side == 0 ? coupling.jointA : coupling.jointB];
+            const Joint& joint = joints_.byEntry[side == 0 ? coupling.jointA : coupling.jointB];
             const JointRow& row = side == 0 ? coupling.rowA : coupling.rowB;
             const float scale = side == 0 ? -coupling.ratio : 1;
             const Placed placed = place(joint);

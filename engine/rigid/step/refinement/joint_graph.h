@@ -1,6 +1,6 @@
 #pragma once
 
-// The layout of the direct solver's sparse factor, which the host works out whenever the joints change.
+// The layout of the direct solver's sparse factor, which the host works out for each mechanism whose joints change.
 
 #include "rigid/step/solver/joint.h"
 
@@ -11,7 +11,6 @@ struct JointNode {
     u32 slot;
     u32 round;     ///< kNone in a mechanism that is not direct.
     Range blocks;  ///< Its diagonal block, and then one for each neighbour that is eliminated later.
-    u32 leader;    ///< The slot that stands for its mechanism if that is direct, and otherwise its own.
 };
 
 /// A 6x6 block of the factor.
@@ -44,7 +43,12 @@ struct JointGraph {
     const FactorBlock* blocks;
     const Product* products;
     const FactorUpdate* updates;
-    u32 nodeCount, blockCount, equationCount;
+    u32 nodeCount, blockCount, equationCount;  ///< With the room that is not in use.
+
+    /// The slot that stands for the mechanism if that is direct, and otherwise the end's own.
+    [[nodiscard]] SCREE_HD u32 leaderOf(const Joint& joint, const JointEnd& end) const {
+        return joint.mechanism.isDirect != 0 ? nodes[joint.mechanism.firstNode].slot : end.slot;
+    }
 };
 
 }  // namespace scree

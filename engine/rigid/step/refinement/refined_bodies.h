@@ -35,6 +35,8 @@ public:
         return (data_.solver.substepStart[slot].flags & SubstepStart::kHasRate) != 0;
     }
 
+    [[nodiscard]] SCREE_HD AxisLocks locksOf(u32 slot) const { return data_.solver.substepStart[slot].locks(); }
+
     /// At the substep's start.
     [[nodiscard]] SCREE_HD Twist velocityOf(u32 slot) const {
         return isRefined(slot) ? at(slot).velocity : twistOf(data_.bodies.velocity[slot]);
@@ -76,7 +78,8 @@ public:
     [[nodiscard]] SCREE_HD WorldInverseMass inverseMassOf(u32 slot) const {
         const InverseMass mass = data_.bodies.inverseMass[slot];
         const float bracing = data_.solver.inverseMass[slot].bracing;
-        return {tensorInWorld(principalAxesOf(slot), mass.angular / bracing), mass.linear, bracing};
+        return {locksOf(slot).restrain(tensorInWorld(principalAxesOf(slot), mass.angular / bracing)), mass.linear,
+                bracing};
     }
 
     // ---- The stages, each for one body.
@@ -114,7 +117,7 @@ public:
         RefinedBody& body = at(slot);
         const Vec3 inverseInertia = data_.bodies.inverseMass[slot].angular;
         body.freeSpin = body.velocity.angular;
-        if (tumbles(inverseInertia)) {
+        if (tumbles(inverseInertia) && !locksOf(slot).locksTurning()) {
             const Axes axes = principalAxesOf(slot);
             body.freeSpin += axes.toWorld(
                 EulerEquations(inverseInertia)
@@ -149,6 +152,7 @@ public:
     SCREE_HD void advance(u32 slot, Twist velocity) const {
         RefinedBody& body = at(slot);
         const float h = group_.settings.substep;
+        velocity = allowedBy(locksOf(slot), velocity);
         body.velocity = velocity;
         body.sinceManifolds = body.sinceManifolds + velocity * h;
         if (squared(velocity.angular) > 0) {

@@ -29,8 +29,8 @@ struct Mechanism {
 
 struct alignas(16) Joint {
     JointEnd a, b;
-    u32 colour;
-    u32 entry;  ///< Its row among the states, which are in the order of the ids.
+    u32 colour;  ///< kNone once it has been removed. It then has no bodies, and counts as broken.
+    u32 entry;   ///< Its row in the joints' arrays, which are in the order of the ids.
     u32 firstRow, rowCount;
     u32 firstEquation;
     u32 isPinned : 1;  ///< The anchors are held together, which takes three equations but no rows.
@@ -63,11 +63,10 @@ struct alignas(16) Joint {
 
 /// Keeps the free axis of joint B at `ratio` times that of joint A, plus `offset`.
 struct Coupling {
-    u32 jointA, jointB;  ///< By colour.
+    u32 jointA, jointB;  ///< Entries.
     JointRow rowA, rowB;
     float ratio, offset;
     u32 firstEquation;  ///< It has two, one for each joint's bodies.
-    u32 slot;           ///< Of one of its dynamic bodies.
 };
 
 /// A joint's persistent state, besides its rows' impulses and its whole turns.
@@ -158,17 +157,22 @@ struct JointFrames {
 
 struct Joints {
     Count count;  ///< Zero in a step that does nothing.
-    const Joint* byColour;
+    const Joint* byEntry;
     const JointRow* rows;
     JointState* states;
     float* rowImpulses;  ///< Like JointState::pin, these are for one of the world's substeps.
     u32* isBroken;
     i32* turns;
-    /// By colour, and only during a step: what the sweep gave in the last substep. AdvanceBodies repeats that, so only
+    /// Only during a step: what the sweep gave in the last substep. AdvanceBodies repeats that, so only
     /// the change is applied.
     JointImpulse* applied;
 
     [[nodiscard]] SCREE_HD bool holds(const Joint& joint) const { return isBroken[joint.entry] == 0; }
+
+    /// Of one of its dynamic bodies.
+    [[nodiscard]] SCREE_HD u32 slotOf(const Coupling& coupling) const {
+        return byEntry[byEntry[coupling.jointA].isDynamic() ? coupling.jointA : coupling.jointB].dynamicSlot();
+    }
 
     [[nodiscard]] SCREE_HD float angleOf(const Joint& joint) const {
         return mad(kFullTurn, static_cast<float>(turns[joint.entry]), states[joint.entry].angle);

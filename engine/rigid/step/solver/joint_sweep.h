@@ -47,10 +47,10 @@ struct SolveJoints {
         Symmetric pinResponse;
     };
 
-    [[nodiscard]] SCREE_HD u32 colour(u32 index) const { return joints.byColour[index].colour; }
+    [[nodiscard]] SCREE_HD u32 colour(u32 index) const { return joints.byEntry[index].colour; }
 
     [[nodiscard]] SCREE_HD Work begin(u32 index) const {
-        const Joint& joint = joints.byColour[index];
+        const Joint& joint = joints.byEntry[index];
         const auto poseOf = [&](u32 slot) {
             const Displacement moved = solver.displacement[slot];
             return BodyPose{colliders[slot].position, moved.linear + remainder[slot].value,
@@ -76,7 +76,7 @@ struct SolveJoints {
     }
 
     SCREE_HD void finish(const Work& work, u32 lanes) const {
-        const Joint& joint = joints.byColour[work.index];
+        const Joint& joint = joints.byEntry[work.index];
         Twist a{};
         Twist b{};
         bool hasA = work.skipsA;

@@ -50,7 +50,8 @@ struct PatchFrame {
         const Vec3 turnB = contact.inverseInertiaB * leverB;
         const Symmetric both = contact.inverseInertiaA + contact.inverseInertiaB;
         const Vec3 aboutV = both * tangents.v;
-        return {patch.inverseMassA + patch.inverseMassB + dot(leverA, turnA) + dot(leverB, turnB),
+        return {patch.inverseMassA + patch.inverseMassB + dot(leverA, turnA) + dot(leverB, turnB) -
+                    lockedResponse(patch.normal, patch.normal),
                 dot(tangents.v, aboutV),
                 dot(tangents.u, both * tangents.u),
                 -dot(tangents.v, turnA + turnB),
@@ -73,8 +74,14 @@ struct PatchFrame {
                              dot(patch.normal, turnU),
                              dot(patch.normal, turnV)};
         };
-        return ofBody(patch.armA, patch.inverseMassA, contact.inverseInertiaA) +
-               ofBody(patch.armB, patch.inverseMassB, contact.inverseInertiaB);
+        Symmetric response = ofBody(patch.armA, patch.inverseMassA, contact.inverseInertiaA) +
+                             ofBody(patch.armB, patch.inverseMassB, contact.inverseInertiaB);
+        if (contact.hasLocks()) {
+            response.xx -= lockedResponse(tangents.u, tangents.u);
+            response.yy -= lockedResponse(tangents.v, tangents.v);
+            response.xy -= lockedResponse(tangents.u, tangents.v);
+        }
+        return response;
     }
 
     SCREE_HD void applyPressure(Vec3 pressure, Twist& a, Twist& b) const {
@@ -88,6 +95,16 @@ struct PatchFrame {
     SCREE_HD void applyTorque(Vec3 torque, Twist& a, Twist& b) const { apply(Vec3(0), torque, a, b); }
 
 private:
+    /// The speed along `q` that a unit impulse along `p` would give but for the bodies' locks.
+    [[nodiscard]] SCREE_HD float lockedResponse(Vec3 p, Vec3 q) const {
+        if (!contact.hasLocks()) {
+            return 0;
+        }
+        return mad(dot(p - contact.locksOfA().travel(p), q), contact.patch.inverseMassA,
+                   dot(p - contact.locksOfB().travel(p), q) * contact.patch.inverseMassB) *
+               (1 - tolerance::kLockedTravelShare);
+    }
+
     [[nodiscard]] SCREE_HD Twist relative(Twist a, Twist b) const {
         return {(b.linear - a.linear) + (cross(b.angular, contact.patch.armB) - cross(a.angular, contact.patch.armA)),
                 b.angular - a.angular};
@@ -97,6 +114,10 @@ private:
         const Patch& patch = contact.patch;
         a.linear = mad(force, -patch.inverseMassA, a.linear);
         b.linear = mad(force, patch.inverseMassB, b.linear);
+        if (contact.hasLocks()) {
+            a.linear = contact.locksOfA().travel(a.linear);
+            b.linear = contact.locksOfB().travel(b.linear);
+        }
         a.angular -= contact.inverseInertiaA * (cross(patch.armA, force) + moment);
         b.angular += contact.inverseInertiaB * (cross(patch.armB, force) + moment);
     }

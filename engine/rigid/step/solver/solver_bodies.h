@@ -21,6 +21,9 @@ SCREE_HD Twist operator-(Twist a, Twist b) {
 SCREE_HD Twist operator*(Twist twist, float scale) {
     return {twist.linear * scale, twist.angular * scale};
 }
+SCREE_HD Twist allowedBy(AxisLocks locks, Twist twist) {
+    return locks.any() ? Twist{locks.travel(twist.linear), locks.turn(twist.angular)} : twist;
+}
 SCREE_HD Twist twistOf(const Velocity& velocity) {
     return {velocity.linear.value, velocity.angular.value};
 }
@@ -67,9 +70,10 @@ struct FreeShare {
 
 /// The velocity with which the substep began.
 struct alignas(16) SubstepStart {
-    static constexpr u32 kJointed = 1;  ///< The sweep of joints tracks its rotation, so it must not tumble.
-    static constexpr u32 kRefined = 2;  ///< A group moves it: see refinement/groups.h.
-    static constexpr u32 kHasRate = 4;  ///< That group solves all its contacts and joints.
+    static constexpr u32 kJointed = 1;    ///< The sweep of joints tracks its rotation, so it must not tumble.
+    static constexpr u32 kRefined = 2;    ///< A group moves it: see refinement/groups.h.
+    static constexpr u32 kHasRate = 4;    ///< That group solves all its contacts and joints.
+    static constexpr u32 kLockShift = 3;  ///< Its AxisLocks lie above those.
 
     Vec3 linear;
     Role role;
@@ -77,6 +81,7 @@ struct alignas(16) SubstepStart {
     u32 flags;
 
     [[nodiscard]] SCREE_HD Twist twist() const { return {linear, angular}; }
+    [[nodiscard]] SCREE_HD AxisLocks locks() const { return {flags >> kLockShift}; }
 };
 
 struct alignas(16) WorldInverseMass {

@@ -35,7 +35,7 @@ BodyShapeData shapeDataOf(const BodyDef& body) {
     const ShapeDef& shape = body.shape;
     BodyShapeData shapeData{Vec3(0),
                             0,
-                            body.friction,
+                            body.character ? 0 : body.friction,
                             body.restitution,
                             body.colour,
                             shape.type,
@@ -45,8 +45,8 @@ BodyShapeData shapeDataOf(const BodyDef& body) {
                             body.frozen,
                             false,
                             false,
-                            body.trigger,
-                            body.events};
+                            body.trigger || (shape.geometry && shape.geometry->hasTrigger),
+                            body.asksForEvents()};
     if (shape.type == ShapeType::Box) {
         shapeData.core = toVec3(shape.halfExtents);
     } else if (shape.type == ShapeType::Sphere || shape.type == ShapeType::Capsule) {
@@ -54,17 +54,6 @@ BodyShapeData shapeDataOf(const BodyDef& body) {
         shapeData.core.y = shape.type == ShapeType::Capsule ? shape.halfHeight : 0;
     }
     return shapeData;
-}
-
-/// Leaves a rotation that is already of unit length bit for bit, so that a saved state can be loaded again.
-Rotation normalised(Rotation q) {
-    const glm::dvec4 parts(q.x, q.y, q.z, q.w);
-    const double length = glm::length(parts);
-    if (std::abs(length - 1) < 3e-7) {
-        return q;
-    }
-    const glm::vec4 scaled(parts / length);
-    return {scaled.x, scaled.y, scaled.z, scaled.w};
 }
 
 bool hasOwnMass(const BodyDef& body) {
@@ -118,16 +107,25 @@ Vec3 centreOfMassOf(const BodyDef& body) {
     return sums.volume > 0 ? Vec3(sums.first / sums.volume) : Vec3(0);
 }
 
+AxisLocks locksOf(const BodyDef& body) {
+    const u32 upright = body.character ? kAxisX | kAxisZ : 0;
+    return {body.presentMotion() == Motion::Dynamic ? body.lockedPosition | (body.lockedRotation | upright) << 3U : 0};
+}
+
 bool needsExtras(const BodyDef& body) {
     return body.shape.geometry || body.model || body.centreOfMass || body.inertia || body.mass == kUnlimited ||
            body.staticFriction || body.frictionCombine != Combine::Usual || body.restitutionCombine != Combine::Usual ||
            body.filter != Filter{} || body.trigger || body.gravityFactor != 1 || body.linearDamping != 0 ||
-           body.angularDamping != 0 || body.materialId != 0 || body.rollingResistance != 0;
+           body.angularDamping != 0 || body.materialId != 0 || body.rollingResistance != 0 || !body.canSleep ||
+           body.impactThreshold || locksOf(body).any() || body.isControlled();
 }
 
 BodyExtras makeExtras(const BodyDef& body) {
     const BodyShapeData plain = shapeDataOf(body);
     const bool turns = body.motion == Motion::Dynamic && hasOwnMass(body);
+    const Material material =
+        body.character ? Material{0, {}, body.restitution, Combine::Minimum, body.restitutionCombine, body.materialId}
+                       : body.material();
     return {toQuat(turns ? massOf(body).inertiaRotation : Rotation{}),
             centreOfMassOf(body),
             body.mass == kUnlimited ? 0 : body.gravityFactor,
@@ -136,10 +134,14 @@ BodyExtras makeExtras(const BodyDef& body) {
             nullptr,
             body.linearDamping,
             body.angularDamping,
-            surfaceMaterialOf(body.material(), body.filter, body.trigger),
+            surfaceMaterialOf(material, body.filter, body.trigger),
             0,
             0,
-            body.rollingResistance};
+            body.rollingResistance,
+            body.impactThreshold.value_or(kFar),
+            kNone,
+            locksOf(body).bits & 0x3FU,
+            body.canSleep || body.presentMotion() != Motion::Dynamic ? 0U : 1U};
 }
 
 BodyRecord makeRecord(const BodyDef& body, u32 idIndex) {
@@ -149,7 +151,8 @@ BodyRecord makeRecord(const BodyDef& body, u32 idIndex) {
                       {Vec3(0), 0}};
     BodyShapeData& shapeData = record.shapeData;
     if (shapeData.motion != Motion::Static) {
-        record.velocity = {{toVec3(body.velocity), 0}, {toVec3(body.angularVelocity), 0}};
+        const AxisLocks locks = locksOf(body);
+        record.velocity = {{locks.travel(toVec3(body.velocity)), 0}, {locks.turn(toVec3(body.angularVelocity)), 0}};
     }
     if (shapeData.motion == Motion::Dynamic && hasOwnMass(body)) {
         const MassProperties own = massOf(body);

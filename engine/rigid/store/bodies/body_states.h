@@ -2,14 +2,18 @@
 
 #include <vector>
 
-#include "rigid/store/body_arrays.h"
+#include "rigid/store/bodies/controller_rows.h"
 
 namespace scree {
+
+/// By the index in a body's id.
+using ControllerStates = std::unordered_map<u32, ControllerState>;
 
 /// Bodies' transforms and velocities on the host.
 struct BodyStates {
     std::vector<Transform> transforms;
     std::vector<Velocity> velocities;
+    ControllerStates controllers{};  ///< Only if they were asked for.
 
     [[nodiscard]] bool isValidAt(u32 row) const { return isValid(transforms[row], velocities[row]); }
 
@@ -27,6 +31,9 @@ struct BodyStates {
         if (!body.frozen || body.motion == Motion::Dynamic) {
             body.velocity = state.velocity;
             body.angularVelocity = state.angularVelocity;
+        }
+        if (const auto found = controllers.find(transforms[row].idIndex); found != controllers.end()) {
+            applyControllerState(found->second, body);
         }
         return body;
     }

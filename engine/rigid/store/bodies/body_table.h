@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::vector<u32> slotsOf(std::span<const BodyId> ids) const;
     /// The id that has this index now.
     [[nodiscard]] BodyId idOf(u32 index) const { return {index, entries_[index].generation}; }
+    [[nodiscard]] BodyId idAt(u32 slot) const { return idOf(indexAtSlot_[slot]); }
     /// In rising order of index.
     [[nodiscard]] std::vector<BodyId> ids() const;
     /// One more than the highest index that an id has had.

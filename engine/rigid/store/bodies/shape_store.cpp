@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "shapes/figures.h"
 #include "shapes/geometry.h"
 
 namespace scree {
@@ -18,10 +19,22 @@ void ShapeStore::attach(const BodyDef& body, BodyExtras& extras) {
         }
         extras.cooked = reinterpret_cast<const CookedShape*>(shapes_.at(key).data());
     }
-    if (!body.model && !body.shape.geometry) {
-        return;
+    if (body.model || body.shape.geometry) {
+        const ModelEntry& entry = entryOf(modelOf(body));
+        extras.model = entry.model;
+        extras.modelBound = entry.bound;
     }
-    const std::shared_ptr<const Model> model = modelOf(body);
+}
+
+u32 ShapeStore::modelOfWheel(const WheelDef& wheel) {
+    std::shared_ptr<const Model>& model = wheelModels_[{wheel.radius, wheel.width}];
+    if (!model) {
+        model = wheelModel(wheel.radius, wheel.width);
+    }
+    return entryOf(model).model;
+}
+
+const ShapeStore::ModelEntry& ShapeStore::entryOf(const std::shared_ptr<const Model>& model) {
     if (!modelEntries_.contains(model.get())) {
         validate(*model);
         if (freeModelNumbers_.empty()) {
@@ -33,8 +46,7 @@ void ShapeStore::attach(const BodyDef& body, BodyExtras& extras) {
         freeModelNumbers_.pop_back();
         published_.reset();
     }
-    extras.model = modelEntries_.at(model.get()).model;
-    extras.modelBound = modelEntries_.at(model.get()).bound;
+    return modelEntries_.at(model.get());
 }
 
 void ShapeStore::keepOnly(std::span<const BodyDef> bodies) {
@@ -45,7 +57,11 @@ void ShapeStore::keepOnly(std::span<const BodyDef> bodies) {
             usedShapes.insert(keyOf(body));
             usedModels.insert(modelOf(body).get());
         }
+        for (const WheelDef& wheel : body.wheels) {
+            usedModels.insert(wheelModels_[{wheel.radius, wheel.width}].get());
+        }
     }
+    std::erase_if(wheelModels_, [&](const auto& entry) { return !usedModels.contains(entry.second.get()); });
     std::erase_if(shapes_, [&](const auto& entry) { return !usedShapes.contains(entry.first); });
     for (u32 i = 0; i < models_.size(); ++i) {
         if (models_[i] && !usedModels.contains(models_[i].get())) {

@@ -16,6 +16,8 @@ public:
 
     /// Fills in where the body's shape and model are, uploading or listing them if they are new.
     void attach(const BodyDef& body, BodyExtras& extras);
+    /// As FrameBody::model.
+    u32 modelOfWheel(const WheelDef& wheel);
 
     /// Frees what none of these bodies uses.
     void keepOnly(std::span<const BodyDef> bodies);
@@ -33,10 +35,12 @@ private:
     };
 
     static ShapeKey keyOf(const BodyDef& body);
+    const ModelEntry& entryOf(const std::shared_ptr<const Model>& model);
 
     Memory& memory_;
     std::map<ShapeKey, Buffer<std::byte>> shapes_;
     std::map<const Model*, ModelEntry> modelEntries_;
+    std::map<std::pair<float, float>, std::shared_ptr<const Model>> wheelModels_;  ///< By radius and width.
     ModelList models_;
     std::vector<u32> freeModelNumbers_;
     std::shared_ptr<const ModelList> published_;

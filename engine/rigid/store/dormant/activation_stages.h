@@ -4,7 +4,6 @@
 
 #include "exec/selection.h"
 #include "rigid/step/external_forces.h"
-#include "rigid/step/solver/joint.h"
 #include "rigid/store/saving/saved_pairs.h"
 
 namespace scree {
@@ -148,27 +147,6 @@ struct GatherPairs : PairSources {
         SavedPair saved = i < lastCount ? SavedPair::of(last, i) : dormantAt(i);
         saved.key = keyAt(i);
         gathered[pair] = saved;
-    }
-};
-
-/// For each joint: 0 if steps must run over it, and otherwise 1.
-struct KeyJoints {
-    static constexpr const char* kName = "key joints";
-    BodyArrays bodies;
-    const Joint* joints;
-    u32* keys;
-    u64* activeCount;
-
-    SCREE_HD void operator()(u32 index) const {
-        const u32 a = joints[index].a.slot;
-        const u32 b = joints[index].b.slot;
-        const auto isFixed = [&](u32 slot) { return slot == kNone || bodies.shapeData[slot].motion == Motion::Static; };
-        const auto isActive = [&](u32 slot) { return !isFixed(slot) && !bodies.isDormant(slot); };
-        const bool runs = isActive(a) || isActive(b) || (isFixed(a) && isFixed(b));
-        keys[index] = runs ? 0 : 1;
-        if (runs) {
-            tally(*activeCount);
-        }
     }
 };
 

@@ -60,16 +60,17 @@ struct JoinMechanisms : ClusteringStage {
     static constexpr const char* kName = "join mechanisms";
     Joints joints;
     JointGraph mechanisms;
+    u32 jointCount;
 
     SCREE_HD void operator()(u32 index) const {
-        if (index >= joints.count.capacity) {
-            const Coupling& coupling = mechanisms.couplings[index - joints.count.capacity];
-            joinTo(coupling.slot, joints.byColour[coupling.jointA]);
-            joinTo(coupling.slot, joints.byColour[coupling.jointB]);
+        if (index >= jointCount) {
+            const Coupling& coupling = mechanisms.couplings[index - jointCount];
+            joinTo(joints.slotOf(coupling), joints.byEntry[coupling.jointA]);
+            joinTo(joints.slotOf(coupling), joints.byEntry[coupling.jointB]);
             return;
         }
-        const Joint& joint = joints.byColour[index];
-        joint.forOwnNodes([&](const JointEnd& end) { join(end.slot, mechanisms.nodes[end.node].leader); });
+        const Joint& joint = joints.byEntry[index];
+        joint.forOwnNodes([&](const JointEnd& end) { join(end.slot, mechanisms.leaderOf(joint, end)); });
         if (joints.holds(joint) || joint.mechanism.isDirect != 0) {
             join(joint.a.slot, joint.b.slot);
         }

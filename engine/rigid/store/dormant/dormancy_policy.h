@@ -39,6 +39,8 @@ public:
         waste_ = 0;
     }
 
+    [[nodiscard]] const Step& lastStep() const { return last_; }
+
     [[nodiscard]] bool isDue() const {
         return (waste_ > 0 && waste_ >= u64{patience_} * last_.bodies) ||
                (stale_ >= kLeastIdle && 2 * stale_ > dormant_);

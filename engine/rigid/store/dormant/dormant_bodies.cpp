@@ -47,13 +47,12 @@ void DormantBodies::activateRecalled() {
     backend_.forEach(static_cast<u32>(members.size()), activate);
     backend_.clear(&set()->recalledCount);
     policy_.noteActivated(static_cast<u32>(members.size()));
-    listActiveJoints();
+    joints_.invalidateOrder();
 }
 
 void DormantBodies::clear() {
     backend_.clear(set());
     arrays_.reset();
-    activeJoints_.clear();
     policy_ = {};
     storage_.hasDormant = false;
 }
@@ -81,23 +80,6 @@ void DormantBodies::forget(std::span<const BodyId> ids, std::span<const RowMove>
 void DormantBodies::recallInFields() const {
     if (storage_.hasDormant) {
         backend_.forEach(bodies_.count(), RecallInFields{bodies_.arrays(), &storage_.control()->forces});
-    }
-}
-
-void DormantBodies::listActiveJoints() {
-    if (!storage_.hasDormant) {
-        return;
-    }
-    const Joints joints = joints_.batch() == nullptr ? Joints{} : joints_.batch()->view(queue_.currentCopy());
-    const u32 count = joints.count.capacity;
-    activeJoints_.resize(count);
-    const ScratchArena::Scope scope(scratch_);
-    const KeyJoints stage{bodies_.arrays(), joints.byColour, scratch_.take<u32>(count),
-                          &storage_.control()->activeJointCount};
-    backend_.clear(stage.activeCount);
-    if (count > 0) {
-        backend_.forEach(count, stage);
-        backend_.runTask(SortTask<IndicesByKey>({stage.keys, 1}, count, scratch_, activeJoints_.data()));
     }
 }
 

@@ -11,7 +11,7 @@ namespace scree {
 /// Owns the DormantSet, and moves bodies into it and out of it. No step may be in flight during a call that changes it.
 class DormantBodies {
 public:
-    DormantBodies(StepQueue& queue, RigidStorage& storage, const BodyManager& bodies, const JointManager& joints)
+    DormantBodies(StepQueue& queue, RigidStorage& storage, const BodyManager& bodies, JointManager& joints)
         : queue_(queue), storage_(storage), bodies_(bodies), joints_(joints) {}
 
     /// Makes the set anew, with all bodies that can be in it. It must follow a step, with no edit between. Without the
@@ -28,14 +28,11 @@ public:
     void forget(std::span<const BodyId> ids, std::span<const RowMove> moves);
     /// Must follow a change of the fields.
     void recallInFields() const;
-    /// Must follow a change of the joints, before the next step.
-    void listActiveJoints();
 
     /// The last step's pairs as they would be if no body were dormant. They are scratch, so a scope must be open.
     [[nodiscard]] std::span<const SavedPair> gatherAllPairs() const { return gatherPairs(pairCount(), nullptr); }
     [[nodiscard]] u32 pairCount() const { return arrays_ ? static_cast<u32>(arrays_->pairs.capacity()) : 0; }
-    /// Places by colour, or null while no body has been dormant.
-    [[nodiscard]] const u32* activeJoints() const { return storage_.hasDormant ? activeJoints_.data() : nullptr; }
+    [[nodiscard]] u64 rebuilds() const { return rebuilds_; }
     [[nodiscard]] DormancyPolicy& policy() { return policy_; }
     [[nodiscard]] const DormancyPolicy& policy() const { return policy_; }
 
@@ -58,11 +55,11 @@ private:
     StepQueue& queue_;
     RigidStorage& storage_;
     const BodyManager& bodies_;
-    const JointManager& joints_;
+    JointManager& joints_;
     Backend& backend_ = queue_.backend();
     ScratchArena& scratch_ = storage_.step.scratch();
     std::unique_ptr<Arrays> arrays_;
-    Buffer<u32> activeJoints_{storage_.memory};
+    u64 rebuilds_ = 0;
     DormancyPolicy policy_;
 };
 

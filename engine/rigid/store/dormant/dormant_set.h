@@ -59,6 +59,32 @@ struct DormantSet {
         }
     }
 
+    /// The words of `skipped` that one thread scans. A CPU thread passes over many at once, where all are dormant.
+    SCREE_HD static u32 wordsInSpan(bool onGpu) { return onGpu ? 1 : 128; }
+    SCREE_HD static u32 spansFor(u32 bodyCount, bool onGpu) {
+        const u32 slots = wordsInSpan(onGpu) * kSlotsPerWord;
+        return (bodyCount + slots - 1) / slots;
+    }
+    SCREE_HD static Range wordsOf(u32 span, u32 bodyCount) {
+        return {span * wordsInSpan(isOnGpu()),
+                min((span + 1) * wordsInSpan(isOnGpu()), (bodyCount + kSlotsPerWord - 1) / kSlotsPerWord)};
+    }
+
+    /// Calls `visit(word, bits)` for those of the words that have bodies which steps run over.
+    template <class Visit>
+    SCREE_HD void visitActive(Range words, u32 bodyCount, const Visit& visit) const {
+        u32 skippedInAll = words.end <= wordCount ? ~0U : 0;
+        for (u32 word = words.begin, end = min(words.end, wordCount); word < end; ++word) {
+            skippedInAll &= skipped[word];
+        }
+        for (u32 word = words.begin; skippedInAll != ~0U && word < words.end; ++word) {
+            const u32 present = ~0U >> (kSlotsPerWord - min(bodyCount - word * kSlotsPerWord, u32{kSlotsPerWord}));
+            if (const u32 bits = present & ~(word < wordCount ? skipped[word] : 0); bits != 0) {
+                visit(word, bits);
+            }
+        }
+    }
+
     SCREE_HD void stopSkipping(u32 slot) const {
         if (slot / kSlotsPerWord < wordCount) {
             fetchAnd(skipped[slot / kSlotsPerWord], ~(1U << slot % kSlotsPerWord));

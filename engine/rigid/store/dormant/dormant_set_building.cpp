@@ -15,8 +15,8 @@ public:
         backend_.forEach(pairCount_, JoinPaired{stage_, pairs_.data()});
         backend_.forEach(bodyCount_, JoinOldClusters{stage_});
         if (const JointBatch* batch = owner_.joints_.batch()) {
-            const JoinMechanisms join{stage_, batch->view(copy_), batch->graph()};
-            backend_.forEach(join.joints.count.capacity + join.mechanisms.couplingCount.capacity, join);
+            const JoinMechanisms join{stage_, batch->view(copy_), batch->graph(), batch->size()};
+            backend_.forEach(join.jointCount + join.mechanisms.couplingCount.capacity, join);
         }
         backend_.forEach(bodyCount_, PollClusters{stage_});
     }
@@ -119,10 +119,10 @@ void DormantBodies::rebuild() {
     } catch (const OutOfMemory&) {
         return policy_.noteFailed();
     }
+    ++rebuilds_;
+    joints_.invalidateOrder();
     if (arrays_ && !std::exchange(storage_.hasDormant, true)) {
         queue_.invalidatePlan();
-    } else {
-        listActiveJoints();
     }
 }
 

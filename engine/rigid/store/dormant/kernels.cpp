@@ -12,7 +12,6 @@ SCREE_INSTANTIATE(ForEach<FollowMoves>);
 SCREE_INSTANTIATE(ForEach<ReadRecalled>);
 SCREE_INSTANTIATE(ForEach<KeySources>);
 SCREE_INSTANTIATE(ForEach<GatherPairs>);
-SCREE_INSTANTIATE(ForEach<KeyJoints>);
 SCREE_INSTANTIATE(ForEach<BeginClusters>);
 SCREE_INSTANTIATE(ForEach<JoinPaired>);
 SCREE_INSTANTIATE(ForEach<JoinOldClusters>);

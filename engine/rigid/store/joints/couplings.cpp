@@ -3,6 +3,7 @@
 #include <set>
 
 #include "rigid/store/joints/free_axis.h"
+#include "rigid/store/joints/joint_list.h"
 #include "validation/requirements.h"
 
 namespace scree {
@@ -36,11 +37,7 @@ std::string describeFreedom(const JointDef& joint) {
 
 void requireHingeOrSlider(std::string_view key, JointId id, std::span<const JointId> ids,
                           std::span<const JointDef> joints) {
-    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
-    if (found == ids.end() || *found != id) {
-        throw InputError(fmt::format("there is no joint {}", id.serial));
-    }
-    if (const JointDef& joint = joints[static_cast<std::size_t>(found - ids.begin())]; !freeAxisOf(joint)) {
+    if (const JointDef& joint = joints[placeOf(id, ids)]; !freeAxisOf(joint)) {
         throw InputError(fmt::format("\"{}\" is joint {}, which must be a hinge or a slider, but {}", key, id.serial,
                                      describeFreedom(joint)));
     }

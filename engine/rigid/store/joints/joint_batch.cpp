@@ -1,224 +1,144 @@
 #include "rigid/store/joints/joint_batch.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <bit>
 
+#include "exec/sort_task.h"
 #include "rigid/store/joints/free_axis.h"
-#include "rigid/store/joints/joint_changes.h"
 
 namespace scree {
 namespace {
 
-JointEnd endOf(const Pose& frame, const JointedBody& body) {
-    return {unit(toQuat(frame.rotation)),
-            toVec3(frame.position) - body.centreOfMass,
-            body.slot,
-            body.inverseMass.linear > 0 ? 0 : kNone,
-            0,
-            kNone};
-}
-
-JointResponse responseOf(const JointedBody& a, const JointedBody& b) {
-    return {a.inverseMass.linear + b.inverseMass.linear,
-            smallest(a.inverseMass.angular) + smallest(b.inverseMass.angular)};
-}
-
-/// A sweep is right only for plain hinges and ball joints: it lets motors and springs slip, and welds and sliders bend.
-bool needDirectSolver(std::span<const JointRow> rows) {
-    return std::ranges::any_of(rows, [](const JointRow& row) { return row.isDrive != 0 || row.stiffness < kFar; }) ||
-           std::ranges::count(rows, RowKind::Misalignment, &JointRow::kind) >= 3;
-}
-
-RowSummary summaryOf(std::span<const JointRow> rows, JointResponse bodies) {
-    RowSummary summary;
-    for (const JointRow& row : rows) {
-        const bool isSoft = row.stiffness < kFar;
-        summary.isMotor |= row.isDrive != 0 && row.high != 0 ? 1 : 0;
-        if (row.countsTurns != 0 && row.isDrive == 0 && !isSoft && row.high - row.low < kFullTurn) {
-            summary.middleAngle = 0.5F * (row.low + row.high);
-        }
-        if (row.kind == RowKind::Distance && row.high > 0 && !isSoft) {
-            summary.ropeLength = min(summary.ropeLength, row.high);
-        }
-        const float response = row.byAcceleration != 0 ? 1 : (row.isAngular() ? bodies.angular : bodies.linear);
-        summary.springRate = max(summary.springRate, isSoft ? row.stiffness * response : 0);
-    }
-    return summary;
-}
-
-/// Appends its rows.
-Joint jointOf(const JointDef& def, u32 entry, const JointedBody& a, const JointedBody& b, std::vector<JointRow>& rows) {
-    Joint joint{.a = endOf(def.frameA, a),
-                .b = endOf(def.frameB, b),
-                .entry = entry,
-                .firstRow = static_cast<u32>(rows.size()),
-                .countedAxis = countedAxisOf(def) & 3U,
-                .breakForce = def.breakForce,
-                .breakTorque = def.breakTorque};
-    joint.isPinned = appendRows(def, rows) ? 1 : 0;
-    joint.rowCount = static_cast<u32>(rows.size()) - joint.firstRow;
-    joint.span = 2 * min(joint.a.isDynamic() ? max(a.size, length(joint.a.anchor)) : kFar,
-                         joint.b.isDynamic() ? max(b.size, length(joint.b.anchor)) : kFar);
-    const std::span<const JointRow> own = std::span(rows).subspan(joint.firstRow);
-    joint.mechanism.needsDirect = needDirectSolver(own) ? 1 : 0;
-    summaryOf(own, responseOf(a, b)).applyTo(joint);
-    return joint;
-}
-
-/// Those that move anything. They name joints by their entries.
-std::vector<Coupling> couplingsOf(const JointList& list, std::span<const Joint> joints) {
-    const auto rowAt = [&](u32 entry) {
-        const FreeAxis free = freeAxisOf(list.defs[entry]).value();
-        return JointRow{
-            .axis = bitsOf(1U << free.axis), .kind = free.angular ? RowKind::Twist : RowKind::Offset, .countsTurns = 1};
-    };
-    std::vector<Coupling> couplings;
-    for (const CouplingDef& def : list.couplings) {
-        const u32 a = entryOf(def.jointA, list.ids);
-        const u32 b = entryOf(def.jointB, list.ids);
-        if (joints[a].isDynamic() || joints[b].isDynamic()) {
-            couplings.push_back({a, b, rowAt(a), rowAt(b), def.ratio, def.offset, 0,
-                                 joints[joints[a].isDynamic() ? a : b].dynamicSlot()});
-        }
-    }
-    return couplings;
-}
-
-/// Gives each joint the lowest colour that its bodies have free, sorts by colour, and numbers the turns.
-void colour(std::vector<Joint>& joints) {
-    struct Use {
-        u64 colours = 0;
-        u32 beyond = kColours;  ///< When all 64 bits are taken, further colours are counted up from here.
-        u32 joints = 0, turns = 0;
-    };
-    std::unordered_map<u32, Use> uses;
-    for (Joint& joint : joints) {
-        Use unusedA;
-        Use unusedB;
-        Use& a = joint.a.isDynamic() ? uses[joint.a.slot] : unusedA;
-        Use& b = joint.b.isDynamic() ? uses[joint.b.slot] : unusedB;
-        const u64 open = ~(a.colours | b.colours);
-        joint.colour = open != 0 ? lowestBit(open) : max(a.beyond, b.beyond);
-        for (Use* use : {&a, &b}) {
-            use->colours |= open & (~open + 1);
-            use->beyond = max(use->beyond, joint.colour + 1);
-            ++use->joints;
-        }
-    }
-    std::ranges::stable_sort(joints, {}, &Joint::colour);
-    for (Joint& joint : joints) {
-        for (JointEnd* end : {&joint.a, &joint.b}) {
-            if (end->isDynamic()) {
-                Use& use = uses[end->slot];
-                end->turn = use.turns++;
-                end->nextTurn = use.turns % use.joints;
-            }
-        }
-    }
-}
-
-std::vector<u32> indicesByEntry(std::span<const Joint> byColour) {
-    std::vector<u32> indices(byColour.size());
-    for (u32 i = 0; i < byColour.size(); ++i) {
-        indices[byColour[i].entry] = i;
-    }
-    return indices;
+u32 withRoomToSpare(std::size_t count) {
+    constexpr std::size_t kLeastSpare = 64;
+    return static_cast<u32>(count + std::max(count / 8, kLeastSpare));
 }
 
 bool canBreak(const JointDef& joint) {
     return !joint.broken && min(joint.breakForce, joint.breakTorque) < kUnlimited;
 }
 
-template <class T>
-void fill(Memory& memory, Buffer<T>& buffer, const std::vector<T>& items) {
-    buffer.resize(items.size());
-    memory.write(buffer.data(), items);
-}
-
 }  // namespace
 
-JointBatch::JointBatch(Memory& memory, const JointList& list, const std::function<JointedBody(BodyId)>& bodyOf)
-    : memory_(memory),
-      jointCount_(static_cast<u32>(list.defs.size())),
-      rowCount_(static_cast<u32>(list.rowImpulses.size())) {
-    std::vector<Joint> joints;
-    std::vector<JointRow> rows;
-    JointProgress progress;
-    std::vector<JointedPair> exempt;
-    std::unordered_map<u32, JointedBody> bodies;
-    // A broken joint is still laid out, so that a restored world has the colours of the one that was saved.
-    for (const JointDef& def : list.defs) {
-        const JointedBody a = def.bodyA ? bodyOf(*def.bodyA) : JointedBody{};
-        const JointedBody b = def.bodyB ? bodyOf(*def.bodyB) : JointedBody{};
-        bodies.insert({{a.slot, a}, {b.slot, b}});
-        joints.push_back(jointOf(def, static_cast<u32>(joints.size()), a, b, rows));
-        responses_.push_back(responseOf(a, b));
-        progress.isBroken.push_back(def.broken ? 1 : 0);
-        progress.turns.push_back(def.turns);
-        if (!def.collide && def.bodyA && def.bodyB) {
-            exempt.push_back({JointedPair::slotsOf(a.slot, b.slot), joints.back().entry});
-        }
+JointBatch::JointBatch(Backend& backend, ScratchArena& scratch, JointLayout& layout, const JointList& list)
+    : backend_(backend),
+      scratch_(scratch),
+      jointCapacity_(withRoomToSpare(layout.joints.size())),
+      rowCapacity_(withRoomToSpare(layout.rows.size())),
+      pairTable_(std::bit_ceil(2 * jointCapacity_)) {
+    std::ranges::transform(layout.sizes(), graphCapacities_.begin(), withRoomToSpare);
+    for (u32 array = 0; array < kGraphArrays; ++array) {
+        pools_.at(array).release({0, graphCapacities_.at(array)});
     }
-    std::vector<Coupling> couplings = couplingsOf(list, joints);
-    const MechanismLayout layout =
-        layOutMechanisms(joints, couplings, [&](u32 slot) -> const JointedBody& { return bodies.at(slot); });
-    colour(joints);
-    indexOfEntry_ = indicesByEntry(joints);
-    for (Coupling& coupling : couplings) {
-        coupling.jointA = indexOf(coupling.jointA);
-        coupling.jointB = indexOf(coupling.jointB);
-    }
-    std::ranges::sort(exempt, {}, &JointedPair::slots);
+    joints_.grow({jointCapacity_});
+    rows_.grow({rowCapacity_});
+    active_.resize(jointCapacity_);
+    breaks_.resize(std::ranges::any_of(list.defs, canBreak) ? std::size_t{2} * jointCapacity_ : 0);
+    jointedPairs_.resize(pairTable_.size());
+    couplings_.resize(layout.couplings.size());
+    nodes_.resize(graphCapacities_[kNodes]);
+    blocks_.resize(graphCapacities_[kBlocks]);
+    products_.resize(graphCapacities_[kProducts]);
+    updates_.resize(graphCapacities_[kUpdates]);
 
-    equationCount_ = layout.equationCount;
-    fill(memory, byColour_, joints);
-    fill(memory, jointedPairs_, exempt);
-    fill(memory, couplings_, couplings);
-    fill(memory, nodes_, layout.nodes);
-    fill(memory, blocks_, layout.blocks);
-    fill(memory, products_, layout.products);
-    fill(memory, updates_, layout.updates);
-    breaks_.resize(2 * static_cast<std::size_t>(std::ranges::count_if(list.defs, canBreak)));
-    joints_.grow({jointCount_});
-    rows_.grow({rowCount_});
-    SCREE_ASSERT(rows.size() == rowCount_ && list.states.size() == jointCount_);
-    memory.write(rows_.view(0).row, rows);
-    for (const u32 copy : {0U, 1U}) {  // A world without bodies takes no steps that would write the other.
-        memory.write(joints_.view(copy).state, list.states);
-        memory.write(joints_.view(copy).isBroken, progress.isBroken);
-        memory.write(joints_.view(copy).turns, progress.turns);
-        memory.write(rows_.view(copy).impulse, list.rowImpulses);
+    writeMechanisms(layout);
+    writeNewStates(layout, list);
+    listNewPairs(layout, list);
+    writeJoints(layout);
+    memory_.write(jointedPairs_.data(), pairTable_);
+    memory_.write(couplings_.data(), layout.couplings);
+}
+
+bool JointBatch::hasRoomFor(const JointLayout& layout, const JointList& list) const {
+    u32 joints = size();
+    u32 rows = rowCount();
+    for (const Joint& joint : layout.joints) {
+        joints += joint.entry >= size() ? 1 : 0;
+        rows += joint.entry >= size() ? joint.rowCount : 0;
     }
+    return joints <= jointCapacity_ && rows <= rowCapacity_ &&
+           (breaks_.capacity() > 0 || std::ranges::none_of(list.defs, canBreak)) &&
+           std::ranges::equal(layout.sizes(), pools_, std::less_equal(), {}, &RangePool::largestGap);
+}
+
+void JointBatch::patch(std::span<const u32> removed, JointLayout& layout, const JointList& list) {
+    constexpr JointEnd kNoEnd{.slot = kNone, .turn = kNone};
+    RowPatch<Joint> joints;
+    RowPatch<u32> broken;
+    for (const u32 entry : removed) {
+        releaseMechanismOf(entry);
+        joints.set(entry, {.a = kNoEnd, .b = kNoEnd, .colour = kNone, .entry = entry});
+        broken.set(entry, 1);
+    }
+    write(joints, {joints_.view(0).joint});
+    write(broken, {joints_.view(0).isBroken, joints_.view(1).isBroken});
+    for (const Joint& joint : layout.joints) {
+        releaseMechanismOf(joint.entry);
+    }
+    writeMechanisms(layout);
+    writeNewStates(layout, list);
+    write(listNewPairs(layout, list), {jointedPairs_.data()});
+    writeJoints(layout);
+}
+
+void JointBatch::followSlots(std::span<const FollowSlots::Slots> moved) const {
+    const ScratchArena::Scope scope(scratch_);
+    backend_.forEach(static_cast<u32>(moved.size()),
+                     FollowSlots{joints_.view(0).joint, nodes_.data(), scratch_.upload(moved)});
+}
+
+bool JointBatch::rewriteRows(std::span<const ChangedJoint> changed, std::span<const JointDef> defs) const {
+    std::vector<RewriteRows::Rewrite> rewrites;
+    std::vector<JointRow> rows;
+    std::vector<JointRow> before;
+    for (const auto& [entry, def] : changed) {
+        const auto first = static_cast<u32>(rows.size());
+        before.clear();
+        appendRows(defs[entry], before);
+        appendRows(def, rows);
+        const std::span<const JointRow> after = std::span(rows).subspan(first);
+        if (unlockedAxesOf(def) != unlockedAxesOf(defs[entry]) || countedAxisOf(def) != countedAxisOf(defs[entry]) ||
+            !std::ranges::equal(before, after, isSameMeasure) || needDirectSolver(before) != needDirectSolver(after)) {
+            return false;
+        }
+        rewrites.push_back({entry, first, summaryOf(after, entries_[entry].response)});
+    }
+    const ScratchArena::Scope scope(scratch_);
+    backend_.forEach(static_cast<u32>(changed.size()),
+                     RewriteRows{joints_.view(0).joint, rows_.view(0).row,
+                                 scratch_.upload<RewriteRows::Rewrite>(rewrites), scratch_.upload<JointRow>(rows)});
+    return true;
+}
+
+void JointBatch::sortActive(const BodyArrays& bodies, u64* activeCount) const {
+    const ScratchArena::Scope scope(scratch_);
+    const KeyJoints stage{bodies, joints_.view(0).joint, colourCount_, scratch_.take<u32>(size()), activeCount};
+    backend_.clear(activeCount);
+    backend_.forEach(size(), stage);
+    backend_.runTask(SortTask<IndicesByKey>({stage.keys, bitWidth(colourCount_)}, size(), scratch_, active_.data()));
 }
 
 Joints JointBatch::view(u32 copy) const {
     const JointArrays joints = joints_.view(copy);
     const RowArrays rows = rows_.view(copy);
-    return {{nullptr, static_cast<u32>(byColour_.capacity())},
-            byColour_.data(),
-            rows.row,
-            joints.state,
-            rows.impulse,
-            joints.isBroken,
-            joints.turns,
-            nullptr};
+    return {{nullptr, jointCapacity_}, joints.joint, rows.row, joints.state, rows.impulse,
+            joints.isBroken,           joints.turns, nullptr};
 }
 
 JointGraph JointBatch::graph() const {
-    const auto sizeOf = [](const auto& buffer) { return static_cast<u32>(buffer.capacity()); };
-    return {{nullptr, sizeOf(couplings_)},
+    return {{nullptr, static_cast<u32>(couplings_.capacity())},
             nodes_.data(),
             couplings_.data(),
             blocks_.data(),
             products_.data(),
             updates_.data(),
-            sizeOf(nodes_),
-            sizeOf(blocks_),
-            equationCount_};
+            graphCapacities_[kNodes],
+            graphCapacities_[kBlocks],
+            graphCapacities_[kEquations]};
 }
 
 JointedPairs JointBatch::jointedPairs(u32 copy) const {
-    return {jointedPairs_.data(), static_cast<u32>(jointedPairs_.capacity()), joints_.view(copy).isBroken};
+    return {jointedPairs_.data(), static_cast<u32>(pairTable_.size()) - 1, joints_.view(copy).isBroken};
 }
 
 List<JointBreak> JointBatch::breaks(u32 lane, u64* count) const {
@@ -231,37 +151,111 @@ void JointBatch::addCarryOver(u32 copy, CopyColumns& stage) const {
     rows_.addCarryOver(copy, stage);
 }
 
-std::optional<JointBatch::NewRows> JointBatch::newRowsFor(std::span<const ChangedJoint> changed,
-                                                          std::span<const JointDef> defs) const {
-    NewRows found;
-    std::vector<JointRow> before;
-    for (const auto& [entry, def] : changed) {
-        const auto first = static_cast<u32>(found.rows.size());
-        before.clear();
-        appendRows(defs[entry], before);
-        appendRows(def, found.rows);
-        const std::span<const JointRow> after = std::span(found.rows).subspan(first);
-        if (unlockedAxesOf(def) != unlockedAxesOf(defs[entry]) || countedAxisOf(def) != countedAxisOf(defs[entry]) ||
-            !std::ranges::equal(before, after, isSameMeasure) || needDirectSolver(before) != needDirectSolver(after)) {
-            return std::nullopt;
+std::vector<u32> JointBatch::readBroken(u32 copy, std::span<const u32> entries) const {
+    return readRows(joints_.view(copy).isBroken, entries, backend_, scratch_);
+}
+
+JointProgress JointBatch::readProgress(u32 copy, std::span<const u32> entries) const {
+    return {readBroken(copy, entries), readRows(joints_.view(copy).turns, entries, backend_, scratch_)};
+}
+
+void JointBatch::readStates(u32 copy, std::span<const u32> entries, JointList& list) const {
+    std::vector<u32> rows;
+    for (const u32 entry : entries) {
+        for (u32 row = entries_[entry].rows.begin; row < entries_[entry].rows.end; ++row) {
+            rows.push_back(row);
         }
-        found.rewrites.push_back({indexOf(entry), first, summaryOf(after, responses_[entry])});
     }
-    return found;
+    list.states = readRows(joints_.view(copy).state, entries, backend_, scratch_);
+    list.rowImpulses = readRows(rows_.view(copy).impulse, rows, backend_, scratch_);
 }
 
-RewriteRows JointBatch::rewriteRows(const RewriteRows::Rewrite* rewrites, const JointRow* rows) const {
-    return {byColour_.data(), rows_.view(0).row, rewrites, rows};
+void JointBatch::releaseMechanismOf(u32 entry) {
+    if (const auto placed = placements_.extract(entry < size() ? entries_[entry].firstNode : kNone)) {
+        for (u32 array = 0; array < kGraphArrays; ++array) {
+            pools_.at(array).release(placed.mapped().at(array));
+        }
+    }
 }
 
-JointProgress JointBatch::readProgress(u32 copy) const {
-    return {memory_.read(joints_.view(copy).isBroken, jointCount_),
-            memory_.read(joints_.view(copy).turns, jointCount_)};
+void JointBatch::writeMechanisms(JointLayout& layout) {
+    RowPatch<JointNode> nodes;
+    RowPatch<FactorBlock> blocks;
+    RowPatch<Product> products;
+    RowPatch<FactorUpdate> updates;
+    for (MechanismLayout& mechanism : layout.mechanisms) {
+        Placement placement{};
+        GraphCounts first{};
+        std::ranges::transform(pools_, mechanism.sizes(), placement.begin(), &RangePool::take);
+        std::ranges::transform(placement, first.begin(), &Range::begin);
+        placements_.emplace(first[kNodes], placement);
+        mechanism.placeAt(first);
+        nodes.setFrom(first[kNodes], mechanism.nodes);
+        blocks.setFrom(first[kBlocks], mechanism.blocks);
+        products.setFrom(first[kProducts], mechanism.products);
+        updates.setFrom(first[kUpdates], mechanism.updates);
+    }
+    write(nodes, {nodes_.data()});
+    write(blocks, {blocks_.data()});
+    write(products, {products_.data()});
+    write(updates, {updates_.data()});
 }
 
-void JointBatch::readStates(u32 copy, JointList& list) const {
-    list.states = memory_.read(joints_.view(copy).state, jointCount_);
-    list.rowImpulses = memory_.read(rows_.view(copy).impulse, rowCount_);
+void JointBatch::writeNewStates(const JointLayout& layout, const JointList& list) const {
+    const auto firstNew = std::ranges::lower_bound(layout.joints, size(), {}, &Joint::entry);
+    if (firstNew == layout.joints.end()) {
+        return;
+    }
+    const auto skipped = firstNew - layout.joints.begin();
+    JointProgress progress;
+    for (const JointDef& def : std::span(list.defs).subspan(skipped)) {
+        progress.isBroken.push_back(def.broken ? 1 : 0);
+        progress.turns.push_back(def.turns);
+    }
+    const auto append = [&]<class T>(T* target, const std::vector<T>& values, std::size_t from) {
+        memory_.upload(target, values.data() + from, (values.size() - from) * sizeof(T));
+    };
+    append(rows_.view(0).row + rowCount(), layout.rows, firstNew->firstRow);
+    for (const u32 copy : {0U, 1U}) {  // A joint that steps leave out must be the same in both.
+        append(joints_.view(copy).state + size(), list.states, skipped);
+        append(joints_.view(copy).isBroken + size(), progress.isBroken, 0);
+        append(joints_.view(copy).turns + size(), progress.turns, 0);
+        append(rows_.view(copy).impulse + rowCount(), list.rowImpulses, firstNew->firstRow);
+    }
+}
+
+RowPatch<JointedPair> JointBatch::listNewPairs(const JointLayout& layout, const JointList& list) {
+    RowPatch<JointedPair> changes;
+    const auto mask = static_cast<u32>(pairTable_.size()) - 1;
+    for (std::size_t i = 0; i < list.defs.size(); ++i) {
+        const JointDef& def = list.defs[i];
+        if (layout.joints[i].entry >= size() && !def.collide && def.bodyA && def.bodyB) {
+            const JointedPair pair{JointedPair::keyOf(def.bodyA->index, def.bodyB->index), layout.joints[i].entry};
+            u32 place = JointedPair::hashOf(pair.key) & mask;
+            while (pairTable_[place].joint != kNone) {
+                place = (place + 1) & mask;
+            }
+            pairTable_[place] = pair;
+            changes.set(place, pair);
+        }
+    }
+    return changes;
+}
+
+void JointBatch::writeJoints(const JointLayout& layout) {
+    RowPatch<Joint> joints;
+    for (std::size_t i = 0; i < layout.joints.size(); ++i) {
+        Joint joint = layout.joints[i];
+        if (joint.entry == size()) {
+            entries_.push_back({{rowCount(), rowCount() + joint.rowCount}});
+        }
+        Entry& entry = entries_[joint.entry];
+        entry = {entry.rows, layout.responses[i], joint.isDynamic() ? joint.mechanism.firstNode : kNone};
+        joint.firstRow = entry.rows.begin;
+        joints.set(joint.entry, joint);
+        colourCount_ = max(colourCount_, joint.colour + 1);
+    }
+    write(joints, {joints_.view(0).joint});
 }
 
 }  // namespace scree

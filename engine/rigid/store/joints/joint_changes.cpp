@@ -35,14 +35,14 @@ void makeChange(const JointLimitChange& change, JointDef& joint) {
 }
 
 template <class Change>
-std::vector<ChangedJoint> makeChanges(std::span<const Change> changes, std::span<const JointId> ids,
-                                      std::span<const JointDef> defs) {
+std::vector<ChangedJoint> makeChanges(std::span<const Change> changes, const JointTable& table) {
+    const std::span<const JointDef> defs = table.defsByEntry();
     std::vector<ChangedJoint> changed;
     changed.reserve(changes.size());
     std::unordered_map<u32, std::size_t> placeOfEntry(changes.size());
     for (std::size_t i = 0; i < changes.size(); ++i) {
         try {
-            const u32 entry = entryOf(changes[i].joint, ids);
+            const u32 entry = table.entryOf(changes[i].joint);
             const auto [place, isNew] = placeOfEntry.try_emplace(entry, changed.size());
             if (isNew) {
                 changed.push_back({entry, defs[entry]});
@@ -59,22 +59,12 @@ std::vector<ChangedJoint> makeChanges(std::span<const Change> changes, std::span
 
 }  // namespace
 
-u32 entryOf(JointId id, std::span<const JointId> ids) {
-    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
-    if (found == ids.end() || *found != id) {
-        throw InputError(fmt::format("there is no joint {}", id.serial));
-    }
-    return static_cast<u32>(found - ids.begin());
+std::vector<ChangedJoint> changedJoints(std::span<const JointDriveChange> changes, const JointTable& table) {
+    return makeChanges(changes, table);
 }
 
-std::vector<ChangedJoint> changedJoints(std::span<const JointDriveChange> changes, std::span<const JointId> ids,
-                                        std::span<const JointDef> defs) {
-    return makeChanges(changes, ids, defs);
-}
-
-std::vector<ChangedJoint> changedJoints(std::span<const JointLimitChange> changes, std::span<const JointId> ids,
-                                        std::span<const JointDef> defs) {
-    return makeChanges(changes, ids, defs);
+std::vector<ChangedJoint> changedJoints(std::span<const JointLimitChange> changes, const JointTable& table) {
+    return makeChanges(changes, table);
 }
 
 }  // namespace scree

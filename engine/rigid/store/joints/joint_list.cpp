@@ -1,9 +1,12 @@
 #include "rigid/store/joints/joint_list.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "rigid/store/joints/couplings.h"
 #include "rigid/store/joints/free_axis.h"
+#include "scree/error.h"
 
 namespace scree {
 namespace {
@@ -53,6 +56,18 @@ JointRow rowOf(const JointLimit& limit) {
 }
 
 }  // namespace
+
+void refuseJoint(JointId id) {
+    throw InputError(fmt::format("there is no joint {}", id.serial));
+}
+
+u32 placeOf(JointId id, std::span<const JointId> ids) {
+    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+    if (found == ids.end() || *found != id) {
+        refuseJoint(id);
+    }
+    return static_cast<u32>(found - ids.begin());
+}
 
 u32 countedAxisOf(const JointDef& joint) {
     if (const u32 unlocked = unlockedAxesOf(joint).angular; countBits(unlocked) == 1) {
@@ -129,12 +144,12 @@ void JointList::fillStates() {
     rowImpulses.resize(rowCountOf(defs));
 }
 
-void JointList::eraseIf(const std::function<bool(JointId, const JointDef&)>& unwanted) {
+void JointList::eraseIf(const std::function<bool(JointId)>& unwanted) {
     JointList kept;
     auto impulse = rowImpulses.begin();
     for (std::size_t i = 0; i < defs.size(); ++i) {
         const auto end = impulse + static_cast<std::ptrdiff_t>(rowCountOf({&defs[i], 1}));
-        if (!unwanted(ids[i], defs[i])) {
+        if (!unwanted(ids[i])) {
             kept.ids.push_back(ids[i]);
             kept.defs.push_back(std::move(defs[i]));
             kept.states.push_back(states[i]);

@@ -18,7 +18,7 @@ struct JointProgress {
 
 /// A joint with new values in its limits or drives.
 struct ChangedJoint {
-    u32 entry;  ///< Its place in the order of the ids.
+    u32 entry;  ///< Or in a JointList, its place.
     JointDef def;
 };
 
@@ -33,10 +33,24 @@ struct JointList {
     /// Gives the joints at the end, which have no state yet, a blank one.
     void fillStates();
     /// Their couplings go with them.
-    void eraseIf(const std::function<bool(JointId, const JointDef&)>& unwanted);
+    void eraseIf(const std::function<bool(JointId)>& unwanted);
     /// Takes their limits and drives. A row that is still there keeps its impulse.
     void change(std::span<const ChangedJoint> changed);
 };
+
+template <class Visit>
+void forBodiesOf(const JointDef& joint, const Visit& visit) {
+    for (const std::optional<BodyId>& body : {joint.bodyA, joint.bodyB}) {
+        if (body) {
+            visit(*body);
+        }
+    }
+}
+
+/// Throws the InputError for an id that is not there.
+[[noreturn]] void refuseJoint(JointId id);
+/// The place of an id among rising ones, which must have it.
+u32 placeOf(JointId id, std::span<const JointId> ids);
 
 /// Appends a joint's rows. The hardest come last, since a sweep leaves the last row best satisfied. Returns whether the
 /// anchors are held together, which takes no rows.

@@ -3,57 +3,74 @@
 #include "pipeline/step_queue.h"
 #include "rigid/store/bodies/body_table.h"
 #include "rigid/store/joints/joint_batch.h"
-#include "rigid/store/name_index.h"
+#include "rigid/store/joints/joint_table.h"
 #include "scree/events.h"
 
 namespace scree {
 
-/// The joints' ids, definitions and names on the host, and their batch on the backend. An edit is made in two parts, so
-/// that the part that can fail comes before anything is changed.
+struct JointEdit {
+    std::vector<u32> removed{};  ///< Rising entries.
+    std::vector<u32> remade{};   ///< Likewise: the joints of bodies that change.
+    JointList added{};           ///< Without states. Its couplings name its own joints.
+};
+
+/// The joints' table on the host, and their batch on the backend. An edit is made in two parts, so that the part that
+/// can fail comes before anything is changed. No step may be in flight during one.
 class JointManager {
 public:
-    using DefOf = std::function<const BodyDef&(BodyId)>;
-
-    /// Joints that are uploaded, and ready to replace the present ones.
+    /// Either a batch that replaces the present one, or a patch for it, or neither if no joints are left.
     struct Prepared {
-        std::vector<JointId> ids;
-        std::vector<JointDef> defs;
-        std::vector<CouplingDef> couplings;
-        std::unique_ptr<JointBatch> batch;  ///< Null without joints.
+        JointList list{};  ///< The joints of the batch, or of the patch.
+        std::unique_ptr<JointBatch> batch{};
+        std::unique_ptr<JointLayout> patch{};
+        std::vector<u32> removed{};
+        std::vector<BodyId> disturbed{};  ///< The bodies that may lose or gain their support, some more than once.
     };
 
     explicit JointManager(StepQueue& queue) : queue_(queue) {}
 
-    /// `table` and `defOf` describe the bodies as they will be.
-    [[nodiscard]] Prepared prepare(JointList list, const BodyTable& table, const DefOf& defOf) const;
+    /// `bodyOf` describes the bodies as they will be. This one replaces all joints, and finds no disturbed bodies.
+    [[nodiscard]] Prepared prepare(JointList list, const BodyOf& bodyOf) const;
+    /// The cost of this one follows the size of the mechanisms that the edit reaches, unless they have couplings.
+    [[nodiscard]] Prepared prepare(const JointEdit& edit, const BodyOf& bodyOf) const;
     void install(Prepared prepared);
-    /// Writes new values into the present batch, with no step in flight. Returns false, and changes nothing, if they
-    /// need a new batch.
+    /// Writes new values into the present batch. Returns false, and changes nothing, if they need a new one.
     bool changeInPlace(std::span<const ChangedJoint> changed);
+    /// Must follow a removal of bodies, with its moves.
+    void followMoves(std::span<const RowMove> moves, const BodyTable& bodies) const;
 
-    /// With no step in flight. Throws InputError for an id that is not there.
+    /// Must follow a change in which bodies are dormant.
+    void invalidateOrder() { isOrdered_ = false; }
+    /// Must come before each step. See JointBatch::sortActive.
+    void updateOrder(const BodyArrays& bodies, u64* activeCount);
+
+    /// The bodies of those of these joints that have not broken, and of the joints that are coupled to them.
+    [[nodiscard]] std::vector<BodyId> bodiesHeldBy(std::span<const u32> entries) const;
+    /// Throws InputError for an id that is not there.
     [[nodiscard]] std::vector<JointReading> read(std::span<const JointId> wanted, const BodyArrays& bodies) const;
     /// Appends the `count` joints that broke in the step that has just committed in this lane.
     void fetchEvents(u32 lane, u64 count, u64 step, std::vector<JointEvent>& events) const;
-    /// Whether any joint, even a broken one, has a body that passes the test.
-    [[nodiscard]] bool hasBody(const std::function<bool(BodyId)>& test) const;
 
-    /// These wait for the steps in flight.
+    /// These wait for the steps in flight, and give all joints in the order of their ids.
     [[nodiscard]] JointProgress readProgress() const;
     [[nodiscard]] std::vector<JointDef> readDefs() const;
     [[nodiscard]] JointList readList() const;
+    /// Fills only the list's states and impulses.
+    void readStates(JointList& list) const;
 
-    [[nodiscard]] const JointBatch* batch() const { return present_.batch.get(); }
-    [[nodiscard]] const std::vector<JointId>& ids() const { return present_.ids; }
-    /// Whether they are broken, and their turns, are as they were when last installed.
-    [[nodiscard]] const std::vector<JointDef>& defs() const { return present_.defs; }
-    [[nodiscard]] const std::vector<CouplingDef>& couplings() const { return present_.couplings; }
-    [[nodiscard]] std::optional<JointId> find(std::string_view name) const;
+    [[nodiscard]] const JointBatch* batch() const { return batch_.get(); }
+    [[nodiscard]] const JointTable& table() const { return table_; }
 
 private:
+    /// The rising entries of the joints that stay, but whose mechanisms the edit changes.
+    [[nodiscard]] std::vector<u32> reachedBy(const JointEdit& edit, const BodyOf& bodyOf) const;
+    [[nodiscard]] std::optional<Prepared> preparePatch(const JointEdit& edit, const BodyOf& bodyOf) const;
+    [[nodiscard]] JointList readListAfter(const JointEdit& edit) const;
+
     StepQueue& queue_;
-    Prepared present_;
-    NameIndex names_;
+    JointTable table_;
+    std::unique_ptr<JointBatch> batch_;  ///< Null until there are joints.
+    bool isOrdered_ = false;
 };
 
 }  // namespace scree

@@ -3,6 +3,7 @@
 // The stages by which the host changes and reads joints between steps.
 
 #include "rigid/step/joint_states.h"
+#include "rigid/step/refinement/joint_graph.h"
 #include "scree/joint.h"
 
 namespace scree {
@@ -25,22 +26,64 @@ struct RewriteRows {
     static constexpr const char* kName = "rewrite rows";
 
     struct Rewrite {
-        u32 index;  ///< By colour.
+        u32 entry;
         u32 firstNewRow;
         RowSummary summary;
     };
 
-    Joint* byColour;
+    Joint* joints;
     JointRow* rows;
     const Rewrite* rewrites;
     const JointRow* newRows;
 
     SCREE_HD void operator()(u32 i) const {
         const Rewrite rewrite = rewrites[i];
-        Joint& joint = byColour[rewrite.index];
+        Joint& joint = joints[rewrite.entry];
         rewrite.summary.applyTo(joint);
         for (u32 row = 0; row < joint.rowCount; ++row) {
             rows[joint.firstRow + row] = newRows[rewrite.firstNewRow + row];
+        }
+    }
+};
+
+/// For each joint of a body that has moved to another slot.
+struct FollowSlots {
+    static constexpr const char* kName = "follow slots";
+
+    struct Slots {
+        u32 entry, a, b;
+    };
+
+    Joint* joints;
+    JointNode* nodes;
+    const Slots* moved;
+
+    SCREE_HD void operator()(u32 i) const {
+        Joint& joint = joints[moved[i].entry];
+        joint.a.slot = moved[i].a;
+        joint.b.slot = moved[i].b;
+        joint.forOwnNodes([&](const JointEnd& end) { nodes[end.node].slot = end.slot; });
+    }
+};
+
+/// For each joint: its colour if steps must run over it, and otherwise `unused`.
+struct KeyJoints {
+    static constexpr const char* kName = "key joints";
+    BodyArrays bodies;
+    const Joint* joints;
+    u32 unused;
+    u32* keys;
+    u64* activeCount;
+
+    SCREE_HD void operator()(u32 entry) const {
+        const u32 a = joints[entry].a.slot;
+        const u32 b = joints[entry].b.slot;
+        const auto isFixed = [&](u32 slot) { return slot == kNone || bodies.shapeData[slot].motion == Motion::Static; };
+        const auto isActive = [&](u32 slot) { return !isFixed(slot) && !bodies.isDormant(slot); };
+        const bool runs = isActive(a) || isActive(b) || (isFixed(a) && isFixed(b));
+        keys[entry] = runs ? min(joints[entry].colour, unused) : unused;
+        if (keys[entry] != unused) {
+            tally(*activeCount);
         }
     }
 };
@@ -51,7 +94,7 @@ struct ReadJoints {
 
     struct Request {
         JointId id;
-        u32 index;  ///< By colour.
+        u32 entry;
         u32 travelAxis;
     };
 
@@ -62,7 +105,7 @@ struct ReadJoints {
 
     SCREE_HD void operator()(u32 i) const {
         const Request request = requests[i];
-        const Joint& joint = joints.byColour[request.index];
+        const Joint& joint = joints.byEntry[request.entry];
         const JointFrames frames = framesAtRest(joint, bodies);
         const Twist a = velocityOf(joint.a);
         const Twist b = velocityOf(joint.b);

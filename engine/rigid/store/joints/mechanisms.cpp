@@ -22,13 +22,19 @@ constexpr float kMostSweptMassRatio = 20;
 /// A joint's or a coupling's action on one dynamic body.
 struct Term {
     JointEnd* end;
-    u32 firstEquation, side;
+    u32 equation;  ///< The first, counted from its constraint's.
+    u32 side;
 };
 
 struct Constraint {
     std::vector<Term> terms;
     u32 equationCount;
     Joint* joint;  ///< Null for a coupling.
+    Coupling* coupling;
+
+    [[nodiscard]] u32& firstEquation() const {
+        return joint != nullptr ? joint->firstEquation : coupling->firstEquation;
+    }
 };
 
 /// Zero for an infinite mass or moment, which must not set the scale of the others.
@@ -36,10 +42,10 @@ float finiteInverseOf(float inverse) {
     return inverse > tolerance::kImmovable ? 1 / inverse : 0;
 }
 
-void addTerms(Joint& joint, u32 firstEquation, Constraint& constraint) {
+void addTerms(Joint& joint, u32 equation, Constraint& constraint) {
     for (const u32 side : {0U, 1U}) {
         if (JointEnd& end = side == 0 ? joint.a : joint.b; end.isDynamic()) {
-            constraint.terms.push_back({&end, firstEquation, side});
+            constraint.terms.push_back({&end, equation, side});
         }
     }
 }
@@ -52,14 +58,14 @@ void findChains(std::span<Joint> joints) {
     };
     std::unordered_map<u32, std::vector<u32>> jointsAt;
     std::vector<Link> links;
-    for (const Joint& joint : joints) {
-        for (const JointEnd& end : {joint.a, joint.b}) {
-            jointsAt[end.isDynamic() ? end.slot : kNone].push_back(joint.entry);
+    for (u32 place = 0; place < joints.size(); ++place) {
+        for (const JointEnd& end : {joints[place].a, joints[place].b}) {
+            jointsAt[end.isDynamic() ? end.slot : kNone].push_back(place);
         }
-        links.push_back({joint.entry});
+        links.push_back({place});
     }
-    const auto isLink = [&](u32 entry) {
-        const Joint& joint = joints[entry];
+    const auto isLink = [&](u32 place) {
+        const Joint& joint = joints[place];
         return joint.isPinned != 0 && joint.a.isDynamic() && joint.b.isDynamic() && joint.mechanism.needsDirect == 0;
     };
     const UnionFind<Link> chains{links.data()};
@@ -68,14 +74,13 @@ void findChains(std::span<Joint> joints) {
             chains.join(own[0], own[1]);
         }
     }
-    for (const Joint& joint : joints) {
-        ++links[chains.rootOf(joint.entry)].length;
+    for (u32 place = 0; place < joints.size(); ++place) {
+        ++links[chains.rootOf(place)].length;
     }
-    for (Joint& joint : joints) {
-        const u32 length =
-            clamp(links[chains.rootOf(joint.entry)].length, tolerance::kShortChain, tolerance::kLongChain);
-        joint.linkDamping = tolerance::kLinkDamping * static_cast<float>(length - tolerance::kShortChain) /
-                            (tolerance::kLongChain - tolerance::kShortChain);
+    for (u32 place = 0; place < joints.size(); ++place) {
+        const u32 length = clamp(links[chains.rootOf(place)].length, tolerance::kShortChain, tolerance::kLongChain);
+        joints[place].linkDamping = tolerance::kLinkDamping * static_cast<float>(length - tolerance::kShortChain) /
+                                    (tolerance::kLongChain - tolerance::kShortChain);
     }
 }
 
@@ -85,19 +90,19 @@ std::vector<std::vector<Constraint>> splitIntoMechanisms(std::vector<Constraint>
         u32 parent;
         u32 mechanism = kNone;
     };
-    std::vector<Link> links;
-    for (const Constraint& constraint : constraints) {
-        for (const Term& term : constraint.terms) {
-            while (links.size() <= term.end->slot) {
-                links.push_back({static_cast<u32>(links.size())});
-            }
-            UnionFind<Link>{links.data()}.join(constraint.terms.front().end->slot, term.end->slot);
+    std::vector<Link> links(constraints.size());
+    const UnionFind<Link> sets{links.data()};
+    std::unordered_map<u32, u32> firstAtSlot;
+    for (u32 place = 0; place < constraints.size(); ++place) {
+        links[place].parent = place;
+        for (const Term& term : constraints[place].terms) {
+            sets.join(place, firstAtSlot.try_emplace(term.end->slot, place).first->second);
         }
     }
     std::vector<std::vector<Constraint>> mechanisms;
-    for (Constraint& constraint : constraints) {
-        if (!constraint.terms.empty()) {
-            u32& index = links[UnionFind<Link>{links.data()}.rootOf(constraint.terms.front().end->slot)].mechanism;
+    for (u32 place = 0; place < constraints.size(); ++place) {
+        if (Constraint& constraint = constraints[place]; !constraint.terms.empty()) {
+            u32& index = links[sets.rootOf(place)].mechanism;
             if (index == kNone) {
                 index = static_cast<u32>(mechanisms.size());
                 mechanisms.emplace_back();
@@ -108,13 +113,13 @@ std::vector<std::vector<Constraint>> splitIntoMechanisms(std::vector<Constraint>
     return mechanisms;
 }
 
-/// Appends one mechanism to the layout. Until the end, JointEnd::node counts from the mechanism's first node.
 class MechanismBuilder {
 public:
-    MechanismBuilder(std::span<const Constraint> constraints, MechanismLayout& layout)
-        : constraints_(constraints), layout_(layout) {
+    explicit MechanismBuilder(std::span<const Constraint> constraints) : constraints_(constraints) {
         std::unordered_map<u32, u32> nodeOfSlot;
         for (const Constraint& constraint : constraints) {
+            constraint.firstEquation() = layout_.equationCount;
+            layout_.equationCount += constraint.joint != nullptr ? constraint.equationCount : 2;
             for (const Term& term : constraint.terms) {
                 const auto [found, isNew] = nodeOfSlot.try_emplace(term.end->slot, static_cast<u32>(slots_.size()));
                 term.end->node = found->second;
@@ -125,18 +130,19 @@ public:
         }
     }
 
-    void build(const std::function<const JointedBody&(u32)>& bodyAt) {
+    MechanismLayout build(const std::function<const JointedBody&(u32)>& bodyAt) {
         const std::optional<Elimination> elimination = eliminate();
         const Mechanism mechanism = describe(elimination.has_value(), bodyAt);
         addBlocks(elimination ? elimination->steps : withoutFactor());
         for (const Constraint& constraint : constraints_) {
             if (constraint.joint != nullptr) {
                 constraint.joint->mechanism = mechanism;
-                for (const Term& term : constraint.terms) {
-                    term.end->node += firstNode_;
-                }
+                layout_.joints.push_back(constraint.joint);
+            } else {
+                layout_.couplings.push_back(constraint.coupling);
             }
         }
+        return std::move(layout_);
     }
 
 private:
@@ -190,7 +196,7 @@ private:
             heaviest = max(heaviest, own);
             lightest = min(lightest, own);
             // A sweep slowly takes energy from a chain, which only damping hides.
-            needsDirect = needsDirect || (constraints_.size() > 1 && !body.isDamped);
+            needsDirect = needsDirect || (constraints_.size() > 1 && !body.isDamped) || body.hasLockedAxes;
         }
         float reach = 0;
         for (const Constraint& constraint : constraints_) {
@@ -208,32 +214,28 @@ private:
         return {.mass = mass,
                 .inertia = moments + mass * reach * reach * static_cast<float>(slots_.size()),
                 .heaviest = isDirect ? mass : heaviest,
-                .firstNode = firstNode_,
                 .isDirect = isDirect ? 1U : 0U,
                 .needsDirect = needsDirect ? 1U : 0U,
                 .isLimp = !needsDirect && slots_.size() >= tolerance::kLimpBodies ? 1U : 0U};
     }
 
     void addBlocks(const std::vector<Elimination::Step>& steps) {
-        layout_.nodes.resize(firstNode_ + slots_.size());
+        layout_.nodes.resize(slots_.size());
         for (const auto& [node, round, later] : steps) {
             const auto begin = static_cast<u32>(layout_.blocks.size());
-            layout_.nodes[firstNode_ + node] = {slots_[node],
-                                                round,
-                                                {begin, begin + 1 + static_cast<u32>(later.size())},
-                                                slots_[round == kNone ? node : 0]};
+            layout_.nodes[node] = {slots_[node], round, {begin, begin + 1 + static_cast<u32>(later.size())}};
             for (std::size_t i = 0; i <= later.size(); ++i) {
                 const u32 row = i == 0 ? node : later[i - 1];
                 blockAt_[{row, node}] = static_cast<u32>(layout_.blocks.size());
-                layout_.blocks.push_back({firstNode_ + row, firstNode_ + node});
+                layout_.blocks.push_back({row, node});
             }
         }
         std::vector<Pending> pending(blockAt_.size());
         listUpdates(steps, pending);
         listProducts(pending);
         for (std::size_t i = 0; i < pending.size(); ++i) {
-            layout_.blocks[firstBlock_ + i].products = append(layout_.products, pending[i].products);
-            layout_.blocks[firstBlock_ + i].updates = append(layout_.updates, pending[i].updates);
+            layout_.blocks[i].products = append(layout_.products, pending[i].products);
+            layout_.blocks[i].updates = append(layout_.updates, pending[i].updates);
         }
     }
 
@@ -242,7 +244,7 @@ private:
             for (const u32 row : later) {
                 for (const u32 column : later) {
                     if (const auto found = blockAt_.find({row, column}); found != blockAt_.end()) {
-                        pending[found->second - firstBlock_].updates.push_back(
+                        pending[found->second].updates.push_back(
                             {blockAt_.at({row, node}), blockAt_.at({column, node})});
                     }
                 }
@@ -255,8 +257,8 @@ private:
             for (const Term& row : constraint.terms) {
                 for (const Term& column : constraint.terms) {
                     if (const auto found = blockAt_.find({row.end->node, column.end->node}); found != blockAt_.end()) {
-                        pending[found->second - firstBlock_].products.push_back(
-                            {row.firstEquation, column.firstEquation,
+                        pending[found->second].products.push_back(
+                            {constraint.firstEquation() + row.equation, constraint.firstEquation() + column.equation,
                              constraint.joint == nullptr ? kNone : constraint.joint->entry,
                              constraint.equationCount & 0xFFU, row.side & 1U, column.side & 1U});
                     }
@@ -272,9 +274,7 @@ private:
     }
 
     std::span<const Constraint> constraints_;
-    MechanismLayout& layout_;
-    u32 firstNode_ = static_cast<u32>(layout_.nodes.size());
-    u32 firstBlock_ = static_cast<u32>(layout_.blocks.size());
+    MechanismLayout layout_;
     std::vector<u32> slots_;  ///< By node.
     /// Of two blocks that mirror each other, only the one in the column of the earlier node exists.
     std::map<BlockKey, u32> blockAt_;
@@ -282,28 +282,58 @@ private:
 
 }  // namespace
 
-MechanismLayout layOutMechanisms(std::span<Joint> joints, std::span<Coupling> couplings,
-                                 const std::function<const JointedBody&(u32)>& bodyAt) {
-    MechanismLayout layout;
+GraphCounts MechanismLayout::sizes() const {
+    const auto sizeOf = [](const auto& list) { return static_cast<u32>(list.size()); };
+    return {sizeOf(nodes), sizeOf(blocks), sizeOf(products), sizeOf(updates), equationCount};
+}
+
+void MechanismLayout::placeAt(const GraphCounts& first) {
+    const auto shifted = [&](Range range, GraphArray array) {
+        return Range{range.begin + first[array], range.end + first[array]};
+    };
+    for (Joint* joint : joints) {
+        joint->a.node += first[kNodes];
+        joint->b.node += first[kNodes];
+        joint->mechanism.firstNode = first[kNodes];
+        joint->firstEquation += first[kEquations];
+    }
+    for (Coupling* coupling : couplings) {
+        coupling->firstEquation += first[kEquations];
+    }
+    for (JointNode& node : nodes) {
+        node.blocks = shifted(node.blocks, kBlocks);
+    }
+    for (FactorBlock& block : blocks) {
+        block = {block.rowNode + first[kNodes], block.columnNode + first[kNodes], shifted(block.products, kProducts),
+                 shifted(block.updates, kUpdates)};
+    }
+    for (Product& product : products) {
+        product.rowEquation += first[kEquations];
+        product.columnEquation += first[kEquations];
+    }
+    for (FactorUpdate& update : updates) {
+        update = {update.rowBlock + first[kBlocks], update.columnBlock + first[kBlocks]};
+    }
+}
+
+std::vector<MechanismLayout> layOutMechanisms(std::span<Joint> joints, std::span<Coupling> couplings,
+                                              const std::function<const JointedBody&(u32)>& bodyAt) {
     std::vector<Constraint> constraints;
     findChains(joints);
     for (Joint& joint : joints) {
-        joint.firstEquation = layout.equationCount;
-        layout.equationCount += joint.equationCount();
-        constraints.push_back({{}, joint.equationCount(), &joint});
-        addTerms(joint, joint.firstEquation, constraints.back());
+        constraints.push_back({{}, joint.equationCount(), &joint, nullptr});
+        addTerms(joint, 0, constraints.back());
     }
     for (Coupling& coupling : couplings) {
-        coupling.firstEquation = layout.equationCount;
-        layout.equationCount += 2;
-        constraints.push_back({{}, 1, nullptr});
-        addTerms(joints[coupling.jointA], coupling.firstEquation, constraints.back());
-        addTerms(joints[coupling.jointB], coupling.firstEquation + 1, constraints.back());
+        constraints.push_back({{}, 1, nullptr, &coupling});
+        addTerms(joints[coupling.jointA], 0, constraints.back());
+        addTerms(joints[coupling.jointB], 1, constraints.back());
     }
+    std::vector<MechanismLayout> layouts;
     for (const std::vector<Constraint>& mechanism : splitIntoMechanisms(std::move(constraints))) {
-        MechanismBuilder(mechanism, layout).build(bodyAt);
+        layouts.push_back(MechanismBuilder(mechanism).build(bodyAt));
     }
-    return layout;
+    return layouts;
 }
 
 }  // namespace scree

@@ -44,7 +44,8 @@ std::size_t RigidState::bytes() const {
     constexpr std::size_t kPerJoint = sizeof(JointDef) + sizeof(JointState) + 6 * sizeof(JointLimit);
     return definitions->bodies.size() * kPerBody + definitions->joints.size() * kPerJoint +
            definitions->couplings.size() * sizeof(CouplingDef) + cache.bodies.block().size() +
-           cache.pairs.size() * sizeof(SavedPair) + touching.size() * sizeof(ContactEvent);
+           cache.pairs.size() * sizeof(SavedPair) + touching.size() * sizeof(ContactEvent) +
+           bodies.controllers.size() * sizeof(ControllerState);
 }
 
 }  // namespace scree

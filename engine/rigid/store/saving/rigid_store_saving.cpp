@@ -19,7 +19,7 @@ std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::sp
     while (rest.jointIds.size() < renamed.size()) {
         rest.jointIds.push_back({rest.nextJointId.serial++});
     }
-    validateJoints(renamed, 0, table);
+    validateJoints(renamed, 0, std::bind_front(&BodyTable::contains, &table));
     validate(couplings, renamed);
     load(rest, bodyDefs, std::move(renamed), std::move(table), {});
     return ids;
@@ -47,6 +47,7 @@ void RigidStore::rewind(const RigidState& state) {
     storage_.memory.write(arrays.transform, state.bodies.transforms);
     storage_.memory.write(arrays.velocity, state.bodies.velocities);
     bodies_.forgetPreviousTransforms();
+    bodies_.writeControllers(state.bodies.controllers);
     definitions_ = state.definitions;
     revisionAsDefined_.reset();
 }
@@ -56,10 +57,10 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
     if (!definitions_) {
         Snapshot defined{.ids = bodies_.table().idsBySlot(),
                          .freeIds = bodies_.table().freeIds(),
-                         .joints = joints_.defs(),
-                         .jointIds = joints_.ids(),
+                         .joints = joints_.table().defs(),
+                         .jointIds = joints_.table().ids(),
                          .nextJointId = nextJointId_,
-                         .couplings = joints_.couplings()};
+                         .couplings = joints_.table().couplings()};
         defined.bodies.reserve(defined.ids.size());
         for (const BodyId id : defined.ids) {
             defined.bodies.push_back(bodies_.defOf(id));
@@ -73,15 +74,14 @@ std::shared_ptr<const RigidState> RigidStore::save(SaveDepth depth) {
     state->materialPairs = materials_->pairs();
     if (depth == SaveDepth::Exact || revisionAsDefined_ != queue_.revision()) {
         state->bodies = bodies_.readStates();
+        state->bodies.controllers = bodies_.readControllers();
         state->jointProgress = joints_.readProgress();
     }
     if (depth == SaveDepth::Exact) {
         state->touching = storage_.memory.read(storage_.touchColumns.view(queue_.currentCopy()).touching,
                                                storage_.memory.read(&storage_.control()->touchCount, 1).front());
         state->cache = StepCache::read(queue_, storage_, dormant_, bodies_.count());
-        if (joints_.batch() != nullptr) {
-            joints_.batch()->readStates(queue_.currentCopy(), state->cache.joints);
-        }
+        joints_.readStates(state->cache.joints);
     }
     return state;
 }
@@ -98,8 +98,8 @@ void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, s
     needed[storage_.touches].rows = max(needed[storage_.touches].rows, static_cast<u32>(rest.touching.size()));
     auto materials = std::make_unique<MaterialSet>(storage_.memory, rest.materialPairs);
     JointManager::Prepared prepared = joints_.prepare(
-        {rest.jointIds, std::move(jointDefs), cache.joints.states, cache.joints.rowImpulses, rest.couplings}, table,
-        [&](BodyId id) -> const BodyDef& { return bodyDefs[table.slotOf(id)]; });
+        {rest.jointIds, std::move(jointDefs), cache.joints.states, cache.joints.rowImpulses, rest.couplings},
+        [&](BodyId id) { return jointedBodyOf(bodyDefs[table.slotOf(id)], table.slotOf(id)); });
     bodies_.replace(bodyDefs, std::move(table), needed);
 
     // Nothing below needs more memory.
@@ -108,6 +108,7 @@ void RigidStore::load(const Snapshot& rest, std::span<const BodyDef> bodyDefs, s
     joints_.install(std::move(prepared));
     nextJointId_ = rest.nextJointId;
     materials_ = std::move(materials);
+    hasHadForces_ = false;
     setForces(rest.fields, rest.grab);
     noteNewDefinitions();
     cache.write(queue_, storage_);

@@ -75,6 +75,9 @@ TEST(KeyEffects, AValueThatCanHaveNoneIsNamed) {
         {sceneWithKeys(R"(, "motion": "static", "angular_velocity": [0, 1, 0])"), R"(body 0: "angular_velocity")"},
         {sceneWithKeys(R"(, "motion": "kinematic", "linear_damping": 1)"), R"(body 0: "linear_damping")"},
         {sceneWithKeys(R"(, "inertia_rotation": [1, 0, 0, 0])"), R"(body 0: "inertia_rotation")"},
+        {sceneWithKeys(R"(, "motion": "static", "locked_position": "x")"), R"(body 0: "locked_position")"},
+        {sceneWithKeys(R"(, "control": {"walk": [1, 0, 0]})"), R"(body 0: "walk")"},
+        {sceneWithKeys(R"(, "character": {}, "control": {"brake": 1})"), R"(body 0: "brake")"},
         {sceneWithJoint(R"("type": "distance", "damping": 1)"), R"(joint 0: "damping")"},
         {sceneWithJoint(R"("type": "slider", "turns": 1)"), R"(joint 0: "turns")"},
         {sceneWithJoint(R"("drives": [{"angular": "x", "position": 1}])"), R"(joint 0: "position")"},
@@ -106,7 +109,7 @@ TEST(KeyEffects, AJointIsWrittenSoThatNoKeyIsImplied) {
         const JointDrive drive{true, 1, either(0, 1), either(0, 1), either(0, 1), either(0, 1), either(kUnlimited, 1)};
         scene.joints.push_back(
             {std::array{JointType::Hinge, JointType::Slider, JointType::Distance}.at(random.below(3)),
-             {.bodyB = BodyId{}, .limits = {{true, kAxisZ, min, max, stiffness, damping}}, .drives = {drive}},
+             {.bodyB = BodyId{0, 0}, .limits = {{true, kAxisZ, min, max, stiffness, damping}}, .drives = {drive}},
              anyRange()});
     }
     EXPECT_EQ(parseSceneJson(toSceneJson(scene), "a").joints, scene.joints);

@@ -49,6 +49,9 @@ std::string wholeSchema(const Property& row) {
     if (row.notation == Notation::Colour) {
         return R"({"type": "string", "pattern": "^#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?$"})";
     }
+    if (row.notation == Notation::Axes) {
+        return R"({"type": "string", "pattern": "^[xyzXYZ]*$"})";
+    }
     if (row.notation == Notation::Groups) {
         return listSchema(numberSchema("integer", {0, 63}));
     }

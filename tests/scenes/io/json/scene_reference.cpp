@@ -98,6 +98,9 @@ std::string rangeCell(const KeyDescription& key) {
     if (key.maxCount < Property{}.maxCount) {
         return fmt::format("up to {}", key.maxCount);
     }
+    if (key.notation == Notation::Axes) {
+        return "any of `xyz`";
+    }
     if (key.notation == Notation::Groups) {
         return "lists of 0 to 63";
     }

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include "rigid/store/saving/saved_pairs.h"
 #include "scenes/io/save_scene.h"
 #include "scenes/io/snapshot/byte_stream.h"
 #include "scenes/samples/catalogue.h"
@@ -72,8 +73,8 @@ TEST(SnapshotFormat, AnotherPhysicsVersionDropsTheCacheAndSaysSo) {
 }
 
 TEST(SnapshotFormat, ACacheThatCouldHangTheGpuIsRefused) {
-    constexpr std::size_t kPairBytes = 128;
-    constexpr std::size_t kColourOffset = 8;
+    constexpr std::size_t kPairBytes = sizeof(SavedPair);
+    constexpr std::size_t kColourOffset = offsetof(SavedPair, colour);
     Snapshot snapshot = landedPyramid();
     for (const std::size_t fromEnd : {kPairBytes, 2 * kPairBytes}) {
         snapshot.cache[snapshot.cache.size() - fromEnd + kColourOffset] = std::byte{9};

@@ -39,7 +39,7 @@ TEST(SnapshotFormat, VersionTwoOpensWhole) {
     EXPECT_THAT(scene.note, testing::HasSubstr("physics version 1"));
     EXPECT_TRUE(scene.snapshot->cache.empty());
     world.step(200);
-    EXPECT_EQ(world.hash(), "473a61e9fe05a01f");
+    EXPECT_EQ(world.hash(), "e6c58452edfb7b7b");
 }
 
 TEST(SnapshotFormat, VersionThreeOpensWhole) {
@@ -74,7 +74,8 @@ TEST(SnapshotFormat, ARecordingOfVersionThreeReplaysEachKindOfAction) {
 }
 
 TEST(SnapshotFormat, VersionFourOpensWhole) {
-    const Scene scene = loadScene(dataFile("version-4.scree"));  // It is every-action.json after 30 steps.
+    // It is every-action.json, with its first eleven cues, after 30 steps.
+    const Scene scene = loadScene(dataFile("version-4.scree"));
     const Scene source = loadScene(dataFile("every-action.json"));
     EXPECT_EQ(scene.snapshot->step, 30);
     EXPECT_EQ(scene.name, source.name);
@@ -83,7 +84,7 @@ TEST(SnapshotFormat, VersionFourOpensWhole) {
     EXPECT_EQ(scene.physics, source.physics);
     EXPECT_EQ(scene.materialPairs, source.materialPairs);
     EXPECT_EQ(scene.joints, source.joints);
-    EXPECT_EQ(scene.script, std::vector(source.script.begin() + 1, source.script.end()));
+    EXPECT_EQ(scene.script, std::vector(source.script.begin() + 1, source.script.begin() + 11));
     EXPECT_EQ(scene.emitters.at(0).bodies.size(), 6);
     EXPECT_EQ(scene.emitters.at(1).seed, 9);
     EXPECT_EQ(scene.bodies.at(2).userData, UINT64_MAX);

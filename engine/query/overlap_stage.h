@@ -1,0 +1,121 @@
+#pragma once
+
+// The stage that answers a batch of overlap queries.
+
+#include "collision/ray_cast.h"
+#include "query/query_stage.h"
+
+namespace scree {
+
+struct FindOverlaps : QueryStage {
+    static constexpr const char* kName = "find overlaps";
+    static constexpr u32 kMinBlocks = 2;
+
+    QueryShape shape;
+    const Pose* poses;
+    List<ShapeOverlap> found{};
+
+    SCREE_HD void operator()(u32 i) const {
+        const CastPath path(poses[i].position, {0, 1, 0}, 0);
+        const Quat rotation = unit(toQuat(poses[i].rotation));
+        shape.walk(*this, path, rotation, path.limit, [&](u32 slot) {
+            const Vec3 centre = bodies.centreOf(slot, bodies.transform[slot]);
+            Overlap deepest;
+            shape.placeParts(path.origin - centre, rotation, [&](const Convex& own) { overlap(slot, own, deepest); });
+            if (deepest.part != kNone) {
+                found.append({i, bodies.id[slot], toFloat3(centre + deepest.point), toFloat3(deepest.normal),
+                              deepest.depth, surfaceOf(slot, deepest.part)});
+            }
+        });
+    }
+
+private:
+    struct Overlap {
+        u32 part = kNone;
+        bool isOnInnerEdge = true;  ///< Then a triangle next to this one has the true normal.
+        float depth = -kFar;
+        Vec3 normal{0}, point{0};
+
+        SCREE_HD void keepDeeper(const Overlap& other) {
+            if (other.isOnInnerEdge == isOnInnerEdge ? other.depth > depth : isOnInnerEdge) {
+                *this = other;
+            }
+        }
+    };
+
+    /// `own` is a part of the query's shape, relative to the body's centre.
+    SCREE_HD void overlap(u32 slot, const Convex& own, Overlap& deepest) const {
+        bool crosses = false;
+        visitPartsAlong(
+            bodies, slot, own.centre, length(own.halfExtents()), {0, 1, 0}, 0, [&](u32 index, const Convex& part) {
+                if (!sees(slot, index)) {
+                    return;
+                }
+                const float precision = touchPrecision(part, own);
+                const Separation apart =
+                    separateParts(part, own, part.escapeDirection(own.centre), precision, precision);
+                if (apart.distance <= 0) {
+                    const bool leans = part.kind == PartKind::Triangle && leansOverInnerEdge(part, apart.normal);
+                    deepest.keepDeeper(
+                        {index, leans, -apart.distance, apart.normal, mad(apart.normal, -own.radius, apart.onCore)});
+                    crosses = true;
+                }
+            });
+        // A part that does not cross the surface is wholly on one side, so any point of it will do.
+        if (!crosses && bodies.shapeOf(slot).hasInside() && isInsideMesh(slot, pointWithin(own))) {
+            deepest.keepDeeper(throughNearestTriangle(slot, own));
+        }
+    }
+
+    [[nodiscard]] SCREE_HD Overlap throughNearestTriangle(u32 slot, const Convex& own) const {
+        const BodyShape mesh = bodies.shapeOf(slot);
+        const Quat rotation = toQuat(bodies.transform[slot].rotation);
+        const Vec3 point = axesOf(rotation).toLocal(pointWithin(own));
+        float least = kFar;
+        u32 nearest = 0;
+        mesh.visitParts(
+            [&](const Extent& box) { return length(max(abs(point - box.centre) - box.half, Vec3(0))) < least; },
+            [&](u32 index) {
+                if (const Part part = mesh.part(index); part.boundsInside != 0 && sees(slot, index)) {
+                    const Convex triangle = mesh.place(part, Vec3(0), {1, 0, 0, 0});
+                    const float distance = distanceToTriangle(triangle, triangle.axes.toLocal(point - triangle.centre));
+                    nearest = distance < least ? index : nearest;
+                    least = min(distance, least);
+                }
+            });
+        const Convex triangle = mesh.place(mesh.part(nearest), Vec3(0), rotation);
+        const Vec3 normal = triangle.triangleNormal();
+        const Vec3 lowest = mad(normal, -own.radius, own.support(-normal));
+        return {nearest, false, dot(triangle.toWorld(triangle.points[0].position) - lowest, normal), normal, lowest};
+    }
+
+    /// Counts how often a ray from the point, which is relative to the body's centre, leaves and enters closed meshes.
+    /// A ray through an edge counts both triangles, so a second one must agree.
+    [[nodiscard]] SCREE_HD bool isInsideMesh(u32 slot, Vec3 point) const {
+        const BodyShape mesh = bodies.shapeOf(slot);
+        const Vec3 origin = axesOf(toQuat(bodies.transform[slot].rotation)).toLocal(point);
+        int winding = 1;
+        SCREE_ROLLED
+        for (u32 ray = 0; ray < 2 && winding > 0; ++ray) {
+            const Vec3 direction = select(ray == 0, {0.1273F, 0.9718F, 0.1987F}, {-0.9561F, -0.1709F, 0.2381F});
+            const SweptBox swept(origin, Vec3(1e-5F * length(origin)), direction);
+            winding = 0;
+            mesh.visitParts(
+                [&](const Extent& box) {
+                    return swept.entry(box.centre - box.half, box.centre + box.half, 0.5F * kFar) < kFar;
+                },
+                [&](u32 index) {
+                    if (const Part part = mesh.part(index); part.boundsInside != 0 && sees(slot, index)) {
+                        const Convex triangle = mesh.place(part, Vec3(0), {1, 0, 0, 0});
+                        const PartRayHit hit =
+                            castRayAtTriangle(triangle, triangle.axes.toLocal(origin - triangle.centre),
+                                              triangle.axes.toLocal(direction));
+                        winding += hit.distance < kFar ? (dot(triangle.triangleNormal(), direction) > 0 ? 1 : -1) : 0;
+                    }
+                });
+        }
+        return winding > 0;
+    }
+};
+
+}  // namespace scree
