@@ -184,6 +184,7 @@ void benchStatic(World& world, std::vector<LibraryMeasurement>& results) {
     const float depth = world.extent().value_or(Bounds{}).low.y - 5;
     const double without = stepTime();
     std::vector<BodyDef> boxes;
+    boxes.reserve(std::size_t{kAcross} * kAcross);
     for (int i = 0; i < kAcross * kAcross; ++i) {
         boxes.push_back({.motion = Motion::Static,
                          .position = {inRow(i % kAcross, kAcross, 2), depth, inRow(i / kAcross, kAcross, 2)}});

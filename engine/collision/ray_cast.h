@@ -11,32 +11,38 @@ struct PartRayHit {
     Vec3 normal{0};
 };
 
-/// The interval of a ray that is behind each of some planes.
+/// The interval of a ray that is behind each of some planes. They are moved out by what rounding could take, so that no
+/// ray slips between two flush parts, but the distance is that of the true plane.
 class RayClip {
 public:
+    SCREE_HD explicit RayClip(float size) : leeway_(tolerance::kRayLeewayShare * size) {}
+
     /// The origin is `height` above the plane, and the ray rises from it at `rate`.
     SCREE_HD void keepBehind(Vec3 normal, float height, float rate) {
         if (rate == 0) {
-            leaves_ = height > 0 ? -kFar : leaves_;
+            leaves_ = height > leeway_ ? -kFar : leaves_;
             return;
         }
-        const float crossing = -height / rate;
-        const bool entersLater = rate < 0 && crossing > enters_.distance;
-        enters_ = {entersLater ? crossing : enters_.distance, select(entersLater, normal, enters_.normal)};
+        const float crossing = (leeway_ - height) / rate;
+        if (rate < 0 && height > 0 && crossing > enters_) {
+            enters_ = crossing;
+            hit_ = {-height / rate, normal};
+        }
         leaves_ = rate > 0 ? min(crossing, leaves_) : leaves_;
     }
 
     [[nodiscard]] SCREE_HD PartRayHit hit() const {
-        return {enters_.distance > 0 && enters_.distance <= leaves_ ? enters_.distance : kFar, enters_.normal};
+        return {hit_.distance < kFar && max(enters_, 0.0F) < leaves_ ? min(hit_.distance, leaves_) : kFar, hit_.normal};
     }
 
 private:
-    PartRayHit enters_{0, Vec3(0)};
-    float leaves_ = kFar;
+    float leeway_;
+    float enters_ = -kFar, leaves_ = kFar;
+    PartRayHit hit_;
 };
 
 SCREE_HD PartRayHit castRayAtBox(Vec3 half, Vec3 origin, Vec3 direction) {
-    RayClip clip;
+    RayClip clip(largest(abs(origin) + half));
     const auto keepWithin = [&](Vec3 axis, float reach, float start, float rate) {
         clip.keepBehind(axis, start - reach, rate);
         clip.keepBehind(-axis, -start - reach, -rate);
@@ -78,7 +84,7 @@ SCREE_HD PartRayHit castRayAtCapsule(float halfHeight, float radius, Vec3 origin
 /// `kind` is a plane, a box, or a round part whose two radii are equal.
 SCREE_HD PartRayHit castRayAtPrimitive(PartKind kind, Vec3 core, float radius, Vec3 origin, Vec3 direction) {
     if (kind == PartKind::Plane) {
-        RayClip clip;
+        RayClip clip(0);
         clip.keepBehind({0, 1, 0}, origin.y, direction.y);
         return clip.hit();
     }
@@ -87,7 +93,7 @@ SCREE_HD PartRayHit castRayAtPrimitive(PartKind kind, Vec3 core, float radius, V
 }
 
 SCREE_HD PartRayHit castRayAtHull(const Convex& hull, Vec3 origin, Vec3 direction) {
-    RayClip clip;
+    RayClip clip(largest(abs(origin) + hull.core));
     SCREE_ROLLED
     for (u32 i = 0; i < hull.faceCount; ++i) {
         const Vec3 normal = hull.faces[i].normal;

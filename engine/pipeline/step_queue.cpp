@@ -270,9 +270,9 @@ void StepQueue::recoverAndReplay(const StepReport& report) {
         resize(grown);
         ++growths_;
     }
-    for (std::size_t i = 0; i < voided.size(); ++i) {
+    for (const InFlight& step : voided) {
         submit();
-        inFlight_.back().wasPlanned |= voided[i].wasPlanned;
+        inFlight_.back().wasPlanned |= step.wasPlanned;
     }
 }
 

@@ -66,27 +66,31 @@ struct RecentLeaves {
     }
 };
 
+struct LeafOfBody {
+    TreeBox* leaf;  ///< Null if it is in no tree.
+};
+
 /// For each leaf of a tree.
 struct NoteLeaves {
     static constexpr const char* kName = "note leaves";
     TreeBox* leaves;
-    TreeBox** leafOf;  ///< By slot.
+    LeafOfBody* leafOf;  ///< By slot.
 
     SCREE_HD void operator()(u32 i) const {
         if (leaves[i].item != kNone) {
-            leafOf[leaves[i].item] = leaves + i;
+            leafOf[leaves[i].item].leaf = leaves + i;
         }
     }
 };
 
 struct FollowingStage {
     BodyArrays bodies;
-    TreeBox** leafOf;
+    LeafOfBody* leafOf;
     RecentLeaves recent;
 
     SCREE_HD void follow(u32 slot) const {
         const TreeBox box = leafOfBody(bodies, slot);
-        TreeBox* leaf = leafOf[slot];
+        TreeBox* leaf = leafOf[slot].leaf;
         if (leaf != nullptr && box.item != kNone) {
             if (largest(max(leaf->low - box.low, box.high - leaf->high)) <= 0) {
                 return;
@@ -99,7 +103,7 @@ struct FollowingStage {
         if (leaf != nullptr) {
             *leaf = {};
         }
-        leafOf[slot] = box.item == kNone ? nullptr : recent.append(box);
+        leafOf[slot].leaf = box.item == kNone ? nullptr : recent.append(box);
     }
 };
 

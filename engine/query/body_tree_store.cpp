@@ -62,7 +62,7 @@ bool BodyTreeStore::follow(std::span<const u32> edited, bool hasStepped) {
         leafOf_.resize(slots);
         recent_.resize(RecentLeaves::kFirstLeaf + RecentLeaves::kInTree + slots / kBodiesPerMover);
         counts_.resize(1);
-        backend_.clear(reinterpret_cast<u64*>(leafOf_.data()), slots);
+        backend_.clear(leafOf_.data(), slots);
         backend_.clear(counts_.data());
         noteLeaves(whole_.view());
     }

@@ -43,7 +43,7 @@ private:
     bool isFollowing_ = false;  ///< Only then are the arrays below in use.
     u32 looseCount_ = 0, recentCount_ = 0;
     u64 merged_ = 0;  ///< The boxes that have been sorted into `loose_` since `whole_` was built.
-    Buffer<TreeBox*> leafOf_{backend_.memory()};
+    Buffer<LeafOfBody> leafOf_{backend_.memory()};
     Buffer<TreeBox> recent_{backend_.memory()};
     Buffer<Counts> counts_{backend_.memory()};
 };

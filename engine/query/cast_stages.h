@@ -3,6 +3,7 @@
 // The stages that answer batches of rays and shape casts.
 
 #include "collision/ray_cast.h"
+#include "collision/swept_pair.h"
 #include "query/query_stage.h"
 
 namespace scree {
@@ -115,26 +116,45 @@ struct CastShapes : CastStage {
     QueryShape shape;
     const ShapeCast* casts;
 
+    /// A shape may rest a little way into its floor, as bodies do. If it then hits something, it is cast again to pass
+    /// what is level with that floor.
     SCREE_HD void operator()(u32 i) const {
         const CastPath path(casts[i].from.position, casts[i].direction, casts[i].length);
-        const Quat rotation = unit(toQuat(casts[i].from.rotation));
         PartHit nearest{path.limit};
-        shape.walk(*this, path, rotation, nearest.distance, [&](u32 slot) {
+        float sunk = 0;
+        SCREE_ROLLED
+        for (u32 pass = 0; pass < 2 && (pass == 0 || (nearest.slot != kNone && (sunk > 0 || hits == nullptr)));
+             ++pass) {
+            nearest = {path.limit};
+            sunk = sweep(path, unit(toQuat(casts[i].from.rotation)), sunk, nearest.distance,
+                         [&](const PartHit& hit) { pass == 0 ? keepNearer(hit, nearest) : offer(i, hit, nearest); });
+        }
+        if (hits != nullptr) {
+            hits[i] = describe(nearest);
+        }
+    }
+
+private:
+    /// Returns how far the shape starts within what it does not move into, up to the depth that contacts forgive.
+    template <class Visit>
+    SCREE_HD float sweep(const CastPath& path, Quat rotation, float sunk, const float& limit,
+                         const Visit& visit) const {
+        const float slop = slopFor(marginFor(shape.shapeData.halfThickness()));
+        float deepest = 0;
+        shape.walk(*this, path, rotation, limit, [&](u32 slot) {
             const Vec3 centre = bodies.centreOf(slot, bodies.transform[slot]);
             shape.placeParts(path.origin - centre, rotation, [&](const Convex& mover) {
-                visitPartsAlong(bodies, slot, mover.centre, length(mover.halfExtents()), path.direction,
-                                nearest.distance, [&](u32 index, const Convex& part) {
+                visitPartsAlong(bodies, slot, mover.centre, length(mover.halfExtents()), path.direction, limit,
+                                [&](u32 index, const Convex& part) {
                                     if (sees(slot, index)) {
-                                        const PartCastHit hit =
-                                            castAtPart(part, mover, path.direction, nearest.distance);
-                                        offer(i, {hit.distance, slot, index, hit.normal, centre + hit.point}, nearest);
+                                        const PartCastHit hit = castAtPart(part, mover, path.direction, limit, sunk);
+                                        deepest = hit.sunk <= slop ? max(hit.sunk, deepest) : deepest;
+                                        visit(PartHit{hit.distance, slot, index, hit.normal, centre + hit.point});
                                     }
                                 });
             });
         });
-        if (hits != nullptr) {
-            hits[i] = describe(nearest);
-        }
+        return deepest;
     }
 };
 

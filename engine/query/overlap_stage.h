@@ -32,20 +32,40 @@ struct FindOverlaps : QueryStage {
 private:
     struct Overlap {
         u32 part = kNone;
-        bool isOnInnerEdge = true;  ///< Then a triangle next to this one has the true normal.
-        float depth = -kFar;
+        bool isGuess = true;  ///< It is across a triangle's plane, and gives way to any part that has a true normal.
+        float depth = kFar;
         Vec3 normal{0}, point{0};
 
-        SCREE_HD void keepDeeper(const Overlap& other) {
-            if (other.isOnInnerEdge == isOnInnerEdge ? other.depth > depth : isOnInnerEdge) {
+        SCREE_HD void keepBetter(const Overlap& other) {
+            if (other.isGuess == isGuess ? (isGuess ? other.depth < depth : other.depth > depth) : isGuess) {
                 *this = other;
             }
         }
     };
 
+    SCREE_HD static Overlap acrossPlane(u32 index, const Convex& triangle, Vec3 normal, const Convex& own) {
+        const Vec3 lowest = mad(normal, -own.radius, own.support(-normal));
+        return {index, true, dot(triangle.toWorld(triangle.points[0].position) - lowest, normal), normal, lowest};
+    }
+
+    /// No way out of a mesh leads over an inner edge, or into the inside of a closed one.
+    SCREE_HD static Overlap withTriangle(const Overlap& least, const Convex& triangle, bool boundsInside,
+                                         const Convex& own) {
+        const Vec3 front = triangle.triangleNormal();
+        if (!leansOverInnerEdge(triangle, least.normal) && !(boundsInside && dot(least.normal, front) < 0)) {
+            return least;
+        }
+        Overlap best;
+        SCREE_ROLLED
+        for (u32 side = 0; side < (boundsInside ? 1 : 2); ++side) {
+            best.keepBetter(acrossPlane(least.part, triangle, side == 0 ? front : -front, own));
+        }
+        return best;
+    }
+
     /// `own` is a part of the query's shape, relative to the body's centre.
     SCREE_HD void overlap(u32 slot, const Convex& own, Overlap& deepest) const {
-        bool crosses = false;
+        Overlap best;
         visitPartsAlong(
             bodies, slot, own.centre, length(own.halfExtents()), {0, 1, 0}, 0, [&](u32 index, const Convex& part) {
                 if (!sees(slot, index)) {
@@ -55,15 +75,20 @@ private:
                 const Separation apart =
                     separateParts(part, own, part.escapeDirection(own.centre), precision, precision);
                 if (apart.distance <= 0) {
-                    const bool leans = part.kind == PartKind::Triangle && leansOverInnerEdge(part, apart.normal);
-                    deepest.keepDeeper(
-                        {index, leans, -apart.distance, apart.normal, mad(apart.normal, -own.radius, apart.onCore)});
-                    crosses = true;
+                    const Overlap least{index, false, -apart.distance, apart.normal,
+                                        mad(apart.normal, -own.radius, apart.onCore)};
+                    best.keepBetter(
+                        part.kind != PartKind::Triangle
+                            ? least
+                            : withTriangle(least, part, bodies.shapeOf(slot).part(index).boundsInside != 0, own));
                 }
             });
         // A part that does not cross the surface is wholly on one side, so any point of it will do.
-        if (!crosses && bodies.shapeOf(slot).hasInside() && isInsideMesh(slot, pointWithin(own))) {
-            deepest.keepDeeper(throughNearestTriangle(slot, own));
+        if (best.part == kNone && bodies.shapeOf(slot).hasInside() && isInsideMesh(slot, pointWithin(own))) {
+            best = throughNearestTriangle(slot, own);
+        }
+        if (best.part != kNone && (deepest.part == kNone || best.depth > deepest.depth)) {
+            deepest = best;
         }
     }
 
@@ -84,9 +109,7 @@ private:
                 }
             });
         const Convex triangle = mesh.place(mesh.part(nearest), Vec3(0), rotation);
-        const Vec3 normal = triangle.triangleNormal();
-        const Vec3 lowest = mad(normal, -own.radius, own.support(-normal));
-        return {nearest, false, dot(triangle.toWorld(triangle.points[0].position) - lowest, normal), normal, lowest};
+        return acrossPlane(nearest, triangle, triangle.triangleNormal(), own);
     }
 
     /// Counts how often a ray from the point, which is relative to the body's centre, leaves and enters closed meshes.

@@ -25,13 +25,13 @@ std::vector<std::vector<RayHit>> groupByQuery(std::vector<ListedHit> found, std:
         return std::tuple(childOf(listed), hit.distance, hit.surface.triangle, hit.normal.x, hit.normal.y,
                           hit.normal.z);
     });
-    const auto repeats = std::ranges::unique(found, [&](const ListedHit& kept, const ListedHit& next) {
+    const auto repeats = std::unique(found.begin(), found.end(), [&](const ListedHit& kept, const ListedHit& next) {
         constexpr float kSamePlace = 1.00001F;
         return childOf(kept) == childOf(next) &&
                (!byTriangle || kept.hit.surface.triangle == next.hit.surface.triangle ||
                 next.hit.distance <= kSamePlace * kept.hit.distance);
     });
-    found.erase(repeats.begin(), repeats.end());
+    found.erase(repeats, found.end());
     std::ranges::stable_sort(found, {}, [](const ListedHit& listed) { return listed.hit.distance; });
     std::vector<std::vector<RayHit>> grouped(queries);
     for (const auto& [query, hit] : found) {

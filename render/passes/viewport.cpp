@@ -51,6 +51,7 @@ InstanceView instanceViewOf(const Viewport& viewport) {
             .cutNormal = cut.normal,
             .cutOffset = cut.offset,
             .selectedIndex = viewport.selectedIndex,
+            .viewerIndex = viewport.viewerIndex,
             .fullScale = viewport.fullScale};
 }
 

@@ -31,7 +31,8 @@ struct Viewport {
     float sceneRadius = 10;  ///< Keeps the shadow maps from covering more than there is.
     std::optional<CuttingPlane> cut{};
     u32 selectedIndex = kNone;
-    float fullScale = 10;  ///< The value of the frame's gauge that gets the brightest colour.
+    u32 viewerIndex = kNone;  ///< Of a body that the eye is in. Only its shadow is drawn.
+    float fullScale = 10;     ///< The value of the frame's gauge that gets the brightest colour.
 };
 
 /// The part of the world, about a point relative to the eye, that one shadow map covers.

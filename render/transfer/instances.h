@@ -65,7 +65,7 @@ struct InstanceView {
     float blend;  ///< From the previous pose at 0 to the current at 1.
     Vec3 cutNormal;
     float cutOffset;
-    u32 selectedIndex;
+    u32 selectedIndex, viewerIndex;
     float fullScale;
 };
 
@@ -162,7 +162,8 @@ SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view)
     const auto within = [&](float across, float tanHalf) {
         return abs(across) <= mad(seen.z, tanHalf, bound * sqrt(mad(tanHalf, tanHalf, 1)));
     };
-    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight)
+    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight) &&
+                   body.current.idIndex != view.viewerIndex
                ? slotInView(body, bound, seen.z / view.pixelsPerRadian)
                : slotOutOfView(body, bound, place, view);
 }

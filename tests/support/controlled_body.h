@@ -25,6 +25,23 @@ protected:
         return stateOf(ids.back());
     }
 
+    float highestIn(const Control& control, float seconds) {
+        float highest = -kFar;
+        for (long step = std::lround(60 * seconds); step > 0; --step) {
+            highest = std::max(highest, act(control, 1.0F / 60).position.y);
+        }
+        return highest;
+    }
+
+    /// Throws the body down, and returns once it has landed.
+    void dropFrom(float height, float speed) {
+        world->setPose(ids.back(), {{0, height, 0}, {}});
+        world->setVelocity(ids.back(), {{0, -speed, 0}});
+        while (stateOf(ids.back()).velocity.y < -0.5F) {
+            world->step();
+        }
+    }
+
     [[nodiscard]] BodyState stateOf(BodyId id) const { return world->readBodies({&id, 1})[0]; }
     [[nodiscard]] std::vector<Footing> footings() const { return world->readFootings({&ids.back(), 1}); }
 

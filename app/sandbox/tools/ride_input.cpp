@@ -37,9 +37,7 @@ Control driving(const Window& window, const RiddenBody& ridden, float lastSteer,
 }
 
 void lookThroughEyes(Camera& camera, const RiddenBody& ridden, Vec3 position) {
-    // The eye is a little in front of the head, which would otherwise fill the view.
-    const Vec3 eye = position + (0.83F * kAlongY + 0.24F * cross(kAlongY, camera.right())) * ridden.size;
-    camera.standAt(eye, 7 * ridden.size);
+    camera.standAt(position + 0.83F * ridden.size * kAlongY, 7 * ridden.size);
 }
 
 /// The camera swings in behind the car as that moves, so the user can look round a car that stands.
@@ -58,6 +56,7 @@ void RideInput::apply(UiState& ui, const Window& window, double shownStep, float
         changeRide(ui);
     }
     ridden_ = ui.sessionState.ridden;
+    ui.viewport.viewerIndex = ridden_ && ridden_->ride == Ride::Walk ? ridden_->state.id.index : kNone;
     if (!ridden_) {
         return;
     }

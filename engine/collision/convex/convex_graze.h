@@ -105,6 +105,21 @@ struct GrazedFace {
     Vec3 normal;
 };
 
+/// A bit for each face plane, without those of a hull that are not wanted. Few of those are, and sifting them first
+/// leaves the lanes of a warp in step for the rest.
+template <class Wanted>
+SCREE_HD u64 facesWhere(const Convex& owner, const Wanted& wanted) {
+    const u32 count = facePlaneCount(owner);
+    u64 faces = count == 0 ? 0 : ~u64{0} >> (64 - count);
+    if (owner.kind == PartKind::Hull) {
+        for (u32 i = 0; i < count; ++i) {
+            const HullFace face = owner.faces[i];
+            faces ^= u64{wanted({face.normal, face.level}) ? 0U : 1U} << i;
+        }
+    }
+    return faces;
+}
+
 SCREE_HD GrazedFace findGrazedFace(const Convex& owner, const Convex& other, const Approaching& contact, float slop) {
     const Vec3 normal = owner.axes.toLocal(contact.normal);
     const Vec3 closing = owner.axes.toLocal(contact.closing);
@@ -113,15 +128,7 @@ SCREE_HD GrazedFace findGrazedFace(const Convex& owner, const Convex& other, con
     const auto passesNear = [&](const FacePlane& plane) {
         return min(plane.heightOf(nearest) + 2 * slop, plane.heightOf(within) + slop) >= 0;
     };
-    // Few of a hull's faces pass near. Sifted first, they leave the lanes of a warp in step for the rest.
-    const u32 count = facePlaneCount(owner);
-    u64 untried = count == 0 ? 0 : ~u64{0} >> (64 - count);
-    if (owner.kind == PartKind::Hull) {
-        for (u32 i = 0; i < count; ++i) {
-            const HullFace face = owner.faces[i];
-            untried ^= u64{passesNear({face.normal, face.level}) ? 0U : 1U} << i;
-        }
-    }
+    u64 untried = facesWhere(owner, passesNear);
     GrazedFace found{Graze::None, contact.normal};
     SCREE_ROLLED
     for (; untried != 0 && found.graze != Graze::Passes; untried &= untried - 1) {

@@ -4,6 +4,13 @@
 #include "validation/input_validation.h"
 
 namespace scree {
+namespace {
+
+ControllerStateCopies statesIn(const RigidStorage& storage) {
+    return {storage.controllerColumns.view(0).state, storage.controllerColumns.view(1).state};
+}
+
+}  // namespace
 
 template <class Value>
 std::vector<u32> BodyMover::check(std::span<const BodyId> ids, std::span<const Value> values, ValuesIn where,
@@ -61,12 +68,12 @@ void BodyMover::setVelocities(std::span<const BodyId> ids, std::span<const Veloc
             throw InputError(fmt::format("body {} is static or frozen, so it takes no velocity", id.index));
         }
     }
-    apply(VelocityEdit{bodies_.arrays()}, slots, velocities, where);
+    apply(VelocityEdit{bodies_.arrays(), statesIn(store_.storage())}, slots, velocities, where);
 }
 
 void BodyMover::applyImpulses(std::span<const BodyId> ids, std::span<const Impulse> impulses, ValuesIn where) {
     const std::vector<u32> slots = check(ids, impulses, where, "impulse");
-    apply(ImpulseEdit{bodies_.arrays()}, slots, impulses, where);
+    apply(ImpulseEdit{bodies_.arrays(), statesIn(store_.storage())}, slots, impulses, where);
 }
 
 void BodyMover::setControls(std::span<const BodyId> ids, std::span<const Control> controls, ValuesIn where) {
@@ -74,8 +81,7 @@ void BodyMover::setControls(std::span<const BodyId> ids, std::span<const Control
     for (const BodyId id : ids) {
         bodies_.requireControlled(id);
     }
-    const Columns<ControllerArrays>& columns = store_.storage().controllerColumns;
-    apply(ControlEdit{bodies_.arrays(), columns.view(0).state, columns.view(1).state}, slots, controls, where);
+    apply(ControlEdit{bodies_.arrays(), statesIn(store_.storage())}, slots, controls, where);
 }
 
 void BodyMover::wake(std::span<const BodyId> ids) {

@@ -35,6 +35,18 @@ struct EditBodies {
     }
 };
 
+/// Both copies of the controllers' states, since no step writes those of a frozen body.
+struct ControllerStateCopies {
+    ControllerState *first, *second;
+
+    /// The legs of a character that is thrown upward let go of the ground.
+    SCREE_HD void noteThrow(const BodyArrays& bodies, u32 slot, float upward) const {
+        if (const u32 row = bodies.controllerOf(slot); row != kNone && upward > 0) {
+            first[row].isAirborne = second[row].isAirborne = 1;
+        }
+    }
+};
+
 struct PoseEdit {
     static constexpr const char* kName = "set poses";
     using Value = Pose;
@@ -57,10 +69,12 @@ struct VelocityEdit {
     static constexpr const char* kName = "set velocities";
     using Value = Velocities;
     BodyArrays bodies;
+    ControllerStateCopies states;
 
     SCREE_HD void operator()(u32 slot, const Velocities& to) const {
         if (isWithin(to.linear, tolerance::kMaxSpeed) && isWithin(to.angular, tolerance::kMaxSpeed)) {
             const AxisLocks locks = bodies.locksOf(slot);
+            states.noteThrow(bodies, slot, to.linear.y - bodies.velocity[slot].linear.value.y);
             bodies.velocity[slot] = {{locks.travel(toVec3(to.linear)), 0}, {locks.turn(toVec3(to.angular)), 0}};
             bodies.wake(slot);
         }
@@ -71,6 +85,7 @@ struct ImpulseEdit {
     static constexpr const char* kName = "apply impulses";
     using Value = Impulse;
     BodyArrays bodies;
+    ControllerStateCopies states;
 
     SCREE_HD void operator()(u32 slot, const Impulse& impulse) const {
         const Vec3 linear = toVec3(impulse.linear);
@@ -81,6 +96,7 @@ struct ImpulseEdit {
         const float size = squared(linear) + squared(angular);
         if (size > 0 && size < 3e38F && bodies.inverseMass[slot].linear > 0) {
             const AxisLocks locks = bodies.locksOf(slot);
+            states.noteThrow(bodies, slot, linear.y);
             bodies.velocity[slot].linear.value += locks.travel(linear * bodies.inverseMass[slot].linear);
             bodies.velocity[slot].angular.value += locks.turn(bodies.inverseInertiaOf(slot) * angular);
             bodies.wake(slot);
@@ -92,13 +108,13 @@ struct ControlEdit {
     static constexpr const char* kName = "set controls";
     using Value = Control;
     BodyArrays bodies;
-    ControllerState *states, *otherStates;  ///< Both copies, since no step writes those of a frozen body.
+    ControllerStateCopies states;
 
     SCREE_HD void operator()(u32 slot, const Control& control) const {
         if (isWithin(control.walk, kMostWalkSpeed) && abs(control.turn) <= kMostWalkTurn && control.brake >= 0 &&
             isWithin({control.throttle, control.steer, control.brake}, 1)) {
             const u32 row = bodies.extras[slot].controller;
-            states[row].control = otherStates[row].control = control;
+            states.first[row].control = states.second[row].control = control;
         }
     }
 };

@@ -137,21 +137,71 @@ TEST_P(QueryPrecision, AFlatFloorOfAnySizeHasOneHeightAndOneNormalAndCanBeSlidAl
     }
 }
 
+TEST_P(QueryPrecision, ABoxThatRestsALittleTiltedSlidesAlongAMesh) {
+    World world(def());
+    world.addBody(flatField(20, 1));
+    Random random(5);
+    std::vector<ShapeCast> casts(400);
+    for (ShapeCast& cast : casts) {
+        const float tilt = random.between(0, 0.006F);
+        cast = {{{random.between(-2, 2), 0.3995F + 0.3F * tilt, random.between(-2, 2)},
+                 toRotation(turnAbout(kAlongZ, tilt))},
+                {random.between(-1, 1), 0, random.between(-1, 1)},
+                4};
+    }
+    EXPECT_THAT(world.castShapes(ShapeDef::box({0.3F, 0.4F, 0.5F}), casts),
+                testing::Each(testing::Field(&RayHit::body, kNoBody)));
+}
+
+TEST_P(QueryPrecision, AShapeThatRestsALittleWayIntoFlushTilesPassesTheirSeamButNotAStep) {
+    World world(def());
+    const auto ids = world.addBodies(std::vector<BodyDef>{{cube(1), Motion::Static, {-1, -1, 0}},
+                                                          {cube(1), Motion::Static, {1, -1, 0}},
+                                                          {cube(1), Motion::Static, {3, -0.99F, 0}}});
+    for (const ShapeDef& shape : {cube(0.3F), ShapeDef::sphere(0.3F), makeCylinder(0.3F, 0.3F)}) {
+        for (const float sunk : {0.0F, 5e-4F, 2.5e-3F}) {
+            const ShapeCast cast{{{-1, 0.3F - sunk, 0}, {}}, {1, 0, 0}};
+            EXPECT_EQ(world.castShape(shape, cast).value_or(RayHit{}).body, ids[2]) << sunk;
+            EXPECT_EQ(world.castShapesThrough(shape, {&cast, 1})[0].size(), 1) << sunk;
+        }
+    }
+}
+
+TEST_P(QueryPrecision, NoRaySlipsBetweenFlushParts) {
+    Random random(6);
+    for (const ShapeDef& tile : {cube(1), makeHull(cornersOf(Vec3(1)))}) {
+        const Quat turn = turnAbout(kAlongY, random.between(0, 3));
+        World world(def());
+        for (const float side : {-1.0F, 1.0F}) {
+            world.addBody({tile, Motion::Static, toFloat3(turn * Vec3{side, 0, 0}), toRotation(turn)});
+        }
+        std::vector<Ray> rays(300);
+        std::ranges::generate(rays, [&] { return Ray{toFloat3(turn * Vec3{0, 3, random.between(-0.9F, 0.9F)})}; });
+        EXPECT_THAT(world.castRays(rays),
+                    testing::Each(testing::Field(&RayHit::distance, testing::FloatNear(2, 1e-5F))));
+    }
+}
+
 TEST_P(QueryPrecision, AShapeSunkIntoAMeshOrLyingWithinOneIsFreedByItsDepth) {
     World world(def());
     world.addBody(flatField(40, 0.1F));
     Random random(4);
-    for (int i = 0; i < 30; ++i) {
-        const auto found = world.overlap(cube(0.5F), {{random.between(-1, 1), 0.4F, random.between(-1, 1)}, {}});
+    for (int i = 0; i < 90; ++i) {
+        const std::array shapes{cube(0.5F), ShapeDef::box({0.02F, 0.5F, 0.02F}), ShapeDef::capsule(0.1F, 0.4F)};
+        const float depth = random.between(0.01F, 0.45F);
+        const auto found =
+            world.overlap(shapes.at(i % 3), {{random.between(-1, 1), 0.5F - depth, random.between(-1, 1)}, {}});
         ASSERT_EQ(found.size(), 1);
-        EXPECT_NEAR(found[0].depth, 0.1, 1e-3);
-        EXPECT_GT(found[0].normal.y, 0.999F);
+        EXPECT_NEAR(found[0].depth, depth, 1e-3) << i;
+        EXPECT_GT(found[0].normal.y, 0.999F) << i;
     }
     world.addBody({makeShape(boxMesh({3, 3, 3})), Motion::Static, {0, 10, 0}});
-    const auto inside = world.overlap(ShapeDef::sphere(0.25F), {{2, 10.5F, 0}, {}});
-    ASSERT_EQ(inside.size(), 1);
-    EXPECT_NEAR(inside[0].depth, 1.25, 1e-4);
-    EXPECT_NEAR(inside[0].normal.x, 1, 1e-5);
+    for (const float x : {2.0F, 2.9F, 3.1F}) {
+        const auto found = world.overlap(ShapeDef::sphere(0.25F), {{x, 10.5F, 0}, {}});
+        ASSERT_EQ(found.size(), 1);
+        EXPECT_NEAR(found[0].depth, 3.25F - x, 1e-4);
+        EXPECT_NEAR(found[0].normal.x, 1, 1e-4);
+    }
 }
 
 }  // namespace

@@ -60,6 +60,26 @@ TEST_P(Characters, ClimbStepsUpToTheirHeightAndKeepToThemOnTheWayDown) {
     }
 }
 
+TEST_P(Characters, KeepToSteepStairsAtARunButLeaveTheGroundWhenThrown) {
+    for (const float speed : {5.0F, 8.0F}) {
+        place(makeCharacter(), stairs(0.3F));
+        EXPECT_LT(highestIn({.walk = {0, 0, speed}}, 1.5F), kMiddle + 2.4F + 0.15F) << speed;
+        const float before = stateOf(ids.back()).position.y;
+        world->applyImpulse(ids.back(), {{0, 80 * 4, 0}});
+        EXPECT_NEAR(highestIn({.walk = {0, 0, speed}}, 0.6F) - before, 4 * 4 / (2 * kG), 0.05) << speed;
+    }
+}
+
+TEST_P(Characters, StayDownWhenTheyLandAtAnySpeed) {
+    Random random(1);
+    for (int i = 0; i < 24; ++i) {
+        place(makeCharacter(), {groundPlane()});
+        world->setPhysics({.timestep = i % 2 == 0 ? 1.0F / 30 : 1.0F / 60});
+        dropFrom(random.between(3, 5), random.between(5, 60));
+        EXPECT_LT(highestIn({}, 0.5F), kMiddle + 0.15F) << i;
+    }
+}
+
 TEST_P(Characters, StandAndClimbOnGentleSlopesAndSlideDownSteepOnes) {
     place(makeCharacter({0, 0.3F, 0}), {slope(40)});
     const BodyState standing = act({}, 1);
@@ -73,10 +93,8 @@ TEST_P(Characters, StandAndClimbOnGentleSlopesAndSlideDownSteepOnes) {
 
 TEST_P(Characters, JumpAsHighAsTheirSpeedGives) {
     place(makeCharacter(), {groundPlane()});
-    float highest = act({.jump = true}, 0.1F).position.y;
-    for (int step = 0; step < 80; ++step) {
-        highest = std::max(highest, act({}, 1.0F / 60).position.y);
-    }
+    act({.jump = true}, 0.1F);
+    const float highest = highestIn({}, 1.4F);
     EXPECT_NEAR(highest - kMiddle, 4.5 * 4.5 / (2 * kG), 0.06);
     EXPECT_NEAR(stateOf(ids.back()).position.y, kMiddle, 0.005);
 }

@@ -92,6 +92,29 @@ TEST_P(Triggers, SeeABallThatIsStruckThroughThemWithinAStep) {
     }
 }
 
+TEST_P(Triggers, FollowABounceWithinAStep) {
+    Random random(3);
+    for (int i = 0; i < 30; ++i) {
+        World world(def());
+        const float speed = random.between(10, 40);
+        const float height = random.between(1, 2);
+        const auto ids = world.reset(
+            kWeightless, std::vector<BodyDef>{{ShapeDef::box({9, 0.005F, 9}), Motion::Static, {0, -0.005F, 0}},
+                                              {.shape = ShapeDef::sphere(0.03F),
+                                               .position = {-height, height + 0.03F, 0},
+                                               .velocity = {speed, -speed, 0},
+                                               .friction = 0,
+                                               .restitution = i % 3 == 0 ? 0.2F : 0.9F},
+                                              gate(ShapeDef::box({0.2F, 0.01F, 1}), {0, 0.01F, 0}),
+                                              gate(cube(0.05F), {0, 0.3F, 0}),
+                                              gate(cube(1), {0, -1.02F, 0})});
+        world.step(20);
+        const std::vector<ContactEvent> events = world.takeEvents();
+        EXPECT_THAT(events, testing::Each(testing::Field(&ContactEvent::bodyA, ids[2]))) << "try " << i;
+        EXPECT_EQ(countOf(events, EventType::TriggerEntered, ids[1]), 1) << "try " << i;
+    }
+}
+
 TEST_P(Triggers, SeeAKinematicBodyWhicheverOfThemAsks) {
     for (const bool triggerAsks : {false, true}) {
         World world(def());

@@ -52,6 +52,26 @@ TEST_P(Vehicles, TurnOnTheCircleThatTheirSteeringGivesAndSlideWhenTooFast) {
     EXPECT_GT((quat(after.rotation) * kAlongY).y, 0.98F);
 }
 
+TEST_P(Vehicles, ReboundLittleFromAHardLanding) {
+    Random random(1);
+    for (int i = 0; i < 24; ++i) {
+        place(makeCar(), {groundPlane()});
+        world->setPhysics({.timestep = i % 2 == 0 ? 1.0F / 30 : 1.0F / 60});
+        dropFrom(random.between(2, 3), random.between(5, 40));
+        EXPECT_LT(highestIn({}, 1), 1.6F) << i;
+    }
+}
+
+TEST_P(Vehicles, StayParkedOnATurntable) {
+    place(makeCar({3, 0, 0}), {{ShapeDef::box({9, 0.5F, 9}), Motion::Kinematic, {0, -0.5F, 0}, {}, {}, {0, 0.5F, 0}}});
+    const auto radiusAfter = [&](float seconds) {
+        const Float3 at = act({.brake = 1}, seconds).position;
+        return std::hypot(at.x, at.z);
+    };
+    const float first = radiusAfter(3);
+    EXPECT_NEAR(radiusAfter(10), first, 0.02);
+}
+
 TEST_P(Vehicles, StayParkedOnAHillAndRollWithoutTheBrake) {
     BodyDef car = makeCar({0, 0.05F, 0});
     car.rotation = turned(-20, kAlongX);

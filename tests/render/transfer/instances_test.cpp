@@ -34,6 +34,13 @@ private:
     CpuExecutor executor_{1};
 };
 
+TEST_F(Instances, LeaveOutTheBodyThatTheEyeIsIn) {
+    add(ShapeType::Box, {0, 0, 0.2F});
+    EXPECT_EQ(batch(Batch::Box).size(), 1);
+    view.viewerIndex = bodies[0].current.idIndex;
+    EXPECT_EQ(batch(Batch::Box).size(), 0);
+}
+
 TEST_F(Instances, AreCulledAndGivenDetailByDistance) {
     add(ShapeType::Sphere, {0, 0, 10});
     add(ShapeType::Sphere, {0, 0, 60});

@@ -65,7 +65,9 @@ private:
         if (body_.state.isAirborne != 0) {
             return sinkOf(hit) * rate_ >= min(rising, 0.0F) && rising <= allowed;
         }
-        return min(rising, relative.y) <= mad(kLeavingRate, def_.stepHeight, allowed);
+        // The edge of a stair can turn all of its pace upward.
+        const float pace = length(level(toVec3(body_.state.control.walk)));
+        return min(rising, relative.y) <= mad(kLeavingRate, def_.stepHeight, allowed + pace);
     }
 
     [[nodiscard]] SCREE_HD Vec3 onGround(const GroundHit& hit, const Ground& ground, Vec3 carried, Vec3 walk) const {
@@ -76,6 +78,10 @@ private:
         const bool jumps = body_.state.control.jump;
         effort.y = jumps ? (def_.jumpSpeed + max(climb, 0.0F) - relative.y) * rate_
                          : (climb + recoveryOf(hit) - relative.y) * gain;
+        // Legs push for the whole step. If its shape strikes the ground first, the rest of their push would throw it
+        // up.
+        const float sinking = climbOf(relative, hit.normal) - relative.y;
+        effort.y = sinking > 2 * max(hit.distance - body_.own.bottom, 0.1F * def_.stepHeight) * rate_ ? 0 : effort.y;
         // Legs that reach down a stair do not pull on it.
         const Vec3 weight{0, -body_.gravity.y, 0};
         const float load = max(effort.y + weight.y, 0.0F);

@@ -55,6 +55,7 @@ public:
 
 private:
     static constexpr float kStopStiffness = 20;  ///< In its wheel's springs.
+    static constexpr float kStopDamping = 20;    ///< Over twice the critical, so that the stop gives back little.
     static constexpr float kRollingResistance = 0.015F;
 
     template <class Work>
@@ -92,7 +93,7 @@ private:
         };
         TyreRows& rows = rows_[i];
         rows.axes = {cross(hit.normal, ahead), hit.normal, ahead};
-        rows.carried = ground.velocityAfter(0).linear;
+        rows.carried = ground.velocityAfter(dt_).linear;
         rows.response = {responseAlong(rows.axes.x), responseAlong(hit.normal), responseAlong(ahead)};
         rows.impulse = Vec3(0);
         rows.friction = sqrt(wheel.friction * hit.friction);
@@ -104,7 +105,12 @@ private:
         const float stop = compression > wheel.travel ? kStopStiffness : 0;
         const float cosine = dot(hit.normal, steered.y);
         rows.spring = share * rate * rate * mad(stop, compression - wheel.travel, compression) * dt_ / cosine;
-        rows.gain = share * rate * mad(rate * dt_, 1 + stop, 2 * wheel.dampingRatio) * dt_ / (cosine * cosine);
+        const float damping = 2 * wheel.dampingRatio + (stop > 0 ? kStopDamping : 0);
+        rows.gain = share * rate * mad(rate * dt_, 1 + stop, damping) * dt_ / (cosine * cosine);
+        // A wheel pushes for the whole step. It leaves a fall that it has no room to stop to the vehicle's own shape,
+        // or the rest of its push would throw the vehicle up again.
+        const float mostSinking = 2 * max(hit.distance - kStopShare * wheel.radius, 0.1F * wheel.travel) / dt_;
+        rows.carried -= hit.normal * max(-slipOf(i).y - mostSinking, 0.0F);
 
         const float fade = clamp(1 - signOf(control.throttle) * slipOf(i).z / wheel.topSpeed, 0.0F, 1.0F);
         rows.drive = control.throttle * fade * wheel.driveTorque / wheel.radius * dt_;

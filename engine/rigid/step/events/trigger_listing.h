@@ -6,6 +6,7 @@
 #include "collision/part_distance.h"
 #include "rigid/step/contacts/part_pairs.h"
 #include "rigid/step/events/touches.h"
+#include "rigid/step/refinement/demand.h"
 #include "rigid/step/stray_search.h"
 
 namespace scree {
@@ -54,7 +55,9 @@ struct ListTriggered {
 
     BodyArrays bodies;  ///< At the step's start.
     const Transform* end;
+    const Velocity* endVelocity;
     const Displacement* displacement;
+    const Demand* demands;
     const StepSettings* settings;
     const PairKey* keys;
     Touches touches;
@@ -83,10 +86,40 @@ private:
         return bodies.isDormant(slot) ? Twist{} : displacement[slot].twist();
     }
 
+    /// A body that is struck goes on at its first velocity for a share of the step, and then straight to its end.
+    struct Corner {
+        Vec3 aside{0};  ///< From the straight line between the step's ends.
+        float time = 0.5F;
+
+        [[nodiscard]] SCREE_HD Vec3 at(float now) const { return aside * min(now / time, (1 - now) / (1 - time)); }
+        [[nodiscard]] SCREE_HD float speedAlong(Vec3 normal) const {
+            return abs(dot(aside, normal)) / min(time, 1 - time);
+        }
+    };
+
+    [[nodiscard]] SCREE_HD Corner cornerOf(u32 slot) const {
+        if (bodies.shapeData[slot].motion != Motion::Dynamic || bodies.isDormant(slot)) {
+            return {};
+        }
+        constexpr float kEarliest = 1e-3F;
+        const Vec3 moved = displacement[slot].linear;
+        const Vec3 before = bodies.velocity[slot].linear.value * settings->timestep;
+        const Vec3 after = endVelocity[slot].linear.value * settings->timestep;
+        const Vec3 blow = before - after;
+        float time = dot(moved - after, blow) / max(squared(blow), 1e-30F);
+        if (dot(before, blow) > 0 && dot(after, blow) < 0) {
+            // A refined bounce comes at the start of the substep in which it is due, and any other at the step's end.
+            const Rate rate = demands[slot].rate;
+            time = rate.isSet() ? time + 0.5F / static_cast<float>(settings->substeps << rate.level())
+                                : dot(moved, blow) / dot(before, blow);
+        }
+        return time > kEarliest && time < 1 - kEarliest ? Corner{(before - moved) * time, time} : Corner{};
+    }
+
     [[nodiscard]] SCREE_HD Collider pathOf(u32 slot) const {
         Collider collider = colliderOf(bodies, slot, *settings);
         collider.travel = motionOf(slot).linear;
-        collider.boundsPadding += sweepOfTurn(motionOf(slot).angular, collider.core);
+        collider.boundsPadding += sweepOfTurn(motionOf(slot).angular, collider.core) + length(cornerOf(slot).aside);
         return collider;
     }
 
@@ -95,15 +128,17 @@ private:
         const Transform at = time < 1 ? bodies.transform[slot] : end[slot];
         const Twist moved = motionOf(slot) * (time < 1 ? time : 0);
         const BodyShape shape = bodies.shapeOf(slot);
-        return shape.place(shape.part(index), (bodies.centreOf(slot, at) - origin) + moved.linear,
+        return shape.place(shape.part(index),
+                           (bodies.centreOf(slot, at) - origin) + (moved.linear + cornerOf(slot).at(time)),
                            compose(longTurnBy(moved.angular), toQuat(at.rotation)));
     }
 
-    /// The most that turning can move a part's surface along a normal in the step. Its rounding does not count.
+    /// The most that a blow and turning add to a part's speed along a normal, in a step. Its rounding does not count.
     [[nodiscard]] SCREE_HD float sweepAlong(Vec3 normal, u32 slot, u32 index, float planeReach) const {
         const Part part = bodies.shapeOf(slot).part(index);
         const float reach = length(part.centre) + length(part.halfExtents() - part.radius);
-        return length(cross(normal, motionOf(slot).angular)) * (part.kind == PartKind::Plane ? planeReach : reach);
+        return cornerOf(slot).speedAlong(normal) +
+               length(cross(normal, motionOf(slot).angular)) * (part.kind == PartKind::Plane ? planeReach : reach);
     }
 
     /// Tests the step's end, and for two that were apart, the way there by conservative advancement (Mirtich, 1996).

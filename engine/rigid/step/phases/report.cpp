@@ -15,8 +15,8 @@ void listTriggered(Executor& run, const RigidStepData& data, ScratchArena& scrat
     data.listed.forEach(run, FindStrays{search});
     run.forEach(data.grid.items, ListCrossings{search, data.nextPairs, data.jointedPairs, crossings});
     const auto listAmong = [&](const PairKey* keys, Count count) {
-        run.forEach(count, ListTriggered{data.bodies, data.nextBodies.transform, data.solver.displacement,
-                                         data.settings(), keys, touches});
+        run.forEach(count, ListTriggered{data.bodies, data.nextBodies.transform, data.nextBodies.velocity,
+                                         data.solver.displacement, data.demands, data.settings(), keys, touches});
     };
     listAmong(data.nextPairs.key, data.nextPairs.count);
     listAmong(crossings.items, crossings.count());

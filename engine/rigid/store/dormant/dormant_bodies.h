@@ -38,6 +38,8 @@ public:
 
 private:
     struct Arrays {
+        explicit Arrays(Memory& backendMemory) : memory(backendMemory) {}
+
         Memory& memory;
         Buffer<DormantBody> bodies{memory};
         Buffer<Cluster> clusters{memory};
