@@ -173,7 +173,7 @@ void benchEditing(World& world, std::vector<LibraryMeasurement>& results) {
 /// What a million static boxes, in a layer beneath the scene, add to its step.
 void benchStatic(World& world, std::vector<LibraryMeasurement>& results) {
     constexpr int kAcross = 1000;
-    constexpr std::uint64_t kStepsToSetAside = 30;
+    constexpr std::uint64_t kStepsToSetAside = 90;  // And for the plan to settle.
     const std::shared_ptr<const Checkpoint> before = world.checkpoint();
     const auto stepTime = [&] {
         world.step(kStepsToSetAside);

@@ -31,7 +31,7 @@ struct Viewport {
     float sceneRadius = 10;  ///< Keeps the shadow maps from covering more than there is.
     std::optional<CuttingPlane> cut{};
     u32 selectedIndex = kNone;
-    u32 viewerIndex = kNone;  ///< Of a body that the eye is in. Only its shadow is drawn.
+    u32 viewerIndex = kNone;  ///< Of a body that the eye is in, which is not drawn.
     float fullScale = 10;     ///< The value of the frame's gauge that gets the brightest colour.
 };
 

@@ -153,8 +153,9 @@ SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view)
         }
         return slotOf(isGlass(body) ? Batch::Culled : Batch::Plane);
     }
-    if ((body.motion == Motion::Dynamic || body.frozen) &&
-        dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset) {
+    const bool isCutAway = (body.motion == Motion::Dynamic || body.frozen) &&
+                           dot(toVec3(body.current.position), view.cutNormal) > view.cutOffset;
+    if (isCutAway || body.current.idIndex == view.viewerIndex) {
         return slotOf(Batch::Culled);
     }
     const float bound = length(toVec3(body.coreHalfExtents)) + body.radius;
@@ -162,8 +163,7 @@ SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view)
     const auto within = [&](float across, float tanHalf) {
         return abs(across) <= mad(seen.z, tanHalf, bound * sqrt(mad(tanHalf, tanHalf, 1)));
     };
-    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight) &&
-                   body.current.idIndex != view.viewerIndex
+    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight)
                ? slotInView(body, bound, seen.z / view.pixelsPerRadian)
                : slotOutOfView(body, bound, place, view);
 }

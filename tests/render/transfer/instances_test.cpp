@@ -38,7 +38,7 @@ TEST_F(Instances, LeaveOutTheBodyThatTheEyeIsIn) {
     add(ShapeType::Box, {0, 0, 0.2F});
     EXPECT_EQ(batch(Batch::Box).size(), 1);
     view.viewerIndex = bodies[0].current.idIndex;
-    EXPECT_EQ(batch(Batch::Box).size(), 0);
+    EXPECT_EQ(batch(Batch::Box).size() + batch(Batch::BoxShadowOnly).size(), 0);
 }
 
 TEST_F(Instances, AreCulledAndGivenDetailByDistance) {
