@@ -71,6 +71,7 @@ void Session::load(World& world, Scene scene, LoadMode mode) {
 void Session::start(World& world, const Scene& scene) {
     // With room to spare, pouring does not have the step's graph recorded again.
     constexpr std::size_t kSpareBodies = 16384;
+    world.reserve(0);
     journal_.start(world, scene);
     try {
         world.reserve(

@@ -16,7 +16,8 @@ TEST_P(Vehicles, SagAsTheirSpringsSayAndFallAsleep) {
     world->onStep([&](const StepRecord& record) { awake = record.counts.awake; });
     act({}, 5);
     EXPECT_EQ(awake, 0);
-    for (const WheelDef& wheel : world->describeBodies().back().wheels) {
+    const BodyDef car = world->describeBodies().back();
+    for (const WheelDef& wheel : car.wheels) {
         EXPECT_NEAR(wheel.compression, kG / square(2 * kPi * wheel.frequency), 0.003);
     }
     ASSERT_EQ(footings().size(), 4);
