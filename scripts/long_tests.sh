@@ -15,7 +15,7 @@ configure asan
 cmake --build --preset asan --parallel "$jobs"
 # Playing the scenes takes minutes each here, and reaches no code that the other tests do not.
 fixed_addresses ctest --test-dir build/asan --output-on-failure --parallel "$jobs" \
-  --exclude-regex 'Gpu|^LongScenes|^Showcase\.(The|Ra|Ro|C|Ev)'
+  --exclude-regex 'Gpu|^LongScenes|^LongScale\.Forty|^Showcase\.(The|Ra|Ro|C|Ev)'
 
 echo "== The soak under ThreadSanitizer"
 fixed_addresses build/tsan/bin/scree_thread_tests --gtest_brief=1 --gtest_filter='Long*Cpu'
