@@ -103,7 +103,7 @@ inline constexpr float kFoldSine = 0.002F;
 inline constexpr float kCastPrecisionShare = 2e-5F;
 inline constexpr float kCastRoundingShare = 2.4e-7F;
 inline constexpr u32 kCastPasses = 32;
-/// Share of the coordinates by which a ray may pass beside a triangle and hit it, so that none slips between two.
+/// Share of the coordinates by which a ray may pass beside a part and hit it, so that none slips between two.
 inline constexpr float kRayLeewayShare = 1e-6F;
 /// A cast that would never reach deeper into a part than this share of its half thickness, and this many metres, only
 /// skims it. That is as far as a body at rest sinks, so it can be cast along flush neighbours.

@@ -32,12 +32,8 @@ struct QueryStage {
     u32 ignoredCount;
 
     [[nodiscard]] SCREE_HD bool sees(u32 slot) const {
-        u32 low = 0;
-        for (u32 high = ignoredCount; low < high;) {
-            const u32 middle = (low + high) / 2;
-            ignored[middle] < slot ? low = middle + 1 : high = middle;
-        }
-        return low == ignoredCount || ignored[low] != slot;
+        return ignoredCount == 0 ||
+               ignored[binarySearch(ignoredCount, [&](u32 i) { return ignored[i] <= slot; })] != slot;
     }
 
     [[nodiscard]] SCREE_HD bool sees(u32 slot, u32 part) const {

@@ -60,9 +60,8 @@ struct BoxTree {
     /// Calls `visit(item)` for the items on the way, the nearer ones first. It may lower `limit`.
     template <class Visit>
     SCREE_HD void walk(const SweptBox& swept, const float& limit, const Visit& visit) const {
-        // The large items come first, from the lowest node that is above them all.
-        const auto large = static_cast<u32>(*largeCount);
-        Cursor cursor{large == 0 ? 2 : (firstLeaf + firstLeaf / 2) >> bitWidth(large - 1), 0, large == 0 ? 0U : 2U};
+        Cursor cursor =
+            *largeCount == 0 ? Cursor{2, 0, 0} : Cursor{rootOfLarge(), 0, 2};  // The large items come first.
         SCREE_ROLLED
         while (cursor.node != 0) {
             if (const u32 item = seekLeaf(swept, limit, cursor); item != kNone) {
@@ -74,14 +73,16 @@ struct BoxTree {
     /// Calls `visit(item)`, in the leaves' order, for those that are `wanted(box)`, as all nodes above them must be.
     template <class Wanted, class Visit>
     SCREE_HD void visitWhere(const Wanted& wanted, const Visit& visit) const {
+        const auto past = [](u32 node) { return (node + 1) >> lowestBit(node + 1); };
+        const u32 large = rootOfLarge();
         SCREE_ROLLED
-        for (u32 node = 2; node != 1;) {
+        for (u32 node = 2; node != past(large);) {
             const TreeBox box = nodes[node];
             const bool enters = box.low.x <= box.high.x && wanted(box);
             if (enters && node >= firstLeaf) {
                 visit(box.item);
             }
-            node = enters && node < firstLeaf ? 2 * node : (node + 1) >> lowestBit(node + 1);
+            node = enters && node < firstLeaf ? 2 * node : (past(node) == 3 ? large : past(node));
         }
     }
 
@@ -91,6 +92,11 @@ private:
         u32 trail;  ///< A bit for each level above, set where a sibling is still to be seen.
         u32 nextRoot;
     };
+
+    /// The lowest node that is above all large items. The way down to it is as long as the tree is deep.
+    [[nodiscard]] SCREE_HD u32 rootOfLarge() const {
+        return (firstLeaf + firstLeaf / 2) >> bitWidth(max(static_cast<u32>(*largeCount), 1U) - 1);
+    }
 
     /// The next item, or kNone if this round has found none.
     SCREE_HD u32 seekLeaf(const SweptBox& swept, float limit, Cursor& cursor) const {
