@@ -68,6 +68,18 @@ SCREE_HD void atomicIncrement(u32& target) {
 #endif
 }
 
+/// The same, but it waits for the number that this thread has taken.
+template <class T>
+SCREE_HD T takeNumber(T& counter) {
+#ifdef __CUDA_ARCH__
+    const auto peers = cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), &counter);
+    const T first = peers.thread_rank() == 0 ? fetchAdd(counter, T{peers.size()}) : 0;
+    return peers.shfl(first, 0) + peers.thread_rank();
+#else
+    return fetchAdd(counter, T{1});
+#endif
+}
+
 template <std::unsigned_integral T>
 SCREE_HD T fetchOr(T& target, T bits) {
 #ifdef __CUDA_ARCH__

@@ -18,6 +18,9 @@ inline void launchStep(const StepContext& step, std::span<Subsystem* const> subs
 
     step.launch(storage.beginStep());
     inParallel([&](Subsystem& each) { each.detect(step); });
+    for (Subsystem* each : subsystems) {
+        each->meet(step);
+    }
 
     // Most overflows are known by now, and the rest of the step would be wasted on them.
     step.launch(CheckStep{check});
@@ -27,6 +30,9 @@ inline void launchStep(const StepContext& step, std::span<Subsystem* const> subs
 
     for (u32 index = 0; index < step.substeps; ++index) {
         const ScratchArena::Scope oneSubstep(step.scratch);
+        for (Subsystem* each : subsystems) {
+            each->push(step, index);
+        }
         inParallel([&](Subsystem& each) { each.substep(step, index); });
     }
     inParallel([&](Subsystem& each) { each.finish(step); });

@@ -136,8 +136,9 @@ u32 StepQueue::substepsFor(const PhysicsSettings& physics) const {
 }
 
 void StepQueue::launch(const Launcher& launcher, u32 lane, StepReport* report) {
-    launchStep({launcher, storage_.scratch(), config_, substeps(), lane, storage_.halted()}, subsystems_, storage_,
-               report);
+    std::vector<Subsystem*> present;
+    std::ranges::copy_if(subsystems_, std::back_inserter(present), &Subsystem::isPresent);
+    launchStep({launcher, storage_.scratch(), config_, substeps(), lane, storage_.halted()}, present, storage_, report);
 }
 
 StepQueue::StepNeeds StepQueue::dryRun() {

@@ -56,8 +56,12 @@ public:
 
     /// Sets the counts of the step, which stay zero if it has halted, and finds what may collide.
     virtual void detect(const StepContext& step) = 0;
+    /// It may read what the others have detected, and wake their matter. The subsystems take turns.
+    virtual void meet(const StepContext& /*step*/) {}
     virtual void prepare(const StepContext& /*step*/) {}
-    virtual void substep(const StepContext& step, u32 index) = 0;
+    /// Moves matter that pushes on that of other subsystems, and hands them the impulses. They take turns at this too.
+    virtual void push(const StepContext& /*step*/, u32 /*index*/) {}
+    virtual void substep(const StepContext& /*step*/, u32 /*index*/) {}
     /// Completes the next copy of the stepped columns.
     virtual void finish(const StepContext& /*step*/) {}
     /// The only phase that may overwrite persistent state that has no second copy, and only if the step has not halted.
@@ -66,6 +70,8 @@ public:
 
     // ---- Planning. No step is in flight during these.
 
+    /// One that is absent is left out of the phases. It must have the step planned again when that changes.
+    [[nodiscard]] virtual bool isPresent() const { return true; }
     /// The substeps that it needs, given those that the settings ask for. All subsystems take the largest answer.
     [[nodiscard]] virtual u32 substepsNeeded(u32 requested) const { return requested; }
     /// Whether a counter can pass its limit after `prepare`. If none can, World::view() need not wait for the step's

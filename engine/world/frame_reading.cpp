@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "backend/backend.h"
 #include "scree/frame.h"
 
@@ -16,6 +18,11 @@ std::vector<T> readArray(const Frame& frame, const T* items) {
 }
 
 }  // namespace
+
+VertexStream Frame::stream(std::string_view name) const {
+    const auto found = std::ranges::find(streams, name, &VertexStream::name);
+    return found == streams.end() ? VertexStream{} : *found;
+}
 
 std::vector<FrameBody> Frame::readBodies() const {
     return readArray(*this, bodies);

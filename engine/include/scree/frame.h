@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "scree/body.h"
@@ -40,9 +41,11 @@ enum class Gauge : std::uint8_t {
     ContactForce,  ///< The sum over the body's contacts, in its own weights on Earth.
     Island,        ///< A number that touching or jointed bodies share.
     Sleep,         ///< From 0 for a moving body to 1 for one at rest; 2 once it sleeps.
+    Strain,        ///< Of deformables, as FramePoint::strain. Bodies have none.
 };
 
 using ModelList = std::vector<std::shared_ptr<const Model>>;
+struct FrameDeformable;
 
 /// All that a renderer needs of a body. Its shape is a box, possibly flat, with a rounding radius added all round. If
 /// it has a model, that reaches no farther from the origin than the corners of the box do.
@@ -97,8 +100,12 @@ struct Frame {
     std::vector<VertexStream> streams{};  ///< All of its arrays, "bodies" and "velocities" among them.
     /// `bodies` goes on with this many wheels, in no order. Each has the `idIndex` of its vehicle.
     std::uint32_t wheelCount = 0;
+    /// On the host, and null if there are none. It is the same list until they are edited.
+    std::shared_ptr<const std::vector<FrameDeformable>> deformables{};
 
     [[nodiscard]] std::uint32_t drawnCount() const { return bodyCount + wheelCount; }
+    /// An empty one if the frame has no stream of that name.
+    [[nodiscard]] VertexStream stream(std::string_view name) const;
     /// Copies on the host, from either backend, while the frame is leased. They wait for no step.
     [[nodiscard]] std::vector<FrameBody> readBodies() const;
     [[nodiscard]] std::vector<BodyVelocity> readVelocities() const;

@@ -30,13 +30,15 @@ struct ValueRange {
 /// How people write a value, where its C++ type does not say.
 enum class Notation : std::uint8_t {
     Plain,
-    Colour,     ///< 0xAARRGGBB, written "#rrggbb" or "#rrggbbaa".
-    Groups,     ///< A bit mask, written as the list of its set bits.
-    Axes,       ///< Bits for X, Y and Z, written as their letters.
-    Triangles,  ///< A flat list of indices, written in threes.
-    Inline,     ///< A struct whose properties stand among its owner's.
-    Internal,   ///< People do not write it under this key.
-    Nullable    ///< An optional value that `null` takes back, where leaving it out would keep an earlier one.
+    Colour,      ///< 0xAARRGGBB, written "#rrggbb" or "#rrggbbaa".
+    Groups,      ///< A bit mask, written as the list of its set bits.
+    Axes,        ///< Bits for X, Y and Z, written as their letters.
+    Triangles,   ///< A flat list of indices, written in threes.
+    Pairs,       ///< The same, in twos.
+    Tetrahedra,  ///< The same, in fours.
+    Inline,      ///< A struct whose properties stand among its owner's.
+    Internal,    ///< People do not write it under this key.
+    Nullable     ///< An optional value that `null` takes back, where leaving it out would keep an earlier one.
 };
 
 inline constexpr std::uint32_t kEveryType = ~0U;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "scree/deformable.h"
 #include "scree/events.h"
 #include "scree/forces.h"
 #include "scree/joint.h"
@@ -40,6 +41,12 @@ struct Snapshot {
     std::vector<MaterialPair> materialPairs{};
     std::vector<ContactEvent> touching{};  ///< What has begun and not ended, as the last step left it.
     std::vector<CouplingDef> couplings{};
+
+    std::vector<DeformableDef> deformables{};   ///< As they are now.
+    std::vector<DeformableId> deformableIds{};  ///< One for each, in rising order.
+    DeformableId nextDeformableId{};
+    std::optional<PointGrab> pointGrab{};
+    std::vector<std::byte> deformableCache{};  ///< As `cache`.
 };
 
 /// Throws InputError, naming the cause, if a world would refuse this snapshot.

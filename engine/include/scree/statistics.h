@@ -34,6 +34,10 @@ struct StepCounts {
     std::uint32_t refined = 0;  ///< Bodies that were stepped more finely than the rest, or more exactly.
     /// Bodies that the step ran over. It leaves out most that are static or have slept for a while, with their pairs.
     std::uint32_t active = 0;
+    std::uint32_t points = 0, awakePoints = 0;  ///< Of deformables.
+    std::uint32_t pointSubsteps = 0;            ///< The most that any of them took.
+    std::uint32_t pointContacts = 0;            ///< The most that they had in a substep.
+    std::uint32_t pointSearches = 0;            ///< For what they may touch.
 };
 
 /// One launch within a step. The names have static storage.

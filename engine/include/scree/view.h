@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scree/deformable.h"
 #include "scree/frame.h"
 
 struct CUevent_st;
@@ -18,6 +19,16 @@ struct BodyView {
     bool onDevice = false;  ///< The arrays are in CUDA device memory, and not the host's.
     std::uint64_t step = 0;
     DeviceEvent ready = nullptr;  ///< Read nothing before it. It belongs to the world.
+};
+
+/// The same for the points of all deformables, in the order of World::readPoints.
+struct PointView {
+    const PointPosition* positions = nullptr;
+    const PointVelocity* velocities = nullptr;
+    std::uint32_t count = 0;
+    bool onDevice = false;
+    std::uint64_t step = 0;
+    DeviceEvent ready = nullptr;
 };
 
 }  // namespace scree

@@ -79,6 +79,32 @@ public:
     std::vector<BodyId> reset(const PhysicsSettings& physics, std::span<const BodyDef> bodies,
                               std::span<const JointDef> joints = {}, std::span<const CouplingDef> couplings = {});
 
+    // ---- Deformables. A batch is taken whole or not at all, and `reset` removes them all.
+
+    DeformableId addDeformable(const DeformableDef& deformable) { return addDeformables({&deformable, 1}).front(); }
+    /// An attachment lets go when its body is removed.
+    std::vector<DeformableId> addDeformables(std::span<const DeformableDef> deformables);
+    void removeDeformables(std::span<const DeformableId> ids);
+    /// Makes them anew under the ids that they have. A definition without points changes only the material and the
+    /// other settings: the object keeps its mesh, pins, attachments, model and present state.
+    void changeDeformables(std::span<const DeformableId> ids, std::span<const DeformableDef> deformables);
+    void setPointGrab(const std::optional<PointGrab>& grab);
+
+    /// The points of every deformable in the order of the ids, or of one.
+    std::vector<PointState> readPoints();
+    std::vector<PointState> readPoints(DeformableId id);
+    /// Every deformable, in the order of the ids.
+    std::vector<DeformableReading> readDeformables();
+    /// Definitions that would make them again as they are now.
+    std::vector<DeformableDef> describeDeformables();
+    /// As `view`.
+    PointView pointView();
+    /// The nearest hit of each on a deformable that is in one of the groups. Bodies are not in the way.
+    std::vector<std::optional<DeformableHit>> castRaysAtDeformables(std::span<const Ray> rays,
+                                                                    std::uint64_t groups = kAllGroups);
+    /// Those that have a point in the ball, in the order of the ids.
+    std::vector<DeformableId> deformablesWithin(const Ball& ball);
+
     // ---- Moving bodies. Value i is for body i, in the order of the list, and an id may be repeated.
 
     /// A body jumps there, keeps its velocities, and makes its contacts afresh.
@@ -137,7 +163,8 @@ public:
     /// Every joint in the order of the ids, or some in this order.
     std::vector<JointReading> readJoints();
     std::vector<JointReading> readJoints(std::span<const JointId> ids);
-    /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order.
+    /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order, and then
+    /// over every point's position and velocity.
     std::string hash();
     /// The events of the steps that have been waited for since the last call. They are kept until then.
     std::vector<ContactEvent> takeEvents();
@@ -178,7 +205,7 @@ public:
     }
     /// The bodies whose centre of mass is in the ball, in id order.
     std::vector<BodyId> bodiesWithin(const Ball& ball);
-    /// The box around the bodies that are not static, if there are any.
+    /// The box around the deformables and the bodies that are not static, if there are any.
     std::optional<Bounds> extent();
     std::vector<ContactInfo> contactsOf(BodyId id);
     /// These two give at most `most`, by shrinking the ball.
@@ -219,19 +246,25 @@ public:
     [[nodiscard]] std::shared_ptr<void> subscribeToMirror(std::function<void(const MirrorFrame&)> listener);
     /// Called for each body that the world removes because its state is no longer finite, or is far out of range.
     void onBroken(std::function<void(BodyId)> listener);
+    /// The same for deformables.
+    void onBrokenDeformable(std::function<void(DeformableId)> listener);
     /// Called when a reset, a restore or a rewind has set the count of steps. Events of later steps no longer hold.
     void onRestart(std::function<void(std::uint64_t step)> listener);
 
     // ---- What the host knows. None of this waits.
 
     [[nodiscard]] bool contains(BodyId id) const;
+    [[nodiscard]] bool contains(DeformableId id) const;
     /// Every body, in rising order of index.
     [[nodiscard]] std::vector<BodyId> bodyIds() const;
+    [[nodiscard]] std::vector<DeformableId> deformableIds() const;
     /// Of several with the name, these give the one with the lowest index or serial. An empty name finds nothing.
     [[nodiscard]] std::optional<BodyId> findBody(std::string_view name) const;
     [[nodiscard]] std::optional<JointId> findJoint(std::string_view name) const;
+    [[nodiscard]] std::optional<DeformableId> findDeformable(std::string_view name) const;
     /// The body as it was last made or changed.
     [[nodiscard]] const BodyDef& definitionOf(BodyId id) const;
+    [[nodiscard]] const DeformableDef& definitionOf(DeformableId id) const;
     [[nodiscard]] const PhysicsSettings& physics() const;
     [[nodiscard]] const PipelineSwitches& switches() const;
     [[nodiscard]] const std::vector<MaterialPair>& materialPairs() const;
@@ -239,8 +272,11 @@ public:
     [[nodiscard]] const std::vector<CouplingDef>& couplings() const;
     [[nodiscard]] const std::vector<FieldDef>& fields() const;
     [[nodiscard]] const std::optional<Grab>& grab() const;
+    [[nodiscard]] const std::optional<PointGrab>& pointGrab() const;
     [[nodiscard]] std::uint32_t bodyCount() const;
     [[nodiscard]] std::uint32_t jointCount() const;
+    /// Of all deformables.
+    [[nodiscard]] std::uint32_t pointCount() const;
     [[nodiscard]] std::uint64_t stepsTaken() const;
     /// The steps taken and those in flight. It falls back when a step fails.
     [[nodiscard]] std::uint64_t stepsQueued() const;
@@ -270,6 +306,7 @@ private:
 
 /// A message for World::onBroken.
 std::string describeBroken(BodyId id);
+std::string describeBroken(DeformableId id);
 /// A message that names the body, the limit that it is past and the remedy.
 std::string describeWarning(const Warning& warning, const World& world);
 
