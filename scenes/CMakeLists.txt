@@ -12,6 +12,7 @@ add_library(scree_snapshots STATIC
   io/snapshot/snapshot_file.cpp
   io/spelling.cpp
   model/body_places.cpp
+  model/deformable_places.cpp
   model/emitter.cpp
   model/joint_places.cpp
   model/scene.cpp
@@ -26,7 +27,9 @@ add_library(scree_scenes STATIC
   io/export/bake.cpp
   io/export/glb_header.cpp
   io/export/glb_writer.cpp
+  io/export/npy_frames.cpp
   io/export/npy_writer.cpp
+  io/export/point_bake.cpp
   samples/catalogue.cpp
   io/export/dump.cpp
   io/file_types.cpp

@@ -17,12 +17,22 @@ void FailureLog::add(std::string_view message) {
 
 void FailureLog::watch(World& world) {
     world.onBroken([this](BodyId id) { add(describeBroken(id)); });
+    world.onBrokenDeformable([this](DeformableId id) { add(describeBroken(id)); });
 }
 
 void FailureLog::checkFinalState(World& world) {
+    const auto isFinite = [](const auto& state) {
+        return std::ranges::all_of(dumpValues(state), [](float value) { return std::isfinite(value); });
+    };
     for (const BodyState& body : world.readBodies()) {
-        if (!std::ranges::all_of(dumpValues(body), [](float value) { return std::isfinite(value); })) {
+        if (!isFinite(body)) {
             add(fmt::format("the state of body {} is no longer finite", body.id.index));
+        }
+    }
+    const std::vector<PointState> points = world.readPoints();
+    for (const DeformableReading& deformable : world.readDeformables()) {
+        if (!std::ranges::all_of(std::span(points).subspan(deformable.firstPoint, deformable.pointCount), isFinite)) {
+            add(fmt::format("the state of deformable {} is no longer finite", deformable.id.serial));
         }
     }
 }

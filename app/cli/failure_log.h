@@ -26,7 +26,7 @@ public:
         }
     }
 
-    /// Logs each body that the world removes as not finite. The log must outlive the world.
+    /// Logs each body and deformable that the world removes as not finite. The log must outlive the world.
     void watch(World& world);
     /// A body is removed only as the next step begins, so this looks at what the last one left.
     void checkFinalState(World& world);

@@ -107,8 +107,9 @@ void addPictureOptions(CLI::App& app, Options& options) {
                              {"speed", Gauge::Speed},
                              {"force", Gauge::ContactForce},
                              {"island", Gauge::Island},
-                             {"sleep", Gauge::Sleep}},
-                            "What bodies are coloured by (default: material)");
+                             {"sleep", Gauge::Sleep},
+                             {"strain", Gauge::Strain}},
+                            "What bodies and deformables are coloured by (default: material)");
     addChoice<std::optional<Quality>, Quality>(
         app, "--quality", options.quality,
         {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}},
@@ -145,10 +146,13 @@ void addCommands(CLI::App& app, Options& options) {
     run.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
     addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
     addOutput(run, "--dump", options.dump, "F.csv", "Write the final state; - is standard output");
+    addOutput(run, "--dump-points", options.dumpPoints, "F.csv", "Write the final state of the deformables' points");
     addOutput(run, "--trace", options.trace, "F.json", "Write a timeline of the last steps, for Perfetto");
     addOutput(run, "--save", options.save, "F.scree", "Write a snapshot, or scene JSON if the name ends in .json");
     addOutput(run, "--bake", options.bake, "F.glb|F.npy",
               "Write the motion, as an animation or as frames x bodies x 7 floats");
+    addOutput(run, "--bake-points", options.bakePoints, "F.npy",
+              "Write the deformables' motion, as frames x points x 3 floats");
     addWorldOptions(run, options);
 
     CLI::App& render = addCommand(Command::Render, "render", "Simulate and draw with no display");
@@ -165,8 +169,8 @@ void addCommands(CLI::App& app, Options& options) {
                  "Make the device fail there, to try out the rescue");
     }
 
-    CLI::App& verify =
-        addCommand(Command::Verify, "verify", "Run both backends and name the first step and body that differ");
+    CLI::App& verify = addCommand(Command::Verify, "verify",
+                                  "Run both backends and name the first step and body or point that differ");
     verify.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
     addCount(verify, "--steps", options.steps, 0, kAnyCount, "Steps to compare (default: 900)");
     addWorldOptions(verify, options);

@@ -31,7 +31,7 @@ struct Options {
     std::optional<std::uint64_t> failAtStep;
 
     // Outputs. Each is empty unless it was asked for.
-    std::string dump, save, trace, bake, out, record, screenshot;
+    std::string dump, dumpPoints, save, trace, bake, bakePoints, out, record, screenshot;
     std::uint64_t stride = 1;
 
     // Pictures, in the sandbox and in `render`.

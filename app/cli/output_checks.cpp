@@ -31,8 +31,10 @@ std::vector<NamedOutput> outputsOf(const Options& options) {
     };
     add("--save", options.save, kSaveFile);
     add("--dump", options.dump, kDumpFile, true);
+    add("--dump-points", options.dumpPoints, kDumpFile, true);
     add("--trace", options.trace, kTraceFile, true);
     add("--bake", options.bake, kBakeFile);
+    add("--bake-points", options.bakePoints, kPointBakeFile);
     add("--out", options.out, kRenderFile);
     add("--record", options.record, kRecordingFile);
     add("--screenshot", options.screenshot, kScreenshotFile);

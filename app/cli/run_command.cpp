@@ -22,14 +22,19 @@ public:
     HeadlessRun(const Options& options, const Scene& scene)
         : options_(options), scene_(scene), world_(options.world), playback_(world_, scene) {
         // The files are opened now, so that a bad one costs no time.
-        for (const auto& [file, path] :
-             {std::pair(&save_, options.save), {&dump_, options.dump}, {&trace_, options.trace}}) {
+        for (const auto& [file, path] : {std::pair(&save_, options.save),
+                                         {&dump_, options.dump},
+                                         {&pointDump_, options.dumpPoints},
+                                         {&trace_, options.trace}}) {
             if (!path.empty()) {
                 file->emplace(path);
             }
         }
         if (!options.bake.empty()) {
             bake_.emplace(options.bake, world_, steps_, options.stride, scene.labels);
+        }
+        if (!options.bakePoints.empty()) {
+            pointBake_.emplace(options.bakePoints, world_, steps_, options.stride);
         }
         world_.setProfiling(trace_.has_value());
         failures_.watch(world_);
@@ -54,12 +59,24 @@ public:
 private:
     [[nodiscard]] bool isAtEnding() const { return scene_.ending && scene_.ending->step == world_.stepsTaken(); }
 
+    /// Whether bakes are all that was asked for, and each has failed.
+    [[nodiscard]] bool hasNothingToWrite() const {
+        return (bake_ || pointBake_) && (!bake_ || bake_->hasFailed()) && (!pointBake_ || pointBake_->hasFailed()) &&
+               !save_ && !dump_ && !pointDump_ && !trace_;
+    }
+
+    void bakePoints() {
+        if (pointBake_) {
+            pointBake_->update();
+        }
+    }
+
     TimedRun simulate() {
         ProgressBar progress(steps_);
         const auto beforeStep = [&](std::uint64_t step) {
             progress.show(step);
-            const bool hasNothingToWrite = bake_ && bake_->hasFailed() && !save_ && !dump_ && !trace_;
-            if (wasInterrupted() || hasNothingToWrite) {
+            bakePoints();
+            if (wasInterrupted() || hasNothingToWrite()) {
                 return false;
             }
             if (step == options_.failAtStep) {
@@ -74,6 +91,7 @@ private:
             printWarnings(world_, quota);
         };
         TimedRun timed = timeSteps(world_, steps_, {beforeStep, afterStep});
+        bakePoints();
         if (isAtEnding()) {
             playback_.catchUp(world_);
         }
@@ -88,7 +106,7 @@ private:
             message +=
                 fmt::format("; step {} is saved as {}", checkpoint.snapshot->step, saveRescue(checkpoint).string());
         });
-        for (std::optional<OutputFile>* file : {&save_, &dump_}) {
+        for (std::optional<OutputFile>* file : {&save_, &dump_, &pointDump_}) {
             if (*file) {
                 message += fmt::format("; {} is not written", (*file)->path().string());
                 file->reset();
@@ -109,15 +127,19 @@ private:
     void writeOutputs() {
         writeOutput(save_, [&](OutputFile& file) { saveScene(file, playback_.capture(world_)); });
         writeOutput(dump_, [&](OutputFile& file) { writeDump(file, world_.readBodies(), scene_.labels); });
+        writeOutput(pointDump_,
+                    [&](OutputFile& file) { writePointDump(file, world_.readDeformables(), world_.readPoints()); });
         writeOutput(trace_, [&](OutputFile& file) {
             file.write(traceJson(history_));
             file.commit();
         });
-        writeOutput(bake_, [](Bake& bake) {
+        const auto finishBake = [](auto& bake) {
             if (const std::string warning = bake.finish(); !warning.empty()) {
                 printMessage(warning);
             }
-        });
+        };
+        writeOutput(bake_, finishBake);
+        writeOutput(pointBake_, finishBake);
     }
 
     void report(const TimedRun& timed, std::FILE* stream) {
@@ -130,7 +152,7 @@ private:
         const StepSummary times = summarise(timed.stepMilliseconds);
         JsonWriter json;
         json.beginObject().member("backend", backendName(world_.onGpu())).member("device", world_.deviceName());
-        json.member("bodies", world_.bodyCount()).member("steps", taken);
+        json.member("bodies", world_.bodyCount()).member("points", world_.pointCount()).member("steps", taken);
         json.member("awake", history_.steps.empty() ? world_.bodyCount() : history_.steps.back().counts.awake);
         json.member("refined", history_.steps.empty() ? 0 : history_.steps.back().counts.refined);
         json.member("mean_ms", rounded(times.mean)).member("last_half_median_ms", rounded(times.lastHalfMedian));
@@ -166,8 +188,9 @@ private:
     World world_;
     Playback playback_;
     History history_;
-    std::optional<OutputFile> save_, dump_, trace_;
+    std::optional<OutputFile> save_, dump_, pointDump_, trace_;
     std::optional<Bake> bake_;
+    std::optional<PointBake> pointBake_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ ExitStatus verifyCommand(const Options& options) {
             tested.enqueueStep();
             referencePlayback.beforeStep(reference);
             reference.step();
-            difference = findDifference(reference.readBodies(), tested.readBodies());
+            difference = findDifference(reference, tested);
             // Nothing here reads the events, and the worlds would keep them all.
             reference.takeEvents();
             tested.takeEvents();

@@ -19,6 +19,7 @@ inline constexpr FileType kRecordingFile{"a recording", ".scree"};
 inline constexpr FileType kDumpFile{"a dump", ".csv .txt"};
 inline constexpr FileType kTraceFile{"a trace", ".json"};
 inline constexpr FileType kBakeFile{"a bake", ".glb .npy", true};
+inline constexpr FileType kPointBakeFile{"a bake of points", ".npy"};
 inline constexpr FileType kScreenshotFile{"a screenshot", ".png"};
 
 /// The extension of the format that the name asks for. Throws InputError if the type has no such format.

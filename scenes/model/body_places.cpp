@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "scenes/model/deformable_places.h"
 #include "scenes/model/joint_places.h"
-#include "scree/properties.h"
+#include "scree/deformable_properties.h"
 
 namespace scree {
 
@@ -68,6 +69,9 @@ void checkMatchesSnapshot(const Scene& scene) {
     }
     if (scene.couplings != couplingsByPlace(snapshot)) {
         throw InputError("the scene's couplings differ from its snapshot's; call detachSnapshot before editing");
+    }
+    if (!isIdentical(scene.deformables, deformablesByPlace(snapshot, places))) {
+        throw InputError("the scene's deformables differ from its snapshot's; call detachSnapshot before editing");
     }
 }
 

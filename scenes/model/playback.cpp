@@ -26,6 +26,44 @@ void freeze(World& world, const FreezeWithin& edit) {
     }
 }
 
+void eraseWithin(World& world, const Ball& ball) {
+    world.removeBodies(dynamicWithin(world, ball));
+    if (world.pointCount() > 0) {
+        world.removeDeformables(world.deformablesWithin(ball));
+    }
+}
+
+DeformableDef withoutLostAttachments(const World& world, DeformableDef deformable) {
+    std::erase_if(deformable.attachments, [&](const Attachment& held) { return !world.contains(held.body); });
+    return deformable;
+}
+
+void performOnDeformables(World& world, const AddDeformables& edit) {
+    std::vector<DeformableDef> added;
+    added.reserve(edit.deformables.size());
+    for (const DeformableDef& deformable : edit.deformables) {
+        added.push_back(withoutLostAttachments(world, deformable));
+    }
+    world.addDeformables(added);
+}
+
+void performOnDeformables(World& world, const ChangeDeformable& edit) {
+    if (world.contains(edit.id)) {
+        const DeformableDef changed = withoutLostAttachments(world, edit.to);
+        world.changeDeformables({&edit.id, 1}, {&changed, 1});
+    }
+}
+
+void performOnDeformables(World& world, const RemoveDeformable& edit) {
+    if (world.contains(edit.id)) {
+        world.removeDeformables({&edit.id, 1});
+    }
+}
+
+void performOnDeformables(World& world, const SetPointGrab& edit) {
+    world.setPointGrab(edit.grab && world.contains(edit.grab->deformable) ? edit.grab : std::nullopt);
+}
+
 /// All of a scene that is small.
 Scene withoutBodies(const Scene& scene) {
     return {.name = scene.name,
@@ -122,7 +160,7 @@ void Playback::perform(World& world, const Action& action) {
     world.awaitSteps();  // A step in flight may still fail, or remove a body that is no longer finite.
     synchronize(world);
     std::visit(Overloaded{[&](const AddBodies& added) { world.addBodies(added.bodies, added.joints, added.couplings); },
-                          [&](const EraseWithin& edit) { world.removeBodies(dynamicWithin(world, edit.ball)); },
+                          [&](const EraseWithin& edit) { eraseWithin(world, edit.ball); },
                           [&](const FreezeWithin& edit) { freeze(world, edit); },
                           [&](const Blast& blast) { world.blast(blast); },
                           [&](const SetFields& edit) { world.setFields(edit.fields); },
@@ -147,7 +185,8 @@ void Playback::perform(World& world, const Action& action) {
                               std::ranges::for_each(edit.emitters,
                                                     [](const EmitterDef& emitter) { validate(emitter); });
                               progress_.emitters = edit.emitters;
-                          }},
+                          },
+                          [&](const auto& edit) { performOnDeformables(world, edit); }},
                action);
 }
 

@@ -2,14 +2,29 @@
 
 #include <algorithm>
 
-#include "scenes/model/body_places.h"
+#include "scenes/model/deformable_places.h"
 #include "scenes/model/joint_places.h"
 #include "scree/world.h"
 
 namespace scree {
 namespace {
 
-/// Calls `visit(id)` for each id in the emitters and the script.
+template <class Item, class Visit>
+void forEachIdIn(Item& item, const Visit& visit) {
+    if constexpr (requires { item.id; }) {
+        visit(item.id);
+    } else if constexpr (requires { item.grab->body; }) {
+        if (item.grab) {
+            visit(item.grab->body);
+        }
+    } else if constexpr (requires { item.grab->deformable; }) {
+        if (item.grab) {
+            visit(item.grab->deformable);
+        }
+    }
+}
+
+/// Calls `visit(id)` for each id of a body or a deformable in the emitters and the script.
 template <class Emitters, class Script, class Visit>
 void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
     const auto inEmitters = [&](auto& list) {
@@ -17,21 +32,22 @@ void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
             std::ranges::for_each(emitter.bodies, visit);
         }
     };
+    const auto inDeformable = [&](auto& deformable) {
+        std::ranges::for_each(deformable.attachments, visit, &Attachment::body);
+    };
+    const auto inAction = [&](auto& action) {
+        forEachIdIn(action, visit);
+        if constexpr (requires { action.emitters; }) {
+            inEmitters(action.emitters);
+        } else if constexpr (requires { action.deformables; }) {
+            std::ranges::for_each(action.deformables, inDeformable);
+        } else if constexpr (requires { action.to; }) {
+            inDeformable(action.to);
+        }
+    };
     inEmitters(emitters);
     for (auto& cue : script) {
-        std::visit(
-            [&](auto& action) {
-                if constexpr (requires { action.id; }) {
-                    visit(action.id);
-                } else if constexpr (requires { action.emitters; }) {
-                    inEmitters(action.emitters);
-                } else if constexpr (requires { action.grab; }) {
-                    if (action.grab) {
-                        visit(action.grab->body);
-                    }
-                }
-            },
-            cue.action);
+        std::visit(inAction, cue.action);
     }
 }
 
@@ -49,11 +65,19 @@ Snapshot openingSnapshot(const Scene& scene) {
     return snapshot;
 }
 
+void addListedDeformables(World& world, const Scene& scene) {
+    const std::vector<BodyId> bodies = world.bodyIds();
+    world.addDeformables(withBodiesRenamed(
+        scene.deformables, [&](BodyId place) { return place.index < bodies.size() ? bodies[place.index] : place; }));
+    world.refreshCheckpoint();  // The world took the last one as the bodies came in.
+}
+
 }  // namespace
 
 void resetWorld(World& world, const Scene& scene) {
     bool namesBodies = false;
-    forEachScriptedId(scene.emitters, scene.script, [&](BodyId) { namesBodies = true; });
+    forEachScriptedId(scene.emitters, scene.script,
+                      Overloaded{[&](BodyId) { namesBodies = true; }, [](DeformableId) {}});
     if (scene.snapshot) {
         checkMatchesSnapshot(scene);
         world.restore(*scene.snapshot);
@@ -66,6 +90,9 @@ void resetWorld(World& world, const Scene& scene) {
     }
     world.setFields(scene.fields);
     world.setMaterialPairs(scene.materialPairs);
+    if (!scene.snapshot && !scene.deformables.empty()) {
+        addListedDeformables(world, scene);
+    }
 }
 
 Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const EmitterDef> emitters,
@@ -93,6 +120,7 @@ Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const Emitt
     for (JointDef& joint : joints) {
         scene.joints.push_back(toSceneJoint(std::move(joint)));
     }
+    scene.deformables = deformablesByPlace(snapshot, places);
     scene.snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
     return scene;
 }
@@ -102,7 +130,9 @@ void detachSnapshot(Scene& scene) {
         return;
     }
     const BodyPlaces places(*scene.snapshot);
-    forEachScriptedId(scene.emitters, scene.script, [&](BodyId& id) { id = places.toScene(id); });
+    forEachScriptedId(scene.emitters, scene.script,
+                      Overloaded{[&](BodyId& id) { id = places.toScene(id); },
+                                 [&](DeformableId& id) { id = placeOfDeformable(*scene.snapshot, id); }});
     for (Cue& cue : scene.script) {
         cue.step -= std::min(cue.step, scene.snapshot->step);
     }

@@ -19,6 +19,25 @@ void checkJointBodies(const JointDef& joint, std::size_t place, std::size_t body
     }
 }
 
+/// A definition's own rules let it pass without points, which only a change may leave out.
+void checkHavePoints(std::span<const DeformableDef> deformables) {
+    for (std::size_t i = 0; i < deformables.size(); ++i) {
+        if (deformables[i].points.empty()) {
+            throw InputError(fmt::format("deformable {}: it needs \"points\"", i));
+        }
+    }
+}
+
+void checkAttachedBodies(const Scene& scene) {
+    for (std::size_t i = 0; i < scene.deformables.size(); ++i) {
+        for (const Attachment& attachment : scene.deformables[i].attachments) {
+            if (attachment.body.index >= scene.bodies.size()) {
+                throw InputError(fmt::format("deformable {}: there is no body {}", i, attachment.body.index));
+            }
+        }
+    }
+}
+
 template <class... Cases>
 constexpr bool everyActionHasItsRows(const std::variant<Cases...>* /*action*/) {
     return kEveryMemberHasARow<Cases...>;
@@ -41,6 +60,10 @@ void checkRules(const AddBodies& action) {
     validate(action.couplings, action.joints);
 }
 
+void checkRules(const AddDeformables& action) {
+    checkHavePoints(action.deformables);
+}
+
 void checkRules(const Scene& scene) {
     for (std::size_t i = 0; i < scene.joints.size(); ++i) {
         checkJointBodies(scene.joints[i].base, i, scene.bodies.size());
@@ -48,6 +71,8 @@ void checkRules(const Scene& scene) {
     if (!scene.couplings.empty()) {
         validate(scene.couplings, scene.jointDefs());
     }
+    checkHavePoints(scene.deformables);
+    checkAttachedBodies(scene);
     validate(scene.materialPairs);
     if (const auto late = std::ranges::is_sorted_until(scene.script, {}, &Cue::step); late != scene.script.end()) {
         throw InputError(fmt::format("cue {}: its \"step\" is {}, which is before that of the cue above it",

@@ -102,6 +102,14 @@ UnusedValue unusedValueOf(const FieldDef& field) {
     return {isUnused ? "direction" : "", "a wind or a vortex"};
 }
 
+UnusedValue unusedValueOf(const DeformableDef& deformable) {
+    if (deformable.wind != Float3{} && deformable.airDrag == 0) {
+        return {"wind", R"(an "air_drag")"};
+    }
+    const bool isOverridden = deformable.velocity != Float3{} && !deformable.velocities.empty();
+    return {isOverridden ? "velocity" : "", R"(an empty "velocities")"};
+}
+
 class UnusedValueList {
 public:
     template <class Item>
@@ -131,6 +139,7 @@ std::string describeUnusedValues(const Scene& scene) {
     UnusedValueList list;
     list.addEach("body", scene.bodies);
     list.addEach("joint", scene.joints);
+    list.addEach("deformable", scene.deformables);
     list.addEach("field", scene.fields);
     for (std::size_t i = 0; i < scene.script.size(); ++i) {
         if (const auto* added = std::get_if<AddBodies>(&scene.script[i].action)) {
@@ -138,6 +147,8 @@ std::string describeUnusedValues(const Scene& scene) {
             list.addEach(fmt::format("cue {}: joint", i), added->joints);
         } else if (const auto* set = std::get_if<SetFields>(&scene.script[i].action)) {
             list.addEach(fmt::format("cue {}: field", i), set->fields);
+        } else if (const auto* made = std::get_if<AddDeformables>(&scene.script[i].action)) {
+            list.addEach(fmt::format("cue {}: deformable", i), made->deformables);
         }
     }
     return list.text();

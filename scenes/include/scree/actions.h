@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "scree/deformable.h"
 #include "scree/forces.h"
 #include "scree/joint.h"
 #include "scree/settings.h"
@@ -41,7 +42,7 @@ struct AddBodies {
     friend bool operator==(const AddBodies&, const AddBodies&) = default;
 };
 
-/// Removes the dynamic bodies in a ball.
+/// Removes the dynamic bodies in a ball, and the deformables that have a point in it.
 struct EraseWithin {
     Ball ball;
 
@@ -95,9 +96,36 @@ struct SetControl {
     friend bool operator==(const SetControl&, const SetControl&) = default;
 };
 
-/// An action on a body that has gone does nothing.
-using Action = std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings,
-                            ChangeBody, RemoveBody, SetEmitters, SetControl>;
+/// Their attachments name bodies by id. One to a body that has gone is left out.
+struct AddDeformables {
+    std::vector<DeformableDef> deformables;
+
+    friend bool operator==(const AddDeformables&, const AddDeformables&) = default;
+};
+
+struct ChangeDeformable {
+    DeformableId id;
+    DeformableDef to;  ///< Without points it changes only the material, as in World::changeDeformables.
+
+    friend bool operator==(const ChangeDeformable&, const ChangeDeformable&) = default;
+};
+
+struct RemoveDeformable {
+    DeformableId id;
+
+    friend bool operator==(const RemoveDeformable&, const RemoveDeformable&) = default;
+};
+
+struct SetPointGrab {
+    std::optional<PointGrab> grab;
+
+    friend bool operator==(const SetPointGrab&, const SetPointGrab&) = default;
+};
+
+/// An action on a body or a deformable that has gone does nothing.
+using Action =
+    std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings, ChangeBody,
+                 RemoveBody, SetEmitters, SetControl, AddDeformables, ChangeDeformable, RemoveDeformable, SetPointGrab>;
 
 /// An action, and the number of steps that the world has taken when it happens.
 struct Cue {

@@ -31,4 +31,27 @@ private:
     std::unique_ptr<Recorder> recorder_;
 };
 
+/// The same for the points of the deformables that are in a world now, as a .npy file of frames x points x 3 floats.
+class PointBake {
+public:
+    /// Throws InputError if the file cannot be written, or would not fit on the disk.
+    PointBake(const std::filesystem::path& path, World& world, std::uint64_t steps, std::uint64_t stride = 1);
+    PointBake(const PointBake&) = delete;
+    PointBake& operator=(const PointBake&) = delete;
+    /// Without `finish`, it leaves no file.
+    ~PointBake();
+
+    /// Call it after each step is taken or queued. If a frame is due, it waits for that step and reads the points.
+    void update();
+    /// Saves the frames so far, and needs no device for that. Returns a warning for the user, or nothing.
+    std::string finish();
+
+    /// A failed write does not stop the world's steps: `finish` throws it.
+    [[nodiscard]] bool hasFailed() const;
+
+private:
+    class Recorder;
+    std::unique_ptr<Recorder> recorder_;
+};
+
 }  // namespace scree

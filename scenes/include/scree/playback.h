@@ -46,7 +46,7 @@ private:
     void synchronize(const World& world);
     [[nodiscard]] Scene sceneAt(Snapshot snapshot, Progress progress) const;
 
-    std::shared_ptr<const Scene> origin_ = std::make_shared<Scene>();  ///< Without its bodies and joints.
+    std::shared_ptr<const Scene> origin_ = std::make_shared<Scene>();  ///< Without its large lists.
     Progress progress_;
     std::shared_ptr<const Progress> atCheckpoint_ = std::make_shared<Progress>();
     std::uint64_t checkpointSerial_ = 0;

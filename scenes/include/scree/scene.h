@@ -77,17 +77,19 @@ struct Scene {
     std::vector<SceneJoint> joints{};
     std::vector<FieldDef> fields{};
     std::vector<MaterialPair> materialPairs{};
-    /// These two name a body by the id {its place in `bodies`, 0}, or with a snapshot by the id that it has there.
+    /// These two name a body by the id {its place in `bodies`, 0}, and a deformable by the id {its place in
+    /// `deformables`}. With a snapshot, they name each by the id that it has there.
     std::vector<EmitterDef> emitters{};
     std::vector<Cue> script{};  ///< In the order of their steps.
     std::optional<CameraDef> camera{};
 
-    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, `joints` and `couplings`
-    /// then describe the snapshot's: call `detachSnapshot` before changing them.
+    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, `joints`, `couplings`
+    /// and `deformables` then describe the snapshot's: call `detachSnapshot` before changing them.
     std::shared_ptr<const Snapshot> snapshot{};
     std::optional<Ending> ending{};  ///< Set if it is a recording.
 
-    std::vector<CouplingDef> couplings{};  ///< They name a joint by the id {its place in `joints`}.
+    std::vector<CouplingDef> couplings{};      ///< They name a joint by the id {its place in `joints`}.
+    std::vector<DeformableDef> deformables{};  ///< Their attachments name a body by its place, as joints do.
 
     // What loading found out. None of this is saved.
     std::string fileName{};

@@ -2,6 +2,7 @@
 
 // The property tables of the scene document and of the actions.
 
+#include "scree/deformable_properties.h"
 #include "scree/properties.h"
 #include "scree/scene.h"
 
@@ -64,7 +65,7 @@ template <> inline constexpr auto kProperties<AddBodies> = PropertyTable("add_bo
     property(&AddBodies::couplings, "couplings", "Couplings that can name only those joints").atMost(kMaxCouplings));
 
 template <> inline constexpr auto kProperties<EraseWithin> = PropertyTable("erase_within",
-    "Removes the dynamic bodies in a ball",
+    "Removes the dynamic bodies in a ball, and the deformables that have a point in it",
     property(&EraseWithin::ball, "ball").as(Notation::Inline));
 
 template <> inline constexpr auto kProperties<FreezeWithin> = PropertyTable("freeze_within",
@@ -95,6 +96,23 @@ template <> inline constexpr auto kProperties<SetControl> = PropertyTable("set_c
     property(&SetControl::id, "body", "The character or the vehicle").required(),
     property(&SetControl::control, "control").as(Notation::Inline));
 
+void checkRules(const AddDeformables& action);
+template <> inline constexpr auto kProperties<AddDeformables> = PropertyTable("add_deformables", "Adds deformables",
+    property(&AddDeformables::deformables, "deformables", "A list of deformables").atMost(kMaxDeformables).required());
+
+template <> inline constexpr auto kProperties<ChangeDeformable> = PropertyTable("change_deformable",
+    "Makes a deformable anew from all the keys in `to`. If those give no points, it keeps its mesh and its motion",
+    property(&ChangeDeformable::id, "deformable", "The deformable to change").required(),
+    property(&ChangeDeformable::to, "to", "What it becomes").required());
+
+template <> inline constexpr auto kProperties<RemoveDeformable> = PropertyTable("remove_deformable",
+    "Removes a deformable",
+    property(&RemoveDeformable::id, "deformable", "The deformable to remove").required());
+
+template <> inline constexpr auto kProperties<SetPointGrab> = PropertyTable("set_point_grab",
+    "Pulls a point of a deformable toward a target, or with no keys lets go",
+    property(&SetPointGrab::grab, "grab").as(Notation::Inline));
+
 template <> inline constexpr auto kProperties<Cue> = PropertyTable("cue", "An action and its time",
     property(&Cue::step, "step", "It happens after this many steps").required(),
     property(&Cue::action, "action").as(Notation::Internal));
@@ -106,9 +124,11 @@ template <> inline constexpr auto kProperties<Scene> = PropertyTable("scene", "A
     property(&Scene::description, "description", "Any text"),
     property(&Scene::physics, "physics").as(Notation::Inline),
     property(&Scene::camera, "camera", "Where it is watched from. Without it, the view is fitted to the bodies"),
-    property(&Scene::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
+    property(&Scene::bodies, "bodies", "A list of bodies. Only a scene with `deformables` may leave it out")
+        .atMost(kMaxBodies),
     property(&Scene::joints, "joints", "A list of joints").atMost(kMaxJoints),
     property(&Scene::couplings, "couplings", "A list of couplings").atMost(kMaxCouplings),
+    property(&Scene::deformables, "deformables", "A list of deformables").atMost(kMaxDeformables),
     property(&Scene::fields, "fields", "A list of fields").atMost(kMaxFields),
     property(&Scene::materialPairs, "material_pairs", "A list of material pairs"),
     property(&Scene::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters),

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <limits>
 
 #include "scenes/io/export/bake_writer.h"
 #include "scenes/io/file_types.h"
@@ -16,15 +15,11 @@ class Bake::Recorder {
 public:
     Recorder(const std::filesystem::path& path, World& world, std::uint64_t steps, std::uint64_t stride,
              std::span<const std::uint32_t> labels)
-        : world_(world), stride_(stride) {
+        : world_(world), stride_(stride), plannedFrames_(framesOfBake(steps, stride)) {
         const bool isGlb = chooseFormat(path, kBakeFile) == ".glb";
-        if (stride == 0 || steps == std::numeric_limits<std::uint64_t>::max()) {
-            throw InputError("a bake needs a stride of 1 or more, and a number of steps that has an end");
-        }
         OutputFile& file = file_.emplace(path);
         world.finish();
         firstStep_ = world.stepsTaken();
-        plannedFrames_ = steps / stride + 1;
         BakePlan plan = makePlan(labels);
         writer_ = isGlb ? makeGlbWriter(file, std::move(plan)) : makeNpyWriter(file, plan);
         addFramesUpTo(firstStep_);
@@ -119,11 +114,14 @@ private:
         if (omitsNewBodies_) {
             parts.emplace_back("bodies that were added during the bake are not in it");
         }
+        if (world_.pointCount() > 0) {
+            parts.emplace_back("deformables are not in a bake of bodies, but in one of points");
+        }
         return fmt::to_string(fmt::join(parts, "; "));
     }
 
     World& world_;
-    std::uint64_t stride_, firstStep_ = 0, plannedFrames_ = 0, frames_ = 0;
+    std::uint64_t stride_, firstStep_ = 0, plannedFrames_, frames_ = 0;
     std::optional<OutputFile> file_;
     std::unique_ptr<BakeWriter> writer_;
     std::vector<BodyId> ids_;

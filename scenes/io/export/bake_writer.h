@@ -1,11 +1,21 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "scenes/io/output_file.h"
 #include "scree/body.h"
+#include "scree/error.h"
 
 namespace scree {
+
+/// The first frame, and one more for every `stride` steps.
+inline std::uint64_t framesOfBake(std::uint64_t steps, std::uint64_t stride) {
+    if (stride == 0 || steps == std::numeric_limits<std::uint64_t>::max()) {
+        throw InputError("a bake needs a stride of 1 or more, and a number of steps that has an end");
+    }
+    return steps / stride + 1;
+}
 
 /// What is known before the first frame of a bake.
 struct BakePlan {

@@ -14,4 +14,15 @@ void writeDump(OutputFile& file, std::span<const BodyState> bodies, std::span<co
     file.commit();
 }
 
+void writePointDump(OutputFile& file, std::span<const DeformableReading> deformables,
+                    std::span<const PointState> points) {
+    file.write(fmt::format("object,{}\n", fmt::join(kPointDumpColumns, ",")));
+    for (const DeformableReading& deformable : deformables) {
+        for (const PointState& point : points.subspan(deformable.firstPoint, deformable.pointCount)) {
+            file.write(fmt::format("{},{:.9g}\n", deformable.id.serial, fmt::join(dumpValues(point), ",")));
+        }
+    }
+    file.commit();
+}
+
 }  // namespace scree

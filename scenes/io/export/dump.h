@@ -4,7 +4,7 @@
 #include <span>
 
 #include "scenes/io/output_file.h"
-#include "scree/body.h"
+#include "scree/deformable.h"
 
 namespace scree {
 
@@ -15,8 +15,18 @@ inline std::array<float, kDumpColumns.size()> dumpValues(const BodyState& body) 
     return {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z};
 }
 
+inline constexpr std::array kPointDumpColumns{"x", "y", "z", "vx", "vy", "vz", "mass"};
+
+inline std::array<float, kPointDumpColumns.size()> dumpValues(const PointState& point) {
+    const auto& [p, v, mass] = point;
+    return {p.x, p.y, p.z, v.x, v.y, v.z, mass};
+}
+
 /// Writes one CSV row a body, with the nine digits that give a float back exactly. A body's id is its label,
 /// if it has one.
 void writeDump(OutputFile& file, std::span<const BodyState> bodies, std::span<const std::uint32_t> labels = {});
+/// The same with a row a point, which starts with the serial of its deformable.
+void writePointDump(OutputFile& file, std::span<const DeformableReading> deformables,
+                    std::span<const PointState> points);
 
 }  // namespace scree

@@ -20,6 +20,16 @@ void References::setList(std::span<const JointDef> joints) {
         ListPlaces("joints", joints.size(), [=](std::uint32_t i) { return std::string_view(joints[i].name); });
 }
 
+void References::setDeformables(std::span<const DeformableDef> deformables) {
+    deformableCount_ = deformables.size();
+    deformablePlaces_ = ListPlaces("deformables", deformables.size(),
+                                   [=](std::uint32_t i) { return std::string_view(deformables[i].name); });
+}
+
+DeformableId References::readDeformable(const JsonField& field) {
+    return {field.value->IsNumber() ? static_cast<std::uint32_t>(field.wholeNumber()) : deformablePlaces_.read(field)};
+}
+
 BodyId References::readBody(const JsonField& field) {
     if (!field.value->IsArray() || field.items().size() != 2) {
         return readListedBody(field);
@@ -35,6 +45,14 @@ void References::write(JsonWriter& json, BodyId id) {
         json.list(std::array{id.index, id.generation});
     } else {
         bodyPlaces_.write(json, id.index);
+    }
+}
+
+void References::write(JsonWriter& json, DeformableId id) {
+    if (id.serial < deformableCount_) {
+        deformablePlaces_.write(json, id.serial);
+    } else {
+        json.value(id.serial);
     }
 }
 

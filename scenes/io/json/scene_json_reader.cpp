@@ -65,6 +65,9 @@ public:
         ExtraKeys<Scene> shared;  // First, because bodies name its shapes and models.
         readMembers(fields, shared);
         readMembers(fields, scene_);
+        if (!fields.find("bodies") && !fields.find("deformables")) {
+            fields.noteMissing("bodies");
+        }
         checkKeys(fields, scene_);
         validate(scene_);
         scene_.note = describeUnusedValues(scene_);
@@ -165,17 +168,24 @@ private:
     }
 
     void read(const JsonField& field, std::vector<std::uint32_t>& target, const Property& row) {
-        if (row.notation != Notation::Triangles) {
+        constexpr std::array kCounts{"two", "three", "four"};
+        const std::uint32_t width = indicesPerItem(row.notation);
+        if (width == 0) {
             return readList(field, target, row);
         }
-        for (const JsonValue& triangle : field.items()) {
-            if (!triangle.IsArray() || triangle.Size() != 3) {
-                field.refuse("a list of lists of three indices");
+        for (const JsonValue& item : field.items()) {
+            if (!item.IsArray() || item.Size() != width) {
+                field.refuse(fmt::format("a list of lists of {} indices", kCounts.at(width - 2)));
             }
-            for (const JsonValue& index : std::span(triangle.Begin(), 3)) {
+            for (const JsonValue& index : std::span(item.Begin(), width)) {
                 read({field.key, &index}, target.emplace_back(), row);
             }
         }
+    }
+
+    void read(const JsonField& field, std::vector<DeformableDef>& target, const Property& row) {
+        readList(field, target, row);
+        references_.setDeformables(scene_.deformables);
     }
 
     void read(const JsonField& field, std::array<std::uint8_t, 2>& target, const Property& row) {
@@ -189,6 +199,9 @@ private:
 
     void read(const JsonField& field, BodyId& id, const Property& /*row*/) { id = references_.readBody(field); }
     void read(const JsonField& field, JointId& id, const Property& /*row*/) { id = references_.readJoint(field); }
+    void read(const JsonField& field, DeformableId& id, const Property& /*row*/) {
+        id = references_.readDeformable(field);
+    }
 
     /// An end of a joint.
     void read(const JsonField& field, std::optional<BodyId>& id, const Property& /*row*/) {

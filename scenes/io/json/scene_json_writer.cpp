@@ -71,8 +71,9 @@ class SceneWriter {
 public:
     std::string writeScene(const Scene& scene) {
         physicsInForce_ = scene.physics;
+        references_.setDeformables(scene.deformables);
         json_.beginObject(JsonWriter::Layout::LineEach).member("version", kSceneVersion);
-        writeMembers(scene, kJsonDefault<Scene>);
+        writeMembers(scene, kJsonDefault<Scene>, std::to_array<std::string_view>({"bodies"}));
         writeShared("shapes", shapes_, [&](const ShapeSource& source) { write(source, {}); });
         writeShared("models", models_, [&](const Model& model) { write(listsOf(model), {}); });
         return json_.endObject().take() + "\n";
@@ -161,10 +162,12 @@ private:
     }
 
     void write(const std::vector<std::uint32_t>& list, const Property& row) {
-        return row.notation == Notation::Triangles ? writeRows(std::span(list), 3) : writeList(list, row);
+        const std::uint32_t width = indicesPerItem(row.notation);
+        return width > 0 ? writeRows(std::span(list), width) : writeList(list, row);
     }
 
     void write(const BodyId& id, const Property& /*row*/) { references_.write(json_, id); }
+    void write(const DeformableId& id, const Property& /*row*/) { references_.write(json_, id); }
     void write(const JointId& id, const Property& /*row*/) { references_.write(json_, id); }
 
     /// An end of a joint, whose generation does not count.

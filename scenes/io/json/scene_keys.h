@@ -103,6 +103,20 @@ template <> inline constexpr auto kProperties<ModelLists> = PropertyTable("model
 
 // clang-format on
 
+/// How many indices of a flat list are written together. Zero if they stand alone.
+constexpr std::uint32_t indicesPerItem(Notation notation) {
+    switch (notation) {
+        case Notation::Pairs:
+            return 2;
+        case Notation::Triangles:
+            return 3;
+        case Notation::Tetrahedra:
+            return 4;
+        default:
+            return 0;
+    }
+}
+
 /// What an object holds before its keys are read.
 template <class Def>
 inline const Def kJsonDefault{};

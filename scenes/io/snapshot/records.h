@@ -15,8 +15,9 @@ namespace scree {
 
 /// Written as it lies in memory.
 template <class T>
-concept PackedValue = (Scalar<T> && !std::is_same_v<T, bool>) || std::is_same_v<T, Float3> ||
-                      std::is_same_v<T, Rotation> || std::is_same_v<T, BodyId> || std::is_same_v<T, JointId>;
+concept PackedValue =
+    (Scalar<T> && !std::is_same_v<T, bool>) || std::is_same_v<T, Float3> || std::is_same_v<T, Rotation> ||
+    std::is_same_v<T, BodyId> || std::is_same_v<T, JointId> || std::is_same_v<T, DeformableId>;
 
 /// A key's place in the file's order of first use, from 1 up. Zero ends a struct.
 using KeyNumber = std::uint16_t;

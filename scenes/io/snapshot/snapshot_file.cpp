@@ -8,7 +8,7 @@
 #include "scenes/io/error_context.h"
 #include "scenes/io/snapshot/legacy_snapshot.h"
 #include "scenes/io/snapshot/records.h"
-#include "scenes/model/body_places.h"
+#include "scenes/model/deformable_places.h"
 #include "scenes/model/joint_places.h"
 #include "scree/scene_properties.h"
 
@@ -31,7 +31,10 @@ template <> inline constexpr auto kProperties<Snapshot> = PropertyTable("state",
     property(&Snapshot::jointIds, "joint_ids"),
     property(&Snapshot::nextJointId, "next_joint_id"),
     property(&Snapshot::grab, "grab"),
-    property(&Snapshot::touching, "touching"));
+    property(&Snapshot::touching, "touching"),
+    property(&Snapshot::deformableIds, "deformable_ids"),
+    property(&Snapshot::nextDeformableId, "next_deformable_id"),
+    property(&Snapshot::pointGrab, "point_grab"));
 
 template <> inline constexpr auto kProperties<Ending> = PropertyTable("ending", "Where a recording stops",
     property(&Ending::step, "step"),
@@ -48,6 +51,7 @@ constexpr std::uint32_t kFirstChunkedVersion = 4;
 constexpr std::string_view kStateTag = "state";
 constexpr std::string_view kEndingTag = "ending";
 constexpr std::string_view kCacheTag = "cache";
+constexpr std::string_view kDeformableCacheTag = "deformable_cache";
 constexpr std::string_view kEndTag = "end";
 
 std::uint32_t checksum(std::string_view tag, std::string_view contents) {
@@ -85,15 +89,24 @@ std::string_view readContents(ByteReader& file, std::string_view tag, std::strin
     return contents;
 }
 
+std::vector<std::byte> cacheFrom(std::string_view contents) {
+    const auto bytes = std::as_bytes(std::span(contents));
+    return {bytes.begin(), bytes.end()};
+}
+
+void appendCache(RecordWriter& file, std::span<const std::byte> cache) {
+    file.bytes.append(reinterpret_cast<const char*>(cache.data()), cache.size());
+}
+
 /// Keeps the cache if this Scree has the physics that wrote it, and otherwise tells the user what is lost.
 void readCache(std::string_view contents, Snapshot& snapshot, Scene& scene) {
     ByteReader cache(contents);
     cache(snapshot.physicsVersion);
     if (canContinue(snapshot.physicsVersion)) {
-        const auto rest = std::as_bytes(std::span(cache.take(cache.bytesLeft())));
-        snapshot.cache.assign(rest.begin(), rest.end());
+        snapshot.cache = cacheFrom(cache.take(cache.bytesLeft()));
         return;
     }
+    snapshot.deformableCache = {};
     scene.note = fmt::format("the {} is of physics version {} and this is version {}, so {}",
                              scene.ending ? "recording" : "snapshot", snapshot.physicsVersion, kPhysicsVersion,
                              scene.ending ? "it plays, but its hash cannot match"
@@ -121,10 +134,13 @@ Scene readLegacyParts(ByteReader& file, std::uint32_t version) {
     return scene;
 }
 
-/// Gives the state its bodies, joints and settings from the scene, and the scene that snapshot.
+/// Gives the state its bodies, joints, deformables and settings from the scene, and the scene that snapshot.
 void attachSnapshot(Scene& scene, Snapshot state) {
     if (state.ids.size() != scene.bodies.size()) {
         throw InputError("it is damaged: it does not have one id for each body");
+    }
+    if (state.deformableIds.size() != scene.deformables.size()) {
+        throw InputError("it is damaged: it does not have one id for each deformable");
     }
     const BodyPlaces places(state);
     state.bodies.reserve(state.ids.size());
@@ -134,6 +150,7 @@ void attachSnapshot(Scene& scene, Snapshot state) {
     state.joints = scene.jointDefs();
     renameBodies(state.joints, [&](BodyId place) { return places.toSnapshot(place); });
     state.couplings = couplingsById(scene.couplings, state.jointIds);
+    state.deformables = withBodiesRenamed(scene.deformables, [&](BodyId place) { return places.toSnapshot(place); });
     state.physics = scene.physics;
     state.fields = scene.fields;
     state.materialPairs = scene.materialPairs;
@@ -172,6 +189,8 @@ Scene readChunks(ByteReader& file) {
             records.readChunk(contents, scene.ending.emplace());
         } else if (tag == kCacheTag) {
             cache = contents;
+        } else if (tag == kDeformableCacheTag) {
+            state.deformableCache = cacheFrom(contents);
         } else if (tag != kEndTag && !readSceneChunk(records, tag, contents, scene)) {
             refuseUnknown(tag);
         }
@@ -208,8 +227,11 @@ std::string encodeSnapshot(const Scene& scene) {
         writeChunk(file, kStateTag, [&] { file.write(*snapshot); });
         writeChunk(file, kCacheTag, [&] {
             file(snapshot->physicsVersion);
-            file.bytes.append(reinterpret_cast<const char*>(snapshot->cache.data()), snapshot->cache.size());
+            appendCache(file, snapshot->cache);
         });
+        if (!snapshot->deformableCache.empty()) {
+            writeChunk(file, kDeformableCacheTag, [&] { appendCache(file, snapshot->deformableCache); });
+        }
     }
     writeChunk(file, kEndTag, [] {});
     return std::move(file.bytes);

@@ -1,0 +1,26 @@
+#pragma once
+
+// A snapshot names deformables, and the bodies that they are attached to, by id. A scene names both by place.
+
+#include "scenes/model/body_places.h"
+
+namespace scree {
+
+/// Replaces the body of each attachment with `rename(body)`.
+template <class Rename>
+std::vector<DeformableDef> withBodiesRenamed(std::vector<DeformableDef> deformables, const Rename& rename) {
+    for (DeformableDef& deformable : deformables) {
+        for (Attachment& attachment : deformable.attachments) {
+            attachment.body = rename(attachment.body);
+        }
+    }
+    return deformables;
+}
+
+std::vector<DeformableDef> deformablesByPlace(const Snapshot& snapshot, const BodyPlaces& bodies);
+
+/// The id that a deformable has in a world made from the scene without its snapshot, even if it is yet to be added. One
+/// that has been removed gets an id that none will have.
+DeformableId placeOfDeformable(const Snapshot& snapshot, DeformableId id);
+
+}  // namespace scree
