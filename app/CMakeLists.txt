@@ -26,6 +26,9 @@ add_library(scree_app_core STATIC
   session/session.cpp
   session/inspection.cpp
   session/camera_framing.cpp
+  session/deformable_parts.cpp
+  session/deformable_spawner.cpp
+  session/integrator_comparison.cpp
   profiling/timed_run.cpp
   profiling/timeline.cpp
   profiling/timings.cpp)
@@ -54,6 +57,8 @@ add_executable(scree
   sandbox/panels/tabs/files_tab.cpp
   sandbox/panels/dialogs/help.cpp
   sandbox/panels/inspector_panel.cpp
+  sandbox/panels/deformable_inspector.cpp
+  sandbox/window/property_widgets.cpp
   sandbox/panels/profiling/kernel_panel.cpp
   sandbox/panels/dialogs/notices.cpp
   sandbox/panels/profiling/pipeline_panel.cpp

@@ -62,11 +62,13 @@ scree_add_tests(scree_tests
   engine/world/world_test.cpp
   platform/cgroups_test.cpp
   scenes/io/couplings_in_files_test.cpp
+  scenes/io/deformables_in_files_test.cpp
   scenes/io/export/bake_test.cpp
   scenes/io/export/dump_test.cpp
   scenes/io/files_test.cpp
   scenes/io/import/gltf_test.cpp
   scenes/io/import/mesh_files_test.cpp
+  scenes/io/json/deformable_meshes_test.cpp
   scenes/io/json/json_writer_test.cpp
   scenes/io/json/key_effects_test.cpp
   scenes/io/json/object_keys.cpp
@@ -99,8 +101,10 @@ if(SCREE_APP)
     app/cli/command_line_test.cpp
     app/cli/divergence_test.cpp
     app/cli/outputs_test.cpp
+    app/cli/points_test.cpp
     app/cli/sandbox_command_test.cpp
     app/cli/warning_quota_test.cpp
+    app/session/deformables_test.cpp
     app/session/journal_test.cpp
     app/session/session_test.cpp
     app/profiling/timings_test.cpp

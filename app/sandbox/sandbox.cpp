@@ -118,9 +118,9 @@ void Sandbox::requestInspection() {
 
 void Sandbox::followSelection(float seconds) {
     constexpr float kCatchUpRate = 8;
-    if (const std::optional<InspectedBody>& seen = ui().inspection.inspected; seen && ui().following) {
+    if (const std::optional<Vec3> focus = ui().inspection.focus(); focus && ui().following) {
         Camera& camera = ui().viewport.camera;
-        camera.moveBy((toVec3(seen->body.position) - camera.target()) * (1 - std::exp(-kCatchUpRate * seconds)));
+        camera.moveBy((*focus - camera.target()) * (1 - std::exp(-kCatchUpRate * seconds)));
     }
 }
 

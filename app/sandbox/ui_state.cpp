@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/console.h"
+#include "scree/deformable_makers.h"
 
 namespace scree {
 namespace {
@@ -14,9 +15,10 @@ struct ReplyHandler {
     void operator()(Notice& notice) const { ui.show(std::move(notice)); }
     void operator()(FileUsed& file) const { ui.preferences.noteFile(file.path); }
     void operator()(SceneryOpened& opened) const { ui.sceneries.push_back(std::move(opened.scene)); }
-    void operator()(BodyClicked& click) const { ui.select(click.body); }
+    void operator()(ObjectClicked& click) const { ui.select(click.object); }
     void operator()(GrabMissed& missed) const { ui.missedGrab = missed.gesture; }
     void operator()(SwitchCompared& result) const { ui.comparisons.at(result.index) = std::move(result.comparison); }
+    void operator()(IntegratorsCompared& result) const { ui.integrators = std::move(result); }
     void operator()(KernelsListed& list) const { ui.kernels = std::move(list.kernels); }
     void operator()(Progress& progress) const { ui.progress = std::move(progress); }
     void operator()(SessionState& state) const { ui.sessionState = std::move(state); }
@@ -31,6 +33,7 @@ struct ReplyHandler {
         ui.frameScene();
         ui.select({});
         ui.comparisons = {};
+        ui.integrators = {};
     }
 
     void operator()(ExtentMeasured& extent) const {
@@ -46,10 +49,11 @@ struct ReplyHandler {
 
     void operator()(Inspection& inspection) const {
         ui.inspection = std::move(inspection);
-        // The answer may be about an earlier selection, or say that the body has gone.
+        // The answer may be about an earlier selection, or say that the object has gone.
         if (ui.inspection.asked != ui.selected) {
             ui.inspection.inspected.reset();
-        } else if (!ui.inspection.inspected) {
+            ui.inspection.deformable.reset();
+        } else if (!ui.inspection.focus()) {
             ui.select({});
         }
     }
@@ -128,19 +132,22 @@ void UiState::toggleCut() {
         viewport.cut ? std::nullopt : std::optional(CuttingPlane{normal, dot(normal, viewport.camera.target())});
 }
 
-void UiState::select(std::optional<BodyId> body) {
-    selected = body;
-    viewport.selectedIndex = body ? body->index : kNone;
-    following = following && body;
+void UiState::select(std::optional<ObjectId> object) {
+    selected = object;
+    viewport.selectedIndex = idAs<BodyId>(object).value_or(kNoBody).index;
+    viewport.selectedSerial = idAs<DeformableId>(object).value_or(DeformableId{kNone}).serial;
+    following = following && object;
     inspection.inspected.reset();
+    inspection.deformable.reset();
 }
 
 void UiState::toggleRide(Ride ride) {
     if (sessionState.ridden && sessionState.ridden->ride == ride) {
         return session.ride({});
     }
-    session.ride(RideRequest{ride, selected, rayThrough(glm::vec2(viewport.size) * glm::vec2(0.5F, 0.95F)),
-                             viewport.cut, framing.radius});
+    session.ride(RideRequest{ride, idAs<BodyId>(selected),
+                             rayThrough(glm::vec2(viewport.size) * glm::vec2(0.5F, 0.95F)), viewport.cut,
+                             framing.radius});
     select({});
     setPaused(false);
 }
@@ -155,7 +162,18 @@ void UiState::spawn() {
         }
         return scene;
     };
-    session.load(makeBodies, LoadMode::Add, "the bodies");
+    if (softOrder) {
+        const auto makeSoft = [order = *softOrder, seed = spawnOrder.seed, model = spawnOrder.imported, target] {
+            Scene scene;
+            for (DeformableDef& object : makeDeformables(order, seed, model)) {
+                scene.deformables.push_back(placed(std::move(object), {{target.x, 0, target.z}, {}}));
+            }
+            return scene;
+        };
+        session.load(makeSoft, LoadMode::Add, "the deformables");
+    } else {
+        session.load(makeBodies, LoadMode::Add, "the bodies");
+    }
     ++spawnOrder.seed;
 }
 

@@ -7,6 +7,7 @@
 
 #include "app/profiling/history.h"
 #include "app/sandbox/preferences.h"
+#include "app/session/deformable_spawner.h"
 #include "app/session/session_client.h"
 #include "render/passes/renderer.h"
 
@@ -33,6 +34,7 @@ struct UiState {
     Inspection inspection{};
     std::optional<std::uint64_t> missedGrab{};  ///< The last gesture whose grab found nothing to drag.
     std::array<std::optional<Comparison>, kSwitches.size()> comparisons{};
+    IntegratorsCompared integrators{};
     std::vector<KernelInfo> kernels{};
     std::deque<Scene> sceneries{};  ///< Files without physics. The user is asked about each in turn.
     std::optional<Rescue> rescue{};
@@ -43,7 +45,8 @@ struct UiState {
     Overlays overlays{};
     Tool tool = Tool::Grab;
     SpawnSettings spawnOrder{};
-    std::optional<BodyId> selected{};
+    std::optional<SoftOrder> softOrder{};  ///< If it is set, it is spawned in place of bodies.
+    std::optional<ObjectId> selected{};
     bool following = false;
     std::optional<Camera> cameraBeforeRide{};
     LoadMode loadMode = LoadMode::Replace;
@@ -77,13 +80,13 @@ struct UiState {
     void setGauge(Gauge to);
     /// A new plane goes through the camera's target, across the axis that the camera most nearly looks along.
     void toggleCut();
-    void select(std::optional<BodyId> body);
+    void select(std::optional<ObjectId> object);
 
     /// Begins that ride, or ends it. A new body stands low in the view, which is in front of what the user looks at.
     void toggleRide(Ride ride);
     void restoreCamera() { viewport.camera = std::exchange(cameraBeforeRide, std::nullopt).value_or(viewport.camera); }
 
-    /// Drops the bodies of `spawnOrder` over the camera's target.
+    /// Drops the bodies of `spawnOrder`, or the deformables of `softOrder`, over the camera's target.
     void spawn();
     /// These two suit the scene and the tool, before the user's own scaling.
     [[nodiscard]] float defaultReach() const;

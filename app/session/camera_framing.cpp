@@ -8,7 +8,7 @@
 namespace scree {
 namespace {
 
-/// Encloses the moving bodies. A small scene is mostly its static models, so there those count too.
+/// Encloses the moving bodies and the deformables. A small scene is mostly its static models, so there those count too.
 CameraDef defaultCameraFor(const Scene& scene) {
     constexpr std::size_t kFewBodies = 200;
     Vec3 low(kUnlimited);
@@ -26,6 +26,12 @@ CameraDef defaultCameraFor(const Scene& scene) {
             high = max(high, toVec3(body.position) + boundOf(body.shape));
         }
     }
+    for (const DeformableDef& deformable : scene.deformables) {
+        for (const Float3 point : deformable.points) {
+            low = min(low, toVec3(point));
+            high = max(high, toVec3(point));
+        }
+    }
     if (low.x > high.x) {
         return {};
     }
@@ -41,6 +47,14 @@ float typicalBodySize(const Scene& scene) {
         if (scene.bodies[i].motion == Motion::Dynamic) {
             sizes.push_back(1.2F * boundOf(scene.bodies[i].shape));
         }
+    }
+    // A tool should reach a part of a deformable, where it reaches several bodies.
+    for (const DeformableDef& deformable : scene.deformables) {
+        float reach = 0;
+        for (const Float3 point : deformable.points) {
+            reach = std::max(reach, length(toVec3(point) - toVec3(deformable.points[0])));
+        }
+        sizes.push_back(0.1F * reach);
     }
     std::ranges::sort(sizes);
     return sizes.empty() ? 1 : std::max(sizes[sizes.size() / 2], 0.01F);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/session/debug_lines.h"
+#include "app/session/deformable_parts.h"
 #include "scree/shapes.h"
 
 namespace scree {
@@ -72,13 +73,39 @@ void appendOverlays(World& world, const InspectionRequest& request, Vec3 focus, 
     }
 }
 
+std::optional<InspectedDeformable> inspectDeformable(World& world, DeformableId id) {
+    const std::vector<DeformableReading> readings = world.readDeformables();
+    const auto reading = std::ranges::find(readings, id, &DeformableReading::id);
+    if (reading == readings.end()) {
+        return std::nullopt;
+    }
+    const DeformableDef& definition = world.definitionOf(id);
+    Vec3 low(kUnlimited);
+    Vec3 high(-kUnlimited);
+    for (const PointState& point : world.readPoints(id)) {
+        low = min(low, toVec3(point.position) - marginOf(definition));
+        high = max(high, toVec3(point.position) + marginOf(definition));
+    }
+    return InspectedDeformable{
+        *reading, settingsOf(definition), definition.elementCount(), {toFloat3(low), toFloat3(high)}};
+}
+
 }  // namespace
+
+std::optional<Vec3> Inspection::focus() const {
+    if (inspected) {
+        return toVec3(inspected->body.position);
+    }
+    return deformable ? std::optional(middleOf(deformable->bounds)) : std::nullopt;
+}
 
 Inspection inspectWorld(World& world, const InspectionRequest& request) {
     Inspection inspection{.asked = request.selected};
     world.awaitSteps();
-    if (request.selected && world.contains(*request.selected)) {
-        const BodyId id = *request.selected;
+    if (const std::optional<DeformableId> id = idAs<DeformableId>(request.selected)) {
+        inspection.deformable = inspectDeformable(world, *id);
+    }
+    if (const BodyId id = idAs<BodyId>(request.selected).value_or(kNoBody); world.contains(id)) {
         const BodyDef body = world.describeBodies({&id, 1})[0];
         const InspectedBody& seen =
             inspection.inspected.emplace(InspectedBody{id, body, massOf(body).mass, world.contactsOf(id)});
@@ -90,14 +117,16 @@ Inspection inspectWorld(World& world, const InspectionRequest& request) {
         const Pose held = composePoses(world.describeBodies({&grab->body, 1})[0].pose(), {grab->point, {}});
         inspection.spring = {toVec3(held.position), toVec3(grab->target)};
     }
+    if (const std::optional<PointGrab> grab = world.pointGrab()) {
+        inspection.spring = {toVec3(world.readPoints(grab->deformable).at(grab->point).position), toVec3(grab->target)};
+    }
     if (request.pointer) {
         inspection.underPointer = pick(world, *request.pointer, request.cut).solid;
     }
     if (request.overlays != Overlays{}) {
         const std::optional<RayHit> ahead = pick(world, request.viewAxis, request.cut).solid;
-        const Float3 focus = inspection.inspected ? inspection.inspected->body.position
-                                                  : (ahead ? ahead->point : request.viewAxis.origin);
-        appendOverlays(world, request, toVec3(focus), inspection.lines);
+        const Vec3 focus = inspection.focus().value_or(toVec3(ahead ? ahead->point : request.viewAxis.origin));
+        appendOverlays(world, request, focus, inspection.lines);
     }
     return inspection;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the window shows of the world beyond its frames: the selected body, the point under the pointer, and overlays.
+// What the window shows of the world beyond its frames: the selected object, the point under the pointer, and overlays.
 // These are queried on the worker, and only the answers leave the device.
 
 #include <array>
@@ -16,7 +16,7 @@ struct Overlays {
 };
 
 struct InspectionRequest {
-    std::optional<BodyId> selected;
+    std::optional<ObjectId> selected;
     std::optional<Ray> pointer;
     Ray viewAxis;  ///< Through the middle of the view. Overlays show what is nearest to where it hits.
     std::optional<CuttingPlane> cut;
@@ -30,12 +30,23 @@ struct InspectedBody {
     std::vector<ContactInfo> contacts;
 };
 
+struct InspectedDeformable {
+    DeformableReading reading;
+    DeformableDef settings;  ///< Without its mesh.
+    std::size_t elements = 0;
+    Bounds bounds;
+};
+
 struct Inspection {
-    std::optional<BodyId> asked;             ///< The selection that this answers for.
-    std::optional<InspectedBody> inspected;  ///< None if the body has gone.
+    std::optional<ObjectId> asked;                  ///< The selection that this answers for.
+    std::optional<InspectedBody> inspected;         ///< None if the body has gone.
+    std::optional<InspectedDeformable> deformable;  ///< Likewise.
     std::optional<RayHit> underPointer;
     std::optional<std::array<Vec3, 2>> spring;  ///< From the point that is held to its target.
     std::vector<Line> lines;
+
+    /// Where the selected object is, if it is still there.
+    [[nodiscard]] std::optional<Vec3> focus() const;
 };
 
 Inspection inspectWorld(World& world, const InspectionRequest& request);

@@ -5,12 +5,20 @@
 #include <numeric>
 #include <utility>
 
+#include "app/session/deformable_parts.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 
 namespace scree {
 namespace {
 
-/// Shapes and models are left out, since many bodies share them.
+/// Each has a model of its own, since placing a deformable moves its model.
+std::size_t bytesOfDeformable(const DeformableDef& deformable) {
+    const Model none;
+    const Model& model = deformable.model ? *deformable.model : none;
+    return bytesOfLists(deformable) + std::span(model.vertices).size_bytes() + std::span(model.triangles).size_bytes();
+}
+
+/// The shapes and models of bodies are left out, since many bodies share them.
 std::size_t bytesOfCues(std::span<const Cue> cues) {
     std::size_t bytes = cues.size_bytes();
     for (const Cue& cue : cues) {
@@ -19,6 +27,12 @@ std::size_t bytesOfCues(std::span<const Cue> cues) {
                      std::span(added->couplings).size_bytes();
         } else if (const auto* set = std::get_if<SetFields>(&cue.action)) {
             bytes += std::span(set->fields).size_bytes();
+        } else if (const auto* soft = std::get_if<AddDeformables>(&cue.action)) {
+            for (const DeformableDef& deformable : soft->deformables) {
+                bytes += sizeof(deformable) + bytesOfDeformable(deformable);
+            }
+        } else if (const auto* change = std::get_if<ChangeDeformable>(&cue.action)) {
+            bytes += bytesOfDeformable(change->to);
         }
     }
     return bytes;
@@ -40,8 +54,8 @@ void Journal::start(World& world, const Scene& scene) {
     lastStep_ = world.stepsQueued();
     origin_ = {world.snapshot(), present(world)};
     addRestorePoint(world);
-    if (world.grab() && !scene.ending) {
-        act(world, SetGrab{}, true);  // The scene was saved during a drag, which no button release will end.
+    if (!scene.ending) {
+        letGo(world);  // The scene was saved during a drag, which no button release will end.
     }
 }
 
@@ -139,6 +153,9 @@ Scene Journal::recover(const World& world) const {
     if (world.grab()) {
         later.push_back({playback_.step(), SetGrab{}});
     }
+    if (world.pointGrab()) {
+        later.push_back({playback_.step(), SetPointGrab{}});
+    }
     Scene scene = playback.capture(onCpu);
     scene.script = mergeScripts(later, scene.script);
     return scene;
@@ -215,6 +232,15 @@ void Journal::replayTo(World& world, std::uint64_t step, std::size_t actions) {
     world.awaitSteps();
 }
 
+void Journal::letGo(World& world) {
+    if (world.grab()) {
+        act(world, SetGrab{}, true);
+    }
+    if (world.pointGrab()) {
+        act(world, SetPointGrab{}, true);
+    }
+}
+
 void Journal::dropFuture(World& world) {
     if (!std::exchange(hasFuture_, false)) {
         return;
@@ -228,9 +254,7 @@ void Journal::dropFuture(World& world) {
     if (nextOrigin_ && !nextOrigin_->position.isAtOrBefore(lastStep_, actionsDone_)) {
         nextOrigin_.reset();
     }
-    if (world.grab()) {
-        act(world, SetGrab{}, true);  // The button release that ended this drag was in the discarded future.
-    }
+    letGo(world);  // The button release that ended a drag was in the discarded future.
 }
 
 void Journal::limitLog(World& world) {

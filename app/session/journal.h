@@ -89,6 +89,7 @@ private:
     [[nodiscard]] const RestorePoint* lastRestorePointBefore(std::uint64_t step, std::size_t actions) const;
     [[nodiscard]] std::uint64_t interval(const World& world) const;
     void replayTo(World& world, std::uint64_t step, std::size_t actions);
+    void letGo(World& world);
     void dropFuture(World& world);
     void limitLog(World& world);
     void trimLogTo(Origin origin);

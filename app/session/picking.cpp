@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scenes/model/geometry_kit.h"
 #include "scree/shapes.h"
 
 namespace scree {
@@ -13,9 +14,7 @@ bool pointerPassesThrough(const BodyDef& body) {
     return body.motion != Motion::Dynamic && (isOutlined || isTranslucent(body.colour));
 }
 
-}  // namespace
-
-Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) {
+Pick pickBodies(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) {
     constexpr int kMostCasts = 12;
     Pick picked;
     Ray rest = ray;
@@ -44,7 +43,83 @@ Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) 
     return picked;
 }
 
-std::optional<BodyId> bodyToSelect(const World& world, const Pick& picked) {
+/// The plane cuts through a deformable, where it hides a body whole. So only the part of the ray behind it is cast.
+std::vector<std::optional<DeformableHit>> castAtShownDeformables(World& world, std::vector<Ray> rays,
+                                                                 const std::optional<CuttingPlane>& cut) {
+    std::vector<float> starts(rays.size());
+    for (std::size_t i = 0; cut && i < rays.size(); ++i) {
+        const float height = dot(toVec3(rays[i].origin), cut->normal) - cut->offset;
+        const float approach = -dot(toVec3(rays[i].direction), cut->normal);
+        if (height > 0 && height < approach * rays[i].length) {
+            starts[i] = height / approach;
+            rays[i].origin = toFloat3(pointAlong(rays[i], starts[i]));
+        }
+    }
+    std::vector<std::optional<DeformableHit>> hits = world.castRaysAtDeformables(rays);
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        std::optional<DeformableHit>& hit = hits[i];
+        if (hit && cut && starts[i] == 0 && dot(toVec3(hit->point), cut->normal) > cut->offset) {
+            hit.reset();
+        } else if (hit) {
+            hit->distance += starts[i];
+        }
+    }
+    return hits;
+}
+
+void takeIfNearer(Pick& picked, const std::optional<DeformableHit>& hit) {
+    if (hit && (!picked.solid || hit->distance < picked.solid->distance)) {
+        picked.solid = RayHit{kNoBody, hit->point, hit->normal, hit->distance};
+        picked.deformable = hit;
+    }
+}
+
+/// Rings of rays about one, a pixel or so apart in a window of the usual size.
+std::vector<Ray> raysAround(const Ray& ray) {
+    constexpr int kRings = 4;
+    constexpr int kSpokes = 6;
+    constexpr float kRadiansApart = 0.0012F;
+    const Tangents across = tangentsOf(toVec3(ray.direction));
+    std::vector<Ray> rays;
+    for (int ring = 1; ring <= kRings; ++ring) {
+        for (int spoke = 0; spoke < kSpokes; ++spoke) {
+            const glm::vec2 aside =
+                circleAt(2 * kPi * static_cast<float>(spoke) / kSpokes) * (kRadiansApart * static_cast<float>(ring));
+            const Vec3 direction = toVec3(ray.direction) + across.u * aside.x + across.v * aside.y;
+            rays.push_back({ray.origin, toFloat3(directionOr(direction, kAlongY)), ray.length});
+        }
+    }
+    return rays;
+}
+
+}  // namespace
+
+Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) {
+    Pick picked = pickBodies(world, ray, cut);
+    if (world.pointCount() > 0) {
+        takeIfNearer(picked, castAtShownDeformables(world, {ray}, cut).at(0));
+    }
+    return picked;
+}
+
+Pick pickLoosely(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) {
+    const auto isThin = [&](const std::optional<DeformableHit>& hit) {
+        const DeformableType type = hit ? world.definitionOf(hit->deformable).type : DeformableType::Solid;
+        return type == DeformableType::Rope || type == DeformableType::Springs;
+    };
+    Pick picked = pick(world, ray, cut);
+    if (world.pointCount() > 0 && !isThin(picked.deformable)) {
+        for (const std::optional<DeformableHit>& hit : castAtShownDeformables(world, raysAround(ray), cut)) {
+            takeIfNearer(picked, isThin(hit) ? hit : std::nullopt);
+        }
+    }
+    return picked;
+}
+
+std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked) {
+    if (picked.deformable && world.contains(picked.deformable->deformable)) {
+        return picked.deformable->deformable;
+    }
     for (const BodyId id : {picked.solid ? picked.solid->body : kNoBody, picked.seenThrough.value_or(kNoBody)}) {
         if (world.contains(id) && world.definitionOf(id).shape.type != ShapeType::Plane) {
             return id;

@@ -1,20 +1,24 @@
 #pragma once
 
+#include "app/session/object_id.h"
 #include "render/passes/viewport.h"
 #include "scree/world.h"
 
 namespace scree {
 
-/// What lies along a ray as the user sees it. Bodies that the cutting plane hides are passed over.
+/// What lies along a ray as the user sees it. What the cutting plane hides is passed over.
 struct Pick {
-    std::optional<RayHit> solid{};        ///< The first surface that is opaque, or that belongs to a dynamic body.
-    std::optional<BodyId> seenThrough{};  ///< The first glass or outlined body in front of that.
+    std::optional<RayHit> solid{};              ///< The first surface that is opaque, or that is free to move.
+    std::optional<BodyId> seenThrough{};        ///< The first glass or outlined body in front of that.
+    std::optional<DeformableHit> deformable{};  ///< Set if `solid` is on one. That then has kNoBody.
 };
 
 Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
+/// The same, but a rope or a spring counts even if the ray passes a few pixels from it.
+Pick pickLoosely(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
 
-/// The body that a click selects: the solid one, unless that is the ground or the sky, and then the one seen through.
-std::optional<BodyId> bodyToSelect(const World& world, const Pick& picked);
+/// What a click selects: the solid thing, unless that is the ground or the sky, and then the body seen through.
+std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked);
 
 inline Vec3 pointAlong(const Ray& ray, float distance) {
     return mad(toVec3(ray.direction), distance, toVec3(ray.origin));

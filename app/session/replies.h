@@ -8,6 +8,7 @@
 #include "app/bench/comparison.h"
 #include "app/session/camera_framing.h"
 #include "app/session/inspection.h"
+#include "app/session/integrator_comparison.h"
 #include "app/session/rider.h"
 
 namespace scree {
@@ -40,9 +41,9 @@ struct SceneryOpened {
     Scene scene;
 };
 
-/// A click landed on this body, or on none.
-struct BodyClicked {
-    std::optional<BodyId> body;
+/// A click landed on this object, or on none.
+struct ObjectClicked {
+    std::optional<ObjectId> object;
 };
 
 /// The grab tool was pressed on nothing that can be dragged.
@@ -50,7 +51,7 @@ struct GrabMissed {
     std::uint64_t gesture = 0;  ///< As in ToolEvent.
 };
 
-/// The box around all moving bodies.
+/// The box around all that moves.
 struct ExtentMeasured {
     Bounds bounds;
 };
@@ -70,7 +71,7 @@ struct Rescue {
     std::string outcome;  ///< Where it was saved, or why it was not.
 };
 
-// ---- State. Only the newest of each type matters. Inspection is state too.
+// ---- State. Only the newest of each type matters. Inspection and IntegratorsCompared are states too.
 
 /// How far the present command has got. The label is empty when there is nothing to show.
 struct Progress {
@@ -89,8 +90,9 @@ struct SessionState {
     std::optional<RiddenBody> ridden;
 };
 
-using Reply = std::variant<Notice, SceneStarted, FileUsed, SceneryOpened, BodyClicked, GrabMissed, ExtentMeasured,
-                           SwitchCompared, KernelsListed, Rescue, Progress, SessionState, Inspection>;
+using Reply =
+    std::variant<Notice, SceneStarted, FileUsed, SceneryOpened, ObjectClicked, GrabMissed, ExtentMeasured,
+                 SwitchCompared, KernelsListed, Rescue, Progress, SessionState, Inspection, IntegratorsCompared>;
 
 /// Carries replies from the worker to the render thread. A state drops the waiting one of its own type, so that the
 /// queue stays short however many steps pass between two frames.

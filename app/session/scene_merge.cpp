@@ -1,13 +1,16 @@
 #include "app/session/scene_merge.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "app/session/deformable_parts.h"
 #include "app/session/picking.h"
+#include "scree/deformable_makers.h"
 
 namespace scree {
 namespace {
 
-struct BodyBounds {
+struct Extent {
     Vec3 low{kUnlimited}, high{-kUnlimited};
 
     void add(const BodyDef& body) {
@@ -16,10 +19,20 @@ struct BodyBounds {
         low = min(low, toVec3(body.position) - half);
         high = max(high, toVec3(body.position) + half);
     }
+
+    void add(Float3 point, float margin) {
+        low = min(low, toVec3(point) - margin);
+        high = max(high, toVec3(point) + margin);
+    }
+
+    [[nodiscard]] bool overlapsInPlan(const Extent& other) const {
+        const Vec3 apart = max(low - other.high, other.low - high);
+        return apart.x < 0 && apart.z < 0;
+    }
 };
 
 /// A static body may be a whole landscape, whose bounds say little, so a grid of rays finds its height.
-float topOfStaticBodies(World& world, const BodyBounds& footprint) {
+float topOfStaticBodies(World& world, const Extent& footprint) {
     constexpr int kRays = 7;
     constexpr float kSky = 2000;
     float top = -kUnlimited;
@@ -32,9 +45,45 @@ float topOfStaticBodies(World& world, const BodyBounds& footprint) {
     return top;
 }
 
+float topOfDeformables(World& world, const Extent& footprint) {
+    const std::vector<PointState> points = world.readPoints();
+    float top = -kUnlimited;
+    std::size_t first = 0;
+    for (const DeformableId id : world.deformableIds()) {
+        const DeformableDef& deformable = world.definitionOf(id);
+        Extent own;
+        for (const PointState& point : std::span(points).subspan(first, deformable.points.size())) {
+            own.add(point.position, marginOf(deformable));
+        }
+        first += deformable.points.size();
+        top = own.overlapsInPlan(footprint) ? std::max(top, own.high.y) : top;
+    }
+    return top;
+}
+
+void keepAttachments(DeformableDef& deformable, const std::vector<u32>& placeOf) {
+    for (Attachment& attachment : std::exchange(deformable.attachments, {})) {
+        if (const u32 place = placeOf.at(attachment.body.index); place == kNone) {
+            pinInstead(deformable, attachment);
+        } else {
+            attachment.body = {place, 0};
+            deformable.attachments.push_back(std::move(attachment));
+        }
+    }
+}
+
+/// An action gives no ids back, and freed ones are used again in no simple order. So a body is known by its definition.
+BodyId findAdded(const World& world, std::span<const BodyId> added, const BodyDef& body) {
+    const auto found = std::ranges::find_if(added, [&](BodyId id) {
+        const BodyDef& made = world.definitionOf(id);
+        return made.position == body.position && made.shape == body.shape && made.name == body.name;
+    });
+    return found == added.end() ? kNoBody : *found;
+}
+
 }  // namespace
 
-AddBodies dynamicPartOf(Scene scene) {
+MovingPart movingPartOf(Scene scene) {
     AddBodies added;
     std::vector<u32> placeOf;
     for (BodyDef& body : scene.bodies) {
@@ -58,29 +107,66 @@ AddBodies dynamicPartOf(Scene scene) {
     std::erase_if(added.couplings, [](const CouplingDef& coupling) {
         return coupling.jointA.serial == kNone || coupling.jointB.serial == kNone;
     });
-    return added;
+    for (DeformableDef& deformable : scene.deformables) {
+        keepAttachments(deformable, placeOf);
+    }
+    return {std::move(added), std::move(scene.deformables)};
 }
 
-void liftAboveWorld(std::vector<BodyDef>& bodies, World& world) {
-    if (bodies.empty()) {
-        return;
-    }
-    BodyBounds added;
-    for (const BodyDef& body : bodies) {
+void liftAboveWorld(MovingPart& part, World& world) {
+    Extent added;
+    for (const BodyDef& body : part.rigid.bodies) {
         added.add(body);
     }
-    float top = topOfStaticBodies(world, added);
+    for (const DeformableDef& deformable : part.deformables) {
+        for (const Float3 point : deformable.points) {
+            added.add(point, marginOf(deformable));
+        }
+    }
+    if (added.low.x > added.high.x) {
+        return;
+    }
+    float top = std::max(topOfStaticBodies(world, added), topOfDeformables(world, added));
     // describeBodies() without ids may remove a broken body, which would be a change that the journal does not log.
     for (const BodyDef& body : world.describeBodies(world.bodyIds())) {
-        BodyBounds own;
+        Extent own;
         own.add(body);
-        const Vec3 apart = max(own.low - added.high, added.low - own.high);
-        top = body.motion != Motion::Static && apart.x < 0 && apart.z < 0
+        top = body.motion != Motion::Static && own.overlapsInPlan(added)
                   ? std::max(top, body.position.y + boundOf(body.shape))
                   : top;
     }
-    for (BodyDef& body : bodies) {
-        body.position.y += std::max(top - added.low.y, 0.0F);
+    const float lift = std::max(top - added.low.y, 0.0F);
+    for (BodyDef& body : part.rigid.bodies) {
+        body.position.y += lift;
+    }
+    for (DeformableDef& deformable : part.deformables) {
+        deformable = placed(std::move(deformable), {{0, lift, 0}, {}});
+    }
+}
+
+void addToWorld(MovingPart part, World& world, Journal& journal) {
+    const bool hasBodies = !part.rigid.bodies.empty();
+    const std::vector<BodyId> before = world.bodyIds();
+    if (hasBodies) {
+        journal.act(world, part.rigid);
+    }
+    if (part.deformables.empty()) {
+        return;
+    }
+    std::vector<BodyId> added;
+    std::ranges::set_difference(world.bodyIds(), before, std::back_inserter(added), {}, &BodyId::index, &BodyId::index);
+    for (DeformableDef& deformable : part.deformables) {
+        for (Attachment& attachment : deformable.attachments) {
+            attachment.body = findAdded(world, added, part.rigid.bodies.at(attachment.body.index));
+        }
+    }
+    try {
+        journal.act(world, AddDeformables{std::move(part.deformables)}, hasBodies);
+    } catch (const Error&) {
+        if (hasBodies) {
+            journal.undo(world);
+        }
+        throw;
     }
 }
 

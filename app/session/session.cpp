@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/session/deformable_parts.h"
 #include "app/session/scene_merge.h"
 #include "app/session/scope_exit.h"
 #include "scenes/io/file_types.h"
@@ -56,7 +57,7 @@ std::string Session::describeLateStart(const World& world) const {
 }
 
 void Session::load(World& world, Scene scene, LoadMode mode) {
-    replies_.send(Progress{fmt::format("Placing {} bodies", scene.bodies.size()), 0.6F});
+    replies_.send(Progress{fmt::format("Placing {} objects", scene.bodies.size() + scene.deformables.size()), 0.6F});
     if (mode == LoadMode::Add) {
         return add(world, std::move(scene));
     }
@@ -81,6 +82,7 @@ void Session::start(World& world, const Scene& scene) {
     }
     sceneIds_ = world.bodyIds();
     rider_ = {};
+    integrators_.callOff();
 }
 
 void Session::add(World& world, Scene scene) {
@@ -88,12 +90,12 @@ void Session::add(World& world, Scene scene) {
         return journal_.act(world, SetEmitters{scene.emitters});
     }
     const std::string name = scene.title();
-    AddBodies added = dynamicPartOf(std::move(scene));
-    if (added.bodies.empty()) {
-        throw InputError(name + " has no dynamic bodies to add to the world; open it by itself");
+    MovingPart part = movingPartOf(std::move(scene));
+    if (part.rigid.bodies.empty() && part.deformables.empty()) {
+        throw InputError(name + " has no dynamic bodies or deformables to add to the world; open it by itself");
     }
-    liftAboveWorld(added.bodies, world);
-    journal_.act(world, added);
+    liftAboveWorld(part, world);
+    withoutPublishing(world, [&] { addToWorld(std::move(part), world, journal_); });
 }
 
 bool Session::open(World& world, const std::string& path, LoadMode mode) {
@@ -122,10 +124,30 @@ void Session::editBody(World& world, BodyId id, const std::function<void(BodyDef
     journal_.act(world, ChangeBody{id, body}, continuesGesture);
 }
 
+void Session::editDeformable(World& world, DeformableId id, const std::function<void(DeformableDef&)>& edit,
+                             bool continuesGesture) {
+    if (!continuesGesture) {
+        hasEdited_ = hasRefused_ = false;
+    }
+    if (!world.contains(id)) {
+        return;
+    }
+    DeformableDef settings = settingsOf(world.definitionOf(id));
+    edit(settings);
+    try {
+        journal_.act(world, ChangeDeformable{id, settings}, hasEdited_);
+        hasEdited_ = true;
+    } catch (const InputError&) {
+        if (!std::exchange(hasRefused_, true)) {
+            throw;
+        }
+    }
+}
+
 void Session::useTool(World& world, const ToolEvent& event) {
     const ToolResult result = tools_.apply(world, journal_, event);
     if (result.isClick) {
-        replies_.send(BodyClicked{result.clicked});
+        replies_.send(ObjectClicked{result.clicked});
     }
     if (result.grabMissed) {
         replies_.send(GrabMissed{event.gesture});
@@ -202,6 +224,10 @@ void Session::rescue(const World& world) {
 void Session::compare(World& world, std::size_t switchIndex, std::uint64_t steps) {
     def_.switches = world.switches();
     replies_.send(SwitchCompared{switchIndex, compareSwitch(kSwitches.at(switchIndex), def_, world.snapshot(), steps)});
+}
+
+void Session::compareIntegrators(World& world, DeformableId id) {
+    integrators_.start(world, id, [this](const IntegratorsCompared& result) { replies_.send(result); });
 }
 
 }  // namespace scree

@@ -26,7 +26,7 @@ public:
     /// Tells the journal whether the edits that follow are made in a paused world.
     void setPaused(bool paused) { journal_.setPaused(paused); }
 
-    /// To add a scene is to drop its dynamic bodies, or its emitters, onto the running world.
+    /// To add a scene is to drop its dynamic bodies and deformables, or its emitters, onto the running world.
     void load(World& world, Scene scene, LoadMode mode);
     /// Loads a file, and returns true. A file without physics is sent back as SceneryOpened instead.
     bool open(World& world, const std::string& path, LoadMode mode);
@@ -35,6 +35,9 @@ public:
 
     void act(World& world, const Action& action, bool continuesGesture);
     void editBody(World& world, BodyId id, const std::function<void(BodyDef&)>& edit, bool continuesGesture);
+    /// `edit` gets the settings alone. Of the refusals in one gesture, only the first is thrown.
+    void editDeformable(World& world, DeformableId id, const std::function<void(DeformableDef&)>& edit,
+                        bool continuesGesture);
     void useTool(World& world, const ToolEvent& event);
     /// Without a request, it ends the ride.
     void ride(World& world, const std::optional<RideRequest>& request);
@@ -55,6 +58,8 @@ public:
     void failAtStep(std::uint64_t step) { failAtStep_ = step; }
     /// Runs a copy of the world with one pipeline switch on and then off.
     void compare(World& world, std::size_t switchIndex, std::uint64_t steps);
+    /// Returns at once. IntegratorsCompared comes as the copies run.
+    void compareIntegrators(World& world, DeformableId id);
 
 private:
     void start(World& world, const Scene& scene);
@@ -70,6 +75,8 @@ private:
     std::uint64_t announcedTrims_ = 0;
     ToolController tools_;
     Rider rider_;
+    bool hasEdited_ = false, hasRefused_ = false;  ///< In the present gesture on a deformable's settings.
+    IntegratorComparison integrators_;
     std::optional<std::uint64_t> failAtStep_;
 };
 

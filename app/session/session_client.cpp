@@ -78,7 +78,7 @@ void SessionClient::postLatest(Stream stream, Command command, std::string label
         lock.unlock();
         newest(world);
     };
-    enqueue(runNewest, std::move(label), stream == Stream::Seek);
+    enqueue(runNewest, std::move(label), stream == Stream::Seek || stream == Stream::Edit);
 }
 
 void SessionClient::load(SceneSource source, LoadMode mode, const std::string& what) {
@@ -115,6 +115,18 @@ void SessionClient::act(Action action, bool continuesGesture) {
 
 void SessionClient::editBody(BodyId id, std::function<void(BodyDef&)> edit, bool continuesGesture) {
     post([=, this, edit = std::move(edit)](World& world) { session_.editBody(world, id, edit, continuesGesture); });
+}
+
+void SessionClient::editDeformable(DeformableId id, std::function<void(DeformableDef&)> edit, bool continuesGesture) {
+    Command command = [=, this, edit = std::move(edit)](World& world) {
+        session_.editDeformable(world, id, edit, continuesGesture);
+    };
+    // Making a large object anew can take longer than a frame, so a drag skips the values that it has passed.
+    if (continuesGesture) {
+        postLatest(Stream::Edit, std::move(command));
+    } else {
+        post(std::move(command));
+    }
 }
 
 void SessionClient::useTool(ToolEvent event) {
@@ -179,6 +191,10 @@ void SessionClient::listKernels() {
 
 void SessionClient::compare(std::size_t switchIndex, std::uint64_t steps) {
     post([=, this](World& world) { session_.compare(world, switchIndex, steps); }, "Comparing");
+}
+
+void SessionClient::compareIntegrators(DeformableId id) {
+    post([this, id](World& world) { session_.compareIntegrators(world, id); });
 }
 
 void SessionClient::setSwitches(PipelineSwitches switches) {

@@ -40,6 +40,7 @@ public:
     void act(Action action, bool continuesGesture = false);
     /// `edit` gets the body as it is when the command runs, and not as it was last shown.
     void editBody(BodyId id, std::function<void(BodyDef&)> edit, bool continuesGesture);
+    void editDeformable(DeformableId id, std::function<void(DeformableDef&)> edit, bool continuesGesture);
     void useTool(ToolEvent event);
     void ride(const std::optional<RideRequest>& request);
     void steer(const Control& control);
@@ -56,6 +57,7 @@ public:
     void measureExtent();
     void listKernels();
     void compare(std::size_t switchIndex, std::uint64_t steps);
+    void compareIntegrators(DeformableId id);
     void setSwitches(PipelineSwitches switches);
     void setProfiling(bool on);
     void setGauge(Gauge gauge);
@@ -64,7 +66,7 @@ public:
 private:
     using Command = PhysicsWorker::Command;
     /// Requests that can come faster than the worker takes them, and of which only the newest matters.
-    enum class Stream : std::uint8_t { ToolHold, Seek, Inspection, Steering };
+    enum class Stream : std::uint8_t { ToolHold, Seek, Inspection, Steering, Edit };
 
     /// With a label, a progress bar shows while the command runs.
     void post(Command command, std::string label = {});
@@ -78,7 +80,7 @@ private:
     std::atomic<bool> stopsBake_ = false;
     std::atomic<std::uint64_t> commandsWaiting_ = 0;
     std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.
-    std::array<std::shared_ptr<Command>, 4> latest_;  ///< By Stream. The worker empties a command as it begins it.
+    std::array<std::shared_ptr<Command>, 5> latest_;  ///< By Stream. The worker empties a command as it begins it.
     PhysicsWorker worker_;                            ///< Last, so that its thread ends before what it uses.
 };
 

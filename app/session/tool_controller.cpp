@@ -10,7 +10,8 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
     journal_ = &journal;
     if (event.phase == ToolEvent::Phase::Begin) {
         hasActed_ = false;
-        pressed_ = pick(world, event.ray, event.cut);
+        pressed_ =
+            event.tool == Tool::Grab ? pickLoosely(world, event.ray, event.cut) : pick(world, event.ray, event.cut);
     }
     if (event.tool == Tool::Grab) {
         return grab(world, event);
@@ -38,27 +39,46 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
 
 /// A click selects without acting, so that inspecting a body after a rewind does not discard the history ahead.
 ToolResult ToolController::grab(World& world, const ToolEvent& event) {
-    const bool hasBody = pressed_.solid && world.contains(pressed_.solid->body);
-    const RayHit hit = pressed_.solid.value_or(RayHit{});
     if (event.phase == ToolEvent::Phase::Begin) {
-        held_.reset();
-        if (hasBody && world.definitionOf(hit.body).presentMotion() == Motion::Dynamic) {
-            const Pose pose = world.describeBodies({&hit.body, 1})[0].pose();
-            held_ = Grab{hit.body, relativePose(pose, {hit.point, {}}).position, hit.point};
-        }
-        return {.grabMissed = !held_};
+        takeHold(world);
+        return {.grabMissed = !held_ && !heldPoint_};
     }
-    if (event.phase == ToolEvent::Phase::Hold && held_ && event.hasMoved) {
-        held_->target = toFloat3(pointAlong(event.ray, hit.distance));
+    if (event.phase == ToolEvent::Phase::Hold && pressed_.solid && event.hasMoved) {
+        drag(world, pointAlong(event.ray, pressed_.solid->distance));
+    } else if (event.phase == ToolEvent::Phase::End && hasActed_) {
+        act(world, heldPoint_ ? Action(SetPointGrab{}) : Action(SetGrab{}));
+    } else if (event.phase == ToolEvent::Phase::End && !event.hasMoved) {
+        return {.isClick = true, .clicked = objectToSelect(world, pressed_)};
+    }
+    return {};
+}
+
+void ToolController::takeHold(World& world) {
+    held_.reset();
+    heldPoint_.reset();
+    const RayHit hit = pressed_.solid.value_or(RayHit{});
+    if (const std::optional<DeformableHit>& soft = pressed_.deformable) {
+        const Float3 point = world.readPoints(soft->deformable).at(soft->nearestPoint).position;
+        heldPoint_ = PointGrab{soft->deformable, soft->nearestPoint, point};
+        toHeldPoint_ = toVec3(point) - toVec3(hit.point);
+    } else if (world.contains(hit.body) && world.definitionOf(hit.body).presentMotion() == Motion::Dynamic) {
+        const Pose pose = world.describeBodies({&hit.body, 1})[0].pose();
+        held_ = Grab{hit.body, relativePose(pose, {hit.point, {}}).position, hit.point};
+    }
+}
+
+void ToolController::drag(World& world, Vec3 target) {
+    if (held_) {
+        held_->target = toFloat3(target);
         if (world.contains(held_->body) && world.grab() != held_) {
             act(world, SetGrab{held_});
         }
-    } else if (event.phase == ToolEvent::Phase::End && hasActed_) {
-        act(world, SetGrab{});
-    } else if (event.phase == ToolEvent::Phase::End && !event.hasMoved) {
-        return {.isClick = true, .clicked = bodyToSelect(world, pressed_)};
+    } else if (heldPoint_) {
+        heldPoint_->target = toFloat3(target + toHeldPoint_);
+        if (world.contains(heldPoint_->deformable) && world.pointGrab() != heldPoint_) {
+            act(world, SetPointGrab{heldPoint_});
+        }
     }
-    return {};
 }
 
 void ToolController::shoot(World& world, const ToolEvent& event) {
@@ -118,21 +138,24 @@ void ToolController::pour(World& world, const ToolEvent& event) {
 
 void ToolController::applyBrush(World& world, const ToolEvent& event) {
     // A brush acts again only once it has moved, or a click with the eraser would bore through everything behind.
-    const std::optional<RayHit> hit = event.phase == ToolEvent::Phase::Begin || event.hasMoved
-                                          ? pick(world, event.ray, event.cut).solid
-                                          : std::nullopt;
-    if (!hit) {
+    const Pick picked =
+        event.phase == ToolEvent::Phase::Begin || event.hasMoved ? pick(world, event.ray, event.cut) : Pick{};
+    if (!picked.solid) {
         return;
     }
-    const Ball ball{hit->point, event.radius};
+    const Ball ball{picked.solid->point, event.radius};
+    const bool erases = event.tool == Tool::Erase;
     const auto wouldChange = [&](BodyId id) {
         const BodyDef& body = world.definitionOf(id);
-        return body.motion == Motion::Dynamic &&
-               (event.tool == Tool::Erase || body.frozen != (event.tool == Tool::Freeze));
+        return body.motion == Motion::Dynamic && (erases || body.frozen != (event.tool == Tool::Freeze));
     };
-    if (std::ranges::any_of(world.bodiesWithin(ball), wouldChange)) {
-        act(world, event.tool == Tool::Erase ? Action(EraseWithin{ball})
-                                             : Action(FreezeWithin{ball, event.tool == Tool::Freeze}));
+    if (std::ranges::any_of(world.bodiesWithin(ball), wouldChange) ||
+        (erases && !world.deformablesWithin(ball).empty())) {
+        act(world, erases ? Action(EraseWithin{ball}) : Action(FreezeWithin{ball, event.tool == Tool::Freeze}));
+    }
+    // The points of a coarse mesh may all be out of reach.
+    if (erases && picked.deformable && world.contains(picked.deformable->deformable)) {
+        act(world, RemoveDeformable{picked.deformable->deformable});
     }
 }
 

@@ -25,7 +25,7 @@ struct ToolEvent {
 
 struct ToolResult {
     bool isClick = false;  ///< The grab tool was released without a drag, on `clicked` or on nothing.
-    std::optional<BodyId> clicked{};
+    std::optional<ObjectId> clicked{};
     bool grabMissed = false;  ///< The grab tool was pressed on nothing that can be dragged.
 };
 
@@ -36,6 +36,8 @@ public:
 
 private:
     ToolResult grab(World& world, const ToolEvent& event);
+    void takeHold(World& world);
+    void drag(World& world, Vec3 target);
     void shoot(World& world, const ToolEvent& event);
     void pour(World& world, const ToolEvent& event);
     void applyBrush(World& world, const ToolEvent& event);
@@ -46,6 +48,8 @@ private:
     Journal* journal_ = nullptr;
     Pick pressed_;  ///< What was under the pointer when the button went down.
     std::optional<Grab> held_;
+    std::optional<PointGrab> heldPoint_;
+    Vec3 toHeldPoint_{0};    ///< From where the pointer met the deformable, so that taking hold does not jerk it.
     bool hasActed_ = false;  ///< Since the button went down.
     std::uint64_t lastShotStep_ = 0;
     std::optional<BodySpawner> maker_;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "app/sandbox/window/widgets.h"
+#include "app/sandbox/panels/deformable_inspector.h"
+#include "app/sandbox/window/property_widgets.h"
 #include "scree/properties.h"
 
 namespace scree {
@@ -60,10 +61,7 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
     send(ui, seen, slider("Rolling", &body.rollingResistance, 0, 1, "%.3f", kWideRange), &BodyDef::rollingResistance);
     tooltip("Resistance to rolling. Of two bodies, the larger counts");
     send(ui, seen, choose("Finish", body.finish, kChoices<Finish>), &BodyDef::finish);
-    Vec3 rgb = channelsOf(body.colour != 0 ? body.colour : usualColour(body.motion, seen.id.index)) / 255.0F;
-    const bool painted = ImGui::ColorEdit3("Colour", &rgb.x, ImGuiColorEditFlags_DisplayHex);
-    body.colour = painted ? 0xFF000000U | colourFrom(glm::clamp(rgb, 0.0F, 1.0F) * 255.0F + 0.5F) : body.colour;
-    send(ui, seen, painted, &BodyDef::colour);
+    send(ui, seen, editColour(body.colour, usualColour(body.motion, seen.id.index)), &BodyDef::colour);
 }
 
 /// Returns the other body of a contact that was clicked.
@@ -87,6 +85,12 @@ std::optional<BodyId> drawContacts(const InspectedBody& seen) {
 }  // namespace
 
 bool drawInspector(UiState& ui) {
+    if (ui.inspection.deformable) {
+        if (!drawDeformableInspector(ui, *ui.inspection.deformable)) {
+            ui.select({});
+        }
+        return true;
+    }
     if (!ui.inspection.inspected) {
         return false;
     }

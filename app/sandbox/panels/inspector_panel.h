@@ -4,7 +4,7 @@
 
 namespace scree {
 
-/// The selected body, to read and to edit. It takes the pipeline panel's place; false if there is nothing to show.
+/// The selected object, to read and to edit. It takes the pipeline panel's place; false if there is nothing to show.
 bool drawInspector(UiState& ui);
 
 }  // namespace scree

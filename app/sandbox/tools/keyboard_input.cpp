@@ -18,8 +18,10 @@ void toggleFlag(UiState& ui) {
 }
 
 void removeSelected(UiState& ui) {
-    if (ui.selected) {
-        ui.session.act(RemoveBody{*ui.selected});
+    if (const std::optional<BodyId> body = idAs<BodyId>(ui.selected)) {
+        ui.session.act(RemoveBody{*body});
+    } else if (const std::optional<DeformableId> deformable = idAs<DeformableId>(ui.selected)) {
+        ui.session.act(RemoveDeformable{*deformable});
     }
 }
 
@@ -42,22 +44,24 @@ constexpr std::array kShortcuts = std::to_array<Shortcut>({
     {{GLFW_KEY_RIGHT, false}, "Right", "Forward again", [](UiState& ui) { ui.skip(1); }},
     {{GLFW_KEY_Z, true}, "Ctrl+Z", "Undo", [](UiState& ui) { ui.session.undo(); }},
     {{GLFW_KEY_R, false}, "R", "Start the scene again", [](UiState& ui) { ui.session.reset(); }},
-    {{GLFW_KEY_B, false}, "B", "Spawn bodies", [](UiState& ui) { ui.spawn(); }},
-    {{GLFW_KEY_DELETE, false}, "Delete", "Remove the selected body", removeSelected},
+    {{GLFW_KEY_B, false}, "B", "Spawn", [](UiState& ui) { ui.spawn(); }},
+    {{GLFW_KEY_DELETE, false}, "Delete", "Remove what is selected", removeSelected},
     {{GLFW_KEY_ESCAPE, false}, "Esc", "Deselect, close, stop a ride or a bake", cancelAll},
     {{GLFW_KEY_F, false}, "F", "Frame the scene", [](UiState& ui) { ui.frameScene(); }},
-    {{GLFW_KEY_HOME, false}, "Home", "Frame all bodies", [](UiState& ui) { ui.session.measureExtent(); }},
+    {{GLFW_KEY_HOME, false}, "Home", "Frame all that moves", [](UiState& ui) { ui.session.measureExtent(); }},
     {{GLFW_KEY_C, false},
      "C",
      "Orbit or fly camera",
      [](UiState& ui) { ui.preferences.flyCamera = !ui.preferences.flyCamera; }},
     {{GLFW_KEY_P, false}, "P", "Walk in first person", [](UiState& ui) { ui.toggleRide(Ride::Walk); }},
     {{GLFW_KEY_M, false}, "M", "Drive a car", [](UiState& ui) { ui.toggleRide(Ride::Drive); }},
-    {{GLFW_KEY_G, false}, "G", "Follow the selected body", toggleFlag<&UiState::following>},
+    {{GLFW_KEY_G, false}, "G", "Follow what is selected", toggleFlag<&UiState::following>},
     {{GLFW_KEY_V, false},
      "V",
      "Next colouring",
-     [](UiState& ui) { ui.setGauge(static_cast<Gauge>((static_cast<int>(ui.gauge) + 1) % 5)); }},
+     [](UiState& ui) {
+         ui.setGauge(static_cast<Gauge>((static_cast<int>(ui.gauge) + 1) % (static_cast<int>(Gauge::Strain) + 1)));
+     }},
     {{GLFW_KEY_X, false}, "X", "Cutting plane", [](UiState& ui) { ui.toggleCut(); }},
     {{GLFW_KEY_O, false}, "O", "Stream overlap", [](UiState& ui) { ui.toggle(&PipelineSwitches::overlap); }},
     {{GLFW_KEY_T, false}, "T", "Timeline", toggleFlag<&UiState::showTimeline>},

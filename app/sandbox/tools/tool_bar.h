@@ -13,11 +13,11 @@ struct ToolLabel {
 
 /// In the order of Tool, and of the keys from 1 to 0.
 inline constexpr std::array<ToolLabel, 10> kToolLabels{{
-    {"Grab", "Drag a body, and let go to throw it. Click one to inspect it."},
+    {"Grab", "Drag a thing, and let go to throw it. Click one to inspect it."},
     {"Shoot", "Click to fire. Hold to keep firing."},
     {"Blast", "Click to set off an explosion."},
     {"Pour", "Hold and move to pour bodies."},
-    {"Erase", "Click or drag to remove bodies."},
+    {"Erase", "Click or drag to remove bodies and deformables."},
     {"Freeze", "Click or drag to hold bodies still."},
     {"Release", "Click or drag to let frozen bodies go."},
     {"Attract", "Click to place an attractor."},

@@ -15,11 +15,14 @@ class Tools : public Window {
 protected:
     /// One large box, which the camera puts in the middle of the window.
     void open(const std::string& motion = "dynamic") {
-        const std::string scene =
-            workingFolder.write("box.json", R"({"bodies": [{"shape": {"type": "plane"}, "motion": "static"},
+        openScene(R"({"bodies": [{"shape": {"type": "plane"}, "motion": "static"},
             {"shape": {"type": "box", "half_extents": [1, 1, 1]}, "position": [0, 1, 0],
             "name": "100%s%n###box", "motion": ")" +
-                                                motion + "\"}]}");
+                  motion + "\"}]}");
+    }
+
+    void openScene(const std::string& json) {
+        const std::string scene = workingFolder.write("box.json", json);
         process = std::make_unique<Process>(
             sandbox({scene, "--size", "640x480", "--ui-scale", "0.6", "--record", workingFolder / "a.scree"}));
         ASSERT_TRUE(awaitScene("box.json")) << process->errSoFar();
@@ -138,6 +141,35 @@ TEST_F(Tools, TheInspectorEditsTheBodyThatWasClicked) {
     ASSERT_EQ(done<ChangeBody>().size(), 1);
     EXPECT_TRUE(done<ChangeBody>()[0].body.frozen);
     EXPECT_EQ(world.bodyCount(), 1);
+}
+
+TEST_F(Tools, ADeformableIsInspectedComparedRemovedAndSpawned) {
+    openScene(R"({"deformables": [{"type": "cloth", "name": "100%s%n###sheet", "pins": [0, 1, 2],
+        "points": [[-1, 0, 0], [1, 0, 0], [1, 2, 0], [-1, 2, 0]], "triangles": [[0, 1, 2], [0, 2, 3]],
+        "gravity_factor": 0}]})");
+    click();
+    EXPECT_TRUE(awaitWidget("inspector/100%s%n###sheet"));
+    click("inspector/Integrator", 0.3F);
+    click("inspector/rk4");
+    keyDown("ctrl");
+    click("inspector/Stretch stiffness", 0.3F);
+    keyUp("ctrl");
+    enter("250");
+    click("inspector/Compare");
+    EXPECT_TRUE(awaitWidget("inspector/compared"));
+    click("inspector/Remove");
+    click("Scree/Spawn");
+    click("Scree/Kind", 0.3F);
+    click("Scree/ropes");
+    click("Scree/spawn");
+    finish();
+    const std::vector<ChangeDeformable> changes = done<ChangeDeformable>();
+    ASSERT_EQ(changes.size(), 2) << "A typed number is sent once, and not at each key.";
+    EXPECT_EQ(changes[1].to.integrator, Integrator::Rk4);
+    EXPECT_EQ(changes[1].to.stretchStiffness, 250);
+    EXPECT_EQ(done<RemoveDeformable>().size(), 1);
+    ASSERT_EQ(world.deformableIds().size(), 3);
+    EXPECT_EQ(world.definitionOf(world.deformableIds()[0]).type, DeformableType::Rope);
 }
 
 TEST_F(Tools, RewindAndUndoBringBackWhatWasErased) {

@@ -237,7 +237,7 @@ TEST_P(Journalling, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
                              {.shape = cube(1), .motion = Motion::Static, .position = {0, 9, 0}, .colour = kGlass}})});
     const auto clickedIndex = [&] {
         useTool(Tool::Grab, ToolEvent::Phase::Begin);
-        return useTool(Tool::Grab, ToolEvent::Phase::End).clicked.value_or(BodyId{0, 0}).index;
+        return idAs<BodyId>(useTool(Tool::Grab, ToolEvent::Phase::End).clicked).value_or(BodyId{0, 0}).index;
     };
     EXPECT_EQ(clickedIndex(), 2);
     cut = CuttingPlane{kAlongY, 3};
@@ -262,7 +262,7 @@ TEST_P(Journalling, AClickSelectsAnOutlineOrGlassOnlyWithNoBodyBehindIt) {
     for (const auto& [x, expected] :
          {std::pair(0.0F, 1U), {2.0F, 2U}, {10.0F, 3U}, {20.0F, 4U}, {30.0F, 5U}, {40.0F, kNone}}) {
         const Pick picked = pick(*world, {{x, 30, 0}}, {});
-        EXPECT_EQ(bodyToSelect(*world, picked).value_or(kNoBody).index, expected) << x;
+        EXPECT_EQ(idAs<BodyId>(objectToSelect(*world, picked)).value_or(kNoBody).index, expected) << x;
     }
     EXPECT_NEAR(pick(*world, {{2, 30, 0}}, {}).solid.value_or(RayHit{}).distance, 30, 0.01F)
         << "tools reach the ground";
@@ -272,11 +272,11 @@ TEST_P(Journalling, AClickSelectsAnOutlineOrGlassOnlyWithNoBodyBehindIt) {
 TEST_P(Journalling, AddedBodiesAreLiftedOnlyOverWhatIsUnderThem) {
     begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
     for (const auto& [x, expected] : {std::pair(0.0F, 10.37F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
-        std::vector<BodyDef> bodies{{.position = {x, 0.5F, 0}}};
-        liftAboveWorld(bodies, *world);
-        EXPECT_NEAR(bodies[0].position.y, expected, 0.01F);
+        MovingPart part{AddBodies{{{.position = {x, 0.5F, 0}}}}};
+        liftAboveWorld(part, *world);
+        EXPECT_NEAR(part.rigid.bodies[0].position.y, expected, 0.01F);
     }
-    const AddBodies added = dynamicPartOf(menagerie());
+    const AddBodies added = movingPartOf(menagerie()).rigid;
     EXPECT_EQ(added.bodies.size(), 64);
     EXPECT_EQ(added.joints.at(1).bodyA, (BodyId{4, 0}));
 }
@@ -286,7 +286,7 @@ TEST(SceneMerge, KeepsTheCouplingsOfTheJointsThatComeAlong) {
     for (std::uint32_t body = 0; body < 3; ++body) {
         scene.joints.push_back({JointType::Hinge, {BodyId{body, 0}, BodyId{body + 1, 0}}});
     }
-    EXPECT_EQ(dynamicPartOf(scene).couplings, (std::vector<CouplingDef>{{{1}, {0}, 3}}));
+    EXPECT_EQ(movingPartOf(scene).rigid.couplings, (std::vector<CouplingDef>{{{1}, {0}, 3}}));
 }
 
 TEST_P(Journalling, GaugesReachTheFrame) {

@@ -21,14 +21,14 @@ struct TaskLabels {
 };
 
 constexpr std::array<TaskLabels, 4> kTaskLabels{{
-    {"Open###files", "Open", "", "Scenes, snapshots, recordings, glTF, OBJ and STL."},
+    {"Open###files", "Open", "", "Scenes, snapshots, recordings, glTF, OBJ, STL, Gmsh and VTK."},
     {"Save the world###files", "Save", ".scree", "A .scree snapshot goes on bit for bit. A .json scene can be edited."},
     {"Save a recording###files", "Save", ".scree", "It replays what you have done, to the same hash."},
     {"Bake the motion###files", "Bake", ".glb", "A .glb animation for Blender, or a .npy array for numpy."},
 }};
 
 bool isReadable(const fs::path& path) {
-    constexpr std::array kEndings{".scree", ".json", ".gltf", ".glb", ".obj", ".stl"};
+    constexpr std::array kEndings{".scree", ".json", ".gltf", ".glb", ".obj", ".stl", ".msh", ".vtk"};
     return std::ranges::any_of(kEndings,
                                [&](const char* ending) { return sameName(path.extension().string(), ending); });
 }

@@ -39,6 +39,7 @@ void drawSceneryChoice(UiState& ui) {
         }
         if (button(("Spawn " + grouped(count) + " of it###spawn").c_str(), {-1, em(2)})) {
             ui.spawnOrder = {SpawnShape::Imported, 1, 1, count, Arrangement::Cloud, 0, 1, scenery.bodies.at(0).model};
+            ui.softOrder.reset();
             ui.spawn();
             isOpen = false;
         }

@@ -50,6 +50,15 @@ void drawHiddenShare(const UiState& ui) {
     tooltip("The share of the mirror's copy that ran beside compute, by device timestamps");
 }
 
+void drawPointCounts(const StepCounts& counts) {
+    if (counts.points > 0) {
+        labelledValue("Points / awake", grouped(counts.points) + " / " + grouped(counts.awakePoints));
+        labelledValue("Their substeps / contacts",
+                      grouped(counts.pointSubsteps) + " / " + grouped(counts.pointContacts));
+        tooltip("The most substeps that a deformable took, and the most contacts in a substep");
+    }
+}
+
 void drawCounts(const WorkerStatus& status) {
     labelledValue("Active bodies", grouped(status.counts.active));
     tooltip("Bodies that the step runs over. Most static and sleeping ones are left out.");
@@ -57,6 +66,10 @@ void drawCounts(const WorkerStatus& status) {
     labelledValue("Pairs found / kept", grouped(status.counts.candidates) + " / " + grouped(status.counts.pairs));
     labelledValue("Contacts", fmt::format("{} in {} colours", grouped(status.counts.contacts), status.counts.colours));
     labelledValue("Refined bodies", grouped(status.counts.refined));
+    if (status.counts.points > 0) {
+        labelledValue("Point searches", grouped(status.counts.pointSearches));
+        tooltip("How often the step looked for what the deformables may touch");
+    }
     labelledValue("Memory", fmt::format("{:.1f} MB", static_cast<double>(status.memory.bytes) / 1e6));
     labelledValue("Buffer growths", grouped(status.memory.growths));
     tooltip("Steps that were run again after a buffer grew. No contact is dropped.");
@@ -104,6 +117,7 @@ void PipelinePanel::draw(UiState& ui) {
         });
         drawGraph("Frame", ui.history.frames, [](const FrameRecord& frame) { return frame.milliseconds; });
         labelledValue("Bodies / awake", grouped(ui.status.bodies) + " / " + grouped(ui.status.counts.awake));
+        drawPointCounts(ui.status.counts);
         checkbox("Timeline (T)", &ui.showTimeline);
         ImGui::SameLine();
         checkbox("Kernels (K)", &ui.showKernels);

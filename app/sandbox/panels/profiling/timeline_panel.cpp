@@ -13,7 +13,7 @@ constexpr float kLabelEms = 7.2F;
 constexpr float kLaneEms = 1.7F;
 
 ImU32 blockColour(std::string_view name) {
-    static constexpr std::array<std::pair<std::string_view, ImU32>, 15> kColours{{
+    static constexpr std::array<std::pair<std::string_view, ImU32>, 19> kColours{{
         {"Grid", IM_COL32(94, 180, 196, 255)},
         {"Pairs", IM_COL32(98, 146, 206, 255)},
         {"Manifolds", IM_COL32(152, 130, 208, 255)},
@@ -24,6 +24,10 @@ ImU32 blockColour(std::string_view name) {
         {"Step", IM_COL32(238, 150, 84, 255)},
         {"Integrate", IM_COL32(226, 104, 80, 255)},
         {"Events", IM_COL32(176, 200, 96, 255)},
+        {"Points", IM_COL32(214, 170, 224, 255)},
+        {"Point search", IM_COL32(132, 204, 236, 255)},
+        {"Point contacts", IM_COL32(176, 168, 244, 255)},
+        {"Point solve", IM_COL32(244, 176, 150, 255)},
         {"Mirror copy", IM_COL32(70, 214, 160, 255)},
         {"Enqueue", IM_COL32(240, 230, 210, 255)},
         {"Transfer", IM_COL32(94, 180, 196, 255)},

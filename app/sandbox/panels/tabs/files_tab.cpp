@@ -9,7 +9,7 @@ void drawFilesTab(UiState& ui) {
         ui.fileTask = button(label, {half, 0}) ? task : ui.fileTask;
         tooltip(help);
     };
-    offer("Open...", FileTask::Open, "A scene, snapshot, recording, glTF, OBJ or STL file (Ctrl+O)");
+    offer("Open...", FileTask::Open, "A scene, snapshot, recording, glTF, OBJ, STL, Gmsh or VTK file (Ctrl+O)");
     ImGui::SameLine();
     offer("Save...", FileTask::Save, "The world as it is now (Ctrl+S)");
     offer("Recording...", FileTask::SaveRecording,

@@ -4,6 +4,45 @@
 #include "app/sandbox/window/widgets.h"
 
 namespace scree {
+namespace {
+
+constexpr std::uint32_t kFewestSpawned = 1;
+
+void countSlider(const char* label, std::uint32_t& count, std::uint32_t least, std::uint32_t most) {
+    ImGui::SliderScalar(label, ImGuiDataType_U32, &count, &least, &most, "%u", kWideRange);
+    nameLastWidget(label);
+}
+
+void drawBodyOrder(SpawnSettings& order) {
+    drawShapeChoice(order, "Shape");
+    drawSubstanceChoice(order, "Material");
+    choose("Layout", order.arrangement, kArrangementNames);
+    tooltip("Stacks, walls and pyramids take the larger size");
+    ImGui::DragFloatRange2("Size", &order.smallest, &order.largest, 0.01F, 0.05F, 20, "%.2f m", "%.2f m",
+                           ImGuiSliderFlags_AlwaysClamp);
+    tooltip("From the smallest to the largest. Drag, or double-click to type.");
+    countSlider("Count", order.count, kFewestSpawned, 1'000'000);
+    tooltip("Ctrl+click to type");
+}
+
+void drawSoftOrder(SoftOrder& order, bool hasImported) {
+    if (order.kind >= SoftKind::Solid) {
+        choose("Shape", order.shape, std::span(kSoftShapeNames).first(kSoftShapeNames.size() - (hasImported ? 0 : 1)));
+        tooltip("Drop a glTF, OBJ or STL file on the window to get its shape here");
+    } else {
+        checkbox(order.kind == SoftKind::Rope ? "Pinned at one end###pinned" : "Pinned at its corners###pinned",
+                 &order.isHung);
+    }
+    slider("Size", &order.size, 0.1F, 50, "%.2f m", kWideRange);
+    countSlider("Resolution", order.resolution, 2, mostResolution(order.kind));
+    tooltip("The spaces between its points, along its length or width");
+    slider("Softness", &order.softness, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp);
+    tooltip("Select one to see its material in SI units, and to change that");
+    countSlider("Count", order.count, kFewestSpawned, 1000);
+    tooltip("Ctrl+click to type");
+}
+
+}  // namespace
 
 void drawShapeChoice(SpawnSettings& order, const char* label) {
     choose(label, order.shape, std::span(kSpawnShapeNames).first(kSpawnShapeNames.size() - (order.imported ? 0 : 1)));
@@ -15,20 +54,15 @@ void drawSubstanceChoice(SpawnSettings& order, const char* label) {
 }
 
 void drawSpawnTab(UiState& ui) {
-    constexpr std::uint32_t kFewest = 1;
-    constexpr std::uint32_t kMost = 1'000'000;
-    SpawnSettings& order = ui.spawnOrder;
-    drawShapeChoice(order, "Shape");
-    drawSubstanceChoice(order, "Material");
-    choose("Layout", order.arrangement, kArrangementNames);
-    tooltip("Stacks, walls and pyramids take the larger size");
-    ImGui::DragFloatRange2("Size", &order.smallest, &order.largest, 0.01F, 0.05F, 20, "%.2f m", "%.2f m",
-                           ImGuiSliderFlags_AlwaysClamp);
-    tooltip("From the smallest to the largest. Drag, or double-click to type.");
-    ImGui::SliderScalar("Count", ImGuiDataType_U32, &order.count, &kFewest, &kMost, "%u", kWideRange);
-    tooltip("Ctrl+click to type");
-    ImGui::InputScalar("Seed", ImGuiDataType_U32, &order.seed, &kFewest);
-    if (button(("Spawn " + grouped(order.count) + " (B)###spawn").c_str(), {-1, em(2)})) {
+    constexpr std::array kKinds{"rigid bodies", "ropes", "sheets", "soft solids", "balloons"};
+    if (std::size_t kind = ui.softOrder ? 1 + static_cast<std::size_t>(ui.softOrder->kind) : 0;
+        choose("Kind", kind, kKinds)) {
+        ui.softOrder = kind > 0 ? std::optional(usualOrder(static_cast<SoftKind>(kind - 1))) : std::nullopt;
+    }
+    ui.softOrder ? drawSoftOrder(*ui.softOrder, ui.spawnOrder.imported != nullptr) : drawBodyOrder(ui.spawnOrder);
+    ImGui::InputScalar("Seed", ImGuiDataType_U32, &ui.spawnOrder.seed, &kFewestSpawned);
+    const std::uint32_t count = ui.softOrder ? ui.softOrder->count : ui.spawnOrder.count;
+    if (button(("Spawn " + grouped(count) + " (B)###spawn").c_str(), {-1, em(2)})) {
         ui.spawn();
     }
     tooltip("Over the middle of the view, and above what is there");

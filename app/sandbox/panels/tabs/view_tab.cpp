@@ -22,7 +22,7 @@ void drawLegend(const UiState& ui, std::string_view low, std::string_view high, 
 }
 
 void drawColouring(UiState& ui) {
-    constexpr std::array kNames{"material", "speed", "contact force", "island", "sleep"};
+    constexpr std::array kNames{"material", "speed", "contact force", "island", "sleep", "strain"};
     if (Gauge gauge = ui.gauge; choose("Colour (V)", gauge, kNames)) {
         ui.setGauge(gauge);
     }
@@ -32,6 +32,12 @@ void drawColouring(UiState& ui) {
         drawLegend(ui, "0", isSpeed ? "fast" : "pressed hard", ui.viewport.fullScale);
     } else if (ui.gauge == Gauge::Sleep) {
         drawLegend(ui, "moving", ui.status.physics.sleep ? "asleep" : "sleep is off", 1.5F);
+    } else if (ui.gauge == Gauge::Strain) {
+        if (float percent = 100 * ui.viewport.fullScale; slider("Scale", &percent, 0.01F, 200, "%.2f%%", kWideRange)) {
+            ui.viewport.fullScale = percent / 100;
+        }
+        tooltip("The stretch or squeeze of a rope, a cloth or a soft solid that gets the brightest colour");
+        drawLegend(ui, "0", "strained", ui.viewport.fullScale);
     }
 }
 
@@ -89,7 +95,7 @@ void drawViewTab(UiState& ui) {
     if (button("Frame all", {-1, 0})) {
         ui.session.measureExtent();
     }
-    tooltip("Every moving body (Home)");
+    tooltip("All that moves (Home)");
 }
 
 }  // namespace scree

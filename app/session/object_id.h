@@ -1,0 +1,19 @@
+#pragma once
+
+#include <variant>
+
+#include "scree/deformable.h"
+
+namespace scree {
+
+/// Anything that can be selected.
+using ObjectId = std::variant<BodyId, DeformableId>;
+
+/// The object's id, if there is an object and it is of that kind.
+template <class Id>
+std::optional<Id> idAs(const std::optional<ObjectId>& object) {
+    const Id* id = object ? std::get_if<Id>(&*object) : nullptr;
+    return id != nullptr ? std::optional(*id) : std::nullopt;
+}
+
+}  // namespace scree
