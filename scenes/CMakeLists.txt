@@ -41,6 +41,11 @@ add_library(scree_scenes STATIC
   io/import/gltf_file.cpp
   io/import/gltf_mesh.cpp
   io/import/mesh_files.cpp
+  io/import/cell_mesh.cpp
+  io/import/gmsh.cpp
+  io/import/mesh_scanner.cpp
+  io/import/vtk.cpp
+  io/json/deformable_meshes.cpp
   io/json/implied_keys.cpp
   io/json/joint_placement.cpp
   io/json/json_document.cpp
@@ -49,6 +54,19 @@ add_library(scree_scenes STATIC
   io/json/json_writer.cpp
   io/json/list_places.cpp
   io/json/references.cpp
+  makers/cloth.cpp
+  makers/editable_surface.cpp
+  makers/facet_tree.cpp
+  makers/lattice.cpp
+  makers/lattice_fitting.cpp
+  makers/placing.cpp
+  makers/remeshing.cpp
+  makers/ropes.cpp
+  makers/solids.cpp
+  makers/spacing.cpp
+  makers/surface.cpp
+  makers/topology.cpp
+  makers/voxels.cpp
   model/playback.cpp
   io/save_scene.cpp
   io/load_scene.cpp
