@@ -28,8 +28,8 @@ struct EngineResult {
 
 struct SceneResult {
     std::string scene;
-    std::uint32_t bodies = 0;
-    std::size_t bytesPerBody = 0;
+    std::uint32_t bodies = 0, points = 0;
+    std::size_t bytesEach = 0;  ///< The peak memory over the points, or without any over the bodies.
     std::string hash;
     std::vector<EngineResult> engines;
     StepTotals profile;
@@ -39,20 +39,21 @@ struct SceneResult {
 };
 
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
-    // A snapshot's own ids are not kept, because the quality is measured by each body's place in the scene.
-    world.reset(scene.physics, scene.bodies, scene.jointDefs());
-    world.setFields(scene.fields);
-    world.setMaterialPairs(scene.materialPairs);
+    resetWorld(world, scene);
+    const std::vector<PointState> firstPoints = world.readPoints();
     ProgressBar progress(options.steps);
     const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
-    SceneResult result{scene.title(), world.bodyCount(), world.memory().peakBytes / std::max(world.bodyCount(), 1U),
+    const std::uint32_t sharers = world.pointCount() > 0 ? world.pointCount() : std::max(world.bodyCount(), 1U);
+    SceneResult result{scene.title(), world.bodyCount(), world.pointCount(), world.memory().peakBytes / sharers,
                        world.hash()};
-    if (world.bodyCount() != scene.bodies.size()) {
-        throw Error(fmt::format("{} cannot be measured, because it lost bodies", scene.title()));
+    if (result.bodies != scene.bodies.size() || result.points != firstPoints.size()) {
+        throw Error(fmt::format("{} cannot be measured, because it lost {}", scene.title(),
+                                result.points == firstPoints.size() ? "bodies" : "deformables"));
     }
-    result.engines.push_back({world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
-                              measureQuality(scene.bodies, world.readBodies(), scene.jointDefs())});
+    result.engines.push_back(
+        {world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
+         measureQuality(scene.bodies, world.readBodies(), scene.jointDefs(), firstPoints, world.readPoints())});
 
     const std::uint64_t sample = std::min(stepsToCompare(times.lastHalfMedian), options.steps);
     if (world.onGpu()) {
@@ -73,8 +74,8 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     }
 #if SCREE_HAS_JOLT
     constexpr std::size_t kMaxBodiesByDefault = 10000;  // A larger pile takes Jolt many minutes.
-    const bool isPlain = scene.joints.empty() && scene.fields.empty() && scene.materialPairs.empty() &&
-                         std::ranges::none_of(scene.bodies, needsExtras);
+    const bool isPlain = scene.joints.empty() && scene.deformables.empty() && scene.fields.empty() &&
+                         scene.materialPairs.empty() && std::ranges::none_of(scene.bodies, needsExtras);
     if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMaxBodiesByDefault)) {
         const JoltRun jolt = runInJolt(scene, options.steps, options.world.threads);
         result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), measureQuality(scene.bodies, jolt.bodies)});
@@ -104,7 +105,9 @@ void writeEngine(JsonWriter& json, const EngineResult& result) {
 void printJson(const SceneResult& result, const std::string& device) {
     JsonWriter json;
     json.beginObject().member("scene", result.scene).member("device", device).member("bodies", result.bodies);
-    json.member("bytes_per_body", result.bytesPerBody).member("hash", result.hash).key("engines").beginObject();
+    json.member("points", result.points)
+        .member(result.points > 0 ? "bytes_per_point" : "bytes_per_body", result.bytesEach);
+    json.member("hash", result.hash).key("engines").beginObject();
     for (const EngineResult& engine : result.engines) {
         writeEngine(json, engine);
     }
@@ -134,8 +137,10 @@ void printJson(const SceneResult& result, const std::string& device) {
 }
 
 void printTable(const SceneResult& result, const std::string& device) {
-    fmt::print("{}: {} bodies, {} bytes each, on {}\n", printable(result.scene), result.bodies, result.bytesPerBody,
-               device);
+    const std::string size = result.points > 0
+                                 ? fmt::format("{} points, {} bytes a point", result.points, result.bytesEach)
+                                 : fmt::format("{} bytes each", result.bytesEach);
+    fmt::print("{}: {} bodies, {}, on {}\n", printable(result.scene), result.bodies, size, device);
     fmt::print("  {:<11}{:>10}{:>9}{:>9}{:>26}{:>11}{:>10}{:>9}{:>6}\n", "engine", "median ms", "mean ms", "p99 ms",
                "overlap mm mean/p99/max", "speed m/s", "height m", "moved m", "lost");
     for (const auto& [engine, times, quality] : result.engines) {
@@ -180,7 +185,8 @@ ExitStatus benchCommand(const Options& options) {
     const bool onGpu = World(options.world).onGpu();
     bool needsLocality = options.library;
     for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
-        const Scene scene = loadSceneWith(options, name);
+        Scene scene = loadSceneWith(options, name);
+        detachSnapshot(scene);  // The quality is measured by each body's place in the scene, and not by its id.
         if (!scene.emitters.empty() || !scene.script.empty()) {
             throw InputError(fmt::format("bench needs a fixed set of bodies, and {} adds more as it runs", name));
         }

@@ -89,10 +89,18 @@ void forEachNearPair(std::vector<Collider>& bodies, const Visit& visit) {
     }
 }
 
+/// The speed and the height are sums until all have been added.
+void addMotion(StateQuality& quality, Float3 start, Float3 position, Float3 velocity) {
+    quality.speedRms += squared(toVec3(velocity));
+    quality.meanHeight += position.y;
+    quality.movedMax = std::max<double>(quality.movedMax, length(toVec3(position) - toVec3(start)));
+}
+
 }  // namespace
 
 StateQuality measureQuality(std::span<const BodyDef> start, std::span<const BodyState> now,
-                            std::span<const JointDef> joints) {
+                            std::span<const JointDef> joints, std::span<const PointState> pointsAtStart,
+                            std::span<const PointState> pointsNow) {
     const FinalColliders colliders(start, now);
     std::set<u64> exempt;
     for (const JointDef& joint : joints) {
@@ -111,12 +119,13 @@ StateQuality measureQuality(std::span<const BodyDef> start, std::span<const Body
             fixed.push_back(colliders.collider(i));
         } else {
             moving.push_back(colliders.collider(i));
-            quality.speedRms += squared(toVec3(now[i].velocity));
-            quality.meanHeight += position.y;
-            quality.movedMax = std::max<double>(quality.movedMax, length(position - toVec3(start[i].position)));
+            addMotion(quality, start[i].position, now[i].position, now[i].velocity);
         }
     }
-    const auto count = static_cast<double>(std::max<std::size_t>(moving.size(), 1));
+    for (std::size_t i = 0; i < pointsNow.size(); ++i) {
+        addMotion(quality, pointsAtStart[i].position, pointsNow[i].position, pointsNow[i].velocity);
+    }
+    const auto count = static_cast<double>(std::max<std::size_t>(moving.size() + pointsNow.size(), 1));
     quality.speedRms = std::sqrt(quality.speedRms / count);
     quality.meanHeight /= count;
 

@@ -8,15 +8,34 @@
 #include "scenes/io/files.h"
 #include "scenes/io/import/gltf.h"
 #include "scenes/io/import/mesh_files.h"
+#include "scenes/io/import/volume_meshes.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 #include "scenes/io/spelling.h"
+#include "scenes/model/unused_values.h"
 #include "scenes/samples/catalogue.h"
 #include "scree/error.h"
 
 namespace scree {
 
 namespace {
+
+/// The mesh keeps the file's coordinates, and the ground lies a quarter of its size below it.
+Scene sceneAboveGround(ImportedMesh mesh) {
+    const auto rangeOf = [&](float Float3::*axis) {
+        const auto [low, high] = std::ranges::minmax(mesh.deformable.points, {}, axis);
+        return std::pair(low.*axis, high.*axis - low.*axis);
+    };
+    const auto [bottom, height] = rangeOf(&Float3::y);
+    const float size = std::max({rangeOf(&Float3::x).second, height, rangeOf(&Float3::z).second});
+    Scene scene{
+        .bodies = {{.shape = ShapeDef::plane(), .motion = Motion::Static, .position = {0, bottom - size / 4, 0}}}};
+    scene.deformables.push_back(std::move(mesh.deformable));
+    for (const std::string& warning : mesh.warnings) {
+        addWarning(scene, warning);
+    }
+    return scene;
+}
 
 Scene readSceneFile(const std::filesystem::path& path) {
     const auto endsIn = [&](std::string_view ending) { return sameName(path.extension().string(), ending); };
@@ -31,7 +50,11 @@ Scene readSceneFile(const std::filesystem::path& path) {
     if (endsIn(".stl")) {
         return parseStl(bytes, source);
     }
-    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source) : parseSceneJson(bytes, source);
+    if (endsIn(".msh") || endsIn(".vtk")) {
+        return sceneAboveGround(endsIn(".msh") ? parseGmsh(bytes, source) : parseVtk(bytes, source));
+    }
+    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source)
+                                                        : parseSceneJson(bytes, source, path.parent_path());
 }
 
 /// It also has the loader's thread cut the dynamic meshes into pieces, which a world would otherwise do.
@@ -42,9 +65,8 @@ void noteDoubtfulMeshes(Scene& scene) {
                    isDoubtful(decompositionOf(body.shape));
         };
         if (const auto first = std::ranges::find_if(scene.bodies, applies); first != scene.bodies.end()) {
-            scene.note +=
-                fmt::format("{}warning: the mesh of body {} {} ({} here)", scene.note.empty() ? "" : "; ",
-                            first - scene.bodies.begin(), problem, std::count_if(first, scene.bodies.end(), applies));
+            addWarning(scene, fmt::format("the mesh of body {} {} ({} here)", first - scene.bodies.begin(), problem,
+                                          std::count_if(first, scene.bodies.end(), applies)));
         }
     };
     warnOf([](const Decomposition& cut) { return cut.hasShell; },

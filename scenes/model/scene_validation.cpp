@@ -20,11 +20,19 @@ void checkJointBodies(const JointDef& joint, std::size_t place, std::size_t body
 }
 
 /// A definition's own rules let it pass without points, which only a change may leave out.
-void checkHavePoints(std::span<const DeformableDef> deformables) {
+void checkPointCounts(std::span<const DeformableDef> deformables) {
+    std::size_t points = 0;
+    std::size_t elements = 0;
     for (std::size_t i = 0; i < deformables.size(); ++i) {
         if (deformables[i].points.empty()) {
-            throw InputError(fmt::format("deformable {}: it needs \"points\"", i));
+            throw InputError(fmt::format("deformable {}: it needs \"points\", or a key that makes them", i));
         }
+        points += deformables[i].points.size();
+        elements += deformables[i].elementCount();
+    }
+    if (points > kMaxPointCount || elements > kMaxElementCount) {
+        throw InputError(fmt::format("the deformables have {} points and {} elements, and the limits are {} and {}",
+                                     points, elements, kMaxPointCount, kMaxElementCount));
     }
 }
 
@@ -61,7 +69,7 @@ void checkRules(const AddBodies& action) {
 }
 
 void checkRules(const AddDeformables& action) {
-    checkHavePoints(action.deformables);
+    checkPointCounts(action.deformables);
 }
 
 void checkRules(const Scene& scene) {
@@ -71,7 +79,7 @@ void checkRules(const Scene& scene) {
     if (!scene.couplings.empty()) {
         validate(scene.couplings, scene.jointDefs());
     }
-    checkHavePoints(scene.deformables);
+    checkPointCounts(scene.deformables);
     checkAttachedBodies(scene);
     validate(scene.materialPairs);
     if (const auto late = std::ranges::is_sorted_until(scene.script, {}, &Cue::step); late != scene.script.end()) {

@@ -154,4 +154,8 @@ std::string describeUnusedValues(const Scene& scene) {
     return list.text();
 }
 
+void addWarning(Scene& scene, std::string_view warning) {
+    scene.note += fmt::format("{}warning: {}", scene.note.empty() ? "" : "; ", warning);
+}
+
 }  // namespace scree

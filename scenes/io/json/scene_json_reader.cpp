@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scenes/io/error_context.h"
+#include "scenes/io/json/deformable_meshes.h"
 #include "scenes/io/json/implied_keys.h"
 #include "scenes/io/json/joint_placement.h"
 #include "scenes/io/json/json_values.h"
@@ -46,8 +47,8 @@ template <class Def>
 void checkKeys(const JsonFields& fields, [[maybe_unused]] const Def& def) {
     if constexpr (requires { def.type; }) {
         if (!fields.firstUnread().empty() && fields.firstMissing() != "type") {
-            throw InputError(fmt::format("a {}{} has no \"{}\"",
-                                         kChoices<decltype(def.type)>[static_cast<std::size_t>(def.type)],
+            const std::string_view type = kChoices<decltype(def.type)>[static_cast<std::size_t>(def.type)];
+            throw InputError(fmt::format("a {}{} has no \"{}\"", type == "springs" ? "network of springs" : type,
                                          std::is_same_v<Def, SceneJoint> ? " joint" : "", fields.firstUnread()));
         }
     }
@@ -59,6 +60,8 @@ void checkKeys(const JsonFields& fields, [[maybe_unused]] const Def& def) {
 /// Reads objects by their property tables. The overloads of `read` and `finish` are the exceptions to that.
 class SceneReader {
 public:
+    explicit SceneReader(const std::filesystem::path& folder) : meshes_(folder) {}
+
     Scene readScene(const JsonField& root) {
         checkSceneVersion(root);
         JsonFields fields(root, keysOf<Scene>());
@@ -71,6 +74,7 @@ public:
         checkKeys(fields, scene_);
         validate(scene_);
         scene_.note = describeUnusedValues(scene_);
+        meshes_.addFindingsTo(scene_);
         return std::move(scene_);
     }
 
@@ -188,7 +192,8 @@ private:
         references_.setDeformables(scene_.deformables);
     }
 
-    void read(const JsonField& field, std::array<std::uint8_t, 2>& target, const Property& row) {
+    template <class T>
+    void read(const JsonField& field, std::array<T, 2>& target, const Property& row) {
         constexpr const char* kExpected = "a list of 2 numbers";
         if (field.items(kExpected).size() != target.size()) {
             field.refuse(kExpected);
@@ -334,6 +339,14 @@ private:
         fillImpliedKeys(joint, fields);
     }
 
+    void finish(Attachment& /*attachment*/, const ExtraKeys<Attachment>& extra, const JsonFields& /*fields*/) {
+        meshes_.addAttachment(extra);
+    }
+
+    void finish(DeformableDef& deformable, const ExtraKeys<DeformableDef>& extra, const JsonFields& fields) {
+        meshes_.complete(deformable, extra, fields);
+    }
+
     template <class Value, class Read>
     static void define(const JsonField& object, std::string_view what, std::map<std::string_view, Value>& known,
                        const Read& readOne) {
@@ -360,15 +373,16 @@ private:
     std::map<std::string_view, ShapeDef> shapes_;
     std::map<std::string_view, std::shared_ptr<const Model>> models_;
     References references_;
+    DeformableMeshes meshes_;
     std::optional<PhysicsSettings> physicsInForce_;  ///< As the cues so far have changed them.
 };
 
 }  // namespace
 
-Scene parseSceneJson(std::string_view text, std::string_view source) {
+Scene parseSceneJson(std::string_view text, std::string_view source, const std::filesystem::path& folder) {
     return naming(source, [&] {
         const JsonDocument document = parseJson(text);
-        return SceneReader().readScene({"the scene", &document});
+        return SceneReader(folder).readScene({"the scene", &document});
     });
 }
 

@@ -56,6 +56,35 @@ struct ExtraKeys<JointDrive> {
     std::string linear{}, angular{};
 };
 
+/// A box or a ball in the world, which picks the points in it.
+struct PointRegion {
+    std::optional<Float3> from{}, to{}, centre{};
+    std::optional<float> radius{};
+};
+
+inline constexpr std::size_t kMaxPointRegions = 256;
+
+template <>
+struct ExtraKeys<Attachment> {
+    std::vector<PointRegion> within{};
+};
+
+template <>
+struct ExtraKeys<DeformableDef> {
+    DeformableType type = DeformableType::Rope;  ///< A copy of the deformable's, which says what can make it.
+    std::optional<Float3> from{}, to{};
+    std::optional<float> length{};
+    std::vector<Float3> path{};
+    std::optional<std::array<float, 2>> size{};
+    std::optional<ShapeDef> shape{};
+    std::string file{};
+    float scale = 1;
+    std::optional<float> spacing{};
+    Float3 position{};
+    Rotation rotation{};
+    std::vector<PointRegion> pinWithin{};
+};
+
 /// A Model as a file has it, with a list for each part of a vertex.
 struct ModelLists {
     std::vector<Float3> points{};
@@ -94,6 +123,42 @@ template <> inline constexpr auto kProperties<ExtraKeys<JointLimit>> = PropertyT
 template <> inline constexpr auto kProperties<ExtraKeys<JointDrive>> = PropertyTable("", "",
     property(&ExtraKeys<JointDrive>::linear, "linear", "The axis that it pushes along, such as `\"x\"`"),
     property(&ExtraKeys<JointDrive>::angular, "angular", "Or else the axis that it turns about"));
+
+void checkRules(const PointRegion& region);
+template <> inline constexpr auto kProperties<PointRegion> = PropertyTable("region", "A box or a ball in the world",
+    property(&PointRegion::from, "from", "m", valid::kPosition, "A corner of a box, which may be flat"),
+    property(&PointRegion::to, "to", "m", valid::kPosition, "The opposite corner"),
+    property(&PointRegion::centre, "centre", "m", valid::kPosition, "Or else the centre of a ball"),
+    property(&PointRegion::radius, "radius", "m", valid::kSizeOrZero, "Of that ball"));
+
+template <> inline constexpr auto kProperties<ExtraKeys<Attachment>> = PropertyTable("", "",
+    property(&ExtraKeys<Attachment>::within, "within", "A list of regions, whose points it holds too")
+        .atMost(kMaxPointRegions));
+
+template <> inline constexpr auto kProperties<ExtraKeys<DeformableDef>> = PropertyTable("", "",
+    property(&ExtraKeys<DeformableDef>::from, "from", "m", valid::kPosition, "Makes it from here")
+        .onlyFor(DeformableType::Rope),
+    property(&ExtraKeys<DeformableDef>::to, "to", "m", valid::kPosition, "Where it then ends").onlyFor(DeformableType::Rope),
+    property(&ExtraKeys<DeformableDef>::length, "length", "m", valid::kSize,
+             "At rest. It hangs slack between `from` and `to` if that is more than their distance")
+        .onlyFor(DeformableType::Rope),
+    property(&ExtraKeys<DeformableDef>::path, "path", "m", valid::kPosition,
+             "Makes it along straight lines through a list of `[x, y, z]`").onlyFor(DeformableType::Rope),
+    property(&ExtraKeys<DeformableDef>::size, "size", "m", valid::kSize,
+             "Makes a level sheet about the origin, of this size along X and Z").onlyFor(DeformableType::Cloth),
+    property(&ExtraKeys<DeformableDef>::shape, "shape", "Makes it from a shape, or a name from `shapes`")
+        .onlyFor(DeformableType::Cloth, DeformableType::Solid),
+    property(&ExtraKeys<DeformableDef>::file, "file",
+             "Makes it from a `.msh`, `.vtk`, `.obj` or `.stl` file, relative to the scene's folder"),
+    property(&ExtraKeys<DeformableDef>::scale, "scale", "m", {1e-9F, 1e6F}, "The unit of length of that file"),
+    property(&ExtraKeys<DeformableDef>::spacing, "spacing", "m", valid::kSize,
+             "About how far apart its points are made. Without it, that follows from its size")
+        .onlyFor(DeformableType::Rope, DeformableType::Cloth, DeformableType::Solid),
+    property(&ExtraKeys<DeformableDef>::position, "position", "m", valid::kPosition,
+             "Moves the points, the rest points and the model"),
+    property(&ExtraKeys<DeformableDef>::rotation, "rotation", "Turns them about the origin before that"),
+    property(&ExtraKeys<DeformableDef>::pinWithin, "pin_within", "A list of regions, whose points are pinned too")
+        .atMost(kMaxPointRegions));
 
 template <> inline constexpr auto kProperties<ModelLists> = PropertyTable("model", "Triangles to draw",
     property(&ModelLists::points, "points", "m", valid::kPosition, "A list of `[x, y, z]`").required(),

@@ -15,5 +15,19 @@ TEST(Divergence, NamesTheFirstBodyAndValue) {
     EXPECT_EQ(findDifference(first, second), "body 5 has vy = 0 and -0");
 }
 
+TEST(Divergence, NamesTheFirstPointAndItsDeformable) {
+    World first({.backend = BackendChoice::Cpu, .threads = 1});
+    World second({.backend = BackendChoice::Cpu, .threads = 1});
+    DeformableDef rope{.points = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}};
+    first.addDeformables(std::vector{rope, rope});
+    second.addDeformable(rope);
+    EXPECT_EQ(findDifference(first, second), "deformable 1 is in only one of them");
+    const DeformableId id = second.addDeformable(rope);
+    EXPECT_EQ(findDifference(first, second), std::nullopt);
+    rope.velocities = {{}, {}, {0, 0, 1}};
+    second.changeDeformables({&id, 1}, {&rope, 1});
+    EXPECT_EQ(findDifference(first, second), "point 2 of deformable 1 has vz = 0 and 1");
+}
+
 }  // namespace
 }  // namespace scree::test

@@ -83,21 +83,40 @@ Scene throughSnapshot(const Scene& scene) {
     return decodeSnapshot(encodeSnapshot(scene), "a.scree");
 }
 
-void expectSameDocument(const Scene& actual, const Scene& expected) {
+/// Definitions compare their models by address, so a model that is equal to the original is replaced by it.
+template <class Def>
+void shareEqualModels(std::vector<Def>& copies, const std::vector<Def>& originals) {
+    for (std::size_t i = 0; i < std::min(copies.size(), originals.size()); ++i) {
+        if (copies[i].model && originals[i].model && *copies[i].model == *originals[i].model) {
+            copies[i].model = originals[i].model;
+        }
+    }
+}
+
+void expectSameDocument(Scene actual, const Scene& expected) {
+    shareEqualModels(actual.bodies, expected.bodies);
+    shareEqualModels(actual.deformables, expected.deformables);
+    for (std::size_t i = 0; i < std::min(actual.script.size(), expected.script.size()); ++i) {
+        if (auto* added = std::get_if<AddDeformables>(&actual.script[i].action)) {
+            shareEqualModels(added->deformables, std::get<AddDeformables>(expected.script[i].action).deformables);
+        }
+    }
     forEachProperty<Scene>(
         [&](const auto& row) { EXPECT_TRUE(actual.*row.member == expected.*row.member) << row.key; });
 }
 
 TEST(RoundTrip, TheWholeDocumentSurvivesBothFormats) {
-    const Scene scene = loadScene(dataFile("every-action.json"));
     std::set<std::size_t> kinds;
-    for (const Cue& cue : scene.script) {
-        kinds.insert(cue.action.index());
+    for (const char* name : {"every-action.json", "every-deformable.json"}) {
+        const Scene scene = loadScene(dataFile(name));
+        for (const Cue& cue : scene.script) {
+            kinds.insert(cue.action.index());
+        }
+        expectSameDocument(throughJson(scene), scene);
+        expectSameDocument(throughSnapshot(scene), scene);
+        EXPECT_FALSE(throughSnapshot(scene).snapshot);
     }
     EXPECT_EQ(kinds.size(), std::variant_size_v<Action>);
-    expectSameDocument(throughJson(scene), scene);
-    expectSameDocument(throughSnapshot(scene), scene);
-    EXPECT_FALSE(throughSnapshot(scene).snapshot);
 }
 
 TEST(RoundTrip, AWorldFromASnapshotIsSavedAsJsonInTheWordsOfItsScene) {
@@ -203,15 +222,10 @@ TEST(RoundTrip, EveryShowcaseSceneComesBackAsItWas) {
     for (const CatalogueEntry& entry : catalogue()) {
         if (entry.group == SceneGroup::Showcase) {
             SCOPED_TRACE(entry.name);
-            Scene scene = entry.make({.bodyCount = 60});
+            const Scene scene = entry.make({.bodyCount = 60});
             const std::string json = toSceneJson(scene);
             EXPECT_TRUE(toSceneJson(throughSnapshot(scene)) == json);
-            Scene again = parseSceneJson(json, "a.json");
-            for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-                std::shared_ptr<const Model>& model = again.bodies.at(i).model;
-                model = model && *model == *scene.bodies[i].model ? scene.bodies[i].model : model;
-            }
-            expectSameDocument(again, scene);
+            expectSameDocument(parseSceneJson(json, "a.json"), scene);
         }
     }
 }

@@ -56,7 +56,8 @@ std::string wholeSchema(const Property& row) {
         return listSchema(numberSchema("integer", {0, 63}));
     }
     const std::string whole = numberSchema("integer", {std::max(row.range.min, 0.0F), row.range.max});
-    return row.notation == Notation::Triangles ? listSchema(whole, 3, 3) : whole;
+    const std::uint32_t width = indicesPerItem(row.notation);
+    return width > 0 ? listSchema(whole, width, width) : whole;
 }
 
 std::string mapSchema(std::string_view name) {
@@ -138,16 +139,18 @@ private:
 
     template <class T>
     std::string schemaOf(const Property& row) {
-        if constexpr (std::is_same_v<T, std::optional<BodyId>> || std::is_same_v<T, JointId>) {
+        if constexpr (std::is_same_v<T, std::optional<BodyId>> || std::is_same_v<T, JointId> ||
+                      std::is_same_v<T, DeformableId>) {
             return R"({"type": ["integer", "string"], "minimum": 0})";
         } else if constexpr (OptionalValue<T>) {
             const std::string given = schemaOf<typename T::value_type>(row);
             return row.notation == Notation::Nullable ? fmt::format(R"({{"anyOf": [{}, {{"type": "null"}}]}})", given)
                                                       : given;
-        } else if constexpr (std::is_same_v<T, std::array<std::uint8_t, 2>>) {
-            return listSchema(wholeSchema(row), 2, 2);
+        } else if constexpr (std::is_same_v<T, std::array<std::uint8_t, 2>> ||
+                             std::is_same_v<T, std::array<float, 2>>) {
+            return listSchema(schemaOf<typename T::value_type>(row), 2, 2);
         } else if constexpr (ListValue<T>) {
-            return listSchema(schemaOf<typename T::value_type>(row), 0, row.maxCount);
+            return listSchema(schemaOf<typename T::value_type>(row), 0, mostItemsOf(row));
         } else if constexpr (HasProperties<T>) {
             return describe<std::conditional_t<std::is_same_v<T, JointDef>, SceneJoint, T>>();
         } else if constexpr (std::is_same_v<T, NamedShapes>) {
@@ -182,6 +185,11 @@ private:
 };
 
 }  // namespace
+
+std::size_t mostItemsOf(const Property& row) {
+    return row.maxCount == Property{}.maxCount ? row.maxCount
+                                               : row.maxCount / std::max(indicesPerItem(row.notation), 1U);
+}
 
 std::map<std::string, ObjectDescription> describeSceneObjects() {
     ObjectCollector collector;

@@ -23,6 +23,9 @@ struct ObjectDescription {
     bool isAction = false;
 };
 
+/// The limit of a list as a file has it, where several indices may be one item.
+std::size_t mostItemsOf(const Property& row);
+
 /// Every kind of object in a scene file, by the name of its property table.
 std::map<std::string, ObjectDescription> describeSceneObjects();
 

@@ -15,9 +15,12 @@ using Objects = std::map<std::string, ObjectDescription>;
 constexpr JsonWriter::Layout kLineEach = JsonWriter::Layout::LineEach;
 
 /// Each pair of keys of which an object needs one, and the JSON Schema keyword that says so.
-const std::map<std::string, std::array<std::string_view, 3>> kAlternatives{{"limit", {"oneOf", "linear", "angular"}},
-                                                                           {"drive", {"oneOf", "linear", "angular"}},
-                                                                           {"joint", {"anyOf", "body_a", "body_b"}}};
+const std::map<std::string, std::array<std::string_view, 3>> kAlternatives{
+    {"limit", {"oneOf", "linear", "angular"}},
+    {"drive", {"oneOf", "linear", "angular"}},
+    {"joint", {"anyOf", "body_a", "body_b"}},
+    {"region", {"oneOf", "from", "centre"}},
+    {"scene", {"anyOf", "bodies", "deformables"}}};
 
 void writeKeySchema(JsonWriter& json, const KeyDescription& key) {
     json.key(key.key).beginObject();
@@ -96,7 +99,7 @@ std::string rangeCell(const KeyDescription& key) {
         return fmt::format("`{}`", fmt::join(key.choices, "`, `"));
     }
     if (key.maxCount < Property{}.maxCount) {
-        return fmt::format("up to {}", key.maxCount);
+        return fmt::format("up to {}", mostItemsOf(key));
     }
     if (key.notation == Notation::Axes) {
         return "any of `xyz`";
