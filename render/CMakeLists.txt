@@ -8,13 +8,20 @@ scree_embed_shaders(${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_BINARY_DIR}/sh
 add_library(scree_render STATIC
   passes/camera.cpp
   transfer/cpu_transfer.cpp
+  transfer/skin_scratch.cpp
   transfer/transfer.cpp
+  skin/pliable_model.cpp
+  skin/skin_layout.cpp
+  skin/skin_mesh.cpp
+  skin/smoothing.cpp
+  skin/tetrahedron_tree.cpp
   gl/allocation.cpp
   gl/headless_context.cpp
   passes/mesh.cpp
   passes/model_meshes.cpp
   gl/program.cpp
   passes/renderer.cpp
+  passes/skin_pass.cpp
   gl/screenshot.cpp
   passes/viewport.cpp
   gl/targets.cpp

@@ -21,7 +21,7 @@ layout(std140, binding = 0) uniform Uniforms {
 
 // The top byte of an opaque instance's colour, as scree::Finish and render/transfer/colours.h have it.
 const uint kSatin = 0u, kMatte = 1u, kGlossy = 2u, kMetal = 3u, kPhong = 4u, kBrushed = 5u;
-const uint kIsSelected = 0x80000000u, kOverridesModel = 0x40000000u;
+const uint kIsSelected = 0x80000000u, kOverridesModel = 0x40000000u, kIsThin = 0x20000000u;
 
 struct Instance {
     vec3 position;

@@ -26,6 +26,17 @@ vec3 skyToward(vec3 ray) {
     return mix(kHorizon, kZenith, 1.0 - exp2(-4.5 * max(ray.y, 0.0)));
 }
 
+// Both sides of a mesh are drawn, and its winding cannot be trusted: the side that is seen is the front.
+vec3 seenNormal(vec3 position, vec3 given) {
+    vec3 facet = normalize(cross(dFdx(position), dFdy(position)));
+    vec3 normal = dot(given, given) > 0.01 ? normalize(given) : facet;
+    return dot(normal, facet) < 0.0 ? -normal : normal;
+}
+
+vec4 outlineColour(uint look) {
+    return (look & kIsSelected) != 0u ? vec4(1.0, 0.85, 0.25, 1.0) : vec4(unpackUnorm4x8(look).bgr, 0.6);
+}
+
 // How much of the sun reaches the point, from 0 to 1, by the finest shadow cascade that covers it.
 float sunlight(vec3 position, vec3 normal) {
     for (int i = 0; i < cascadeCount; ++i) {
@@ -78,6 +89,12 @@ vec4 shade(vec3 position, vec3 normal, vec3 albedo, uint look, vec3 grain) {
     }
     vec3 ambient = mix(kGroundLight, kSkyLight, 0.5 + 0.5 * normal.y);
     vec3 light = albedo * (ambient + sun * kSunLight);
+#ifdef MAY_BE_THIN
+    // Some of the sun on the far side of a cloth comes through, which shows its folds from the shaded side.
+    if ((look & kIsThin) != 0u && dot(normal, toSun) < 0.0) {
+        light -= albedo * kSunLight * (0.3 * dot(normal, toSun) * sunlight(position, -normal));
+    }
+#endif
     float grazing = 1.0 - clamp(dot(normal, toEye), 0.0, 1.0);
     if (finish != kMatte) {
         bool isMetal = finish == kMetal || finish == kBrushed;

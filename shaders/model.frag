@@ -6,10 +6,7 @@ out vec4 colour;
 
 void main() {
     Instance body = instances[bodyIndex];
-    // Both sides are drawn, and a mesh's winding cannot be trusted: the side that is seen is the front.
-    vec3 facet = normalize(cross(dFdx(position), dFdy(position)));
-    vec3 normal = dot(givenNormal, givenNormal) > 0.01 ? normalize(givenNormal) : facet;
-    normal = dot(normal, facet) < 0.0 ? -normal : normal;
+    vec3 normal = seenNormal(position, givenNormal);
 #ifdef TRANSLUCENT
     colour = shadeGlass(position, normal, body.colour);
 #else

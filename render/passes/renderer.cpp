@@ -61,6 +61,7 @@ void Renderer::clear(glm::ivec2 size) {
 void Renderer::draw(const Viewport& viewport, const InstanceSet& instances) {
     const Targets& targets = fitTargets(viewport);
     modelMeshes_.keepOnly(instances.models);
+    skins_.begin(instances.skins, viewport);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, instances.buffer);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glEnable(GL_PROGRAM_POINT_SIZE);
@@ -129,6 +130,7 @@ void Renderer::drawShadows(const InstanceSet& instances) {
     glUseProgram(modelShadow_);
     modelMeshes_.draw(instances, ModelBatch::Fine);
     modelMeshes_.draw(instances, ModelBatch::Coarse);
+    skins_.drawShadows();
     glEnable(GL_CULL_FACE);
     glUseProgram(roundShadow_);
     medium_.draw(instances.rangeOf(Batch::RoundFine));
@@ -148,6 +150,7 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     glUseProgram(models_);
     modelMeshes_.draw(instances, ModelBatch::Coarse);
     modelMeshes_.draw(instances, ModelBatch::Fine);
+    skins_.drawOpaque();
     glEnable(GL_CULL_FACE);
     glUseProgram(rounds_);
     fine_.draw(instances.rangeOf(Batch::RoundFine));
@@ -163,6 +166,7 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     drawOutlines(instances);
+    skins_.drawSeeThrough();
     drawTranslucent(instances);
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);

@@ -6,6 +6,7 @@
 #include "render/gl/program.h"
 #include "render/gl/targets.h"
 #include "render/passes/model_meshes.h"
+#include "render/passes/skin_pass.h"
 #include "render/passes/viewport.h"
 
 namespace scree {
@@ -14,7 +15,7 @@ namespace scree {
 Quality automaticQuality();
 std::string glRendererName();
 
-/// Draws instances into the window: shadows, bodies, ground, sky, outlines, glass, and then ambient occlusion.
+/// Draws into the window: shadows, bodies, deformables, ground, sky, outlines, glass, and then ambient occlusion.
 class Renderer {
 public:
     /// Allocates the images for the viewport's size and quality, if they have changed. Throws OutOfMemory.
@@ -70,6 +71,7 @@ private:
     GlProgram translucentRounds_ = makeProgram("body.vert", "round.frag", "#define TRANSLUCENT");
     GlProgram lines_ = makeProgram("line.vert", "line.frag");
     ModelMeshes modelMeshes_;
+    SkinPass skins_;
     GlBuffer uniforms_, lineBuffer_;
     GlVertexArray noVertices_;
     std::optional<Targets> targets_;

@@ -52,7 +52,8 @@ InstanceView instanceViewOf(const Viewport& viewport) {
             .cutOffset = cut.offset,
             .selectedIndex = viewport.selectedIndex,
             .viewerIndex = viewport.viewerIndex,
-            .fullScale = viewport.fullScale};
+            .fullScale = viewport.fullScale,
+            .selectedSerial = viewport.selectedSerial};
 }
 
 }  // namespace scree

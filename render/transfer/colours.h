@@ -1,15 +1,17 @@
 #pragma once
 
-// What colour a body is drawn in.
+// What colour a body or a deformable is drawn in.
 
 #include "exec/math.h"
 #include "scree/frame.h"
 
 namespace scree {
 
-/// The top byte of an opaque instance's colour holds its Finish and these two flags, as shaders/common.glsl reads them.
+/// The top byte of an opaque instance's colour holds its Finish and these flags, as shaders/common.glsl reads them.
 inline constexpr u32 kIsSelected = 0x80000000U;
 inline constexpr u32 kOverridesModel = 0x40000000U;
+inline constexpr u32 kIsThin = 0x20000000U;
+inline constexpr u32 kRgb = 0xFFFFFFU;
 
 /// An alpha below 255 makes a body glass. Zero is no colour at all.
 SCREE_HD bool isTranslucent(u32 colour) {
@@ -53,10 +55,14 @@ inline constexpr u32 kRestingColour = 0xF0DC8CU;
 inline constexpr u32 kSleepingColour = 0x5A78A8U;
 
 inline float usualFullScale(Gauge gauge) {
+    if (gauge == Gauge::Strain) {
+        return 0.25F;
+    }
     return gauge == Gauge::ContactForce ? 300 : 15;
 }
 
-/// `fullScale` is the speed or force that gets the brightest colour. The square root spreads out the many small values.
+/// `fullScale` is the speed, force or strain that gets the brightest colour. The square root spreads out the many small
+/// values.
 SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
     if (gauge == Gauge::Island) {
         return numberColour(static_cast<u32>(value));
@@ -67,22 +73,35 @@ SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
     return heatColour(sqrt(value / fullScale));
 }
 
+/// `number` picks one from the palette for what was given no colour.
+SCREE_HD u32 ownColour(u32 given, Finish finish, Motion motion, u32 number) {
+    constexpr u32 kPaleOutline = 0xEBF5FFU;
+    const u32 byDefault = finish == Finish::Outline ? kPaleOutline : usualColour(motion, number);
+    return given != 0 ? given : byDefault;
+}
+
+SCREE_HD u32 withFinish(u32 colour, Finish finish) {
+    return (colour & kRgb) | static_cast<u32>(finish) << 24U;
+}
+
 SCREE_HD u32 colourOf(const FrameBody& body, Gauge gauge, float fullScale) {
     constexpr u32 kFrost = 0xBFE9FFU;
-    constexpr u32 kPaleOutline = 0xEBF5FFU;
+    constexpr u32 kUnstrained = 0xB8BABEU;
     if (isGlass(body)) {
         return body.colour;
+    }
+    if (gauge == Gauge::Strain) {
+        return kUnstrained | kOverridesModel;
     }
     if (gauge != Gauge::None && body.motion == Motion::Dynamic) {
         return gaugeColour(gauge, body.gauge, fullScale) | kOverridesModel;
     }
     const Motion motion = body.frozen ? Motion::Dynamic : body.motion;
-    const u32 byDefault = body.finish == Finish::Outline ? kPaleOutline : usualColour(motion, body.current.idIndex);
-    const u32 own = body.colour != 0 ? body.colour : byDefault;
+    const u32 own = ownColour(body.colour, body.finish, motion, body.current.idIndex);
     if (body.frozen) {
-        return blendColours(own, kFrost, 0.75F) | static_cast<u32>(Finish::Glossy) << 24U | kOverridesModel;
+        return withFinish(blendColours(own, kFrost, 0.75F), Finish::Glossy) | kOverridesModel;
     }
-    return (own & 0xFFFFFFU) | static_cast<u32>(body.finish) << 24U;
+    return withFinish(own, body.finish);
 }
 
 }  // namespace scree

@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <optional>
 
 #include "exec/cuda/cuda_memory.h"
 #include "render/gl/allocation.h"
 #include "render/transfer/instance_kernels.h"
 #include "render/transfer/instance_scratch.h"
+#include "render/transfer/skin_scratch.h"
 
 namespace scree {
 namespace {
@@ -19,13 +21,14 @@ namespace {
 /// A VBO that CUDA can map.
 class SharedBuffer {
 public:
-    void fit(std::size_t instances) {
-        const std::size_t capacity = capacityFor(instances, capacity_);
+    /// Every call must name the same type.
+    template <class Item>
+    void fit(std::size_t count, std::string_view what) {
+        const std::size_t capacity = capacityFor(count, capacity_);
         if (capacity != capacity_) {
             resource_.reset();
             capacity_ = 0;
-            allocateShaderBuffer(buffer_, "the bodies' instances", capacity * sizeof(Instance), nullptr,
-                                 GL_DYNAMIC_DRAW);
+            allocateShaderBuffer(buffer_, what, capacity * sizeof(Item), nullptr, GL_DYNAMIC_DRAW);
             cudaGraphicsResource_t resource = nullptr;
             SCREE_CUDA(cudaGraphicsGLRegisterBuffer(&resource, buffer_, cudaGraphicsRegisterFlagsWriteDiscard));
             resource_.reset(resource);
@@ -34,7 +37,6 @@ public:
     }
 
     [[nodiscard]] GLuint name() const { return buffer_; }
-    [[nodiscard]] std::size_t capacity() const { return capacity_; }
     [[nodiscard]] cudaGraphicsResource_t resource() const { return resource_.get(); }
 
 private:
@@ -53,15 +55,80 @@ public:
     Mapping& operator=(const Mapping&) = delete;
     ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
 
-    [[nodiscard]] Instance* instances() const {
-        void* pointer = nullptr;
+    [[nodiscard]] void* pointer() const {
+        void* mapped = nullptr;
         std::size_t bytes = 0;
-        SCREE_CUDA(cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource_));
-        return static_cast<Instance*>(pointer);
+        SCREE_CUDA(cudaGraphicsResourceGetMappedPointer(&mapped, &bytes, resource_));
+        return mapped;
     }
 
 private:
     cudaGraphicsResource_t resource_;
+    cudaStream_t stream_;
+};
+
+/// The way from the kernels that write an array to the VBO that GL draws it from, by any path.
+template <class Item>
+class Outlet {
+public:
+    Outlet(cudaStream_t stream, Memory& memory, std::string_view what)
+        : stream_(stream), memory_(memory), what_(what) {}
+
+    /// `write(target)` enqueues the kernels. Their target is `onDevice`, unless they write the VBO themselves. After a
+    /// readback the VBO is still to be filled, from `host()`, once the stream has finished.
+    template <class Write>
+    GLuint send(TransferPath path, std::size_t count, Item* onDevice, const Write& write) {
+        const auto writeThrough = [&](Item* target) {
+            {
+                const EnqueueLock lock;
+                write(path == TransferPath::Kernel ? target : onDevice);
+            }
+            if (path != TransferPath::Kernel) {
+                memory_.copy(target, onDevice, count * sizeof(Item));
+            }
+        };
+        if (path == TransferPath::Readback) {
+            if (const std::size_t capacity = capacityFor(count, hostCapacity_); capacity != hostCapacity_) {
+                host_ = makePinned<Item>(capacity);
+                hostCapacity_ = capacity;
+            }
+            writeThrough(host_.get());
+            return plain_;
+        }
+        // Two VBOs take turns, so that mapping one does not wait for the frame that GL is drawing from the other.
+        SharedBuffer& buffer = shared_.at(turn_++ % shared_.size());
+        buffer.fit<Item>(count, what_);
+        const Mapping mapping(buffer, stream_);
+        writeThrough(static_cast<Item*>(mapping.pointer()));
+        return buffer.name();
+    }
+
+    [[nodiscard]] const Item* host() const { return host_.get(); }
+
+private:
+    cudaStream_t stream_;
+    Memory& memory_;
+    std::string_view what_;
+    std::array<SharedBuffer, 2> shared_;
+    std::size_t turn_ = 0;
+    GlBuffer plain_;
+    Pinned<Item> host_;
+    std::size_t hostCapacity_ = 0;
+};
+
+/// Waits for a stream if an exception ends its scope, so that no kernel goes on reading a frame whose lease has ended.
+class DrainOnThrow {
+public:
+    explicit DrainOnThrow(cudaStream_t stream) : stream_(stream) {}
+    DrainOnThrow(const DrainOnThrow&) = delete;
+    DrainOnThrow& operator=(const DrainOnThrow&) = delete;
+    ~DrainOnThrow() {
+        if (std::uncaught_exceptions() > 0) {
+            cudaStreamSynchronize(stream_);
+        }
+    }
+
+private:
     cudaStream_t stream_;
 };
 
@@ -79,7 +146,7 @@ std::string findWhyNoInterop(int device) {
                            glDevices[0], renderer, device);
     }
     try {
-        SharedBuffer().fit(1);
+        SharedBuffer().fit<Instance>(1, kInstancesName);
     } catch (const Error& error) {
         return error.what();
     }
@@ -95,7 +162,12 @@ public:
     InstanceSet transfer(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath wanted) override {
         const DeviceScope scope(device_);
         const TransferPath path = pathFor(wanted);
-        return path == TransferPath::Readback ? readBack(frames, view, blend) : writeShared(frames, view, blend, path);
+        InstanceSet set = write(frames.newest(), view, blend, path);
+        if (path != TransferPath::Readback) {
+            return set;
+        }
+        uploadSkins(set.skins, skins_ ? skins_->outlet.host() : nullptr);
+        return uploadInstances(std::move(set), outlet_.host());
     }
 
     [[nodiscard]] TransferPath pathFor(TransferPath wanted) const override {
@@ -104,58 +176,45 @@ public:
     [[nodiscard]] std::string whyNoInterop() const override { return whyNoInterop_; }
 
 private:
-    InstanceSet writeShared(FrameExchange& frames, InstanceView view, const Blend& blend, TransferPath path) {
-        // Two VBOs take turns, so that mapping one does not wait for the frame that GL is drawing from the other.
-        SharedBuffer& buffer = shared_.at(frameNumber_++ % shared_.size());
-        const FrameExchange::Lease frame = frames.newest();
+    /// What only frames with deformables need.
+    struct Skins {
+        Skins(cudaStream_t stream, Memory& memory) : scratch(memory), outlet(stream, memory, kSkinsName) {}
+        SkinScratch scratch;
+        Outlet<SkinVertex> outlet;
+    };
+
+    InstanceSet write(const FrameExchange::Lease& frame, InstanceView view, const Blend& blend, TransferPath path) {
+        const DrainOnThrow drain(stream_.get());
         view.blend = blend(*frame);
-        buffer.fit(frame->drawnCount());
-        InstanceJob job = scratch_.prepare(*frame, view, path == TransferPath::DeviceCopy);
-        {
-            const Mapping mapping(buffer, stream_.get());
-            if (path == TransferPath::Kernel) {
-                job.instances = mapping.instances();
-            }
-            enqueue(job, path == TransferPath::Kernel ? nullptr : mapping.instances());
-        }
-        return finish(buffer.name(), job, *frame);
-    }
-
-    InstanceSet readBack(FrameExchange& frames, InstanceView view, const Blend& blend) {
-        InstanceSet set;
-        {
-            const FrameExchange::Lease frame = frames.newest();
-            view.blend = blend(*frame);
-            if (const std::size_t capacity = capacityFor(frame->drawnCount(), hostCapacity_);
-                capacity != hostCapacity_) {
-                host_ = makePinned<Instance>(capacity);
-                hostCapacity_ = capacity;
-            }
-            const InstanceJob job = scratch_.prepare(*frame, view, true);
-            enqueue(job, host_.get());
-            set = finish(plain_, job, *frame);
-        }
-        return uploadInstances(std::move(set), host_.get());
-    }
-
-    InstanceSet finish(GLuint buffer, const InstanceJob& job, const Frame& frame) {
-        SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
-        return {buffer, {ranges_.get(), ranges_.get() + job.rangeCount}, frame.models, frame.step};
-    }
-
-    void enqueue(const InstanceJob& job, Instance* copyTo) {
+        const SkinSet skins = sendSkins(*frame, view, path);
+        InstanceJob job = scratch_.prepare(*frame, view, path != TransferPath::Kernel);
         if (rangeCapacity_ < job.rangeCount) {
             ranges_ = makePinned<BatchRange>(std::size_t{2} * job.rangeCount);
             rangeCapacity_ = 2 * job.rangeCount;
         }
-        {
-            const EnqueueLock lock;
-            kernels_(job);
-        }
-        if (copyTo != nullptr) {
-            memory_.copy(copyTo, job.instances, job.bodyCount * sizeof(Instance));
-        }
+        const GLuint buffer = outlet_.send(path, job.bodyCount, job.instances, [&](Instance* target) {
+            job.instances = target;
+            kernels_.instances(job);
+        });
         memory_.copy(ranges_.get(), job.ranges, job.rangeCount * sizeof(BatchRange));
+        SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
+        return {buffer, {ranges_.get(), ranges_.get() + job.rangeCount}, frame->models, frame->step, skins};
+    }
+
+    SkinSet sendSkins(const Frame& frame, const InstanceView& view, TransferPath path) {
+        if (!hasDeformables(frame)) {
+            skins_.reset();
+            return {};
+        }
+        if (!skins_) {
+            skins_ = std::make_unique<Skins>(stream_.get(), memory_);
+        }
+        SkinJob job = skins_->scratch.prepare(frame, view, path != TransferPath::Kernel);
+        const GLuint buffer = skins_->outlet.send(path, job.counts.outputSize(), job.output, [&](SkinVertex* target) {
+            job.output = target;
+            kernels_.skins(job);
+        });
+        return {buffer, job.counts, skins_->scratch.ranges()};
     }
 
     std::optional<DeviceScope> whileDestroyed_;  // First, so that it outlasts the members below.
@@ -164,14 +223,11 @@ private:
     Stream stream_ = makeStream(Priority::Highest);  // So that a frame does not wait for a whole step.
     CudaMemory memory_{stream_.get()};
     InstanceScratch scratch_{memory_};
-    std::function<void(const InstanceJob&)> kernels_ = makeInstanceKernels(stream_.get(), memory_);
+    InstanceKernels kernels_ = makeInstanceKernels(stream_.get(), memory_);
     Pinned<BatchRange> ranges_;
     u32 rangeCapacity_ = 0;
-    std::array<SharedBuffer, 2> shared_;
-    std::size_t frameNumber_ = 0;
-    GlBuffer plain_;
-    Pinned<Instance> host_;
-    std::size_t hostCapacity_ = 0;
+    Outlet<Instance> outlet_{stream_.get(), memory_, kInstancesName};
+    std::unique_ptr<Skins> skins_;
 };
 
 }  // namespace

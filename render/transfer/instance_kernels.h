@@ -5,11 +5,16 @@
 #include <functional>
 
 #include "exec/memory.h"
-#include "render/transfer/instances.h"
+#include "render/skin/skin_job.h"
 
 namespace scree {
 
-/// Returns a function that enqueues a job's kernels on the stream. Hold the EnqueueLock to call it.
-std::function<void(const InstanceJob&)> makeInstanceKernels(cudaStream_t stream, Memory& memory);
+/// Each enqueues a job's kernels on one stream. Hold the EnqueueLock to call it.
+struct InstanceKernels {
+    std::function<void(const InstanceJob&)> instances;
+    std::function<void(const SkinJob&)> skins;
+};
+
+InstanceKernels makeInstanceKernels(cudaStream_t stream, Memory& memory);
 
 }  // namespace scree

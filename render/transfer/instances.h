@@ -67,6 +67,7 @@ struct InstanceView {
     float cutOffset;
     u32 selectedIndex, viewerIndex;
     float fullScale;
+    u32 selectedSerial;
 };
 
 struct InstanceJob {
@@ -87,9 +88,14 @@ struct InstanceJob {
 /// test. With this many bands, the sort key of a scene without models fits in one byte.
 inline constexpr u32 kHeightBands = 256 / (kCulledSlot + 1);
 
+/// Relative to the eye.
+SCREE_HD Vec3 placeBetween(Float3 previous, Float3 current, const InstanceView& view) {
+    const Vec3 now = toVec3(current);
+    return mad(toVec3(previous) - now, 1 - view.blend, now - view.eye);
+}
+
 SCREE_HD Vec3 placeOf(const FrameBody& body, const InstanceView& view) {
-    const Vec3 now = toVec3(body.current.position);
-    return mad(toVec3(body.previous.position) - now, 1 - view.blend, now - view.eye);
+    return placeBetween(body.previous.position, body.current.position, view);
 }
 
 SCREE_HD u32 slotOf(Batch batch) {

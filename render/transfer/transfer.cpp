@@ -18,8 +18,15 @@ InstanceSet uploadInstances(InstanceSet set, const Instance* instances) {
     for (u32 slot = 0; slot < set.ranges.size(); ++slot) {
         drawn = max(drawn, slot == kCulledSlot ? 0 : set.ranges[slot].end);
     }
-    allocateShaderBuffer(set.buffer, "the bodies' instances", drawn * sizeof(Instance), instances, GL_STREAM_DRAW);
+    allocateShaderBuffer(set.buffer, kInstancesName, drawn * sizeof(Instance), instances, GL_STREAM_DRAW);
     return set;
+}
+
+void uploadSkins(const SkinSet& skins, const SkinVertex* output) {
+    if (skins.buffer != 0) {
+        allocateShaderBuffer(skins.buffer, kSkinsName, skins.counts.outputSize() * sizeof(SkinVertex), output,
+                             GL_STREAM_DRAW);
+    }
 }
 
 }  // namespace scree

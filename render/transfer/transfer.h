@@ -3,12 +3,20 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "render/gl/gl_objects.h"
-#include "render/transfer/instances.h"
+#include "render/skin/skin_layout.h"
 #include "render/transfer/transfer_path.h"
 
 namespace scree {
+
+/// A VBO with the output of a SkinJob. It is zero for a frame without deformables.
+struct SkinSet {
+    GLuint buffer = 0;
+    SkinCounts counts{};
+    SkinRanges ranges{};
+};
 
 /// A VBO of instances, ready to draw.
 struct InstanceSet {
@@ -16,12 +24,13 @@ struct InstanceSet {
     std::vector<BatchRange> ranges{};
     std::shared_ptr<const ModelList> models{};
     std::uint64_t step = 0;
+    SkinSet skins{};
 
     [[nodiscard]] BatchRange rangeAt(u32 slot) const { return slot < ranges.size() ? ranges[slot] : BatchRange{}; }
     [[nodiscard]] BatchRange rangeOf(Batch batch) const { return rangeAt(static_cast<u32>(batch)); }
 };
 
-/// Brings the newest frame into a VBO. Use it only on the thread that owns the GL context.
+/// Brings the newest frame into VBOs. Use it only on the thread that owns the GL context.
 class InstanceTransfer {
 public:
     /// Says how far a frame's motion has got, from 0 to 1.
@@ -39,6 +48,10 @@ public:
     [[nodiscard]] virtual std::string whyNoInterop() const = 0;
 };
 
+/// What the VBOs are called when they do not fit.
+inline constexpr std::string_view kInstancesName = "the bodies' instances";
+inline constexpr std::string_view kSkinsName = "the deformables' triangles";
+
 /// A transfer for frames on this CUDA device, or in host memory if it is negative.
 std::unique_ptr<InstanceTransfer> makeTransfer(int device);
 std::unique_ptr<InstanceTransfer> makeCpuTransfer();
@@ -46,5 +59,6 @@ std::unique_ptr<InstanceTransfer> makeCudaTransfer(int device);
 
 /// Replaces a VBO's contents from host memory. New storage each time lets GL go on drawing from the old.
 InstanceSet uploadInstances(InstanceSet set, const Instance* instances);
+void uploadSkins(const SkinSet& skins, const SkinVertex* output);
 
 }  // namespace scree

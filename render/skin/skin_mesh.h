@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "render/skin/skin_job.h"
+
+namespace scree {
+
+/// What the stages need to know of the mesh of a deformable, or of several.
+struct SkinMesh {
+    std::vector<SurfaceVertex> surfaceVertices;
+    std::vector<FanTriangle> fans;
+    std::vector<Carrier> carriers;
+    std::vector<CarrierNeighbour> neighbours;
+    std::vector<CarriedVertex> carriedVertices;
+    std::vector<SkinFace> faces;
+    std::vector<TubeRing> rings;
+};
+
+/// Its indices are the object's own. It has only one of surface vertices, carried vertices and rings.
+SkinMesh skinMeshOf(const DeformableDef& deformable);
+
+/// Whether `skinMeshOf` gives the same for both.
+bool haveSameSkinMesh(const DeformableDef& a, const DeformableDef& b);
+
+}  // namespace scree
