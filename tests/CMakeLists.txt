@@ -114,6 +114,8 @@ if(SCREE_APP)
     app/sandbox/tools_test.cpp
     app/sandbox/window_test.cpp
     render/passes/renderer_test.cpp
+    render/passes/skin_pass_test.cpp
+    render/skin/skin_stages_test.cpp
     render/transfer/instances_test.cpp
     support/file_drop.cpp
     support/window_fixture.cpp

@@ -1,6 +1,7 @@
 #include "render/skin/pliable_model.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "render/skin/smoothing.h"
@@ -49,7 +50,7 @@ void halveLongEdges(Model& model, float longest) {
         return glm::dot(edge, edge);
     };
     for (u32 first = 0; first < triangles.size();) {
-        const u32 corner = std::ranges::max({first, first + 1, first + 2}, {}, squaredLength);
+        const u32 corner = std::ranges::max(std::array{first, first + 1, first + 2}, {}, squaredLength);
         if (squaredLength(corner) <= square(longest)) {
             first += 3;
             continue;
