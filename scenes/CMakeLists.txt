@@ -73,11 +73,15 @@ add_library(scree_scenes STATIC
   io/json/scene_json_reader.cpp
   io/json/scene_json_writer.cpp
   samples/buildings.cpp
+  samples/cranes.cpp
   samples/crowd.cpp
+  samples/fabrics.cpp
+  samples/jellies.cpp
   samples/jointed.cpp
   samples/kit.cpp
   samples/machines.cpp
   samples/rocks.cpp
+  samples/soft_benchmarks.cpp
   samples/weather.cpp
   model/spawning.cpp
   model/unused_values.cpp)

@@ -68,6 +68,7 @@ scree_add_tests(scree_tests
   scenes/io/files_test.cpp
   scenes/io/import/gltf_test.cpp
   scenes/io/import/mesh_files_test.cpp
+  scenes/io/import/volume_meshes_test.cpp
   scenes/io/json/deformable_meshes_test.cpp
   scenes/io/json/json_writer_test.cpp
   scenes/io/json/key_effects_test.cpp
@@ -80,6 +81,7 @@ scree_add_tests(scree_tests
   scenes/io/save_scene_test.cpp
   scenes/io/snapshot/snapshot_file_test.cpp
   scenes/io/snapshot/snapshot_versions_test.cpp
+  scenes/makers/makers_test.cpp
   scenes/model/emitter_test.cpp
   scenes/model/playback_test.cpp
   scenes/model/scene_test.cpp

@@ -34,11 +34,16 @@ std::optional<Surface> skinOfUnion(const Surface& parts, float spacing) {
 
 DeformableDef clothOver(Surface surface, std::optional<float> asked) {
     const double area = surface.area();
-    const double longest = largest(extentOf(surface.points).size());
-    const float spacing = chooseSpacing(asked, usualClothSpacing(area), [&](double tried) {
-        const double points = 1.5 * area / (tried * tried) + 4 * longest / tried;
+    const Vec3 size = extentOf(surface.points).size();
+    const auto share = [&](double tried) {
+        const double points = 1.5 * area / (tried * tried) + 4 * largest(size) / tried;
         return shareOfLimits(points, 2 * points);
-    });
+    };
+    // Triangles as wide as the shape would close it flat.
+    const float width = smallest(max(size, {size.y, size.z, size.x}));
+    const float spacing =
+        chooseSpacing({}, min(chooseSpacing(asked, usualClothSpacing(area), share), 0.6F * width), share);
+    requirePrecision(surface, spacing);
     dropRepeatedFaces(surface);
     std::optional<Surface> even;
     if (windOutward(surface) > 1 && openEdgesOf(surface).empty()) {

@@ -60,14 +60,14 @@ public:
         }
     }
 
-    TetLattice lattice;
-
-private:
     [[nodiscard]] bool isOpen(CellIndex cell, u32 axisBit, bool isUpper) const {
         const CellIndex next = cell + CellIndex(bitsOf(axisBit)) * (isUpper ? 1 : -1);
         return glm::clamp(next, CellIndex(0), grid_.counts - 1) != next || !isKept_[grid_.placeOf(next)];
     }
 
+    TetLattice lattice;
+
+private:
     CellGrid grid_, corners_;
     std::vector<bool> isKept_;
     std::vector<u32> pointAt_;
@@ -108,16 +108,27 @@ TetLattice boxLattice(const CellGrid& grid) {
 }
 
 TetLattice fittedLattice(const CellGrid& grid, const FacetTree& solid, const FacetTree& exposed) {
-    const std::vector<CellIndex> cells = filledCells(grid, solid, exposed.facets());
+    const std::vector<CellIndex> cells = filledCells(grid, solid, exposed);
     if (cells.empty()) {
         throw InputError("the surface is too thin to be filled at this spacing");
     }
     LatticeCutter cutter(grid, cells);
+    // Each layer of cells has its diagonals point the way that most of its open faces do. Its tetrahedra then each have
+    // a corner inside the shape, and so are not pressed flat when the others move onto the surface.
+    std::vector<CellIndex> votes(max(max(grid.counts.x, grid.counts.y), grid.counts.z), CellIndex(0));
     for (const CellIndex cell : cells) {
-        // With the diagonals pointing away from the middle, the tetrahedra of a convex shape each have a corner inside
-        // it, and so are not pressed flat when the others move onto its surface.
-        const CellIndex isLower(glm::lessThan(cell, grid.counts / 2));
-        cutter.cut(cell, isLower.x + 2 * isLower.y + 4 * isLower.z);
+        for (int axis = 0; axis < 3; ++axis) {
+            votes[cell[axis]][axis] += static_cast<int>(cutter.isOpen(cell, 1U << axis, false)) -
+                                       static_cast<int>(cutter.isOpen(cell, 1U << axis, true));
+        }
+    }
+    for (const CellIndex cell : cells) {
+        u32 mirror = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            const int vote = votes[cell[axis]][axis];
+            mirror |= (vote == 0 ? cell[axis] < grid.counts[axis] / 2 : vote > 0) ? 1U << axis : 0;
+        }
+        cutter.cut(cell, mirror);
     }
     fitLattice(cutter.lattice, exposed, unionVolume(grid, solid));
     return std::move(cutter.lattice);

@@ -7,6 +7,7 @@ namespace {
 
 /// The share of its least height that a tetrahedron keeps.
 constexpr float kLeastHeight = 0.45F;
+constexpr float kRoomyHeight = 0.62F;
 
 class LatticeFitter {
 public:
@@ -35,7 +36,8 @@ public:
         }
     }
 
-    /// One pass, in which boundary points go `share` of their way.
+    /// One pass, in which boundary points go `share` of their way. Until that is all of it, the lattice is smoothed
+    /// too.
     void approach(float share) {
         std::vector<std::optional<FacetTree::Nearest>> planes;
         planes.reserve(lattice_.boundary.size());
@@ -44,9 +46,27 @@ public:
         }
         for (u32 point = 0; point < home_.size(); ++point) {
             if (!facesAt_[point].empty()) {
-                move(point, share * (targetOf(point, planes) - lattice_.points[point]));
-            } else if (!tetrahedraAt_[point].empty()) {
+                const Vec3 start = share < 1 ? smoothed(point) : lattice_.points[point];
+                move(point, share * (targetOf(point, start, planes) - lattice_.points[point]));
+            } else if (!tetrahedraAt_[point].empty() && share < 1) {
                 move(point, smoothed(point) - lattice_.points[point]);
+            }
+        }
+    }
+
+    /// Moves the points of thin tetrahedra a little, where that thickens them. Boundary points keep to their plane.
+    void loosen() {
+        constexpr float kStep = 0.12F;
+        for (u32 point = 0; point < home_.size(); ++point) {
+            float best = heightAt(point);
+            const Vec3 normal = normalAt(point);
+            for (u32 way = 0; way < 6 && best < kRoomyHeight; ++way) {
+                const Vec3 from = lattice_.points[point];
+                const Vec3 along = bitsOf(1U << way / 2) * (way % 2 == 0 ? kStep : -kStep);
+                lattice_.points[point] += perpendicular(along * lattice_.cellSize, normal);
+                const float height = heightAt(point);
+                lattice_.points[point] = height > best ? lattice_.points[point] : from;
+                best = max(height, best);
             }
         }
     }
@@ -56,17 +76,22 @@ public:
         const Surface boundary{lattice_.points, lattice_.boundary};
         const float offset = clamp(static_cast<float>((volume - boundary.volume()) / boundary.area()), -limit, limit);
         for (u32 point = 0; point < home_.size(); ++point) {
-            Vec3 normal(0);
-            for (const u32 face : facesAt_[point]) {
-                normal += areaNormal(boundary.facet(boundary.faces[face]));
-            }
-            move(point, directionOr(normal, Vec3(0)) * offset);
+            move(point, normalAt(point) * offset);
         }
     }
 
 private:
     [[nodiscard]] Facet facetOf(const Face& face) const {
         return {lattice_.points[face[0]], lattice_.points[face[1]], lattice_.points[face[2]]};
+    }
+
+    /// Zero inside.
+    [[nodiscard]] Vec3 normalAt(u32 point) const {
+        Vec3 sum(0);
+        for (const u32 face : facesAt_[point]) {
+            sum += areaNormal(facetOf(lattice_.boundary[face]));
+        }
+        return directionOr(sum, Vec3(0));
     }
 
     /// Where it would be if it had moved as its neighbours have.
@@ -82,9 +107,9 @@ private:
 
     /// The point that best fits the surface's planes under its faces, which puts it on an edge or a corner if they meet
     /// in one. The nearest point alone would cut those off.
-    [[nodiscard]] Vec3 targetOf(u32 point, const std::vector<std::optional<FacetTree::Nearest>>& planes) const {
+    [[nodiscard]] Vec3 targetOf(u32 point, Vec3 start,
+                                const std::vector<std::optional<FacetTree::Nearest>>& planes) const {
         constexpr float kStay = 0.3F;
-        const Vec3 start = smoothed(point);
         Symmetric normals{kStay, kStay, kStay, 0, 0, 0};
         Vec3 pull(0);
         for (const u32 face : facesAt_[point]) {
@@ -141,7 +166,8 @@ private:
 void fitLattice(TetLattice& lattice, const FacetTree& surface, double volume) {
     LatticeFitter fitter(lattice, surface);
     // Short moves come first, or the points that move first would use up the room of their neighbours.
-    for (const float share : {0.25F, 0.33F, 0.5F, 0.5F, 0.7F, 1.0F, 1.0F, 1.0F}) {
+    for (const float share : {0.3F, 0.4F, 0.5F, 0.7F, 1.0F, 1.0F, 1.0F, 1.0F}) {
+        fitter.loosen();
         fitter.approach(share);
     }
     for (int pass = 0; pass < 3; ++pass) {

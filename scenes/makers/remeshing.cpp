@@ -28,6 +28,18 @@ bool folds(const Facet& before, const Facet& after) {
            (evennessOf(after) <= kSliver || dot(unitNormal(before), unitNormal(after)) < 0.3F);
 }
 
+/// A triangle whose corners are in line has no normal to judge it by, and goes with the face on its longest side.
+bool isSmoothEdge(const Surface& surface, const SurfaceEdge& edge) {
+    const std::array sides{surface.facet(surface.faces[edge.faces[0]]), surface.facet(surface.faces[edge.faces[1]])};
+    const auto isInLine = [](const Facet& f) { return evennessOf(f) < 1e-4F; };
+    const auto leansOnEdge = [&](const Facet& f) {
+        return isInLine(f) && squared(surface.points[edge.to] - surface.points[edge.from]) >=
+                                  largest({squared(f[1] - f[0]), squared(f[2] - f[1]), squared(f[0] - f[2])});
+    };
+    return std::ranges::any_of(sides, isInLine) ? std::ranges::any_of(sides, leansOnEdge)
+                                                : dot(unitNormal(sides[0]), unitNormal(sides[1])) > kSharpTurn;
+}
+
 class Remesher {
 public:
     Remesher(EditableSurface mesh, const FacetTree& target, float spacing)
@@ -36,6 +48,9 @@ public:
     Surface run() {
         constexpr int kRounds = 8;
         constexpr int kRoundsToSettle = 3;
+        // Slivers go first, since splitting them would make many more.
+        flipEdges();
+        collapseShortEdges();
         for (int round = 0; round < kRounds; ++round) {
             if (round < kRounds - kRoundsToSettle) {
                 splitLongEdges();
@@ -221,10 +236,8 @@ private:
 
 Surface remeshed(Surface surface, float spacing) {
     const FacetTree target(surface.facets());
-    std::vector<u32> patches = patchesOf(surface, [&](const SurfaceEdge& edge) {
-        const auto normal = [&](u32 side) { return unitNormal(surface.facet(surface.faces[edge.faces.at(side)])); };
-        return edge.faceCount == 2 && dot(normal(0), normal(1)) > kSharpTurn;
-    });
+    std::vector<u32> patches =
+        patchesOf(surface, [&](const SurfaceEdge& edge) { return edge.faceCount == 2 && isSmoothEdge(surface, edge); });
     return Remesher({std::move(surface), std::move(patches)}, target, spacing).run();
 }
 

@@ -25,7 +25,9 @@ CellGrid solidGrid(const Surface& surface, std::optional<float> spacing) {
         throw InputError("the surface encloses no volume, so it cannot be a solid. It can be a cloth");
     }
     const auto share = [&](double tried) { return latticeShare(extent.size(), volume, area, tried); };
-    return gridOver(extent, chooseSpacing(spacing, usualSolidSpacing(extent.size(), volume), share));
+    const CellGrid grid = gridOver(extent, chooseSpacing(spacing, usualSolidSpacing(extent.size(), volume), share));
+    requirePrecision(surface, largest(grid.cellSize()));
+    return grid;
 }
 
 DeformableDef solidOf(const TetLattice& lattice, std::shared_ptr<const Model> model) {

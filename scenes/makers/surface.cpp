@@ -1,5 +1,7 @@
 #include "scenes/makers/surface.h"
 
+#include <fmt/format.h>
+
 #include <unordered_map>
 
 #include "scenes/makers/spacing.h"
@@ -168,6 +170,15 @@ void Surface::dropUnusedPoints() {
         }
     }
     points = std::move(used);
+}
+
+void requirePrecision(const Surface& surface, float spacing) {
+    const Extent extent = extentOf(surface.points);
+    const float reach = largest(max(-extent.low, extent.high));
+    if (spacing < 1e-5F * reach) {
+        throw InputError(fmt::format(
+            "the surface reaches {:g} m from its origin, which is too far for a spacing of {:g} m", reach, spacing));
+    }
 }
 
 Surface weldedSurface(const Model& model) {

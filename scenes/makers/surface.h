@@ -53,6 +53,9 @@ Surface weldedSurface(const Model& model);
 /// Round shapes are cut more finely than they are drawn. The children of a compound share no points.
 Surface weldedSurface(const ShapeDef& shape);
 
+/// Throws InputError if the rounding of the surface's coordinates would be a large part of this spacing.
+void requirePrecision(const Surface& surface, float spacing);
+
 /// Calls `visit` with pieces of the triangle that have no side above `longest`.
 template <class Visit>
 void forEachPiece(const Facet& whole, float longest, const Visit& visit) {

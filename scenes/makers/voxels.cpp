@@ -16,7 +16,7 @@ CellIndex neighbourStep(int which) {
 
 class VoxelGrid {
 public:
-    VoxelGrid(const CellGrid& grid, const FacetTree& solid, std::span<const Facet> exposed)
+    VoxelGrid(const CellGrid& grid, const FacetTree& solid, const FacetTree& exposed)
         : grid_(grid), voxelSize_(grid.cellSize() / float{kVoxelsAcross}), voxels_(grid.cellCount()) {
         for (int z = 0; z < kVoxelsAcross * grid.counts.z; ++z) {
             for (int y = 0; y < kVoxelsAcross * grid.counts.y; ++y) {
@@ -27,17 +27,18 @@ public:
         for (const u64 word : voxels_) {
             fill_.push_back(static_cast<std::uint8_t>(std::popcount(word)));
         }
-        for (const Facet& facet : exposed) {
+        for (const Facet& facet : exposed.facets()) {
             forEachPiece({inVoxels(facet[0]), inVoxels(facet[1]), inVoxels(facet[2])}, 1.5F,
                          [&](const Facet& piece) { touch(extentOf(piece)); });
         }
     }
 
     /// Takes away the cells that the surface only clips, the emptiest first.
-    void erode() {
+    void erode(const FacetTree& solid, const FacetTree& exposed) {
         std::vector<std::pair<int, std::size_t>> clipped;
         for (std::size_t place = 0; place < voxels_.size(); ++place) {
-            if (voxels_[place] != 0 && fill_[place] < kHalfFull && isBesideFuller(grid_.cellAt(place))) {
+            if (voxels_[place] != 0 && fill_[place] < kHalfFull && isBesideFuller(grid_.cellAt(place)) &&
+                !hasDeepCorner(place, solid, exposed)) {
                 clipped.emplace_back(fill_[place], place);
             }
         }
@@ -110,6 +111,18 @@ private:
         return false;
     }
 
+    /// Such a corner would be too far from the surface to be drawn onto it.
+    [[nodiscard]] bool hasDeepCorner(std::size_t place, const FacetTree& solid, const FacetTree& exposed) const {
+        const float depth = 0.6F * largest(grid_.cellSize());
+        for (u32 corner = 0; corner < 8 && fill_[place] > 0; ++corner) {
+            const Vec3 point = grid_.extent.low + (Vec3(grid_.cellAt(place)) + bitsOf(corner)) * grid_.cellSize();
+            if (!exposed.nearest(point, depth) && solid.holds(point)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /// Whether the solid passes through the face between two cells.
     [[nodiscard]] bool areLinked(CellIndex a, CellIndex b) const {
         constexpr std::array<u64, 3> kLowFace{0x1111111111111111U, 0x000F000F000F000FU, 0xFFFFU};
@@ -151,9 +164,9 @@ private:
 
 }  // namespace
 
-std::vector<CellIndex> filledCells(const CellGrid& grid, const FacetTree& solid, std::span<const Facet> exposed) {
+std::vector<CellIndex> filledCells(const CellGrid& grid, const FacetTree& solid, const FacetTree& exposed) {
     VoxelGrid voxels(grid, solid, exposed);
-    voxels.erode();
+    voxels.erode(solid, exposed);
     return voxels.cells();
 }
 

@@ -25,6 +25,6 @@ struct CellGrid {
 
 /// The cells that are half full or more, those of features too thin for that, and those that join the two. `exposed`
 /// is the part of `solid` that bounds it.
-std::vector<CellIndex> filledCells(const CellGrid& grid, const FacetTree& solid, std::span<const Facet> exposed);
+std::vector<CellIndex> filledCells(const CellGrid& grid, const FacetTree& solid, const FacetTree& exposed);
 
 }  // namespace scree

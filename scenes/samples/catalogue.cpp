@@ -54,6 +54,12 @@ std::span<const CatalogueEntry> catalogue() {
         showcase("wall", "Cannon balls break the mortar of brick walls", 4700, makeBreakableWall),
         showcase("cars", "Motor-driven cars plough through crates", 5000, makeCars),
         showcase("crowd", "Streams of people walk round a terraced square", 10000, makeCrowd),
+        showcase("flags", "Rows of flags fly in the wind", 38400, makeFlags),
+        showcase("drape", "Sheets settle over a statue", 48000, makeDrape),
+        showcase("net", "A net catches a load of boxes, until a steel ball tears it", 16561, makeNet),
+        showcase("rollers", "Jellies are squeezed between two rollers", 12000, makeRollers),
+        showcase("crane", "Winches hoist trays of crates on ropes", 990, makeCranes),
+        showcase("balloons", "Bunches of balloons tug at their strings", 24000, makeBalloons),
         pile("pile-512", "512 boxes fall into a bin", 8, 8),
         pile("pile-4k", "4,096 boxes fall into a bin", 16, 16),
         pile("pile-32k", "32,768 boxes fall into a bin", 32, 32),
@@ -69,6 +75,8 @@ std::span<const CatalogueEntry> catalogue() {
         pyramid("pyramid-100", "A brick-bond triangle, 100 boxes high", 100),
         benchmarkOf("rocks-64k", "64,000 hulls of 16 corners on 500,000 triangles", 64000, makeTerrain),
         benchmarkOf("ragdolls-4k", "4,000 ragdolls of 12 bodies on a stair", 48000, makeRagdolls),
+        benchmarkOf("cloth-64k", "A sheet of 65,536 points falls over a ball", 65536, makeClothOverBall),
+        benchmarkOf("jelly-512", "512 soft cubes of 125 points fall into a bin", 64000, makeJellyPile),
     };
     return kEntries;
 }

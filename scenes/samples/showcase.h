@@ -4,7 +4,8 @@
 
 namespace scree {
 
-// Each has about `bodyCount` dynamic bodies, or more if the scene cannot be built with so few.
+// Each has about `bodyCount` dynamic bodies, or more if the scene cannot be built with so few. A point of a
+// deformable counts as a body.
 
 Scene makeRain(const SceneOptions& options);
 Scene makeTornado(const SceneOptions& options);
@@ -30,5 +31,18 @@ Scene makeBridges(const SceneOptions& options);
 Scene makeCars(const SceneOptions& options);
 
 Scene makeCrowd(const SceneOptions& options);
+
+Scene makeFlags(const SceneOptions& options);
+Scene makeDrape(const SceneOptions& options);
+/// A count of 16,561 gives 10,000 boxes and a net of 81 knots each way.
+Scene makeNet(const SceneOptions& options);
+Scene makeRollers(const SceneOptions& options);
+Scene makeBalloons(const SceneOptions& options);
+Scene makeCranes(const SceneOptions& options);
+
+/// A sheet four metres square falls on a ball.
+Scene makeClothOverBall(const SceneOptions& options);
+/// Soft cubes of 125 points, in place of the boxes of `makePile`.
+Scene makeJellyPile(const SceneOptions& options);
 
 }  // namespace scree

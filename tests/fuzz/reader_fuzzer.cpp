@@ -2,6 +2,7 @@
 
 #include "scenes/io/import/gltf.h"
 #include "scenes/io/import/mesh_files.h"
+#include "scenes/io/import/volume_meshes.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 #include "scree/playback.h"
@@ -16,6 +17,9 @@ scree::Scene read(std::string_view bytes) {
     }
     if (kReader == "gltf") {
         return scree::parseGltf(bytes, kNoFolder, "input");
+    }
+    if (kReader == "gmsh" || kReader == "vtk") {
+        return {.deformables = {(kReader == "gmsh" ? scree::parseGmsh : scree::parseVtk)(bytes, "input").deformable}};
     }
     if (kReader == "obj") {
         return scree::parseObj(bytes, kNoFolder, "input");

@@ -10,8 +10,11 @@ TEST(Catalogue, ReferenceScenesHaveTheirStatedBodies) {
     for (const CatalogueEntry& entry : catalogue()) {
         if (entry.group == SceneGroup::Reference) {
             const Scene scene = loadScene(std::string(entry.name));
-            EXPECT_EQ(std::ranges::count(scene.bodies, Motion::Dynamic, &BodyDef::motion), entry.bodyCount)
-                << entry.name;
+            std::size_t count = std::ranges::count(scene.bodies, Motion::Dynamic, &BodyDef::motion);
+            for (const DeformableDef& deformable : scene.deformables) {
+                count += deformable.points.size();
+            }
+            EXPECT_EQ(count, entry.bodyCount) << entry.name;
             EXPECT_FALSE(scene.physics.sleep);
         }
     }
@@ -24,6 +27,14 @@ TEST(Catalogue, APileIsALatticeOverABin) {
     EXPECT_EQ(scene.bodies[5].position, (Float3{-35.1F, 1, -35.1F}));
     EXPECT_EQ(scene.bodies.back().position, (Float3{35.1F, 71.2F, 35.1F}));
     EXPECT_NE(loadScene("pile-512", 1).bodies, loadScene("pile-512", 2).bodies);
+}
+
+TEST(Catalogue, TheSoftScenesHaveTheirStatedParts) {
+    EXPECT_EQ(loadScene("cloth-64k").deformables.at(0).elementCount(), 2 * 255 * 255);
+    const Scene jellies = loadScene("jelly-512");
+    ASSERT_EQ(jellies.deformables.size(), 512);
+    EXPECT_EQ(jellies.deformables[0].elementCount(), 6 * 4 * 4 * 4);
+    EXPECT_EQ(std::ranges::count(loadScene("net").bodies, Motion::Dynamic, &BodyDef::motion), 10000);
 }
 
 TEST(Catalogue, SuggestsTheNearestName) {

@@ -77,11 +77,15 @@ TEST_F(Showcase, EachScalesWithTheBodyCount) {
             auto count = static_cast<double>(std::ranges::count(made.bodies, Motion::Dynamic, &BodyDef::motion)) +
                          (made.emitters.empty() ? 0 : made.emitters[0].limit);
             for (const Cue& cue : made.script) {
-                count += static_cast<double>(std::get<AddBodies>(cue.action).bodies.size());
+                const auto* added = std::get_if<AddBodies>(&cue.action);
+                count += added != nullptr ? static_cast<double>(added->bodies.size()) : 0;
+            }
+            for (const DeformableDef& deformable : made.deformables) {
+                count += static_cast<double>(deformable.points.size());
             }
             if (entry.group == SceneGroup::Showcase) {
                 EXPECT_NEAR(count, wanted, 0.15 * wanted + 60) << entry.name;
-                world.reset(made.physics, made.bodies, made.jointDefs());
+                resetWorld(world, made);
             }
         }
     }
