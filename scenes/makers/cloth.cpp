@@ -13,7 +13,7 @@ float usualClothSpacing(double area) {
 }
 
 /// One skin round closed parts, if some are inside others: a cloth that starts through itself cannot be untangled.
-std::optional<Surface> skinOfUnion(const Surface& parts, float spacing) {
+std::optional<WeldedMesh> skinOfUnion(const WeldedMesh& parts, float spacing) {
     const FacetTree solid(parts.facets());
     const FacetTree exposed(exposedFacets(solid, spacing / 2));
     double exposedArea = 0;
@@ -24,7 +24,7 @@ std::optional<Surface> skinOfUnion(const Surface& parts, float spacing) {
     if (exposedArea > 0.9999 * area) {
         return std::nullopt;
     }
-    const Extent extent = extentOf(parts.points);
+    const AxisBox extent = axisBoxOf(parts.points);
     const double volume = parts.volume();
     const float cell =
         chooseSpacing({}, spacing, [&](double tried) { return latticeShare(extent.size(), volume, area, tried); });
@@ -32,9 +32,9 @@ std::optional<Surface> skinOfUnion(const Surface& parts, float spacing) {
     return remeshedOnto({std::move(lattice.points), std::move(lattice.boundary)}, exposed, spacing);
 }
 
-DeformableDef clothOver(Surface surface, std::optional<float> asked) {
+DeformableDef clothOver(WeldedMesh surface, std::optional<float> asked) {
     const double area = surface.area();
-    const Vec3 size = extentOf(surface.points).size();
+    const Vec3 size = axisBoxOf(surface.points).size();
     const auto share = [&](double tried) {
         const double points = 1.5 * area / (tried * tried) + 4 * largest(size) / tried;
         return shareOfLimits(points, 2 * points);
@@ -45,7 +45,7 @@ DeformableDef clothOver(Surface surface, std::optional<float> asked) {
         chooseSpacing({}, min(chooseSpacing(asked, usualClothSpacing(area), share), 0.6F * width), share);
     requirePrecision(surface, spacing);
     dropRepeatedFaces(surface);
-    std::optional<Surface> even;
+    std::optional<WeldedMesh> even;
     if (windOutward(surface) > 1 && openEdgesOf(surface).empty()) {
         even = skinOfUnion(surface, spacing);
     }

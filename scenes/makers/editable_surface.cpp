@@ -13,7 +13,7 @@ bool hasCorner(const Face& face, u32 point) {
 
 }  // namespace
 
-EditableSurface::EditableSurface(Surface surface, std::vector<u32> patches)
+EditableSurface::EditableSurface(WeldedMesh surface, std::vector<u32> patches)
     : surface_(std::move(surface)), patches_(std::move(patches)), facesAt_(surface_.points.size()) {
     for (u32 i = 0; i < 3 * surface_.faces.size(); ++i) {
         facesAt_[face(i / 3)[i % 3]].push_back(i / 3);
@@ -117,8 +117,8 @@ void EditableSurface::flip(u32 a, u32 b) {
     replaceCorner(shared[1], a, first);
 }
 
-Surface EditableSurface::result() const {
-    Surface kept{surface_.points};
+WeldedMesh EditableSurface::result() const {
+    WeldedMesh kept{surface_.points};
     for (u32 index = 0; index < surface_.faces.size(); ++index) {
         if (patches_[index] != kRemovedFace) {
             kept.faces.push_back(face(index));

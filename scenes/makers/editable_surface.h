@@ -8,7 +8,7 @@ namespace scree {
 /// to a patch, and an edge is a crease unless it has two faces of one patch.
 class EditableSurface {
 public:
-    EditableSurface(Surface surface, std::vector<u32> patches);
+    EditableSurface(WeldedMesh surface, std::vector<u32> patches);
 
     [[nodiscard]] u32 pointCount() const { return static_cast<u32>(surface_.points.size()); }
     [[nodiscard]] Vec3 at(u32 point) const { return surface_.points[point]; }
@@ -31,13 +31,13 @@ public:
     /// The edge must have two faces.
     void flip(u32 a, u32 b);
 
-    [[nodiscard]] Surface result() const;
+    [[nodiscard]] WeldedMesh result() const;
 
 private:
     void replaceCorner(u32 index, u32 from, u32 to);
     [[nodiscard]] bool isOnRim(u32 point) const { return neighboursOf(point).size() != facesAt_[point].size(); }
 
-    Surface surface_;
+    WeldedMesh surface_;
     std::vector<u32> patches_;
     std::vector<std::vector<u32>> facesAt_;
 };

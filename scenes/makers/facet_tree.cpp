@@ -51,7 +51,7 @@ FacetTree::FacetTree(std::vector<Facet> facets) : facets_(facets.size()), boxes_
 
 void FacetTree::build(Subtree tree, std::span<u32> order, std::span<const Facet> facets) {
     const std::span<u32> own = order.subspan(tree.first, tree.count);
-    Extent middles;
+    AxisBox middles;
     for (const u32 i : own) {
         middles.add(middleOf(facets[i]));
         for (const Vec3 corner : facets[i]) {
@@ -95,7 +95,7 @@ void FacetTree::walk(Subtree tree, const Gap& gap, const float& limit, const Vis
 std::optional<FacetTree::Nearest> FacetTree::nearest(Vec3 point, float reach, Vec3 facing) const {
     std::optional<Nearest> best;
     float limit = square(reach);
-    const auto gap = [&](const Extent& box) {
+    const auto gap = [&](const AxisBox& box) {
         const Vec3 outside = clamp(point, box.low, box.high) - point;
         return glm::dot(outside, outside);
     };
@@ -114,7 +114,7 @@ std::optional<FacetTree::Nearest> FacetTree::nearest(Vec3 point, float reach, Ve
 
 std::vector<FacetTree::Stretch> FacetTree::stretchesAt(float y, float z) const {
     std::vector<std::pair<float, int>> crossings;
-    const auto gap = [&](const Extent& box) {
+    const auto gap = [&](const AxisBox& box) {
         return max(max(box.low.y - y, y - box.high.y), max(box.low.z - z, z - box.high.z));
     };
     walk({0, 0, static_cast<u32>(facets_.size())}, gap, 0, [&](const Facet& facet) {

@@ -41,7 +41,7 @@ private:
     void walk(Subtree tree, const Gap& gap, const float& limit, const Visit& visit) const;
 
     std::vector<Facet> facets_;
-    std::vector<Extent> boxes_;
+    std::vector<AxisBox> boxes_;
 };
 
 /// What is left of closed parts without the pieces that are inside other parts, to within about `detail`.

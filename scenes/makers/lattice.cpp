@@ -45,7 +45,7 @@ public:
         };
         const bool isMirrored = ((mirror ^ mirror >> 1U ^ mirror >> 2U) & 1U) != 0;
         for (const KuhnWalk& walk : kKuhnWalks) {
-            Tetrahedron t{point(0), point(walk.first), point(walk.first | walk.second), point(7)};
+            TetCorners t{point(0), point(walk.first), point(walk.first | walk.second), point(7)};
             if (walk.isLeftHanded != isMirrored) {
                 std::swap(t[1], t[2]);
             }
@@ -90,7 +90,7 @@ double unionVolume(const CellGrid& grid, const FacetTree& solid) {
 
 }  // namespace
 
-CellGrid gridOver(const Extent& extent, float spacing) {
+CellGrid gridOver(const AxisBox& extent, float spacing) {
     const Vec3 size = extent.size();
     return {extent, {cellsAlong(size.x, spacing), cellsAlong(size.y, spacing), cellsAlong(size.z, spacing)}};
 }

@@ -6,17 +6,17 @@
 
 namespace scree {
 
-using Tetrahedron = std::array<u32, 4>;
+using TetCorners = std::array<u32, 4>;
 
 struct TetLattice {
     std::vector<Vec3> points{};
-    std::vector<Tetrahedron> tetrahedra{};  ///< Each has a positive volume.
-    std::vector<Face> boundary{};           ///< Anticlockwise from outside.
+    std::vector<TetCorners> tetrahedra{};  ///< Each has a positive volume.
+    std::vector<Face> boundary{};          ///< Anticlockwise from outside.
     Vec3 cellSize{};
 };
 
 /// The grid that fits the extent exactly, with cells as near to the spacing as that allows.
-CellGrid gridOver(const Extent& extent, float spacing);
+CellGrid gridOver(const AxisBox& extent, float spacing);
 
 /// All the cells of a grid, cut alike.
 TetLattice boxLattice(const CellGrid& grid);

@@ -23,7 +23,7 @@ public:
         }
         // Only the boundary and the layer under it move.
         std::vector<bool> moves(home_.size());
-        for (const Tetrahedron& corners : lattice.tetrahedra) {
+        for (const TetCorners& corners : lattice.tetrahedra) {
             const bool isOuter = std::ranges::any_of(corners, [&](u32 point) { return !facesAt_[point].empty(); });
             for (const u32 point : corners) {
                 moves[point] = moves[point] || isOuter;
@@ -73,7 +73,7 @@ public:
 
     /// Moves the boundary along its normals by no more than `limit`.
     void swellTo(double volume, float limit) {
-        const Surface boundary{lattice_.points, lattice_.boundary};
+        const WeldedMesh boundary{lattice_.points, lattice_.boundary};
         const float offset = clamp(static_cast<float>((volume - boundary.volume()) / boundary.area()), -limit, limit);
         for (u32 point = 0; point < home_.size(); ++point) {
             move(point, normalAt(point) * offset);
@@ -129,7 +129,7 @@ private:
     [[nodiscard]] float heightAt(u32 point) const {
         float least = kFar;
         for (const u32 tetrahedron : tetrahedraAt_[point]) {
-            const Tetrahedron& corners = lattice_.tetrahedra[tetrahedron];
+            const TetCorners& corners = lattice_.tetrahedra[tetrahedron];
             const auto side = [&](u32 i) {
                 return (lattice_.points[corners[i]] - lattice_.points[corners[0]]) / lattice_.cellSize;
             };

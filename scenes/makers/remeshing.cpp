@@ -29,7 +29,7 @@ bool folds(const Facet& before, const Facet& after) {
 }
 
 /// A triangle whose corners are in line has no normal to judge it by, and goes with the face on its longest side.
-bool isSmoothEdge(const Surface& surface, const SurfaceEdge& edge) {
+bool isSmoothEdge(const WeldedMesh& surface, const SurfaceEdge& edge) {
     const std::array sides{surface.facet(surface.faces[edge.faces[0]]), surface.facet(surface.faces[edge.faces[1]])};
     const auto isInLine = [](const Facet& f) { return evennessOf(f) < 1e-4F; };
     const auto leansOnEdge = [&](const Facet& f) {
@@ -45,7 +45,7 @@ public:
     Remesher(EditableSurface mesh, const FacetTree& target, float spacing)
         : mesh_(std::move(mesh)), target_(target), creases_(creaseSegments()), spacing_(spacing) {}
 
-    Surface run() {
+    WeldedMesh run() {
         constexpr int kRounds = 8;
         constexpr int kRoundsToSettle = 3;
         // Slivers go first, since splitting them would make many more.
@@ -234,14 +234,14 @@ private:
 
 }  // namespace
 
-Surface remeshed(Surface surface, float spacing) {
+WeldedMesh remeshed(WeldedMesh surface, float spacing) {
     const FacetTree target(surface.facets());
     std::vector<u32> patches =
         patchesOf(surface, [&](const SurfaceEdge& edge) { return edge.faceCount == 2 && isSmoothEdge(surface, edge); });
     return Remesher({std::move(surface), std::move(patches)}, target, spacing).run();
 }
 
-Surface remeshedOnto(Surface rough, const FacetTree& target, float spacing) {
+WeldedMesh remeshedOnto(WeldedMesh rough, const FacetTree& target, float spacing) {
     std::vector<u32> patches(rough.faces.size());
     return Remesher({std::move(rough), std::move(patches)}, target, spacing).run();
 }

@@ -8,9 +8,9 @@ namespace scree {
 
 /// Nearly equilateral triangles on the same surface, with its rims, creases and corners. Details that are much smaller
 /// than the spacing are lost.
-Surface remeshed(Surface surface, float spacing);
+WeldedMesh remeshed(WeldedMesh surface, float spacing);
 
 /// The same from a rough copy of `target`, whose own creases mean nothing.
-Surface remeshedOnto(Surface rough, const FacetTree& target, float spacing);
+WeldedMesh remeshedOnto(WeldedMesh rough, const FacetTree& target, float spacing);
 
 }  // namespace scree

@@ -17,8 +17,8 @@ float usualSolidSpacing(Vec3 size, double volume) {
     return spacing;
 }
 
-CellGrid solidGrid(const Surface& surface, std::optional<float> spacing) {
-    const Extent extent = extentOf(surface.points);
+CellGrid solidGrid(const WeldedMesh& surface, std::optional<float> spacing) {
+    const AxisBox extent = axisBoxOf(surface.points);
     const double volume = surface.volume();
     const double area = surface.area();
     if (volume <= 1e-6 * area * largest(extent.size())) {
@@ -35,13 +35,13 @@ DeformableDef solidOf(const TetLattice& lattice, std::shared_ptr<const Model> mo
     for (const Vec3 point : lattice.points) {
         solid.points.push_back(toFloat3(point));
     }
-    for (const Tetrahedron& corners : lattice.tetrahedra) {
+    for (const TetCorners& corners : lattice.tetrahedra) {
         solid.tetrahedra.insert(solid.tetrahedra.end(), corners.begin(), corners.end());
     }
     return solid;
 }
 
-TetLattice latticeWithin(Surface surface, std::optional<float> spacing) {
+TetLattice latticeWithin(WeldedMesh surface, std::optional<float> spacing) {
     if (const std::vector<SurfaceEdge> open = openEdgesOf(surface); !open.empty()) {
         const Vec3 place = surface.points[open[0].from];
         throw InputError(
@@ -61,7 +61,7 @@ TetLattice latticeWithin(Surface surface, std::optional<float> spacing) {
 }  // namespace
 
 DeformableDef makeSolid(const ShapeDef& shape, std::optional<float> spacing) {
-    Surface surface = weldedSurface(shape);
+    WeldedMesh surface = weldedSurface(shape);
     if (shape.type == ShapeType::Box) {
         return solidOf(boxLattice(solidGrid(surface, spacing)), nullptr);
     }

@@ -14,7 +14,7 @@ namespace {
 /// Gives one index to points that lie within about a hundred-thousandth of the whole's size of each other.
 class Welder {
 public:
-    Welder(const Extent& extent, std::vector<Vec3>& points)
+    Welder(const AxisBox& extent, std::vector<Vec3>& points)
         : low_(extent.low), scale_(1e5F / largest(extent.size())), points_(points) {}
 
     u32 indexOf(Vec3 point) {
@@ -72,16 +72,16 @@ std::vector<glm::vec2> roundOutline(float radius, float topRadius, float halfHei
     return outline;
 }
 
-Surface shapeSurface(const ShapeDef& shape, u32 sides);
+WeldedMesh shapeSurface(const ShapeDef& shape, u32 sides);
 
-Surface compoundSurface(const ShapeSource& compound) {
+WeldedMesh compoundSurface(const ShapeSource& compound) {
     constexpr u32 kSides = 32;  // Each triangle is tested against the other children, so there are fewer.
-    Surface whole;
+    WeldedMesh whole;
     for (const ChildShape& child : compound.children) {
         if (child.trigger) {
             continue;
         }
-        const Surface part = shapeSurface(child.shape, kSides);
+        const WeldedMesh part = shapeSurface(child.shape, kSides);
         const auto first = static_cast<u32>(whole.points.size());
         for (const Vec3 point : part.points) {
             whole.points.push_back(toVec3(child.pose.position) + turned(unit(toQuat(child.pose.rotation)), point));
@@ -96,7 +96,7 @@ Surface compoundSurface(const ShapeSource& compound) {
     return whole;
 }
 
-Surface shapeSurface(const ShapeDef& shape, u32 sides) {
+WeldedMesh shapeSurface(const ShapeDef& shape, u32 sides) {
     const ShapeSource* source = sourceOf(shape);
     const auto round = [&](float radius, float topRadius, float halfHeight) {
         return weldedSurface(lathedModel(roundOutline(radius, topRadius, halfHeight, sides), sides));
@@ -124,15 +124,15 @@ Surface shapeSurface(const ShapeDef& shape, u32 sides) {
 
 }  // namespace
 
-Extent extentOf(std::span<const Vec3> points) {
-    Extent extent;
+AxisBox axisBoxOf(std::span<const Vec3> points) {
+    AxisBox extent;
     for (const Vec3 point : points) {
         extent.add(point);
     }
     return extent;
 }
 
-std::vector<Facet> Surface::facets() const {
+std::vector<Facet> WeldedMesh::facets() const {
     std::vector<Facet> all;
     all.reserve(faces.size());
     for (const Face& face : faces) {
@@ -141,7 +141,7 @@ std::vector<Facet> Surface::facets() const {
     return all;
 }
 
-double Surface::area() const {
+double WeldedMesh::area() const {
     double sum = 0;
     for (const Face& face : faces) {
         sum += glm::length(glm::dvec3(areaNormal(facet(face))));
@@ -149,7 +149,7 @@ double Surface::area() const {
     return sum / 2;
 }
 
-double Surface::volume() const {
+double WeldedMesh::volume() const {
     double sum = 0;
     for (const Face& face : faces) {
         sum += dot(points[face[0]] - points[0], areaNormal(facet(face)));
@@ -157,7 +157,7 @@ double Surface::volume() const {
     return sum / 6;
 }
 
-void Surface::dropUnusedPoints() {
+void WeldedMesh::dropUnusedPoints() {
     std::vector<u32> places(points.size(), ~0U);
     std::vector<Vec3> used;
     for (Face& face : faces) {
@@ -172,8 +172,8 @@ void Surface::dropUnusedPoints() {
     points = std::move(used);
 }
 
-void requirePrecision(const Surface& surface, float spacing) {
-    const Extent extent = extentOf(surface.points);
+void requirePrecision(const WeldedMesh& surface, float spacing) {
+    const AxisBox extent = axisBoxOf(surface.points);
     const float reach = largest(max(-extent.low, extent.high));
     if (spacing < 1e-5F * reach) {
         throw InputError(fmt::format(
@@ -181,17 +181,17 @@ void requirePrecision(const Surface& surface, float spacing) {
     }
 }
 
-Surface weldedSurface(const Model& model) {
+WeldedMesh weldedSurface(const Model& model) {
     validate(model);
     if (model.triangles.empty()) {
         throw InputError("the model has no triangles");
     }
-    Extent extent;
+    AxisBox extent;
     for (const u32 corner : model.triangles) {
         extent.add(toVec3(model.vertices[corner].position));
     }
     requireLength("the size of the surface", largest(extent.size()));
-    Surface surface;
+    WeldedMesh surface;
     Welder welder(extent, surface.points);
     for (std::size_t i = 0; i < model.triangles.size(); i += 3) {
         const auto corner = [&](u32 k) {
@@ -209,7 +209,7 @@ Surface weldedSurface(const Model& model) {
     return surface;
 }
 
-Surface weldedSurface(const ShapeDef& shape) {
+WeldedMesh weldedSurface(const ShapeDef& shape) {
     constexpr u32 kSides = 96;
     validate(BodyDef{.shape = shape, .motion = Motion::Static});
     return shapeSurface(shape, kSides);

@@ -13,7 +13,7 @@ namespace scree {
 using Face = std::array<u32, 3>;
 using Facet = std::array<Vec3, 3>;
 
-struct Extent {
+struct AxisBox {
     Vec3 low{kFar}, high{-kFar};
 
     void add(Vec3 point) {
@@ -23,7 +23,7 @@ struct Extent {
     [[nodiscard]] Vec3 size() const { return high - low; }
 };
 
-Extent extentOf(std::span<const Vec3> points);
+AxisBox axisBoxOf(std::span<const Vec3> points);
 
 /// Its length is twice the area.
 inline Vec3 areaNormal(const Facet& facet) {
@@ -36,7 +36,7 @@ inline Vec3 middleOf(const Facet& facet) {
     return (facet[0] + facet[1] + facet[2]) / 3.0F;
 }
 
-struct Surface {
+struct WeldedMesh {
     std::vector<Vec3> points{};
     std::vector<Face> faces{};
 
@@ -49,12 +49,12 @@ struct Surface {
 };
 
 /// Joins the corners that coincide. Throws InputError if the model is not valid or has no area.
-Surface weldedSurface(const Model& model);
+WeldedMesh weldedSurface(const Model& model);
 /// Round shapes are cut more finely than they are drawn. The children of a compound share no points.
-Surface weldedSurface(const ShapeDef& shape);
+WeldedMesh weldedSurface(const ShapeDef& shape);
 
 /// Throws InputError if the rounding of the surface's coordinates would be a large part of this spacing.
-void requirePrecision(const Surface& surface, float spacing);
+void requirePrecision(const WeldedMesh& surface, float spacing);
 
 /// Calls `visit` with pieces of the triangle that have no side above `longest`.
 template <class Visit>

@@ -53,7 +53,7 @@ bool runsAlong(const Face& face, const SurfaceEdge& edge) {
 }
 
 /// Each sheet of faces takes the winding that most of them have.
-void windAlike(Surface& surface, const std::vector<SurfaceEdge>& edges) {
+void windAlike(WeldedMesh& surface, const std::vector<SurfaceEdge>& edges) {
     SignedSets sheets(surface.faces.size());
     for (const SurfaceEdge& edge : edges) {
         if (const auto [a, b] = edge.faces; edge.faceCount == 2) {
@@ -73,7 +73,7 @@ void windAlike(Surface& surface, const std::vector<SurfaceEdge>& edges) {
 }
 
 struct SurfacePart {
-    Extent extent;
+    AxisBox extent;
     double volume = 0;
     bool isOpen = false;
 };
@@ -86,7 +86,7 @@ bool linesHollow(const SurfacePart& part, const SurfacePart& outer) {
 
 }  // namespace
 
-std::vector<SurfaceEdge> edgesOf(const Surface& surface) {
+std::vector<SurfaceEdge> edgesOf(const WeldedMesh& surface) {
     std::vector<std::pair<u64, u32>> sides;
     for (u32 i = 0; i < 3 * surface.faces.size(); ++i) {
         const u32 a = surface.faces[i / 3][i % 3];
@@ -106,7 +106,7 @@ std::vector<SurfaceEdge> edgesOf(const Surface& surface) {
     return edges;
 }
 
-std::vector<u32> patchesOf(const Surface& surface, const std::function<bool(const SurfaceEdge&)>& join) {
+std::vector<u32> patchesOf(const WeldedMesh& surface, const std::function<bool(const SurfaceEdge&)>& join) {
     SignedSets patches(surface.faces.size());
     for (const SurfaceEdge& edge : edgesOf(surface)) {
         if (join(edge)) {
@@ -116,13 +116,13 @@ std::vector<u32> patchesOf(const Surface& surface, const std::function<bool(cons
     return patches.labels();
 }
 
-std::vector<SurfaceEdge> openEdgesOf(const Surface& surface) {
+std::vector<SurfaceEdge> openEdgesOf(const WeldedMesh& surface) {
     std::vector<SurfaceEdge> edges = edgesOf(surface);
     std::erase_if(edges, [](const SurfaceEdge& edge) { return edge.faceCount % 2 == 0; });
     return edges;
 }
 
-void dropRepeatedFaces(Surface& surface) {
+void dropRepeatedFaces(WeldedMesh& surface) {
     std::set<Face> seen;
     std::erase_if(surface.faces, [&](Face face) {
         std::ranges::sort(face);
@@ -130,7 +130,7 @@ void dropRepeatedFaces(Surface& surface) {
     });
 }
 
-u32 windOutward(Surface& surface) {
+u32 windOutward(WeldedMesh& surface) {
     const std::vector<SurfaceEdge> edges = edgesOf(surface);
     windAlike(surface, edges);
     SignedSets joined(surface.points.size());

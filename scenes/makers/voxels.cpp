@@ -29,7 +29,7 @@ public:
         }
         for (const Facet& facet : exposed.facets()) {
             forEachPiece({inVoxels(facet[0]), inVoxels(facet[1]), inVoxels(facet[2])}, 1.5F,
-                         [&](const Facet& piece) { touch(extentOf(piece)); });
+                         [&](const Facet& piece) { touch(axisBoxOf(piece)); });
         }
     }
 
@@ -86,7 +86,7 @@ private:
     }
 
     /// A surface that lies between two layers of voxels touches neither.
-    void touch(const Extent& box) {
+    void touch(const AxisBox& box) {
         constexpr float kMargin = 0.002F;
         const CellIndex first = glm::max(CellIndex(glm::floor(box.low + kMargin)), 0);
         const CellIndex end = glm::min(CellIndex(glm::ceil(box.high - kMargin)), kVoxelsAcross * grid_.counts);

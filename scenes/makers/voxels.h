@@ -9,7 +9,7 @@ namespace scree {
 using CellIndex = glm::ivec3;
 
 struct CellGrid {
-    Extent extent;
+    AxisBox extent;
     CellIndex counts;
 
     [[nodiscard]] Vec3 cellSize() const { return extent.size() / Vec3(counts); }

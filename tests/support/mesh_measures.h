@@ -8,8 +8,8 @@
 namespace scree::test {
 
 /// A cloth, or the boundary of a solid.
-inline Surface skinOf(const DeformableDef& deformable) {
-    Surface skin;
+inline WeldedMesh skinOf(const DeformableDef& deformable) {
+    WeldedMesh skin;
     for (const Float3 point : deformable.points) {
         skin.points.push_back(toVec3(point));
     }

@@ -73,7 +73,7 @@ std::vector<Float3> chainThrough(const std::vector<Float3>& points, std::span<co
 }
 
 std::vector<u32> woundAlike(const std::vector<Float3>& points, std::span<const u32> triangles) {
-    Surface surface{std::vector<Vec3>(points.size())};
+    WeldedMesh surface{std::vector<Vec3>(points.size())};
     std::ranges::transform(points, surface.points.begin(), toVec3);
     for (std::size_t i = 0; i < triangles.size(); i += 3) {
         surface.faces.push_back({triangles[i], triangles[i + 1], triangles[i + 2]});
@@ -156,7 +156,7 @@ void CellMesh::addPolyhedron(std::int64_t tag, CellShape shape, std::span<const 
                 face.push_back(corners[place]);
             }
         }
-        std::ranges::rotate(face, std::ranges::min_element(face));
+        std::rotate(face.begin(), std::ranges::min_element(face), face.end());
         for (std::size_t i = 2; i < face.size() && face[0] != apex; ++i) {
             addSimplex(tag, {apex, face[0], face[i - 1], face[i]});
         }

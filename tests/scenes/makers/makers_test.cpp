@@ -22,7 +22,7 @@ float lengthThrough(const std::vector<Float3>& points) {
     return sum;
 }
 
-std::size_t partsOf(Surface surface) {
+std::size_t partsOf(WeldedMesh surface) {
     return windOutward(surface);
 }
 

@@ -95,7 +95,7 @@ TEST(VolumeMeshes, RepairsAndErrorsUseTheFilesOwnNumbers) {
 }
 
 TEST(VolumeMeshes, TheCellsDecideTheType) {
-    const Surface house = skinOf(
+    const WeldedMesh house = skinOf(
         vtkWith("UNSTRUCTURED_GRID", "CELLS 3 18 8 0 1 2 3 4 5 6 7 5 4 5 7 6 8 2 0 8 CELL_TYPES 3 11 14 3").deformable);
     EXPECT_NEAR(house.volume(), 4.0 / 3, 1e-6);
     EXPECT_EQ(house.faces.size(), 14);
