@@ -1,5 +1,15 @@
 add_library(scree_engine STATIC
   backend/cpu_backend.cpp
+  deformable/deformable_subsystem.cpp
+  deformable/output/point_queries.cpp
+  deformable/store/cooked_mesh.cpp
+  deformable/store/cooking.cpp
+  deformable/store/deformable_batch.cpp
+  deformable/store/deformable_state.cpp
+  deformable/store/deformable_store.cpp
+  deformable/store/integrator_choice.cpp
+  deformable/store/mesh_checks.cpp
+  deformable/store/topology.cpp
   exec/columns.cpp
   exec/cpu/cpu_threads.cpp
   exec/scratch_arena.cpp
@@ -63,6 +73,7 @@ add_library(scree_engine STATIC
   world/frame_reading.cpp
   world/worker.cpp
   world/world.cpp
+  world/world_deformables.cpp
   world/world_moving.cpp
   world/world_queries.cpp
   world/world_reading.cpp
@@ -75,6 +86,8 @@ scree_add_kernels(scree_engine rigid/step/phases/collide.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/control.cpp rigid/step/phases/report.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/finish.cpp rigid/step/phases/group.cpp)
 scree_add_kernels(scree_engine rigid/step/phases/refine.cpp)
+scree_add_kernels(scree_engine deformable/step/phases.cpp deformable/kernels.cpp)
+scree_add_kernels(scree_engine deformable/step/solving.cpp)
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
 set_target_properties(scree_engine PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

@@ -55,7 +55,7 @@ void StepQueue::resize(const Capacities& capacities) {
 
 void StepQueue::requireScratch() {
     if (storage_.scratch().capacity() == 0) {
-        storage_.reserveScratch(dryRun().scratchBytes);
+        fitScratch();
     }
 }
 

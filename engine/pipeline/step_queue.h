@@ -32,6 +32,8 @@ public:
     /// Must come before a job that takes scratch, which may be no more than a step takes. Throws OutOfMemory if a
     /// failed resize has left none, and there is still no memory for it.
     void requireScratch();
+    /// Takes the scratch that the next plan will need, or throws OutOfMemory. The plan must have been invalidated.
+    void fitScratch() { storage_.reserveScratch(dryRun().scratchBytes); }
     void noteEdit() {
         ++revision_;
         ++changes_;

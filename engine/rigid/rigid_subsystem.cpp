@@ -16,7 +16,7 @@ void RigidSubsystem::detect(const StepContext& step) {
              .controllers = storage_.controllerColumns.view(step.lane),
              .materials = store_.materials().view(),
              .refines = refines_,
-             .hasForces = store_.hasForces(),
+             .hasForces = store_.hasForces() || isCoupled_,
              .mirror = mirror_.target(step.lane)};
     data_.nextPairs.count = storage_.pairs.count();
     if (const JointBatch* batch = store_.joints().batch()) {
@@ -177,6 +177,20 @@ void RigidSubsystem::onRestart(u64 step) {
 
 void RigidSubsystem::checkInvariants() {
     scree::checkInvariants(store_);
+}
+
+BodyCoupling RigidSubsystem::coupling() const {
+    return {data_.bodies,
+            data_.listed,
+            data_.materials,
+            data_.settings(),
+            &storage_.control()->forces,
+            const_cast<ExternalAcceleration*>(data_.bodies.acceleration),
+            storage_.recalls.value(),
+            data_.solver,
+            data_.nodes,
+            data_.groups.refinedIndex,
+            data_.refinedBodies};
 }
 
 StepSettings RigidSubsystem::settings() const {

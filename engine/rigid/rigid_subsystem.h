@@ -2,6 +2,7 @@
 
 #include "rigid/output/body_output.h"
 #include "rigid/output/warning_log.h"
+#include "rigid/step/body_coupling.h"
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
@@ -41,6 +42,10 @@ public:
     void onRestart(u64 step) override;
     void checkInvariants() override;
 
+    /// For other subsystems, while a step is being launched. They must have said so before it was planned.
+    [[nodiscard]] BodyCoupling coupling() const;
+    void setCoupled(bool isCoupled) { isCoupled_ = isCoupled; }
+
     [[nodiscard]] StepSettings settings() const;
     void setGauge(Gauge gauge) { gauge_ = gauge; }
     std::vector<ContactEvent> takeEvents() { return std::exchange(events_, {}); }
@@ -61,6 +66,7 @@ private:
     RigidStepData data_{};  ///< Of the step that is being launched.
     BodyMirror mirror_{store_};
     Gauge gauge_ = Gauge::None;
+    bool isCoupled_ = false;
     bool refines_ = false;  ///< See kStepsToDropRefinement.
     std::vector<ContactEvent> events_;
     std::vector<JointEvent> jointEvents_;

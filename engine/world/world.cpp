@@ -27,8 +27,12 @@ std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
 }  // namespace
 
 World::Parts::Parts(const WorldDef& def)
-    : backend(makeBackend(def)), store(queue, def.bufferScale), rescue{1000 * def.checkpointSeconds} {
+    : backend(makeBackend(def)),
+      store(queue, def.bufferScale),
+      deformables(store, def.bufferScale),
+      rescue{1000 * def.checkpointSeconds} {
     queue.add(rigid);
+    queue.add(deformableSubsystem);
     queue.mirrorListener = [this](const MirrorFrame& frame) { mirrorListeners.deliver(frame, switches.mirror); };
 }
 
@@ -105,6 +109,7 @@ void World::setGrab(const std::optional<Grab>& grab) {
 
 void World::blast(const Blast& blast) {
     parts_->store.blast(blast);
+    parts_->deformables.blast(blast);
 }
 
 void World::setPhysics(const PhysicsSettings& physics) {

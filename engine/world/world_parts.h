@@ -1,5 +1,7 @@
 #pragma once
 
+#include "deformable/deformable_subsystem.h"
+#include "deformable/output/point_queries.h"
 #include "pipeline/mirror_listeners.h"
 #include "query/debug_queries.h"
 #include "query/scene_queries.h"
@@ -42,6 +44,9 @@ struct World::Parts {
     BodyMover mover{store};
     SceneQueries sceneQueries{store};
     DebugQueries debugQueries{store};
+    soft::DeformableStore deformables;
+    soft::DeformableSubsystem deformableSubsystem{deformables, rigid};
+    soft::PointQueries pointQueries{deformables};
 
     PipelineSwitches switches;  ///< As the caller set them.
     MirrorListeners mirrorListeners;

@@ -1,6 +1,14 @@
+#include "deformable/store/mesh_checks.h"
+#include "rigid/store/batch_validation.h"
 #include "world/world_parts.h"
 
 namespace scree {
+
+void validate(const Snapshot& snapshot) {
+    validate(snapshot.physics);
+    unpack(snapshot);
+    soft::validateDeformablesOf(snapshot);
+}
 
 Snapshot Checkpoint::toSnapshot(SaveDepth depth) const {
     Snapshot snapshot{.physics = physics, .step = step};
@@ -36,6 +44,7 @@ std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const
                                  std::span<const JointDef> joints, std::span<const CouplingDef> couplings) {
     validate(physics);
     std::vector<BodyId> ids = parts_->store.reset(bodies, joints, couplings);
+    parts_->deformableSubsystem.reset();
     parts_->queue.restart(physics, 0);
     parts_->keepForRescue(parts_->save(SaveDepth::Rescue));
     return ids;
@@ -49,9 +58,9 @@ Snapshot World::snapshot() {
 
 void World::restore(const Snapshot& snapshot) {
     validate(snapshot.physics);
-    for (Subsystem* subsystem : parts_->queue.subsystems()) {
-        subsystem->restore(snapshot);
-    }
+    // The bodies come last, since the others change nothing before the restart.
+    const std::span<Subsystem* const> subsystems = parts_->queue.subsystems();
+    std::for_each(subsystems.rbegin(), subsystems.rend(), [&](Subsystem* each) { each->restore(snapshot); });
     parts_->queue.restart(snapshot.physics, snapshot.step);
     parts_->keepForRescue(parts_->save(SaveDepth::Rescue));
 }
@@ -61,7 +70,7 @@ std::shared_ptr<const Checkpoint> World::checkpoint() {
 }
 
 void World::rewind(const Checkpoint& checkpoint) {
-    for (std::size_t i = 0; i < checkpoint.states.size(); ++i) {
+    for (std::size_t i = checkpoint.states.size(); i-- > 0;) {
         parts_->queue.subsystems()[i]->rewind(*checkpoint.states[i]);
     }
     parts_->queue.restart(checkpoint.physics, checkpoint.step);

@@ -76,9 +76,4 @@ std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
             usable ? StepCache::decode(snapshot.cache, snapshot.bodies.size(), snapshot.joints) : StepCache{}};
 }
 
-void validate(const Snapshot& snapshot) {
-    validate(snapshot.physics);
-    unpack(snapshot);
-}
-
 }  // namespace scree
