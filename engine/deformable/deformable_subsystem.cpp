@@ -131,18 +131,21 @@ void DeformableSubsystem::publish(FrameDraft& draft, u32 copy) {
     }
     const DeformableArrays all = store_.batch()->view(copy);
     const Gauge gauge = draft.frame.gauge;
-    const PublishPoints points{all, store_.batch()->view(1 - copy).positions,
-                               draft.addStream<FramePoint>("points", all.pointCount, all.pointCount), gauge,
-                               queue_.config().physics.sleep ? rigid_.settings().stepsToSleep : 0};
-    const PublishElements elements{
-        all, gauge == Gauge::Strain ? points.points : nullptr,
-        all.tearFlagCount == 0 ? nullptr : draft.addStream<u32>("torn", all.tearFlagCount, all.tearFlagCount)};
+    const Position* previous = store_.batch()->view(1 - copy).positions;
+    const u32 stepsToSleep = queue_.config().physics.sleep ? rigid_.settings().stepsToSleep : 0;
+    auto* points = draft.addStream<FramePoint>("points", all.pointCount, all.pointCount);
+    u32* torn = all.tearFlagCount == 0 ? nullptr : draft.addStream<u32>("torn", all.tearFlagCount, all.tearFlagCount);
     draft.frame.deformables = store_.drawn();
-    draft.jobs.emplace_back([=](const Launcher& launch) {
-        launch.forEach(all.pointCount, points);
-        if (elements.points != nullptr || elements.torn != nullptr) {
-            launch.forEach(all.elementCount, elements);
+    draft.jobs.emplace_back([=, &scratch = queue_.storage().scratch()](const Launcher& launch) {
+        const ScratchArena::Scope scope(scratch);
+        auto* strains = scratch.take<AtomicMaximum>(gauge == Gauge::Strain ? all.pointCount : 0);
+        if (strains != nullptr) {
+            launch.forEach(all.pointCount, ClearWords{&strains->bits});
         }
+        if (strains != nullptr || torn != nullptr) {
+            launch.forEach(all.elementCount, PublishElements{all, strains, torn});
+        }
+        launch.forEach(all.pointCount, PublishPoints{all, previous, strains, points, gauge, stepsToSleep});
     });
 }
 

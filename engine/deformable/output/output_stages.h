@@ -14,20 +14,22 @@ struct PublishPoints {
     static constexpr const char* kName = "publish points";
     DeformableArrays all;
     const Position* previous;
+    const AtomicMaximum* strains;  ///< Null unless they are the gauge.
     FramePoint* points;
     Gauge gauge;
     u32 stepsToSleep;
 
     SCREE_HD void operator()(u32 i) const {
         const Position position = all.positions[i];
-        float value = gauge == Gauge::Island ? static_cast<float>(position.object) : 0;
+        const float strain = strains == nullptr ? 0 : strains[i].get();
+        float value = gauge == Gauge::Island ? static_cast<float>(position.object) : strain;
         if (gauge == Gauge::Speed) {
             value = length(all.histories[i].meanVelocity);
         } else if (gauge == Gauge::Sleep && stepsToSleep > 0) {
             const ObjectState& state = all.states[position.object];
             value = state.stepsAsleep > 0 ? 2 : static_cast<float>(state.calmSteps) / static_cast<float>(stepsToSleep);
         }
-        points[i] = {toFloat3(previous[i].high), 0, toFloat3(position.high), value};
+        points[i] = {toFloat3(previous[i].high), strain, toFloat3(position.high), value};
     }
 };
 
@@ -35,24 +37,21 @@ struct PublishPoints {
 struct PublishElements {
     static constexpr const char* kName = "publish elements";
     DeformableArrays all;
-    FramePoint* points;  ///< Null unless their strain is wanted.
-    u32* torn;           ///< Null unless an object can tear.
+    AtomicMaximum* strains;  ///< By point. Null unless they are wanted.
+    u32* torn;               ///< Null unless an object can tear.
 
     SCREE_HD void operator()(u32 element) const {
         if (element < all.tearFlagCount) {
             torn[element] = all.elements.tears[element] & kTorn;
         }
         const ElementRef ref = all.objects[all.objectOfElement(element)].elementAt(element);
-        if (points == nullptr || ref.kind() == ElementKind::Bend) {
+        if (strains == nullptr || ref.kind() == ElementKind::Bend) {
             return;
         }
         const Deformation deformation = all.elements.deformation(ref, all.positions);
         const std::span<const u32> corners = all.elements.pointsOf(ref);
         for (u32 i = 0; i < (ref.kind() == ElementKind::Shell ? 3 : corners.size()); ++i) {
-            FramePoint& point = points[corners[i]];
-            const float strain = max(deformation.stretch, deformation.squeeze);
-            reinterpret_cast<AtomicMaximum&>(point.strain).raise(strain);
-            reinterpret_cast<AtomicMaximum&>(point.gauge).raise(strain);
+            strains[corners[i]].raise(max(deformation.stretch, deformation.squeeze));
         }
     }
 };
