@@ -19,6 +19,10 @@ scree_add_tests(scree_tests
   engine/collision/seam_test.cpp
   engine/collision/separation_test.cpp
   engine/collision/swept_pair_test.cpp
+  engine/deformable/contact_test.cpp
+  engine/deformable/deformables_in_world_test.cpp
+  engine/deformable/elasticity_test.cpp
+  engine/exec/exact_sums_test.cpp
   engine/exec/executors_test.cpp
   engine/exec/memory_test.cpp
   engine/pipeline/subsystems_test.cpp

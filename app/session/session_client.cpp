@@ -15,6 +15,9 @@ SessionClient::SessionClient(const WorldDef& def, const std::optional<Journal::L
                replies_),
       worker_(def, {.paused = true}) {
     worker_.setBeforeStep([this](World& world) { session_.beforeStep(world); });
+    worker_.post([this](World& world) {
+        world.onBrokenDeformable([this](DeformableId id) { replies_.send(Notice{describeBroken(id), true}); });
+    });
 }
 
 std::vector<Reply> SessionClient::takeReplies() {
