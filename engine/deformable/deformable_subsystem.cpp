@@ -35,20 +35,19 @@ void DeformableSubsystem::takeScratch(ScratchArena& scratch) {
     GroupStage& solver = data.solver;
     const u32 objects = solver.all.objectCount;
     const u32 points = solver.all.pointCount;
-    solver.all.elements.forces = scratch.take<Vector>(solver.all.cornerCount);
     solver.work = scratch.take<ObjectWork>(objects);
     solver.groups = scratch.take<Group>(objects);
     solver.large = data.largeGroups = scratch.take<u32>(objects);
     solver.small = data.smallGroups = scratch.take<u32>(objects);
     solver.tracks = scratch.take<PointTrack>(points);
     solver.outward = scratch.take<Vector>(points);
+    solver.firstWall = scratch.take<u32>(points);
     solver.external = data.external = scratch.take<Vector>(points);
     solver.sums = scratch.take<PackedSum>(points);
     solver.shifts = scratch.take<PackedSum>(points);
     solver.shares = scratch.take<float>(points);
     solver.proxies = storage_.proxies.take<Proxy>(scratch);
     solver.proxyCapacity = storage_.proxies.capacity();
-    solver.contacts = storage_.contacts.take<Contact>(scratch);
     solver.members = {
         scratch.take<PointRef>(points), scratch.take<ElementRef>(solver.all.elementCount), scratch.take<u32>(objects),
         storage_.proxies.take<u32>(scratch),
@@ -62,13 +61,26 @@ void DeformableSubsystem::takeScratch(ScratchArena& scratch) {
     }
     data.leafItems = storage_.leaves.take<u32>(scratch);
     data.sortedLeaves = storage_.leaves.take<u32>(scratch);
-    data.firstLeaf = std::bit_ceil(max(storage_.leaves.capacity(), 2U));
-    data.nodes = scratch.take<MovingBox>(std::size_t{2} * data.firstLeaf);
+    data.levels = TreeLevels::above(storage_.leaves.capacity());
+    data.nodes = scratch.take<MovingBox>(data.levels.nodeCount());
     data.bodyTracks =
         scratch.take<BodyTrack>(max(storage_.leaves.capacity(), solver.all.primitiveCount) - solver.all.primitiveCount);
     data.proxyLinks = store_.rigid().storage().bodies.take<ProxyLink>(scratch);
-    data.candidates = storage_.candidates.take<Candidate>(scratch);
-    data.bodyCandidates = storage_.bodyCandidates.take<Candidate>(scratch);
+    data.candidates = storage_.candidates.take<FeatureCandidate>(scratch);
+    data.bodyCandidates = storage_.bodyCandidates.take<BodyCandidate>(scratch);
+    scratch.overlay(
+        [&] {
+            data.lists = {storage_.pairs.take<NodePair>(scratch),
+                          storage_.unevenPairs.take<NodePair>(scratch),
+                          storage_.bodyPairs.take<NodePair>(scratch),
+                          storage_.tests.take<u32>(scratch),
+                          scratch.take<u32>(points),
+                          storage_.contacts.take<u32>(scratch)};
+        },
+        [&] {
+            solver.all.elements.forces = scratch.take<Vector>(solver.all.cornerCount);
+            solver.contacts = storage_.contacts.take<Contact>(scratch);
+        });
 }
 
 void DeformableSubsystem::meet(const StepContext& step) {

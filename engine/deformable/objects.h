@@ -13,12 +13,11 @@ namespace scree::soft {
 struct Stability {
     float frequencySquared;  ///< Of the fastest mode at rest.
     float damping, linearDamping;
-    u32 stiffensElastically;  ///< If not, strain adds only to its damping.
 
     /// For velocity-first Euler the bound is h^2 w^2 + 2 h c < 4, where c is the rate at which the mode is damped.
     [[nodiscard]] SCREE_HD float rate(Integrator integrator, float stiffening) const {
-        const float elastic = stiffensElastically != 0 ? frequencySquared * stiffening : frequencySquared;
-        const float viscous = damping * frequencySquared * stiffening;
+        const float elastic = frequencySquared * stiffening;
+        const float viscous = damping * frequencySquared;
         // Linear damping takes no more than the whole velocity in a substep, so it cannot ask for much.
         const float c = viscous + min(linearDamping, 2 * (viscous + sqrt(elastic)));
         constexpr float kReachOfRk4 = 2.6F;
@@ -72,7 +71,8 @@ struct ObjectState {
     u32 substeps = 0;  ///< In the last step.
 };
 
-/// A face of a cloth or of a solid's surface, or a segment. Each point and edge is owned by one, which tests it.
+/// A face of a cloth or of a solid's surface, a segment, or a point within a solid. Each point and edge is owned by
+/// one, which tests it.
 struct alignas(16) Primitive {
     static constexpr u32 kEdgeShift = 3;
     static constexpr u32 kFace = 1U << 6U;
@@ -112,6 +112,9 @@ struct alignas(16) RestPoint {
     u32 anchor;       ///< Or kNone.
     float stiffness;  ///< Of its elements together, for an implicit object. It preconditions the solve.
     u32 firstPrimitive, primitiveCount;  ///< In DeformableArrays::primitivesOfPoints.
+    float inverseMass = 0;               ///< Zero for a pin.
+    u32 nearestHeld = kNone;  ///< The pinned or attached point that is fewest edges away, among its object's own.
+    float exposure = 1;       ///< Its share of a cloth's mass over its share of the area, so that air moves both alike.
 };
 
 /// The views of all deformables, with one copy of their state.
@@ -137,6 +140,12 @@ struct DeformableArrays {
     }
     [[nodiscard]] SCREE_HD bool isTorn(const Primitive& primitive) const {
         return primitive.element != kNone && (elements.tearsOf(primitive.element) & kTorn) != 0;
+    }
+    /// From its first point to the other two.
+    [[nodiscard]] SCREE_HD std::array<Vec3, 2> edgesOf(const Primitive& primitive) const {
+        const Position origin = loadWide(positions[primitive.points[0]]);
+        return {between(origin, loadWide(positions[primitive.points[1]])),
+                between(origin, loadWide(positions[primitive.points[2]]))};
     }
     /// The slot of the body that a point rides on, or kNone.
     [[nodiscard]] SCREE_HD u32 carrierOf(u32 point) const {

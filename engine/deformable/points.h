@@ -4,6 +4,7 @@
 
 #include "collision/tolerances.h"
 #include "exec/math.h"
+#include "exec/wide_access.h"
 #include "scree/deformable.h"
 
 namespace scree::soft {
@@ -48,7 +49,7 @@ struct alignas(16) PointHistory {
     Vec3 meanVelocity;  ///< Over the last of the world's substeps, which leaves out fast vibrations.
     float lurch;        ///< The metres by which it may stray from that course in the next.
     Vec3 drift;         ///< Since its object was last restless.
-    float unused;
+    float borrowed;     ///< Kilograms. See WallSolver.
 };
 
 /// A point's accelerations in the last substep, which the implicit method needs.

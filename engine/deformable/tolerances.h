@@ -34,7 +34,18 @@ inline constexpr float kRecoverySpeed = 0.2F;
 inline constexpr float kNearShare = 0.2F;
 /// An edge or a face that lies deeper than its ends by less than this share of the reach leaves the work to them.
 inline constexpr float kDipShare = 0.1F;
+/// A substep takes more than the usual passes while a contact is heading this share of its reach into overlap.
 inline constexpr u32 kContactPasses = 2;
+inline constexpr u32 kMostContactPasses = 8;
+inline constexpr float kBreachShare = 0.3F;
+/// A contact does not repeat an impulse that would open it at more than these metres a second.
+inline constexpr float kPartingSpeed = 0.05F;
+/// After each, a point solves this many of its contacts with walls.
+inline constexpr u32 kWallRounds = 3;
+/// A point on a wall borrows this share of the mass that presses it there. More would slow it where it slides.
+inline constexpr float kBorrowedShare = 1.0F / 16;
+/// The share of that which it keeps after each of the world's substeps without the load.
+inline constexpr float kBorrowedDecay = 0.9F;
 
 // ---- Search.
 
@@ -48,14 +59,19 @@ inline constexpr float kLookAhead = 2;
 
 // ---- The implicit method.
 
-inline constexpr u32 kMostNewtonSteps = 12;
+inline constexpr u32 kMostNewtonSteps = 24;
 inline constexpr u32 kMostGradientSteps = 2000;
 /// The error in acceleration that a solve may leave, in m/s².
 inline constexpr float kSolveTolerance = 0.01F;
 /// A Newton step that changes the accelerations by less than this many tolerances is the last.
 inline constexpr float kLastStepTolerances = 50;
-/// One linear solve reduces the squared residual by no more than this, since the next Newton step will change it.
-inline constexpr float kLeastResidualShare = 1e-8F;
+/// So is one that starts from no more than this share of the lengths and speeds would give, which is their rounding.
+inline constexpr float kRoundingShare = 0x1p-22F;
+/// One linear solve leaves between these shares of the squared residual, since the next Newton step will change it.
+inline constexpr double kLeastResidualShare = 1e-8;
+inline constexpr double kMostResidualShare = 0.02;
+/// The share of the squared residual that a Newton step before the first is taken to have left.
+inline constexpr double kFirstProgress = 0.03;
 /// A contact's penalty, over the mass and stiffness of its points.
 inline constexpr float kPenalty = 4;
 

@@ -47,6 +47,14 @@ SCREE_HD bool compareAndSwap(u32& target, u32 expected, u32 value) {
 #endif
 }
 
+SCREE_HD u32 exchange(u32& target, u32 value) {
+#ifdef __CUDA_ARCH__
+    return atomicExch(&target, value);
+#else
+    return std::atomic_ref(target).exchange(value, std::memory_order_relaxed);
+#endif
+}
+
 template <class T>
 SCREE_HD T fetchAdd(T& target, T value) {
 #ifdef __CUDA_ARCH__
@@ -87,6 +95,22 @@ SCREE_HD T fetchOr(T& target, T bits) {
 #else
     return std::atomic_ref(target).fetch_or(bits, std::memory_order_relaxed);
 #endif
+}
+
+/// Sets a bit, and tells one thread that it was not set before. On the GPU only one of a warp's threads that name the
+/// same bit tries, since thousands of atomics on one word take their turns.
+SCREE_HD bool claimBit(u32* words, u32 index) {
+    u32& word = words[index / 32];
+    const u32 bit = 1U << index % 32;
+    if ((relaxedLoad(word) & bit) != 0) {
+        return false;
+    }
+#ifdef __CUDA_ARCH__
+    if (cooperative_groups::labeled_partition(cooperative_groups::coalesced_threads(), index).thread_rank() != 0) {
+        return false;
+    }
+#endif
+    return (fetchOr(word, bit) & bit) == 0;
 }
 
 SCREE_HD void fetchAnd(u32& target, u32 bits) {

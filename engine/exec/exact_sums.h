@@ -6,6 +6,7 @@
 
 #include "exec/atomics.h"
 #include "exec/math.h"
+#include "exec/wide_access.h"
 
 namespace scree {
 
@@ -73,13 +74,15 @@ public:
         fetchAdd(parts_[1], pack(rintf(units.z), ceilf(clamp(weight, 0.0F, 4.0F) * kWeightScale)));
     }
 
-    SCREE_HD Total take() {
-        const PackedSum sum = *this;
-        if ((sum.parts_[0] | sum.parts_[1]) != 0) {
-            *this = {};
+    /// `loaded` is a copy of it. Loading comes apart from this, so that a stage can have all its loads in flight at
+    /// once.
+    SCREE_HD Total take(const PackedSum& loaded) {
+        if ((loaded.parts_[0] | loaded.parts_[1]) != 0) {
+            storeWide(*this, {});
         }
-        return {Vec3{lowOf(sum.parts_[0]), highOf(sum.parts_[0]), lowOf(sum.parts_[1])} * (1 / kScale),
-                static_cast<float>(highOf(sum.parts_[1])) * (1 / kWeightScale)};
+        const auto [first, second] = loaded.parts_;
+        return {Vec3{lowOf(first), highOf(first), lowOf(second)} * (1 / kScale),
+                static_cast<float>(highOf(second)) * (1 / kWeightScale)};
     }
 
 private:

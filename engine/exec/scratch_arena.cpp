@@ -2,6 +2,14 @@
 
 namespace scree {
 
+void ScratchArena::overlay(const std::function<void()>& takeFirst, const std::function<void()>& takeSecond) {
+    const std::size_t begin = top_;
+    takeFirst();
+    const std::size_t end = std::exchange(top_, begin);
+    takeSecond();
+    top_ = std::max(top_, end);
+}
+
 std::size_t ScratchArena::measure(const std::function<void()>& dryRun) {
     SCREE_ASSERT(depth_ == 0);
     const Scope scope(*this);

@@ -59,6 +59,9 @@ public:
         });
     }
 
+    /// The arrays that the two calls take share their bytes, so stages may use only one call's at a time.
+    void overlay(const std::function<void()>& takeFirst, const std::function<void()>& takeSecond);
+
     /// The capacity that `dryRun` needs. The arrays that it takes meanwhile must not be used.
     std::size_t measure(const std::function<void()>& dryRun);
     /// Moves every array, so no scope may be open. If it throws, the capacity is zero.

@@ -3,6 +3,7 @@
 // What an element's forces are worked out from.
 
 #include "deformable/points.h"
+#include "exec/tiled.h"
 
 namespace scree::soft {
 
@@ -25,17 +26,33 @@ struct ElementInput {
     };
 
     [[nodiscard]] SCREE_HD Origin originAt(u32 point) const {
-        return {positions[point], offsets == nullptr ? Vec3(0) : offsets[point].value, rates[point].velocity};
+        return {loadWide(positions[point]), offsets == nullptr ? Vec3(0) : loadWide(offsets[point]).value,
+                loadWide(rates[point]).velocity};
     }
     [[nodiscard]] SCREE_HD Vec3 edge(const Origin& from, u32 to) const {
-        const Vec3 stored = between(from.position, positions[to]);
-        return offsets == nullptr ? stored : stored + (offsets[to].value - from.offset);
+        const Vec3 stored = between(from.position, loadWide(positions[to]));
+        return offsets == nullptr ? stored : stored + (loadWide(offsets[to]).value - from.offset);
     }
-    [[nodiscard]] SCREE_HD Vec3 rate(const Origin& from, u32 to) const { return rates[to].velocity - from.rate; }
+    [[nodiscard]] SCREE_HD Vec3 rate(const Origin& from, u32 to) const {
+        return loadWide(rates[to]).velocity - from.rate;
+    }
 };
 
 using ForceInput = ElementInput<false>;
 using ProductInput = ElementInput<true>;
+
+/// The forces at an element's corners. Those of a tile of elements are interleaved, so that a warp writes them
+/// together.
+struct CornerForces {
+    Vector* first;
+
+    /// The place of an element's first corner, among those of its kind.
+    SCREE_HD static u32 placeOf(u32 element, u32 corners) {
+        return element / kTileSize * kTileSize * corners + element % kTileSize;
+    }
+    [[nodiscard]] SCREE_HD Vector& operator[](u32 corner) const { return first[std::size_t{kTileSize} * corner]; }
+    SCREE_HD void set(u32 corner, Vec3 force) const { storeWide((*this)[corner], {force, 0}); }
+};
 
 /// How an element is deformed.
 struct Deformation {

@@ -42,47 +42,59 @@ struct Elements {
     [[nodiscard]] SCREE_HD u32 tearsOf(u32 element) const { return tears == nullptr ? 0 : tears[element]; }
     [[nodiscard]] SCREE_HD Axes* plasticOf(u32 index) const { return plastic == nullptr ? nullptr : plastic + index; }
 
-    /// `pressureOf(object)` is asked for a triangle. If it `measures`, `stiffened` gets the object and how many
-    /// times stiffer the element is than at rest.
-    template <class Input, class PressureOf, class Stiffened>
-    SCREE_HD void evaluate(ElementRef ref, const Input& input, const PressureOf& pressureOf, bool measures,
+    /// `pressureAt(point)` is asked for a triangle. If it `measures`, `stiffened` gets the object and how many
+    /// times stiffer a tetrahedron is than at rest.
+    template <class Input, class PressureAt, class Stiffened>
+    SCREE_HD void evaluate(ElementRef ref, const Input& input, const PressureAt& pressureAt, bool measures,
                            const Stiffened& stiffened) const {
         const u32 i = ref.index;
-        Vector* corners = forcesOf(ref);
+        const CornerForces corners = forcesOf(ref);
         if (ref.kind() == ElementKind::Tetrahedron) {
-            const Tetrahedron element = tetrahedra[i];
+            const Tetrahedron element = loadWide(tetrahedra[i]);
             const Axes f = element.evaluate(input, plasticOf(i), corners);
             if (measures) {
                 stiffened(input.positions[element.points[0]].object, Tetrahedron::stiffeningAt(f));
             }
         } else if (ref.kind() == ElementKind::Shell) {
-            const Shell element = shells[i];
+            const Shell element = loadWide(shells[i]);
             const u32 flags = tearsOf(element.element);
-            const u32 object = input.positions[element.points[0]].object;
             if ((flags & kTorn) != 0) {
                 return clear<Shell>(corners);
             }
-            const float stretch = element.evaluate(input, flags >> kLooseEdgeShift, pressureOf(object), corners);
-            if (measures && element.damping > 0) {
-                stiffened(object, stretch);
-            }
+            element.evaluate(input, flags >> kLooseEdgeShift, pressureAt(element.points[0]), corners);
         } else if (ref.kind() == ElementKind::Link) {
-            tearsOf(links[i].element) != 0 ? clear<Link>(corners) : links[i].evaluate(input, corners);
+            const Link element = loadWide(links[i]);
+            tearsOf(element.element) != 0 ? clear<Link>(corners) : element.evaluate(input, corners);
         } else {
-            isTorn(bends[i]) ? clear<Bend>(corners) : bends[i].evaluate(input, corners);
+            const Bend element = loadWide(bends[i]);
+            isTorn(element) ? clear<Bend>(corners) : element.evaluate(input, corners);
         }
     }
 
     SCREE_HD void multiply(ElementRef ref, const ProductInput& input) const {
         evaluate(
-            ref, input, [](u32 /*object*/) { return 0.0F; }, false, [](u32 /*object*/, float /*times*/) {});
+            ref, input, [](u32 /*point*/) { return 0.0F; }, false, [](u32 /*object*/, float /*times*/) {});
     }
 
     [[nodiscard]] SCREE_HD Vec3 forceOn(u32 point) const {
+        constexpr u32 kBatch = 12;  // Their loads are in flight together.
         Vec3 sum(0);
-        for (u32 i = firstCornerOfPoint[point], end = firstCornerOfPoint[point + 1]; i < end; ++i) {
-            const Vector force = forces[cornersOfPoints[i]];
-            sum += force.value;
+        SCREE_ROLLED
+        for (u32 first = firstCornerOfPoint[point], end = firstCornerOfPoint[point + 1]; first < end; first += kBatch) {
+            std::array<u32, kBatch> corners{};
+            std::array<Vec3, kBatch> parts{};
+            SCREE_UNROLL
+            for (u32 i = 0; i < kBatch; ++i) {
+                corners[i] = cornersOfPoints[min(first + i, end - 1)];
+            }
+            SCREE_UNROLL
+            for (u32 i = 0; i < kBatch; ++i) {
+                parts[i] = loadWide(forces[corners[i]]).value;
+            }
+            SCREE_UNROLL
+            for (u32 i = 0; i < kBatch; ++i) {
+                sum = mad(parts[i], first + i < end ? 1.0F : 0.0F, sum);
+            }
         }
         return sum;
     }
@@ -115,19 +127,19 @@ struct Elements {
         }
     }
 
-    /// One for each of its points.
-    [[nodiscard]] SCREE_HD Vector* forcesOf(ElementRef ref) const {
+    [[nodiscard]] SCREE_HD u32 firstCornerOf(ElementRef ref) const {
         switch (ref.kind()) {
             case ElementKind::Link:
-                return forces + std::size_t{Link::kCorners} * ref.index;
+                return CornerForces::placeOf(ref.index, Link::kCorners);
             case ElementKind::Bend:
-                return forces + (firstBendCorner + Bend::kCorners * ref.index);
+                return firstBendCorner + CornerForces::placeOf(ref.index, Bend::kCorners);
             case ElementKind::Shell:
-                return forces + (firstShellCorner + Shell::kCorners * ref.index);
+                return firstShellCorner + CornerForces::placeOf(ref.index, Shell::kCorners);
             default:
-                return forces + (firstTetrahedronCorner + Tetrahedron::kCorners * ref.index);
+                return firstTetrahedronCorner + CornerForces::placeOf(ref.index, Tetrahedron::kCorners);
         }
     }
+    [[nodiscard]] SCREE_HD CornerForces forcesOf(ElementRef ref) const { return {forces + firstCornerOf(ref)}; }
 
 private:
     [[nodiscard]] SCREE_HD bool isTorn(const Bend& bend) const {
@@ -135,10 +147,10 @@ private:
     }
 
     template <class Element>
-    SCREE_HD static void clear(Vector* corners) {
+    SCREE_HD static void clear(CornerForces corners) {
         SCREE_UNROLL
         for (u32 i = 0; i < Element::kCorners; ++i) {
-            corners[i] = {Vec3(0), 0};
+            corners.set(i, Vec3(0));
         }
     }
 };

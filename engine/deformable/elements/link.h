@@ -18,7 +18,7 @@ struct alignas(16) Link {
     float stiffness, damping;
 
     template <class Input>
-    SCREE_HD void evaluate(const Input& input, Vector* forces) const {
+    SCREE_HD void evaluate(const Input& input, CornerForces forces) const {
         const auto origin = input.originAt(points[0]);
         const Vec3 edge = input.edge(origin, points[1]);
         const Vec3 rate = input.rate(origin, points[1]);
@@ -31,8 +31,8 @@ struct alignas(16) Link {
         } else {
             pull = mad(along, size - restLength, pull);
         }
-        forces[0] = {pull * stiffness, 0};
-        forces[1] = {pull * -stiffness, 0};
+        forces.set(0, pull * stiffness);
+        forces.set(1, pull * -stiffness);
     }
 
     [[nodiscard]] SCREE_HD Deformation deformation(const Position* positions) const {
@@ -53,7 +53,7 @@ struct alignas(16) Bend {
     float leastLength;  ///< Shorter links count as this long, or their turning would have no bound.
 
     template <class Input>
-    SCREE_HD void evaluate(const Input& input, Vector* forces) const {
+    SCREE_HD void evaluate(const Input& input, CornerForces forces) const {
         const auto origin = input.originAt(points[1]);
         const Vec3 back = input.edge(origin, points[0]);
         const Vec3 ahead = input.edge(origin, points[2]);
@@ -74,9 +74,9 @@ struct alignas(16) Bend {
         }
         const Vec3 onBack = perpendicular(moment, toBack) * (-stiffness * perBack);
         const Vec3 onAhead = perpendicular(moment, toAhead) * (-stiffness * perAhead);
-        forces[0] = {onBack, 0};
-        forces[1] = {-(onBack + onAhead), 0};
-        forces[2] = {onAhead, 0};
+        forces.set(0, onBack);
+        forces.set(1, -(onBack + onAhead));
+        forces.set(2, onAhead);
     }
 
     [[nodiscard]] SCREE_HD float chord(const Position* positions) const {

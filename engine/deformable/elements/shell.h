@@ -53,11 +53,11 @@ struct alignas(16) Shell {
     Symmetric bending;
     float leastArea;  ///< See Hinge::of. Zero if it does not bend.
 
-    /// A bit for each edge in `looseEdges` takes its hinge away. Returns the square of the greatest stretch.
+    /// A bit for each edge in `looseEdges` takes its hinge away.
     template <class Input>
-    SCREE_HD float evaluate(const Input& input, u32 looseEdges, float pressure, Vector* forces) const {
+    SCREE_HD void evaluate(const Input& input, u32 looseEdges, float pressure, CornerForces forces) const {
         const auto origin = input.originAt(points[0]);
-        const std::array<Vec3, 3> corners{Vec3(0), input.edge(origin, points[1]), input.edge(origin, points[2])};
+        const Corners corners = cornersOf(input, origin);
         const std::array<Vec3, 3> rates{Vec3(0), input.rate(origin, points[1]), input.rate(origin, points[2])};
         const Plane plane(*this, corners[1], corners[2]);
         const Pair stress = stressOf(input, plane, gradientOf(rates[1], rates[2]));
@@ -66,23 +66,20 @@ struct alignas(16) Shell {
         own[0] = -(own[1] + own[2]);
         const float area = plane.dilation / (inverseRest.x * inverseRest.z);
         if (leastArea > 0) {
-            const std::array<Hinge, 3> hinges = hingesOf(input, origin, corners, plane.normal, area, looseEdges);
-            bend(input, origin, rates, hinges, plane.normal, own, forces + 3);
+            const std::array<Hinge, 3> hinges = hingesOf(corners, plane.normal, area, looseEdges);
+            bend(input, origin, rates, hinges, plane.normal, own, forces);
         }
         SCREE_UNROLL
         for (u32 i = 0; i < 3; ++i) {
-            forces[i] = {Input::kLinear ? own[i] : mad(plane.normal, pressure * area * (1.0F / 6), own[i]), 0};
+            forces.set(i, Input::kLinear ? own[i] : mad(plane.normal, pressure * area * (1.0F / 6), own[i]));
         }
-        return plane.meanSquare() + plane.spread();
     }
 
     /// The hinges' angles, with those that are missing at rest.
     [[nodiscard]] SCREE_HD Vec3 angles(const Position* positions, u32 looseEdges) const {
-        const Unmoving input{positions};
-        const Position origin = positions[points[0]];
-        const std::array<Vec3, 3> corners{Vec3(0), input.edge(origin, points[1]), input.edge(origin, points[2])};
+        const Corners corners = cornersOf(Unmoving{positions}, positions[points[0]]);
         const Plane plane(*this, corners[1], corners[2]);
-        const std::array<Hinge, 3> hinges = hingesOf(input, origin, corners, plane.normal, 1, looseEdges);
+        const std::array<Hinge, 3> hinges = hingesOf(corners, plane.normal, 1, looseEdges);
         return {hinges[0].angle, hinges[1].angle, hinges[2].angle};
     }
 
@@ -98,6 +95,8 @@ struct alignas(16) Shell {
     }
 
 private:
+    using Corners = std::array<Vec3, kCorners>;  ///< From the first.
+
     /// The two columns of a 3x2 matrix.
     struct Pair {
         Vec3 u, v;
@@ -171,24 +170,32 @@ private:
             const Pair elastic = hooke(turn, rate, 1);
             stress = {(elastic.u + taut.u) * input.stiffnessWeight, (elastic.v + taut.v) * input.stiffnessWeight};
         }
-        if (damping > 0) {  // On the rate of Green's strain, which turning leaves at zero.
-            const Pair viscous = hooke(f, rate, damping * input.dampingWeight);
+        if (damping > 0) {  // As in Tetrahedron.
+            const Pair viscous =
+                hooke(f, rate, damping * input.dampingWeight / max(plane.meanSquare() + plane.spread(), 1.0F));
             stress = {stress.u + viscous.u, stress.v + viscous.v};
         }
         return stress;
     }
 
     template <class Input, class Origin>
-    [[nodiscard]] SCREE_HD std::array<Hinge, 3> hingesOf(const Input& input, const Origin& origin,
-                                                         const std::array<Vec3, 3>& corners, Vec3 normal, float area,
+    [[nodiscard]] SCREE_HD Corners cornersOf(const Input& input, const Origin& origin) const {
+        Corners corners{Vec3(0)};
+        SCREE_UNROLL
+        for (u32 i = 1; i < kCorners; ++i) {
+            corners[i] = input.edge(origin, points[i]);
+        }
+        return corners;
+    }
+
+    [[nodiscard]] SCREE_HD std::array<Hinge, 3> hingesOf(const Corners& corners, Vec3 normal, float area,
                                                          u32 looseEdges) const {
         std::array<Hinge, 3> hinges{Hinge{restAngles.x}, Hinge{restAngles.y}, Hinge{restAngles.z}};
         SCREE_UNROLL
         for (u32 i = 0; i < 3; ++i) {
-            const Vec3 wing = input.edge(origin, points[3 + i]);
             if (points[3 + i] != points[0] && (looseEdges >> i & 1U) == 0) {
                 hinges[i] = Hinge::of(corners[(i + 1) % 3] - corners[i], corners[(i + 2) % 3] - corners[i],
-                                      wing - corners[i], normal, area, leastArea);
+                                      corners[3 + i] - corners[i], normal, area, leastArea);
             }
         }
         return hinges;
@@ -196,7 +203,8 @@ private:
 
     template <class Input>
     SCREE_HD void bend(const Input& input, const typename Input::Origin& origin, const std::array<Vec3, 3>& rates,
-                       const std::array<Hinge, 3>& hinges, Vec3 normal, std::array<Vec3, 3>& own, Vector* wings) const {
+                       const std::array<Hinge, 3>& hinges, Vec3 normal, std::array<Vec3, 3>& own,
+                       CornerForces forces) const {
         Vec3 folded = Input::kLinear ? Vec3(0) : Vec3{hinges[0].angle, hinges[1].angle, hinges[2].angle} - restAngles;
         if (const float weight = mad(damping, input.dampingWeight, input.stiffnessWeight); weight > 0) {
             SCREE_UNROLL
@@ -213,7 +221,7 @@ private:
             const Vec3 onWing = hinges[i].wingGradient * moments[i];
             const Vec3 onOwn = normal * (hinges[i].ownGradient * moments[i]);
             const Vec3 onEnd = mad(onWing, hinges[i].wingShare, onOwn * hinges[i].ownShare);
-            wings[i] = {onWing, 0};
+            forces.set(3 + i, onWing);
             own[(i + 2) % 3] += onOwn;
             own[(i + 1) % 3] -= onEnd;
             own[i] += onEnd - (onWing + onOwn);

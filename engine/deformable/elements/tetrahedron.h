@@ -76,7 +76,7 @@ struct alignas(16) Tetrahedron {
 
     /// `plastic` is its inverse plastic deformation, or null. Returns the elastic deformation gradient.
     template <class Input>
-    SCREE_HD Axes evaluate(const Input& input, const Axes* plastic, Vector* forces) const {
+    SCREE_HD Axes evaluate(const Input& input, const Axes* plastic, CornerForces forces) const {
         const Axes inverse = plastic == nullptr ? inverseRest : product(inverseRest, *plastic);
         const auto origin = input.originAt(points[0]);
         const Axes f = product(
@@ -95,20 +95,23 @@ struct alignas(16) Tetrahedron {
                           clamp(pressure - shear, -bound, bound), addScaled(cofactors, swelling, scaled(rate, shear))),
                 input.stiffnessWeight);
         }
-        if (damping > 0) {  // On the rate of Green's strain, which turning leaves at zero.
+        // Damping acts on the rate of Green's strain, which turning leaves at zero. That would make it grow with the
+        // square of the stretch, and the substeps with it, so it is divided by that.
+        if (damping > 0) {
             const Symmetric straining = symmetricProduct(f, rate);
-            stress = addScaled(product(f, plusDiagonal(straining * (2 * shear), lame * traceOf(straining))),
-                               damping * input.dampingWeight, stress);
+            stress = addScaled(
+                product(f, plusDiagonal(straining * (2 * shear), lame * traceOf(straining))),
+                damping * input.dampingWeight / max(largestEigenvalueBound(symmetricProduct(f, f)), 1.0F), stress);
         }
         const Axes pulls = product(stress, transposed(inverse));
-        forces[0] = {pulls.x + pulls.y + pulls.z, 0};
-        forces[1] = {-pulls.x, 0};
-        forces[2] = {-pulls.y, 0};
-        forces[3] = {-pulls.z, 0};
+        forces.set(0, pulls.x + pulls.y + pulls.z);
+        forces.set(1, -pulls.x);
+        forces.set(2, -pulls.y);
+        forces.set(3, -pulls.z);
         return f;
     }
 
-    /// About how many times stiffer it is with this gradient than at rest, in its elasticity and in its damping.
+    /// About how many times stiffer it is with this gradient than at rest.
     SCREE_HD static float stiffeningAt(const Axes& f) {
         const Axes cofactors = crossColumns(f, f);
         return max(largestEigenvalueBound(symmetricProduct(f, f)),

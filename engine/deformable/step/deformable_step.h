@@ -2,12 +2,18 @@
 
 // The deformables' share of a step, as tasks for the phases of pipeline/step.h.
 
-#include "deformable/step/search/candidates.h"
+#include "deformable/step/search/leaf_pairs.h"
 #include "deformable/step/solver/group_step.h"
 #include "deformable/store/deformable_storage.h"
 #include "pipeline/subsystem.h"
 
 namespace scree::soft {
+
+/// These last for one search.
+struct SearchLists {
+    NodePair *pairs, *unevenPairs, *bodyPairs;
+    u32 *tests, *firstCached, *nextCached;
+};
 
 /// The views that the phases share. The scratch lasts for the step.
 struct DeformableStepData {
@@ -21,10 +27,12 @@ struct DeformableStepData {
     u32 *largeGroups, *smallGroups;
     u32 *leafItems, *sortedLeaves;
     MovingBox* nodes;
-    u32 firstLeaf;
+    TreeLevels levels;
+    SearchLists lists;
     BodyTrack* bodyTracks;
     ProxyLink* proxyLinks;
-    Candidate *candidates, *bodyCandidates;
+    FeatureCandidate* candidates;
+    BodyCandidate* bodyCandidates;
 
     [[nodiscard]] const DeformableArrays& all() const { return solver.all; }
     [[nodiscard]] Control& control() const { return *solver.control; }
@@ -35,7 +43,7 @@ struct DeformableStepData {
     [[nodiscard]] Count objectsAndProxies() const {
         return {&control().running.objectsAndProxies, all().objectCount + solver.proxyCapacity};
     }
-    [[nodiscard]] TreeStage tree(u32 done) const { return {solver, nodes, firstLeaf, sortedLeaves, bodyTracks, done}; }
+    [[nodiscard]] TreeStage tree(u32 done) const { return {solver, nodes, sortedLeaves, bodyTracks, done}; }
     [[nodiscard]] const CachedContact* cacheAt(u32 done) const { return done == 0 ? cacheBefore : solver.cache; }
 };
 

@@ -1,5 +1,6 @@
 #include "deformable/step/contacts/contact_making.h"
 #include "deformable/step/deformable_step.h"
+#include "deformable/step/search/feature_candidates.h"
 #include "deformable/step/search/groups.h"
 #include "exec/instantiate.h"
 
@@ -42,46 +43,69 @@ public:
     }
 
     void makeContacts() const {
-        const auto stageOf = [&](Candidate* candidates) {
-            return ContactStage{stage_,
-                                candidates,
-                                data_.cacheAt(done_),
-                                data_.solver.contacts,
-                                storage_.contacts.capacity(),
-                                data_.solver.members.contacts,
-                                done_};
-        };
-        run_.forEach(candidates().count(), MakeContacts{stageOf(data_.candidates)});
-        run_.forEach(bodyCandidates().count(), MakeBodyContacts{stageOf(data_.bodyCandidates), data_.proxyLinks});
+        const ContactStage stage{stage_,
+                                 data_.cacheAt(done_),
+                                 data_.solver.contacts,
+                                 storage_.contacts.capacity(),
+                                 data_.solver.members.contacts,
+                                 done_};
+        run_.forEach(Count{&control_.search.allCandidates, candidates().capacity + bodyCandidates().capacity},
+                     MakeContacts{{stage, data_.bodyCandidates, data_.proxyLinks}, {stage, data_.candidates}});
     }
 
 private:
-    [[nodiscard]] List<Candidate> candidates() const {
+    [[nodiscard]] List<FeatureCandidate> candidates() const {
         return {data_.candidates, &control_.search.candidates, storage_.candidates.capacity()};
     }
-    [[nodiscard]] List<Candidate> bodyCandidates() const {
+    [[nodiscard]] List<BodyCandidate> bodyCandidates() const {
         return {data_.bodyCandidates, &control_.search.bodyCandidates, storage_.bodyCandidates.capacity()};
     }
 
+    Count pairLeaves(const TreeStage& tree, NodePair* pairs, const List<NodePair>& bodyPairs) const {
+        const TreeLevels& levels = data_.levels;
+        const auto nodesAt = [&](u32 level) { return tree.nodes + levels.first.at(level); };
+        const auto evenAt = [&](u32 level) {
+            return List<NodePair>{pairs, &control_.search.pairs[level], storage_.pairs.capacity()};
+        };
+        run_.forEach(levels.sizeOf(0), FitLeaves{tree, data_.leafItems});
+        for (u32 level = 1; level < levels.count; ++level) {
+            run_.forEach(levels.sizeOf(level),
+                         FitBranches{nodesAt(level), nodesAt(level - 1), levels.sizeOf(level - 1)});
+        }
+        const u32 top = levels.count - 1;
+        const u32 rows = levels.sizeOf(top) / TreeLevels::kWidth;
+        run_.forEach(levels.sizeOf(top) * rows,
+                     SplitPairs<false>{tree, nullptr, rows, nodesAt(top), nodesAt(top), top, evenAt(top), bodyPairs});
+        NodePair* unevenPairs = data_.lists.unevenPairs;
+        for (u32 level = top; level-- > 0;) {
+            const List<NodePair> uneven{unevenPairs, &control_.search.unevenPairs[level],
+                                        storage_.unevenPairs.capacity()};
+            run_.forEach(evenAt(level + 1).count(),
+                         SplitPairs<true>{tree, pairs, 0, nodesAt(level + 1), nodesAt(level), level, uneven});
+            run_.forEach(uneven.count(), SplitPairs<false>{tree, unevenPairs, 0, nodesAt(level), nodesAt(level), level,
+                                                           evenAt(level), bodyPairs});
+        }
+        if (stage_.world.bodies.dormant != nullptr) {
+            run_.forEach(Count{&control_.running.primitives, data_.all().primitiveCount},
+                         PairDormantBodies{tree, bodyPairs});
+        }
+        return evenAt(0).count();
+    }
+
     void findCandidates() const {
-        const ScratchArena::Scope scope(scratch_);
         const DeformableArrays& all = data_.all();
         const TreeStage tree = data_.tree(done_);
-        const CacheIndex cache{data_.cacheAt(done_), scratch_.take<u32>(all.pointCount),
-                               storage_.contacts.take<u32>(scratch_)};
-        const List<LeafPair> pairs{storage_.pairs.take<LeafPair>(scratch_), &control_.search.pairs,
-                                   storage_.pairs.capacity()};
-        const List<LeafPair> bodyPairs{storage_.bodyPairs.take<LeafPair>(scratch_), &control_.search.bodyPairs,
+        const CacheIndex cache{data_.cacheAt(done_), data_.lists.firstCached, data_.lists.nextCached};
+        NodePair* pairs = data_.lists.pairs;
+        const List<NodePair> bodyPairs{data_.lists.bodyPairs, &control_.search.bodyPairs,
                                        storage_.bodyPairs.capacity()};
         run_.forEach(data_.points(), ForecastPoints{stage_, cache});
         run_.forEach(Count{&control_.running.cached, storage_.contacts.capacity()},
                      IndexCache{stage_, cache, done_ == 0});
-        run_.forEach(tree.firstLeaf, FitLeaves{tree, data_.leafItems});
-        for (u32 first = tree.firstLeaf; first > 1; first /= FitBranches::kWidth) {
-            run_.forEachGroup(max(first / FitBranches::kWidth, 1U), FitBranches{tree.nodes, first});
-        }
-        run_.forEach(Count{&control_.running.primitives, all.primitiveCount}, PairLeaves{tree, pairs, bodyPairs});
-        run_.forEach(pairs.count(), PairFeatures{{tree, cache, candidates()}, pairs.items});
+        const Count pairCount = pairLeaves(tree, pairs, bodyPairs);
+        const List<u32> tests{data_.lists.tests, &control_.search.tests, storage_.tests.capacity()};
+        run_.forEach(pairCount, ListTests{tree, pairs, tests});
+        run_.forEach(tests.count(), PairFeatures{{tree, cache, candidates()}, pairs, tests.items});
         const BodyCandidateStage withBodies{{tree, cache, bodyCandidates()}, data_.proxyLinks};
         run_.forEach(bodyPairs.count(), PairParts{withBodies, bodyPairs.items});
         if (all.anchorCount > 0) {
@@ -90,16 +114,18 @@ private:
     }
 
     void checkLists() const {
-        const auto checkOf = [](const u64& size, const Domain& domain) {
-            return ListCheck{&size, domain.capacity(), domain.value()};
+        const auto checkOf = [](const u64& size, const Domain& domain, u32 uses = 1) {
+            return ListCheck{&size, uses, domain.capacity(), domain.value()};
         };
         const SearchCounts& counts = control_.search;
-        run_.once(
-            CheckLists{&control_,
-                       {checkOf(control_.running.leaves, storage_.leaves),
-                        checkOf(control_.running.proxies, storage_.proxies), checkOf(counts.pairs, storage_.pairs),
-                        checkOf(counts.bodyPairs, storage_.bodyPairs), checkOf(counts.candidates, storage_.candidates),
-                        checkOf(counts.bodyCandidates, storage_.bodyCandidates)}});
+        run_.once(CheckLists{
+            &control_,
+            {checkOf(control_.running.leaves, storage_.leaves), checkOf(control_.running.proxies, storage_.proxies),
+             checkOf(counts.pairs[0], storage_.pairs, data_.levels.count),
+             checkOf(counts.unevenPairs[0], storage_.unevenPairs, data_.levels.count),
+             checkOf(counts.bodyPairs, storage_.bodyPairs), checkOf(counts.tests, storage_.tests),
+             checkOf(counts.candidates, storage_.candidates),
+             checkOf(counts.bodyCandidates, storage_.bodyCandidates)}});
     }
 
     Executor& run_;

@@ -30,20 +30,37 @@ struct ContactKey {
     u32 detail;  ///< A face's primitive, or a body's part.
 
     [[nodiscard]] SCREE_HD bool isWithBody() const { return kind >= ContactKind::BodyPoint; }
+    /// With a body the fourth is the first again, so that all four can be loaded without a branch.
+    [[nodiscard]] SCREE_HD u32 pointAt(u32 i) const { return i == 3 && isWithBody() ? points[0] : points[i]; }
+    template <class T>
+    [[nodiscard]] SCREE_HD std::array<T, 4> gather(const T* ofPoints) const {
+        if constexpr (WideRecord<T>) {
+            return {loadWide(ofPoints[pointAt(0)]), loadWide(ofPoints[pointAt(1)]), loadWide(ofPoints[pointAt(2)]),
+                    loadWide(ofPoints[pointAt(3)])};
+        } else {
+            return {ofPoints[pointAt(0)], ofPoints[pointAt(1)], ofPoints[pointAt(2)], ofPoints[pointAt(3)]};
+        }
+    }
     [[nodiscard]] SCREE_HD bool equals(const ContactKey& o) const {
         return points[0] == o.points[0] && points[1] == o.points[1] && points[2] == o.points[2] &&
                points[3] == o.points[3] && kind == o.kind && corner == o.corner && detail == o.detail;
     }
 };
 
-/// Two features that may touch before the next search.
-struct alignas(16) Candidate {
-    ContactKey key;
+/// Features of two primitives that may touch before the next search.
+struct alignas(16) FeatureCandidate {
+    u32 first : 28;
+    u32 test : 4;  ///< See kTests.
+    u32 second;
     u32 previous;  ///< Its contact in the cache, or kNone.
-    union {
-        float reach;  ///< Between deformables: the distance at which they touch.
-        u32 slot;     ///< Of the body.
-    };
+    float reach;   ///< The distance at which they touch.
+};
+
+/// The same for a feature and a body.
+struct alignas(16) BodyCandidate {
+    ContactKey key;
+    u32 previous;
+    u32 slot;
 };
 
 /// What one of the world's substeps hands to the next.
@@ -51,6 +68,8 @@ struct alignas(16) CachedContact {
     ContactKey key;
     Vec3 normal;  ///< It says which side the features are on, even once they have crossed.
     Vec3 force;
+    float opening;
+    Vec3 unused{0};
 };
 
 struct CacheArrays : ColumnSet {
@@ -68,13 +87,16 @@ struct alignas(16) Contact {
     Vec3 impulse;    ///< In a substep. Between the world's substeps it is a force.
     float response;  ///< The speed that a unit impulse gives it along the normal, or zero while it is left out.
     float tangentResponse;
-    float margin;  ///< Within this gap it is solved even if it does not approach.
-    float depth;   ///< If the face is a solid's, how far behind it a point is still pushed out. Otherwise zero.
-    u32 proxy;     ///< Of a dynamic body, or kNone.
+    float opening;  ///< Its speed along the normal at the start of the substep.
+    float depth;    ///< If the face is a solid's, how far behind it a point is still pushed out. Otherwise zero.
+    u32 proxy;      ///< Of a dynamic body, or kNone.
     Vec3 arm;
-    float unused;
+    u32 nextWall;          ///< See StepStage::firstWall.
     Vec3 surfaceVelocity;  ///< Of the body, as far as the proxy does not give it.
-    float alsoUnused;
+    float margin;          ///< Within this gap it is solved even if it does not approach.
+
+    /// Whether it is in its point's list.
+    [[nodiscard]] SCREE_HD bool isWithWall() const { return key.kind == ContactKind::BodyPoint && proxy == kNone; }
 };
 
 /// A point during the step.
@@ -84,6 +106,7 @@ struct alignas(16) PointTrack {
     float slack;
     Vec3 deviation;        ///< From that course.
     AtomicMaximum threat;  ///< The speed at which something is about to strike it.
+    AtomicMaximum burden;  ///< The mass that it is to borrow.
 };
 
 /// An object during the step. Objects that may touch each other, or the same dynamic body, are in one set.
@@ -158,10 +181,13 @@ struct alignas(8) ProxyLink {
 
 inline constexpr u32 kMostWorldSubsteps = 128;
 inline constexpr u32 kBatchedRates = 64;
+inline constexpr u32 kMostTreeLevels = 8;
+inline constexpr u64 kMostPairs = u64{1} << 27U;
 
 /// The counts of one search.
 struct SearchCounts {
-    u64 pairs, bodyPairs, candidates, bodyCandidates, largeGroups, smallGroups;
+    std::array<u64, kMostTreeLevels> pairs, unevenPairs;  ///< Of nodes, by the lower one's level.
+    u64 bodyPairs, tests, candidates, bodyCandidates, allCandidates, largeGroups, smallGroups;
     u32 points, elements, objects, proxies, contacts;  ///< Members that have been given a place.
     std::array<u32, kBatchedRates> batches;            ///< By substeps: one more than an object of that batch.
 };
@@ -198,6 +224,7 @@ struct StepStage {
     ObjectWork* work;
     PointTrack* tracks;
     Vector* outward;  ///< Of a solid's surface points.
+    u32* firstWall;   ///< By point: a list of its own contacts with bodies that are not dynamic.
     Group* groups;
     Proxy* proxies;
     u32 proxyCapacity;
@@ -216,10 +243,13 @@ struct StepStage {
     }
 
     /// In one of the world's.
-    [[nodiscard]] SCREE_HD u32 substepsOf(u32 object, float stiffening) const {
+    [[nodiscard]] SCREE_HD u32 substepsOf(u32 object, float stiffening, bool hasContacts) const {
         const Object& own = all.objects[object];
+        // Points that coast through Rk4's stages are as stable as Euler's would be at twice the stiffness.
+        const bool coasts = hasContacts && own.integrator == Integrator::Rk4;
         const float rate =
-            min(own.stability.rate(own.integrator, stiffening), tuning::kMostRateGrowth * kMaxExplicitRate);
+            min(own.stability.rate(coasts ? Integrator::ExplicitEuler : own.integrator, stiffening * (coasts ? 2 : 1)),
+                tuning::kMostRateGrowth * kMaxExplicitRate);
         return own.integrator == Integrator::Implicit ? 1 : static_cast<u32>(rate * settings().substep) + 1;
     }
 };

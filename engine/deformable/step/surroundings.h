@@ -9,9 +9,17 @@ namespace scree::soft {
 struct SurroundingsStage : StepStage {
     Vector* external;  ///< An acceleration, and the rate of linear damping.
 
-    /// `state` is the copy that holds the points now.
-    SCREE_HD void survey(u32 point, const DeformableArrays& state, Vec3 velocity) const {
-        const Position position = state.positions[point];
+    /// Adds to a point's inertia, and returns the share of it that is its own. See WallSolver.
+    [[nodiscard]] SCREE_HD float lend(u32 point, float mass) const {
+        const float inverseMass = all.rest[point].inverseMass;
+        const float lightness = 1 / mad(mass, inverseMass, 1);
+        all.motions[point].inverseMass = inverseMass * lightness;
+        return lightness;
+    }
+
+    /// `state` is the copy that holds the points now, and `lightness` is what `lend` has returned.
+    SCREE_HD void survey(u32 point, const DeformableArrays& state, Vec3 velocity, float lightness) const {
+        const Position position = loadWide(state.positions[point]);
         const Object& object = all.objects[position.object];
         Vec3 air = object.wind;
         Vec3 acceleration = mad(settings().gravity, object.gravityFactor, grabbing(point, state, object, velocity));
@@ -28,12 +36,11 @@ struct SurroundingsStage : StepStage {
                 raiseFlag(work[position.object].isDisturbed);
             }
         }
-        if (object.isSolid() || object.airDrag > 0 || object.pressure != 0) {
+        if (object.airDrag > 0 || object.pressure != 0) {
             const Exposure exposure = exposureOf(point, state, object, air - velocity);
-            outward[point] = {directionOr(exposure.area, Vec3(0)), 0};
             // The air cannot carry a point past its own speed within the substep.
             const Vec3 drag =
-                exposure.drag * (0.5F * tuning::kAirDensity * object.airDrag * state.motions[point].inverseMass);
+                exposure.drag * (0.5F * tuning::kAirDensity * object.airDrag * all.rest[point].inverseMass);
             acceleration += limitLength(drag, 0.5F * length(air - velocity) * settings().substepRate);
             if (object.pressure != 0) {
                 const float volume = dot(between(state.positions[object.points.begin], position), exposure.area) / 3;
@@ -41,7 +48,7 @@ struct SurroundingsStage : StepStage {
                          static_cast<i64>(clamp(volume / object.mostVolume, -1e3F, 1e3F) * kVolumeScale));
             }
         }
-        external[point] = {acceleration, object.stability.linearDamping};
+        storeWide(external[point], {acceleration * lightness, object.stability.linearDamping * lightness});
     }
 
     static constexpr float kVolumeScale = 0x1p30F;
@@ -59,10 +66,9 @@ private:
         const RestPoint rest = all.rest[point];
         const float speed = length(air);
         for (u32 i = rest.firstPrimitive; i < rest.firstPrimitive + rest.primitiveCount; ++i) {
-            const Primitive& primitive = all.primitives[all.primitivesOfPoints[i]];
-            const Position origin = state.positions[primitive.points[0]];
-            const Vec3 edge = between(origin, state.positions[primitive.points[1]]);
-            const Vec3 area = cross(edge, between(origin, state.positions[primitive.points[2]])) * (1.0F / 6);
+            const Primitive primitive = loadWide(all.primitives[all.primitivesOfPoints[i]]);
+            const auto [edge, other] = state.edgesOf(primitive);
+            const Vec3 area = cross(edge, other) * (1.0F / 6);
             if (state.isTorn(primitive)) {
                 exposure.drag += air * (speed * square(object.radius));
                 continue;
@@ -76,7 +82,7 @@ private:
             const Vec3 across = select(isSegment, perpendicular(air, axis), axis * dot(axis, air));
             // A solid shows the air its front and its back.
             const float size = isSegment ? length(edge) * object.radius : length(area) * (object.isSolid() ? 0.5F : 1);
-            exposure.drag += mad(air - across, tuning::kSkinFrictionShare, across) * (speed * size);
+            exposure.drag += mad(air - across, tuning::kSkinFrictionShare, across) * (speed * size * rest.exposure);
         }
         return exposure;
     }

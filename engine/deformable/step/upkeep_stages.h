@@ -91,22 +91,23 @@ struct CarryPoints : SurroundingsStage {
     Vector* offsets;  ///< Null if all objects are of explicit Euler.
 
     SCREE_HD void operator()(u32 point) const {
-        const Position position = before.positions[point];
-        PointHistory history = before.histories[point];
+        const Position position = loadWide(before.positions[point]);
+        PointHistory history = loadWide(before.histories[point]);
         history.drift = select(before.states[position.object].calmSteps == 0, Vec3(0), history.drift);
-        all.positions[point] = position;
-        all.motions[point] = before.motions[point];
-        all.histories[point] = history;
+        storeWide(all.positions[point], position);
+        storeWide(all.motions[point], loadWide(before.motions[point]));
+        storeWide(all.histories[point], history);
         if (all.accelerations != nullptr) {
             all.accelerations[point] = before.accelerations[point];
         }
-        tracks[point] = {.last = position};
+        storeWide(tracks[point], {.last = position});
         sums[point] = shifts[point] = {};
+        firstWall[point] = kNone;
         if (offsets != nullptr) {
             offsets[point] = {Vec3(0), 0};
         }
         control->bounds.include(position.high, position.high);
-        survey(point, before, history.meanVelocity);
+        survey(point, before, history.meanVelocity, history.borrowed > 0 ? lend(point, history.borrowed) : 1);
     }
 };
 
@@ -119,17 +120,21 @@ struct ReviewPoints : SurroundingsStage {
 
     SCREE_HD void operator()(u32 point) const {
         const float time = settings().substep;
-        const Position position = all.positions[point];
+        const Position position = loadWide(all.positions[point]);
         const Object& object = all.objects[position.object];
-        PointTrack track = tracks[point];
-        PointHistory history = all.histories[point];
+        PointTrack track = loadWide(tracks[point]);
+        PointHistory history = loadWide(all.histories[point]);
         const Vec3 moved = between(track.last, position);
         const Vec3 velocity = moved * settings().substepRate;
         const float lurch = max(track.threat.get(), length(velocity - history.meanVelocity)) * time;
-        history = {velocity, min(lurch, tuning::kMostLurchCells * object.cell), history.drift + moved, 0};
+        const float borrowed = max(track.burden.get(), history.borrowed);
+        history = {velocity, min(lurch, tuning::kMostLurchCells * object.cell), history.drift + moved,
+                   borrowed > 0 ? stillBorrowed(point, history.borrowed, track.burden.get()) : 0};
         track = {position, track.forecast, track.slack, mad(track.forecast, -time, track.deviation + moved), {}};
-        all.histories[point] = history;
-        tracks[point] = track;
+        const float lightness = borrowed > 0 ? lend(point, done == settings().substeps ? 0 : history.borrowed) : 1;
+        storeWide(all.histories[point], history);
+        storeWide(tracks[point], track);
+        firstWall[point] = kNone;
 
         if (done == settings().substeps) {
             return endStep(point, object, history.drift);
@@ -141,10 +146,18 @@ struct ReviewPoints : SurroundingsStage {
         if (point == 0 && done - control->searchedAt >= control->nextHorizon) {
             raiseFlag(control->wantsSearch);
         }
-        survey(point, all, velocity);
+        survey(point, all, velocity, lightness);
     }
 
 private:
+    [[nodiscard]] SCREE_HD float stillBorrowed(u32 point, float borrowed, float burden) const {
+        const bool isAsleep = all.states[objectOf(point)].substeps == 0;
+        // An inertia that followed every change would feed the point's vibration.
+        const bool stays = isAsleep || (burden <= 2 * borrowed && borrowed <= 4 * burden);
+        const float kept = stays ? borrowed : max(burden, borrowed * tuning::kBorrowedDecay);
+        return kept * all.rest[point].inverseMass > 0.5F ? kept : 0;
+    }
+
     SCREE_HD void endStep(u32 point, const Object& object, Vec3 drift) const {
         const u32 index = objectOf(point);
         // What nothing holds may be drifting for good, however slowly.
@@ -235,9 +248,9 @@ struct FinishObjects : StepStage {
     }
 };
 
-/// A list that has overflowed asks for more than it needed, since such lists rise fast in an impact.
+/// Returns whether it fits.
 SCREE_HD bool noteSize(u64& mark, u64 size, u32 capacity) {
-    mark = max(mark, size > capacity ? size + size / 4 : size);
+    mark = max(mark, size);
     return size <= capacity;
 }
 

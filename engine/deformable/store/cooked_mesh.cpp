@@ -39,6 +39,11 @@ ListsOfPoints listByPoint(std::size_t points, const VisitAll& visitAll) {
 }
 
 template <class Element>
+u32 roomForCorners(const std::vector<Element>& elements) {
+    return (countOf(elements) + kTileSize - 1) / kTileSize * kTileSize * Element::kCorners;
+}
+
+template <class Element>
 bool writesCorner(const Element& /*element*/, u32 /*corner*/) {
     return true;
 }
@@ -76,15 +81,17 @@ void CookedMesh::append(const CookedMesh& other) {
 
 ListsOfPoints cornersOfPoints(const CookedMesh& mesh) {
     return listByPoint(mesh.rest.size(), [&](const auto& add) {
-        u32 corner = 0;
-        const auto addAll = [&](const auto& elements) {
-            for (const auto& element : elements) {
-                for (u32 i = 0; i < element.points.size(); ++i, ++corner) {
-                    if (writesCorner(element, i)) {
-                        add(element.points[i], corner);
+        u32 first = 0;
+        const auto addAll = [&]<class Element>(const std::vector<Element>& elements) {
+            for (u32 index = 0; index < elements.size(); ++index) {
+                for (u32 i = 0; i < Element::kCorners; ++i) {
+                    if (writesCorner(elements[index], i)) {
+                        add(elements[index].points.at(i),
+                            first + CornerForces::placeOf(index, Element::kCorners) + kTileSize * i);
                     }
                 }
             }
+            first += roomForCorners(elements);
         };
         addAll(mesh.links);
         addAll(mesh.bends);
@@ -104,19 +111,19 @@ ListsOfPoints primitivesOfPoints(const CookedMesh& mesh) {
 }
 
 Elements elementsOf(const CookedMesh& mesh) {
-    const u32 firstBend = Link::kCorners * countOf(mesh.links);
-    const u32 firstShell = firstBend + Bend::kCorners * countOf(mesh.bends);
+    const u32 firstBend = roomForCorners(mesh.links);
+    const u32 firstShell = firstBend + roomForCorners(mesh.bends);
     return {mesh.links.data(),
             mesh.bends.data(),
             mesh.shells.data(),
             mesh.tetrahedra.data(),
             firstBend,
             firstShell,
-            firstShell + Shell::kCorners * countOf(mesh.shells)};
+            firstShell + roomForCorners(mesh.shells)};
 }
 
 u32 cornerCountOf(const CookedMesh& mesh) {
-    return elementsOf(mesh).firstTetrahedronCorner + Tetrahedron::kCorners * countOf(mesh.tetrahedra);
+    return elementsOf(mesh).firstTetrahedronCorner + roomForCorners(mesh.tetrahedra);
 }
 
 }  // namespace scree::soft

@@ -30,6 +30,13 @@ public:
         object.bendCount = static_cast<u32>(mesh_.bends.size());
         object.elements = {0, mesh_.tearFlagCount + object.bendCount};
         givePointsOwners();
+        findNearestHeld();
+        for (std::size_t i = 0; i < mesh_.rest.size(); ++i) {
+            mesh_.rest[i].inverseMass = 1 / mesh_.masses[i];
+        }
+        for (const u32 pin : def_.pins) {
+            mesh_.rest[pin].inverseMass = 0;
+        }
         fitIntegrator(mesh_, def_);
         return std::move(mesh_);
     }
@@ -113,6 +120,7 @@ private:
         object.kind = ElementKind::Shell;
         object.radius = 0.5F * def_.thickness;
         object.cell = addFaces(def_.triangles, edges);
+        std::vector<float> areas(positions_.size());
         double area = 0;
         double volume = 0;
         for (u32 i = 0; i < mesh_.primitives.size(); ++i) {
@@ -127,8 +135,15 @@ private:
                 }
             }
             face.element = i;
-            area += addShell(points, i);
+            const float own = addShell(points, i);
+            area += own;
+            for (const u32 point : face.points) {
+                areas[point] += kThird * own;
+            }
             volume += dot(edge(0, a), cross(edge(a, b), edge(a, c)));
+        }
+        for (std::size_t i = 0; i < areas.size(); ++i) {
+            mesh_.rest[i].exposure = mesh_.masses[i] / (def_.areaDensity * areas[i]);
         }
         constexpr double kBallOfUnitArea = 0.09403;
         object.pressure = volume < 0 ? -def_.pressure : def_.pressure;
@@ -225,12 +240,40 @@ private:
         }
     }
 
+    /// A point within a solid gets a primitive of its own, or a crushed one could be pushed through the floor.
     void givePointsOwners() {
         std::vector<bool> isOwned(positions_.size());
         for (Primitive& primitive : mesh_.primitives) {
             for (u32 corner = 0; corner < 3; ++corner) {
                 primitive.features |= isOwned[primitive.points.at(corner)] ? 0 : 1U << corner;
                 isOwned[primitive.points.at(corner)] = true;
+            }
+        }
+        for (u32 point = 0; point < isOwned.size(); ++point) {
+            if (!isOwned[point]) {
+                mesh_.primitives.push_back({{point, point, point}, 0, {kNone, kNone, kNone}, kNone, 1, 0});
+            }
+        }
+    }
+
+    void findNearestHeld() {
+        std::vector<u32> reached = def_.pins;
+        for (const Attachment& attachment : def_.attachments) {
+            reached.insert(reached.end(), attachment.points.begin(), attachment.points.end());
+        }
+        for (const u32 point : reached) {
+            mesh_.rest[point].nearestHeld = point;
+        }
+        const ListsOfPoints around = reached.empty() ? ListsOfPoints{} : primitivesOfPoints(mesh_);
+        for (std::size_t next = 0; next < reached.size(); ++next) {
+            const u32 from = reached[next];
+            for (u32 i = around.first[from]; i < around.first[from + 1]; ++i) {
+                for (const u32 point : mesh_.primitives[around.items[i]].points) {
+                    if (mesh_.rest[point].nearestHeld == kNone) {
+                        mesh_.rest[point].nearestHeld = mesh_.rest[from].nearestHeld;
+                        reached.push_back(point);
+                    }
+                }
             }
         }
     }

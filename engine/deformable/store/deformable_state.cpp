@@ -27,9 +27,6 @@ float stiffeningOf(const Deformable& deformable, const Progress& progress) {
         const Axes gradient = mesh.tetrahedra[i].gradient(progress.positions.data(), elements.plasticOf(i));
         most = max(Tetrahedron::stiffeningAt(gradient), most);
     }
-    for (u32 i = 0; !deformable.def->restPoints.empty() && deformable.def->damping > 0 && i < mesh.shells.size(); ++i) {
-        most = max(square(1 + mesh.shells[i].deformation(progress.positions.data(), 7).stretch), most);
-    }
     return min(most, tuning::kMostStiffening);
 }
 
@@ -66,7 +63,7 @@ Progress progressOf(const Deformable& deformable) {
     for (std::size_t i = 0; i < def.points.size(); ++i) {
         progress.positions.push_back({toVec3(def.points[i]), 0, Vec3(0), 0});
         progress.motions.push_back(
-            {toVec3(def.velocities.empty() ? def.velocity : def.velocities[i]), 1 / mesh.masses[i]});
+            {toVec3(def.velocities.empty() ? def.velocity : def.velocities[i]), mesh.rest[i].inverseMass});
     }
     for (const u32 pin : def.pins) {
         progress.motions[pin] = {Vec3(0), 0};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "deformable/step/search/moving_tree.h"
+#include "deformable/step/step_arrays.h"
 #include "pipeline/step_storage.h"
 
 namespace scree::soft {
@@ -18,7 +18,8 @@ struct DeformableStorage {
     Columns<CacheArrays> cacheColumns{memory};
 
     Domain leaves{step}, proxies{step};
-    Domain pairs{step, nullptr, crowding}, bodyPairs{step, nullptr, crowding};
+    Domain pairs{step, nullptr, crowding}, unevenPairs{step, nullptr, crowding};
+    Domain bodyPairs{step, nullptr, crowding}, tests{step, nullptr, crowding};
     Domain candidates{step, nullptr, crowding}, bodyCandidates{step, nullptr, crowding};
     Domain contacts{step, &cacheColumns, crowding};
 
@@ -34,6 +35,7 @@ struct DeformableStorage {
         guessed[leaves].rows = rowsFor(all.primitiveCount + bodies);
         guessed[proxies].rows = rowsFor(0);
         guessed[pairs].rows = rowsFor(12 * primitives);
+        guessed[unevenPairs].rows = guessed[tests].rows = rowsFor(6 * primitives);
         guessed[bodyPairs].rows = rowsFor(2 * primitives);
         guessed[candidates].rows = rowsFor(2 * primitives);
         guessed[bodyCandidates].rows = rowsFor(primitives + all.anchorCount);

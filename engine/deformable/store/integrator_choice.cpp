@@ -155,7 +155,7 @@ bool isImplicitCheaper(const Stability& stability, std::size_t points) {
 void fitIntegrator(CookedMesh& mesh, const DeformableDef& def) {
     Object& object = mesh.objects.front();
     object.integrator = def.integrator;
-    object.stability = {0, def.damping, def.linearDamping, object.isSolid() ? 1U : 0U};
+    object.stability = {0, def.damping, def.linearDamping};
     if (def.integrator != Integrator::Implicit) {
         RestStiffness stiffness(mesh, def);
         object.stability.frequencySquared = max(stiffness.highestFrequencySquared(), stiffness.boundOfLinks());

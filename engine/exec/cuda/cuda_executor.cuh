@@ -33,8 +33,10 @@ public:
 
     template <class Stage>
     void forEachTeam(Count large, Count small, const Stage& stage) {
-        launch(Stage::kName, teamKernel<Stage>, {small.capacity, kBlockSize, true}, large, small, queue_.gridScratch(),
-               stage);
+        const u32 squads = clamp(blocksFor(small.capacity, queue_.multiprocessors()), 1U, kMinBlocks<Stage>);
+        launch(Stage::kName, teamKernel<Stage>,
+               {min(small.capacity, queue_.multiprocessors()), squads * kBlockSize, true}, large, small,
+               queue_.gridScratch(), stage);
     }
 
     template <class Stage>

@@ -4,14 +4,16 @@
 
 namespace scree {
 
-/// As CpuTeam: the whole grid, or one block. Each call ends in a barrier, so all of the team's threads must make it.
+/// As CpuTeam: the whole grid, or a squad of kBlockSize threads. Each call ends in a barrier, so all of the team's
+/// threads must make it. A multiprocessor's squads are in one block, since a barrier across the grid costs more for
+/// each block.
 class CudaTeam {
 public:
-    /// `lastFound` is null for a block. For the grid it holds two words that start at zero.
+    /// `lastFound` is null for a squad. For the grid it holds two words that start at zero.
     __device__ explicit CudaTeam(u32* lastFound) : lastFound_(lastFound) {}
 
     [[nodiscard]] __device__ bool isWhole() const { return lastFound_ != nullptr; }
-    __device__ void splitIntoBlocks() { lastFound_ = nullptr; }
+    __device__ void splitIntoSquads() { lastFound_ = nullptr; }
 
     template <class Work>
     __device__ __forceinline__ void forEach(Range range, const Work& work) const {
@@ -61,10 +63,10 @@ public:
         for (u32 i = range.begin + rank(); i < range.end; i += size()) {
             found = test(i) || found;
         }
-        found = __syncthreads_or(found ? 1 : 0) != 0;
         if (!isWhole()) {
-            return found;
+            return anyInSquad(found);
         }
+        found = __syncthreads_or(found ? 1 : 0) != 0;
         // Alternate calls use different words, so that a fast block cannot overwrite what a slow one has yet to read.
         ++calls_;
         if (found && threadIdx.x == 0) {
@@ -75,13 +77,22 @@ public:
     }
 
 private:
-    __device__ void barrier() const { isWhole() ? cooperative_groups::this_grid().sync() : __syncthreads(); }
+    /// A barrier of the squad's own. Number 0 is the block's.
+    __device__ static bool anyInSquad(bool value) {
+        u32 result = value ? 1 : 0;
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; barrier.red.or.pred p, %1, %2, p; selp.u32 %0, 1, 0, p; }"
+                     : "+r"(result)
+                     : "r"(1 + threadIdx.x / kBlockSize), "n"(kBlockSize)
+                     : "memory");
+        return result != 0;
+    }
+    __device__ void barrier() const { isWhole() ? cooperative_groups::this_grid().sync() : void(anyInSquad(false)); }
     /// Consecutive warps go to different blocks, so that a short range uses every multiprocessor.
     [[nodiscard]] __device__ u32 rank() const {
         return isWhole() ? (threadIdx.x / kWarpSize * gridDim.x + blockIdx.x) * kWarpSize + threadIdx.x % kWarpSize
-                         : threadIdx.x;
+                         : threadIdx.x % kBlockSize;
     }
-    [[nodiscard]] __device__ u32 size() const { return isWhole() ? gridDim.x * kBlockSize : kBlockSize; }
+    [[nodiscard]] __device__ u32 size() const { return isWhole() ? gridDim.x * blockDim.x : kBlockSize; }
 
     u32* lastFound_;
     u32 calls_ = 0;
@@ -89,7 +100,7 @@ private:
 
 /// Cooperative. One loop serves both kinds of group, so that the stage is compiled once.
 template <class Stage>
-__global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
+__global__ void __launch_bounds__(kMinBlocks<Stage>* kBlockSize, 1)
     teamKernel(u64* stamp, Count large, Count small, u32* lastFound, const __grid_constant__ Stage stage) {
     stampTime(stamp);
     if (large.get() > 0) {
@@ -99,10 +110,10 @@ __global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
         cooperative_groups::this_grid().sync();
     }
     CudaTeam team(lastFound);
-    for (u32 group = 0;; group += team.isWhole() ? 1 : gridDim.x) {
+    for (u32 group = 0;; group += team.isWhole() ? 1 : gridDim.x * (blockDim.x / kBlockSize)) {
         if (team.isWhole() && group == large.get()) {
-            team.splitIntoBlocks();
-            group = blockIdx.x;
+            team.splitIntoSquads();
+            group = threadIdx.x / kBlockSize * gridDim.x + blockIdx.x;
         }
         if (!team.isWhole() && group >= small.get()) {
             return;

@@ -2,6 +2,7 @@
 
 // All of the library.
 
+#include "scree/deformable.h"
 #include "scree/device.h"
 #include "scree/shapes.h"
 #include "scree/worker.h"

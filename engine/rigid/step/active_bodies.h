@@ -48,9 +48,7 @@ struct EnlistingStage {
     ExternalAcceleration* accelerations;  ///< Null if the step has none.
 
     SCREE_HD void enlist(u32 slot) const {
-        u32& word = isListed[slot / DormantSet::kSlotsPerWord];
-        const u32 bit = 1U << slot % DormantSet::kSlotsPerWord;
-        if ((relaxedLoad(word) & bit) == 0 && (fetchOr(word, bit) & bit) == 0) {
+        if (claimBit(isListed, slot)) {
             listed[static_cast<u32>(fetchAdd(*listed.size, u64{1}))] = slot;
             colliders[slot] = colliderOf(bodies, slot, *settings);
             if (accelerations != nullptr) {

@@ -48,7 +48,8 @@ TEST_P(SoftContact, ACoarseSheetHoldsEveryShape) {
 }
 
 TEST_P(SoftContact, EachKindRestsAtItsThicknessOnEveryFloor) {
-    const std::array floors{groundPlane(), flatField(8, 0.4F), BodyDef{boxOf({2, 0.5F, 2}), Motion::Static, {0, -0.5F, 0}},
+    const std::array floors{groundPlane(), flatField(8, 0.4F),
+                            BodyDef{boxOf({2, 0.5F, 2}), Motion::Static, {0, -0.5F, 0}},
                             BodyDef{makeShape(boxMesh({2, 0.5F, 2})), Motion::Static, {0, -0.5F, 0}},
                             BodyDef{makeCylinder(2, 0.5F), Motion::Kinematic, {0, -0.5F, 0}}};
     DeformableDef cloth = at({-0.7F, 0.3F, 0}, makeSheet(0.5F, 0.5F, 0.125F));
@@ -152,6 +153,46 @@ TEST_P(SoftContact, EachKindSticksOrSlidesByCoulombsLaw) {
     }
 }
 
+TEST_P(SoftContact, ACrateRestsOnACarpetOrOnRopesAndIsHeldByTheirFriction) {
+    const BodyDef crate{.shape = cube(0.25F), .position = {0.02F, 0.4F, 0.03F}};
+    start({makeRope({-1, 0.01F, -0.15F}, {1, 0.01F, -0.15F}, 0.05F),
+           makeRope({-1, 0.01F, 0.15F}, {1, 0.01F, 0.15F}, 0.05F)},
+          onGround({crate}));
+    runFor(1);
+    EXPECT_NEAR(body(1).position.y, 0.27, 0.001);
+
+    for (const float friction : {0.0F, 0.5F}) {
+        DeformableDef carpet = at({0, 0.001F, 0}, makeSheet(1.2F, 1.2F, 0.1F));
+        carpet.friction = friction;
+        start({carpet}, onGround({crate}));
+        runFor(1);
+        EXPECT_NEAR(body(1).position.y, 0.252, 0.0002);
+        EXPECT_LT(fastestPoint(), friction > 0 ? 0.002 : 0.2);
+    }
+    world->setPhysics({.gravity = {0.4F * kG, -kG, 0}, .sleep = false});
+    const float before = body(1).position.x;
+    runFor(0.5F);
+    EXPECT_NEAR(body(1).position.x, before, 0.002);
+}
+
+TEST_P(SoftContact, ATableclothTakesACupAlongOnlyIfItIsPulledSlowly) {
+    DeformableDef cloth = at({0, 0.001F, 0}, makeSheet(1.2F, 0.6F, 0.1F));
+    cloth.attachments = {{BodyId{2, 0}, pointsAt(cloth, 0, 0.6F)}};
+    for (const float speed : {0.2F, 4.0F}) {
+        start({cloth}, onGround({{.shape = cube(0.1F), .position = {0, 0.102F, 0.03F}, .mass = 2},
+                                 {cube(0.01F), Motion::Kinematic, {0.6F, 0.05F, 0}, {}, {speed, 0, 0}}}));
+        runFor(1);
+        EXPECT_NEAR(body(1).velocity.x, speed < 1 ? speed : 0, 0.02);
+        EXPECT_LT(body(1).position.x, 0.25F);
+    }
+}
+
+TEST_P(SoftContact, AGelThatItsWeightCrushesStaysAboveTheFloor) {
+    start({jelly(Vec3(0.5F), 0.34F, 1e3F, {0, 0.55F, 0})}, {groundPlane()});
+    runFor(1);
+    EXPECT_GT(boundsOf(0).low.y, 0);
+}
+
 TEST_P(SoftContact, AConveyorAndAPlatformCarryASheet) {
     BodyDef belt{boxOf({5, 0.5F, 1}), Motion::Static, {0, -0.5F, 0}};
     belt.surfaceVelocity = {1, 0, 0};
@@ -236,6 +277,17 @@ TEST_P(SoftContact, ARopeCarriesAThousandTimesItsMassUnderEveryIntegrator) {
         runFor(1);
         EXPECT_NEAR(-1.2F - body(0).position.y, 100 * kG / 5e4F, 0.001) << static_cast<int>(integrator);
     }
+}
+
+TEST_P(SoftContact, ARopeThatIsHeldInsideBodiesKeepsItsLength) {
+    DeformableDef rope = makeRope({}, {0, -1, 0}, 0.05F);
+    rope.pins = {0};
+    rope.attachments = {{BodyId{1, 0}, {lastPointOf(rope)}}};
+    start({rope}, {{cube(0.22F), Motion::Static},
+                   {.shape = ShapeDef::sphere(0.17F), .position = {0, -1, 0}, .linearDamping = 10, .mass = 1}});
+    runFor(1);
+    EXPECT_NEAR(body(1).position.y, -1, 0.001);
+    EXPECT_LT(reading(0).elasticEnergy, 0.01);
 }
 
 TEST_P(SoftContact, FiltersAndTriggersLetASheetThrough) {

@@ -203,9 +203,15 @@ TEST_P(SoftWorld, AJellyWakesABodyAndABodyWakesAJelly) {
 
 TEST_P(SoftWorld, BlastsFieldsAndGrabsMoveASleepingSheet) {
     const std::vector<std::function<void()>> tools{
-        [&] { world->blast({{{0, -0.2F, 0}, 3}, 5}); },
-        [&] { world->setFields(std::array{FieldDef{FieldType::Attractor, {{0, 1, 0}, 5}, 40}}); },
-        [&] { world->setPointGrab(PointGrab{ids[0], 0, {0, 1, 0}}); }};
+        [&] {
+            world->blast({{{0, -0.2F, 0}, 3}, 5});
+        },
+        [&] {
+            world->setFields(std::array{FieldDef{FieldType::Attractor, {{0, 1, 0}, 5}, 40}});
+        },
+        [&] {
+            world->setPointGrab(PointGrab{ids[0], 0, {0, 1, 0}});
+        }};
     for (const auto& tool : tools) {
         start({at({0, 0.001F, 0}, makeSheet(0.5F, 0.5F, 0.125F))}, {groundPlane()}, {});
         runFor(1.5F);
@@ -218,8 +224,8 @@ TEST_P(SoftWorld, BlastsFieldsAndGrabsMoveASleepingSheet) {
 
 TEST_P(SoftWorld, RaysAndBallsFindEachKind) {
     start({makeSheet(1, 1, 0.5F), makeRope({2, 0, -1}, {2, 0, 1}, 0.5F), jelly(Vec3(0.25F), 0.25F, 1e6F, {4, 0, 0})});
-    const auto hits = world->castRaysAtDeformables(std::array{Ray{{0.1F, -1, 0.2F}, {0, 1, 0}}, Ray{{2, 1, 0.2F}},
-                                                              Ray{{4.1F, 1, 0}}, Ray{{3, 1, 0}}});
+    const auto hits = world->castRaysAtDeformables(
+        std::array{Ray{{0.1F, -1, 0.2F}, {0, 1, 0}}, Ray{{2, 1, 0.2F}}, Ray{{4.1F, 1, 0}}, Ray{{3, 1, 0}}});
     const std::array distances{1.0F, 0.99F, 0.75F};
     for (std::size_t i = 0; i < distances.size(); ++i) {
         const DeformableHit hit = hits[i].value_or(DeformableHit{});

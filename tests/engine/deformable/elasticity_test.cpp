@@ -50,7 +50,7 @@ TEST_P(Elasticity, AGelSlumpsUnderItsWeightAndKeepsItsVolume) {
     DeformableDef gel = jelly(Vec3(0.01F), 0.005F, 1e3F, {0, 0.0101F, 0});
     gel.poissonRatio = 0.45F;
     gel.friction = 0;
-    gel.damping = 0.002F;
+    gel.damping = 0.01F;
     start({gel}, {groundPlane()});
     runFor(0.5F);
     const auto middleOf = [&](int axis, float value) { return meanOf(0, pointsAt(gel, axis, value)).position; };
@@ -172,7 +172,7 @@ TEST_P(Elasticity, ARopeAndAStripTearAtTheirStrain) {
                   {{.shape = cube(0.1F), .position = {0, -0.6F, 0}, .linearDamping = 22, .mass = share * 10 / kG}});
             runFor(1.5F);
             EXPECT_EQ(reading(0).torn > 0, share > 1);
-            EXPECT_EQ(body(0).position.y < -0.8F, share > 1);
+            EXPECT_EQ(body(0).position.y<-0.8F, share> 1);
         }
     }
 }

@@ -28,12 +28,12 @@ TEST(ExactSums, VectorsOfEitherSignKeepTheirPrecisionAndAreTakenOnce) {
         packed.add(value, 0.25F);
         exact += glm::dvec3(value);
     }
-    const PackedSum::Total total = packed.take();
+    const PackedSum::Total total = packed.take(PackedSum(packed));
     EXPECT_LT(length(wide.take() - Vec3(exact)), 1e-5);
     EXPECT_LT(length(total.value - Vec3(exact)), 2e-5);
     EXPECT_EQ(total.weight, 25);
     EXPECT_EQ(wide.take(), Vec3(0));
-    EXPECT_EQ(packed.take().value, Vec3(0));
+    EXPECT_EQ(packed.take(PackedSum(packed)).value, Vec3(0));
 }
 
 }  // namespace

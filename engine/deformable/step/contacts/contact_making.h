@@ -2,47 +2,44 @@
 
 // Before each of the world's substeps, the candidates that are near become contacts.
 
-#include "deformable/step/search/candidates.h"
+#include "deformable/step/search/body_candidates.h"
+#include "deformable/step/search/feature_candidates.h"
 
 namespace scree::soft {
 
 struct ContactStage : StepStage {
-    Candidate* candidates;
     const CachedContact* cache;
     Contact* contacts;
     u32 capacity;
     u32* members;
     u32 done;
 
-    [[nodiscard]] SCREE_HD CachedContact previousOf(const Candidate& candidate) const {
-        return candidate.previous == kNone ? CachedContact{{}, Vec3(0), Vec3(0)} : cache[candidate.previous];
+    [[nodiscard]] SCREE_HD CachedContact cachedAt(u32 index) const {
+        return index == kNone ? CachedContact{{}, Vec3(0), Vec3(0), 0} : loadWide(cache[index]);
     }
 
-    /// The metres by which its points may stray in the coming substep.
-    [[nodiscard]] SCREE_HD float lurchOf(const Contact& contact) const {
-        float sum = 0;
-        SCREE_UNROLL
-        for (u32 i = 0; i < 4; ++i) {
-            sum += contact.weights[i] != 0 ? abs(contact.weights[i]) * all.histories[contact.key.points[i]].lurch : 0;
-        }
-        return sum;
-    }
+    using Histories = std::array<PointHistory, 4>;
 
-    [[nodiscard]] SCREE_HD Vec3 meanVelocityOf(const Contact& contact) const {
-        return weighted(contact.key, contact.weights, [&](u32 point) { return all.histories[point].meanVelocity; });
+    [[nodiscard]] SCREE_HD static Vec3 meanVelocityOf(const Contact& contact, const Histories& histories) {
+        return weighted(contact.weights, histories, &PointHistory::meanVelocity);
     }
 
     /// The gap within which features are solved whatever their course.
-    [[nodiscard]] SCREE_HD float marginOf(const Contact& contact) const {
+    [[nodiscard]] SCREE_HD float marginOf(const Contact& contact, const Histories& histories) const {
         const float fall = 4 * length(settings().gravity) * square(settings().substep);
-        return mad(tuning::kNearShare, contact.reach, lurchOf(contact) + fall);
+        float margin = mad(tuning::kNearShare, contact.reach, fall);
+        SCREE_UNROLL
+        for (u32 i = 0; i < 4; ++i) {
+            margin = mad(abs(contact.weights[i]), histories[i].lurch, margin);
+        }
+        return margin;
     }
     [[nodiscard]] SCREE_HD bool isNear(const Contact& contact, float closing) const {
         return contact.gap < mad(max(closing, 0.0F), tuning::kLookAhead * settings().substep, contact.margin);
     }
 
     /// Returns its index, or kNone if the list is full.
-    [[nodiscard]] SCREE_HD u32 keep(const Contact& contact, float closing) const {
+    [[nodiscard]] SCREE_HD u32 keep(Contact contact, float closing) const {
         const u32 object = objectOf(contact.key.points[0]);
         if (closing * tuning::kLookAhead * settings().substep > max(contact.gap, tuning::kNearShare * contact.reach)) {
             SCREE_UNROLL
@@ -64,7 +61,10 @@ struct ContactStage : StepStage {
         }
         Group& group = groups[work[object].root];
         members[group.contacts.begin + takeNumber(group.contactCount)] = static_cast<u32>(index);
-        contacts[index] = contact;
+        if (contact.isWithWall()) {
+            contact.nextWall = exchange(firstWall[contact.key.points[0]], static_cast<u32>(index));
+        }
+        storeWide(contacts[index], contact);
         return static_cast<u32>(index);
     }
 
@@ -78,16 +78,16 @@ private:
 };
 
 /// For each candidate between deformables.
-struct MakeContacts : ContactStage {
-    static constexpr const char* kName = "make contacts";
-    static constexpr u32 kMinBlocks = 5;
+struct MakeFeatureContacts : ContactStage {
+    FeatureCandidate* candidates;
 
     SCREE_HD void operator()(u32 i) const {
-        const Candidate candidate = candidates[i];
-        const ContactKey& key = candidate.key;
+        const FeatureCandidate candidate = loadWide(candidates[i]);
+        const ContactKey key = keyOf(candidate, all.primitives);
+        const Histories histories = key.gather(all.histories);
         const Object& first = all.objects[objectOf(key.points[0])];
         const Object& second = all.objects[objectOf(key.points[3])];
-        const CachedContact previous = previousOf(candidate);
+        const CachedContact previous = cachedAt(candidate.previous);
         const bool isOnSolid = key.kind == ContactKind::PointFace && second.isSolid() && &first != &second;
         const float depth = isOnSolid ? all.primitives[key.detail].depth : 0;
         Proximity nearest(FeaturePair::of(key, all.positions), {0, 1, 0});
@@ -99,10 +99,11 @@ struct MakeContacts : ContactStage {
                         .normal = nearest.normal,
                         .gap = nearest.distance - candidate.reach,
                         .impulse = previous.force,
+                        .opening = previous.opening,
                         .depth = depth,
                         .proxy = kNone};
-        contact.margin = marginOf(contact);
-        const Vec3 velocity = meanVelocityOf(contact);
+        contact.margin = marginOf(contact, histories);
+        const Vec3 velocity = meanVelocityOf(contact, histories);
         const float closing = -dot(velocity, contact.normal);
         const bool isKept = isNear(contact, closing) &&
                             (squared(previous.force) > 0 || (mayOverlap(contact, nearest, velocity) &&
@@ -141,27 +142,29 @@ private:
 
 /// For each candidate with a body. The contact keeps its normal and its weights for the world's substep.
 struct MakeBodyContacts : ContactStage {
-    static constexpr const char* kName = "make body contacts";
+    BodyCandidate* candidates;
     const ProxyLink* links;
 
     SCREE_HD void operator()(u32 i) const {
-        const Candidate candidate = candidates[i];
+        const BodyCandidate candidate = loadWide(candidates[i]);
         const u32 slot = candidate.slot;
         const u32 index = objectOf(candidate.key.points[0]);
         const Object& object = all.objects[index];
-        const CachedContact previous = previousOf(candidate);
+        const CachedContact previous = cachedAt(candidate.previous);
         const CoupledPose pose = world.poseOf(slot);
         Contact contact{.key = candidate.key,
                         .reach = object.radius,
                         .weights = {1, 0, 0, 0},
                         .impulse = previous.force,
+                        .opening = previous.opening,
                         .proxy = world.isDynamic(slot) ? links[slot].proxy : kNone};
         const bool isAnchor = contact.key.kind == ContactKind::BodyAnchor;
         const bool isValid = isAnchor ? hold(contact, slot, pose) : touch(contact, slot, pose, object, previous.normal);
+        const Histories histories = contact.key.gather(all.histories);
         const Vec3 bodyVelocity = pose.velocity.linear + cross(pose.velocity.angular, contact.arm);
-        const Vec3 velocity = meanVelocityOf(contact) - bodyVelocity;
+        const Vec3 velocity = meanVelocityOf(contact, histories) - bodyVelocity;
         const float closing = isAnchor ? 0 : -dot(velocity, contact.normal);
-        contact.margin = marginOf(contact);
+        contact.margin = marginOf(contact, histories);
         if (!isValid || !isNear(contact, closing)) {
             candidates[i].previous = kNone;
             return;
@@ -217,7 +220,19 @@ private:
         contact.normal = part.axes.toWorld(plane.normal);
         contact.gap = plane.distance - contact.reach;
         contact.arm = part.toWorld(mad(plane.normal, -min(plane.distance, contact.reach), point));
-        return isValid;
+        return isValid && !(contact.gap < 0 && squared(before) == 0 && isHeldWithin(contact.key, part, pose, object));
+    }
+
+    /// A rope that is tied to the middle of a ball must pass through it, and to push it out would stretch it without
+    /// bound. So what is found inside such a part is left there.
+    [[nodiscard]] SCREE_HD bool isHeldWithin(const ContactKey& key, const Convex& part, const CoupledPose& pose,
+                                             const Object& object) const {
+        const u32 held = all.rest[key.points[0]].nearestHeld;
+        if (held == kNone) {
+            return false;
+        }
+        const Vec3 place = placeNear(pose, all.positions[object.points.begin + held]);
+        return distanceFromPart(part, part.axes.toLocal(place - part.centre)).distance < -object.radius;
     }
 
     /// For a point or an edge. It moves `point` from the start to the nearest place.
@@ -228,12 +243,16 @@ private:
                             PointDistance& plane) const {
         const bool isEdge = contact.key.kind == ContactKind::BodyEdge;
         const float slop = tuning::kSlopShare * contact.reach;
+        const Vec3 start = point;
+        Vec3 passing(0);  // Along the path, to where it is nearest.
+        // The first pass looks along an edge, the second along the path, and the third along the edge once it is there.
         SCREE_ROLLED
-        for (u32 pass = isEdge ? 0 : 1; pass < 2; ++pass) {
-            const Vec3 velocity =
-                meanVelocityOf(contact) - pose.velocity.linear - cross(pose.velocity.angular, part.toWorld(point));
-            const Vec3 path = select(pass == 0, along, part.axes.toLocal(velocity) * settings().substep);
-            const SegmentDistance found = distanceAlongSegment(part, point, path, 0.2F * slop);
+        for (u32 pass = isEdge ? 0 : 1;; ++pass) {
+            const Vec3 velocity = meanVelocityOf(contact, contact.key.gather(all.histories)) - pose.velocity.linear -
+                                  cross(pose.velocity.angular, part.toWorld(point));
+            const Vec3 path = part.axes.toLocal(velocity) * settings().substep;
+            const SegmentDistance found = distanceAlongSegment(part, select(pass == 1, point, start + passing),
+                                                               select(pass == 1, path, along), 0.2F * slop);
             if (pass == 0) {
                 // One that bears a load keeps it down to a shallower dip, or it would hand it back and forth.
                 if (found.dip <= (squared(contact.impulse) > 0 ? 0.1F : 1) * tuning::kDipShare * contact.reach) {
@@ -244,15 +263,20 @@ private:
                 plane = found.nearest;
                 continue;
             }
-            plane = isEdge ? plane : found.ofStart;
-            const float gap = plane.distance - contact.reach;
-            if (gap > 0 && squared(contact.impulse) == 0 && -dot(path, plane.normal) > gap &&
-                found.nearest.distance > 0.5F * contact.reach) {
-                const float distance = mad(dot(path, found.nearest.normal), -found.share, found.nearest.distance);
-                plane = {max(distance, contact.reach), found.nearest.normal};
+            if (pass == 1) {
+                plane = isEdge ? plane : found.ofStart;
+                passing = path * found.share;
+            }
+            if (!(-dot(path, plane.normal) > max(plane.distance - contact.reach, slop) &&
+                  found.nearest.distance > 0.5F * contact.reach)) {
+                return true;
+            }
+            if (pass == 2 || !isEdge) {
+                plane = {max(found.nearest.distance - dot(passing, found.nearest.normal), contact.reach),
+                         found.nearest.normal};
+                return true;
             }
         }
-        return true;
     }
 
     /// `face` is a corner and the edges from it. `side` is the last normal, or zero.
@@ -279,6 +303,19 @@ private:
         const bool slides =
             length(perpendicular(velocity - contact.surfaceVelocity, contact.normal)) >= tolerance::kStickingSpeed;
         contact.friction = slides ? pair.friction : pair.staticFriction;
+    }
+};
+
+/// For each candidate with a body, and then each of the others. Each kind alone would leave the device half idle.
+struct MakeContacts {
+    static constexpr const char* kName = "make contacts";
+    static constexpr u32 kMinBlocks = 4;
+    MakeBodyContacts withBodies;
+    MakeFeatureContacts withFeatures;
+
+    SCREE_HD void operator()(u32 i) const {
+        const auto first = static_cast<u32>(withBodies.control->search.bodyCandidates);
+        i < first ? withBodies(i) : withFeatures(i - first);
     }
 };
 

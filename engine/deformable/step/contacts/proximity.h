@@ -13,9 +13,9 @@ struct FeaturePair {
     bool isOfEdges;
 
     SCREE_HD static FeaturePair of(const ContactKey& key, const Position* positions) {
-        const Position first = positions[key.points[0]];
-        return {between(first, positions[key.points[1]]), between(first, positions[key.points[2]]),
-                between(first, positions[key.points[3]]), key.kind != ContactKind::PointFace};
+        const std::array<Position, 4> at = key.gather(positions);
+        return {between(at[0], at[1]), between(at[0], at[2]), between(at[0], at[3]),
+                key.kind != ContactKind::PointFace};
     }
 };
 
@@ -75,17 +75,11 @@ private:
     }
 };
 
-/// The weighted sum of something that each of a contact's points has. It asks only for those whose weights count.
-template <class ValueOf>
-SCREE_HD auto weighted(const ContactKey& key, const std::array<float, 4>& weights, const ValueOf& valueOf) {
-    decltype(valueOf(0U)) sum(0);
-    SCREE_UNROLL
-    for (u32 i = 0; i < 4; ++i) {
-        if (weights[i] != 0) {
-            sum += valueOf(key.points[i]) * weights[i];
-        }
-    }
-    return sum;
+/// The weighted sum of a member of what each of a contact's points has.
+template <class T>
+SCREE_HD Vec3 weighted(const std::array<float, 4>& weights, const std::array<T, 4>& values, Vec3 T::*member) {
+    return mad(values[0].*member, weights[0],
+               mad(values[1].*member, weights[1], mad(values[2].*member, weights[2], values[3].*member * weights[3])));
 }
 
 }  // namespace scree::soft

@@ -30,9 +30,10 @@ struct BeginSearch {
     }
 };
 
-/// A list's size, its capacity, and the counter that has it grown.
+/// The sizes that a list has had, its capacity, and the counter that has it grown.
 struct ListCheck {
-    const u64* size;
+    const u64* sizes;
+    u32 uses;
     u32 capacity;
     u64* mark;
 };
@@ -41,15 +42,20 @@ struct ListCheck {
 struct CheckLists {
     static constexpr const char* kName = "check lists";
     Control* control;
-    std::array<ListCheck, 6> lists;
+    std::array<ListCheck, 8> lists;
 
     SCREE_HD void operator()() const {
         bool fits = true;
         SCREE_UNROLL
         for (const ListCheck& list : lists) {
-            fits = noteSize(*list.mark, *list.size, list.capacity) && fits;
+            u64 size = 0;
+            for (u32 use = 0; use < list.uses; ++use) {
+                size = max(size, list.sizes[use]);
+            }
+            fits = noteSize(*list.mark, size, list.capacity) && fits;
         }
         control->running.objectsAndProxies = control->running.objects + control->running.proxies;
+        control->search.allCandidates = control->search.candidates + control->search.bodyCandidates;
         if (!fits) {
             control->running = {};
             control->search = {};
@@ -76,7 +82,7 @@ struct WeighSets : StepStage {
     SCREE_HD void operator()(u32 object) const {
         ObjectWork& root = work[sets().rootOf(object)];
         fetchAdd(root.setElements, all.objects[object].elements.size() + work[object].candidates / 4);
-        fetchMax(root.setSubsteps, substepsOf(object, 1));
+        fetchMax(root.setSubsteps, substepsOf(object, 1, false));
         fetchOr(root.setIsRestless, isCalm(object) ? 0U : 1U);
         fetchOr(root.setIsImplicit, all.objects[object].integrator == Integrator::Implicit ? 1U : 0U);
     }

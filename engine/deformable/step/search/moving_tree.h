@@ -3,11 +3,10 @@
 // A tree over boxes that move, for finding the primitives and bodies that may meet. Only their relative motion counts,
 // so a sheet that falls as a whole finds no more pairs than one at rest.
 //
-// The leaves are sorted once a step: the primitives along a Hilbert curve, and then the active bodies. Node n has the
-// children 2n and 2n + 1. Each search fits the boxes anew.
+// The leaves are sorted once a step: the primitives along a Hilbert curve, and then the active bodies. Each node is
+// above eight in a row of the level below. Each search fits the boxes anew.
 
 #include "deformable/step/step_arrays.h"
-#include "exec/block.h"
 #include "spatial/hilbert_curve.h"
 
 namespace scree::soft {
@@ -16,17 +15,39 @@ struct alignas(16) MovingBox {
     Vec3 low{kFar};
     float horizon = 0;  ///< The seconds for which others must look ahead for it.
     Vec3 high{-kFar};
-    u32 object = kNone;  ///< Of all its leaves, if they have one.
+    u32 aloof = kNone;  ///< The object of all its leaves, if they have one and it does not touch itself.
     Vec3 slowest{kFar};
     u32 item = kNone;  ///< Of a leaf: a primitive, or after those a slot.
     Vec3 fastest{-kFar};
     u32 features = 0;  ///< Of a primitive: as Primitive::features, but with those that torn ones have left to it.
 
     [[nodiscard]] SCREE_HD bool meets(const MovingBox& other) const {
-        const Vec3 ahead = mad(min(other.slowest - fastest, Vec3(0)), other.horizon, other.low - high);
-        const Vec3 behind = mad(min(slowest - other.fastest, Vec3(0)), other.horizon, low - other.high);
+        const float time = max(horizon, other.horizon);
+        const Vec3 ahead = mad(min(other.slowest - fastest, Vec3(0)), time, other.low - high);
+        const Vec3 behind = mad(min(slowest - other.fastest, Vec3(0)), time, low - other.high);
         return largest(max(ahead, behind)) <= 0;
     }
+};
+
+/// Where the levels lie among the nodes. Level 0 is the leaves, and all pairs of the top level's nodes are tried.
+struct TreeLevels {
+    static constexpr u32 kBitsOfWidth = 3;
+    static constexpr u32 kWidth = 1U << kBitsOfWidth;
+    static constexpr u32 kMostAtTop = 512;
+
+    std::array<u32, kMostTreeLevels + 1> first{};
+    u32 count = 0;
+
+    static TreeLevels above(u32 leaves) {
+        TreeLevels levels;
+        for (u32 nodes = leaves; levels.count == 0 || levels.sizeOf(levels.count - 1) > kMostAtTop; ++levels.count) {
+            nodes = (nodes + kWidth - 1) / kWidth;
+            levels.first.at(levels.count + 1) = levels.first.at(levels.count) + nodes * kWidth;
+        }
+        return levels;
+    }
+    [[nodiscard]] u32 sizeOf(u32 level) const { return first.at(level + 1) - first.at(level); }
+    [[nodiscard]] u32 nodeCount() const { return first.at(count); }
 };
 
 /// What a search took an active body to do.
@@ -39,7 +60,6 @@ struct alignas(16) BodyTrack {
 
 struct TreeStage : StepStage {
     MovingBox* nodes;
-    u32 firstLeaf;
     const u32* sorted;      ///< The leaves' items.
     BodyTrack* bodyTracks;  ///< By leaf, from the first body's on.
     u32 done;               ///< The world's substeps before this search.
@@ -48,6 +68,15 @@ struct TreeStage : StepStage {
     [[nodiscard]] SCREE_HD float horizon() const {
         const u32 substeps = min(control->nextHorizon, settings().substeps - done);
         return (static_cast<float>(substeps) + tuning::kLookAhead) * settings().substep;
+    }
+
+    struct Course {
+        Vec3 place, velocity;
+        float slack;  ///< With the rounding of that place.
+    };
+    [[nodiscard]] SCREE_HD Course courseOf(u32 point) const {
+        const PointTrack track = loadWide(tracks[point]);
+        return {track.last.high, track.forecast, mad(largest(abs(track.last.high)), 0x1p-21F, track.slack)};
     }
 
     /// Only before the bodies are prepared can one be woken, so for a sleeping one that search looks through the step.
@@ -147,23 +176,24 @@ struct FitLeaves : TreeStage {
             bodyTracks[leaf - all.primitiveCount] = track;
             box = boxOfBody(slot, pose, slackOf(slot, track));
         }
-        nodes[firstLeaf + leaf] = box;
+        storeWide(nodes[leaf], box);
     }
 
 private:
     [[nodiscard]] SCREE_HD MovingBox boxOfPrimitive(u32 index) const {
         const Primitive& primitive = all.primitives[index];
-        MovingBox box{.horizon = horizon(), .object = primitive.object, .item = index, .features = featuresOf(index)};
-        const float radius = all.objects[primitive.object].radius;
+        const Object& object = all.objects[primitive.object];
+        MovingBox box{.horizon = horizon(),
+                      .aloof = object.touchesItself ? kNone : primitive.object,
+                      .item = index,
+                      .features = featuresOf(index)};
         SCREE_UNROLL
         for (u32 corner = 0; corner < 3; ++corner) {
-            const PointTrack& track = tracks[primitive.points[corner]];
-            const Vec3 place = track.last.high;
-            const float reach = mad(largest(abs(place)), 0x1p-21F, radius + track.slack);
-            box.low = min(box.low, place - reach);
-            box.high = max(box.high, place + reach);
-            box.slowest = min(box.slowest, track.forecast);
-            box.fastest = max(box.fastest, track.forecast);
+            const Course course = courseOf(primitive.points[corner]);
+            box.low = min(box.low, course.place - (object.radius + course.slack));
+            box.high = max(box.high, course.place + (object.radius + course.slack));
+            box.slowest = min(box.slowest, course.velocity);
+            box.fastest = max(box.fastest, course.velocity);
         }
         return box;
     }
@@ -195,69 +225,26 @@ private:
     }
 };
 
-/// For each group of kWidth nodes of one level: fits the levels above them.
+/// For each node of one level above the leaves, used or not.
 struct FitBranches {
     static constexpr const char* kName = "fit branches";
-    static constexpr u32 kWidth = 512;
     MovingBox* nodes;
-    u32 first;  ///< The level's first node.
+    const MovingBox* below;
+    u32 countBelow;
 
-    SCREE_HD void operator()(u32 group, Block block) const {
-        for (u32 width = min(first, u32{kWidth}) / 2, begin = (first + group * kWidth) / 2; width > 0;
-             width /= 2, begin /= 2) {
-            block.forEach(width, [&](u32 i) {
-                const MovingBox left = nodes[std::size_t{2} * (begin + i)];
-                const MovingBox right = nodes[2 * (begin + i) + 1];
-                nodes[begin + i] = {min(left.low, right.low),         max(left.horizon, right.horizon),
-                                    max(left.high, right.high),       left.object == right.object ? left.object : kNone,
-                                    min(left.slowest, right.slowest), kNone,
-                                    max(left.fastest, right.fastest)};
-            });
-        }
-    }
-};
-
-/// A primitive's leaf, and another's leaf or a body's slot.
-struct alignas(8) LeafPair {
-    u32 leaf, other;
-};
-
-/// Past this the search gives up, since all the points of a large cloth on one spot would keep it going for hours.
-inline constexpr u64 kMostPairs = u64{1} << 27U;
-
-/// For each primitive's leaf: the later leaves that it meets, and the dormant bodies.
-struct PairLeaves : TreeStage {
-    static constexpr const char* kName = "pair leaves";
-    static constexpr u32 kMinBlocks = 6;
-    List<LeafPair> pairs, bodyPairs;
-
-    SCREE_HD void operator()(u32 leaf) const {
-        const MovingBox own = nodes[firstLeaf + leaf];
-        if (own.features == 0 || relaxedLoad(*pairs.size) > kMostPairs) {
-            return;
-        }
-        const u32 ignored = all.objects[own.object].touchesItself ? kNone - 1 : own.object;
-        const auto past = [](u32 node) { return (node + 1) >> lowestBit(node + 1); };
-        SCREE_ROLLED
-        for (u32 node = past(firstLeaf + leaf); node != 1;) {
-            const MovingBox other = nodes[node];
-            const bool enters = other.object != ignored && own.meets(other);
-            if (enters && other.item < all.primitiveCount) {
-                pairs.append({leaf, node - firstLeaf});
-            } else if (enters && other.item != kNone) {
-                bodyPairs.append({leaf, other.item - all.primitiveCount});
+    SCREE_HD void operator()(u32 node) const {
+        MovingBox box;
+        if (node * TreeLevels::kWidth < countBelow) {
+            SCREE_UNROLL
+            for (u32 i = 0; i < TreeLevels::kWidth; ++i) {
+                const MovingBox child = loadWide(below[node * TreeLevels::kWidth + i]);
+                box = {min(box.low, child.low),         max(box.horizon, child.horizon),
+                       max(box.high, child.high),       i == 0 || box.aloof == child.aloof ? child.aloof : kNone,
+                       min(box.slowest, child.slowest), kNone,
+                       max(box.fastest, child.fastest)};
             }
-            node = enters && node < firstLeaf ? 2 * node : past(node);
         }
-        if (world.bodies.dormant != nullptr) {
-            const float time = done == 0 ? wakingHorizon() : horizon();
-            const Vec3 low = mad(min(own.slowest, Vec3(0)), time, own.low) - 2 * tuning::kMostSlack;
-            const Vec3 high = mad(max(own.fastest, Vec3(0)), time, own.high) + 2 * tuning::kMostSlack;
-            world.bodies.dormant->visitWhere([&](const TreeBox& box) { return box.overlaps(low, high); },
-                                             [&](u32 /*index*/, u32 slot) {
-                                                 bodyPairs.append({leaf, slot});
-                                             });
-        }
+        storeWide(nodes[node], box);
     }
 };
 
@@ -269,7 +256,7 @@ struct ReviewBodies : TreeStage {
         if (leaf < all.primitiveCount) {
             return;
         }
-        const u32 slot = nodes[firstLeaf + leaf].item - all.primitiveCount;
+        const u32 slot = nodes[leaf].item - all.primitiveCount;
         if (!world.isDynamic(slot)) {
             return;
         }

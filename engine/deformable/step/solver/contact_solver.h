@@ -27,11 +27,12 @@ class ContactSolver {
 public:
     SCREE_HD ContactSolver(const SolverStage& stage, float substep) : stage_(stage), substep_(substep) {}
 
+    using Motions = std::array<PointMotion, 4>;
+
     /// The velocity of the first feature from the second. `bodyRate(proxy)` is that of a dynamic body.
     template <class BodyRate>
-    [[nodiscard]] SCREE_HD static Vec3 rateOf(const Contact& contact, const PointMotion* rates,
-                                              const BodyRate& bodyRate) {
-        Vec3 rate = weighted(contact.key, contact.weights, [&](u32 point) { return rates[point].velocity; });
+    [[nodiscard]] SCREE_HD static Vec3 rateOf(const Contact& contact, const Motions& rates, const BodyRate& bodyRate) {
+        Vec3 rate = weighted(contact.weights, rates, &PointMotion::velocity);
         if (contact.key.isWithBody() && contact.proxy != kNone) {
             const Twist body = bodyRate(contact.proxy);
             rate -= body.linear + cross(body.angular, contact.arm);
@@ -39,30 +40,37 @@ public:
         return rate;
     }
 
-    [[nodiscard]] SCREE_HD Vec3 velocityOf(const Contact& contact) const {
-        const Vec3 rate =
-            rateOf(contact, stage_.all.motions, [&](u32 proxy) { return stage_.proxies[proxy].velocity; });
+    [[nodiscard]] SCREE_HD Vec3 velocityOf(const Contact& contact, const Motions& motions) const {
+        const Vec3 rate = rateOf(contact, motions, [&](u32 proxy) { return stage_.proxies[proxy].velocity; });
         return contact.key.isWithBody() ? rate - contact.surfaceVelocity : rate;
     }
 
     /// Measures a contact, and if it may close in this substep, applies its last impulse. In the first of a group's
     /// substeps it has just been made. Without `startsPoints`, only a body gets that impulse.
-    SCREE_HD void begin(Contact& contact, bool isFirst, bool startsPoints) const {
+    SCREE_HD void begin(Contact& stored, bool isFirst, bool startsPoints) const {
+        Contact contact = loadWide(stored);
+        const Motions motions = contact.key.gather(stage_.all.motions);
         Vec3 impulse = contact.impulse * (isFirst ? substep_ : 1);
         const bool isLoaded = squared(impulse) > 0;
-        const bool isEngaged =
-            contact.key.isWithBody() ? followBody(contact, isFirst, isLoaded) : followFeatures(contact, isLoaded);
+        const bool isEngaged = contact.key.isWithBody() ? followBody(contact, motions, isFirst, isLoaded)
+                                                        : followFeatures(contact, motions, isLoaded);
         contact.response = isEngaged ? 1 : 0;
         if (contact.key.kind != ContactKind::BodyAnchor) {
-            impulse = withinCone(contact, select(isEngaged, impulse, Vec3(0)));
+            const float opening = dot(velocityOf(contact, motions), contact.normal);
+            const float share =
+                startsPoints && movedBy(contact) != nullptr ? shareToRepeat(contact.opening, opening) : 1;
+            impulse = withinCone(contact, impulse * (isEngaged ? share : 0));
+            contact.opening = opening;
         }
         contact.impulse = impulse;
+        storeWide<offsetof(Contact, weights), offsetof(Contact, arm)>(stored, contact);
         if (!isEngaged) {
             return;
         }
-        forPoints(contact, [&](u32 point, float weight) {
-            const float gain = startsPoints ? weight * stage_.all.motions[point].inverseMass : 0;
-            stage_.sums[point].add(impulse * gain, abs(weight));
+        forPoints(contact, [&](u32 i, float weight) {
+            const float gain = startsPoints ? weight * motions[i].inverseMass : 0;
+            stage_.sums[contact.key.points[i]].add(impulse * gain,
+                                                   startsPoints && contact.isWithWall() ? 0 : abs(weight));
         });
         if (Proxy* proxy = movedBy(contact)) {
             atomicIncrement(proxy->contacts);
@@ -70,23 +78,24 @@ public:
         }
     }
 
-    /// Finds the responses, with `inverseMassOf(point)` for its points' own.
+    /// Finds the responses, with `inverseMassOf(i)` for those of its points.
     template <class InverseMassOf>
     SCREE_HD void weigh(Contact& contact, const InverseMassOf& inverseMassOf) const {
-        float ofPoints = 0;
-        forPoints(contact, [&](u32 point, float weight) {
-            ofPoints = mad(abs(weight) * stage_.shares[point], inverseMassOf(point), ofPoints);
-        });
-        float normal = ofPoints;
-        float tangent = ofPoints;
+        const std::array<float, 4> shares = contact.key.gather(stage_.shares);
+        float normal = 0;
+        SCREE_UNROLL
+        for (u32 i = 0; i < 4; ++i) {
+            normal = mad(abs(contact.weights[i]) * shares[i], inverseMassOf(i), normal);
+        }
+        float tangent = normal;
         if (const Proxy* proxy = movedBy(contact)) {
             const Symmetric turning = pointResponse(0, proxy->inverseInertia, contact.arm);
             const float all = traceOf(turning);
-            const float along =
+            const float ofNormal =
                 contact.key.kind == ContactKind::BodyAnchor ? 0 : dot(contact.normal, turning * contact.normal);
             const auto share = static_cast<float>(proxy->share);
-            normal = mad(share, proxy->inverseMass + along, ofPoints);
-            tangent = mad(share, proxy->inverseMass + (all - along), ofPoints);
+            normal = mad(share, proxy->inverseMass + ofNormal, normal);
+            tangent = mad(share, proxy->inverseMass + (all - ofNormal), tangent);
         }
         contact.response = normal > kLeastResponse ? normal : 0;
         contact.tangentResponse = tangent;
@@ -112,39 +121,45 @@ public:
         return mad(contact.normal, load, limitLength(perpendicular(impulse, contact.normal), contact.friction * load));
     }
 
-    SCREE_HD void relax(Contact& contact, u32 pass) const {
-        const auto inverseMassOf = [&](u32 point) { return stage_.all.motions[point].inverseMass; };
-        if (pass == 0 && contact.response != 0) {
-            weigh(contact, inverseMassOf);
+    /// Returns whether the passes before this one have left it on its way deep into overlap.
+    SCREE_HD bool relax(Contact& stored, u32 pass) const {
+        Contact contact = loadWide(stored);
+        if (contact.response == 0 || contact.isWithWall()) {
+            return false;
         }
-        if (contact.response == 0) {
-            return;
+        const Motions motions = contact.key.gather(stage_.all.motions);
+        if (pass == 0) {
+            weigh(contact, [&](u32 i) { return motions[i].inverseMass; });
         }
-        const Vec3 velocity = velocityOf(contact);
-        const Vec3 impulse = withinCone(contact, wantedImpulse(contact, velocity, 1));
-        const Vec3 change = impulse - contact.impulse;
-        const Vec3 shift = pass + 1 == tuning::kContactPasses ? recoveryOf(contact, velocity) : Vec3(0);
-        contact.impulse = impulse;
-        SCREE_ROLLED
-        for (u32 isShift = 0; isShift < 2; ++isShift) {
-            if (const Vec3 push = select(isShift != 0, shift, change); squared(push) > 0) {
-                PackedSum* sums = isShift != 0 ? stage_.shifts : stage_.sums;
-                forPoints(contact,
-                          [&](u32 point, float weight) { sums[point].add(push * (weight * inverseMassOf(point))); });
-                if (Proxy* proxy = movedBy(contact)) {
-                    proxy->receive(-push, contact.arm, isShift != 0);
-                }
+        const Vec3 velocity = velocityOf(contact, motions);
+        const float approach = -dot(velocity, contact.normal) * substep_;
+        const bool isBreached = contact.response != 0 && contact.key.kind != ContactKind::BodyAnchor &&
+                                min(approach - contact.gap, 2 * approach) > tuning::kBreachShare * contact.reach;
+        if (contact.response != 0) {
+            const Vec3 impulse = withinCone(contact, wantedImpulse(contact, velocity, 1));
+            push(contact, motions, impulse - contact.impulse, false);
+            contact.impulse = impulse;
+            if (pass + 1 == tuning::kContactPasses) {
+                push(contact, motions, recoveryOf(contact, velocity), true);
             }
         }
+        storeWide<offsetof(Contact, normal), offsetof(Contact, arm)>(stored, contact);
+        return isBreached;
     }
 
-    /// Calls `visit(point, weight)` for those whose weights count.
+    /// The metres of its overlap that are taken out in this substep.
+    [[nodiscard]] SCREE_HD float recoveredBy(const Contact& contact, Vec3 velocity) const {
+        const float depth = mad(-tuning::kSlopShare, contact.reach, -contact.gap);
+        return clamp(tuning::kRecoveryShare * depth, 0.0F, mostRecovery(velocity));
+    }
+
+    /// Calls `visit(i, weight)` for those of its points whose weights count.
     template <class Visit>
     SCREE_HD static void forPoints(const Contact& contact, const Visit& visit) {
         SCREE_UNROLL
         for (u32 i = 0; i < 4; ++i) {
             if (contact.weights[i] != 0) {
-                visit(contact.key.points[i], contact.weights[i]);
+                visit(i, contact.weights[i]);
             }
         }
     }
@@ -159,6 +174,29 @@ public:
 private:
     static constexpr float kLeastResponse = 1e-20F;
 
+    [[nodiscard]] SCREE_HD float mostRecovery(Vec3 velocity) const {
+        return (tuning::kRecoverySpeed + length(velocity)) * substep_;
+    }
+
+    SCREE_HD void push(const Contact& contact, const Motions& motions, Vec3 impulse, bool isShift) const {
+        if (squared(impulse) > 0) {
+            PackedSum* sums = isShift ? stage_.shifts : stage_.sums;
+            forPoints(contact, [&](u32 i, float weight) {
+                sums[contact.key.points[i]].add(impulse * (weight * motions[i].inverseMass));
+            });
+            if (Proxy* proxy = movedBy(contact)) {
+                proxy->receive(-impulse, contact.arm, isShift);
+            }
+        }
+    }
+
+    /// The passes take a load off as slowly as they put it on, and meanwhile it would throw a heavy body back. So an
+    /// impulse that has changed the opening speed from `before` to `now` is repeated only as far as stops the approach.
+    [[nodiscard]] SCREE_HD static float shareToRepeat(float before, float now) {
+        const float gain = max(now - before, 0.0F);
+        return now + gain <= tuning::kPartingSpeed ? 1 : (now < 0 ? -now / gain : 0);
+    }
+
     [[nodiscard]] SCREE_HD bool mayClose(const Contact& contact, float opening) const {
         // The margin is for the whole of the world's substep.
         const float margin =
@@ -167,8 +205,8 @@ private:
     }
 
     /// The velocities are still those that moved it in the last substep.
-    SCREE_HD bool followBody(Contact& contact, bool isFirst, bool isLoaded) const {
-        const Vec3 velocity = velocityOf(contact);
+    SCREE_HD bool followBody(Contact& contact, const Motions& motions, bool isFirst, bool isLoaded) const {
+        const Vec3 velocity = velocityOf(contact, motions);
         const float elapsed = isFirst ? 0 : substep_;
         if (contact.key.kind == ContactKind::BodyAnchor) {
             contact.normal = mad(velocity, elapsed, contact.normal);
@@ -178,7 +216,7 @@ private:
         return isLoaded || mayClose(contact, dot(velocity, contact.normal));
     }
 
-    SCREE_HD bool followFeatures(Contact& contact, bool isLoaded) const {
+    SCREE_HD bool followFeatures(Contact& contact, const Motions& motions, bool isLoaded) const {
         Proximity nearest(FeaturePair::of(contact.key, stage_.all.positions), contact.normal);
         nearest.keepSide(contact.normal, contact.depth);
         contact.weights = nearest.weights;
@@ -190,7 +228,7 @@ private:
         if (isLoaded) {
             return true;
         }
-        const Vec3 velocity = velocityOf(contact);
+        const Vec3 velocity = velocityOf(contact, motions);
         if (!mayClose(contact, dot(velocity, contact.normal))) {
             return false;
         }
@@ -203,16 +241,14 @@ private:
 
     /// The impulse whose velocity, held for one substep, takes out some of the overlap.
     SCREE_HD Vec3 recoveryOf(Contact& contact, Vec3 velocity) const {
-        const float most = (tuning::kRecoverySpeed + length(velocity)) * substep_;
         if (contact.key.kind == ContactKind::BodyAnchor) {
             const Vec3 step = contact.normal * -tuning::kRecoveryShare;
             // An anchor must keep up with a body that has been put elsewhere.
-            const Vec3 taken = limitLength(step, mad(length(step), 10 * substep_, most));
+            const Vec3 taken = limitLength(step, mad(length(step), 10 * substep_, mostRecovery(velocity)));
             contact.normal += taken;
             return taken / (substep_ * contact.tangentResponse);
         }
-        const float depth = mad(-tuning::kSlopShare, contact.reach, -contact.gap);
-        const float taken = clamp(tuning::kRecoveryShare * depth, 0.0F, most);
+        const float taken = recoveredBy(contact, velocity);
         contact.gap += taken;
         return contact.normal * (taken / (substep_ * contact.response));
     }

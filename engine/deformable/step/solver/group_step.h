@@ -5,6 +5,7 @@
 
 #include "deformable/step/solver/implicit_solver.h"
 #include "deformable/step/solver/proxies.h"
+#include "deformable/step/solver/wall_solver.h"
 #include "deformable/step/surroundings.h"
 
 namespace scree::soft {
@@ -39,14 +40,17 @@ public:
         SCREE_ROLLED
         for (substep_ = 0; substep_ < substeps_; ++substep_) {
             accelerate();
+            bool isLast = false;
             SCREE_ROLLED
-            for (u32 pass = contacts_.size() > 0 ? 0 : tuning::kContactPasses - 1; pass < tuning::kContactPasses;
-                 ++pass) {
-                team_.forEach(contacts_, [&](u32 i) { solver().relax(contactAt(i), pass); });
-                collect(pass + 1 == tuning::kContactPasses);
+            for (u32 pass = 0; !isLast; ++pass) {
+                const bool isBreached = contacts_.size() > 0 &&
+                                        team_.any(contacts_, [&](u32 i) { return solver().relax(contactAt(i), pass); });
+                isLast = contacts_.size() == 0 ||
+                         pass + 1 >= (isBreached ? tuning::kMostContactPasses : tuning::kContactPasses);
+                collect(isLast);
             }
         }
-        team_.forEach(isAwake ? Range{} : group_.points,
+        team_.forEach(isAwake ? Range{} : points_,
                       [&](u32 i) { stage_.all.motions[stage_.members.points[i].index].velocity = Vec3(0); });
         finish();
     }
@@ -57,7 +61,7 @@ private:
         return {stage_, stage_.implicit, stage_.offsets, root_, team_, contacts_, length_};
     }
     [[nodiscard]] SCREE_HD Contact& contactAt(u32 i) const { return stage_.contacts[stage_.members.contacts[i]]; }
-    [[nodiscard]] SCREE_HD u32 proxyAt(u32 i) const { return stage_.members.proxies[group_.proxies.begin + i]; }
+    [[nodiscard]] SCREE_HD u32 proxyAt(u32 i) const { return stage_.members.proxies[proxies_.begin + i]; }
     [[nodiscard]] SCREE_HD bool uses(Integrator integrator) const {
         return kGeneral && (group_.integrators >> static_cast<u32>(integrator) & 1U) != 0;
     }
@@ -65,7 +69,7 @@ private:
     /// Returns whether it is awake.
     SCREE_HD bool begin() {
         const u32 objects = group_.objects.size();
-        return team_.any({0, objects + group_.proxies.size()}, [&](u32 i) {
+        return team_.any({0, objects + proxies_.size()}, [&](u32 i) {
             if (i >= objects) {
                 Proxy& proxy = stage_.proxies[proxyAt(i - objects)];
                 beginProxy(proxy, stage_.world);
@@ -77,7 +81,7 @@ private:
                 abs(static_cast<float>(stage_.work[index].volumeSum)) / SurroundingsStage::kVolumeScale;
             stage_.work[index].volumeSum = 0;
             state.pressure = state.hasTorn != 0 ? 0 : stage_.all.objects[index].pressure / max(volume, 1.0F);
-            fetchMax(group_.substeps, stage_.substepsOf(index, state.stiffening));
+            fetchMax(group_.substeps, stage_.substepsOf(index, state.stiffening, contacts_.size() > 0));
             return stage_.isRestless(index);
         });
     }
@@ -85,19 +89,19 @@ private:
     /// Writes the forces of the elements whose integrators have a bit in `integrators`. With `beginsContacts` those
     /// are begun beside them.
     SCREE_HD void evaluate(u32 integrators, bool beginsContacts) {
-        const u32 elements = group_.elements.size();
+        const u32 elements = elements_.size();
         team_.forEach({0, elements + (beginsContacts ? contacts_.size() : 0)}, [&](u32 i) {
             if (i >= elements) {
                 return solver().begin(contactAt(contacts_.begin + (i - elements)), substep_ == 0,
                                       !uses(Integrator::Implicit));
             }
-            const ElementRef ref = stage_.members.elements[group_.elements.begin + i];
+            const ElementRef ref = stage_.members.elements[elements_.begin + i];
             if (kGeneral && (integrators >> ref.integrator & 1U) == 0) {
                 return;
             }
             stage_.all.elements.evaluate(
                 ref, ForceInput{stage_.all.positions, kGeneral ? stage_.offsets : nullptr, stage_.all.motions},
-                [&](u32 object) { return stage_.hasPressure ? stage_.all.states[object].pressure : 0; },
+                [&](u32 point) { return stage_.hasPressure ? stage_.all.states[stage_.objectOf(point)].pressure : 0; },
                 beginsContacts && substep_ + 1 == substeps_,
                 [&](u32 object, float times) {
                     AtomicMaximum& most = stage_.work[object].stiffening;
@@ -111,14 +115,14 @@ private:
     SCREE_HD static u32 bitOf(Integrator integrator) { return 1U << static_cast<u32>(integrator); }
 
     SCREE_HD void accelerate() {
-        const u32 points = group_.points.size();
+        const u32 points = points_.size();
         const u32 stages = uses(Integrator::Rk4) ? 4 : 1;
         SCREE_ROLLED
         for (u32 stage = 0; stage < stages; ++stage) {
             evaluate(bitOf(Integrator::Rk4) | (stage == 0 ? bitOf(Integrator::ExplicitEuler) : 0), stage == 0);
-            team_.forEach({0, points + (stage == 0 ? group_.proxies.size() : 0)}, [&](u32 i) {
+            team_.forEach({0, points + (stage == 0 ? proxies_.size() : 0)}, [&](u32 i) {
                 if (i < points) {
-                    return acceleratePoint(stage_.members.points[group_.points.begin + i], stage);
+                    return acceleratePoint(stage_.members.points[points_.begin + i], stage);
                 }
                 const Twist impulse = accelerateProxy(stage_.proxies[proxyAt(i - points)], stage_.world, substep_,
                                                       substeps_, stage_.done == 0);
@@ -139,22 +143,23 @@ private:
         if (stage > 0 && integrator != Integrator::Rk4) {
             return;
         }
-        const PointMotion motion = stage_.all.motions[point.index];
-        const Vector external = stage_.external[point.index];
+        const PointMotion motion = loadWide(stage_.all.motions[point.index]);
+        const Vector external = loadWide(stage_.external[point.index]);
+        const PackedSum sum = loadWide(stage_.sums[point.index]);
         const Vec3 elastic = integrator == Integrator::Implicit
                                  ? stage_.all.accelerations[point.index].elastic * 0.5F
                                  : stage_.all.elements.forceOn(point.index) * motion.inverseMass;
         const Vec3 acceleration = mad(motion.velocity, -min(external.extra, 1 / length_), elastic);
         Vec3 steady(0);
         if (stage == 0) {
-            const PackedSum::Total warm = stage_.sums[point.index].take();
+            const PackedSum::Total warm = stage_.sums[point.index].take(sum);
             stage_.shares[point.index] = warm.weight;
             steady = select(motion.inverseMass > 0, mad(warm.value, 1 / length_, external.value), Vec3(0));
         }
         Vec3 start = motion.velocity;
         const Vec3 velocity = integrator == Integrator::Rk4 ? takeStage(point.index, stage, steady, acceleration, start)
                                                             : mad(acceleration + steady, length_, start);
-        stage_.all.motions[point.index].velocity = velocity;
+        storeWide(stage_.all.motions[point.index], {velocity, motion.inverseMass});
         if constexpr (kGeneral) {
             if (uses(Integrator::Implicit) && (integrator != Integrator::Rk4 || stage == 3)) {
                 implicit().beginPoint(point, start, velocity);
@@ -173,47 +178,69 @@ private:
         sums.accelerations = mad(acceleration, weight, sums.accelerations);
         stage_.rungeKutta[point] = sums;
         const Vec3 next = mad(select(stage < 3, acceleration, sums.accelerations), ahead, sums.startVelocity);
-        stage_.offsets[point] = {select(stage < 3, velocity, sums.velocities - next) * ahead, 0};
+        const Vec3 course = select(stage < 3, velocity, sums.velocities - next);
+        // Contacts are solved only after the last stage. A point that has any may be held, so it coasts until then.
+        const bool coasts = stage_.shares[point] > 0 || stage_.firstWall[point] != kNone;
+        stage_.offsets[point] = {select(coasts && stage == 3, Vec3(0), course * ahead), 0};
         velocity = sums.startVelocity;
-        return next;
+        return select(coasts && stage < 3, velocity, next);
     }
 
     /// Applies what a pass over the contacts has summed.
     SCREE_HD void collect(bool moves) {
-        const u32 points = group_.points.size();
-        team_.forEach({0, points + group_.proxies.size()}, [&](u32 i) {
+        const u32 points = points_.size();
+        team_.forEach({0, points + proxies_.size()}, [&](u32 i) {
             if (i >= points) {
                 Proxy& proxy = stage_.proxies[proxyAt(i - points)];
                 applyImpulses(proxy);
                 return moves ? moveProxy(proxy, length_) : void();
             }
-            const u32 point = stage_.members.points[group_.points.begin + i].index;
-            const Vec3 velocity = stage_.all.motions[point].velocity + stage_.sums[point].take().value;
-            stage_.all.motions[point].velocity = velocity;
-            if (moves) {
-                Position position = stage_.all.positions[point];
-                Vec3 step = (velocity + stage_.shifts[point].take().value) * length_;
-                if constexpr (kGeneral) {
-                    step += stage_.offsets[point].value;
-                    stage_.offsets[point] = {Vec3(0), 0};
-                }
-                position.moveBy(step);
-                stage_.all.positions[point] = position;
-            }
+            const u32 point = stage_.members.points[points_.begin + i].index;
+            collectPoint(point, moves);
         });
+    }
+
+    SCREE_HD void collectPoint(u32 point, bool moves) const {
+        PointMotion motion = loadWide(stage_.all.motions[point]);
+        const PackedSum sum = loadWide(stage_.sums[point]);
+        const PackedSum shifts = moves ? loadWide(stage_.shifts[point]) : PackedSum{};
+        Position position = moves ? loadWide(stage_.all.positions[point]) : Position{};
+        const u32 firstWall = stage_.firstWall[point];
+        const bool hasWalls = firstWall != kNone && motion.inverseMass > 0;
+        const WallSolver walls(stage_, length_, firstWall);
+        motion.velocity += stage_.sums[point].take(sum).value;
+        if (hasWalls) {
+            walls.solve(motion);
+        }
+        storeWide(stage_.all.motions[point], motion);
+        if (!moves) {
+            return;
+        }
+        const Vec3 shift = stage_.shifts[point].take(shifts).value;
+        Vec3 step = (motion.velocity + (hasWalls ? walls.steer(motion.velocity, shift) : shift)) * length_;
+        if constexpr (kGeneral) {
+            step += stage_.offsets[point].value;
+            stage_.offsets[point] = {Vec3(0), 0};
+        }
+        position.moveBy(step);
+        storeWide(stage_.all.positions[point], position);
     }
 
     SCREE_HD void finish() {
         const u32 objects = group_.objects.size();
-        const u32 others = objects + group_.proxies.size();
+        const u32 others = objects + proxies_.size();
         team_.forEach({0, others + contacts_.size()}, [&](u32 i) {
             if (i == 0) {
                 group_.contactCount = group_.substeps = 0;
             }
             if (i >= others) {
                 const u32 index = stage_.members.contacts[contacts_.begin + (i - others)];
-                const Contact& contact = stage_.contacts[index];
-                stage_.cache[index] = {contact.key, contact.normal, contact.impulse / length_};
+                const Contact contact = loadWide(stage_.contacts[index]);
+                storeWide(stage_.cache[index],
+                          {contact.key, contact.normal, contact.impulse / length_, contact.opening});
+                if (substeps_ > 0 && !uses(Integrator::Implicit)) {
+                    noteBurdens(stage_, contact);
+                }
             } else if (i >= objects) {
                 finishProxy(stage_.proxies[proxyAt(i - objects)], stage_.world);
             } else if (substeps_ > 0) {
@@ -236,6 +263,8 @@ private:
     u32 root_;
     Group& group_;
     Team& team_;
+    // Copies, since each phase would otherwise begin by waiting for them.
+    Range points_ = group_.points, elements_ = group_.elements, proxies_ = group_.proxies;
     Range contacts_{};
     u32 substeps_ = 0, substep_ = 0;
     float length_ = 0;  ///< Of a substep.

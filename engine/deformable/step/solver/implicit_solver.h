@@ -20,9 +20,9 @@ struct alignas(16) PointUnknown {
     Vec3 residual;
     float mass;
     Vec3 product;
-    float unused;
-    Vec3 start;  ///< Its velocity before the substep.
-    float alsoUnused;
+    float leeway;     ///< The residual that may be left.
+    Vec3 start;       ///< Its velocity before the substep.
+    float rounding;   ///< The residual that the rounding of its elements' forces may make.
     WideSum impulse;  ///< Over its mass.
 };
 
@@ -71,8 +71,16 @@ public:
         const float mass = motion.inverseMass > 0 ? 1 / motion.inverseMass : 0;
         const float stiffness =
             0.5F * substep_ * (substep_ + object.stability.damping) * stage_.all.rest[point.index].stiffness;
-        arrays_.points[point.index] = {
-            .free = free, .inverseDiagonal = mass > 0 ? 1 / (mass + stiffness) : 0, .mass = mass, .start = start};
+        // With this much left, even the softest mode, which has only the mass to resist it, is within the tolerance.
+        const float leeway = mass * tuning::kSolveTolerance * substep_;
+        const float rounding =
+            tuning::kRoundingShare * stiffness * (object.cell / (substep_ + object.stability.damping) + length(start));
+        arrays_.points[point.index] = {.free = free,
+                                       .inverseDiagonal = mass > 0 ? 1 / (mass + stiffness) : 0,
+                                       .mass = mass,
+                                       .leeway = leeway,
+                                       .start = start,
+                                       .rounding = rounding};
         motion.velocity = mad(stage_.all.accelerations[point.index].total, substep_, start);
         setOffset(point);
     }
@@ -88,15 +96,18 @@ public:
                 sums_[0] = {};
             }
             if (i < contacts_.size() && contactAt(i).response != 0) {
-                solver().weigh(contactAt(i), [&](u32 point) { return arrays_.points[point].inverseDiagonal; });
+                solver().weigh(contactAt(i),
+                               [&](u32 k) { return arrays_.points[contactAt(i).key.pointAt(k)].inverseDiagonal; });
             }
         });
-        // With this much left, even the softest mode, which has only the mass to resist it, is within the tolerance.
         const double tolerance =
-            sum([&](PointRef point) { return square(unknown(point).mass) * unknown(point).inverseDiagonal; },
-                [](u32 /*proxy*/) { return 0.0F; }) *
-            square(tuning::kSolveTolerance * substep_);
+            sum([&](PointRef point) { return square(unknown(point).leeway) * unknown(point).inverseDiagonal; },
+                [](u32 /*proxy*/) { return 0.0F; });
+        const double noise =
+            sum([&](PointRef point) { return square(unknown(point).rounding) * unknown(point).inverseDiagonal; },
+                [](u32 /*proxy*/) { return 0.0F; });
         bool isLast = false;
+        double before = 0;
         SCREE_ROLLED
         for (u32 step = 0;; ++step) {
             evaluate();
@@ -105,9 +116,13 @@ public:
             if (isLast || !(residual > tolerance)) {
                 break;
             }
-            const double gained = descend(residual, max(tolerance, residual * tuning::kLeastResidualShare));
-            isLast =
-                step + 1 == tuning::kMostNewtonSteps || !(gained > tolerance * square(tuning::kLastStepTolerances));
+            // It is solved about as well as the last step's linear model turned out to be (Eisenstat and Walker, 1996).
+            const double progress = step == 0 ? tuning::kFirstProgress : residual / before;
+            const double share = residual < noise ? 0 : min(progress * progress, tuning::kMostResidualShare);
+            const double aim = max(tolerance, residual * max(share, tuning::kLeastResidualShare));
+            const bool isSmall = !(descend(residual, aim) > tolerance * square(tuning::kLastStepTolerances));
+            isLast = step + 1 == tuning::kMostNewtonSteps || residual < noise || (isSmall && aim == tolerance);
+            before = residual;
         }
         finish();
     }
@@ -158,7 +173,8 @@ private:
 
     SCREE_HD void spread(const Contact& contact, Vec3 impulse) const {
         if (squared(impulse) > 0) {
-            ContactSolver::forPoints(contact, [&](u32 point, float weight) {
+            ContactSolver::forPoints(contact, [&](u32 i, float weight) {
+                const u32 point = contact.key.points[i];
                 arrays_.points[point].impulse.add(impulse * (weight * stage_.all.motions[point].inverseMass));
             });
             if (Proxy* proxy = solver().movedBy(contact)) {
@@ -172,7 +188,8 @@ private:
         const Contact& contact = contactAt(i);
         ContactPenalty penalty{Vec3(0), 0, 0};
         if (contact.response != 0) {
-            const Vec3 wanted = solver().wantedImpulse(contact, solver().velocityOf(contact), tuning::kPenalty);
+            const Vec3 wanted = solver().wantedImpulse(
+                contact, solver().velocityOf(contact, contact.key.gather(stage_.all.motions)), tuning::kPenalty);
             penalty = {ContactSolver::withinCone(contact, wanted), 0, tuning::kPenalty / contact.tangentResponse};
             if (contact.key.kind != ContactKind::BodyAnchor) {
                 const float load = max(dot(wanted, contact.normal), 0.0F);
@@ -188,8 +205,8 @@ private:
     SCREE_HD void multiplyContact(u32 i) const {
         const ContactPenalty penalty = arrays_.penalties[contactIndex(i)];
         if (penalty.normal + penalty.tangent > 0) {
-            const Contact& contact = contactAt(i);
-            const Vec3 rate = ContactSolver::rateOf(contact, arrays_.directions,
+            const Contact contact = loadWide(contactAt(i));
+            const Vec3 rate = ContactSolver::rateOf(contact, contact.key.gather(arrays_.directions),
                                                     [&](u32 proxy) { return arrays_.bodies[proxy].direction; });
             const Vec3 along = contact.key.kind == ContactKind::BodyAnchor ? Vec3(0) : contact.normal;
             spread(contact, mad(along, (penalty.normal - penalty.tangent) * dot(along, rate), rate * penalty.tangent));
@@ -301,7 +318,10 @@ private:
             const PointRef point = stage_.members.points[group_.points.begin + i];
             const PointMotion motion = stage_.all.motions[point.index];
             PastAcceleration& past = stage_.all.accelerations[point.index];
-            past.elastic = mad(elasticImpulse(point), motion.inverseMass / substep_, past.elastic * 0.5F);
+            // Less the residual, it is what the point has really had, which stays in bounds if the solve has not
+            // converged.
+            past.elastic = mad(elasticImpulse(point) - unknown(point).residual, motion.inverseMass / substep_,
+                               past.elastic * 0.5F);
             past.total = (motion.velocity - unknown(point).start) / substep_;
             if (isImplicit(point.integrator)) {
                 offsets_[point.index] = {Vec3(0), 0};
