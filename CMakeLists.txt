@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Scree VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A rigid-body sandbox that lives on the GPU")
+project(Scree VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A physics sandbox that lives on the GPU")
 
 option(SCREE_CUDA "Build the CUDA backend if a toolkit is found" ON)
 option(SCREE_SCENES "Build Scree::scenes if the libraries of its readers are found" ON)

@@ -46,9 +46,9 @@ if(SCREE_DPKG_SHLIBDEPS)
 endif()
 set(CPACK_PACKAGE_NAME scree)
 set(CPACK_PACKAGE_CONTACT "The Scree project" CACHE STRING "The packages' maintainer")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "rigid-body physics sandbox and library for the GPU")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "physics sandbox and library for the GPU")
 set(CPACK_PACKAGE_VENDOR "The Scree project")
-set(CPACK_PACKAGE_DESCRIPTION "A desktop physics sandbox and a C++20 rigid-body library. The physics runs
+set(CPACK_PACKAGE_DESCRIPTION "A desktop physics sandbox and a C++20 library. The physics runs
 with CUDA where there is a GPU, and bit for bit the same on the CPU.")
 set(CPACK_PACKAGE_FILE_NAME scree-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)

@@ -19,7 +19,7 @@ build/ruff/bin/ruff check --quiet --no-cache tests
 
 # Most of clang-tidy's time goes on libraries' headers, so it reads each target as one file.
 mapfile -t cuda < <(cuda_options)
-configure release -B build/lint "${cuda[@]}" -DSCREE_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+configure release -B build/lint "${cuda[@]}" -DSCREE_TESTS=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 cmake --build build/lint --target scree_glad >/dev/null
 # It cannot parse current CUDA, so it sees the stages through the CPU backend, and nvcc's warnings are errors.
 run-clang-tidy -p build/lint -quiet -j "$(nproc)" "^$PWD/($(IFS='|' && echo "${folders[*]}"))/.*\.cpp$" '/Unity/.*\.cxx$' 2>&1 |

@@ -56,11 +56,11 @@ std::string manPage(const std::vector<CommandHelp>& commands) {
     }
     return fmt::format(R"(.TH SCREE 1 "" "Scree {}" "User Commands"
 .SH NAME
-scree \- a rigid-body physics sandbox that lives on the GPU
+scree \- a physics sandbox that lives on the GPU
 .SH SYNOPSIS
 {}.SH DESCRIPTION
-Scree simulates rigid bodies with CUDA, or bit for bit the same on the CPU.
-SCENE is a built-in name, or a scene, snapshot, recording, glTF, OBJ or STL file.
+Scree simulates rigid bodies, ropes, cloth and soft solids with CUDA, or bit for bit the same on the CPU.
+SCENE is a built-in name, or a scene, snapshot, recording, glTF, OBJ, STL, Gmsh or VTK file.
 Reports are one JSON object on the last line of standard output.
 .SH COMMANDS
 {}.SH OPTIONS

@@ -198,7 +198,7 @@ void addCommands(CLI::App& app, Options& options) {
 
 std::unique_ptr<CLI::App> makeParser(Options& options) {
     auto app = std::make_unique<CLI::App>(
-        "Scree: a rigid-body sandbox that lives on the GPU. With no command it opens the window.", "scree");
+        "Scree: a physics sandbox that lives on the GPU. With no command it opens the window.", "scree");
     app->set_version_flag("--version", "scree " SCREE_VERSION);
     app->require_subcommand(0, 1);
     addWorldOptions(*app, options);

@@ -73,12 +73,27 @@ void appendOverlays(World& world, const InspectionRequest& request, Vec3 focus, 
     }
 }
 
-std::optional<InspectedDeformable> inspectDeformable(World& world, DeformableId id) {
-    const std::vector<DeformableReading> readings = world.readDeformables();
-    const auto reading = std::ranges::find(readings, id, &DeformableReading::id);
-    if (reading == readings.end()) {
+}  // namespace
+
+std::optional<Vec3> Inspection::focus() const {
+    if (inspected) {
+        return toVec3(inspected->body.position);
+    }
+    return deformable ? std::optional(middleOf(deformable->bounds)) : std::nullopt;
+}
+
+std::optional<InspectedDeformable> Inspector::inspectDeformable(World& world, DeformableId id) {
+    constexpr double kFreeMilliseconds = 2;
+    constexpr double kRestsPerReading = 20;
+    if (!world.contains(id)) {
         return std::nullopt;
     }
+    if (const double now = nowMilliseconds();
+        now >= nextReading_ || std::ranges::count(readings_, id, &DeformableReading::id) == 0) {
+        readings_ = world.readDeformables();
+        nextReading_ = now + kRestsPerReading * (nowMilliseconds() - now - kFreeMilliseconds);
+    }
+    const auto reading = std::ranges::find(readings_, id, &DeformableReading::id);
     const DeformableDef& definition = world.definitionOf(id);
     Vec3 low(kUnlimited);
     Vec3 high(-kUnlimited);
@@ -90,16 +105,7 @@ std::optional<InspectedDeformable> inspectDeformable(World& world, DeformableId 
         *reading, settingsOf(definition), definition.elementCount(), {toFloat3(low), toFloat3(high)}};
 }
 
-}  // namespace
-
-std::optional<Vec3> Inspection::focus() const {
-    if (inspected) {
-        return toVec3(inspected->body.position);
-    }
-    return deformable ? std::optional(middleOf(deformable->bounds)) : std::nullopt;
-}
-
-Inspection inspectWorld(World& world, const InspectionRequest& request) {
+Inspection Inspector::inspect(World& world, const InspectionRequest& request) {
     Inspection inspection{.asked = request.selected};
     world.awaitSteps();
     if (const std::optional<DeformableId> id = idAs<DeformableId>(request.selected)) {

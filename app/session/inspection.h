@@ -49,6 +49,16 @@ struct Inspection {
     [[nodiscard]] std::optional<Vec3> focus() const;
 };
 
-Inspection inspectWorld(World& world, const InspectionRequest& request);
+class Inspector {
+public:
+    Inspection inspect(World& world, const InspectionRequest& request);
+
+private:
+    std::optional<InspectedDeformable> inspectDeformable(World& world, DeformableId id);
+
+    /// Reading deformables takes as long as many steps in a large world, so it gets only a share of the time.
+    std::vector<DeformableReading> readings_;
+    double nextReading_ = 0;
+};
 
 }  // namespace scree

@@ -108,7 +108,7 @@ void runTrials(const std::stop_token& stop, const WorldDef& def, DeformableId id
 
 }  // namespace
 
-void IntegratorComparison::start(World& world, DeformableId id, Listener listener) {
+void IntegratorComparison::start(World& world, const WorldDef& limits, DeformableId id, Listener listener) {
     std::vector<DeformableDef> objects = world.describeDeformables();
     const std::vector<DeformableId> ids = world.deformableIds();
     const auto place = static_cast<std::size_t>(std::ranges::find(ids, id) - ids.begin());
@@ -118,6 +118,8 @@ void IntegratorComparison::start(World& world, DeformableId id, Listener listene
     WorldDef def{.backend = world.onGpu() ? BackendChoice::Cuda : BackendChoice::Cpu,
                  .physics = world.physics(),
                  .device = world.onGpu() ? std::optional(world.device()) : std::nullopt};
+    def.threads = limits.threads;
+    def.memoryLimit = limits.memoryLimit;
     def.physics.sleep = false;
     callOff();
     thread_ = std::jthread([def, id, object = losslessCopyOf(std::move(objects[place])), listener = std::move(listener),

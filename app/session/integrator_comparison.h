@@ -32,8 +32,9 @@ public:
     /// It is called on that thread, after each round of steps.
     using Listener = std::function<void(const IntegratorsCompared&)>;
 
-    /// Copies the object and returns. An earlier comparison is called off.
-    void start(World& world, DeformableId id, Listener listener);
+    /// Copies the object and returns. The copies get the threads and the memory of `limits`. An earlier comparison is
+    /// called off.
+    void start(World& world, const WorldDef& limits, DeformableId id, Listener listener);
     void callOff() { thread_.request_stop(); }
 
 private:

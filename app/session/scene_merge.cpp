@@ -10,7 +10,7 @@
 namespace scree {
 namespace {
 
-struct Extent {
+struct Footprint {
     Vec3 low{kUnlimited}, high{-kUnlimited};
 
     void add(const BodyDef& body) {
@@ -25,14 +25,14 @@ struct Extent {
         high = max(high, toVec3(point) + margin);
     }
 
-    [[nodiscard]] bool overlapsInPlan(const Extent& other) const {
+    [[nodiscard]] bool overlapsInPlan(const Footprint& other) const {
         const Vec3 apart = max(low - other.high, other.low - high);
         return apart.x < 0 && apart.z < 0;
     }
 };
 
 /// A static body may be a whole landscape, whose bounds say little, so a grid of rays finds its height.
-float topOfStaticBodies(World& world, const Extent& footprint) {
+float topOfStaticBodies(World& world, const Footprint& footprint) {
     constexpr int kRays = 7;
     constexpr float kSky = 2000;
     float top = -kUnlimited;
@@ -45,13 +45,13 @@ float topOfStaticBodies(World& world, const Extent& footprint) {
     return top;
 }
 
-float topOfDeformables(World& world, const Extent& footprint) {
+float topOfDeformables(World& world, const Footprint& footprint) {
     const std::vector<PointState> points = world.readPoints();
     float top = -kUnlimited;
     std::size_t first = 0;
     for (const DeformableId id : world.deformableIds()) {
         const DeformableDef& deformable = world.definitionOf(id);
-        Extent own;
+        Footprint own;
         for (const PointState& point : std::span(points).subspan(first, deformable.points.size())) {
             own.add(point.position, marginOf(deformable));
         }
@@ -74,11 +74,12 @@ void keepAttachments(DeformableDef& deformable, const std::vector<u32>& placeOf)
 
 /// An action gives no ids back, and freed ones are used again in no simple order. So a body is known by its definition.
 BodyId findAdded(const World& world, std::span<const BodyId> added, const BodyDef& body) {
-    const auto found = std::ranges::find_if(added, [&](BodyId id) {
+    const auto likeness = [&](BodyId id) {
         const BodyDef& made = world.definitionOf(id);
-        return made.position == body.position && made.shape == body.shape && made.name == body.name;
-    });
-    return found == added.end() ? kNoBody : *found;
+        const bool isAlike = made.position == body.position && made.shape == body.shape && made.name == body.name;
+        return isAlike ? abs(glm::dot(unit(toQuat(made.rotation)), unit(toQuat(body.rotation)))) : -1;
+    };
+    return std::ranges::max(added, {}, likeness);
 }
 
 }  // namespace
@@ -114,7 +115,7 @@ MovingPart movingPartOf(Scene scene) {
 }
 
 void liftAboveWorld(MovingPart& part, World& world) {
-    Extent added;
+    Footprint added;
     for (const BodyDef& body : part.rigid.bodies) {
         added.add(body);
     }
@@ -129,7 +130,7 @@ void liftAboveWorld(MovingPart& part, World& world) {
     float top = std::max(topOfStaticBodies(world, added), topOfDeformables(world, added));
     // describeBodies() without ids may remove a broken body, which would be a change that the journal does not log.
     for (const BodyDef& body : world.describeBodies(world.bodyIds())) {
-        Extent own;
+        Footprint own;
         own.add(body);
         top = body.motion != Motion::Static && own.overlapsInPlan(added)
                   ? std::max(top, body.position.y + boundOf(body.shape))

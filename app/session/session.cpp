@@ -58,15 +58,17 @@ std::string Session::describeLateStart(const World& world) const {
 
 void Session::load(World& world, Scene scene, LoadMode mode) {
     replies_.send(Progress{fmt::format("Placing {} objects", scene.bodies.size() + scene.deformables.size()), 0.6F});
+    const std::string note = scene.note;
     if (mode == LoadMode::Add) {
-        return add(world, std::move(scene));
+        add(world, std::move(scene));
+    } else {
+        start(world, scene);
+        scene_ = std::move(scene);
+        replies_.send(SceneStarted{scene_.title(), framingOf(scene_)});
     }
-    start(world, scene);
-    if (!scene.note.empty()) {
-        replies_.send(Notice{scene.note});
+    if (!note.empty()) {
+        replies_.send(Notice{note});
     }
-    scene_ = std::move(scene);
-    replies_.send(SceneStarted{scene_.title(), framingOf(scene_)});
 }
 
 void Session::start(World& world, const Scene& scene) {
@@ -192,15 +194,31 @@ void Session::bake(World& world, const std::string& path, std::uint64_t steps, s
         labels[index] = world.contains(sceneIds_.at(index)) ? labels[index] : index;
     }
     Bake baking(path, world, steps, stride, labels);
+    const std::string pointsPath = std::filesystem::path(path).replace_extension(".points.npy").string();
+    std::optional<PointBake> points;
+    if (world.pointCount() > 0) {
+        if (std::filesystem::exists(pointsPath) && !std::filesystem::exists(path)) {
+            throw InputError("the deformables' points would replace " + fullPath(pointsPath) + "; choose another name");
+        }
+        points.emplace(pointsPath, world, steps, stride);
+    }
+    const auto announce = [&](const std::string& baked, const std::string& warning) {
+        replies_.send(Notice{"Baked " + fullPath(baked) + (warning.empty() ? "" : "; " + warning)});
+    };
     const auto finish = [&] {
-        const std::string warning = baking.finish();
-        replies_.send(Notice{"Baked " + fullPath(path) + (warning.empty() ? "" : "; " + warning)});
+        announce(path, baking.finish());
+        if (points) {
+            announce(pointsPath, points->finish());
+        }
     };
     try {
         for (std::uint64_t step = 0; step < steps && !stop && !baking.hasFailed(); ++step) {
             replies_.send(Progress{"Baking", static_cast<float>(step) / static_cast<float>(steps), true});
             journal_.beforeStep(world);
             world.enqueueStep();
+            if (points) {
+                points->update();
+            }
         }
     } catch (const Error&) {
         finish();
@@ -227,7 +245,7 @@ void Session::compare(World& world, std::size_t switchIndex, std::uint64_t steps
 }
 
 void Session::compareIntegrators(World& world, DeformableId id) {
-    integrators_.start(world, id, [this](const IntegratorsCompared& result) { replies_.send(result); });
+    integrators_.start(world, def_, id, [this](const IntegratorsCompared& result) { replies_.send(result); });
 }
 
 }  // namespace scree

@@ -177,7 +177,8 @@ void SessionClient::rescue() {
 }
 
 void SessionClient::inspect(const InspectionRequest& request) {
-    postLatest(Stream::Inspection, [this, request](World& world) { replies_.send(inspectWorld(world, request)); });
+    postLatest(Stream::Inspection,
+               [this, request](World& world) { replies_.send(inspector_.inspect(world, request)); });
 }
 
 void SessionClient::measureExtent() {

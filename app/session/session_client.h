@@ -77,6 +77,7 @@ private:
     WarningQuota warningQuota_;
     ReplyChannel replies_;
     Session session_;
+    Inspector inspector_;  ///< Only the worker uses it.
     std::atomic<bool> stopsBake_ = false;
     std::atomic<std::uint64_t> commandsWaiting_ = 0;
     std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.

@@ -20,6 +20,7 @@ public:
     void commit(const StepContext& step) override;
 
     [[nodiscard]] bool isPresent() const override { return store_.batch() != nullptr; }
+    [[nodiscard]] u32 substepsNeeded(u32 requested) const override { return min(requested, kMostWorldSubsteps); }
     void plan() override { rigid_.setCoupled(isPresent()); }
     void onPhysicsChanged() override { store_.wakeAll(); }
     bool recover(const StepReport& report) override;

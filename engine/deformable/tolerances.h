@@ -51,7 +51,7 @@ inline constexpr float kBorrowedDecay = 0.9F;
 
 /// How far a point may leave its forecast path before the search is repeated: a share of a cell, up to some metres.
 inline constexpr float kSlackShare = 0.15F;
-inline constexpr float kMostSlack = 0.005F;
+inline constexpr float kMostSlack = 0.012F;
 /// A point that is being struck gets more, but no more than this many cells, or it would pair with all around it.
 inline constexpr float kMostLurchCells = 1;
 /// Contacts are made this many of the world's substeps before they close, so that their points are warned in time.

@@ -1,5 +1,8 @@
 // Where a deformable is, and which of its points are in a region.
 
+#include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+
 #include "exec/math.h"
 #include "scree/deformable_makers.h"
 
@@ -37,6 +40,12 @@ DeformableDef placed(DeformableDef deformable, const Pose& pose) {
         for (Float3& point : *list) {
             point = toFloat3(toVec3(pose.position) + axes.toWorld(toVec3(point)));
         }
+    }
+    // It maps the rest shape's directions to themselves, so both its columns and its rows turn.
+    const glm::mat3 turn(axes.x, axes.y, axes.z);
+    for (std::size_t i = 0; i + 9 <= deformable.plasticStrain.size(); i += 9) {
+        const glm::mat3 strain = turn * glm::make_mat3(&deformable.plasticStrain[i]) * glm::transpose(turn);
+        std::copy_n(glm::value_ptr(strain), 9, &deformable.plasticStrain[i]);
     }
     if (deformable.model) {
         auto moved = std::make_shared<Model>();

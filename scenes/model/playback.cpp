@@ -1,5 +1,7 @@
 #include "scree/playback.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -123,7 +125,11 @@ void Playback::beforeStep(World& world) {
 void Playback::catchUp(World& world) {
     synchronize(world);
     for (; !cuesLeft().empty() && cuesLeft().front().step <= progress_.step; ++progress_.nextCue) {
-        perform(world, cuesLeft().front().action);
+        try {
+            perform(world, cuesLeft().front().action);
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("the script's cue for step {}: {}", cuesLeft().front().step, error.what()));
+        }
     }
 }
 

@@ -62,14 +62,11 @@ Snapshot openingSnapshot(const Scene& scene) {
     while (snapshot.jointIds.size() < snapshot.joints.size()) {
         snapshot.jointIds.push_back({snapshot.nextJointId.serial++});
     }
+    snapshot.deformables = withBodiesRenamed(scene.deformables, [](BodyId place) { return BodyId{place.index, 0}; });
+    while (snapshot.deformableIds.size() < snapshot.deformables.size()) {
+        snapshot.deformableIds.push_back({snapshot.nextDeformableId.serial++});
+    }
     return snapshot;
-}
-
-void addListedDeformables(World& world, const Scene& scene) {
-    const std::vector<BodyId> bodies = world.bodyIds();
-    world.addDeformables(withBodiesRenamed(
-        scene.deformables, [&](BodyId place) { return place.index < bodies.size() ? bodies[place.index] : place; }));
-    world.refreshCheckpoint();  // The world took the last one as the bodies came in.
 }
 
 }  // namespace
@@ -82,17 +79,15 @@ void resetWorld(World& world, const Scene& scene) {
         checkMatchesSnapshot(scene);
         world.restore(*scene.snapshot);
         world.setPhysics(scene.physics);
-    } else if (namesBodies) {
-        // A reset would raise the generations in a world that has been used, and the script's ids would be stale.
+    } else if (namesBodies || !scene.deformables.empty()) {
+        // A reset would raise the generations in a world that has been used, and the script's ids would be stale. It
+        // would also have emptied the world by the time that a deformable is refused.
         world.restore(openingSnapshot(scene));
     } else {
         world.reset(scene.physics, scene.bodies, scene.jointDefs(), scene.couplings);
     }
     world.setFields(scene.fields);
     world.setMaterialPairs(scene.materialPairs);
-    if (!scene.snapshot && !scene.deformables.empty()) {
-        addListedDeformables(world, scene);
-    }
 }
 
 Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const EmitterDef> emitters,

@@ -74,17 +74,17 @@ Scene makeFlags(const SceneOptions& options) {
     constexpr float kHoist = 2;
     constexpr float kPole = 0.06F;
     Random random(options.seed);
-    const int rows = wholeOf(sqrt(countOf(options) / 4500), 1);
-    const int across = wholeOf(countOf(options) / 1600 / static_cast<float>(rows), 1);
+    const int rows = wholeOf(sqrt(countOf(options) / 10000), 1);
+    const int across = wholeOf(countOf(options) / 3200 / static_cast<float>(rows), 1);
     const DeformableDef sheet =
         makeSheet(kFly, kHoist, sheetSpacing(kFly, kHoist, countOf(options) / static_cast<float>(rows * across)));
     Scene scene{
         .bodies = {groundPlane()},
         .camera = CameraDef{
-            {1.3F, 3.6F + 0.6F * static_cast<float>(rows), 0}, 1.5F * static_cast<float>(across) + 2.5F, 0.35F, 0.08F}};
+            {1.8F, 3.8F + 0.6F * static_cast<float>(rows), 0}, 1.1F * static_cast<float>(across) + 2, 0.35F, 0.08F}};
     for (int i = 0; i < rows * across; ++i) {
         const int row = i / across;
-        const Vec3 top{inRow(i % across, across, 4.2F), 5.5F + 1.7F * static_cast<float>(row), -inRow(row, rows, 4)};
+        const Vec3 top{inRow(i % across, across, 4.2F), 5.5F + 2.6F * static_cast<float>(row), -inRow(row, rows, 4)};
         addStaticBody(scene, makeCylinder(kPole, top.y / 2), {top.x, top.y / 2, top.z}, kSteel).finish =
             Finish::Brushed;
         addStaticBody(scene, ShapeDef::sphere(2 * kPole), top, 0xFFD8B25CU).finish = Finish::Metal;
@@ -94,11 +94,11 @@ Scene makeFlags(const SceneOptions& options) {
         const Quat heading = turnAbout(kAlongY, random.between(0.3F, 0.8F));
         const Vec3 middle = top + turned(heading, {kFly / 2 + 1.5F * kPole, -kHoist / 2 - 0.2F, 0});
         flag = placed(flag, {toFloat3(middle), toRotation(compose(heading, turnAbout(kAlongX, kPi / 2)))});
-        flag.areaDensity = 0.12F;
+        flag.areaDensity = 0.2F;
         flag.stretchStiffness = 600;
         flag.thickness = 0.008F;
         flag.airDrag = 1.2F;
-        flag.wind = {random.between(11, 14), 0, random.between(-1, 1)};
+        flag.wind = {random.between(5, 7.5F), 0, random.between(0.5F, 2)};
         flag.colour =
             rainbow(static_cast<float>(i % across) / static_cast<float>(across) + 0.3F * static_cast<float>(row));
         scene.deformables.push_back(std::move(flag));

@@ -22,19 +22,19 @@ struct ElementInput {
     /// One point, from which the edges to others are measured.
     struct Origin {
         Position position;
-        Vec3 offset, rate;
+        Vec3 offset;
+        u32 point;
     };
 
     [[nodiscard]] SCREE_HD Origin originAt(u32 point) const {
-        return {loadWide(positions[point]), offsets == nullptr ? Vec3(0) : loadWide(offsets[point]).value,
-                loadWide(rates[point]).velocity};
+        return {loadWide(positions[point]), offsets == nullptr ? Vec3(0) : loadWide(offsets[point]).value, point};
     }
     [[nodiscard]] SCREE_HD Vec3 edge(const Origin& from, u32 to) const {
         const Vec3 stored = between(from.position, loadWide(positions[to]));
         return offsets == nullptr ? stored : stored + (loadWide(offsets[to]).value - from.offset);
     }
     [[nodiscard]] SCREE_HD Vec3 rate(const Origin& from, u32 to) const {
-        return loadWide(rates[to]).velocity - from.rate;
+        return loadWide(rates[to]).velocity - loadWide(rates[from.point]).velocity;
     }
 };
 

@@ -58,16 +58,15 @@ struct alignas(16) Shell {
     SCREE_HD void evaluate(const Input& input, u32 looseEdges, float pressure, CornerForces forces) const {
         const auto origin = input.originAt(points[0]);
         const Corners corners = cornersOf(input, origin);
-        const std::array<Vec3, 3> rates{Vec3(0), input.rate(origin, points[1]), input.rate(origin, points[2])};
         const Plane plane(*this, corners[1], corners[2]);
-        const Pair stress = stressOf(input, plane, gradientOf(rates[1], rates[2]));
+        const Pair stress = stressOf(input, plane, origin);
         std::array<Vec3, 3> own{Vec3(0), -mad(stress.u, inverseRest.x, stress.v * inverseRest.y),
                                 stress.v * -inverseRest.z};
         own[0] = -(own[1] + own[2]);
         const float area = plane.dilation / (inverseRest.x * inverseRest.z);
         if (leastArea > 0) {
             const std::array<Hinge, 3> hinges = hingesOf(corners, plane.normal, area, looseEdges);
-            bend(input, origin, rates, hinges, plane.normal, own, forces);
+            bend(input, origin, hinges, plane.normal, own, forces);
         }
         SCREE_UNROLL
         for (u32 i = 0; i < 3; ++i) {
@@ -153,7 +152,11 @@ private:
     }
 
     template <class Input>
-    [[nodiscard]] SCREE_HD Pair stressOf(const Input& input, const Plane& plane, const Pair& rate) const {
+    [[nodiscard]] SCREE_HD Pair stressOf(const Input& input, const Plane& plane,
+                                         const typename Input::Origin& origin) const {
+        const auto rateOfGradient = [&] {
+            return gradientOf(input.rate(origin, points[1]), input.rate(origin, points[2]));
+        };
         const Pair& f = plane.gradient;
         const float trace = sqrt(max(2 * (plane.meanSquare() + plane.dilation), 1e-30F));
         const float perTrace = 1 / trace;
@@ -161,6 +164,7 @@ private:
         const float swelling = lame * (trace - 2);
         Pair stress{mad(f.u - turn.u, 2 * shear, turn.u * swelling), mad(f.v - turn.v, 2 * shear, turn.v * swelling)};
         if constexpr (Input::kLinear) {
+            const Pair rate = rateOfGradient();
             // The second Piola-Kirchhoff stress gives the stiffness against turning. It is raised until it only pulls.
             const float scale = (swelling - 2 * shear) * perTrace / max(plane.dilation, 0.1F);
             Tensor tension{mad(scale, plane.metric.vv + plane.dilation, 2 * shear), -scale * plane.metric.uv,
@@ -171,8 +175,8 @@ private:
             stress = {(elastic.u + taut.u) * input.stiffnessWeight, (elastic.v + taut.v) * input.stiffnessWeight};
         }
         if (damping > 0) {  // As in Tetrahedron.
-            const Pair viscous =
-                hooke(f, rate, damping * input.dampingWeight / max(plane.meanSquare() + plane.spread(), 1.0F));
+            const Pair viscous = hooke(f, rateOfGradient(),
+                                       damping * input.dampingWeight / max(plane.meanSquare() + plane.spread(), 1.0F));
             stress = {stress.u + viscous.u, stress.v + viscous.v};
         }
         return stress;
@@ -202,11 +206,11 @@ private:
     }
 
     template <class Input>
-    SCREE_HD void bend(const Input& input, const typename Input::Origin& origin, const std::array<Vec3, 3>& rates,
-                       const std::array<Hinge, 3>& hinges, Vec3 normal, std::array<Vec3, 3>& own,
-                       CornerForces forces) const {
+    SCREE_HD void bend(const Input& input, const typename Input::Origin& origin, const std::array<Hinge, 3>& hinges,
+                       Vec3 normal, std::array<Vec3, 3>& own, CornerForces forces) const {
         Vec3 folded = Input::kLinear ? Vec3(0) : Vec3{hinges[0].angle, hinges[1].angle, hinges[2].angle} - restAngles;
         if (const float weight = mad(damping, input.dampingWeight, input.stiffnessWeight); weight > 0) {
+            const std::array<Vec3, 3> rates{Vec3(0), input.rate(origin, points[1]), input.rate(origin, points[2])};
             SCREE_UNROLL
             for (u32 i = 0; i < 3; ++i) {
                 const float rate = hinges[i].rate(rates[(i + 1) % 3] - rates[i], rates[(i + 2) % 3] - rates[i],

@@ -107,6 +107,7 @@ struct alignas(16) PointTrack {
     Vec3 deviation;        ///< From that course.
     AtomicMaximum threat;  ///< The speed at which something is about to strike it.
     AtomicMaximum burden;  ///< The mass that it is to borrow.
+    Vec3 wallVelocity;     ///< Of the wall that it would borrow it on.
 };
 
 /// An object during the step. Objects that may touch each other, or the same dynamic body, are in one set.

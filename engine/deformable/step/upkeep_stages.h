@@ -128,8 +128,16 @@ struct ReviewPoints : SurroundingsStage {
         const Vec3 velocity = moved * settings().substepRate;
         const float lurch = max(track.threat.get(), length(velocity - history.meanVelocity)) * time;
         const float borrowed = max(track.burden.get(), history.borrowed);
+        const float borrowedBefore = history.borrowed;
         history = {velocity, min(lurch, tuning::kMostLurchCells * object.cell), history.drift + moved,
                    borrowed > 0 ? stillBorrowed(point, history.borrowed, track.burden.get()) : 0};
+        if (history.borrowed > borrowedBefore) {
+            // The new mass comes at the wall's velocity, or it would bring energy with it.
+            const float own = 1 / all.rest[point].inverseMass;
+            Vec3& present = all.motions[point].velocity;
+            present = mad(present - track.wallVelocity, (own + borrowedBefore) / (own + history.borrowed),
+                          track.wallVelocity);
+        }
         track = {position, track.forecast, track.slack, mad(track.forecast, -time, track.deviation + moved), {}};
         const float lightness = borrowed > 0 ? lend(point, done == settings().substeps ? 0 : history.borrowed) : 1;
         storeWide(all.histories[point], history);

@@ -53,6 +53,12 @@ DeformableDef withMeshOf(DeformableDef present, DeformableDef settings) {
     if (settings.type != present.type) {
         throw InputError("a change without \"points\" cannot change the \"type\"");
     }
+    if (!settings.pins.empty() || !settings.attachments.empty() || !settings.velocities.empty() ||
+        !settings.restPoints.empty() || !settings.torn.empty() || !settings.masses.empty()) {
+        throw InputError(
+            "a change without \"points\" keeps the pins, attachments, velocities, rest points, masses and tears, and "
+            "cannot give others");
+    }
     [&](auto... members) { (std::swap(settings.*members, present.*members), ...); }(
         &DeformableDef::points, &DeformableDef::triangles, &DeformableDef::tetrahedra, &DeformableDef::springs,
         &DeformableDef::masses, &DeformableDef::restPoints, &DeformableDef::velocity, &DeformableDef::velocities,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -11,6 +12,18 @@
 
 namespace scree {
 namespace {
+
+/// Gives all corners in one place the lowest of their points, or cells that were saved apart would fall apart.
+void weld(std::span<const Float3> points, std::vector<u32>& corners) {
+    std::map<std::array<float, 3>, u32> lowest;
+    const auto lowestAt = [&](u32 corner) -> u32& {
+        return lowest.try_emplace({points[corner].x, points[corner].y, points[corner].z}, corner).first->second;
+    };
+    for (const u32 corner : corners) {
+        lowestAt(corner) = std::min(lowestAt(corner), corner);
+    }
+    std::ranges::transform(corners, corners.begin(), lowestAt);
+}
 
 /// A triangle has its last corner twice.
 using CellFace = std::array<u32, 4>;
@@ -198,22 +211,26 @@ ImportedMesh CellMesh::finish(std::string_view source) const {
     }
     std::vector<std::int64_t> flat;
     std::vector<u32> corners = soundSimplices(points_, highest->corners, highest->tags, flat);
+    const std::vector<u32> unwelded = corners;
+    weld(points_, corners);
     if (corners.empty()) {
         throw InputError(fmt::format("there is nothing in it but the flat {}", namesOfTags(cellWord_, flat)));
     }
-    enum Use : std::uint8_t { kUnused, kBetweenCorners, kCorner };
+    enum Use : std::uint8_t { kUnused, kBetweenCorners, kWelded, kCorner };
     std::vector<Use> uses(points_.size(), kUnused);
     std::ranges::for_each(highest->otherNodes, [&](u32 node) { uses[node] = kBetweenCorners; });
+    std::ranges::for_each(unwelded, [&](u32 node) { uses[node] = kWelded; });
     std::ranges::for_each(corners, [&](u32 node) { uses[node] = kCorner; });
     std::vector<u32> places;
     std::vector<Float3> used;
     std::vector<std::int64_t> unused;
+    std::vector<std::int64_t> welded;
     for (std::size_t i = 0; i < points_.size(); ++i) {
         places.push_back(static_cast<u32>(used.size()));
         if (uses[i] == kCorner) {
             used.push_back(points_[i]);
-        } else if (uses[i] == kUnused) {
-            unused.push_back(pointTags_[i]);
+        } else if (uses[i] != kBetweenCorners) {
+            (uses[i] == kUnused ? unused : welded).push_back(pointTags_[i]);
         }
     }
     std::ranges::for_each(corners, [&](u32& corner) { corner = places[corner]; });
@@ -222,6 +239,11 @@ ImportedMesh CellMesh::finish(std::string_view source) const {
     validate(mesh.deformable);
     if (!flat.empty()) {
         mesh.warnings.push_back(fmt::format("{}: left out the flat {}", source, namesOfTags(cellWord_, flat)));
+    }
+    if (!welded.empty()) {
+        mesh.warnings.push_back(
+            fmt::format("{}: joined the {} to earlier ones in the same place, so later points have lower indices",
+                        source, namesOfTags(pointWord_, welded)));
     }
     if (!unused.empty()) {
         mesh.warnings.push_back(fmt::format("{}: left out the unused {}, so later points have lower indices", source,

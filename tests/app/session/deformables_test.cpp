@@ -95,7 +95,7 @@ TEST_P(SoftSessions, AClickSelectsWhatIsNearestAndShown) {
     cut->offset = 1.5F;
     EXPECT_EQ(clickAt(0.1F), ObjectId(bodies[1]));
 
-    const Inspection inspection = inspectWorld(*world, {soft[1]});
+    const Inspection inspection = Inspector().inspect(*world, {soft[1]});
     ASSERT_TRUE(inspection.deformable);
     EXPECT_EQ(inspection.deformable->reading.pointCount, 9);
     EXPECT_EQ(inspection.deformable->elements, 8);

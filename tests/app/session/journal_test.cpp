@@ -246,7 +246,8 @@ TEST_P(Journalling, AClickSelectsThroughGlassAndPastTheCutAndChangesNothing) {
     EXPECT_TRUE(journal.gestureSteps().empty());
 
     play(20);
-    const Inspection inspection = inspectWorld(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
+    const Inspection inspection =
+        Inspector().inspect(*world, {world->bodyIds()[1], {}, {{0, 30, 0}}, {}, {.bounds = true}});
     EXPECT_EQ(inspection.inspected.value_or(InspectedBody{}).mass, 1000);
     EXPECT_EQ(inspection.lines.size(), 2 + 3 * 12);  // A contact's point and normal, and three boxes.
 }

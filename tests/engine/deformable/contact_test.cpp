@@ -165,6 +165,8 @@ TEST_P(SoftContact, ACrateRestsOnACarpetOrOnRopesAndIsHeldByTheirFriction) {
         DeformableDef carpet = at({0, 0.001F, 0}, makeSheet(1.2F, 1.2F, 0.1F));
         carpet.friction = friction;
         start({carpet}, onGround({crate}));
+        runFor(0.27F);
+        EXPECT_LT(body(1).position.y, 0.26F) << "it has bounced";
         runFor(1);
         EXPECT_NEAR(body(1).position.y, 0.252, 0.0002);
         EXPECT_LT(fastestPoint(), friction > 0 ? 0.002 : 0.2);
@@ -182,8 +184,9 @@ TEST_P(SoftContact, ATableclothTakesACupAlongOnlyIfItIsPulledSlowly) {
         start({cloth}, onGround({{.shape = cube(0.1F), .position = {0, 0.102F, 0.03F}, .mass = 2},
                                  {cube(0.01F), Motion::Kinematic, {0.6F, 0.05F, 0}, {}, {speed, 0, 0}}}));
         runFor(1);
-        EXPECT_NEAR(body(1).velocity.x, speed < 1 ? speed : 0, 0.02);
-        EXPECT_LT(body(1).position.x, 0.25F);
+        // The stretched cloth lets it swing by a centimetre. A fast pull drags it for 0.2 s, and it then slides as
+        // long.
+        EXPECT_NEAR(body(1).position.x, speed < 1 ? speed : 0.5 * kG * square(0.2F), speed < 1 ? 0.02 : 0.05);
     }
 }
 

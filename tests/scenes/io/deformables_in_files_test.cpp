@@ -1,5 +1,6 @@
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
+#include "scree/deformable_makers.h"
 #include "scree/playback.h"
 #include "tests/support/edited_file.h"
 #include "tests/support/errors.h"
@@ -53,6 +54,31 @@ TEST_F(DeformablesInFiles, TheScriptAddsChangesGrabsAndRemovesThem) {
     EXPECT_FALSE(world.pointGrab());
     playback.advance(world, 2);
     EXPECT_THAT(namesInWorld(), ElementsAre("wire", "clay"));
+}
+
+TEST_F(DeformablesInFiles, ASceneWithOneThatIsRefusedLeavesTheWorldAsItWas) {
+    playback.advance(world, 2);
+    const std::string before = world.hash();
+    Scene stiff = scene;
+    stiff.deformables[0].stiffness = 1e12F;
+    EXPECT_THAT([&] { resetWorld(world, stiff); }, failsWith("deformable 0", "too stiff"));
+    EXPECT_EQ(world.hash(), before);
+}
+
+TEST_F(DeformablesInFiles, ACueThatIsRefusedIsNamed) {
+    Scene pinning = scene;
+    pinning.script = {{2, ChangeDeformable{{1}, {.pins = {1}}}}};
+    playback = Playback(world, pinning);
+    EXPECT_THAT([&] { playback.advance(world, 3); }, failsWith("cue for step 2", "keeps the pins"));
+}
+
+TEST_F(DeformablesInFiles, ADentedSolidThatIsTurnedKeepsItsStrain) {
+    playback.advance(world, 2);
+    const DeformableDef clay = world.describeDeformables().back();
+    world.addDeformable(placed(clay, {{}, {0.5F, 0.5F, 0.5F, 0.5F}}));
+    const std::vector<DeformableReading> readings = world.readDeformables();
+    EXPECT_FALSE(clay.plasticStrain.empty());
+    EXPECT_NEAR(readings.back().elasticEnergy, readings.at(3).elasticEnergy, 0.01);
 }
 
 TEST_F(DeformablesInFiles, AnActionOnWhatHasGoneDoesNothing) {

@@ -87,7 +87,8 @@ TEST(Makers, EveryShapeGivesAClosedClothAndASolidOfItsVolume) {
         validate(solid);
         EXPECT_NEAR(skinOf(solid).volume() / volume, 1, 0.02);
         EXPECT_GT(leastHeightOf(solid), 0.28F * kSpacing);
-        EXPECT_EQ(solid.model, shape.type == ShapeType::Box ? nullptr : modelOf(shape));
+        EXPECT_EQ(solid.model == nullptr, shape.type == ShapeType::Box);
+        EXPECT_TRUE(solid.model == nullptr || solid.model->triangles == modelOf(shape)->triangles);
     }
 }
 
@@ -154,7 +155,8 @@ TEST(Makers, RefuseWhatCannotBeMade) {
     EXPECT_THAT([] { makeSheet(1, -1); }, failsWith("depth", "-1"));
     EXPECT_THAT([] { makeRope({}, {}); }, failsWith("length"));
     EXPECT_THAT([] { makeRope({}, {1, 0, 0}, std::nanf("")); }, failsWith("spacing"));
-    EXPECT_THAT([] { makeRope({}, {100, 0, 0}, 1e-6F); }, failsWith("too fine", "2.42e-05 m would fit"));
+    EXPECT_THAT([] { makeRope({}, {100, 0, 0}, 1e-6F); }, failsWith("too fine", "2.41e-05 m would fit"));
+    EXPECT_LE(makeRope({}, {100, 0, 0}, 2.41e-5F).points.size(), kMaxPointCount);
     EXPECT_THAT([] { makeSheet(10, 10, 1e-4F); }, failsWith("too fine", "0.0049"));
     EXPECT_THAT([] { makeCloth(ShapeDef{}, 1e-4F); }, failsWith("too fine"));
     EXPECT_THAT([] { makeSolid(ShapeDef{}, 1e-4F); }, failsWith("too fine", "0.007"));

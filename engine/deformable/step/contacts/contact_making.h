@@ -309,7 +309,6 @@ private:
 /// For each candidate with a body, and then each of the others. Each kind alone would leave the device half idle.
 struct MakeContacts {
     static constexpr const char* kName = "make contacts";
-    static constexpr u32 kMinBlocks = 4;
     MakeBodyContacts withBodies;
     MakeFeatureContacts withFeatures;
 

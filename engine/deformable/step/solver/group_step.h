@@ -61,7 +61,7 @@ private:
         return {stage_, stage_.implicit, stage_.offsets, root_, team_, contacts_, length_};
     }
     [[nodiscard]] SCREE_HD Contact& contactAt(u32 i) const { return stage_.contacts[stage_.members.contacts[i]]; }
-    [[nodiscard]] SCREE_HD u32 proxyAt(u32 i) const { return stage_.members.proxies[proxies_.begin + i]; }
+    [[nodiscard]] SCREE_HD u32 proxyAt(u32 i) const { return stage_.members.proxies[group_.proxies.begin + i]; }
     [[nodiscard]] SCREE_HD bool uses(Integrator integrator) const {
         return kGeneral && (group_.integrators >> static_cast<u32>(integrator) & 1U) != 0;
     }
@@ -69,7 +69,7 @@ private:
     /// Returns whether it is awake.
     SCREE_HD bool begin() {
         const u32 objects = group_.objects.size();
-        return team_.any({0, objects + proxies_.size()}, [&](u32 i) {
+        return team_.any({0, objects + proxyCount_}, [&](u32 i) {
             if (i >= objects) {
                 Proxy& proxy = stage_.proxies[proxyAt(i - objects)];
                 beginProxy(proxy, stage_.world);
@@ -120,7 +120,7 @@ private:
         SCREE_ROLLED
         for (u32 stage = 0; stage < stages; ++stage) {
             evaluate(bitOf(Integrator::Rk4) | (stage == 0 ? bitOf(Integrator::ExplicitEuler) : 0), stage == 0);
-            team_.forEach({0, points + (stage == 0 ? proxies_.size() : 0)}, [&](u32 i) {
+            team_.forEach({0, points + (stage == 0 ? proxyCount_ : 0)}, [&](u32 i) {
                 if (i < points) {
                     return acceleratePoint(stage_.members.points[points_.begin + i], stage);
                 }
@@ -151,15 +151,22 @@ private:
                                  : stage_.all.elements.forceOn(point.index) * motion.inverseMass;
         const Vec3 acceleration = mad(motion.velocity, -min(external.extra, 1 / length_), elastic);
         Vec3 steady(0);
+        bool isPressed = false;
         if (stage == 0) {
             const PackedSum::Total warm = stage_.sums[point.index].take(sum);
             stage_.shares[point.index] = warm.weight;
+            isPressed = warm.weight > 0 && integrator == Integrator::ExplicitEuler;
             steady = select(motion.inverseMass > 0, mad(warm.value, 1 / length_, external.value), Vec3(0));
         }
         Vec3 start = motion.velocity;
         const Vec3 velocity = integrator == Integrator::Rk4 ? takeStage(point.index, stage, steady, acceleration, start)
                                                             : mad(acceleration + steady, length_, start);
-        storeWide(stage_.all.motions[point.index], {velocity, motion.inverseMass});
+        PointMotion next{velocity, motion.inverseMass};
+        // Where a load has not been repeated, the wall's answer to it would throw the point at what lies on it.
+        if (isPressed && stage_.all.histories[point.index].borrowed > 0 && stage_.firstWall[point.index] != kNone) {
+            WallSolver(stage_, length_, stage_.firstWall[point.index]).solve(next);
+        }
+        storeWide(stage_.all.motions[point.index], next);
         if constexpr (kGeneral) {
             if (uses(Integrator::Implicit) && (integrator != Integrator::Rk4 || stage == 3)) {
                 implicit().beginPoint(point, start, velocity);
@@ -189,7 +196,7 @@ private:
     /// Applies what a pass over the contacts has summed.
     SCREE_HD void collect(bool moves) {
         const u32 points = points_.size();
-        team_.forEach({0, points + proxies_.size()}, [&](u32 i) {
+        team_.forEach({0, points + proxyCount_}, [&](u32 i) {
             if (i >= points) {
                 Proxy& proxy = stage_.proxies[proxyAt(i - points)];
                 applyImpulses(proxy);
@@ -210,7 +217,7 @@ private:
         const WallSolver walls(stage_, length_, firstWall);
         motion.velocity += stage_.sums[point].take(sum).value;
         if (hasWalls) {
-            walls.solve(motion);
+            stage_.tracks[point].wallVelocity = walls.solve(motion);
         }
         storeWide(stage_.all.motions[point], motion);
         if (!moves) {
@@ -228,7 +235,7 @@ private:
 
     SCREE_HD void finish() {
         const u32 objects = group_.objects.size();
-        const u32 others = objects + proxies_.size();
+        const u32 others = objects + proxyCount_;
         team_.forEach({0, others + contacts_.size()}, [&](u32 i) {
             if (i == 0) {
                 group_.contactCount = group_.substeps = 0;
@@ -264,7 +271,8 @@ private:
     Group& group_;
     Team& team_;
     // Copies, since each phase would otherwise begin by waiting for them.
-    Range points_ = group_.points, elements_ = group_.elements, proxies_ = group_.proxies;
+    Range points_ = group_.points, elements_ = group_.elements;
+    u32 proxyCount_ = group_.proxies.size();
     Range contacts_{};
     u32 substeps_ = 0, substep_ = 0;
     float length_ = 0;  ///< Of a substep.

@@ -17,9 +17,10 @@ public:
     SCREE_HD WallSolver(const SolverStage& stage, float substep, u32 first)
         : stage_(stage), solver_(stage, substep), substep_(substep), first_(first) {}
 
-    SCREE_HD void solve(PointMotion& motion) const {
+    /// Returns the velocity of the wall that it solved last.
+    SCREE_HD Vec3 solve(PointMotion& motion) const {
         SCREE_ROLLED
-        for (u32 round = 0; round < tuning::kWallRounds; ++round) {
+        for (u32 round = 1;; ++round) {
             const Choice most = choose([&](Contact wall) {
                 wall.response = wall.tangentResponse = motion.inverseMass;
                 const Vec3 wanted = solver_.wantedImpulse(wall, motion.velocity - wall.surfaceVelocity, 1);
@@ -27,8 +28,8 @@ public:
             });
             stage_.contacts[most.index].impulse += most.change;
             motion.velocity = mad(most.change, motion.inverseMass, motion.velocity);
-            if (most.isLast) {
-                break;
+            if (most.isLast || round == tuning::kWallRounds) {
+                return stage_.contacts[most.index].surfaceVelocity;
             }
         }
     }

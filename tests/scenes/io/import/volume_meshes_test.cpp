@@ -94,6 +94,15 @@ TEST(VolumeMeshes, RepairsAndErrorsUseTheFilesOwnNumbers) {
     EXPECT_THAT([] { vtkWith("UNSTRUCTURED_GRID", "CELLS 1 3 2 0 1 CELL_TYPES 1 10"); }, failsWith("needs 4"));
 }
 
+TEST(VolumeMeshes, CellsThatWereSavedApartAreJoined) {
+    const ImportedMesh mesh = parseVtk(
+        "# vtk DataFile Version 2.0\n\nASCII\nDATASET POLYDATA\nPOINTS 6 float\n0 0 0 1 0 0 0 0 1 0 0 1 1 0 0 1 0 1\n"
+        "POLYGONS 2 8 3 0 1 2 3 3 4 5\n",
+        "a.vtk");
+    EXPECT_EQ(mesh.deformable.points.size(), 4);
+    EXPECT_THAT(mesh.warnings, ElementsAre(HasSubstr("joined the points 3, 4")));
+}
+
 TEST(VolumeMeshes, TheCellsDecideTheType) {
     const WeldedMesh house = skinOf(
         vtkWith("UNSTRUCTURED_GRID", "CELLS 3 18 8 0 1 2 3 4 5 6 7 5 4 5 7 6 8 2 0 8 CELL_TYPES 3 11 14 3").deformable);
