@@ -40,7 +40,7 @@ inline constexpr u32 kMostContactPasses = 8;
 inline constexpr float kBreachShare = 0.3F;
 /// A contact does not repeat an impulse that would open it at more than these metres a second.
 inline constexpr float kPartingSpeed = 0.05F;
-/// After each, a point solves this many of its contacts with walls.
+/// After them, a point solves this many of its contacts with walls.
 inline constexpr u32 kWallRounds = 3;
 /// A point on a wall borrows this share of the mass that presses it there. More would slow it where it slides.
 inline constexpr float kBorrowedShare = 1.0F / 16;

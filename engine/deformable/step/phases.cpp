@@ -34,7 +34,8 @@ public:
         findCandidates();
         checkLists();
         run_.forEach(data_.objects(), WeighSets{stage_});
-        run_.forEach(data_.objects(), BatchSets{stage_});
+        run_.forEach(data_.objects(), BatchSets{stage_, true});
+        run_.forEach(data_.objects(), BatchSets{stage_, false});
         run_.forEach(data_.objectsAndProxies(), CountMembers{stage_});
         run_.forEach(data_.objects(), PlaceGroups{stage_, data_.largeGroups, data_.smallGroups});
         const DeformableArrays& all = data_.all();

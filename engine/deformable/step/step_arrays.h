@@ -248,9 +248,9 @@ struct StepStage {
         const Object& own = all.objects[object];
         // Points that coast through Rk4's stages are as stable as Euler's would be at twice the stiffness.
         const bool coasts = hasContacts && own.integrator == Integrator::Rk4;
-        const float rate =
-            min(own.stability.rate(coasts ? Integrator::ExplicitEuler : own.integrator, stiffening * (coasts ? 2 : 1)),
-                tuning::kMostRateGrowth * kMaxExplicitRate);
+        const float rate = min(own.stability.rate(coasts ? Integrator::ExplicitEuler : own.integrator,
+                                                  coasts ? 2 * stiffening : stiffening),
+                               tuning::kMostRateGrowth * kMaxExplicitRate);
         return own.integrator == Integrator::Implicit ? 1 : static_cast<u32>(rate * settings().substep) + 1;
     }
 };

@@ -143,7 +143,7 @@ TEST(Makers, AFeatureThinnerThanTheSpacingStaysJoined) {
     const ShapeDef pin =
         makeCompound({{ShapeDef::box({0.3F, 0.3F, 0.3F})}, {ShapeDef::box({0.01F, 1.5F, 0.01F}), lean}});
     const DeformableDef solid = makeSolid(pin, 0.2F);
-    EXPECT_FALSE(pointsInBall(solid, toFloat3(turned(toQuat(lean.rotation), {0, 1.5F, 0})), 0.1F).empty());
+    EXPECT_FALSE(pointsInBall(solid, toFloat3(scree::turned(toQuat(lean.rotation), {0, 1.5F, 0})), 0.1F).empty());
     EXPECT_EQ(partsOf(skinOf(solid)), 1);
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-// Sorts the sets of objects that the search has joined into groups. A small group gets a block of threads, and takes
-// the substeps that it needs whatever the others do. A large one gets the whole device, and so shares it with the other
-// large ones of its rate.
+// Sorts the sets of objects that the search has joined into groups. A small group gets a squad of threads, and takes
+// the substeps that it needs whatever the others do. A large one gets the whole device, and so shares it with the
+// others of its rate.
 
 #include "deformable/step/upkeep_stages.h"
 
 namespace scree::soft {
 
-inline constexpr u32 kMostElementsInBlock = 1024;
+inline constexpr u32 kMostElementsInSquad = 1024;
 
 struct BeginSearch {
     static constexpr const char* kName = "begin search";
@@ -88,16 +88,18 @@ struct WeighSets : StepStage {
     }
 };
 
-/// For each object. Only roots have been weighed.
+/// For each object, for the large sets and then the small. Only roots have been weighed. A small one joins only a batch
+/// that is there, since it would otherwise take its turn after it.
 struct BatchSets : StepStage {
     static constexpr const char* kName = "batch sets";
+    bool ofLarge;
 
     SCREE_HD void operator()(u32 object) const {
         const ObjectWork& set = work[object];
-        if (set.setElements > kMostElementsInBlock && set.setIsRestless != 0 && set.setIsImplicit == 0 &&
+        if ((set.setElements > kMostElementsInSquad) == ofLarge && set.setIsRestless != 0 && set.setIsImplicit == 0 &&
             set.setSubsteps < kBatchedRates) {
             u32& batch = control->search.batches[set.setSubsteps];
-            if (!compareAndSwap(batch, 0, object + 1)) {
+            if (ofLarge ? !compareAndSwap(batch, 0, object + 1) : batch != 0) {
                 sets().join(object, relaxedLoad(batch) - 1);
             }
         }
@@ -145,7 +147,7 @@ struct PlaceGroups : StepStage {
         place(group.objects, taken.objects);
         place(group.proxies, taken.proxies);
         place(group.contacts, taken.contacts);
-        const bool isLarge = group.elements.size() + group.contacts.size() / 4 > kMostElementsInBlock;
+        const bool isLarge = group.elements.size() + group.contacts.size() / 4 > kMostElementsInSquad;
         (isLarge ? large : small)[fetchAdd(isLarge ? taken.largeGroups : taken.smallGroups, u64{1})] = object;
     }
 };

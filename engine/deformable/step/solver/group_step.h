@@ -42,12 +42,9 @@ public:
             accelerate();
             bool isLast = false;
             SCREE_ROLLED
-            for (u32 pass = 0; !isLast; ++pass) {
-                const bool isBreached = contacts_.size() > 0 &&
-                                        team_.any(contacts_, [&](u32 i) { return solver().relax(contactAt(i), pass); });
-                isLast = contacts_.size() == 0 ||
-                         pass + 1 >= (isBreached ? tuning::kMostContactPasses : tuning::kContactPasses);
-                collect(isLast);
+            for (u32 pass = contacts_.size() > 0 ? 0 : tuning::kMostContactPasses; !isLast; ++pass) {
+                isLast = relax(pass);
+                collect(pass, isLast);
             }
         }
         team_.forEach(isAwake ? Range{} : points_,
@@ -193,8 +190,18 @@ private:
         return select(coasts && stage < 3, velocity, next);
     }
 
+    /// Returns whether it is the last pass.
+    SCREE_HD bool relax(u32 pass) {
+        const auto relaxOne = [&](u32 i) { return solver().relax(contactAt(i), pass); };
+        if (pass + 1 < tuning::kContactPasses) {
+            team_.forEach(contacts_, relaxOne);
+            return false;
+        }
+        return pass == tuning::kMostContactPasses || !team_.any(contacts_, relaxOne);
+    }
+
     /// Applies what a pass over the contacts has summed.
-    SCREE_HD void collect(bool moves) {
+    SCREE_HD void collect(u32 pass, bool moves) {
         const u32 points = points_.size();
         team_.forEach({0, points + proxyCount_}, [&](u32 i) {
             if (i >= points) {
@@ -203,17 +210,19 @@ private:
                 return moves ? moveProxy(proxy, length_) : void();
             }
             const u32 point = stage_.members.points[points_.begin + i].index;
-            collectPoint(point, moves);
+            collectPoint(point, pass, moves);
         });
     }
 
-    SCREE_HD void collectPoint(u32 point, bool moves) const {
+    SCREE_HD void collectPoint(u32 point, u32 pass, bool moves) const {
         PointMotion motion = loadWide(stage_.all.motions[point]);
         const PackedSum sum = loadWide(stage_.sums[point]);
         const PackedSum shifts = moves ? loadWide(stage_.shifts[point]) : PackedSum{};
         Position position = moves ? loadWide(stage_.all.positions[point]) : Position{};
         const u32 firstWall = stage_.firstWall[point];
-        const bool hasWalls = firstWall != kNone && motion.inverseMass > 0;
+        // After the first pass the walls' warm start will do, except under a heavy load.
+        const bool isDue = pass > 0 || stage_.all.histories[point].borrowed > 0;
+        const bool hasWalls = isDue && firstWall != kNone && motion.inverseMass > 0;
         const WallSolver walls(stage_, length_, firstWall);
         motion.velocity += stage_.sums[point].take(sum).value;
         if (hasWalls) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A wall is a body that is not dynamic. After each pass over the other contacts, a point solves its own with walls,
+// A wall is a body that is not dynamic. After the passes over the other contacts, a point solves its own with walls,
 // with its whole mass. So it stays out of them however fast it is and whatever lies on it, and passes such a load on at
 // once.
 //
