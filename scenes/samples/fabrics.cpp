@@ -139,7 +139,12 @@ Scene makeNet(const SceneOptions& options) {
     constexpr float kPitch = 0.55F;
     constexpr float kBoxMass = 2;
     Random random(options.seed);
-    const int side = wholeOf(sqrt(0.396F * countOf(options)), 6);
+    // The heap that a net holds grows with the cube of its side.
+    const auto countAt = [](float knots) { return square(knots) * (1 + knots / 54); };
+    int side = 6;
+    while (countAt(static_cast<float>(side + 1)) <= countOf(options)) {
+        ++side;
+    }
     const int boxes = wholeOf(countOf(options) - static_cast<float>(side * side), 8);
     const float half = kMesh * static_cast<float>(side - 1) / 2;
     const float height = 1.15F * half + 1;

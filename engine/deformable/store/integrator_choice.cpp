@@ -141,10 +141,11 @@ private:
 };
 
 /// Conjugate gradients take about the root of the explicit substeps that damping asks for, and as many as elasticity
-/// does, but no more than a chain has points. Each costs several times more than an explicit substep.
+/// does, but no more than a chain has points. Each costs more than an explicit substep, and is repeated in each Newton
+/// step.
 bool isImplicitCheaper(const Stability& stability, std::size_t points) {
     constexpr float kUsualSubstep = 1.0F / 960;
-    constexpr float kCostOfIteration = 8;
+    constexpr float kCostOfIteration = 24;
     const float substeps = stability.rate(Integrator::ExplicitEuler, 1) * kUsualSubstep;
     const float condition = 0.5F * kUsualSubstep * (kUsualSubstep + stability.damping) * stability.frequencySquared;
     return substeps > kCostOfIteration * (2 + min(sqrt(condition), static_cast<float>(points)));

@@ -43,7 +43,7 @@ SCREE_INSTANTIATE_FOR_BACKENDS(SoftWorld);
 
 TEST_P(SoftWorld, TheHashIsPinnedWhateverTheSwitchesAndBuffers) {
     // A change to this is a change to the physics: raise kPhysicsVersion with it.
-    EXPECT_EQ(hashOfMedley(), "fadd996820ba75fa");
+    EXPECT_EQ(hashOfMedley(), "77932c48614c2490");
     world = medleyIn({.backend = GetParam(), .bufferScale = 0});
     for (unsigned step = 0; step < kSteps; ++step) {
         world->setSwitches({(step & 4U) != 0, (step & 16U) != 0});

@@ -1,5 +1,7 @@
 // Each scene, at a small size, shows what its description promises.
 
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -259,6 +261,41 @@ TEST_F(Showcase, CarsDriveOnTheirWheels) {
         const BodyDef& car = now[axle.bodyA.value_or(BodyId{0, 0}).index];
         EXPECT_GT(glm::dot(vec(car.velocity), quat(car.rotation) * kAlongZ), 3);
         EXPECT_GT((quat(car.rotation) * kAlongY).y, 0.8F);
+    }
+}
+
+TEST_F(Showcase, TheNetHoldsItsBoxesUntilTheBallTearsIt) {
+    open("net", 500);
+    playFor(290);
+    EXPECT_EQ(world.readDeformables()[0].torn, 0);
+    EXPECT_LT(shareBelow(0.3F), 0.05F);
+    playFor(200);
+    EXPECT_GT(world.readDeformables()[0].torn, 0);
+    EXPECT_GT(shareBelow(1.2F), 0.5F);
+}
+
+TEST_F(Showcase, TheWinchLiftsItsTrayOfCrates) {
+    open("crane", 150);
+    playFor(300);
+    EXPECT_LT(meanFall(), -2);
+}
+
+TEST_F(Showcase, TheJelliesPassTheRollersAndRecover) {
+    open("rollers", 300);
+    playFor(480);
+    for (const DeformableReading& jelly : world.readDeformables()) {
+        EXPECT_LT(jelly.potentialEnergy, jelly.mass * kG * 2);
+        EXPECT_LT(jelly.elasticEnergy, jelly.mass * kG * 0.1);
+    }
+}
+
+TEST_F(Showcase, TheWindHoldsTheFlagsOutAndTheBalloonsStayUp) {
+    for (const auto& [name, least] : {std::pair{"flags", 2.2F}, std::pair{"balloons", 2.0F}}) {
+        open(name, 300);
+        playFor(120);
+        const std::vector<PointState> points = world.readPoints(world.deformableIds()[0]);
+        EXPECT_THAT(points, testing::Each(
+                                testing::Field(&PointState::position, testing::Field(&Float3::y, testing::Gt(least)))));
     }
 }
 
