@@ -161,11 +161,11 @@ Scene makeNet(const SceneOptions& options) {
         box.mass = kBoxMass;
         box.linearDamping = 1;  // Or the last would land fast enough to bounce out.
     }
-    // The cords are as strong as the load asks for, so that at any size they hold the boxes and not the ball.
+    // The cords are as strong as the load or one box's fall asks for, so that they hold the boxes and not the ball.
     const float load = kBoxMass * static_cast<float>(boxes);
     DeformableDef& net = scene.deformables.emplace_back(squareNet(side, kMesh, height));
     net.masses.assign(net.points.size(), 0.3F);
-    net.stiffness = 230 * load / static_cast<float>(side);
+    net.stiffness = max(230 * load / static_cast<float>(side), 2e4F);
     net.damping = 0.002F;
     net.tearStrain = 0.4F;
     net.radius = 0.02F;
