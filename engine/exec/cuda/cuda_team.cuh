@@ -80,7 +80,8 @@ private:
     /// A barrier of the squad's own. Number 0 is the block's.
     __device__ static bool anyInSquad(bool value) {
         u32 result = value ? 1 : 0;
-        asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; barrier.red.or.pred p, %1, %2, p; selp.u32 %0, 1, 0, p; }"
+        __syncwarp();
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; bar.red.or.pred p, %1, %2, p; selp.u32 %0, 1, 0, p; }"
                      : "+r"(result)
                      : "r"(1 + threadIdx.x / kBlockSize), "n"(kBlockSize)
                      : "memory");
