@@ -155,6 +155,10 @@ private:
         json.member("bodies", world_.bodyCount()).member("points", world_.pointCount()).member("steps", taken);
         json.member("awake", history_.steps.empty() ? world_.bodyCount() : history_.steps.back().counts.awake);
         json.member("refined", history_.steps.empty() ? 0 : history_.steps.back().counts.refined);
+        if (world_.pointCount() > 0 && !history_.steps.empty()) {
+            const StepCounts& counts = history_.steps.back().counts;
+            json.member("awake_points", counts.awakePoints).member("point_substeps", counts.pointSubsteps);
+        }
         json.member("mean_ms", rounded(times.mean)).member("last_half_median_ms", rounded(times.lastHalfMedian));
         json.member("p99_ms", rounded(times.p99)).member("max_ms", rounded(times.max));
         json.member("compute_busy", rounded(timed.totals.busyShare()));

@@ -38,9 +38,9 @@ inline constexpr float kDipShare = 0.1F;
 inline constexpr u32 kContactPasses = 2;
 inline constexpr u32 kMostContactPasses = 8;
 inline constexpr float kBreachShare = 0.3F;
-/// A contact does not repeat an impulse that would open it at more than these metres a second.
+/// A contact with a body does not repeat an impulse that would open it at more than these metres a second.
 inline constexpr float kPartingSpeed = 0.05F;
-/// After them, a point solves this many of its contacts with walls.
+/// After a pass, a point solves this many of its contacts with walls.
 inline constexpr u32 kWallRounds = 3;
 /// A point on a wall borrows this share of the mass that presses it there. More would slow it where it slides.
 inline constexpr float kBorrowedShare = 1.0F / 16;
@@ -65,7 +65,7 @@ inline constexpr u32 kMostGradientSteps = 2000;
 inline constexpr float kSolveTolerance = 0.01F;
 /// A Newton step that changes the accelerations by less than this many tolerances is the last.
 inline constexpr float kLastStepTolerances = 50;
-/// So is one that starts from no more than this share of the lengths and speeds would give, which is their rounding.
+/// The rounding of lengths and speeds. A Newton step is also the last if that could account for its residual.
 inline constexpr float kRoundingShare = 0x1p-22F;
 /// One linear solve leaves between these shares of the squared residual, since the next Newton step will change it.
 inline constexpr double kLeastResidualShare = 1e-8;

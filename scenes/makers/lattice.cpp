@@ -102,7 +102,9 @@ TetLattice boxLattice(const CellGrid& grid) {
     }
     LatticeCutter cutter(grid, cells);
     for (const CellIndex cell : cells) {
-        cutter.cut(cell, 0);
+        // Its halves mirror each other. With all diagonals one way, it would walk that way as it bounced.
+        const glm::bvec3 isLow = glm::lessThan(cell, grid.counts / 2);
+        cutter.cut(cell, (isLow.x ? 1U : 0) | (isLow.y ? 2U : 0) | (isLow.z ? 4U : 0));
     }
     return std::move(cutter.lattice);
 }

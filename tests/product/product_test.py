@@ -181,7 +181,7 @@ class Desktop(InScratchFolder):
                    f'_files() {{ print -rl -- $current*(N); }}; () {{ . "{share}/zsh/vendor-completions/_scree"; }}',
             "fish": f'source "{share}/fish/vendor_completions.d/scree.fish"; complete -C "$argv" | cut -f1',
         }
-        cases = {"ver": "verify", "run pyramid-1": "pyramid-100", "run --du": "--dump", "run --backend cu": "cuda",
+        cases = {"ver": "verify", "run pyramid-1": "pyramid-100", "run --dump-": "--dump-points", "run --backend cu": "cuda",
                  "pile-4k --quality h": "high", "run my": "my scene.json", "run --save my": "my scene.json",
                  "completion z": "zsh"}
         for shell, script in scripts.items():

@@ -141,14 +141,14 @@ private:
 };
 
 /// Conjugate gradients take about the root of the explicit substeps that damping asks for, and as many as elasticity
-/// does, but no more than a chain has points. Each costs more than an explicit substep, and is repeated in each Newton
-/// step.
-bool isImplicitCheaper(const Stability& stability, std::size_t points) {
+/// does, but no more than a chain has points. Newton's steps repeat them, and far more often on surfaces in contact.
+bool isImplicitCheaper(const Object& object, std::size_t points) {
     constexpr float kUsualSubstep = 1.0F / 960;
-    constexpr float kCostOfIteration = 24;
+    const float costOfIteration = object.kind == ElementKind::Link ? 4 : 24;  // In explicit substeps.
+    const Stability& stability = object.stability;
     const float substeps = stability.rate(Integrator::ExplicitEuler, 1) * kUsualSubstep;
     const float condition = 0.5F * kUsualSubstep * (kUsualSubstep + stability.damping) * stability.frequencySquared;
-    return substeps > kCostOfIteration * (2 + min(sqrt(condition), static_cast<float>(points)));
+    return substeps > costOfIteration * (2 + min(sqrt(condition), static_cast<float>(points)));
 }
 
 }  // namespace
@@ -163,7 +163,7 @@ void fitIntegrator(CookedMesh& mesh, const DeformableDef& def) {
         const float rate = object.stability.rate(def.integrator, 1);
         const bool isTooStiff = !(rate <= kMaxExplicitRate);
         if (def.integrator == Integrator::Auto) {
-            const bool isImplicit = isTooStiff || isImplicitCheaper(object.stability, mesh.rest.size());
+            const bool isImplicit = isTooStiff || isImplicitCheaper(object, mesh.rest.size());
             object.integrator = isImplicit ? Integrator::Implicit : Integrator::ExplicitEuler;
         } else if (isTooStiff) {
             throw InputError(fmt::format(

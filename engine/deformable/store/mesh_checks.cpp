@@ -93,6 +93,9 @@ void checkHolds(const DeformableDef& def) {
         isHeld[pin] = true;
     }
     for (std::size_t i = 0; i < def.attachments.size(); ++i) {
+        if (def.attachments[i].points.empty()) {
+            throw InputError(fmt::format("attachment {}: it needs \"points\" to hold", i));
+        }
         for (const u32 point : def.attachments[i].points) {
             if (point >= isHeld.size() || isHeld[point]) {
                 throw InputError(

@@ -190,6 +190,14 @@ TEST_P(SoftContact, ATableclothTakesACupAlongOnlyIfItIsPulledSlowly) {
     }
 }
 
+TEST_P(SoftContact, ACubeThatIsDroppedFlatBouncesWhereItIs) {
+    DeformableDef cube = jelly(Vec3(0.2F), 0.1F, 1e6F, {0, 0.7F, 0});
+    cube.damping = 0.002F;
+    start({cube}, {groundPlane()});
+    runFor(1.5F);
+    EXPECT_LT(std::hypot(meanOf(0).position.x, meanOf(0).position.z), 0.002F);
+}
+
 TEST_P(SoftContact, AGelThatItsWeightCrushesStaysAboveTheFloor) {
     start({jelly(Vec3(0.5F), 0.34F, 1e3F, {0, 0.55F, 0})}, {groundPlane()});
     runFor(1);

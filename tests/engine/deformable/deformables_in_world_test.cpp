@@ -43,7 +43,7 @@ SCREE_INSTANTIATE_FOR_BACKENDS(SoftWorld);
 
 TEST_P(SoftWorld, TheHashIsPinnedWhateverTheSwitchesAndBuffers) {
     // A change to this is a change to the physics: raise kPhysicsVersion with it.
-    EXPECT_EQ(hashOfMedley(), "77932c48614c2490");
+    EXPECT_EQ(hashOfMedley(), "ac55ae8fadf03786");
     world = medleyIn({.backend = GetParam(), .bufferScale = 0});
     for (unsigned step = 0; step < kSteps; ++step) {
         world->setSwitches({(step & 4U) != 0, (step & 16U) != 0});
@@ -125,6 +125,7 @@ TEST_P(SoftWorld, ABadMeshIsNamedAndChangesNothing) {
     EXPECT_THAT(adding(sheet, [](auto& d) { d.pins = {400}; }), failsWith("\"pins\"", "400"));
     EXPECT_THAT(adding(sheet, [](auto& d) { d.velocities.resize(2); }), failsWith("\"velocities\" has 2"));
     EXPECT_THAT(adding(sheet, [](auto& d) { d.attachments = {{BodyId{77, 0}, {0}}}; }), failsWith("body 77"));
+    EXPECT_THAT(adding(sheet, [](auto& d) { d.attachments = {{BodyId{1, 0}}}; }), failsWith("attachment 0", "points"));
     EXPECT_THAT(adding(sheet, [](auto& d) { d.points[0].x = NAN; }), failsWith("points"));
     EXPECT_THAT(adding(solid, [](auto& d) { d.tetrahedra[1] = d.tetrahedra[0]; }), failsWith("tetrahedron 0", "flat"));
     EXPECT_THAT(adding(makeRope({}, {1, 0, 0}), [](auto& d) { d.points[1] = d.points[0]; }), failsWith("no length"));
