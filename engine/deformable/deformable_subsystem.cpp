@@ -88,13 +88,16 @@ void DeformableSubsystem::meet(const StepContext& step) {
     step.launch(FindContacts{{*data_, step, 0}});
 }
 
-void DeformableSubsystem::push(const StepContext& step, u32 index) {
+void DeformableSubsystem::anticipate(const StepContext& step, u32 index) {
     data_->solver.world = rigid_.coupling();
     if (index == 0) {
         step.launch.forEach(1, StopIfHalted{store_.control(), step.halted});
     } else {
         step.launch(FindContacts{{*data_, step, index}});
     }
+}
+
+void DeformableSubsystem::push(const StepContext& step, u32 index) {
     data_->isGeneral ? step.launch(SolveGroups<true>{{*data_, step, index}})
                      : step.launch(SolveGroups<false>{{*data_, step, index}});
 }

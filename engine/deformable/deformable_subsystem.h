@@ -15,13 +15,12 @@ public:
 
     void detect(const StepContext& step) override;
     void meet(const StepContext& step) override;
+    void anticipate(const StepContext& step, u32 index) override;
     void push(const StepContext& step, u32 index) override;
     void finish(const StepContext& step) override;
     void commit(const StepContext& step) override;
 
     [[nodiscard]] bool isPresent() const override { return store_.batch() != nullptr; }
-    [[nodiscard]] u32 substepsNeeded(u32 requested) const override { return min(requested, kMostWorldSubsteps); }
-    void plan() override { rigid_.setCoupled(isPresent()); }
     void onPhysicsChanged() override { store_.wakeAll(); }
     bool recover(const StepReport& report) override;
 

@@ -9,6 +9,9 @@ namespace scree {
 /// The most branches of one `fork`. Forks do not nest.
 inline constexpr u32 kMaxBranches = 4;
 
+/// Of one step, however long it is. Each kind of matter divides them further as it needs.
+inline constexpr u32 kMostWorldSubsteps = 128;
+
 /// Launches the stages of one branch of a `fork`.
 using Branch = std::function<void(u32 branch)>;
 

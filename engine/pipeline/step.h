@@ -10,7 +10,13 @@ namespace scree {
 /// any stage may overflow: the checks then halt the step, and it is run again from the copy that it read.
 inline void launchStep(const StepContext& step, std::span<Subsystem* const> subsystems, const StepStorage& storage,
                        StepReport* report) {
+    const auto inTurns = [&](const auto& phase) {
+        std::ranges::for_each(subsystems, [&](Subsystem* each) { phase(*each); });
+    };
     const auto inParallel = [&](const auto& phase) {
+        if (!step.config.switches.branches) {
+            return inTurns(phase);
+        }
         step.scratch.fork(step.launch, static_cast<u32>(subsystems.size()), [&](u32 i) { phase(*subsystems[i]); });
     };
     const ScratchArena::Scope wholeStep(step.scratch);
@@ -18,9 +24,7 @@ inline void launchStep(const StepContext& step, std::span<Subsystem* const> subs
 
     step.launch(storage.beginStep());
     inParallel([&](Subsystem& each) { each.detect(step); });
-    for (Subsystem* each : subsystems) {
-        each->meet(step);
-    }
+    inTurns([&](Subsystem& each) { each.meet(step); });
 
     // Most overflows are known by now, and the rest of the step would be wasted on them.
     step.launch(CheckStep{check});
@@ -30,11 +34,17 @@ inline void launchStep(const StepContext& step, std::span<Subsystem* const> subs
 
     for (u32 index = 0; index < step.substeps; ++index) {
         const ScratchArena::Scope oneSubstep(step.scratch);
-        for (Subsystem* each : subsystems) {
-            each->push(step, index);
-        }
-        inParallel([&](Subsystem& each) { each.substep(step, index); });
+        inTurns([&](Subsystem& each) { each.observe(step, index); });
+        inParallel([&](Subsystem& each) { each.anticipate(step, index); });
+        inTurns([&](Subsystem& each) { each.exert(step, index); });
+        inParallel([&](Subsystem& each) {
+            if (&each == subsystems.front()) {
+                inTurns([&](Subsystem& other) { other.push(step, index); });
+            }
+            each.substep(step, index);
+        });
     }
+    inTurns([&](Subsystem& each) { each.observe(step, step.substeps); });
     inParallel([&](Subsystem& each) { each.finish(step); });
 
     check.isDecisive = check.isLast = true;

@@ -24,9 +24,9 @@ void StepQueue::close() noexcept {
 void StepQueue::configure(const StepConfig& config) {
     const bool changesPhysics = config.physics != config_.physics;
     if (changesPhysics) {
-        awaitAll();  // A step that is run again may change the substeps that are compared below.
+        awaitAll();
     }
-    if (config.switches.mirror != config_.switches.mirror ||
+    if (config.switches.mirror != config_.switches.mirror || config.switches.branches != config_.switches.branches ||
         config.switches.velocities != config_.switches.velocities || config.profiling != config_.profiling ||
         config.physics.sleep != config_.physics.sleep || substepsFor(config.physics) != substeps()) {
         invalidatePlan();
@@ -124,15 +124,11 @@ bool StepQueue::publishNow() {
     return draft.has_value();
 }
 
-u32 StepQueue::substepsFor(const PhysicsSettings& physics) const {
+u32 StepQueue::substepsFor(const PhysicsSettings& physics) {
     // The setting is for a step of up to 1/60 s.
     const float sixtieths = max(physics.timestep * 60, 1.0F);
     const auto requested = static_cast<u32>(std::lround(static_cast<float>(physics.substeps) * sixtieths));
-    u32 most = 1;
-    for (const Subsystem* subsystem : subsystems_) {
-        most = max(most, subsystem->substepsNeeded(requested));
-    }
-    return most;
+    return clamp(requested, 1U, kMostWorldSubsteps);
 }
 
 void StepQueue::launch(const Launcher& launcher, u32 lane, StepReport* report) {

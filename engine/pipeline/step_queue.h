@@ -90,7 +90,7 @@ private:
         u32 launches, branches;
     };
 
-    [[nodiscard]] u32 substepsFor(const PhysicsSettings& physics) const;
+    [[nodiscard]] static u32 substepsFor(const PhysicsSettings& physics);
     void launch(const Launcher& launcher, u32 lane, StepReport* report);
     StepNeeds dryRun();
     void replan();

@@ -59,7 +59,14 @@ public:
     /// It may read what the others have detected, and wake their matter. The subsystems take turns.
     virtual void meet(const StepContext& /*step*/) {}
     virtual void prepare(const StepContext& /*step*/) {}
-    /// Moves matter that pushes on that of other subsystems, and hands them the impulses. They take turns at this too.
+    /// Before each substep, and once more after the last, it may copy what it needs of the others. They take turns.
+    virtual void observe(const StepContext& /*step*/, u32 /*index*/) {}
+    /// The work of a substep that changes nothing of the others.
+    virtual void anticipate(const StepContext& /*step*/, u32 /*index*/) {}
+    /// Hands the others the forces that this has found. They take turns.
+    virtual void exert(const StepContext& /*step*/, u32 /*index*/) {}
+    /// Moves matter that pushes on the first subsystem's as it goes. It runs on that one's branch, before its
+    /// `substep`.
     virtual void push(const StepContext& /*step*/, u32 /*index*/) {}
     virtual void substep(const StepContext& /*step*/, u32 /*index*/) {}
     /// Completes the next copy of the stepped columns.
@@ -72,8 +79,6 @@ public:
 
     /// One that is absent is left out of the phases. It must have the step planned again when that changes.
     [[nodiscard]] virtual bool isPresent() const { return true; }
-    /// The substeps that it needs, given those that the settings ask for. All subsystems take the largest answer.
-    [[nodiscard]] virtual u32 substepsNeeded(u32 requested) const { return requested; }
     /// Whether a counter can pass its limit after `prepare`. If none can, World::view() need not wait for the step's
     /// end.
     [[nodiscard]] virtual bool canHaltLate() const { return true; }

@@ -16,7 +16,7 @@ void RigidSubsystem::detect(const StepContext& step) {
              .controllers = storage_.controllerColumns.view(step.lane),
              .materials = store_.materials().view(),
              .refines = refines_,
-             .hasForces = store_.hasForces() || isCoupled_,
+             .hasForces = store_.hasForces() || std::ranges::count_if(queue_.subsystems(), &Subsystem::isPresent) > 1,
              .mirror = mirror_.target(step.lane)};
     data_.nextPairs.count = storage_.pairs.count();
     if (const JointBatch* batch = store_.joints().batch()) {
@@ -73,11 +73,6 @@ void RigidSubsystem::finish(const StepContext& step) {
 void RigidSubsystem::commit(const StepContext& step) {
     data_.refines = refines_ && !keepsRefinement();  // Only then does the step count toward dropping those stages.
     step.launch(CommitRigid{{data_, step}});
-}
-
-u32 RigidSubsystem::substepsNeeded(u32 requested) const {
-    constexpr u32 kMostSubsteps = 128;
-    return min(requested, kMostSubsteps);
 }
 
 void RigidSubsystem::plan() {

@@ -18,7 +18,6 @@ public:
     void finish(const StepContext& step) override;
     void commit(const StepContext& step) override;
 
-    [[nodiscard]] u32 substepsNeeded(u32 requested) const override;
     /// A stall of the solver also halts late, but only a fault in the engine causes one.
     [[nodiscard]] bool canHaltLate() const override { return storage_.hasEvents(); }
     void plan() override;
@@ -42,9 +41,8 @@ public:
     void onRestart(u64 step) override;
     void checkInvariants() override;
 
-    /// For other subsystems, while a step is being launched. They must have said so before it was planned.
+    /// For other subsystems, while a step is being launched.
     [[nodiscard]] BodyCoupling coupling() const;
-    void setCoupled(bool isCoupled) { isCoupled_ = isCoupled; }
 
     [[nodiscard]] StepSettings settings() const;
     void setGauge(Gauge gauge) { gauge_ = gauge; }
@@ -66,7 +64,6 @@ private:
     RigidStepData data_{};  ///< Of the step that is being launched.
     BodyMirror mirror_{store_};
     Gauge gauge_ = Gauge::None;
-    bool isCoupled_ = false;
     bool refines_ = false;  ///< See kStepsToDropRefinement.
     std::vector<ContactEvent> events_;
     std::vector<JointEvent> jointEvents_;

@@ -4,6 +4,7 @@
 
 #include "deformable/objects.h"
 #include "exec/column_set.h"
+#include "exec/control_flow.h"
 #include "exec/exact_sums.h"
 #include "exec/shared_bounds.h"
 #include "rigid/step/body_coupling.h"
@@ -180,7 +181,6 @@ struct alignas(8) ProxyLink {
     u32 object, proxy;
 };
 
-inline constexpr u32 kMostWorldSubsteps = 128;
 inline constexpr u32 kBatchedRates = 64;
 inline constexpr u32 kMostTreeLevels = 8;
 inline constexpr u64 kMostPairs = u64{1} << 27U;

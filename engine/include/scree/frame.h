@@ -42,10 +42,12 @@ enum class Gauge : std::uint8_t {
     Island,        ///< A number that touching or jointed bodies share.
     Sleep,         ///< From 0 for a moving body to 1 for one at rest; 2 once it sleeps.
     Strain,        ///< Of deformables, as FramePoint::strain. Bodies have none.
+    Pressure,      ///< Of fluids, in pascals. Other matter has none.
 };
 
 using ModelList = std::vector<std::shared_ptr<const Model>>;
 struct FrameDeformable;
+struct FrameFluid;
 
 /// All that a renderer needs of a body. Its shape is a box, possibly flat, with a rounding radius added all round. If
 /// it has a model, that reaches no farther from the origin than the corners of the box do.
@@ -102,6 +104,7 @@ struct Frame {
     std::uint32_t wheelCount = 0;
     /// On the host, and null if there are none. It is the same list until they are edited.
     std::shared_ptr<const std::vector<FrameDeformable>> deformables{};
+    std::shared_ptr<const std::vector<FrameFluid>> fluids{};  ///< Likewise.
 
     [[nodiscard]] std::uint32_t drawnCount() const { return bodyCount + wheelCount; }
     /// An empty one if the frame has no stream of that name.

@@ -4,6 +4,7 @@
 
 #include "scree/deformable.h"
 #include "scree/device.h"
+#include "scree/fluid.h"
 #include "scree/shapes.h"
 #include "scree/worker.h"
 #include "scree/world.h"

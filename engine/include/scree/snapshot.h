@@ -6,6 +6,7 @@
 
 #include "scree/deformable.h"
 #include "scree/events.h"
+#include "scree/fluid.h"
 #include "scree/forces.h"
 #include "scree/joint.h"
 #include "scree/settings.h"
@@ -47,6 +48,11 @@ struct Snapshot {
     DeformableId nextDeformableId{};
     std::optional<PointGrab> pointGrab{};
     std::vector<std::byte> deformableCache{};  ///< As `cache`.
+
+    std::vector<FluidDef> fluids{};   ///< As they are now, with `points` and no shape.
+    std::vector<FluidId> fluidIds{};  ///< One for each, in rising order.
+    FluidId nextFluidId{};
+    std::vector<std::byte> fluidCache{};  ///< As `cache`.
 };
 
 /// Throws InputError, naming the cause, if a world would refuse this snapshot.

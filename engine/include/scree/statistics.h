@@ -38,6 +38,8 @@ struct StepCounts {
     std::uint32_t pointSubsteps = 0;            ///< The most that any of them took.
     std::uint32_t pointContacts = 0;            ///< The most that they had in a substep.
     std::uint32_t pointSearches = 0;            ///< For what they may touch.
+    std::uint32_t particles = 0;                ///< Of fluids.
+    std::uint32_t particleSubsteps = 0;
 };
 
 /// One launch within a step. The names have static storage.
@@ -45,6 +47,7 @@ struct KernelSpan {
     const char* stage = "";
     const char* kernel = "";
     TimeSpan time;
+    std::uint32_t branch = 0;  ///< Launches with different numbers may run at the same time.
 };
 
 struct StepRecord {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scree/deformable.h"
+#include "scree/fluid.h"
 #include "scree/frame.h"
 
 struct CUevent_st;
@@ -25,6 +26,18 @@ struct BodyView {
 struct PointView {
     const PointPosition* positions = nullptr;
     const PointVelocity* velocities = nullptr;
+    std::uint32_t count = 0;
+    bool onDevice = false;
+    std::uint64_t step = 0;
+    DeviceEvent ready = nullptr;
+};
+
+/// The same for the particles of all fluids. Each lies at `origin + spacing * offset`.
+struct ParticleView {
+    const ParticlePlace* places = nullptr;
+    const ParticleMotion* motions = nullptr;
+    Float3 origin{};
+    float spacing = 0;
     std::uint32_t count = 0;
     bool onDevice = false;
     std::uint64_t step = 0;

@@ -105,6 +105,27 @@ public:
     /// Those that have a point in the ball, in the order of the ids.
     std::vector<DeformableId> deformablesWithin(const Ball& ball);
 
+    // ---- Fluids. A batch is taken whole or not at all, and `reset` removes them all.
+
+    FluidId addFluid(const FluidDef& fluid) { return addFluids({&fluid, 1}).front(); }
+    /// Add them after the bodies and the deformables, so that their shapes are filled around those.
+    std::vector<FluidId> addFluids(std::span<const FluidDef> fluids);
+    void removeFluids(std::span<const FluidId> ids);
+    /// Gives a fluid another name, material, filter and colour. It keeps its spacing and its particles.
+    void changeFluid(FluidId id, const FluidDef& to);
+    /// Adds a particle at each of these places that no other matter takes, and returns how many that was. The places
+    /// should be a spacing apart.
+    std::uint32_t pour(FluidId id, std::span<const Float3> places, Float3 velocity = {});
+    /// Removes the particles in a box, a sphere or a capsule, or behind a plane, and returns how many that was.
+    std::uint32_t drain(const ShapeDef& shape, const Pose& pose);
+
+    /// The particles of every fluid in the order of the ids. Those of one are in the order in which they were made.
+    std::vector<ParticleState> readParticles();
+    /// Definitions that would make the fluids again as they are now, in the order of the ids.
+    std::vector<FluidDef> describeFluids();
+    /// As `view`.
+    ParticleView particleView();
+
     // ---- Moving bodies. Value i is for body i, in the order of the list, and an id may be repeated.
 
     /// A body jumps there, keeps its velocities, and makes its contacts afresh.
@@ -164,7 +185,7 @@ public:
     std::vector<JointReading> readJoints();
     std::vector<JointReading> readJoints(std::span<const JointId> ids);
     /// Sixteen hex digits over the bits of every body's position, rotation and velocities, in id order, and then
-    /// over every point's position and velocity.
+    /// over every particle's and every point's position and velocity.
     std::string hash();
     /// The events of the steps that have been waited for since the last call. They are kept until then.
     std::vector<ContactEvent> takeEvents();
@@ -205,7 +226,7 @@ public:
     }
     /// The bodies whose centre of mass is in the ball, in id order.
     std::vector<BodyId> bodiesWithin(const Ball& ball);
-    /// The box around the deformables and the bodies that are not static, if there are any.
+    /// The box around the fluids, the deformables and the bodies that are not static, if there are any.
     std::optional<Bounds> extent();
     std::vector<ContactInfo> contactsOf(BodyId id);
     /// These two give at most `most`, by shrinking the ball.
@@ -255,16 +276,21 @@ public:
 
     [[nodiscard]] bool contains(BodyId id) const;
     [[nodiscard]] bool contains(DeformableId id) const;
+    [[nodiscard]] bool contains(FluidId id) const;
     /// Every body, in rising order of index.
     [[nodiscard]] std::vector<BodyId> bodyIds() const;
     [[nodiscard]] std::vector<DeformableId> deformableIds() const;
+    [[nodiscard]] std::vector<FluidId> fluidIds() const;
     /// Of several with the name, these give the one with the lowest index or serial. An empty name finds nothing.
     [[nodiscard]] std::optional<BodyId> findBody(std::string_view name) const;
     [[nodiscard]] std::optional<JointId> findJoint(std::string_view name) const;
     [[nodiscard]] std::optional<DeformableId> findDeformable(std::string_view name) const;
+    [[nodiscard]] std::optional<FluidId> findFluid(std::string_view name) const;
     /// The body as it was last made or changed.
     [[nodiscard]] const BodyDef& definitionOf(BodyId id) const;
     [[nodiscard]] const DeformableDef& definitionOf(DeformableId id) const;
+    /// Without its shape and its particles.
+    [[nodiscard]] const FluidDef& definitionOf(FluidId id) const;
     [[nodiscard]] const PhysicsSettings& physics() const;
     [[nodiscard]] const PipelineSwitches& switches() const;
     [[nodiscard]] const std::vector<MaterialPair>& materialPairs() const;
@@ -277,6 +303,9 @@ public:
     [[nodiscard]] std::uint32_t jointCount() const;
     /// Of all deformables.
     [[nodiscard]] std::uint32_t pointCount() const;
+    /// Of all fluids, or of one.
+    [[nodiscard]] std::uint32_t particleCount() const;
+    [[nodiscard]] std::uint32_t particleCount(FluidId id) const;
     [[nodiscard]] std::uint64_t stepsTaken() const;
     /// The steps taken and those in flight. It falls back when a step fails.
     [[nodiscard]] std::uint64_t stepsQueued() const;
