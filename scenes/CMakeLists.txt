@@ -67,7 +67,10 @@ add_library(scree_scenes STATIC
   makers/surface.cpp
   makers/topology.cpp
   makers/voxels.cpp
+  model/fluid_actions.cpp
   model/playback.cpp
+  model/removal.cpp
+  model/spout.cpp
   io/save_scene.cpp
   io/load_scene.cpp
   io/json/scene_json_reader.cpp

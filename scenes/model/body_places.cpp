@@ -5,6 +5,7 @@
 #include "scenes/model/deformable_places.h"
 #include "scenes/model/joint_places.h"
 #include "scree/deformable_properties.h"
+#include "scree/fluid_properties.h"
 
 namespace scree {
 
@@ -72,6 +73,9 @@ void checkMatchesSnapshot(const Scene& scene) {
     }
     if (!isIdentical(scene.deformables, deformablesByPlace(snapshot, places))) {
         throw InputError("the scene's deformables differ from its snapshot's; call detachSnapshot before editing");
+    }
+    if (!isIdentical(scene.fluids, snapshot.fluids)) {
+        throw InputError("the scene's fluids differ from its snapshot's; call detachSnapshot before editing");
     }
 }
 

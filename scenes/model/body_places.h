@@ -27,7 +27,8 @@ private:
     std::vector<BodyId> byPlace_;
 };
 
-/// Throws InputError if the scene has a snapshot whose bodies, joints, couplings or deformables are not the scene's.
+/// Throws InputError if the scene has a snapshot whose bodies, joints, couplings, deformables or fluids are not the
+/// scene's.
 void checkMatchesSnapshot(const Scene& scene);
 
 }  // namespace scree

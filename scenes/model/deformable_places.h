@@ -19,8 +19,4 @@ std::vector<DeformableDef> withBodiesRenamed(std::vector<DeformableDef> deformab
 
 std::vector<DeformableDef> deformablesByPlace(const Snapshot& snapshot, const BodyPlaces& bodies);
 
-/// The id that a deformable has in a world made from the scene without its snapshot, even if it is yet to be added. One
-/// that has been removed gets an id that none will have.
-DeformableId placeOfDeformable(const Snapshot& snapshot, DeformableId id);
-
 }  // namespace scree

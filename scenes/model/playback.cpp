@@ -6,18 +6,15 @@
 #include <utility>
 
 #include "scenes/model/emitter.h"
+#include "scenes/model/fluid_actions.h"
+#include "scenes/model/removal.h"
+#include "scenes/model/spout.h"
 
 namespace scree {
 namespace {
 
-std::vector<BodyId> dynamicWithin(World& world, const Ball& ball) {
-    std::vector<BodyId> ids = world.bodiesWithin(ball);
-    std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).motion != Motion::Dynamic; });
-    return ids;
-}
-
 void freeze(World& world, const FreezeWithin& edit) {
-    std::vector<BodyId> ids = dynamicWithin(world, edit.ball);
+    std::vector<BodyId> ids = dynamicAmong(world, world.bodiesWithin(edit.ball));
     std::erase_if(ids, [&](BodyId id) { return world.definitionOf(id).frozen == edit.frozen; });
     std::vector<BodyDef> bodies = world.describeBodies(ids);
     for (BodyDef& body : bodies) {
@@ -28,19 +25,12 @@ void freeze(World& world, const FreezeWithin& edit) {
     }
 }
 
-void eraseWithin(World& world, const Ball& ball) {
-    world.removeBodies(dynamicWithin(world, ball));
-    if (world.pointCount() > 0) {
-        world.removeDeformables(world.deformablesWithin(ball));
-    }
-}
-
 DeformableDef withoutLostAttachments(const World& world, DeformableDef deformable) {
     std::erase_if(deformable.attachments, [&](const Attachment& held) { return !world.contains(held.body); });
     return deformable;
 }
 
-void performOnDeformables(World& world, const AddDeformables& edit) {
+void performEdit(World& world, const AddDeformables& edit) {
     std::vector<DeformableDef> added;
     added.reserve(edit.deformables.size());
     for (const DeformableDef& deformable : edit.deformables) {
@@ -49,20 +39,20 @@ void performOnDeformables(World& world, const AddDeformables& edit) {
     world.addDeformables(added);
 }
 
-void performOnDeformables(World& world, const ChangeDeformable& edit) {
+void performEdit(World& world, const ChangeDeformable& edit) {
     if (world.contains(edit.id)) {
         const DeformableDef changed = withoutLostAttachments(world, edit.to);
         world.changeDeformables({&edit.id, 1}, {&changed, 1});
     }
 }
 
-void performOnDeformables(World& world, const RemoveDeformable& edit) {
+void performEdit(World& world, const RemoveDeformable& edit) {
     if (world.contains(edit.id)) {
         world.removeDeformables({&edit.id, 1});
     }
 }
 
-void performOnDeformables(World& world, const SetPointGrab& edit) {
+void performEdit(World& world, const SetPointGrab& edit) {
     world.setPointGrab(edit.grab && world.contains(edit.grab->deformable) ? edit.grab : std::nullopt);
 }
 
@@ -80,20 +70,26 @@ Scene withoutBodies(const Scene& scene) {
 }  // namespace
 
 /// Every edit first waits for the steps in flight, so the steps that failed are those since the last edit. Their cues
-/// stay done, and only the emitters' clocks have to go back.
+/// stay done, and only the clocks of the emitters and the spouts have to go back.
 void Playback::Progress::moveTo(std::uint64_t worldStep) {
     const std::uint64_t failed =
         std::min<std::uint64_t>(step - std::min(step, worldStep), World::kMaxStepsInFlight + 1);
     for (EmitterDef& emitter : emitters) {
         rewindEmitter(emitter, failed, timestep);
     }
+    for (SpoutDef& spout : spouts) {
+        rewindSpout(spout, failed, timestep);
+    }
     step = worldStep;
 }
 
 Playback::Playback(World& world, const Scene& scene) : origin_(std::make_shared<Scene>(withoutBodies(scene))) {
     validate(SetEmitters{scene.emitters});
+    validate(SetSpouts{scene.spouts});
+    validate(SetDrains{scene.drains});
     resetWorld(world, scene);
-    progress_ = {.emitters = scene.emitters, .step = world.stepsTaken()};
+    progress_ = {
+        .emitters = scene.emitters, .spouts = scene.spouts, .drains = scene.drains, .step = world.stepsTaken()};
     openingSerial_ = world.checkpointSerial();
 }
 
@@ -109,11 +105,22 @@ void Playback::beforeStep(World& world) {
     catchUp(world);
     progress_.timestep = world.physics().timestep;
     std::size_t done = 0;
+    std::size_t poured = 0;
     try {
         for (; done < progress_.emitters.size(); ++done) {
             runEmitter(progress_.emitters[done], world);
         }
+        for (; poured < progress_.spouts.size(); ++poured) {
+            runSpout(progress_.spouts[poured], world);
+        }
+        // The drains come last, so that they find nothing more when a failed step is prepared again.
+        for (const DrainDef& drain : progress_.drains) {
+            runDrain(drain, world);
+        }
     } catch (...) {
+        for (SpoutDef& spout : std::span(progress_.spouts).first(poured)) {
+            rewindSpout(spout, 1, progress_.timestep);
+        }
         for (EmitterDef& emitter : std::span(progress_.emitters).first(done)) {
             rewindEmitter(emitter, 1, progress_.timestep);
         }
@@ -151,7 +158,7 @@ Scene Playback::captureLastCheckpoint(const World& world) const {
 Scene Playback::sceneAt(Snapshot snapshot, Progress progress) const {
     progress.moveTo(snapshot.step);
     const std::span<const Cue> script = std::span(origin_->script).subspan(progress.nextCue);
-    return captureScene(std::move(snapshot), *origin_, progress.emitters, script);
+    return captureScene(std::move(snapshot), *origin_, progress.emitters, script, progress.spouts, progress.drains);
 }
 
 /// It runs before each change to the progress, so a checkpoint that is new was taken with the progress as it is now.
@@ -192,7 +199,16 @@ void Playback::perform(World& world, const Action& action) {
                                                     [](const EmitterDef& emitter) { validate(emitter); });
                               progress_.emitters = edit.emitters;
                           },
-                          [&](const auto& edit) { performOnDeformables(world, edit); }},
+                          [&](const SetSpouts& edit) {
+                              validate(action);
+                              progress_.spouts = edit.spouts;
+                          },
+                          [&](const SetDrains& edit) {
+                              validate(action);
+                              progress_.drains = edit.drains;
+                          },
+                          [&](const AddFluids& added) { world.addFluids(added.fluids); },
+                          [&](const auto& edit) { performEdit(world, edit); }},
                action);
 }
 

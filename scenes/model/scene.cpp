@@ -4,6 +4,7 @@
 
 #include "scenes/model/deformable_places.h"
 #include "scenes/model/joint_places.h"
+#include "scenes/model/serial_places.h"
 #include "scree/world.h"
 
 namespace scree {
@@ -24,9 +25,9 @@ void forEachIdIn(Item& item, const Visit& visit) {
     }
 }
 
-/// Calls `visit(id)` for each id of a body or a deformable in the emitters and the script.
-template <class Emitters, class Script, class Visit>
-void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
+/// Calls `visit(id)` for each id of a body, a deformable or a fluid in the emitters, the spouts and the script.
+template <class AnyScene, class Visit>
+void forEachScriptedId(AnyScene& scene, const Visit& visit) {
     const auto inEmitters = [&](auto& list) {
         for (auto& emitter : list) {
             std::ranges::for_each(emitter.bodies, visit);
@@ -41,12 +42,15 @@ void forEachScriptedId(Emitters& emitters, Script& script, const Visit& visit) {
             inEmitters(action.emitters);
         } else if constexpr (requires { action.deformables; }) {
             std::ranges::for_each(action.deformables, inDeformable);
-        } else if constexpr (requires { action.to; }) {
+        } else if constexpr (requires { action.spouts; }) {
+            std::ranges::for_each(action.spouts, visit, &SpoutDef::fluid);
+        } else if constexpr (requires { action.to.attachments; }) {
             inDeformable(action.to);
         }
     };
-    inEmitters(emitters);
-    for (auto& cue : script) {
+    inEmitters(scene.emitters);
+    std::ranges::for_each(scene.spouts, visit, &SpoutDef::fluid);
+    for (auto& cue : scene.script) {
         std::visit(inAction, cue.action);
     }
 }
@@ -73,8 +77,11 @@ Snapshot openingSnapshot(const Scene& scene) {
 
 void resetWorld(World& world, const Scene& scene) {
     bool namesBodies = false;
-    forEachScriptedId(scene.emitters, scene.script,
-                      Overloaded{[&](BodyId) { namesBodies = true; }, [](DeformableId) {}});
+    forEachScriptedId(scene, Overloaded{[&](BodyId) { namesBodies = true; }, [](auto) {}});
+    const bool fillsFluids = !scene.snapshot && !scene.fluids.empty();
+    if (fillsFluids) {
+        validate(scene.fluids);  // They come last, when it is too late to keep what the world held.
+    }
     if (scene.snapshot) {
         checkMatchesSnapshot(scene);
         world.restore(*scene.snapshot);
@@ -88,10 +95,14 @@ void resetWorld(World& world, const Scene& scene) {
     }
     world.setFields(scene.fields);
     world.setMaterialPairs(scene.materialPairs);
+    if (fillsFluids) {
+        world.addFluids(scene.fluids);
+        world.refreshCheckpoint();  // Or a rescue in the first seconds would have no fluid.
+    }
 }
 
 Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const EmitterDef> emitters,
-                   std::span<const Cue> script) {
+                   std::span<const Cue> script, std::span<const SpoutDef> spouts, std::span<const DrainDef> drains) {
     Scene scene{.name = origin.name,
                 .description = origin.description,
                 .physics = snapshot.physics,
@@ -100,7 +111,10 @@ Scene captureScene(Snapshot snapshot, const Scene& origin, std::span<const Emitt
                 .emitters = {emitters.begin(), emitters.end()},
                 .script = {script.begin(), script.end()},
                 .camera = origin.camera,
-                .couplings = couplingsByPlace(snapshot)};
+                .couplings = couplingsByPlace(snapshot),
+                .fluids = snapshot.fluids,
+                .spouts = {spouts.begin(), spouts.end()},
+                .drains = {drains.begin(), drains.end()}};
     const BodyPlaces places(snapshot);
     std::vector<std::size_t> slots(snapshot.ids.size());
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
@@ -124,12 +138,14 @@ void detachSnapshot(Scene& scene) {
     if (!scene.snapshot) {
         return;
     }
-    const BodyPlaces places(*scene.snapshot);
-    forEachScriptedId(scene.emitters, scene.script,
-                      Overloaded{[&](BodyId& id) { id = places.toScene(id); },
-                                 [&](DeformableId& id) { id = placeOfDeformable(*scene.snapshot, id); }});
+    const Snapshot& saved = *scene.snapshot;
+    const BodyPlaces places(saved);
+    forEachScriptedId(
+        scene, Overloaded{[&](BodyId& id) { id = places.toScene(id); },
+                          [&](DeformableId& id) { id = placeAmong(saved.deformableIds, saved.nextDeformableId, id); },
+                          [&](FluidId& id) { id = placeAmong(saved.fluidIds, saved.nextFluidId, id); }});
     for (Cue& cue : scene.script) {
-        cue.step -= std::min(cue.step, scene.snapshot->step);
+        cue.step -= std::min(cue.step, saved.step);
     }
     scene.snapshot.reset();
     scene.ending.reset();

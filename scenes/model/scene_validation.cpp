@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "scenes/model/body_places.h"
+#include "scenes/model/fluid_actions.h"
+#include "scenes/model/serial_places.h"
 #include "scree/scene_properties.h"
 
 namespace scree {
@@ -46,12 +48,44 @@ void checkAttachedBodies(const Scene& scene) {
     }
 }
 
+/// A world's fluids share their spacing for as long as it has any, so only a script that removes some may change it.
+void checkScriptedSpacings(const Scene& scene) {
+    std::optional<float> spacing = scene.fluids.empty() ? std::nullopt : std::optional(scene.fluids.front().spacing);
+    for (std::size_t i = 0; i < scene.script.size(); ++i) {
+        const Action& action = scene.script[i].action;
+        if (std::holds_alternative<RemoveFluid>(action)) {
+            return;
+        }
+        for (const FluidDef& fluid : fluidsAddedBy(action)) {
+            if (spacing.value_or(fluid.spacing) != fluid.spacing) {
+                throw InputError(
+                    fmt::format(R"(cue {}: its "spacing" is {}, and all fluids need the same, which is {})", i,
+                                fluid.spacing, *spacing));
+            }
+            spacing = fluid.spacing;
+        }
+    }
+}
+
+/// In a saved moment, a spout may have outlived its fluid.
+void checkSpoutsHaveFluids(const Scene& scene) {
+    const bool addsFluids =
+        std::ranges::any_of(scene.script, [](const Cue& cue) { return !fluidsAddedBy(cue.action).empty(); });
+    for (std::size_t i = 0; i < scene.spouts.size() && !scene.snapshot && !addsFluids; ++i) {
+        if (const std::uint32_t place = scene.spouts[i].fluid.serial;
+            place >= scene.fluids.size() && place != kGoneSerial) {
+            throw InputError(fmt::format(
+                R"(spout {}: there is no fluid {}; list it in "fluids", where it needs no shape)", i, place));
+        }
+    }
+}
+
 template <class... Cases>
 constexpr bool everyActionHasItsRows(const std::variant<Cases...>* /*action*/) {
     return kEveryMemberHasARow<Cases...>;
 }
 
-static_assert(kEveryMemberHasARow<SceneJoint, JointRange, JointMotor, EmitterDef, CameraDef> &&
+static_assert(kEveryMemberHasARow<SceneJoint, JointRange, JointMotor, EmitterDef, SpoutDef, DrainDef, CameraDef> &&
                   everyActionHasItsRows(static_cast<Action*>(nullptr)),
               "a member needs a row in scree/scene_properties.h");
 
@@ -72,6 +106,33 @@ void checkRules(const AddDeformables& action) {
     checkPointCounts(action.deformables);
 }
 
+void checkRules(const SpoutDef& spout) {
+    if (spout.velocity == Float3{}) {
+        throw InputError(R"(its "velocity" is zero, so nothing would flow)");
+    }
+    if (spout.stop < spout.start) {
+        throw InputError(
+            fmt::format(R"(its "stop" is {}, which is before its "start" of {})", spout.stop, spout.start));
+    }
+}
+
+void checkRules(const DrainDef& drain) {
+    if (drain.shape.type > ShapeType::Capsule) {
+        throw InputError(R"(its "shape" must be a box, a sphere, a capsule or a plane)");
+    }
+}
+
+void checkRules(const AddFluids& action) {
+    validate(action.fluids);
+}
+
+void checkRules(const PourFluid& action) {
+    if (!action.fluid.velocities.empty()) {
+        throw InputError(R"(what is poured has one "velocity", and no "velocities")");
+    }
+    validate(std::span(&action.fluid, 1));
+}
+
 void checkRules(const Scene& scene) {
     for (std::size_t i = 0; i < scene.joints.size(); ++i) {
         checkJointBodies(scene.joints[i].base, i, scene.bodies.size());
@@ -81,6 +142,9 @@ void checkRules(const Scene& scene) {
     }
     checkPointCounts(scene.deformables);
     checkAttachedBodies(scene);
+    validate(scene.fluids);
+    checkScriptedSpacings(scene);
+    checkSpoutsHaveFluids(scene);
     validate(scene.materialPairs);
     if (const auto late = std::ranges::is_sorted_until(scene.script, {}, &Cue::step); late != scene.script.end()) {
         throw InputError(fmt::format("cue {}: its \"step\" is {}, which is before that of the cue above it",

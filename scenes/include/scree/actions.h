@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "scree/deformable.h"
+#include "scree/fluid.h"
 #include "scree/forces.h"
 #include "scree/joint.h"
 #include "scree/settings.h"
@@ -32,7 +33,35 @@ struct EmitterDef {
     friend bool operator==(const EmitterDef&, const EmitterDef&) = default;
 };
 
-inline constexpr std::uint32_t kMaxEmitters = 1024;
+inline constexpr std::uint32_t kMaxEmitters = 1024;  ///< And as many spouts, and as many drains.
+
+/// Pours a fluid from a disc that faces along the velocity. Its flow is the disc's area times the speed.
+struct SpoutDef {
+    FluidId fluid{};
+    Float3 centre{};
+    float radius = 0.1F;
+    Float3 velocity{0, -1, 0};
+    std::optional<std::uint32_t> limit{};  ///< It stops for good when it has made this many particles.
+    float start = 0, stop = kUnlimited;    ///< Seconds on its own clock, which is `time`.
+
+    // Its progress, which is saved so that it can go on.
+    double time = 0;
+    std::uint64_t layers = 0;
+    std::uint64_t emitted = 0;
+    double due = 0;  ///< The metres of jet that are yet to be poured. Negative after a failed step.
+
+    friend bool operator==(const SpoutDef&, const SpoutDef&) = default;
+};
+
+/// Before each step, it removes the particles that are in its shape, or the dynamic bodies that touch it, or both.
+struct DrainDef {
+    ShapeDef shape{};  ///< A box, a sphere, a capsule, or all that is behind a plane.
+    Pose pose{};
+    bool takesFluid = true;
+    bool takesBodies = false;
+
+    friend bool operator==(const DrainDef&, const DrainDef&) = default;
+};
 
 struct AddBodies {
     std::vector<BodyDef> bodies;
@@ -42,7 +71,7 @@ struct AddBodies {
     friend bool operator==(const AddBodies&, const AddBodies&) = default;
 };
 
-/// Removes the dynamic bodies in a ball, and the deformables that have a point in it.
+/// Removes the dynamic bodies and the particles in a ball, and the deformables that have a point in it.
 struct EraseWithin {
     Ball ball;
 
@@ -122,10 +151,50 @@ struct SetPointGrab {
     friend bool operator==(const SetPointGrab&, const SetPointGrab&) = default;
 };
 
-/// An action on a body or a deformable that has gone does nothing.
+struct AddFluids {
+    std::vector<FluidDef> fluids;
+
+    friend bool operator==(const AddFluids&, const AddFluids&) = default;
+};
+
+struct ChangeFluid {
+    FluidId id;
+    FluidDef to;  ///< As in World::changeFluid, the fluid keeps its spacing and its particles.
+
+    friend bool operator==(const ChangeFluid&, const ChangeFluid&) = default;
+};
+
+struct RemoveFluid {
+    FluidId id;
+
+    friend bool operator==(const RemoveFluid&, const RemoveFluid&) = default;
+};
+
+/// Adds particles where the shape or the points are free. They join the first fluid that has the same name, spacing,
+/// material, filter and colour, or else a new one.
+struct PourFluid {
+    FluidDef fluid;
+
+    friend bool operator==(const PourFluid&, const PourFluid&) = default;
+};
+
+struct SetSpouts {
+    std::vector<SpoutDef> spouts;
+
+    friend bool operator==(const SetSpouts&, const SetSpouts&) = default;
+};
+
+struct SetDrains {
+    std::vector<DrainDef> drains;
+
+    friend bool operator==(const SetDrains&, const SetDrains&) = default;
+};
+
+/// An action on a body, a deformable or a fluid that has gone does nothing.
 using Action =
     std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings, ChangeBody,
-                 RemoveBody, SetEmitters, SetControl, AddDeformables, ChangeDeformable, RemoveDeformable, SetPointGrab>;
+                 RemoveBody, SetEmitters, SetControl, AddDeformables, ChangeDeformable, RemoveDeformable, SetPointGrab,
+                 AddFluids, ChangeFluid, RemoveFluid, PourFluid, SetSpouts, SetDrains>;
 
 /// An action, and the number of steps that the world has taken when it happens.
 struct Cue {

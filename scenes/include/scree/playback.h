@@ -5,8 +5,9 @@
 
 namespace scree {
 
-/// Runs a scene's emitters and script in a world. It follows the world's count of steps, so a step that fails can be
-/// tried again, or saved and resumed, with the same result. To rewind, keep a copy of it with each checkpoint.
+/// Runs a scene's emitters, spouts, drains and script in a world. It follows the world's count of steps, so a step that
+/// fails can be tried again, or saved and resumed, with the same result. To rewind, keep a copy of it with each
+/// checkpoint.
 class Playback {
 public:
     Playback() = default;
@@ -15,13 +16,14 @@ public:
 
     /// Takes steps and finishes, as World::step does.
     void advance(World& world, std::uint64_t steps = 1);
-    /// For a caller that queues the steps itself: performs the cues that are due, and runs the emitters.
+    /// For a caller that queues the steps itself: performs the cues that are due, and runs the emitters, the spouts and
+    /// the drains.
     void beforeStep(World& world);
     /// Performs the cues that are due, with no step to follow, as at the end of a recording.
     void catchUp(World& world);
     void perform(World& world, const Action& action);
 
-    /// The present moment, with what is left of the emitters and the script.
+    /// The present moment, with what is left of all that it runs.
     [[nodiscard]] Scene capture(World& world) const;
     /// The same for World::lastCheckpoint. It needs no device, so it outlives a DeviceError.
     [[nodiscard]] Scene captureLastCheckpoint(const World& world) const;
@@ -29,6 +31,8 @@ public:
     /// The steps that have been prepared. After a failed step, it is ahead of the world until the next edit or step.
     [[nodiscard]] std::uint64_t step() const { return progress_.step; }
     [[nodiscard]] const std::vector<EmitterDef>& emitters() const { return progress_.emitters; }
+    [[nodiscard]] const std::vector<SpoutDef>& spouts() const { return progress_.spouts; }
+    [[nodiscard]] const std::vector<DrainDef>& drains() const { return progress_.drains; }
     [[nodiscard]] std::span<const Cue> cuesLeft() const {
         return std::span(origin_->script).subspan(progress_.nextCue);
     }
@@ -36,6 +40,8 @@ public:
 private:
     struct Progress {
         std::vector<EmitterDef> emitters;
+        std::vector<SpoutDef> spouts;
+        std::vector<DrainDef> drains;
         std::size_t nextCue = 0;
         std::uint64_t step = 0;
         float timestep = 0;  ///< Of the steps that the world may not have finished.

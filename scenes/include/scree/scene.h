@@ -77,14 +77,14 @@ struct Scene {
     std::vector<SceneJoint> joints{};
     std::vector<FieldDef> fields{};
     std::vector<MaterialPair> materialPairs{};
-    /// These two name a body by the id {its place in `bodies`, 0}, and a deformable by the id {its place in
-    /// `deformables`}. With a snapshot, they name each by the id that it has there.
+    /// These two and `spouts` name a body by the id {its place in `bodies`, 0}, and a deformable or a fluid by the id
+    /// {its place in its list}. With a snapshot, they name each by the id that it has there.
     std::vector<EmitterDef> emitters{};
     std::vector<Cue> script{};  ///< In the order of their steps.
     std::optional<CameraDef> camera{};
 
-    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, `joints`, `couplings`
-    /// and `deformables` then describe the snapshot's: call `detachSnapshot` before changing them.
+    /// Set if the scene is a saved moment that goes on bit for bit. `bodies`, in id order, `joints`, `couplings`,
+    /// `deformables` and `fluids` then describe the snapshot's: call `detachSnapshot` before changing them.
     std::shared_ptr<const Snapshot> snapshot{};
     std::optional<Ending> ending{};  ///< Set if it is a recording.
 
@@ -98,6 +98,10 @@ struct Scene {
     std::vector<std::uint32_t> labels{};     ///< What a dump calls each body, if not by its place: a glTF node's index.
     bool isScenery = false;                  ///< It is one static body, from a file that has no physics.
 
+    std::vector<FluidDef> fluids{};  ///< Their shapes are filled in this order, around all other matter.
+    std::vector<SpoutDef> spouts{};
+    std::vector<DrainDef> drains{};
+
     /// What to call it in a window or a report.
     [[nodiscard]] const std::string& title() const { return fileName.empty() ? name : fileName; }
     /// The joints as World::reset takes them.
@@ -107,24 +111,25 @@ struct Scene {
 /// Throws InputError, naming the item and the key, if a world or a file would refuse the scene.
 void validate(const Scene& scene);
 
-/// Replaces all that is in the world with the scene, or with the moment that it holds. It does not run the emitters
-/// and the script.
+/// Replaces all that is in the world with the scene, or with the moment that it holds. It does not run the emitters,
+/// the spouts, the drains and the script.
 void resetWorld(World& world, const Scene& scene);
 
-/// The moment that a snapshot holds, with what is left of the emitters and the script. It takes the name, the
-/// description and the camera of `origin`.
+/// The moment that a snapshot holds, with what is left of the emitters, the script, the spouts and the drains. It takes
+/// the name, the description and the camera of `origin`.
 Scene captureScene(Snapshot snapshot, const Scene& origin = {}, std::span<const EmitterDef> emitters = {},
-                   std::span<const Cue> script = {});
+                   std::span<const Cue> script = {}, std::span<const SpoutDef> spouts = {},
+                   std::span<const DrainDef> drains = {});
 
-/// Makes a saved moment a scene that starts there at step 0, without its contacts. The emitters and the script keep
-/// their timing and their bodies.
+/// Makes a saved moment a scene that starts there at step 0, without its contacts. The emitters, the spouts and the
+/// script keep their timing and the matter that they name.
 void detachSnapshot(Scene& scene);
 
 /// The names that `loadScene` knows.
 std::vector<std::string> builtInSceneNames();
 
 /// A built-in scene's name, or the path of a file. Throws InputError if it is neither. With `bodyCount`, a showcase
-/// scene has about that many bodies.
+/// scene has about that many bodies, points or particles.
 Scene loadScene(const std::string& nameOrPath, std::uint64_t seed = 1, std::optional<std::uint32_t> bodyCount = {});
 
 }  // namespace scree

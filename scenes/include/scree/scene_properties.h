@@ -3,6 +3,7 @@
 // The property tables of the scene document and of the actions.
 
 #include "scree/deformable_properties.h"
+#include "scree/fluid_properties.h"
 #include "scree/properties.h"
 #include "scree/scene.h"
 
@@ -50,6 +51,28 @@ template <> inline constexpr auto kProperties<EmitterDef> = PropertyTable("emitt
              "Saved progress: the bodies owed to its next batch"),
     property(&EmitterDef::bodies, "bodies", "Saved progress: its bodies, oldest first"));
 
+void checkRules(const SpoutDef& spout);
+template <> inline constexpr auto kProperties<SpoutDef> = PropertyTable("spout", "Pours a fluid from a disc",
+    property(&SpoutDef::fluid, "fluid", "The fluid that it pours. Without it, the first"),
+    property(&SpoutDef::centre, "centre", "m", {-1e7F, 1e7F}, "Of the disc"),
+    property(&SpoutDef::radius, "radius", "m", valid::kSize, "Of the disc"),
+    property(&SpoutDef::velocity, "velocity", "m/s", {-1e4F, 1e4F}, "Of the jet. The disc faces this way"),
+    property(&SpoutDef::limit, "limit", "It stops when it has made this many particles"),
+    property(&SpoutDef::start, "start", "s", {0, 1e9F}, "The `time` at which it opens"),
+    property(&SpoutDef::stop, "stop", "s", {0, kUnlimited}, "The `time` at which it closes"),
+    property(&SpoutDef::time, "time", "s", {0, 1e12F}, "Saved progress: the simulated time since it was set up"),
+    property(&SpoutDef::layers, "layers", "Saved progress: the layers that it has poured"),
+    property(&SpoutDef::emitted, "emitted", "Saved progress: the particles that it has made"),
+    property(&SpoutDef::due, "due", "m", {-1e6F, 1e6F}, "Saved progress: the length of jet that it owes"));
+
+void checkRules(const DrainDef& drain);
+template <> inline constexpr auto kProperties<DrainDef> = PropertyTable("drain", "Removes what enters it",
+    property(&DrainDef::shape, "shape", "A box, a sphere, a capsule, or a plane, which takes all that is behind it")
+        .required(),
+    property(&DrainDef::pose, "pose").as(Notation::Inline),
+    property(&DrainDef::takesFluid, "takes_fluid", "Removes the particles whose centres are in it"),
+    property(&DrainDef::takesBodies, "takes_bodies", "Removes the dynamic bodies that touch it"));
+
 template <> inline constexpr auto kProperties<CameraDef> = PropertyTable("camera", "Orbits a ball and keeps it in view",
     property(&CameraDef::centre, "centre", "m", valid::kPosition, "Of the ball that it keeps in view"),
     property(&CameraDef::radius, "radius", "m", {valid::kSize.min, valid::kPosition.max}, "Of that ball"),
@@ -65,7 +88,7 @@ template <> inline constexpr auto kProperties<AddBodies> = PropertyTable("add_bo
     property(&AddBodies::couplings, "couplings", "Couplings that can name only those joints").atMost(kMaxCouplings));
 
 template <> inline constexpr auto kProperties<EraseWithin> = PropertyTable("erase_within",
-    "Removes the dynamic bodies in a ball, and the deformables that have a point in it",
+    "Removes the dynamic bodies and the particles in a ball, and the deformables that have a point in it",
     property(&EraseWithin::ball, "ball").as(Notation::Inline));
 
 template <> inline constexpr auto kProperties<FreezeWithin> = PropertyTable("freeze_within",
@@ -113,6 +136,29 @@ template <> inline constexpr auto kProperties<SetPointGrab> = PropertyTable("set
     "Pulls a point of a deformable toward a target, or with no keys lets go",
     property(&SetPointGrab::grab, "grab").as(Notation::Inline));
 
+void checkRules(const AddFluids& action);
+template <> inline constexpr auto kProperties<AddFluids> = PropertyTable("add_fluids", "Adds fluids",
+    property(&AddFluids::fluids, "fluids", "A list of fluids").atMost(kMaxFluids).required());
+
+template <> inline constexpr auto kProperties<ChangeFluid> = PropertyTable("change_fluid",
+    "Gives a fluid the name, the material, the groups and the colour in `to`. It keeps its spacing and its particles",
+    property(&ChangeFluid::id, "fluid", "The fluid to change").required(),
+    property(&ChangeFluid::to, "to", "What it becomes").required());
+
+template <> inline constexpr auto kProperties<RemoveFluid> = PropertyTable("remove_fluid", "Removes a fluid",
+    property(&RemoveFluid::id, "fluid", "The fluid to remove").required());
+
+void checkRules(const PourFluid& action);
+template <> inline constexpr auto kProperties<PourFluid> = PropertyTable("pour_fluid",
+    "Takes the keys of a fluid, and fills its free places. The particles join a fluid that is alike in all else, or a new one",
+    property(&PourFluid::fluid, "fluid").as(Notation::Inline));
+
+template <> inline constexpr auto kProperties<SetSpouts> = PropertyTable("set_spouts", "Replaces all the spouts",
+    property(&SetSpouts::spouts, "spouts", "A list of spouts").atMost(kMaxEmitters).required());
+
+template <> inline constexpr auto kProperties<SetDrains> = PropertyTable("set_drains", "Replaces all the drains",
+    property(&SetDrains::drains, "drains", "A list of drains").atMost(kMaxEmitters).required());
+
 template <> inline constexpr auto kProperties<Cue> = PropertyTable("cue", "An action and its time",
     property(&Cue::step, "step", "It happens after this many steps").required(),
     property(&Cue::action, "action").as(Notation::Internal));
@@ -124,14 +170,17 @@ template <> inline constexpr auto kProperties<Scene> = PropertyTable("scene", "A
     property(&Scene::description, "description", "Any text"),
     property(&Scene::physics, "physics").as(Notation::Inline),
     property(&Scene::camera, "camera", "Where it is watched from. Without it, the view is fitted to the bodies"),
-    property(&Scene::bodies, "bodies", "A list of bodies. Only a scene with `deformables` may leave it out")
+    property(&Scene::bodies, "bodies", "A list of bodies. Only a scene with `deformables` or `fluids` may leave it out")
         .atMost(kMaxBodies),
     property(&Scene::joints, "joints", "A list of joints").atMost(kMaxJoints),
     property(&Scene::couplings, "couplings", "A list of couplings").atMost(kMaxCouplings),
     property(&Scene::deformables, "deformables", "A list of deformables").atMost(kMaxDeformables),
+    property(&Scene::fluids, "fluids", "A list of fluids").atMost(kMaxFluids),
     property(&Scene::fields, "fields", "A list of fields").atMost(kMaxFields),
     property(&Scene::materialPairs, "material_pairs", "A list of material pairs"),
     property(&Scene::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters),
+    property(&Scene::spouts, "spouts", "A list of spouts").atMost(kMaxEmitters),
+    property(&Scene::drains, "drains", "A list of drains").atMost(kMaxEmitters),
     property(&Scene::script, "script", "A list of cues, in the order of their steps"));
 
 // clang-format on

@@ -26,8 +26,13 @@ std::uint32_t ListPlaces::read(const JsonField& field) {
     return static_cast<std::uint32_t>(field.wholeNumber());
 }
 
+std::uint32_t ListPlaces::readSerial(const JsonField& field) {
+    return field.value->IsNumber() ? static_cast<std::uint32_t>(field.wholeNumber()) : read(field);
+}
+
 void ListPlaces::write(JsonWriter& json, std::uint32_t place) {
-    if (const std::string_view name = nameAt_(place); named(name) == place && survivesWriting(name)) {
+    if (const std::string_view name = place < count_ ? nameAt_(place) : "";
+        named(name) == place && survivesWriting(name)) {
         json.value(name);
     } else {
         json.value(place);

@@ -19,7 +19,8 @@ public:
         : key_(key), count_(count), nameAt_(std::move(nameAt)) {}
 
     std::uint32_t read(const JsonField& field);
-    /// The place must be in the list.
+    /// Also takes a place past the list's end, for an item that is added while the scene runs.
+    std::uint32_t readSerial(const JsonField& field);
     void write(JsonWriter& json, std::uint32_t place);
 
 private:

@@ -3,11 +3,18 @@
 #include <array>
 
 namespace scree {
+namespace {
+
+template <class Def>
+ListPlaces placesByName(std::string_view key, std::span<const Def> list) {
+    return ListPlaces(key, list.size(), [=](std::uint32_t i) { return std::string_view(list[i].name); });
+}
+
+}  // namespace
 
 void References::setList(std::span<const BodyDef> bodies) {
     bodies_ = bodies;
-    bodyPlaces_ =
-        ListPlaces("bodies", bodies.size(), [=](std::uint32_t i) { return std::string_view(bodies[i].name); });
+    bodyPlaces_ = placesByName("bodies", bodies);
 }
 
 void References::setList(std::span<const SceneJoint> joints) {
@@ -16,18 +23,12 @@ void References::setList(std::span<const SceneJoint> joints) {
 }
 
 void References::setList(std::span<const JointDef> joints) {
-    jointPlaces_ =
-        ListPlaces("joints", joints.size(), [=](std::uint32_t i) { return std::string_view(joints[i].name); });
+    jointPlaces_ = placesByName("joints", joints);
 }
 
-void References::setDeformables(std::span<const DeformableDef> deformables) {
-    deformableCount_ = deformables.size();
-    deformablePlaces_ = ListPlaces("deformables", deformables.size(),
-                                   [=](std::uint32_t i) { return std::string_view(deformables[i].name); });
-}
-
-DeformableId References::readDeformable(const JsonField& field) {
-    return {field.value->IsNumber() ? static_cast<std::uint32_t>(field.wholeNumber()) : deformablePlaces_.read(field)};
+void References::setObjectsOf(const Scene& scene) {
+    deformablePlaces_ = placesByName("deformables", std::span(scene.deformables));
+    fluidPlaces_ = placesByName("fluids", std::span(scene.fluids));
 }
 
 BodyId References::readBody(const JsonField& field) {
@@ -45,14 +46,6 @@ void References::write(JsonWriter& json, BodyId id) {
         json.list(std::array{id.index, id.generation});
     } else {
         bodyPlaces_.write(json, id.index);
-    }
-}
-
-void References::write(JsonWriter& json, DeformableId id) {
-    if (id.serial < deformableCount_) {
-        deformablePlaces_.write(json, id.serial);
-    } else {
-        json.value(id.serial);
     }
 }
 

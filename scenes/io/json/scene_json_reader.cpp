@@ -68,7 +68,7 @@ public:
         ExtraKeys<Scene> shared;  // First, because bodies name its shapes and models.
         readMembers(fields, shared);
         readMembers(fields, scene_);
-        if (!fields.find("bodies") && !fields.find("deformables")) {
+        if (!fields.find("bodies") && !fields.find("deformables") && !fields.find("fluids")) {
             fields.noteMissing("bodies");
         }
         checkKeys(fields, scene_);
@@ -168,6 +168,8 @@ private:
         }
         if constexpr (ReferableList<List>) {
             references_.setList(list);
+        } else if constexpr (std::is_same_v<Item, DeformableDef> || std::is_same_v<Item, FluidDef>) {
+            references_.setObjectsOf(scene_);
         }
     }
 
@@ -187,11 +189,6 @@ private:
         }
     }
 
-    void read(const JsonField& field, std::vector<DeformableDef>& target, const Property& row) {
-        readList(field, target, row);
-        references_.setDeformables(scene_.deformables);
-    }
-
     template <class T>
     void read(const JsonField& field, std::array<T, 2>& target, const Property& row) {
         constexpr const char* kExpected = "a list of 2 numbers";
@@ -207,6 +204,7 @@ private:
     void read(const JsonField& field, DeformableId& id, const Property& /*row*/) {
         id = references_.readDeformable(field);
     }
+    void read(const JsonField& field, FluidId& id, const Property& /*row*/) { id = references_.readFluid(field); }
 
     /// An end of a joint.
     void read(const JsonField& field, std::optional<BodyId>& id, const Property& /*row*/) {

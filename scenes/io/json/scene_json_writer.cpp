@@ -71,7 +71,7 @@ class SceneWriter {
 public:
     std::string writeScene(const Scene& scene) {
         physicsInForce_ = scene.physics;
-        references_.setDeformables(scene.deformables);
+        references_.setObjectsOf(scene);
         json_.beginObject(JsonWriter::Layout::LineEach).member("version", kSceneVersion);
         writeMembers(scene, kJsonDefault<Scene>, std::to_array<std::string_view>({"bodies"}));
         writeShared("shapes", shapes_, [&](const ShapeSource& source) { write(source, {}); });
@@ -168,6 +168,7 @@ private:
 
     void write(const BodyId& id, const Property& /*row*/) { references_.write(json_, id); }
     void write(const DeformableId& id, const Property& /*row*/) { references_.write(json_, id); }
+    void write(const FluidId& id, const Property& /*row*/) { references_.write(json_, id); }
     void write(const JointId& id, const Property& /*row*/) { references_.write(json_, id); }
 
     /// An end of a joint, whose generation does not count.

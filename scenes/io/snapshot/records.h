@@ -15,9 +15,13 @@ namespace scree {
 
 /// Written as it lies in memory.
 template <class T>
-concept PackedValue =
-    (Scalar<T> && !std::is_same_v<T, bool>) || std::is_same_v<T, Float3> || std::is_same_v<T, Rotation> ||
-    std::is_same_v<T, BodyId> || std::is_same_v<T, JointId> || std::is_same_v<T, DeformableId>;
+concept PackedValue = (Scalar<T> && !std::is_same_v<T, bool>) || std::is_same_v<T, Float3> ||
+                      std::is_same_v<T, Rotation> || std::is_same_v<T, BodyId> || std::is_same_v<T, JointId> ||
+                      std::is_same_v<T, DeformableId> || std::is_same_v<T, FluidId>;
+
+/// Copied in one piece, since it may hold millions of particles.
+template <class T>
+concept PackedList = PackedValue<typename T::value_type> && std::is_same_v<T, std::vector<typename T::value_type>>;
 
 /// A key's place in the file's order of first use, from 1 up. Zero ends a struct.
 using KeyNumber = std::uint16_t;
@@ -45,6 +49,9 @@ public:
             std::visit([this](const auto& held) { this->writeCase(held); }, value);
         } else if constexpr (HasProperties<T>) {
             writeStruct(value);
+        } else if constexpr (PackedList<T>) {
+            write(static_cast<std::uint32_t>(value.size()));
+            bytes.append(reinterpret_cast<const char*>(value.data()), std::span(value).size_bytes());
         } else {
             write(static_cast<std::uint32_t>(value.size()));
             for (const auto& item : value) {
@@ -171,7 +178,12 @@ private:
             refuseCount(row.key, count, row.maxCount);
         }
         list.clear();
-        if constexpr (requires { list.reserve(0); }) {
+        if constexpr (PackedList<List>) {
+            const std::string_view packed = bytes_.take(std::uint64_t{count} * sizeof(typename List::value_type));
+            list.resize(count);
+            std::ranges::copy(packed, reinterpret_cast<char*>(list.data()));
+            return;
+        } else if constexpr (requires { list.reserve(0); }) {
             // A false count must not ask for more memory than the bytes could fill.
             list.reserve(std::min<std::size_t>({count, bytes_.bytesLeft() / sizeof(KeyNumber), kMaxBodies}));
         }

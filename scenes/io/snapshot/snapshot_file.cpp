@@ -34,7 +34,9 @@ template <> inline constexpr auto kProperties<Snapshot> = PropertyTable("state",
     property(&Snapshot::touching, "touching"),
     property(&Snapshot::deformableIds, "deformable_ids"),
     property(&Snapshot::nextDeformableId, "next_deformable_id"),
-    property(&Snapshot::pointGrab, "point_grab"));
+    property(&Snapshot::pointGrab, "point_grab"),
+    property(&Snapshot::fluidIds, "fluid_ids"),
+    property(&Snapshot::nextFluidId, "next_fluid_id"));
 
 template <> inline constexpr auto kProperties<Ending> = PropertyTable("ending", "Where a recording stops",
     property(&Ending::step, "step"),
@@ -51,8 +53,15 @@ constexpr std::uint32_t kFirstChunkedVersion = 4;
 constexpr std::string_view kStateTag = "state";
 constexpr std::string_view kEndingTag = "ending";
 constexpr std::string_view kCacheTag = "cache";
-constexpr std::string_view kDeformableCacheTag = "deformable_cache";
 constexpr std::string_view kEndTag = "end";
+
+/// The caches of the other kinds of matter, which share the physics version of the bodies' cache.
+struct FurtherCache {
+    std::string_view tag;
+    std::vector<std::byte> Snapshot::*bytes;
+};
+constexpr std::array kFurtherCaches{FurtherCache{"deformable_cache", &Snapshot::deformableCache},
+                                    FurtherCache{"fluid_cache", &Snapshot::fluidCache}};
 
 std::uint32_t checksum(std::string_view tag, std::string_view contents) {
     const auto add = [](uLong sum, std::string_view bytes) {
@@ -106,7 +115,9 @@ void readCache(std::string_view contents, Snapshot& snapshot, Scene& scene) {
         snapshot.cache = cacheFrom(cache.take(cache.bytesLeft()));
         return;
     }
-    snapshot.deformableCache = {};
+    for (const FurtherCache& further : kFurtherCaches) {
+        snapshot.*further.bytes = {};
+    }
     scene.note = fmt::format("the {} is of physics version {} and this is version {}, so {}",
                              scene.ending ? "recording" : "snapshot", snapshot.physicsVersion, kPhysicsVersion,
                              scene.ending ? "it plays, but its hash cannot match"
@@ -134,13 +145,16 @@ Scene readLegacyParts(ByteReader& file, std::uint32_t version) {
     return scene;
 }
 
-/// Gives the state its bodies, joints, deformables and settings from the scene, and the scene that snapshot.
+/// Gives the state its bodies, joints, deformables, fluids and settings from the scene, and the scene that snapshot.
 void attachSnapshot(Scene& scene, Snapshot state) {
     if (state.ids.size() != scene.bodies.size()) {
         throw InputError("it is damaged: it does not have one id for each body");
     }
     if (state.deformableIds.size() != scene.deformables.size()) {
         throw InputError("it is damaged: it does not have one id for each deformable");
+    }
+    if (state.fluidIds.size() != scene.fluids.size()) {
+        throw InputError("it is damaged: it does not have one id for each fluid");
     }
     const BodyPlaces places(state);
     state.bodies.reserve(state.ids.size());
@@ -151,6 +165,7 @@ void attachSnapshot(Scene& scene, Snapshot state) {
     renameBodies(state.joints, [&](BodyId place) { return places.toSnapshot(place); });
     state.couplings = couplingsById(scene.couplings, state.jointIds);
     state.deformables = withBodiesRenamed(scene.deformables, [&](BodyId place) { return places.toSnapshot(place); });
+    state.fluids = scene.fluids;
     state.physics = scene.physics;
     state.fields = scene.fields;
     state.materialPairs = scene.materialPairs;
@@ -189,8 +204,9 @@ Scene readChunks(ByteReader& file) {
             records.readChunk(contents, scene.ending.emplace());
         } else if (tag == kCacheTag) {
             cache = contents;
-        } else if (tag == kDeformableCacheTag) {
-            state.deformableCache = cacheFrom(contents);
+        } else if (const auto* further = std::ranges::find(kFurtherCaches, tag, &FurtherCache::tag);
+                   further != kFurtherCaches.end()) {
+            state.*further->bytes = cacheFrom(contents);
         } else if (tag != kEndTag && !readSceneChunk(records, tag, contents, scene)) {
             refuseUnknown(tag);
         }
@@ -229,8 +245,10 @@ std::string encodeSnapshot(const Scene& scene) {
             file(snapshot->physicsVersion);
             appendCache(file, snapshot->cache);
         });
-        if (!snapshot->deformableCache.empty()) {
-            writeChunk(file, kDeformableCacheTag, [&] { appendCache(file, snapshot->deformableCache); });
+        for (const FurtherCache& further : kFurtherCaches) {
+            if (!(snapshot->*further.bytes).empty()) {
+                writeChunk(file, further.tag, [&] { appendCache(file, snapshot->*further.bytes); });
+            }
         }
     }
     writeChunk(file, kEndTag, [] {});
