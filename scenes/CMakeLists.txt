@@ -30,6 +30,7 @@ add_library(scree_scenes STATIC
   io/export/npy_frames.cpp
   io/export/npy_writer.cpp
   io/export/point_bake.cpp
+  io/export/point_frames.cpp
   samples/catalogue.cpp
   io/export/dump.cpp
   io/file_types.cpp

@@ -16,6 +16,7 @@
 #include "app/cli/progress_bar.h"
 #include "app/profiling/timed_run.h"
 #include "rigid/store/bodies/body_record.h"
+#include "scenes/io/export/dump.h"
 
 namespace scree {
 namespace {
@@ -38,22 +39,28 @@ struct SceneResult {
     std::vector<LibraryMeasurement> library;
 };
 
+std::vector<PointState> readPointsAndParticles(World& world) {
+    std::vector<PointState> points = world.readPoints();
+    std::ranges::transform(world.readParticles(), std::back_inserter(points), asPoint);
+    return points;
+}
+
 SceneResult measure(const Options& options, World& world, const Scene& scene) {
     resetWorld(world, scene);
-    const std::vector<PointState> firstPoints = world.readPoints();
+    const std::vector<PointState> firstPoints = readPointsAndParticles(world);
     ProgressBar progress(options.steps);
     const auto showProgress = [&](const StepRecord& record) { progress.show(record.step); };
     const StepSummary times = summarise(timeSteps(world, options.steps, {.afterStep = showProgress}).stepMilliseconds);
-    const std::uint32_t sharers = world.pointCount() > 0 ? world.pointCount() : std::max(world.bodyCount(), 1U);
-    SceneResult result{scene.title(), world.bodyCount(), world.pointCount(), world.memory().peakBytes / sharers,
-                       world.hash()};
+    const std::uint32_t points = world.pointCount() + world.particleCount();
+    const std::uint32_t sharers = points > 0 ? points : std::max(world.bodyCount(), 1U);
+    SceneResult result{scene.title(), world.bodyCount(), points, world.memory().peakBytes / sharers, world.hash()};
     if (result.bodies != scene.bodies.size() || result.points != firstPoints.size()) {
         throw Error(fmt::format("{} cannot be measured, because it lost {}", scene.title(),
-                                result.points == firstPoints.size() ? "bodies" : "deformables"));
+                                result.points == firstPoints.size() ? "bodies" : "points"));
     }
-    result.engines.push_back(
-        {world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
-         measureQuality(scene.bodies, world.readBodies(), scene.jointDefs(), firstPoints, world.readPoints())});
+    result.engines.push_back({world.onGpu() ? "Scree CUDA" : "Scree CPU", times,
+                              measureQuality(scene.bodies, world.readBodies(), scene.jointDefs(), firstPoints,
+                                             readPointsAndParticles(world))});
 
     const std::uint64_t sample = std::min(stepsToCompare(times.lastHalfMedian), options.steps);
     if (world.onGpu()) {
@@ -74,8 +81,9 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     }
 #if SCREE_HAS_JOLT
     constexpr std::size_t kMaxBodiesByDefault = 10000;  // A larger pile takes Jolt many minutes.
-    const bool isPlain = scene.joints.empty() && scene.deformables.empty() && scene.fields.empty() &&
-                         scene.materialPairs.empty() && std::ranges::none_of(scene.bodies, needsExtras);
+    const bool isPlain = scene.joints.empty() && scene.deformables.empty() && scene.fluids.empty() &&
+                         scene.fields.empty() && scene.materialPairs.empty() &&
+                         std::ranges::none_of(scene.bodies, needsExtras);
     if (isPlain && (!options.benchScenes.empty() || scene.bodies.size() <= kMaxBodiesByDefault)) {
         const JoltRun jolt = runInJolt(scene, options.steps, options.world.threads);
         result.engines.push_back({"Jolt", summarise(jolt.stepMilliseconds), measureQuality(scene.bodies, jolt.bodies)});
@@ -189,6 +197,9 @@ ExitStatus benchCommand(const Options& options) {
         detachSnapshot(scene);  // The quality is measured by each body's place in the scene, and not by its id.
         if (!scene.emitters.empty() || !scene.script.empty()) {
             throw InputError(fmt::format("bench needs a fixed set of bodies, and {} adds more as it runs", name));
+        }
+        if (!scene.spouts.empty() || !scene.drains.empty()) {
+            throw InputError(fmt::format("bench needs a fixed amount of matter, and {} has spouts or drains", name));
         }
         World world(options.world);  // A new one, so that its peak memory is this scene's.
         failures.watch(world);

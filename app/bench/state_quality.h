@@ -11,7 +11,7 @@ namespace scree {
 struct StateQuality {
     std::size_t lost = 0;  ///< Dynamic bodies that are not finite, or whose centre is inside a static one.
     double overlapMean = 0, overlapP99 = 0, overlapMax = 0;  ///< Millimetres, over the pairs that overlap.
-    // Over the dynamic bodies and the points of deformables.
+    // Over the dynamic bodies, the points of deformables and the particles.
     double speedRms = 0;
     double meanHeight = 0;
     double movedMax = 0;

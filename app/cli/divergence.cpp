@@ -57,6 +57,25 @@ std::optional<std::string> findDifference(DeformableId id, std::span<const Point
     return std::nullopt;
 }
 
+std::optional<std::string> findDifference(std::span<const ParticleState> first, std::span<const ParticleState> second) {
+    for (std::size_t i = 0, start = 0; i < std::max(first.size(), second.size()); ++i) {
+        const auto fluidIn = [&](std::span<const ParticleState> all) {
+            return i < all.size() ? all[i].fluid : FluidId{~0U};
+        };
+        const FluidId fluid = std::min(fluidIn(first), fluidIn(second));
+        if (fluidIn(first) != fluidIn(second)) {
+            return fmt::format("fluid {} has {} particles and {}", fluid.serial,
+                               std::ranges::count(first, fluid, &ParticleState::fluid),
+                               std::ranges::count(second, fluid, &ParticleState::fluid));
+        }
+        start = first[start].fluid == fluid ? start : i;
+        if (const std::optional<std::string> values = differingValues(first[i], second[i], kPointDumpColumns)) {
+            return fmt::format("particle {} of fluid {} has {}", i - start, fluid.serial, *values);
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<std::string> findDifference(World& first, World& second) {
     std::optional<std::string> difference = findDifference(first.readBodies(), second.readBodies());
     const std::array points{first.readPoints(), second.readPoints()};
@@ -73,7 +92,7 @@ std::optional<std::string> findDifference(World& first, World& second) {
             findDifference(*id, own, std::span(points[1]).subspan(start, second.definitionOf(*id).points.size()));
         start += own.size();
     }
-    return difference;
+    return difference ? difference : findDifference(first.readParticles(), second.readParticles());
 }
 
 }  // namespace scree

@@ -13,7 +13,9 @@ std::optional<std::string> findDifference(std::span<const BodyState> first, std:
 /// The same for the points of one deformable.
 std::optional<std::string> findDifference(DeformableId id, std::span<const PointState> first,
                                           std::span<const PointState> second);
-/// The first body that differs, or else the first point.
+/// The same for the particles of all fluids.
+std::optional<std::string> findDifference(std::span<const ParticleState> first, std::span<const ParticleState> second);
+/// The first body that differs, or else the first point, or else the first particle.
 std::optional<std::string> findDifference(World& first, World& second);
 
 }  // namespace scree

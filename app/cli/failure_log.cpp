@@ -35,6 +35,10 @@ void FailureLog::checkFinalState(World& world) {
             add(fmt::format("the state of deformable {} is no longer finite", deformable.id.serial));
         }
     }
+    const std::vector<ParticleState> particles = world.readParticles();
+    if (const auto broken = std::ranges::find_if_not(particles, isFinite); broken != particles.end()) {
+        add(fmt::format("the state of fluid {} is no longer finite", broken->fluid.serial));
+    }
 }
 
 const char* FailureLog::describe(const std::exception& error) {

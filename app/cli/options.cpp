@@ -72,7 +72,8 @@ void addWorldOptions(CLI::App& app, Options& options) {
     addCount(app, "--device", options.world.device, 0, 1023, "Number of the GPU, as CUDA counts them (default: 0)");
     addCount(app, "--threads", options.world.threads, 1, 4096, "Threads of the CPU backend (default: every core)");
     addCount(app, "--seed", options.seed, 0, kAnyCount, "Seed of a built-in scene (default: 1)");
-    addCount(app, "--bodies", options.bodies, 1, kMaxBodies / 2, "About how many bodies a showcase scene has");
+    addCount(app, "--bodies", options.bodies, 1, kMaxBodies / 2,
+             "About how many bodies, points or particles a showcase scene has");
     addCount(app, "--substeps", options.substeps, 1, kMaxSubsteps, "Solver passes in a step (default: the scene's)");
     addChoice<std::optional<bool>, bool>(app, "--sleep", options.sleep, {{"on", true}, {"off", false}},
                                          "Let bodies at rest sleep (default: the scene's)");
@@ -146,13 +147,14 @@ void addCommands(CLI::App& app, Options& options) {
     run.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
     addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
     addOutput(run, "--dump", options.dump, "F.csv", "Write the final state; - is standard output");
-    addOutput(run, "--dump-points", options.dumpPoints, "F.csv", "Write the final state of the deformables' points");
+    addOutput(run, "--dump-points", options.dumpPoints, "F.csv",
+              "Write the final state of the points and the particles");
     addOutput(run, "--trace", options.trace, "F.json", "Write a timeline of the last steps, for Perfetto");
     addOutput(run, "--save", options.save, "F.scree", "Write a snapshot, or scene JSON if the name ends in .json");
     addOutput(run, "--bake", options.bake, "F.glb|F.npy",
               "Write the motion, as an animation or as frames x bodies x 7 floats");
     addOutput(run, "--bake-points", options.bakePoints, "F.npy",
-              "Write the deformables' motion, as frames x points x 3 floats");
+              "Write the motion of points and particles, as frames x points x 3 floats");
     addWorldOptions(run, options);
 
     CLI::App& render = addCommand(Command::Render, "render", "Simulate and draw with no display");
@@ -170,7 +172,7 @@ void addCommands(CLI::App& app, Options& options) {
     }
 
     CLI::App& verify = addCommand(Command::Verify, "verify",
-                                  "Run both backends and name the first step and body or point that differ");
+                                  "Run both backends and name the first step and body, point or particle that differ");
     verify.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
     addCount(verify, "--steps", options.steps, 0, kAnyCount, "Steps to compare (default: 900)");
     addWorldOptions(verify, options);

@@ -116,7 +116,7 @@ ExitStatus renderCommand(const Options& options) {
     JsonWriter report;
     report.beginObject().member("backend", backendName(world.onGpu())).member("renderer", glRendererName());
     report.member("quality", presetOf(viewport.quality).name).member("bodies", world.bodyCount());
-    report.member("points", world.pointCount());
+    report.member("points", world.pointCount() + world.particleCount());
     report.member("steps", taken).member("frames", video ? video->frames() : 1).member("hash", world.hash());
     printReport(report, reportStream);
     return failures.status();

@@ -127,8 +127,9 @@ private:
     void writeOutputs() {
         writeOutput(save_, [&](OutputFile& file) { saveScene(file, playback_.capture(world_)); });
         writeOutput(dump_, [&](OutputFile& file) { writeDump(file, world_.readBodies(), scene_.labels); });
-        writeOutput(pointDump_,
-                    [&](OutputFile& file) { writePointDump(file, world_.readDeformables(), world_.readPoints()); });
+        writeOutput(pointDump_, [&](OutputFile& file) {
+            writePointDump(file, world_.readDeformables(), world_.readPoints(), world_.readParticles());
+        });
         writeOutput(trace_, [&](OutputFile& file) {
             file.write(traceJson(history_));
             file.commit();
@@ -152,12 +153,18 @@ private:
         const StepSummary times = summarise(timed.stepMilliseconds);
         JsonWriter json;
         json.beginObject().member("backend", backendName(world_.onGpu())).member("device", world_.deviceName());
-        json.member("bodies", world_.bodyCount()).member("points", world_.pointCount()).member("steps", taken);
+        json.member("bodies", world_.bodyCount()).member("points", world_.pointCount() + world_.particleCount());
+        json.member("steps", taken);
         json.member("awake", history_.steps.empty() ? world_.bodyCount() : history_.steps.back().counts.awake);
         json.member("refined", history_.steps.empty() ? 0 : history_.steps.back().counts.refined);
         if (world_.pointCount() > 0 && !history_.steps.empty()) {
             const StepCounts& counts = history_.steps.back().counts;
             json.member("awake_points", counts.awakePoints).member("point_substeps", counts.pointSubsteps);
+        }
+        if (!world_.fluidIds().empty()) {
+            json.member("particles", world_.particleCount());
+            json.member("particle_substeps",
+                        history_.steps.empty() ? 0 : history_.steps.back().counts.particleSubsteps);
         }
         json.member("mean_ms", rounded(times.mean)).member("last_half_median_ms", rounded(times.lastHalfMedian));
         json.member("p99_ms", rounded(times.p99)).member("max_ms", rounded(times.max));

@@ -101,13 +101,16 @@ void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) {
     write(bytes);
 }
 
+void OutputFile::readAt(std::uint64_t offset, std::span<char> bytes) {
+    check(seekFile(file_.get(), offset) && std::fread(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+}
+
 void OutputFile::moveBack(std::uint64_t from, std::uint64_t to, std::uint64_t size) {
     constexpr std::uint64_t kChunkBytes = 1U << 20U;
     std::string chunk;
     for (std::uint64_t done = 0; done < size && isTemporary(); done += chunk.size()) {
         chunk.resize(std::min(kChunkBytes, size - done));
-        check(seekFile(file_.get(), from + done) &&
-              std::fread(chunk.data(), 1, chunk.size(), file_.get()) == chunk.size());
+        readAt(from + done, chunk);
         writeAt(to + done, chunk);
     }
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "scenes/model/fluid_actions.h"
+
 namespace scree {
 namespace {
 
@@ -102,18 +104,36 @@ UnusedValue unusedValueOf(const FieldDef& field) {
     return {isUnused ? "direction" : "", "a wind or a vortex"};
 }
 
+template <class Def>
+UnusedValue unusedVelocityOf(const Def& def) {
+    return {def.velocity != Float3{} && !def.velocities.empty() ? "velocity" : "", R"(an empty "velocities")"};
+}
+
 UnusedValue unusedValueOf(const DeformableDef& deformable) {
     if (deformable.wind != Float3{} && deformable.airDrag == 0) {
         return {"wind", R"(an "air_drag")"};
     }
-    const bool isOverridden = deformable.velocity != Float3{} && !deformable.velocities.empty();
-    return {isOverridden ? "velocity" : "", R"(an empty "velocities")"};
+    return unusedVelocityOf(deformable);
+}
+
+UnusedValue unusedValueOf(const FluidDef& fluid) {
+    if (!fluid.shape && (fluid.position != Float3{} || fluid.rotation != Rotation{})) {
+        return {fluid.position != Float3{} ? "position" : "rotation", R"(a "shape")"};
+    }
+    if (!fluid.shape && fluid.points.empty() && fluid.velocity != Float3{}) {
+        return {"velocity", R"(a "shape" or "points")"};
+    }
+    return unusedVelocityOf(fluid);
+}
+
+UnusedValue unusedValueOf(const DrainDef& drain) {
+    return {drain.takesFluid || drain.takesBodies ? "" : "shape", R"("takes_fluid" or "takes_bodies")"};
 }
 
 class UnusedValueList {
 public:
-    template <class Item>
-    void addEach(std::string_view what, const std::vector<Item>& items) {
+    template <class List>
+    void addEach(std::string_view what, const List& items) {
         for (std::size_t i = 0; i < items.size(); ++i) {
             if (const auto [key, need] = unusedValueOf(items[i]); !key.empty() && ++count_ <= kMostNamed) {
                 text_ += fmt::format("{}{} {}: \"{}\" has no effect without {}", text_.empty() ? "warning: " : "; ",
@@ -140,6 +160,8 @@ std::string describeUnusedValues(const Scene& scene) {
     list.addEach("body", scene.bodies);
     list.addEach("joint", scene.joints);
     list.addEach("deformable", scene.deformables);
+    list.addEach("fluid", scene.fluids);
+    list.addEach("drain", scene.drains);
     list.addEach("field", scene.fields);
     for (std::size_t i = 0; i < scene.script.size(); ++i) {
         if (const auto* added = std::get_if<AddBodies>(&scene.script[i].action)) {
@@ -149,6 +171,10 @@ std::string describeUnusedValues(const Scene& scene) {
             list.addEach(fmt::format("cue {}: field", i), set->fields);
         } else if (const auto* made = std::get_if<AddDeformables>(&scene.script[i].action)) {
             list.addEach(fmt::format("cue {}: deformable", i), made->deformables);
+        } else if (const auto* opened = std::get_if<SetDrains>(&scene.script[i].action)) {
+            list.addEach(fmt::format("cue {}: drain", i), opened->drains);
+        } else {
+            list.addEach(fmt::format("cue {}: fluid", i), fluidsAddedBy(scene.script[i].action));
         }
     }
     return list.text();

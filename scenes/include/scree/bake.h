@@ -32,6 +32,7 @@ private:
 };
 
 /// The same for the points of the deformables that are in a world now, as a .npy file of frames x points x 3 floats.
+/// The particles of each fluid follow, in as many rows as it ever has particles. A row that is not in use is NaN.
 class PointBake {
 public:
     /// Throws InputError if the file cannot be written, or would not fit on the disk.

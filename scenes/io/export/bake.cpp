@@ -114,8 +114,11 @@ private:
         if (omitsNewBodies_) {
             parts.emplace_back("bodies that were added during the bake are not in it");
         }
-        if (world_.pointCount() > 0) {
-            parts.emplace_back("deformables are not in a bake of bodies, but in one of points");
+        for (const auto& [count, kind] :
+             {std::pair(world_.pointCount(), "deformables"), {world_.particleCount(), "fluids"}}) {
+            if (count > 0) {
+                parts.push_back(fmt::format("{} are not in a bake of bodies, but in one of points", kind));
+            }
         }
         return fmt::to_string(fmt::join(parts, "; "));
     }

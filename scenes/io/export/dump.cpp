@@ -15,12 +15,19 @@ void writeDump(OutputFile& file, std::span<const BodyState> bodies, std::span<co
 }
 
 void writePointDump(OutputFile& file, std::span<const DeformableReading> deformables,
-                    std::span<const PointState> points) {
+                    std::span<const PointState> points, std::span<const ParticleState> particles) {
     file.write(fmt::format("object,{}\n", fmt::join(kPointDumpColumns, ",")));
+    const auto writeRow = [&](std::uint32_t object, const PointState& point) {
+        file.write(fmt::format("{},{:.9g}\n", object, fmt::join(dumpValues(point), ",")));
+    };
     for (const DeformableReading& deformable : deformables) {
         for (const PointState& point : points.subspan(deformable.firstPoint, deformable.pointCount)) {
-            file.write(fmt::format("{},{:.9g}\n", deformable.id.serial, fmt::join(dumpValues(point), ",")));
+            writeRow(deformable.id.serial, point);
         }
+    }
+    const std::uint32_t firstFluid = deformables.empty() ? 0 : deformables.back().id.serial + 1;
+    for (const ParticleState& particle : particles) {
+        writeRow(firstFluid + particle.fluid.serial, asPoint(particle));
     }
     file.commit();
 }

@@ -8,27 +8,29 @@
 #include "scree/error.h"
 
 namespace scree {
-namespace {
-
-/// Any shape fits in this, so the header can be written again with fewer frames.
-constexpr std::size_t kNpyHeaderBytes = 128;
-
-}  // namespace
 
 NpyFrames::NpyFrames(OutputFile& file, std::uint64_t plannedFrames, std::size_t rows, std::size_t columns)
     : file_(file), plannedFrames_(plannedFrames), rows_(rows), columns_(columns) {
-    file.requireSpace(kNpyHeaderBytes +
+    file.requireSpace(kHeaderBytes +
                       static_cast<double>(plannedFrames) * static_cast<double>(rows * columns * sizeof(float)));
     file.write(header(plannedFrames));
 }
 
 void NpyFrames::add(std::span<const std::byte> frame) {
     file_.write({reinterpret_cast<const char*>(frame.data()), frame.size()});
+    bytesAdded_ += frame.size();
     ++frames_;
 }
 
+void NpyFrames::widen(std::size_t rows) {
+    const double whole = static_cast<double>(plannedFrames_) * static_cast<double>(rows * columns_ * sizeof(float));
+    file_.requireSpace(whole - static_cast<double>(bytesAdded_));
+    rows_ = rows;
+    isWidened_ = true;
+}
+
 void NpyFrames::finish() {
-    if (frames_ == plannedFrames_) {
+    if (frames_ == plannedFrames_ && !isWidened_) {
         return;
     }
     if (!file_.isSeekable()) {
@@ -39,7 +41,7 @@ void NpyFrames::finish() {
 }
 
 std::string NpyFrames::header(std::uint64_t frames) const {
-    constexpr std::uint16_t kDictionaryBytes = kNpyHeaderBytes - 10;
+    constexpr std::uint16_t kDictionaryBytes = kHeaderBytes - 10;
     ByteWriter start{"\x93NUMPY"};
     start(std::uint8_t{1}, std::uint8_t{0}, kDictionaryBytes);
     const std::string dictionary =

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "scenes/io/export/bake_writer.h"
-#include "scenes/io/export/npy_frames.h"
+#include "scenes/io/export/point_frames.h"
 #include "scenes/io/file_types.h"
 #include "scree/bake.h"
 
@@ -16,17 +16,17 @@ class PointBake::Recorder {
 public:
     Recorder(const std::filesystem::path& path, World& world, std::uint64_t steps, std::uint64_t stride)
         : world_(world), stride_(stride), plannedFrames_(framesOfBake(steps, stride)) {
-        static_assert(sizeof(Float3) == 3 * sizeof(float));
         chooseFormat(path, kPointBakeFile);
         OutputFile& file = file_.emplace(path);
         world.finish();
         firstStep_ = world.stepsTaken();
         for (const DeformableId id : world.deformableIds()) {
-            const Rows rows{positions_.size(), world.definitionOf(id).points.size()};
+            const Rows rows{blocks_[0].size(), world.definitionOf(id).points.size()};
             rowsOf_.emplace(id, rows);
-            positions_.resize(rows.first + rows.count);
+            blocks_[0].resize(rows.first + rows.count);
         }
-        array_.emplace(file, plannedFrames_, positions_.size(), 3);
+        readParticles();
+        array_.emplace(file, plannedFrames_, blocks_);
         update();
     }
 
@@ -35,9 +35,10 @@ public:
             return;
         }
         readPositions();
+        readParticles();
         try {
             for (; array_ && isFrameDue(); ++frames_) {
-                array_->add(std::as_bytes(std::span(positions_)));
+                array_->add(blocks_);
             }
         } catch (const Error&) {
             failure_ = std::current_exception();
@@ -54,9 +55,13 @@ public:
             throw InputError("the bake is already finished");
         }
         array_->finish();
+        std::vector<std::string> parts;
+        if (!array_->shortfall().empty()) {
+            parts.push_back("some particles that were added during the bake are not in it, because " +
+                            array_->shortfall());
+        }
         array_.reset();
         file_->commit();
-        std::vector<std::string> parts;
         if (frames_ < plannedFrames_) {
             parts.push_back(
                 fmt::format("the bake of points stopped early, and has {} of {} frames", frames_, plannedFrames_));
@@ -86,19 +91,32 @@ private:
             const std::span own(next, world_.definitionOf(id).points.size());
             next += std::ssize(own);
             if (const auto rows = rowsOf_.find(id); rows != rowsOf_.end() && rows->second.count == own.size()) {
-                std::ranges::transform(own, &positions_[rows->second.first], &PointState::position);
+                std::ranges::transform(own, &blocks_[0][rows->second.first], &PointState::position);
             } else {
                 omitsNewPoints_ = true;
             }
         }
     }
 
+    /// Ids only rise, so a new fluid's block comes after the others.
+    void readParticles() {
+        for (const FluidId id : world_.fluidIds()) {
+            blockOf_.try_emplace(id, blockOf_.size() + 1);
+        }
+        blocks_.resize(1);
+        blocks_.resize(1 + blockOf_.size());
+        for (const ParticleState& particle : world_.readParticles()) {
+            blocks_[blockOf_.at(particle.fluid)].push_back(particle.position);
+        }
+    }
+
     World& world_;
     std::uint64_t stride_, firstStep_ = 0, plannedFrames_, frames_ = 0;
     std::optional<OutputFile> file_;
-    std::optional<NpyFrames> array_;
+    std::optional<PointFrames> array_;
     std::map<DeformableId, Rows> rowsOf_;
-    std::vector<Float3> positions_;
+    std::map<FluidId, std::size_t> blockOf_;
+    PointFrames::Blocks blocks_ = PointFrames::Blocks(1);  ///< The points of all deformables, and then each fluid.
     bool omitsNewPoints_ = false;
     std::exception_ptr failure_;
 };

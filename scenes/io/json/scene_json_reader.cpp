@@ -57,6 +57,23 @@ void checkKeys(const JsonFields& fields, [[maybe_unused]] const Def& def) {
     }
 }
 
+/// The nearest spelling would mislead for a key that only bodies have, since it is not misspelt.
+template <class Def>
+void refuseKeysOfBodies(const JsonField& object) {
+    const auto isAmong = [](const std::vector<std::string_view>& keys, std::string_view typed) {
+        return std::ranges::any_of(keys, [&](std::string_view key) { return sameName(key, typed); });
+    };
+    for (const JsonField& member : object.members()) {
+        if (std::ranges::count(keysOf<Def>(), member.key) == 0 && isAmong(keysOf<BodyDef>(), member.key) &&
+            !isAmong(keysOf<Def>(), member.key)) {
+            constexpr std::string_view kWeights =
+                std::is_same_v<Def, FluidDef> ? R"("density")" : R"("density", "area_density" or "masses")";
+            throw InputError(fmt::format("only a body has \"{}\"{}", excerpt(member.key),
+                                         sameName(member.key, "mass") ? fmt::format("; give {}", kWeights) : ""));
+        }
+    }
+}
+
 /// Reads objects by their property tables. The overloads of `read` and `finish` are the exceptions to that.
 class SceneReader {
 public:
@@ -138,6 +155,9 @@ private:
         } else if constexpr (ListValue<T>) {
             readList(field, target, row);
         } else if constexpr (HasProperties<T>) {
+            if constexpr (std::is_same_v<T, DeformableDef> || std::is_same_v<T, FluidDef>) {
+                refuseKeysOfBodies<T>(field);
+            }
             JsonFields fields(field, keysOf<T>());
             readObject(fields, target);
         } else if constexpr (!SpelledByOwner<T>) {
