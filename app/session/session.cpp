@@ -211,8 +211,9 @@ void Session::bake(World& world, const std::string& path, std::uint64_t steps, s
             announce(pointsPath, points->finish());
         }
     };
+    const auto hasFailed = [&] { return baking.hasFailed() || (points && points->hasFailed()); };
     try {
-        for (std::uint64_t step = 0; step < steps && !stop && !baking.hasFailed(); ++step) {
+        for (std::uint64_t step = 0; step < steps && !stop && !hasFailed(); ++step) {
             replies_.send(Progress{"Baking", static_cast<float>(step) / static_cast<float>(steps), true});
             journal_.beforeStep(world);
             world.enqueueStep();

@@ -243,6 +243,31 @@ TEST_P(SoftSessions, AnAddedSceneKeepsItsAttachmentsAndIsOneGesture) {
     EXPECT_EQ(world->bodyCount(), 1);
 }
 
+TEST_P(SoftSessions, ABakeWritesThePointsBesideTheBodies) {
+    begin({.bodies = onGround({}), .deformables = {sheetAt({0, 5, 0})}});
+    const ScratchFolder folder;
+    session->bake(*world, folder / "a.glb", 4, 2, false);
+    const std::string points = folder.read("a.points.npy");
+    EXPECT_THAT(points, testing::HasSubstr("(3, 9, 3)"));
+    const Float3 last = world->readPoints().back().position;
+    EXPECT_LT(last.y, 5);
+    EXPECT_TRUE(points.ends_with(std::string_view(reinterpret_cast<const char*>(&last), sizeof(last))));
+
+    std::filesystem::remove(folder / "a.glb");
+    EXPECT_THAT([&] { session->bake(*world, folder / "a.glb", 4, 2, false); }, failsWith("would replace"));
+    EXPECT_EQ(folder.read("a.points.npy"), points);
+}
+
+TEST_P(SoftSessions, ABakeStopsWhenItsPointsCannotBeWritten) {
+    begin({.bodies = onGround({}), .deformables = {placed(makeSheet(1, 1, 0.1F), {{0, 5, 0}, {}})}});
+    const ScratchFolder folder;
+    std::filesystem::create_symlink("/dev/full", folder / "a.points.npy");
+    const std::string path = folder.write("a.npy", "an earlier bake");
+    EXPECT_THAT([&] { session->bake(*world, path, 100, 1, false); }, failsWith<Error>("a.points.npy", "No space left"));
+    EXPECT_LT(world->stepsTaken(), 50);
+    EXPECT_THAT(folder.read("a.npy"), testing::HasSubstr("(" + std::to_string(world->stepsTaken() + 1) + ", 1,"));
+}
+
 TEST_P(SoftSessions, ASceneWithoutBodiesIsFramed) {
     begin({.deformables = {sheetAt({20, 3, 0})}});
     const CameraFraming framing = newest<SceneStarted>().framing;
