@@ -24,6 +24,7 @@ scree_add_tests(scree_tests
   engine/deformable/elasticity_test.cpp
   engine/exec/exact_sums_test.cpp
   engine/exec/executors_test.cpp
+  engine/exec/kernel_stamps_test.cpp
   engine/exec/memory_test.cpp
   engine/pipeline/subsystems_test.cpp
   engine/query/casts_test.cpp
@@ -113,6 +114,7 @@ if(SCREE_APP)
     app/session/deformables_test.cpp
     app/session/journal_test.cpp
     app/session/session_test.cpp
+    app/profiling/timeline_test.cpp
     app/profiling/timings_test.cpp
     app/cli/render_command_test.cpp
     app/sandbox/frame_blend_test.cpp

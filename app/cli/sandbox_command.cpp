@@ -26,6 +26,7 @@ JsonWriter reportOf(Sandbox& sandbox, const WorkerStatus& before, std::span<cons
     report.member("real_time_factor",
                   rounded(1000 * (status.simulatedSeconds - before.simulatedSeconds) / milliseconds));
     report.member("quality", presetOf(ui.viewport.quality).name).member("overlap", status.switches.overlap);
+    report.member("branches", status.switches.branches);
     report.member("paused", status.pacing.paused).member("step", status.step);
     return report;
 }

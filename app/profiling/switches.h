@@ -17,9 +17,11 @@ struct SwitchInfo {
     bool needsMirror;  ///< It changes only how the mirror is copied.
 };
 
-inline constexpr std::array<SwitchInfo, 4> kSwitches{{
+inline constexpr std::array<SwitchInfo, 5> kSwitches{{
     {&PipelineSwitches::overlap, "overlap", "Stream overlap (O)", "Copy frame N while step N+1 computes.", "overlapped",
      "one stream", true},
+    {&PipelineSwitches::branches, "branches", "Parallel branches", "Run bodies, fluid and deformables side by side.",
+     "branches", "in turn", false},
     {&PipelineSwitches::graph, "graph", "One graph", "Launch a step at once, not kernel by kernel.", "graph",
      "single launches", false},
     {&PipelineSwitches::pinned, "pinned", "Pinned memory", "Let the copy engine write host memory itself.", "pinned",

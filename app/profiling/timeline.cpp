@@ -9,6 +9,18 @@
 namespace scree {
 namespace {
 
+/// A step numbers its branches among the kinds of matter that it has, so the second is not always the fluid's.
+std::array<TimelineLane, 3> lanesOfBranches(const StepRecord& step) {
+    const bool hasFluid = step.counts.particles > 0 || step.counts.points == 0 ||
+                          std::ranges::count(step.kernels, 2U, &KernelSpan::branch) > 0;
+    return {TimelineLane::Compute, hasFluid ? TimelineLane::FluidBranch : TimelineLane::DeformableBranch,
+            TimelineLane::DeformableBranch};
+}
+
+bool isBranch(TimelineLane lane) {
+    return lane == TimelineLane::FluidBranch || lane == TimelineLane::DeformableBranch;
+}
+
 template <class Add>
 void layOutStep(const StepRecord& step, const Add& add) {
     add({step.copyOnOwnStream ? TimelineLane::Copy : TimelineLane::Compute, "Mirror copy", step.copy, step.step - 1});
@@ -18,19 +30,22 @@ void layOutStep(const StepRecord& step, const Add& add) {
         add({TimelineLane::Compute, "Step", step.compute, step.step});
         return;
     }
+    const std::array lanes = lanesOfBranches(step);
+    double end = step.compute.begin;
     for (std::size_t first = 0, next = 0; first < step.kernels.size(); first = next) {
-        const std::string_view stage = step.kernels[first].stage;
-        while (next < step.kernels.size() && step.kernels[next].stage == stage) {
+        const KernelSpan& opening = step.kernels[first];
+        const std::string_view stage = opening.stage;
+        while (next < step.kernels.size() && step.kernels[next].stage == stage &&
+               step.kernels[next].branch == opening.branch) {
             ++next;
         }
-        add({TimelineLane::Compute,
-             stage.data(),
-             {step.kernels[first].time.begin, step.kernels[next - 1].time.end},
-             step.step});
+        const TimeSpan time{opening.time.begin, step.kernels[next - 1].time.end};
+        add({lanes.at(opening.branch), opening.stage, time, step.step});
+        end = std::max(end, time.end);
     }
-    add({TimelineLane::Compute, "Publish", {step.kernels.back().time.end, step.compute.end}, step.step});
+    add({TimelineLane::Compute, "Publish", {end, step.compute.end}, step.step});
     for (const KernelSpan& kernel : step.kernels) {
-        add({TimelineLane::Compute, kernel.kernel, kernel.time, step.step, true});
+        add({lanes.at(kernel.branch), kernel.kernel, kernel.time, step.step, true});
     }
 }
 
@@ -56,6 +71,37 @@ std::vector<TimelineBlock> layOutTimeline(const History& history, TimeSpan windo
     return blocks;
 }
 
+std::vector<TimelineLane> lanesFor(std::span<const TimelineBlock> blocks) {
+    std::vector<TimelineLane> lanes;
+    for (std::size_t i = 0; i < kLaneNames.size(); ++i) {
+        const auto lane = static_cast<TimelineLane>(i);
+        if (!isBranch(lane) || std::ranges::find(blocks, lane, &TimelineBlock::lane) != blocks.end()) {
+            lanes.push_back(lane);
+        }
+    }
+    return lanes;
+}
+
+std::vector<TimeSpan> gapsBetween(std::span<const TimelineBlock> blocks) {
+    constexpr double kLeastGap = 0.002;
+    // Each join of the branches takes a few microseconds, and a step has dozens.
+    constexpr double kLeastGapInStep = 0.02;
+    std::vector<TimelineBlock> busy;
+    std::ranges::copy_if(blocks, std::back_inserter(busy), [](const TimelineBlock& block) {
+        return !block.isKernel && (block.lane == TimelineLane::Compute || isBranch(block.lane));
+    });
+    std::ranges::sort(busy, {}, [](const TimelineBlock& block) { return block.time.begin; });
+    std::vector<TimeSpan> gaps;
+    for (std::size_t i = 1, last = 0; i < busy.size(); ++i) {
+        const TimeSpan idle{busy[last].time.end, busy[i].time.begin};
+        if (idle.length() > (busy[i].step == busy[last].step ? kLeastGapInStep : kLeastGap)) {
+            gaps.push_back(idle);
+        }
+        last = busy[i].time.end > idle.begin ? i : last;
+    }
+    return gaps;
+}
+
 std::string traceJson(const History& history) {
     constexpr double kForever = std::numeric_limits<double>::infinity();
     const std::vector<TimelineBlock> blocks = layOutTimeline(history, {-kForever, kForever});
@@ -68,14 +114,19 @@ std::string traceJson(const History& history) {
 
     JsonWriter json;
     json.beginObject().key("traceEvents").beginList(JsonWriter::Layout::LineEach);
-    for (std::size_t lane = 0; lane < kLaneNames.size(); ++lane) {
-        json.beginObject().member("ph", "M").member("name", "thread_name").member("pid", 1).member("tid", lane + 1);
-        json.key("args").beginObject().member("name", kLaneNames.at(lane)).endObject().endObject();
+    const auto threadOf = [](TimelineLane lane) { return static_cast<int>(lane) + 1; };
+    for (const TimelineLane lane : lanesFor(blocks)) {
+        json.beginObject()
+            .member("ph", "M")
+            .member("name", "thread_name")
+            .member("pid", 1)
+            .member("tid", threadOf(lane));
+        json.key("args").beginObject().member("name", nameOfLane(lane)).endObject().endObject();
     }
     for (const TimelineBlock& block : blocks) {
         const double begin = nanoseconds(block.time.begin);
         json.beginObject().member("ph", "X").member("name", block.name);
-        json.member("pid", 1).member("tid", static_cast<int>(block.lane) + 1);
+        json.member("pid", 1).member("tid", threadOf(block.lane));
         json.member("ts", begin / 1000).member("dur", (nanoseconds(block.time.end) - begin) / 1000);
         json.key("args").beginObject().member("step", block.step).endObject().endObject();
     }

@@ -7,8 +7,14 @@
 
 namespace scree {
 
-enum class TimelineLane : std::uint8_t { Compute, Copy, Worker, Render };
-inline constexpr std::array<const char*, 4> kLaneNames{"Compute stream", "Copy stream", "Worker", "Render thread"};
+/// The bodies' branch is on the compute stream, with all that runs between the forks.
+enum class TimelineLane : std::uint8_t { Compute, FluidBranch, DeformableBranch, Copy, Worker, Render };
+inline constexpr std::array kLaneNames{"Compute stream", "Fluid branch", "Deformable branch",
+                                       "Copy stream",    "Worker",       "Render thread"};
+
+inline const char* nameOfLane(TimelineLane lane) {
+    return kLaneNames.at(static_cast<std::size_t>(lane));
+}
 
 struct TimelineBlock {
     TimelineLane lane;
@@ -20,6 +26,12 @@ struct TimelineBlock {
 
 /// The blocks that overlap `window`. Within a lane they are in order of time.
 std::vector<TimelineBlock> layOutTimeline(const History& history, TimeSpan window);
+
+/// The lanes to show for these blocks, from the top. That of a branch is left out if it is empty.
+std::vector<TimelineLane> lanesFor(std::span<const TimelineBlock> blocks);
+
+/// The times between these blocks in which the compute stream and all branches were idle.
+std::vector<TimeSpan> gapsBetween(std::span<const TimelineBlock> blocks);
 
 /// The whole history in the Chrome trace format, which Perfetto opens.
 std::string traceJson(const History& history);

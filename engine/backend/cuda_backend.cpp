@@ -9,6 +9,7 @@
 #include "backend/cuda_lane.h"
 #include "exec/cuda/cuda_memory.h"
 #include "exec/cuda/kernel_queue.h"
+#include "exec/cuda/kernel_stamps.h"
 
 namespace scree {
 namespace {
@@ -25,19 +26,6 @@ public:
 void copyAndWait(void* hostTarget, const void* source, std::size_t bytes, cudaStream_t stream) {
     SCREE_CUDA(cudaMemcpyAsync(hostTarget, source, bytes, cudaMemcpyDeviceToHost, stream));
     SCREE_CUDA(cudaStreamSynchronize(stream));
-}
-
-/// Each kernel lasts until the next one starts. The last gets a duration of zero.
-std::vector<KernelSpan> timedKernels(const Lane& lane, TimeSpan compute) {
-    std::vector<KernelSpan> kernels = lane.kernels;
-    const u64* stamps = lane.stamps.get();
-    const auto timeOf = [&](std::size_t i) {
-        return compute.begin + static_cast<double>(stamps[std::min(i, kernels.size() - 1)] - stamps[0]) * 1e-6;
-    };
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
-        kernels[i].time = {timeOf(i), std::max(timeOf(i), timeOf(i + 1))};  // A parallel branch may start earlier.
-    }
-    return kernels;
 }
 
 /// It must be made with its device current. After that, each call makes it so for itself.
@@ -63,11 +51,12 @@ public:
 
     void plan(StepPlan plan) override {
         const DeviceScope scope(device_);
-        stamps_.resize(plan.kernelsToTime);
+        const u32 stamps = kMostStampsPerKernel * plan.kernelsToTime;
+        stamps_.resize(stamps);
         kernels_.reserveBranches(plan.branches);
         for (Lane& lane : lanes_) {
             lane.graph.reset();
-            lane.stamps = plan.kernelsToTime == 0 ? nullptr : makePinned<u64>(plan.kernelsToTime);
+            lane.stamps = stamps == 0 ? nullptr : makePinned<u64>(stamps);
         }
         plan_ = std::move(plan);
     }
@@ -109,7 +98,7 @@ public:
             const double end = done.record.compute.begin - millisecondsBetween(copy.ended, lane.stepBegun);
             done.record.upload = {end - millisecondsBetween(copy.begun, copy.ended), end};
         }
-        done.record.kernels = timedKernels(lane, done.record.compute);
+        done.record.kernels = timeKernels(lane.kernels, lane.stamps.get(), done.record.compute.begin);
         return done;
     }
 

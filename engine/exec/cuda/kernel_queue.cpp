@@ -1,5 +1,6 @@
 #include "exec/cuda/kernel_queue.h"
 
+#include "exec/cuda/kernel_stamps.h"
 #include "exec/sort_job.h"
 
 namespace scree {
@@ -57,7 +58,7 @@ u64* KernelQueue::nextStamp(const char* name) {
     if (spans_.size() == stamps_.size()) {
         throw Error("there are more kernels to time than the " + std::to_string(stamps_.size()) + " that were counted");
     }
-    spans_.push_back({section_, name, {}});
+    spans_.push_back({section_, name, {}, position_.branch});
     return &stamps_[spans_.size() - 1];
 }
 
@@ -90,12 +91,22 @@ void KernelQueue::fork(u32 branches, const Branch& launchBranch) {
     if (position_.graph == nullptr) {
         SCREE_CUDA(cudaEventRecord(forked_.get(), position_.stream));
     }
+    const auto markIfTiming = [&](const char* mark) {
+        return stamps_.empty() || spans_.empty() || isMark(spans_.back()) ? nullptr : nextStamp(mark);
+    };
+    markIfTiming(kForkMark);
     std::vector<cudaGraphNode_t> ends;
     for (u32 branch = 0; branch < branches; ++branch) {
         Position start = position_;
         start.branch = branch;
         start.isInFork = true;
-        const auto launchAll = [&] { launchBranch(branch); };
+        const auto launchAll = [&] {
+            launchBranch(branch);
+            if (u64* end = markIfTiming(kBranchEndMark)) {
+                void* argument = static_cast<void*>(&end);
+                launch(kBranchEndMark, stampingKernel(), {1, 1, false}, &argument);
+            }
+        };
         const Position end = start.graph == nullptr ? launchOnSideStream(start, launchAll) : launchAt(start, launchAll);
         ends.insert(ends.end(), end.dependencies.begin(), end.dependencies.end());
     }

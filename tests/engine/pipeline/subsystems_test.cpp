@@ -82,6 +82,26 @@ TEST_P(Subsystems, OneMaySleepWhileAnotherWorksAndOverflows) {
     }
 }
 
+TEST_P(Subsystems, AKernelIsTimedOnItsOwnBranch) {
+    DustyWorld world(GetParam(), 20000, smallHeap().bodies, kAwake);
+    StepRecord last;
+    world.queue.stepListener = [&](const StepRecord& record) { last = record; };
+    for (const PipelineSwitches switches : {PipelineSwitches{}, {.graph = false}, {.branches = false}}) {
+        world.queue.configure({.physics = kAwake, .switches = switches, .profiling = true});
+        world.step(3);
+        const bool isForked = switches.branches && GetParam() == BackendChoice::Cuda;
+        const auto landing = std::ranges::find(last.kernels, std::string_view("bounce landed"), &KernelSpan::kernel);
+        ASSERT_NE(landing, last.kernels.end());
+        EXPECT_EQ(landing->branch, isForked ? 1 : 0);
+        EXPECT_GT(landing->time.length(), 0) << "it is the last of its branch";
+        std::array<double, 2> ends{};
+        for (const KernelSpan& span : last.kernels) {
+            EXPECT_GE(span.time.begin, std::exchange(ends.at(span.branch), span.time.end)) << span.kernel;
+            EXPECT_LE(span.time.end, last.compute.end + 0.1) << span.kernel;
+        }
+    }
+}
+
 TEST_P(Subsystems, EachPublishesItsOwnStreamsAndRewindsItself) {
     DustyWorld world(GetParam(), 0, smallHeap().bodies, kAwake);
     world.step(3);

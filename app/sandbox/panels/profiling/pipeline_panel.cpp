@@ -59,6 +59,12 @@ void drawPointCounts(const StepCounts& counts) {
     }
 }
 
+void drawParticleCounts(const StepCounts& counts) {
+    if (counts.particles > 0) {
+        labelledValue("Particles / substeps", grouped(counts.particles) + " / " + grouped(counts.particleSubsteps));
+    }
+}
+
 void drawCounts(const WorkerStatus& status) {
     labelledValue("Active bodies", grouped(status.counts.active));
     tooltip("Bodies that the step runs over. Most static and sleeping ones are left out.");
@@ -91,6 +97,8 @@ void drawSwitch(UiState& ui, std::size_t index) {
     hint(info.explanation);
     if (info.value == &PipelineSwitches::overlap) {
         drawHiddenShare(ui);
+    } else if (info.value == &PipelineSwitches::branches && !ui.session.worker().onGpu()) {
+        hint("On the CPU they take turns either way.");
     }
 
     if (const std::optional<Comparison>& comparison = ui.comparisons.at(index)) {
@@ -105,12 +113,22 @@ void drawSwitch(UiState& ui, std::size_t index) {
     ImGui::PopID();
 }
 
+/// The two that run work side by side are always shown, and the others on request.
+void drawSwitches(UiState& ui, bool alwaysShown) {
+    for (std::size_t i = 0; i < kSwitches.size(); ++i) {
+        const auto value = kSwitches.at(i).value;
+        if ((value == &PipelineSwitches::overlap || value == &PipelineSwitches::branches) == alwaysShown) {
+            drawSwitch(ui, i);
+        }
+    }
+}
+
 }  // namespace
 
 void PipelinePanel::draw(UiState& ui) {
     transferComparison_.advance(ui);
     if (beginPanel("Pipeline", {1, 0}, em(kPipelinePanelEms))) {
-        drawSwitch(ui, 0);
+        drawSwitches(ui, true);
         heading(ui.session.worker().deviceName());
         drawGraph("Step", ui.history.steps, [](const StepRecord& step) {
             return step.compute.length() + step.copy.length() - step.hiddenCopy();
@@ -118,6 +136,7 @@ void PipelinePanel::draw(UiState& ui) {
         drawGraph("Frame", ui.history.frames, [](const FrameRecord& frame) { return frame.milliseconds; });
         labelledValue("Bodies / awake", grouped(ui.status.bodies) + " / " + grouped(ui.status.counts.awake));
         drawPointCounts(ui.status.counts);
+        drawParticleCounts(ui.status.counts);
         checkbox("Timeline (T)", &ui.showTimeline);
         ImGui::SameLine();
         checkbox("Kernels (K)", &ui.showKernels);
@@ -125,9 +144,7 @@ void PipelinePanel::draw(UiState& ui) {
         ui.preferences.showAllSwitches = ImGui::CollapsingHeader("More switches and counts");
         nameLastWidget("More switches and counts");
         if (ui.preferences.showAllSwitches) {
-            for (std::size_t i = 1; i < kSwitches.size(); ++i) {
-                drawSwitch(ui, i);
-            }
+            drawSwitches(ui, false);
             drawTransfer(ui);
             heading("Counts");
             drawCounts(ui.status);

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-constexpr float kLabelEms = 7.2F;
+constexpr float kLabelEms = 8.2F;
 constexpr float kLaneEms = 1.7F;
 
 ImU32 blockColour(std::string_view name) {
@@ -44,12 +44,15 @@ struct Canvas {
     ImVec2 corner;
     float width;
     TimeSpan window;
+    std::vector<TimelineLane> lanes;
     ImDrawList* list = ImGui::GetWindowDrawList();
 
     [[nodiscard]] float xOf(double time) const {
         return corner.x + width * static_cast<float>(std::clamp((time - window.begin) / window.length(), 0.0, 1.0));
     }
-    [[nodiscard]] float topOf(TimelineLane lane) const { return corner.y + em(kLaneEms) * static_cast<float>(lane); }
+    [[nodiscard]] float topOf(TimelineLane lane) const {
+        return corner.y + em(kLaneEms) * static_cast<float>(std::ranges::find(lanes, lane) - lanes.begin());
+    }
 
     void caption(TimelineLane lane, TimeSpan time, const std::string& words, ImU32 colour) const {
         const float needed = ImGui::CalcTextSize(words.c_str()).x;
@@ -79,30 +82,24 @@ struct Canvas {
 };
 
 /// Draws the blocks and the compute stream's gaps, and returns a description of what is under the pointer.
-std::string drawBlocks(const Canvas& canvas, const History& history) {
-    constexpr double kLeastGap = 0.002;
+std::string drawBlocks(const Canvas& canvas, std::span<const TimelineBlock> blocks) {
     const ImVec2 pointer = ImGui::GetIO().MousePos;
     const auto isUnderPointer = [&](TimelineLane lane, TimeSpan time) {
         return pointer.y >= canvas.topOf(lane) && pointer.y < canvas.topOf(lane) + em(kLaneEms) &&
                pointer.x >= canvas.xOf(time.begin) - 0.5F && pointer.x <= canvas.xOf(time.end) + 0.5F;
     };
     std::string hovered;
-    std::optional<double> computeEnd;
-    for (const TimelineBlock& block : layOutTimeline(history, canvas.window)) {
+    for (const TimelineBlock& block : blocks) {
         canvas.block(block);
         if (isUnderPointer(block.lane, block.time)) {
             const std::string step = block.isKernel || block.step == 0 ? "" : fmt::format(", step {}", block.step);
             hovered += fmt::format("{}{}: {}{}\n", block.isKernel ? "    " : "", block.name,
                                    duration(block.time.length()), step);
         }
-        if (block.lane == TimelineLane::Compute && !block.isKernel) {
-            if (const TimeSpan idle{computeEnd.value_or(block.time.begin), block.time.begin};
-                idle.length() > kLeastGap) {
-                canvas.gap(idle);
-                hovered += isUnderPointer(block.lane, idle) ? "Gap: " + duration(idle.length()) + "\n" : "";
-            }
-            computeEnd = block.time.end;
-        }
+    }
+    for (const TimeSpan idle : gapsBetween(blocks)) {
+        canvas.gap(idle);
+        hovered += isUnderPointer(TimelineLane::Compute, idle) ? "Gap: " + duration(idle.length()) + "\n" : "";
     }
     return hovered;
 }
@@ -174,16 +171,20 @@ void TimelinePanel::drawLanes(const History& shown) {
 
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
-    const Canvas canvas{{corner.x + em(kLabelEms), corner.y}, width - em(kLabelEms), window_};
-    ImGui::InvisibleButton("lanes", {width, em(kLaneEms) * kLaneNames.size()});
-    for (std::size_t lane = 0; lane < kLaneNames.size(); ++lane) {
-        const float top = canvas.topOf(static_cast<TimelineLane>(lane));
-        canvas.list->AddText({corner.x, top + em(0.25F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
-                             kLaneNames.at(lane));
+    const std::vector<TimelineBlock> blocks = layOutTimeline(shown, window_);
+    // The lanes come from a whole step too, so that zooming in on a part of one does not move them.
+    const std::vector<TimelineLane> ofLastStep = lanesFor(layOutTimeline(shown, shown.steps.back().compute));
+    std::vector<TimelineLane> lanes;
+    std::ranges::set_union(lanesFor(blocks), ofLastStep, std::back_inserter(lanes));
+    const Canvas canvas{{corner.x + em(kLabelEms), corner.y}, width - em(kLabelEms), window_, lanes};
+    ImGui::InvisibleButton("lanes", {width, em(kLaneEms) * static_cast<float>(lanes.size())});
+    for (const TimelineLane lane : lanes) {
+        const float top = canvas.topOf(lane);
+        canvas.list->AddText({corner.x, top + em(0.25F)}, ImGui::GetColorU32(ImGuiCol_TextDisabled), nameOfLane(lane));
         canvas.list->AddRectFilled({canvas.corner.x, top}, {corner.x + width, top + em(kLaneEms - 0.2F)},
                                    IM_COL32(255, 255, 255, 14));
     }
-    if (const std::string hovered = drawBlocks(canvas, shown); !hovered.empty()) {
+    if (const std::string hovered = drawBlocks(canvas, blocks); !hovered.empty()) {
         tooltip(hovered);
     }
 
