@@ -13,6 +13,12 @@ add_library(scree_engine STATIC
   exec/columns.cpp
   exec/cpu/cpu_threads.cpp
   exec/scratch_arena.cpp
+  fluid/fluid_subsystem.cpp
+  fluid/store/filling.cpp
+  fluid/store/fluid_checks.cpp
+  fluid/store/fluid_state.cpp
+  fluid/store/fluid_store.cpp
+  fluid/store/vacancy.cpp
   pipeline/frame_exchange.cpp
   pipeline/frame_publisher.cpp
   pipeline/step_queue.cpp
@@ -74,6 +80,7 @@ add_library(scree_engine STATIC
   world/worker.cpp
   world/world.cpp
   world/world_deformables.cpp
+  world/world_fluids.cpp
   world/world_moving.cpp
   world/world_queries.cpp
   world/world_reading.cpp
@@ -88,6 +95,7 @@ scree_add_kernels(scree_engine rigid/step/phases/substep.cpp rigid/step/phases/f
 scree_add_kernels(scree_engine rigid/step/phases/refine.cpp)
 scree_add_kernels(scree_engine deformable/step/phases.cpp deformable/kernels.cpp)
 scree_add_kernels(scree_engine deformable/step/solving.cpp)
+scree_add_kernels(scree_engine fluid/step/phases.cpp fluid/kernels.cpp)
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
 set_target_properties(scree_engine PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

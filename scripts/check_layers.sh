@@ -21,7 +21,7 @@ includes() {
 # only FOLDER PATTERN [GREP OPTION...]: the project's headers that the folder may include.
 only() {
   complain "$1" "may include only $2" < <(includes "$1" "${@:3}" |
-    grep -E '"|<(app|render|scenes|platform|exec|backend|spatial|pipeline|collision|validation|shapes|rigid|query|deformable|world)/' | grep -vE "[\"<]($2)" || true)
+    grep -E '"|<(app|render|scenes|platform|exec|backend|spatial|pipeline|collision|validation|shapes|rigid|query|deformable|fluid|world)/' | grep -vE "[\"<]($2)" || true)
 }
 
 # never FOLDER PATTERN: other people's headers that it may not.
@@ -44,7 +44,8 @@ only engine/shapes '(scree|platform|exec|collision|validation|shapes)/'
 only engine/rigid '(scree|exec|backend|spatial|pipeline|collision|shapes|rigid|validation)/'
 only engine/query '(scree|exec|backend|spatial|collision|shapes|rigid|query|validation)/'
 only engine/deformable '(scree|exec|spatial|pipeline|collision|shapes|rigid|query|deformable|validation)/'
-only engine/world '(scree|exec|backend|pipeline|collision|shapes|rigid|query|deformable|world)/'
+only engine/fluid '(scree|exec|spatial|pipeline|collision|shapes|rigid|query|deformable|fluid|validation)/'
+only engine/world '(scree|exec|backend|pipeline|collision|shapes|rigid|query|deformable|fluid|world)/'
 # Outside the engine, a world is reached only through scree/. The arithmetic and the executors know of no world.
 only scenes '(scree|platform|scenes)/|exec/math.h'
 only render '(scree|exec|render)/'

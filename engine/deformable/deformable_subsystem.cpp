@@ -164,12 +164,14 @@ void DeformableSubsystem::publish(FrameDraft& draft, u32 copy) {
     });
 }
 
+SurfaceCoupling DeformableSubsystem::coupling() const {
+    return isPresent() ? SurfaceCoupling{data_->all(), data_->solver.work, data_->external} : SurfaceCoupling{};
+}
+
 void DeformableSubsystem::hash(StateHash& hash) {
     queue_.awaitAll();
     for (const auto& [p, v, mass] : store_.readPoints({0, store_.count()})) {
-        for (const float value : {p.x, p.y, p.z, v.x, v.y, v.z}) {
-            hash.add(value);
-        }
+        hash.add({p.x, p.y, p.z, v.x, v.y, v.z});
     }
 }
 

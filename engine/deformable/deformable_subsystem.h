@@ -1,5 +1,6 @@
 #pragma once
 
+#include "deformable/step/surface_coupling.h"
 #include "deformable/store/deformable_store.h"
 #include "rigid/rigid_subsystem.h"
 
@@ -38,6 +39,9 @@ public:
     }
     void reset() { pending_ = {}; }
     void onRestart(u64 /*step*/) override { store_.install(std::exchange(pending_, {})); }
+
+    /// For other subsystems, while a step is being launched.
+    [[nodiscard]] SurfaceCoupling coupling() const;
 
     std::function<void(DeformableId)> invalidListener;
 

@@ -46,10 +46,11 @@ public:
         fetchAdd(parts_[2], static_cast<i64>(units.z));
     }
 
+    [[nodiscard]] SCREE_HD Vec3 get() const { return Vec3{parts_[0], parts_[1], parts_[2]} * (1 / kScale); }
     SCREE_HD Vec3 take() {
-        const Vec3 units{parts_[0], parts_[1], parts_[2]};
+        const Vec3 sum = get();
         parts_ = {};
-        return units * (1 / kScale);
+        return sum;
     }
 
 private:

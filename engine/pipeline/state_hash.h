@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <initializer_list>
 
 #include "exec/portable.h"
 
@@ -14,6 +15,12 @@ public:
         // The two backends give a NaN different bits.
         bits_ = (bits_ ^ (std::isnan(value) ? ~0U : std::bit_cast<u32>(value))) * 0x100000001B3U;
         bits_ ^= bits_ >> 32U;
+    }
+
+    void add(std::initializer_list<float> values) {
+        for (const float value : values) {
+            add(value);
+        }
     }
 
     [[nodiscard]] u64 bits() const { return bits_; }

@@ -154,9 +154,7 @@ void RigidSubsystem::hash(StateHash& hash) {
     const BodyTable& table = store_.bodies().table();
     for (const BodyId id : table.ids()) {
         const auto [same, p, q, v, w] = states.stateAt(table.slotOf(id), id);
-        for (const float value : {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z}) {
-            hash.add(value);
-        }
+        hash.add({p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z});
     }
 }
 

@@ -30,9 +30,12 @@ World::Parts::Parts(const WorldDef& def)
     : backend(makeBackend(def)),
       store(queue, def.bufferScale),
       deformables(store, def.bufferScale),
+      fluids(deformables, sceneQueries, def.bufferScale),
       rescue{1000 * def.checkpointSeconds} {
     queue.add(rigid);
+    queue.add(fluidSubsystem);
     queue.add(deformableSubsystem);
+    deformables.layoutListener = [this] { fluids.forgetProxies(); };
     queue.mirrorListener = [this](const MirrorFrame& frame) { mirrorListeners.deliver(frame, switches.mirror); };
 }
 
@@ -110,6 +113,7 @@ void World::setGrab(const std::optional<Grab>& grab) {
 void World::blast(const Blast& blast) {
     parts_->store.blast(blast);
     parts_->deformables.blast(blast);
+    parts_->fluids.blast(blast);
 }
 
 void World::setPhysics(const PhysicsSettings& physics) {

@@ -2,6 +2,7 @@
 
 #include "deformable/deformable_subsystem.h"
 #include "deformable/output/point_queries.h"
+#include "fluid/fluid_subsystem.h"
 #include "pipeline/mirror_listeners.h"
 #include "query/debug_queries.h"
 #include "query/scene_queries.h"
@@ -47,6 +48,8 @@ struct World::Parts {
     soft::DeformableStore deformables;
     soft::DeformableSubsystem deformableSubsystem{deformables, rigid};
     soft::PointQueries pointQueries{deformables};
+    fluid::FluidStore fluids;
+    fluid::FluidSubsystem fluidSubsystem{fluids, rigid, deformableSubsystem};
 
     PipelineSwitches switches;  ///< As the caller set them.
     MirrorListeners mirrorListeners;

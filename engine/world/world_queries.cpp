@@ -56,7 +56,7 @@ std::vector<BodyId> World::bodiesWithin(const Ball& ball) {
 }
 
 std::optional<Bounds> World::extent() {
-    return parts_->pointQueries.widen(parts_->debugQueries.extent());
+    return parts_->fluids.widen(parts_->pointQueries.widen(parts_->debugQueries.extent()));
 }
 
 std::vector<ContactInfo> World::contactsOf(BodyId id) {

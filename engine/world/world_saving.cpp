@@ -1,4 +1,5 @@
 #include "deformable/store/mesh_checks.h"
+#include "fluid/store/fluid_checks.h"
 #include "rigid/store/batch_validation.h"
 #include "world/world_parts.h"
 
@@ -8,6 +9,7 @@ void validate(const Snapshot& snapshot) {
     validate(snapshot.physics);
     unpack(snapshot);
     soft::validateDeformablesOf(snapshot);
+    fluid::validateFluidsOf(snapshot);
 }
 
 Snapshot Checkpoint::toSnapshot(SaveDepth depth) const {
@@ -45,6 +47,7 @@ std::vector<BodyId> World::reset(const PhysicsSettings& physics, std::span<const
     validate(physics);
     std::vector<BodyId> ids = parts_->store.reset(bodies, joints, couplings);
     parts_->deformableSubsystem.reset();
+    parts_->fluidSubsystem.reset();
     parts_->queue.restart(physics, 0);
     parts_->keepForRescue(parts_->save(SaveDepth::Rescue));
     return ids;

@@ -297,6 +297,9 @@ void DeformableStore::replace(DeformableState state) {
         return !std::ranges::binary_search(prepared.state.deformables, old.id, {}, &Deformable::id);
     });
     install(std::move(prepared));
+    if (layoutListener) {
+        layoutListener();
+    }
     if (takesAway) {
         rigid_.bodies().wakeAll();
         rigid_.markEdited();

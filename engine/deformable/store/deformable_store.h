@@ -55,6 +55,9 @@ public:
     [[nodiscard]] RigidStore& rigid() const { return rigid_; }
     [[nodiscard]] StepQueue& queue() const { return queue_; }
 
+    /// Called after an edit that has laid the points out anew.
+    std::function<void()> layoutListener;
+
 private:
     [[nodiscard]] std::vector<Deformable> make(std::span<const DeformableDef> defs) const;
     [[nodiscard]] bool hasBody(BodyId id) const { return rigid_.bodies().table().contains(id); }

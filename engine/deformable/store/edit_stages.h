@@ -3,7 +3,7 @@
 // The stages that change deformables between steps.
 
 #include "deformable/objects.h"
-#include "rigid/step/external_forces.h"
+#include "rigid/step/point_kick.h"
 
 namespace scree::soft {
 
@@ -15,7 +15,7 @@ struct WakeObjects {
     SCREE_HD void operator()(u32 object) const { states[object].calmSteps = 0; }
 };
 
-/// For each point. Unlike a body it gets no random share, which would only tear its object apart.
+/// For each point.
 struct BlastPoints {
     static constexpr const char* kName = "blast points";
     DeformableArrays all;
@@ -23,10 +23,8 @@ struct BlastPoints {
 
     SCREE_HD void operator()(u32 point) const {
         const Position position = all.positions[point];
-        const float share = shareWithin(blast.reach, position.high);
-        if (share > 0 && all.motions[point].inverseMass > 0) {
-            const Vec3 outward = directionOr(position.high - toVec3(blast.reach.centre), Vec3(0));
-            const Vec3 kick = directionOr(outward + Vec3{0, 0.6F, 0}, {0, 1, 0}) * (blast.speed * share);
+        if (shareWithin(blast.reach, position.high) > 0 && all.motions[point].inverseMass > 0) {
+            const Vec3 kick = kickOf(blast, position.high);
             all.motions[point].velocity += kick;
             all.histories[point].meanVelocity += kick;
             relaxedStore(all.states[position.object].calmSteps, 0);

@@ -86,7 +86,12 @@ struct BodyCoupling {
         return (solver.substepStart[slot].flags & SubstepStart::kJointed) != 0;
     }
 
-    /// Adds to the change of velocity in this substep and in the later ones. The solver would move the body at the
+    /// Adds to the change of velocity in this substep and in the later ones.
+    SCREE_HD void accelerate(u32 slot, Twist change) const {
+        solver.setVelocity(slot, twistOf(solver.velocity[slot]) + change);
+    }
+
+    /// The same, for a caller that has moved the body itself. The solver would move the body at the
     /// velocity of the substep's end, so `detour` adds what its path has besides.
     SCREE_HD void push(u32 slot, Twist change, Twist detour) const {
         if (isRefined(slot)) {  // A group spreads the expected change over the substep, and so moves it half as far.
@@ -98,7 +103,7 @@ struct BodyCoupling {
             solver.substepStart[slot].flags |= SubstepStart::kJointed;  // Its rotation is being tracked.
         }
         solver.displacement[slot].advance(detour, 1, false);
-        solver.setVelocity(slot, twistOf(solver.velocity[slot]) + change);
+        accelerate(slot, change);
     }
 
 private:

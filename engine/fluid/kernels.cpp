@@ -1,0 +1,14 @@
+// The fluids' stages that run between steps.
+
+#include "exec/instantiate.h"
+#include "fluid/store/edit_stages.h"
+
+namespace scree {
+
+SCREE_INSTANTIATE(ForEach<fluid::BlastParticles>);
+SCREE_INSTANTIATE(ForEach<fluid::DrainParticles>);
+SCREE_INSTANTIATE(ForEach<fluid::FindParticles>);
+SCREE_INSTANTIATE(ForEach<fluid::BoundParticles>);
+SCREE_INSTANTIATE(ForEach<fluid::PublishParticles>);
+
+}  // namespace scree

@@ -1,0 +1,158 @@
+#pragma once
+
+// The stages that sort the particles into a hashed grid and list their neighbours, in their order. Cells come to lie in
+// the order in which threads reach them, but within a cell the particles follow their tags, and a list goes through the
+// cells by their coordinates. So every sum over neighbours has one order.
+
+#include "fluid/step/step_arrays.h"
+
+namespace scree::fluid {
+
+/// A run of cells along X, whose particles lie together.
+struct alignas(16) Chunk {
+    static constexpr u32 kCells = 15;
+    std::array<u32, kCells + 1> words;  ///< Each cell's count; or else its first row, and then the end of the last.
+};
+
+struct Cell {
+    u32 x, y, z;
+
+    SCREE_HD static Cell of(Vec3 offset) {
+        const auto along = [](float coordinate) {
+            constexpr float kMost = 1U << 29U;
+            return static_cast<u32>(static_cast<i32>(floorf(clamp(coordinate * (1 / tuning::kReach), -kMost, kMost))) +
+                                    (1 << 30));
+        };
+        return {along(offset.x), along(offset.y), along(offset.z)};
+    }
+};
+
+struct ParticleGrid {
+    /// Fewer could not keep the nine rows around a cell apart.
+    static constexpr u32 kLeastBits = 8;
+
+    Chunk *counts, *starts;
+    u32 bits;  ///< There are two to this many chunks.
+
+    /// The factors are those of the R2 sequence, which spreads neighbouring rows evenly.
+    [[nodiscard]] SCREE_HD u32 chunkOf(Cell cell) const {
+        return (((cell.y * 0xC13FA9A9U + cell.z * 0x91E10DA5U) >> (32 - bits)) + cell.x / Chunk::kCells) &
+               ((1U << bits) - 1);
+    }
+    /// The rows of this cell and of those after it, which must be in its chunk.
+    [[nodiscard]] SCREE_HD Range rowsOf(Cell cell, u32 cells = 1) const {
+        const u32* first = starts[chunkOf(cell)].words.data() + cell.x % Chunk::kCells;
+        return {first[0], first[cells]};
+    }
+};
+
+struct SortStage : StepStage {
+    ParticleGrid grid;
+    ParticleArrays source;
+    u32* arrivals;  ///< By source row: how many had been counted in its cell before it.
+    u32* tags;      ///< By sorted row, in the order of those arrivals.
+};
+
+/// For each particle.
+struct CountCells : SortStage {
+    static constexpr const char* kName = "count particles";
+
+    SCREE_HD void operator()(u32 row) const {
+        const Cell cell = Cell::of(loadWide(source.places[row]).offset);
+        arrivals[row] = fetchAdd(grid.counts[grid.chunkOf(cell)].words[cell.x % Chunk::kCells], 1U);
+        if (row == 0) {
+            control->running.sorted = 0;
+        }
+    }
+};
+
+/// For each chunk. It leaves the counts at zero for the next sort.
+struct PlaceCells : SortStage {
+    static constexpr const char* kName = "place cells";
+
+    SCREE_HD void operator()(u32 index) const {
+        Chunk chunk = loadWide(grid.counts[index]);
+        u32 total = 0;
+        SCREE_UNROLL
+        for (u32& word : chunk.words) {
+            const u32 count = word;
+            word = total;
+            total += count;
+        }
+        if (total > 0) {
+#ifdef __CUDA_ARCH__
+            const auto first = static_cast<u32>(reserveItems(control->running.sorted, total));
+#else
+            const auto first = static_cast<u32>(fetchAdd(control->running.sorted, u64{total}));
+#endif
+            SCREE_UNROLL
+            for (u32& word : chunk.words) {
+                word += first;
+            }
+            storeWide(grid.counts[index], {});
+        }
+        storeWide(grid.starts[index], chunk);
+    }
+};
+
+/// For each particle.
+struct ScatterTags : SortStage {
+    static constexpr const char* kName = "scatter tags";
+
+    SCREE_HD void operator()(u32 row) const {
+        const Place place = loadWide(source.places[row]);
+        tags[grid.rowsOf(Cell::of(place.offset)).begin + arrivals[row]] = place.tag;
+    }
+};
+
+/// For each particle.
+struct SortParticles : SortStage {
+    static constexpr const char* kName = "sort particles";
+    bool beginsStep;
+
+    SCREE_HD void operator()(u32 row) const {
+        const Place place = loadWide(source.places[row]);
+        const Range cell = grid.rowsOf(Cell::of(place.offset));
+        u32 target = cell.begin;
+        for (u32 other = cell.begin; other < cell.end; ++other) {
+            target += tags[other] < place.tag ? 1 : 0;
+        }
+        source.copyRow(row, sorted, target);
+        if (beginsStep) {
+            storeWide(sorted.trails[target], {place.offset, 1});
+        }
+    }
+};
+
+/// For each particle.
+struct ListNeighbours : SortStage {
+    static constexpr const char* kName = "list neighbours";
+    static constexpr u32 kMinBlocks = 10;
+
+    SCREE_HD void operator()(u32 row) const {
+        const Vec3 own = loadWide(sorted.places[row]).offset;
+        const Cell home = Cell::of(own);
+        const u32 inFirstChunk = min(Chunk::kCells - (home.x - 1) % Chunk::kCells, 3U);
+        u32 count = 0;
+        SCREE_ROLLED
+        for (u32 line = 0; line < 9; ++line) {
+            const Cell first{home.x - 1, home.y - 1 + line % 3, home.z - 1 + line / 3};
+            const Range near = grid.rowsOf(first, inFirstChunk);
+            const Range far =
+                inFirstChunk < 3 ? grid.rowsOf({first.x + inFirstChunk, first.y, first.z}, 3 - inFirstChunk) : Range{};
+            for (u32 i = near.begin, end = near.end + far.size(); i < end; ++i) {
+                const u32 other = i < near.end ? i : i - near.end + far.begin;
+                if (squared(loadWide(sorted.places[other]).offset - own) < square(tuning::kReach) && other != row &&
+                    count < tuning::kMostNeighbours) {
+                    neighbours.at(row, count++) = other;
+                }
+            }
+        }
+        for (; count % 4 != 0; ++count) {
+            neighbours.at(row, count) = row;
+        }
+        neighbours.packCounts[row] = count / 4;
+    }
+};
+
+}  // namespace scree::fluid

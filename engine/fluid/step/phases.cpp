@@ -1,0 +1,151 @@
+#include "exec/instantiate.h"
+#include "fluid/step/fluid_step.h"
+#include "fluid/step/schedule.h"
+#include "fluid/step/solver/advection.h"
+#include "fluid/step/solver/pressure.h"
+#include "fluid/step/solver/viscosity.h"
+
+namespace scree {
+namespace fluid {
+namespace {
+
+template <class Executor>
+class FluidPhases {
+public:
+    FluidPhases(Executor& run, const FluidTask& task)
+        : run_(run), data_(task.data), step_(task.step), done_(task.done) {}
+
+    void begin() const {
+        run_.section("Neighbours");
+        run_.once(
+            BeginFluids{stage_.control, stage_.settings, step_.halted, storage_.particles.value(), data_.chunks()});
+        run_.forEach(data_.chunks() * (Chunk::kCells + 1), ClearWords{data_.grid.counts->words.data()});
+        sort(true);
+    }
+
+    void meet() const {
+        const ScratchArena::Scope scope(step_.scratch);
+        const Proxies& proxies = stage_.proxies;
+        auto* boxes = step_.scratch.template take<TreeBox>(data_.leafCapacity());
+        run_.section("Fluid walls");
+        proxies.world.listed.forEach(run_, ListBodies{proxies.world.bodies, proxies.slots});
+        run_.forEach(data_.leafCapacity(), BoxWalls{stage_, data_.particles(), boxes});
+        BuildBoxTree(boxes, data_.leafCapacity(), stage_.tree, data_.treeStatistics, step_.scratch)(run_);
+        run_.forEach(data_.particles(), SurveyParticles{stage_});
+    }
+
+    void schedule() const {
+        const RecordIndex& index = data_.lastRecords;
+        run_.section("Fluid walls");
+        run_.once(ChooseSubsteps{stage_, data_.particles(), storage_.movers.value(), storage_.substeps.value()});
+        run_.forEach(index.size, ClearWords{index.byOwner});
+        run_.forEach(Count{&stage_.control->carryover.records, storage_.records.capacity()}, IndexRecords{index});
+    }
+
+    void observe() const {
+        run_.section("Fluid walls");
+        run_.forEach(data_.movers(),
+                     FollowOwners{{stage_, done_}, data_.lastRecords, data_.nextRecords, data_.isWhole});
+    }
+
+    void solve() const {
+        run_.section("Fluid solve");
+        run_.loop({&running_.substep, &running_.substeps}, [&] {
+            findWalls();
+            applyForces();
+            solvePressure();
+            run_.forEach(data_.particles(), MoveParticles{stage_, data_.next});
+            run_.forEach(data_.movers(), MoveProxies{{stage_, done_}, storage_.wallRows.value(), data_.chunks()});
+            sort(false);
+        });
+    }
+
+    void exert() const {
+        run_.section("Fluid walls");
+        run_.forEach(data_.movers(), PushOwners{{stage_, done_}, data_.chunks()});
+    }
+
+    void sortAhead() const {
+        run_.section("Neighbours");
+        if (done_ + 1 < step_.substeps) {
+            run_.loop({&running_.sort, &running_.sorts}, [&] { sort(false); });
+        }
+    }
+
+private:
+    void sort(bool beginsStep) const {
+        const SortStage stage{stage_, data_.grid, beginsStep ? data_.before : data_.next, data_.arrivals, data_.tags};
+        const Count particles{&running_.sorting, storage_.particles.capacity()};
+        run_.forEach(particles, CountCells{stage});
+        run_.forEach(Count{&running_.sortingChunks, data_.chunks()}, PlaceCells{stage});
+        run_.forEach(particles, ScatterTags{stage});
+        run_.forEach(particles, SortParticles{stage, beginsStep});
+        run_.forEach(particles, ListNeighbours{stage});
+    }
+
+    void findWalls() const {
+        for (u32 first = stage_.tree.firstLeaf; first > 2; first /= FitWalls::kWidth) {
+            run_.forEachGroup(max(first / FitWalls::kWidth, 1U), FitWalls{stage_, data_.isWhole, first});
+        }
+        run_.forEach(data_.particles(), FindWalls{stage_});
+    }
+
+    void applyForces() const {
+        data_.features.isMixed ? run_.forEach(data_.particles(), MeasureDensity<true>{stage_})
+                               : run_.forEach(data_.particles(), MeasureDensity<false>{stage_});
+        if (data_.features.hasTension) {
+            run_.forEach(data_.particles(), ApplyTension{stage_});
+        }
+        if (data_.features.isViscous) {
+            run_.loop({&running_.viscousIteration, &running_.schedule.viscousIterations},
+                      [&] { run_.forEach(data_.particles(), RelaxViscosity{{stage_}}); });
+            run_.forEach(data_.particles(), FinishViscosity{{stage_}});
+        }
+    }
+
+    void solvePressure() const {
+        for (u32 i = 1; i <= tuning::kIterations; ++i) {
+            const float momentum = i < tuning::kIterations ? static_cast<float>(i) / static_cast<float>(i + 2) : 0;
+            run_.forEach(data_.particles(), RelaxPressure{stage_, i == 1, momentum});
+            run_.forEach(data_.particles(), ApplyPressure{stage_});
+        }
+    }
+
+    Executor& run_;
+    const FluidStepData& data_;
+    const StepContext& step_;
+    u32 done_;
+    const FluidStorage& storage_ = *data_.storage;
+    const SolverStage& stage_ = data_.solver;
+    Control::Running& running_ = data_.running();
+};
+
+}  // namespace
+
+template <class Executor>
+void FluidTask::operator()(Executor& run) const {
+    const FluidPhases<Executor> phases(run, *this);
+    switch (phase) {
+        case Phase::Begin:
+            return phases.begin();
+        case Phase::Meet:
+            return phases.meet();
+        case Phase::Schedule:
+            return phases.schedule();
+        case Phase::Observe:
+            return phases.observe();
+        case Phase::Solve:
+            return phases.solve();
+        case Phase::Exert:
+            return phases.exert();
+        case Phase::Sort:
+            return phases.sortAhead();
+    }
+}
+
+}  // namespace fluid
+
+SCREE_INSTANTIATE(fluid::FluidTask);
+SCREE_INSTANTIATE(ForEach<fluid::CommitFluids>);
+
+}  // namespace scree

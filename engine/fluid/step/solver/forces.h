@@ -1,0 +1,154 @@
+#pragma once
+
+// What acts on a particle before the pressure is solved for.
+
+#include "fluid/step/walls/wall_search.h"
+
+namespace scree::fluid {
+
+struct SolverStage : WallStage {
+    DensityRow* rows;
+    Vector* free;        ///< The velocity under all forces but the change of pressure, and the inverse mass.
+    Vector* velocities;  ///< The velocity with that change, and the inverse mass.
+    Vector* changes;     ///< The place, and the change of pressure since the warm start.
+    Vector* gradients;   ///< Of the density, and its surface stress. Null without surface tension.
+};
+
+/// For each particle: its density and its row of the pressure equations, and its velocity after gravity, fields,
+/// smoothing and the warm start.
+template <bool kMixed>
+struct MeasureDensity : SolverStage {
+    static constexpr const char* kName = "measure density";
+    static constexpr u32 kMinBlocks = 6;
+
+    SCREE_HD void operator()(u32 particle) const {
+        const Place place = loadWide(sorted.places[particle]);
+        const Flow flow = loadWide(sorted.flows[particle]);
+        const WallRef ref = refs[particle];
+        const Liquid& liquid = liquidOf(place);
+        const float toStart = tuning::kWarmStart / schedule().toPressure;
+        if (ref.count > 0) {
+            dropNeighboursBehind(particle, place, *rowOf(ref));
+        }
+        Sums sums = sumNeighbours(particle, place, flow, liquid);
+        Vec3 impulse = sums.push * toStart;
+        Vec3 velocity = mad(sums.drift, tuning::kSmoothing, flow.velocity) * schedule().toTravel;
+        forWalls(ref, [&](Wall& wall) {
+            const Vec3 push = wall.normal * (wall.slope * flow.pressure * toStart);
+            wall.response = proxies.responseAlong(wall.foot, wall.normal);
+            sums.density = mad(wall.share, MirrorSmoothing(wall.gap).weight, sums.density);
+            sums.gradient = mad(wall.normal, -wall.slope, sums.gradient);
+            sums.compliance = mad(square(wall.slope), wall.response, sums.compliance);
+            impulse += push;
+            velocity = mad(proxies.refundAt(wall.foot), loanOf(wall, flow, liquid), velocity);
+            proxies.push(wall.foot, -push);
+        });
+        velocity = mad(accelerationAt(place, flow), schedule().substep * schedule().toTravel, velocity);
+        const Vector moving{mad(impulse, liquid.inverseMass, velocity), liquid.inverseMass};
+        const float diagonal = mad(squared(sums.gradient), liquid.inverseMass, sums.compliance);
+        const float start = flow.pressure * toStart;
+        storeWide(rows[particle], {min(sums.density - 1, tuning::kMostCorrection),
+                                   tuning::kRelaxation / max(diagonal, 0.05F * liquid.inverseMass), start, start});
+        storeWide(free[particle], moving);
+        if (gradients != nullptr) {
+            storeWide(gradients[particle], {directionOr(sums.gradient, Vec3(0)), stressOf(sums.gradient, liquid)});
+        }
+    }
+
+private:
+    struct Sums {
+        float density = 1 / kRestSum;
+        float compliance = 0;  ///< By how much a unit of its pressure thins it through the motion of others.
+        Vec3 gradient{0}, push{0}, drift{0};
+    };
+
+    [[nodiscard]] SCREE_HD Sums sumNeighbours(u32 particle, const Place& place, const Flow& flow,
+                                              const Liquid& liquid) const {
+        Sums sums;
+        const float ownInverseMass = liquid.inverseMass;
+        neighbours.forEach(particle, [&](u32 other) {
+            const Place there = loadWide(sorted.places[other]);
+            const Flow its = loadWide(sorted.flows[other]);
+            const Vec3 apart = place.offset - there.offset;
+            const Smoothing kernel(apart);
+            const Vec3 away = apart * kernel.slope;
+            const float inverseMass = kMixed ? liquidOf(there).inverseMass : ownInverseMass;
+            // Each side takes the lighter one's share, which keeps momentum.
+            const float share = kMixed ? min(liquidOf(there).mass * ownInverseMass, 1.0F) : 1;
+            sums.density += other == particle ? 0 : kernel.weight;
+            sums.compliance = mad(squared(away), inverseMass, sums.compliance);
+            sums.gradient -= away;
+            sums.push = mad(away, flow.pressure + its.pressure, sums.push);
+            sums.drift = mad(its.velocity - flow.velocity, kernel.weight * share, sums.drift);
+        });
+        return sums;
+    }
+
+    /// Two particles on the two sides of a thin wall must not feel each other. Both come to the same answer.
+    SCREE_HD void dropNeighboursBehind(u32 particle, const Place& place, const Wall& wall) const {
+        const Vec3 normal = wall.normal;
+        const float gap = wall.gap;
+        SCREE_ROLLED
+        for (u32 entry = 0; entry < 4 * neighbours.packCounts[particle]; ++entry) {
+            u32& other = neighbours.at(particle, entry);
+            const Vec3 apart = place.offset - loadWide(sorted.places[other]).offset;
+            if (dot(apart, normal) > gap && refs[other].count > 0) {
+                const Wall& its = *rowOf(refs[other]);
+                other = -dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F ? particle : other;
+            }
+        }
+    }
+
+    [[nodiscard]] SCREE_HD Vec3 accelerationAt(const Place& place, const Flow& flow) const {
+        const ActiveForces& forces = *proxies.world.forces;
+        const Vec3 point = space().toWorld(place.offset);
+        Vec3 acceleration = settings->gravity;
+        SCREE_ROLLED
+        for (u32 i = 0; i < forces.fieldCount; ++i) {
+            const FieldDef& field = forces.fields[i];
+            if (const float share = min(2 * shareWithin(field.reach, point), 1.0F); share > 0) {
+                const Vec3 offset = point - toVec3(field.reach.centre);
+                acceleration =
+                    mad(accelerationOf(field, offset, flow.velocity, schedule().substep), share, acceleration);
+            }
+        }
+        return acceleration;
+    }
+
+    /// The tension times the particle's share of the surface. The gradient is 0.51 in a flat one, and within the liquid
+    /// only noise.
+    [[nodiscard]] SCREE_HD float stressOf(Vec3 gradient, const Liquid& liquid) const {
+        constexpr float kNoise = 0.1F;
+        constexpr float kFlat = 0.51F;
+        return liquid.tension * schedule().capillarity * max(length(gradient) - kNoise, 0.0F) * (1 / (kFlat - kNoise));
+    }
+};
+
+/// For each particle: the divergence of the surface stress, tension x (I - n n), as in Lafaurie et al. (1994). Unlike a
+/// force from curvature, it keeps momentum. The mirror image makes the surface meet a wall at a right angle.
+struct ApplyTension : SolverStage {
+    static constexpr const char* kName = "apply surface tension";
+
+    SCREE_HD void operator()(u32 particle) const {
+        const Vec3 place = loadWide(sorted.places[particle]).offset;
+        const Vector own = loadWide(gradients[particle]);
+        const auto tractionOf = [](const Vector& surface, Vec3 toward) {
+            return perpendicular(toward, surface.value) * surface.extra;
+        };
+        Vec3 impulse(0);
+        neighbours.forEach(particle, [&](u32 other) {
+            const Vec3 apart = loadWide(sorted.places[other]).offset - place;
+            const Vec3 toward = apart * Smoothing(apart).slope;
+            impulse += tractionOf(own, toward) + tractionOf(loadWide(gradients[other]), toward);
+        });
+        forWalls(refs[particle], [&](const Wall& wall) {
+            const Vec3 pull = wall.normal * (-wall.slope * dot(tractionOf(own, wall.normal), wall.normal));
+            impulse += pull;
+            proxies.push(wall.foot, -pull);
+        });
+        const Vector before = loadWide(free[particle]);
+        storeWide(free[particle], {mad(impulse, before.extra, before.value), before.extra});
+    }
+};
+
+}  // namespace scree::fluid

@@ -1,0 +1,239 @@
+#pragma once
+
+// The stages that set the proxies from their owners, move them, and hand over what the fluids have done to them. Those
+// that are "for each mover" run over the points and then the bodies' proxies, and at least once.
+
+#include "fluid/step/walls/proxies.h"
+
+namespace scree::fluid {
+
+struct ExchangeStage : ProxyStage {
+    u32 done;  ///< The world's substeps so far.
+
+    [[nodiscard]] SCREE_HD bool beginsInterval() const { return done % schedule().stride == 0; }
+
+    template <class OnPoint, class OnBody>
+    SCREE_HD void visitMover(u32 i, const OnPoint& onPoint, const OnBody& onBody) const {
+        const u32 points = proxies.surfaces.all.pointCount;
+        if (i < points) {
+            onPoint(i);
+        } else if (i - points < proxies.slots.count().get()) {
+            onBody(i - points);
+        }
+    }
+};
+
+/// Finds the last step's records by their owners.
+struct RecordIndex {
+    const ProxyRecord* records;
+    u32* byOwner;  ///< For each point and then each slot: one more than the index of its record, or zero.
+    u32 pointCount, size;
+
+    [[nodiscard]] SCREE_HD u32 keyOf(u32 owner) const {
+        const u32 point = owner - ProxyRecord::kIsPoint;
+        return owner < ProxyRecord::kIsPoint ? pointCount + owner : (point < pointCount ? point : kNone);
+    }
+    [[nodiscard]] SCREE_HD ProxyRecord find(u32 owner) const {
+        const u32 found = keyOf(owner) < size ? byOwner[keyOf(owner)] : 0;
+        return found == 0 ? ProxyRecord{} : records[found - 1];
+    }
+};
+
+/// For each record.
+struct IndexRecords : RecordIndex {
+    static constexpr const char* kName = "index proxy records";
+
+    SCREE_HD void operator()(u32 i) const {
+        if (const u32 key = keyOf(records[i].owner); key < size) {
+            byOwner[key] = i + 1;
+        }
+    }
+};
+
+/// For each mover, and each primitive. It runs before each of the world's substeps, and after the last.
+struct FollowOwners : ExchangeStage {
+    static constexpr const char* kName = "follow owners";
+    RecordIndex last;
+    List<ProxyRecord> next;
+    u32* isWhole;  ///< By primitive. The deformables tear while the fluids work.
+
+    SCREE_HD void operator()(u32 i) const {
+        if (i == 0) {
+            control->running.substeps = beginsInterval() ? schedule().substeps : 0;
+        }
+        if (const soft::DeformableArrays& all = proxies.surfaces.all; beginsInterval() && i < all.primitiveCount) {
+            isWhole[i] = all.isTorn(all.primitives[i]) ? 0 : 1;
+        }
+        visitMover(
+            i, [&](u32 point) { followPoint(point); }, [&](u32 body) { followBody(body); });
+    }
+
+private:
+    [[nodiscard]] SCREE_HD bool endsStep() const { return done == settings->substeps; }
+    /// The share of its offset that a proxy makes up for in each substep.
+    [[nodiscard]] SCREE_HD float catchUp() const { return -1 / static_cast<float>(schedule().substeps); }
+
+    SCREE_HD void followPoint(u32 point) const {
+        PointProxy& proxy = proxies.points[point];
+        const soft::DeformableArrays& all = proxies.surfaces.all;
+        if (done > 0 && proxy.isWet != 0) {
+            proxies.surfaces.unload(point);
+        }
+        if (!beginsInterval()) {
+            return;
+        }
+        const soft::Position position = loadWide(all.positions[point]);
+        const Vec3 place = space().toOffset(position.high, position.low);
+        const Vec3 velocity = all.motions[point].velocity * schedule().toTravel;
+        ProxyRecord record{};
+        if (done == 0) {
+            record = last.find(ProxyRecord::kIsPoint | point);
+        } else if (proxy.isWet != 0) {
+            record = {limitLength(proxy.place - place, tuning::kMostOffset), ProxyRecord::kIsPoint | point,
+                      (velocity - proxy.own) * schedule().toSpeed, proxy.loan};
+            if (endsStep()) {
+                next.append(record);
+            }
+        }
+        proxy = {.place = place + record.offset,
+                 .ownInverseMass = all.rest[point].inverseMass * space().unitMass(),
+                 .velocity = mad(record.offset, catchUp(), velocity),
+                 .loan = record.loan,
+                 .own = velocity,
+                 .refund = record.second * schedule().toTravel};
+    }
+
+    SCREE_HD void followBody(u32 index) const {
+        if (!beginsInterval()) {
+            return;
+        }
+        const BodyCoupling& world = proxies.world;
+        BodyProxy& proxy = proxies.bodies[index];
+        const u32 slot = proxies.slots[index];
+        const CoupledPose pose = world.poseOf(slot);
+        const BodyFrame frame = frameOf(pose);
+        const bool isFree = world.isDynamic(slot) && world.isAwake(slot);
+        ProxyRecord record{};
+        if (done == 0 && isFree && world.bodies.previousSlot[slot] != kNone) {
+            record = last.find(world.bodies.previousSlot[slot]);
+        } else if (done > 0 && isFree && proxy.isWet != 0) {
+            const Quat turn = compose(proxy.frame.rotation, inverse(frame.rotation));
+            record = {limitLength(proxy.frame.centre - frame.centre, tuning::kMostOffset), slot,
+                      limitLength(Vec3{turn.x, turn.y, turn.z} * (2 * signOf(turn.w)), tuning::kMostTurnOffset), 0};
+            if (endsStep()) {
+                next.append(record);
+            }
+        }
+        const Twist own = toSolver(pose.velocity);
+        proxy = {.slot = slot,
+                 .moves = isFree || squared(own.linear) + squared(own.angular) > 0 ? 1U : 0U,
+                 .frame = frame,
+                 .velocity = own,
+                 .own = own,
+                 .handed = done == 0 ? Twist{} : proxy.handed};
+        if (isFree) {
+            release(proxy, {record.offset, record.second});
+        }
+    }
+
+    SCREE_HD void release(BodyProxy& proxy, Twist offset) const {
+        const BodyCoupling& world = proxies.world;
+        const WorldInverseMass mass = world.solver.inverseMass[proxy.slot];
+        const ExternalAcceleration external = world.accelerations[proxy.slot];
+        proxy.locks = world.solver.substepStart[proxy.slot].locks();
+        proxy.inverseMass = mass.linear * space().unitMass();
+        proxy.inverseInertia = mass.angular * (space().unitMass() * square(space().spacing));
+        proxy.steady = allowedBy(
+            proxy.locks, toSolver(Twist{settings->gravity + external.linear, external.angular} * schedule().substep));
+        proxy.frame = {proxy.frame.centre + offset.linear, unit(compose(turnBy(offset.angular), proxy.frame.rotation))};
+        proxy.velocity = proxy.velocity + proxy.steady + offset * catchUp();
+    }
+
+    [[nodiscard]] SCREE_HD Twist toSolver(Twist velocity) const {
+        return {velocity.linear * schedule().toTravel, velocity.angular * schedule().substep};
+    }
+};
+
+/// Has the next sort run over all the particles, or over none.
+SCREE_HD void requestSort(Control& control, bool isWanted, u32 chunks) {
+    control.running.sorting = isWanted ? control.particleCount : 0;
+    control.running.sortingChunks = isWanted ? chunks : 0;
+}
+
+/// For each mover, at the end of one of the fluids' substeps.
+struct MoveProxies : ExchangeStage {
+    static constexpr const char* kName = "move proxies";
+    u64* mostWallRows;
+    u32 chunks;
+
+    SCREE_HD void operator()(u32 i) const {
+        if (i == 0) {
+            Control::Running& running = control->running;
+            *mostWallRows = max(*mostWallRows, running.wallRows);
+            running.wallRows = 0;
+            requestSort(*control, running.substep + 1 < running.substeps, chunks);
+        }
+        visitMover(
+            i, [&](u32 point) { move(proxies.points[point]); }, [&](u32 body) { move(proxies.bodies[body]); });
+    }
+
+private:
+    SCREE_HD static void move(PointProxy& proxy) {
+        const Vec3 change = proxy.impulse.take() * proxy.inverseMass();
+        proxy.gained += change;
+        proxy.velocity += change;
+        proxy.place += proxy.velocity;
+        proxy.refund = Vec3(0);
+        proxy.loan = proxy.borrowed();
+        proxy.isWet |= proxy.contacts;
+        proxy.contacts = proxy.loans = 0;
+    }
+
+    SCREE_HD static void move(BodyProxy& proxy) {
+        if (proxy.moves == 0) {
+            return;
+        }
+        const Twist change = proxy.change();
+        const Twist velocity = proxy.velocity + change;
+        proxy.frame = {proxy.frame.centre + velocity.linear,
+                       unit(compose(longTurnBy(velocity.angular), proxy.frame.rotation))};
+        proxy.gained = proxy.gained + change;
+        proxy.velocity = velocity + proxy.steady;
+        proxy.linear = proxy.angular = {};
+        proxy.isWet |= proxy.contacts;
+        proxy.contacts = 0;
+    }
+};
+
+/// For each mover, before each of the world's substeps. An interval's impulse is spread evenly over it.
+struct PushOwners : ExchangeStage {
+    static constexpr const char* kName = "push owners";
+    u32 chunks;
+
+    SCREE_HD void operator()(u32 i) const {
+        const Schedule& plan = schedule();
+        const float share = 1 / static_cast<float>(plan.stride);
+        if (i == 0) {
+            control->running.sorts = beginsInterval() && done + plan.stride < settings->substeps ? 1 : 0;
+            requestSort(*control, true, chunks);
+        }
+        visitMover(
+            i,
+            [&](u32 point) {
+                if (const PointProxy& proxy = proxies.points[point]; proxy.isWet != 0) {
+                    proxies.surfaces.load(point, proxy.loan * space().unitMass(),
+                                          proxy.gained * (plan.toSpeed * share * settings->substepRate));
+                }
+            },
+            [&](u32 body) {
+                if (BodyProxy& proxy = proxies.bodies[body]; beginsInterval() && proxy.inverseMass > 0) {
+                    const Twist change{proxy.gained.linear * (plan.toSpeed * share),
+                                       proxy.gained.angular * (share / plan.substep)};
+                    proxies.world.accelerate(proxy.slot, change - proxy.handed);
+                    proxy.handed = change;
+                }
+            });
+    }
+};
+
+}  // namespace scree::fluid

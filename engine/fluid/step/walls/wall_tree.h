@@ -1,0 +1,161 @@
+#pragma once
+
+// A tree over the deformables' primitives and the bodies that are not dormant, whose items are as Foot::mover. It is
+// built once a step from boxes that are swept through the step, and fitted to the proxies in each substep.
+
+#include "exec/block.h"
+#include "fluid/step/walls/proxies.h"
+#include "spatial/tree_building.h"
+
+namespace scree::fluid {
+
+struct TreeStage : ProxyStage {
+    /// The flag of the boxes of all but static bodies, as in the dormant bodies' tree.
+    static constexpr u32 kMayMove = DormantSet::kSleeps;
+    BoxTree tree;
+
+    /// In the world, around a box of offsets and its rounding.
+    [[nodiscard]] SCREE_HD TreeBox boxAround(Vec3 low, Vec3 high) const {
+        const TreeBox box{space().toWorld(low), kNone, space().toWorld(high), kMayMove};
+        const float rounding = largest(max(abs(box.low), abs(box.high))) * 0x1p-21F;
+        return {box.low - rounding, kNone, box.high + rounding, kMayMove};
+    }
+
+    /// `travel` is in spacings and radians.
+    [[nodiscard]] SCREE_HD TreeBox boxOfBody(u32 slot, const BodyFrame& frame, Twist travel, float margin) const {
+        const BodyShapeData shape = proxies.world.bodies.shapeData[slot];
+        const float padding = shape.radius + sweepOfTurn(travel.angular, shape.core);
+        const Vec3 half = (spanOf(axesOf(frame.rotation), shape.core) + padding) / space().spacing + margin;
+        TreeBox box = shape.shape == ShapeType::Plane ? TreeBox{Vec3(-kFar), kNone, Vec3(kFar)}
+                                                      : boxAround(frame.centre + min(travel.linear, Vec3(0)) - half,
+                                                                  frame.centre + max(travel.linear, Vec3(0)) + half);
+        box.flags = shape.motion == Motion::Static ? 0 : kMayMove;
+        return box;
+    }
+
+    [[nodiscard]] SCREE_HD TreeBox boxOverStep(u32 slot) const {
+        const CoupledPose pose = proxies.world.poseOf(slot);
+        const Twist travel = pose.velocity * settings->timestep;
+        return boxOfBody(slot, frameOf(pose), {travel.linear / space().spacing, travel.angular}, 0);
+    }
+
+    /// `courseOf(point)` gives its place and its travel. A point within a solid is no wall.
+    template <class CourseOf>
+    [[nodiscard]] SCREE_HD TreeBox boxOfPrimitive(u32 index, float margin, const CourseOf& courseOf) const {
+        const soft::Primitive& primitive = proxies.surfaces.all.primitives[index];
+        const soft::Object& object = proxies.surfaces.all.objects[primitive.object];
+        TreeBox box;
+        SCREE_UNROLL
+        for (u32 corner = 0; corner < 3; ++corner) {
+            const auto [place, travel] = courseOf(primitive.points[corner]);
+            box.low = min(box.low, place + min(travel, Vec3(0)));
+            box.high = max(box.high, place + max(travel, Vec3(0)));
+        }
+        const float padding = object.radius / space().spacing + margin;
+        return object.isSolid() && primitive.isSegment() ? TreeBox{} : boxAround(box.low - padding, box.high + padding);
+    }
+
+    /// Calls `visit(mover, slot)` for the walls whose boxes have the flags and may overlap this one. A primitive's slot
+    /// is kNone, and so is a dormant body's mover. The latter's box is looser than it would be in this tree, so the
+    /// caller must test it again.
+    template <class Visit>
+    SCREE_HD void visitOverlapping(const TreeBox& box, u32 flags, const Visit& visit) const {
+        const DormantSet* dormant = proxies.world.bodies.dormant;
+        const u32 trees = dormant != nullptr && dormant->indexCount > 0 ? 2 : 1;
+        SCREE_ROLLED
+        for (u32 which = 0; which < trees; ++which) {
+            const BoxTree boxes = *(which == 0 ? &tree : &dormant->tree);
+            boxes.visitWhere(
+                [&](const TreeBox& other) {
+                    return (other.flags & flags) == flags && other.overlaps(box.low, box.high);
+                },
+                [&](u32 item) {
+                    u32 slot = which == 0 ? kNone : dormant->slotOf(item);
+                    if (which == 0 && item >= proxies.firstBodyMover()) {
+                        slot = proxies.slots[item - proxies.firstBodyMover()];
+                    }
+                    if (which == 0 || slot != kNone) {
+                        visit(which == 0 ? item : kNone, slot);
+                    }
+                });
+        }
+    }
+};
+
+/// For each listed body.
+struct ListBodies {
+    static constexpr const char* kName = "list wall bodies";
+    BodyArrays bodies;
+    List<u32> slots;
+
+    SCREE_HD void operator()(u32 slot) const {
+        if (!bodies.isDormant(slot)) {
+            slots.append(slot);
+        }
+    }
+};
+
+/// For each mover that there is capacity for.
+struct BoxWalls : TreeStage {
+    static constexpr const char* kName = "box walls";
+    Count particles;
+    TreeBox* boxes;
+
+    SCREE_HD void operator()(u32 mover) const {
+        TreeBox box;
+        if (mover < proxies.firstBodyMover() && particles.get() > 0) {
+            box = boxOfPrimitive(mover, 0, [&](u32 point) {
+                const soft::DeformableArrays& all = proxies.surfaces.all;
+                return std::array{space().toOffset(all.positions[point].high),
+                                  all.histories[point].meanVelocity * (settings->timestep / space().spacing)};
+            });
+        } else if (mover - proxies.firstBodyMover() < proxies.slots.count().get()) {
+            box = boxOverStep(proxies.slots[mover - proxies.firstBodyMover()]);
+        }
+        box.item = box.low.x <= box.high.x ? mover : kNone;
+        boxes[mover] = box;
+    }
+};
+
+/// For each group of up to kWidth nodes of one level: fits the nodes above them, and first the leaves if they are
+/// those.
+struct FitWalls : TreeStage {
+    static constexpr const char* kName = "fit walls";
+    static constexpr u32 kWidth = 512;
+    const u32* isWhole;
+    u32 first;  ///< The level's first node, which is also its size.
+
+    SCREE_HD void operator()(u32 group, Block block) const {
+        const u32 width = min(first, u32{kWidth});
+        const auto fitLeaf = [&](u32 i) { return fit(tree.nodes[first + group * width + i]); };
+        if (first == tree.firstLeaf && !block.any(width, fitLeaf)) {
+            return;
+        }
+        for (u32 size = width / 2, level = first / 2; size > 0 && level > 1; size /= 2, level /= 2) {
+            block.forEach(size, JoinBoxes{tree.nodes, level + group * size});
+        }
+    }
+
+private:
+    /// Returns whether the leaf is in use.
+    SCREE_HD bool fit(TreeBox& leaf) const {
+        const u32 mover = leaf.item;
+        if (mover == kNone) {
+            return false;
+        }
+        TreeBox box;
+        if (mover >= proxies.firstBodyMover()) {
+            const BodyProxy& body = proxies.bodies[mover - proxies.firstBodyMover()];
+            box = boxOfBody(body.slot, body.frame, body.velocity, body.moves != 0 ? tuning::kStopGap : 0);
+        } else if (isWhole[mover] != 0) {
+            box = boxOfPrimitive(mover, 0, [&](u32 point) {
+                return std::array{proxies.points[point].place, proxies.points[point].velocity};
+            });
+        }
+        box.item = mover;
+        leaf = box;
+        return true;
+    }
+};
+
+}  // namespace scree::fluid

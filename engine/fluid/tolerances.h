@@ -1,0 +1,76 @@
+#pragma once
+
+// The fluid solver's constants. It measures lengths in spacings, time in substeps, and mass in particles of water.
+
+#include "exec/portable.h"
+
+namespace scree::fluid::tuning {
+
+inline constexpr float kUnitDensity = 1000;  ///< kg/m³.
+
+// ---- Neighbours.
+
+/// The smoothing kernel is below 0.0001 beyond this, which spares a fifth of the neighbours.
+inline constexpr float kReach = 1.85F;
+/// A particle at rest has about 27.
+inline constexpr u32 kMostNeighbours = 48;
+
+// ---- Pressure.
+
+inline constexpr u32 kIterations = 4;
+inline constexpr float kRelaxation = 0.4F;
+/// Of the last pressure. The density's error already carries the load, so more makes still water jitter.
+inline constexpr float kWarmStart = 0.5F;
+/// The most squeezing that a substep undoes, so that particles which start too close do not explode.
+inline constexpr float kMostCorrection = 0.15F;
+/// The share of its neighbours' velocity that a particle takes on in a substep (XSPH).
+inline constexpr float kSmoothing = 0.02F;
+
+// ---- The length of a substep.
+
+inline constexpr float kMostTravel = 0.8F;
+inline constexpr float kShareOfFastest = 0.001F;  ///< These particles may travel farther.
+/// The same for the speed sqrt(pressure / density), which is that of a shallow wave.
+inline constexpr float kMostWaveTravel = 0.4F;
+inline constexpr float kShareOfDeepest = 0.05F;
+/// And for the speed of a capillary wave, sqrt(tension / (density x spacing)).
+inline constexpr float kMostRippleTravel = 0.3F;
+/// Of viscosity x substep / (density x spacing²), which sets the iterations of the viscous solve.
+inline constexpr float kMostDiffusion = 50;
+/// Substeps a second.
+inline constexpr float kLeastRate = 120, kLeastCoupledRate = 240, kMostRate = 30720;
+/// A change of the substep stirs the fluid, so the rate falls no faster than by this share a second.
+inline constexpr float kRateDecay = 1.5F;
+inline constexpr u32 kMostSubsteps = 4096;
+/// m/s. What falls faster than this has left the scene, and no longer shortens the others' substeps.
+inline constexpr float kEscapeSpeed = 30;
+inline constexpr float kMostSpeed = 1e4F;
+inline constexpr float kMostCoordinate = 1e7F;
+
+// ---- Viscosity.
+
+/// Per second, of viscosity / (density x spacing²). Below it, the smoothing is far stronger than the viscosity.
+inline constexpr float kLeastDiffusionRate = 0.05F;
+/// The viscous operator's greatest eigenvalue, over the diffusion of a substep. It is 13 at rest, away from walls.
+inline constexpr float kViscousSpectrum = 24;
+
+// ---- Walls.
+
+inline constexpr u32 kMostWalls = 4;
+inline constexpr u32 kWallCandidates = 10;
+/// No particle comes nearer to a wall. At rest it lies about half a spacing from one.
+inline constexpr float kStopGap = 0.3F;
+inline constexpr float kMostRecovery = 0.25F;  ///< By which one that is nearer is moved out in a substep.
+inline constexpr float kMostLookAhead = 3;
+/// A wall that a particle's foreseen path leaves this far away is not listed, unless it is within a spacing now.
+inline constexpr float kSafeGap = 0.5F;
+/// The most by which a proxy may lie off its body or its point. The second is in radians.
+inline constexpr float kMostOffset = 4, kMostTurnOffset = 0.5F;
+/// The share of a particle's mass that it lends to the points of a deformable, which rises with its pressure.
+inline constexpr float kLeastLoan = 0.05F, kMostLoan = 0.5F, kLoanPerPressure = 10;
+
+// ---- Filling.
+
+inline constexpr float kGapToWalls = 0.4F, kGapToParticles = 0.75F;
+
+}  // namespace scree::fluid::tuning
