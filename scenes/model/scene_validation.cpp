@@ -60,7 +60,7 @@ void checkScriptedSpacings(const Scene& scene) {
             if (spacing.value_or(fluid.spacing) != fluid.spacing) {
                 throw InputError(
                     fmt::format(R"(cue {}: its "spacing" is {}, and all fluids need the same, which is {})", i,
-                                fluid.spacing, *spacing));
+                                fluid.spacing, spacing.value_or(0)));
             }
             spacing = fluid.spacing;
         }
