@@ -10,7 +10,7 @@ inline constexpr float kUnitDensity = 1000;  ///< kg/m³.
 
 // ---- Neighbours.
 
-/// The smoothing kernel is below 0.0001 beyond this, which spares a fifth of the neighbours.
+/// The smoothing kernel is below 0.0002 beyond this, which spares a fifth of the neighbours.
 inline constexpr float kReach = 1.85F;
 /// A particle at rest has about 27.
 inline constexpr u32 kMostNeighbours = 48;
@@ -38,7 +38,9 @@ inline constexpr float kMostRippleTravel = 0.3F;
 /// Of viscosity x substep / (density x spacing²), which sets the iterations of the viscous solve.
 inline constexpr float kMostDiffusion = 50;
 /// Substeps a second.
-inline constexpr float kLeastRate = 120, kLeastCoupledRate = 240, kMostRate = 30720;
+inline constexpr float kLeastRate = 120;
+inline constexpr float kLeastCoupledRate = 240;
+inline constexpr float kMostRate = 30720;
 /// A change of the substep stirs the fluid, so the rate falls no faster than by this share a second.
 inline constexpr float kRateDecay = 1.5F;
 inline constexpr u32 kMostSubsteps = 4096;
@@ -67,7 +69,9 @@ inline constexpr float kSafeGap = 0.5F;
 /// The most by which a proxy may lie off its body or its point. The second is in radians.
 inline constexpr float kMostOffset = 4, kMostTurnOffset = 0.5F;
 /// The share of a particle's mass that it lends to the points of a deformable, which rises with its pressure.
-inline constexpr float kLeastLoan = 0.05F, kMostLoan = 0.5F, kLoanPerPressure = 10;
+inline constexpr float kLeastLoan = 0.05F;
+inline constexpr float kMostLoan = 0.5F;
+inline constexpr float kLoanPerPressure = 10;
 
 // ---- Filling.
 

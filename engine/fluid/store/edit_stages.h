@@ -76,9 +76,9 @@ struct PublishParticles : ParticleStage {
     Gauge gauge;
 
     SCREE_HD void operator()(u32 row) const {
-        // The density of a lone particle is 0.35, and that in a flat surface 0.85.
-        constexpr float kLone = 0.36F;
-        constexpr float kSurface = 0.7F;
+        // The density of a lone particle is 0.4, and that in a flat surface 0.87.
+        constexpr float kLone = 0.41F;
+        constexpr float kSurface = 0.72F;
         const Place place = loadWide(all.places[row]);
         const Flow flow = loadWide(all.flows[row]);
         const Trail trail = loadWide(all.trails[row]);

@@ -115,11 +115,11 @@ private:
         return acceleration;
     }
 
-    /// The tension times the particle's share of the surface. The gradient is 0.51 in a flat one, and within the liquid
+    /// The tension times the particle's share of the surface. The gradient is 0.47 in a flat one, and within the liquid
     /// only noise.
     [[nodiscard]] SCREE_HD float stressOf(Vec3 gradient, const Liquid& liquid) const {
         constexpr float kNoise = 0.1F;
-        constexpr float kFlat = 0.51F;
+        constexpr float kFlat = 0.47F;
         return liquid.tension * schedule().capillarity * max(length(gradient) - kNoise, 0.0F) * (1 / (kFlat - kNoise));
     }
 };
