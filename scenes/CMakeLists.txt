@@ -83,9 +83,13 @@ add_library(scree_scenes STATIC
   samples/jellies.cpp
   samples/jointed.cpp
   samples/kit.cpp
+  samples/liquids.cpp
   samples/machines.cpp
+  samples/medley.cpp
   samples/rocks.cpp
   samples/soft_benchmarks.cpp
+  samples/tank.cpp
+  samples/waterworks.cpp
   samples/weather.cpp
   model/spawning.cpp
   model/unused_values.cpp)

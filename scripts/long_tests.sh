@@ -37,6 +37,7 @@ if command -v compute-sanitizer >/dev/null && nvidia-smi >/dev/null 2>&1; then
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run mixed-512 --backend cuda --steps 100 --mirror --sleep on
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-shape.json --backend cuda --steps 100
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-deformable.json --backend cuda --steps 20
+    compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-fluid.json --backend cuda --steps 20
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree_tests --gtest_filter='Casts*Gpu:Drives*Gpu:Events*Gpu'
   done
   compute-sanitizer --leak-check full --error-exitcode 1 build/bin/scree_thread_tests --gtest_filter='Long*Gpu'

@@ -71,6 +71,7 @@ scree_add_tests(scree_tests
   scenes/io/export/bake_test.cpp
   scenes/io/export/dump_test.cpp
   scenes/io/files_test.cpp
+  scenes/io/fluids_in_files_test.cpp
   scenes/io/import/gltf_test.cpp
   scenes/io/import/mesh_files_test.cpp
   scenes/io/import/volume_meshes_test.cpp
@@ -91,6 +92,7 @@ scree_add_tests(scree_tests
   scenes/model/playback_test.cpp
   scenes/model/scene_test.cpp
   scenes/model/spawning_test.cpp
+  scenes/model/spout_test.cpp
   scenes/samples/catalogue_test.cpp
   scenes/samples/showcase_test.cpp)
 target_link_libraries(scree_tests PRIVATE scree_scenes ZLIB::ZLIB)

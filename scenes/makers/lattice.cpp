@@ -88,6 +88,16 @@ double unionVolume(const CellGrid& grid, const FacetTree& solid) {
     return sum * pitch.y * pitch.z;
 }
 
+/// A bit for each axis along which the cell is cut as its mirror image. Where the vote is even, the halves of the grid
+/// mirror each other: with all diagonals one way, a solid would walk that way as it bounced.
+u32 mirrorBits(const CellGrid& grid, CellIndex cell, CellIndex vote = CellIndex(0)) {
+    u32 mirror = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        mirror |= (vote[axis] == 0 ? cell[axis] < grid.counts[axis] / 2 : vote[axis] > 0) ? 1U << axis : 0;
+    }
+    return mirror;
+}
+
 }  // namespace
 
 CellGrid gridOver(const AxisBox& extent, float spacing) {
@@ -102,9 +112,7 @@ TetLattice boxLattice(const CellGrid& grid) {
     }
     LatticeCutter cutter(grid, cells);
     for (const CellIndex cell : cells) {
-        // Its halves mirror each other. With all diagonals one way, it would walk that way as it bounced.
-        const glm::bvec3 isLow = glm::lessThan(cell, grid.counts / 2);
-        cutter.cut(cell, (isLow.x ? 1U : 0) | (isLow.y ? 2U : 0) | (isLow.z ? 4U : 0));
+        cutter.cut(cell, mirrorBits(grid, cell));
     }
     return std::move(cutter.lattice);
 }
@@ -125,12 +133,7 @@ TetLattice fittedLattice(const CellGrid& grid, const FacetTree& solid, const Fac
         }
     }
     for (const CellIndex cell : cells) {
-        u32 mirror = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            const int vote = votes[cell[axis]][axis];
-            mirror |= (vote == 0 ? cell[axis] < grid.counts[axis] / 2 : vote > 0) ? 1U << axis : 0;
-        }
-        cutter.cut(cell, mirror);
+        cutter.cut(cell, mirrorBits(grid, cell, {votes[cell.x].x, votes[cell.y].y, votes[cell.z].z}));
     }
     fitLattice(cutter.lattice, exposed, unionVolume(grid, solid));
     return std::move(cutter.lattice);

@@ -8,23 +8,6 @@ namespace scree {
 namespace {
 
 constexpr Vec3 kBrick{0.495F, 0.25F, 0.245F};
-constexpr u32 kBrickRed = 0xFFB85A3EU;
-
-/// A hollow square tower, `side` bricks to a wall. Each course runs the other way round, which bonds the corners.
-void addBuilding(Scene& scene, Vec3 foot, int side, int courses, u32 colour, Random& random) {
-    for (int course = 0; course < courses; ++course) {
-        const bool isBand = course % 6 == 5 || course + 1 == courses;
-        for (int i = 0; i < 4 * side; ++i) {
-            const int wall = i / side;
-            const Quat facing = turnAbout(kAlongY, kPi / 2 * static_cast<float>(wall));
-            const Vec3 place{inRow(i % side, side, 1) + (course % 2 == 0 ? 0.25F : -0.25F),
-                             0.25F + 0.5F * static_cast<float>(course), 0.5F * static_cast<float>(side)};
-            addBody(scene, boxOf(kBrick), foot + turned(facing, place), varied(isBand ? 0xFFEFE6D2U : colour, random),
-                    facing)
-                .finish = Finish::Matte;
-        }
-    }
-}
 
 /// A wall one brick thick, along X. Returns the index of the first brick; a course has `across` of them.
 u32 addWall(Scene& scene, float z, int across, int courses, Random& random) {
@@ -43,6 +26,21 @@ void fireAt(Scene& scene, u64 step, BodyDef ball) {
 }
 
 }  // namespace
+
+void addBuilding(Scene& scene, Vec3 foot, int side, int courses, u32 colour, Random& random) {
+    for (int course = 0; course < courses; ++course) {
+        const bool isBand = course % 6 == 5 || course + 1 == courses;
+        for (int i = 0; i < 4 * side; ++i) {
+            const int wall = i / side;
+            const Quat facing = turnAbout(kAlongY, kPi / 2 * static_cast<float>(wall));
+            const Vec3 place{inRow(i % side, side, 1) + (course % 2 == 0 ? 0.25F : -0.25F),
+                             0.25F + 0.5F * static_cast<float>(course), 0.5F * static_cast<float>(side)};
+            addBody(scene, boxOf(kBrick), foot + turned(facing, place), varied(isBand ? 0xFFEFE6D2U : colour, random),
+                    facing)
+                .finish = Finish::Matte;
+        }
+    }
+}
 
 Scene makeCity(const SceneOptions& options) {
     constexpr std::array kColours{kBrickRed, 0xFFD9A566U, 0xFFC9B79CU, 0xFF8FA3B0U, 0xFF9C4A3CU};

@@ -60,6 +60,12 @@ std::span<const CatalogueEntry> catalogue() {
         showcase("rollers", "Jellies are squeezed between two rollers", 12000, makeRollers),
         showcase("crane", "Winches hoist trays of crates on ropes", 990, makeCranes),
         showcase("balloons", "Bunches of balloons tug at their strings", 24000, makeBalloons),
+        showcase("dam-break", "A wall of water sweeps through a brick town", 300000, makeDamBreak),
+        showcase("water-wheel", "A spout turns a mill wheel over a pool with a weir", 120000, makeWaterWheel),
+        showcase("wave-tank", "Hollow boats ride the waves of a paddle", 250000, makeWaveTank),
+        showcase("honey", "Honey is poured over a heap of sugar cubes", 80000, makeHoney),
+        showcase("water-balloon", "A balloon full of water bounces, settles and bursts", 50000, makeWaterBalloon),
+        showcase("medley", "A flood carries jellies through banners onto a shore of bodies", kMedleyCount, makeMedley),
         pile("pile-512", "512 boxes fall into a bin", 8, 8),
         pile("pile-4k", "4,096 boxes fall into a bin", 16, 16),
         pile("pile-32k", "32,768 boxes fall into a bin", 32, 32),
@@ -77,6 +83,7 @@ std::span<const CatalogueEntry> catalogue() {
         benchmarkOf("ragdolls-4k", "4,000 ragdolls of 12 bodies on a stair", 48000, makeRagdolls),
         benchmarkOf("cloth-64k", "A sheet of 65,536 points falls over a ball", 65536, makeClothOverBall),
         benchmarkOf("jelly-512", "512 soft cubes of 125 points fall into a bin", 64000, makeJellyPile),
+        benchmarkOf("dam-1m", "A dam of 1,000,000 particles breaks in a tank", 1000000, makeDamInTank),
     };
     return kEntries;
 }

@@ -10,7 +10,7 @@ namespace scree {
 
 struct SceneOptions {
     std::uint64_t seed = 1;
-    std::uint32_t bodyCount = 0;  ///< About how many bodies and points of deformables a scalable scene should have.
+    std::uint32_t bodyCount = 0;  ///< About how many bodies, points and particles a scalable scene should have.
 };
 
 enum class SceneGroup : std::uint8_t {

@@ -11,6 +11,7 @@
 
 namespace scree {
 
+inline constexpr u32 kBrickRed = 0xFFB85A3EU;
 inline constexpr u32 kGlass = 0x50C8E4F0U;
 inline constexpr u32 kSteel = 0xFFB9BEC6U;
 inline constexpr u32 kTimber = 0xFFD9AE74U;
@@ -55,6 +56,9 @@ inline BodyId lastBody(const Scene& scene) {
 /// Joins two bodies as they stand, at a point and about an axis in the world.
 JointDef& addJoint(Scene& scene, std::optional<BodyId> a, std::optional<BodyId> b, Vec3 anchor,
                    std::vector<JointLimit> limits, Vec3 axis = kAlongX);
+
+/// A hollow square tower, `side` bricks to a wall. Each course runs the other way round, which bonds the corners.
+void addBuilding(Scene& scene, Vec3 foot, int side, int courses, u32 colour, Random& random);
 
 /// A steel ball that comes down on `target` after `seconds`.
 BodyDef cannonBall(Vec3 from, Vec3 target, float seconds, float radius);

@@ -5,7 +5,7 @@
 namespace scree {
 
 // Each has about `bodyCount` dynamic bodies, or more if the scene cannot be built with so few. A point of a
-// deformable counts as a body.
+// deformable and a particle each count as a body.
 
 Scene makeRain(const SceneOptions& options);
 Scene makeTornado(const SceneOptions& options);
@@ -40,6 +40,18 @@ Scene makeRollers(const SceneOptions& options);
 Scene makeBalloons(const SceneOptions& options);
 Scene makeCranes(const SceneOptions& options);
 
+Scene makeDamBreak(const SceneOptions& options);
+Scene makeWaterWheel(const SceneOptions& options);
+Scene makeWaveTank(const SceneOptions& options);
+Scene makeHoney(const SceneOptions& options);
+Scene makeWaterBalloon(const SceneOptions& options);
+
+/// 16,000 bodies, 16,384 points of cloth, 64 jellies of 125 points and 128,000 particles.
+inline constexpr std::uint32_t kMedleyCount = 168384;
+Scene makeMedley(const SceneOptions& options);
+
+/// A cube of water two metres high collapses in a tank with a lid.
+Scene makeDamInTank(const SceneOptions& options);
 /// A sheet four metres square falls on a ball.
 Scene makeClothOverBall(const SceneOptions& options);
 /// Soft cubes of 125 points, in place of the boxes of `makePile`.

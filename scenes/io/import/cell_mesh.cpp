@@ -14,6 +14,7 @@ namespace scree {
 namespace {
 
 /// Gives all corners in one place the lowest of their points, or cells that were saved apart would fall apart.
+/// Unlike `weldedSurface` it allows no gap, since a graded mesh has cells that are tiny beside the whole.
 void weld(std::span<const Float3> points, std::vector<u32>& corners) {
     std::map<std::array<float, 3>, u32> lowest;
     const auto lowestAt = [&](u32 corner) -> u32& {

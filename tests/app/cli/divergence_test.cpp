@@ -29,5 +29,15 @@ TEST(Divergence, NamesTheFirstPointAndItsDeformable) {
     EXPECT_EQ(findDifference(first, second), "point 2 of deformable 1 has vz = 0 and 1");
 }
 
+TEST(Divergence, NamesTheFirstParticleAndItsFluid) {
+    const std::vector<ParticleState> first{{.fluid = {1}}, {.fluid = {4}}, {.fluid = {4}}};
+    std::vector<ParticleState> second = first;
+    EXPECT_EQ(findDifference(first, second), std::nullopt);
+    EXPECT_EQ(findDifference(first, std::span(second).subspan(1)), "fluid 1 has 1 particles and 0");
+    EXPECT_EQ(findDifference(std::span(first).first(2), second), "fluid 4 has 1 particles and 2");
+    second[2].position.y = 1;
+    EXPECT_EQ(findDifference(first, second), "particle 1 of fluid 4 has y = 0 and 1");
+}
+
 }  // namespace
 }  // namespace scree::test

@@ -1,5 +1,6 @@
-// What the commands do with deformables.
+// What the commands do with deformables and fluids.
 
+#include <cmath>
 #include <cstring>
 
 #include "scree/playback.h"
@@ -14,6 +15,8 @@ class PointOutputs : public InFolder {
 protected:
     PointOutputs() {
         writeFile(folder / "in.json", readFile(dataFile("every-deformable.json"), 1U << 20U));
+        writeFile(folder / "wet.json", readFile(dataFile("every-fluid.json"), 1U << 20U));
+        writeFile(folder / "drop.json", R"({"fluids": [{"points": [[1, 2, 3]], "spacing": 0.5}]})");
         writeFile(folder / "rope.json",
                   R"({"deformables": [{"type": "rope", "from": [0, 0, 0], "to": [1, 0, 0], "spacing": 0.5}]})");
     }
@@ -77,6 +80,52 @@ TEST_F(PointOutputs, VerifyAndBenchTakeThem) {
     EXPECT_EQ(bench.number("points"), 3);
     EXPECT_GT(bench.number("bytes_per_point"), 0);
     EXPECT_NEAR(bench.number("engines/Scree CPU/speed_rms"), 9.81 / 2, 0.01);
+}
+
+TEST_F(PointOutputs, ParticlesFollowThePointsInDumpsAndReports) {
+    EXPECT_THAT(shell("scree run drop.json --steps 0 --dump-points -").out, HasSubstr("mass\n0,1,2,3,0,0,0,125\n"));
+    const Outcome run = shell("scree run wet.json --backend cpu --steps 0 --dump-points -");
+    EXPECT_THAT(run.out, HasSubstr("\n1,-1,1,0,0,1,0,1"));
+    EXPECT_EQ(run.number("points"), 31);
+    EXPECT_EQ(run.number("particles"), 29);
+}
+
+TEST_F(PointOutputs, ABakeGivesEachFluidTheRowsThatItEverNeeds) {
+    const std::string command = "scree run wet.json --backend cpu --steps 16 --stride 4 --bake-points ";
+    ASSERT_EQ(shell(command + "a.npy").status, 0);
+    constexpr std::array<std::size_t, 4> kFirstRows{2, 4, 31, 56};
+    constexpr std::size_t kRows = 70;
+    EXPECT_THAT(folder.read("a.npy"), HasSubstr("'shape': (5, 70, 3)"));
+    const std::vector<Float3> baked = bakedPoints("a.npy");
+    ASSERT_EQ(baked.size(), 5 * kRows);
+    World world({.backend = BackendChoice::Cpu, .threads = 1});
+    Playback playback(world, loadScene(folder / "wet.json"));
+    for (std::size_t frame = 0; frame < 5; ++frame, playback.advance(world, 4)) {
+        const std::span rows = std::span(baked).subspan(frame * kRows, kRows);
+        EXPECT_EQ(rows[1], world.readPoints().at(1).position);
+        auto next = kFirstRows;
+        for (const ParticleState& particle : world.readParticles()) {
+            ASSERT_EQ(rows[next.at(particle.fluid.serial)++], particle.position) << frame;
+        }
+        EXPECT_EQ(std::ranges::count_if(rows, [](Float3 row) { return !std::isnan(row.x); }),
+                  2 + world.particleCount());
+    }
+    EXPECT_THAT(shell(command + "- | cat > b.npy").err, HasSubstr("only a file can be given more rows"));
+    EXPECT_EQ(bakedPoints("b.npy").size(), 5 * 31);
+}
+
+TEST_F(PointOutputs, VerifyAndBenchTakeFluids) {
+    EXPECT_EQ(shell("scree verify wet.json --backend cpu --steps 16 --branches off").field("identical"), "true");
+    const Outcome bench = shell("scree bench drop.json --backend cpu --steps 30 --json");
+    ASSERT_EQ(bench.status, 0) << bench.err;
+    EXPECT_EQ(bench.number("points"), 1);
+    EXPECT_NEAR(bench.number("engines/Scree CPU/speed_rms"), 9.81 / 2, 0.01);
+    EXPECT_THAT(shell("scree bench water-wheel --bodies 50"), EndsWithStatus(2, "spouts or drains"));
+}
+
+TEST_F(PointOutputs, TooManyParticlesAreRefusedWithASpacingThatFits) {
+    writeFile(folder / "sea.json", R"({"fluids": [{"shape": {"type": "sphere", "radius": 1000}}]})");
+    EXPECT_THAT(shell("scree run sea.json"), EndsWithStatus(2, "spacing"));
 }
 
 }  // namespace

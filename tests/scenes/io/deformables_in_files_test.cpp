@@ -159,6 +159,8 @@ TEST_F(DeformablesInFiles, MistakesAreNamed) {
     EXPECT_THAT(with("[[0, 1, 2, 3]]", "[[0, 1, 2]]"), failsWith("deformable 3", "lists of four indices"));
     EXPECT_THAT(with("[[0, 1, 2, 3]]", "[[0, 1, 2, 9]]"), failsWith("deformable 3", "9"));
     EXPECT_THAT(with(R"("stiffness")", R"("density")"), failsWith(R"(a network of springs has no "density")"));
+    EXPECT_THAT(with(R"("stiffness")", R"("mass")"), failsWith(R"(only a body has "mass"; give "density")"));
+    EXPECT_THAT(with(R"("stiffness")", R"("restitution")"), failsWith(R"(only a body has "restitution")"));
     EXPECT_THAT(with(R"("body": "weight")", R"("body": "wait")"), failsWith("deformable 1: attachment 0", "wait"));
     EXPECT_THAT(with(R"("body": "weight")", R"("body": [7, 0])"), failsWith("deformable 1", "no body 7"));
     EXPECT_THAT(with(R"("deformable": "bob")", R"("deformable": "tail")"), failsWith("cue 1", "tail"));

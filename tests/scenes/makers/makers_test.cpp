@@ -88,7 +88,7 @@ TEST(Makers, EveryShapeGivesAClosedClothAndASolidOfItsVolume) {
         EXPECT_NEAR(skinOf(solid).volume() / volume, 1, 0.02);
         EXPECT_GT(leastHeightOf(solid), 0.28F * kSpacing);
         EXPECT_EQ(solid.model == nullptr, shape.type == ShapeType::Box);
-        EXPECT_TRUE(solid.model == nullptr || solid.model->triangles == modelOf(shape)->triangles);
+        EXPECT_TRUE(solid.model == nullptr || *solid.model == *modelOf(shape));
     }
 }
 

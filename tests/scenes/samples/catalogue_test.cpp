@@ -14,6 +14,9 @@ TEST(Catalogue, ReferenceScenesHaveTheirStatedBodies) {
             for (const DeformableDef& deformable : scene.deformables) {
                 count += deformable.points.size();
             }
+            for (const FluidDef& fluid : scene.fluids) {
+                count += particlesOf(fluid).size();
+            }
             EXPECT_EQ(count, entry.bodyCount) << entry.name;
             EXPECT_FALSE(scene.physics.sleep);
         }
@@ -35,6 +38,16 @@ TEST(Catalogue, TheSoftScenesHaveTheirStatedParts) {
     ASSERT_EQ(jellies.deformables.size(), 512);
     EXPECT_EQ(jellies.deformables[0].elementCount(), 6 * 4 * 4 * 4);
     EXPECT_EQ(std::ranges::count(loadScene("net").bodies, Motion::Dynamic, &BodyDef::motion), 10000);
+}
+
+TEST(Catalogue, TheMedleyHasItsStatedParts) {
+    const Scene scene = loadScene("medley");
+    EXPECT_EQ(std::ranges::count(scene.bodies, Motion::Dynamic, &BodyDef::motion), 16000);
+    EXPECT_EQ(std::ranges::count(scene.deformables, DeformableType::Solid, &DeformableDef::type), 64);
+    EXPECT_EQ(std::ranges::count(scene.deformables, DeformableType::Cloth, &DeformableDef::type) *
+                  scene.deformables.at(0).points.size(),
+              16384);
+    EXPECT_NEAR(estimateParticles(scene.fluids.at(0)), 128000, 1000);
 }
 
 TEST(Catalogue, SuggestsTheNearestName) {

@@ -85,6 +85,10 @@ TEST_F(Showcase, EachScalesWithTheBodyCount) {
             for (const DeformableDef& deformable : made.deformables) {
                 count += static_cast<double>(deformable.points.size());
             }
+            for (const FluidDef& fluid : made.fluids) {
+                count += static_cast<double>(particlesOf(fluid).size());
+            }
+            count += made.spouts.empty() ? 0 : made.spouts[0].limit.value_or(0);
             if (entry.group == SceneGroup::Showcase) {
                 EXPECT_NEAR(count, wanted, 0.15 * wanted + 60) << entry.name;
                 resetWorld(world, made);

@@ -140,7 +140,7 @@ private:
     template <class T>
     std::string schemaOf(const Property& row) {
         if constexpr (std::is_same_v<T, std::optional<BodyId>> || std::is_same_v<T, JointId> ||
-                      std::is_same_v<T, DeformableId>) {
+                      std::is_same_v<T, DeformableId> || std::is_same_v<T, FluidId>) {
             return R"({"type": ["integer", "string"], "minimum": 0})";
         } else if constexpr (OptionalValue<T>) {
             const std::string given = schemaOf<typename T::value_type>(row);

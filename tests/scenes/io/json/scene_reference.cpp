@@ -14,13 +14,13 @@ namespace {
 using Objects = std::map<std::string, ObjectDescription>;
 constexpr JsonWriter::Layout kLineEach = JsonWriter::Layout::LineEach;
 
-/// Each pair of keys of which an object needs one, and the JSON Schema keyword that says so.
-const std::map<std::string, std::array<std::string_view, 3>> kAlternatives{
+/// The keys of which an object needs one, and the JSON Schema keyword that says so.
+const std::map<std::string, std::vector<std::string_view>> kAlternatives{
     {"limit", {"oneOf", "linear", "angular"}},
     {"drive", {"oneOf", "linear", "angular"}},
     {"joint", {"anyOf", "body_a", "body_b"}},
     {"region", {"oneOf", "from", "centre"}},
-    {"scene", {"anyOf", "bodies", "deformables"}}};
+    {"scene", {"anyOf", "bodies", "deformables", "fluids"}}};
 
 void writeKeySchema(JsonWriter& json, const KeyDescription& key) {
     json.key(key.key).beginObject();
