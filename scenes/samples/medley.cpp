@@ -32,7 +32,8 @@ void addBanners(Scene& scene, Vec3 middle, Vec3 span, float side, float points) 
     const int cells = wholeOf(sqrt(points) / static_cast<float>(across) - 1, 2);
     DeformableDef banner = makeSheet(side, side, side / static_cast<float>(cells));
     banner.pins = pointsInBox(banner, {side / 2, 0, -side}, {side / 2, 0, side});
-    banner.areaDensity = 30;
+    banner.areaDensity = 60;
+    banner.damping = 0.002F;
     banner.stretchStiffness = 4000 * side;
     banner.thickness = 0.01F * side;
     banner.selfCollision = false;

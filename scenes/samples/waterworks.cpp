@@ -94,7 +94,7 @@ Scene makeWaterWheel(const SceneOptions& options) {
     scene.camera = CameraDef{{tank.x / 2, 0.9F * axle.y, axle.z}, 0.55F * tank.x, 0.6F, 0.3F};
     BodyDef& wheel = addBody(scene, bucketWheel(radius, 0.35F * radius), axle, kTimber);
     wheel.density = 600;
-    wheel.angularDamping = 1;  // It stands for the mill that the wheel drives.
+    wheel.angularDamping = 2;  // It stands for the mill that the wheel drives.
     addJoint(scene, {}, lastBody(scene), axle, joints::hinge(), kAlongZ).name = "axle";
     for (const float z : {-0.5F * radius, 0.5F * radius}) {
         addStaticBody(scene, boxOf({0.07F * radius, 0.53F * axle.y, 0.07F * radius}),
@@ -116,7 +116,7 @@ Scene makeWaveTank(const SceneOptions& options) {
     const float paddleAt = 1.5F * water.y;
     const Vec3 tank{paddleAt + water.x, 3 * water.y + 4 * kSpacing, water.z};
     Scene scene = closedTank(tank, kSpacing);
-    addWavePaddle(scene, paddleAt, water, 0.13F * water.y);
+    addWavePaddle(scene, paddleAt, water, 0.18F * water.y);
     addWaterBlock(scene, kAlongX * paddleAt, water, kSpacing);
     const Vec3 half = Vec3{1, 0.27F, 0.5F} * max(0.6F * water.y, min(5 * kSpacing, 0.6F * water.z));
     const ShapeDef hull = openHull(half);

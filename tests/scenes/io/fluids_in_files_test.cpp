@@ -104,7 +104,7 @@ TEST_F(FluidsInFiles, ASceneWithOneThatIsRefusedLeavesTheWorldAsItWas) {
     playback.advance(world, 2);
     const std::string before = world.hash();
     Scene flood = scene;
-    flood.fluids[1].shape = ShapeDef::box({100, 100, 100});
+    flood.fluids = {{.shape = ShapeDef::box({100, 100, 100})}};
     EXPECT_THAT([&] { resetWorld(world, flood); }, failsWith("spacing"));
     EXPECT_EQ(world.hash(), before);
 }

@@ -53,6 +53,12 @@ protected:
     [[nodiscard]] float shareBelow(float height) const {
         return mean([&](const BodyDef& is, const BodyDef&) { return is.position.y < height; });
     }
+    /// Of the particles, along one axis.
+    std::ranges::min_max_result<float> spanOfFluid(float Float3::*axis) {
+        const auto along = [&](const ParticleState& particle) { return particle.position.*axis; };
+        const auto [low, high] = std::ranges::minmax(world.readParticles(), {}, along);
+        return {along(low), along(high)};
+    }
     std::ptrdiff_t brokenJoints() { return std::ranges::count(world.describeJoints(), true, &JointDef::broken); }
 
     void expectJointsToHold(float widestGap) {
@@ -301,6 +307,58 @@ TEST_F(Showcase, TheWindHoldsTheFlagsOutAndTheBalloonsStayUp) {
         EXPECT_THAT(points, testing::Each(
                                 testing::Field(&PointState::position, testing::Field(&Float3::y, testing::Gt(least)))));
     }
+}
+
+TEST_F(Showcase, TheFloodPassesTheHouseAndShiftsItsBricks) {
+    open("dam-break", 1500);
+    playFor(20);
+    EXPECT_EQ(shareMoved(0.05F), 0);
+    playFor(100);
+    EXPECT_GT(shareMoved(0.05F), 0.25F);
+    EXPECT_GT(spanOfFluid(&Float3::x).max, 12);
+}
+
+TEST_F(Showcase, TheSpoutTurnsTheWheel) {
+    open("water-wheel", 400);
+    playFor(90);
+    EXPECT_LT(world.readJoints().at(0).angularSpeed, -2);
+    expectJointsToHold(0.001F);
+}
+
+TEST_F(Showcase, TheBoatFloatsAndNoWaterPassesThePaddle) {
+    open("wave-tank", 1200);
+    playFor(60);
+    const BodyDef& paddle = now.at(scene.joints.at(0).base.bodyB.value_or(kNoBody).index);
+    EXPECT_GT(shareMoved(0.02F), 0.9F);
+    EXPECT_GT(spanOfFluid(&Float3::x).min, paddle.position.x);
+    EXPECT_GT(now.back().density, 1000);
+    EXPECT_GT(now.back().position.y, 0.15F);
+}
+
+TEST_F(Showcase, TheHoneyRunsDownTheHeapAndStaysNear) {
+    open("honey", 300);
+    playFor(100);
+    EXPECT_LT(spanOfFluid(&Float3::y).min, 0.01F);
+    EXPECT_LT(spanOfFluid(&Float3::x).max, 0.1F);
+    EXPECT_EQ(shareMoved(0.005F), 0);
+}
+
+TEST_F(Showcase, TheBalloonHoldsItsWaterUntilItBursts) {
+    open("water-balloon", 400);
+    const auto width = [&] { return spanOfFluid(&Float3::x).max - spanOfFluid(&Float3::x).min; };
+    const float whole = width();
+    playFor(240);
+    EXPECT_LT(spanOfFluid(&Float3::y).min, 0.03F);
+    EXPECT_LT(width(), 1.5F * whole);
+    playFor(40);
+    EXPECT_GT(width(), 2.5F * whole);
+}
+
+TEST_F(Showcase, TheMedleysFloodSwingsTheBannerAndReachesTheShore) {
+    open("medley", 800);
+    playFor(100);
+    EXPECT_GT(world.readPoints({0}).front().position.x, scene.deformables[0].points.front().x + 0.1F);
+    EXPECT_GT(spanOfFluid(&Float3::x).max, 6);
 }
 
 }  // namespace

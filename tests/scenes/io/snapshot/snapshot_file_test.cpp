@@ -113,7 +113,7 @@ std::string withRenamed(std::string file, const std::string& from, const std::st
 TEST(SnapshotFormat, WhatANewerScreeAddsIsNamedAndNotDropped) {
     const std::string file = encodeSnapshot(loadScene(dataFile("every-action.json")));
     const std::vector<std::array<std::string, 2>> cases{
-        {"camera", "fluids"}, {"user_data", "viscosity"}, {"blast", "drain"}};
+        {"camera", "smokes"}, {"user_data", "viscosity"}, {"blast", "drain"}};
     for (const auto& names : cases) {
         EXPECT_THAT([&] { decodeSnapshot(withRenamed(file, names[0], names[1]), "a.scree"); },
                     failsWith("newer Scree", names[1]));
