@@ -28,6 +28,8 @@ add_library(scree_app_core STATIC
   session/camera_framing.cpp
   session/deformable_parts.cpp
   session/deformable_spawner.cpp
+  session/fluid_picker.cpp
+  session/fluid_spawner.cpp
   session/integrator_comparison.cpp
   profiling/timed_run.cpp
   profiling/timeline.cpp
@@ -80,7 +82,8 @@ add_executable(scree
   cli/verify_command.cpp
   capture/video_writer.cpp
   sandbox/window/ui_report.cpp
-  sandbox/window/window.cpp)
+  sandbox/window/window.cpp
+  sandbox/panels/fluid_inspector.cpp)
 scree_compile_options(scree)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}")
 target_include_directories(scree SYSTEM PRIVATE ${SCREE_IMGUI_HEADERS} ${SCREE_IMGUI_BACKENDS})

@@ -114,6 +114,7 @@ if(SCREE_APP)
     app/cli/sandbox_command_test.cpp
     app/cli/warning_quota_test.cpp
     app/session/deformables_test.cpp
+    app/session/fluids_test.cpp
     app/session/journal_test.cpp
     app/session/session_test.cpp
     app/profiling/timeline_test.cpp

@@ -31,6 +31,7 @@ Sandbox::Sandbox(const Options& options)
     }
     ui().viewport.quality = options.quality.value_or(ui().preferences.quality.value_or(automaticQuality()));
     ui().spawnOrder.count = affordableBodies(ui(), 5000);
+    ui().fluidOrder.count = backend_->session.worker().onGpu() ? 64'000 : ui().fluidOrder.count;
     ui().setGauge(options.gauge);
     ui().showTimeline = ui().showKernels = options.timeline;
     if (const std::string why = backend_->transfer->whyNoInterop();
@@ -110,7 +111,7 @@ void Sandbox::requestInspection() {
     if (!backend_->deviceFailed &&
         (ui().selected || mouse_.hover() || mouse_.isDragging() || ui().overlays != Overlays{})) {
         ui().session.inspect({ui().selected, mouse_.hover(), ui().rayThrough(glm::vec2(ui().viewport.size) / 2.0F),
-                              ui().viewport.cut, ui().overlays});
+                              ui().viewport.cut, ui().overlays, stopsAtFluid(ui().tool)});
     } else {
         ui().inspection = {};
     }

@@ -21,12 +21,19 @@ struct ReplyHandler {
     void operator()(IntegratorsCompared& result) const { ui.integrators = std::move(result); }
     void operator()(KernelsListed& list) const { ui.kernels = std::move(list.kernels); }
     void operator()(Progress& progress) const { ui.progress = std::move(progress); }
-    void operator()(SessionState& state) const { ui.sessionState = std::move(state); }
+
+    void operator()(SessionState& state) const {
+        ui.sessionState = std::move(state);
+        if (idAs<FluidId>(ui.selected) && ui.selectedFluid() == nullptr) {
+            ui.select({});
+        }
+    }
 
     void operator()(SceneStarted& scene) const {
         ui.sceneName = std::move(scene.name);
         ui.framing = scene.framing;
         ui.viewport.sceneRadius = ui.framing.radius;
+        ui.fluidOrder.spacing = usualSpacing(ui.framing.radius, ui.session.worker().onGpu());
         ui.viewport.cut.reset();
         ui.restoreCamera();
         ui.viewport.camera.aim(ui.framing.yaw, ui.framing.pitch);
@@ -53,7 +60,7 @@ struct ReplyHandler {
         if (ui.inspection.asked != ui.selected) {
             ui.inspection.inspected.reset();
             ui.inspection.deformable.reset();
-        } else if (!ui.inspection.focus()) {
+        } else if (!ui.inspection.focus() && ui.selectedFluid() == nullptr) {
             ui.select({});
         }
     }
@@ -141,6 +148,12 @@ void UiState::select(std::optional<ObjectId> object) {
     inspection.deformable.reset();
 }
 
+ListedFluid* UiState::selectedFluid() {
+    const auto found = std::ranges::find(sessionState.fluids, idAs<FluidId>(selected),
+                                         [](const ListedFluid& fluid) { return std::optional(fluid.id); });
+    return found == sessionState.fluids.end() ? nullptr : &*found;
+}
+
 void UiState::toggleRide(Ride ride) {
     if (sessionState.ridden && sessionState.ridden->ride == ride) {
         return session.ride({});
@@ -154,6 +167,9 @@ void UiState::toggleRide(Ride ride) {
 
 void UiState::spawn() {
     const Vec3 target = viewport.camera.target();
+    if (spawnsFluid) {
+        return session.spawnFluid(fluidOrder, target);
+    }
     const auto makeBodies = [order = spawnOrder, target] {
         Scene scene{.bodies = BodySpawner(order).arrange()};
         for (BodyDef& body : scene.bodies) {

@@ -46,6 +46,8 @@ struct UiState {
     Tool tool = Tool::Grab;
     SpawnSettings spawnOrder{};
     std::optional<SoftOrder> softOrder{};  ///< If it is set, it is spawned in place of bodies.
+    FluidOrder fluidOrder{};
+    bool spawnsFluid = false;  ///< It is then spawned and poured in place of all else.
     std::optional<ObjectId> selected{};
     bool following = false;
     std::optional<Camera> cameraBeforeRide{};
@@ -81,12 +83,15 @@ struct UiState {
     /// A new plane goes through the camera's target, across the axis that the camera most nearly looks along.
     void toggleCut();
     void select(std::optional<ObjectId> object);
+    /// Null unless a fluid is selected.
+    ListedFluid* selectedFluid();
 
     /// Begins that ride, or ends it. A new body stands low in the view, which is in front of what the user looks at.
     void toggleRide(Ride ride);
     void restoreCamera() { viewport.camera = std::exchange(cameraBeforeRide, std::nullopt).value_or(viewport.camera); }
 
-    /// Drops the bodies of `spawnOrder`, or the deformables of `softOrder`, over the camera's target.
+    /// Drops the bodies of `spawnOrder`, the deformables of `softOrder` or a block of `fluidOrder` over the camera's
+    /// target.
     void spawn();
     /// These two suit the scene and the tool, before the user's own scaling.
     [[nodiscard]] float defaultReach() const;

@@ -2,43 +2,48 @@
 
 #include <algorithm>
 
-#include "exec/math.h"
+#include "app/session/footprint.h"
 #include "scree/joint.h"
 
 namespace scree {
 namespace {
 
-/// Encloses the moving bodies and the deformables. A small scene is mostly its static models, so there those count too.
+/// Encloses the moving bodies, the deformables and the fluids. A small scene is mostly its static models, so there
+/// those count too.
 CameraDef defaultCameraFor(const Scene& scene) {
     constexpr std::size_t kFewBodies = 200;
-    Vec3 low(kUnlimited);
-    Vec3 high(-kUnlimited);
+    Footprint all;
     for (const BodyDef& body : scene.bodies) {
         const bool isStaticModel = body.motion == Motion::Static && body.model && scene.bodies.size() < kFewBodies;
         if (isStaticModel) {
             for (const Model::Vertex& vertex : body.model->vertices) {
-                const Vec3 point = toVec3(composePoses(body.pose(), {vertex.position, {}}).position);
-                low = min(low, point);
-                high = max(high, point);
+                all.add(composePoses(body.pose(), {vertex.position, {}}).position, 0);
             }
         } else if (body.motion != Motion::Static) {
-            low = min(low, toVec3(body.position) - boundOf(body.shape));
-            high = max(high, toVec3(body.position) + boundOf(body.shape));
+            all.add(body.position, boundOf(body.shape));
         }
     }
     for (const DeformableDef& deformable : scene.deformables) {
         for (const Float3 point : deformable.points) {
-            low = min(low, toVec3(point));
-            high = max(high, toVec3(point));
+            all.add(point, 0);
         }
     }
-    if (low.x > high.x) {
+    for (const FluidDef& fluid : scene.fluids) {
+        all.add(fluid);
+    }
+    for (const SpoutDef& spout : scene.spouts) {
+        all.add(spout.centre, 10 * spout.radius);  // This leaves room for the jet.
+    }
+    if (all.isEmpty()) {
         return {};
     }
+    const auto [low, high] = all;
     // Bodies fall, so look below their middle.
     Vec3 centre = 0.5F * (low + high);
     centre.y = glm::mix(low.y, high.y, 0.3F);
-    return {toFloat3(centre), 0.5F * length(high - low) + 1};
+    // A scene of fluid may be a single drop, which a metre of margin would hide.
+    const float radius = 0.5F * length(high - low);
+    return {toFloat3(centre), radius + (scene.fluids.empty() ? 1 : std::min(radius, 1.0F))};
 }
 
 float typicalBodySize(const Scene& scene) {
@@ -56,14 +61,17 @@ float typicalBodySize(const Scene& scene) {
         }
         sizes.push_back(0.1F * reach);
     }
+    for (const FluidDef& fluid : scene.fluids) {
+        sizes.push_back(1.5F * fluid.spacing);
+    }
     std::ranges::sort(sizes);
-    return sizes.empty() ? 1 : std::max(sizes[sizes.size() / 2], 0.01F);
+    return sizes.empty() ? 1 : std::max(sizes[sizes.size() / 2], scene.fluids.empty() ? 0.01F : 0);
 }
 
 }  // namespace
 
 CameraFraming framingOf(const Scene& scene) {
-    if (!scene.camera && !scene.emitters.empty()) {
+    if (!scene.camera && !scene.emitters.empty() && scene.fluids.empty()) {
         const EmitterDef* rain = scene.emitters.data();
         return {{rain->centre.x, 0.2F * rain->centre.y, rain->centre.z}, 2.1F * rain->radius};
     }

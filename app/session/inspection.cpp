@@ -83,15 +83,11 @@ std::optional<Vec3> Inspection::focus() const {
 }
 
 std::optional<InspectedDeformable> Inspector::inspectDeformable(World& world, DeformableId id) {
-    constexpr double kFreeMilliseconds = 2;
-    constexpr double kRestsPerReading = 20;
     if (!world.contains(id)) {
         return std::nullopt;
     }
-    if (const double now = nowMilliseconds();
-        now >= nextReading_ || std::ranges::count(readings_, id, &DeformableReading::id) == 0) {
-        readings_ = world.readDeformables();
-        nextReading_ = now + kRestsPerReading * (nowMilliseconds() - now - kFreeMilliseconds);
+    if (ration_.isDue() || std::ranges::count(readings_, id, &DeformableReading::id) == 0) {
+        readings_ = ration_.spend([&] { return world.readDeformables(); });
     }
     const auto reading = std::ranges::find(readings_, id, &DeformableReading::id);
     const DeformableDef& definition = world.definitionOf(id);
@@ -127,7 +123,8 @@ Inspection Inspector::inspect(World& world, const InspectionRequest& request) {
         inspection.spring = {toVec3(world.readPoints(grab->deformable).at(grab->point).position), toVec3(grab->target)};
     }
     if (request.pointer) {
-        inspection.underPointer = pick(world, *request.pointer, request.cut).solid;
+        inspection.underPointer = request.stopsAtFluid ? fluid_.pickSurface(world, *request.pointer, request.cut).solid
+                                                       : pick(world, *request.pointer, request.cut).solid;
     }
     if (request.overlays != Overlays{}) {
         const std::optional<RayHit> ahead = pick(world, request.viewAxis, request.cut).solid;

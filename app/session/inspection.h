@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "app/session/picking.h"
+#include "app/session/fluid_picker.h"
 
 namespace scree {
 
@@ -21,6 +21,7 @@ struct InspectionRequest {
     Ray viewAxis;  ///< Through the middle of the view. Overlays show what is nearest to where it hits.
     std::optional<CuttingPlane> cut;
     Overlays overlays;
+    bool stopsAtFluid = false;  ///< Whether the pointer does.
 };
 
 struct InspectedBody {
@@ -56,9 +57,9 @@ public:
 private:
     std::optional<InspectedDeformable> inspectDeformable(World& world, DeformableId id);
 
-    /// Reading deformables takes as long as many steps in a large world, so it gets only a share of the time.
     std::vector<DeformableReading> readings_;
-    double nextReading_ = 0;
+    TimeRation ration_;
+    FluidPicker fluid_;
 };
 
 }  // namespace scree

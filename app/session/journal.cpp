@@ -18,6 +18,10 @@ std::size_t bytesOfDeformable(const DeformableDef& deformable) {
     return bytesOfLists(deformable) + std::span(model.vertices).size_bytes() + std::span(model.triangles).size_bytes();
 }
 
+std::size_t bytesOfParticles(const FluidDef& fluid) {
+    return std::span(fluid.points).size_bytes() + std::span(fluid.velocities).size_bytes();
+}
+
 /// The shapes and models of bodies are left out, since many bodies share them.
 std::size_t bytesOfCues(std::span<const Cue> cues) {
     std::size_t bytes = cues.size_bytes();
@@ -33,6 +37,12 @@ std::size_t bytesOfCues(std::span<const Cue> cues) {
             }
         } else if (const auto* change = std::get_if<ChangeDeformable>(&cue.action)) {
             bytes += bytesOfDeformable(change->to);
+        } else if (const auto* filled = std::get_if<AddFluids>(&cue.action)) {
+            for (const FluidDef& fluid : filled->fluids) {
+                bytes += sizeof(fluid) + bytesOfParticles(fluid);
+            }
+        } else if (const auto* poured = std::get_if<PourFluid>(&cue.action)) {
+            bytes += bytesOfParticles(poured->fluid);
         }
     }
     return bytes;
@@ -59,13 +69,13 @@ void Journal::start(World& world, const Scene& scene) {
     }
 }
 
-void Journal::act(World& world, const Action& action, bool continuesGesture) {
+std::vector<BodyId> Journal::act(World& world, const Action& action, bool continuesGesture) {
     undoFailedStep(world);
     dropFuture(world);
     if (isPaused_ && !restorePoints_.empty() && restorePoints_.back().position.step != world.stepsQueued()) {
         addRestorePoint(world);
     }
-    playback_.perform(world, action);
+    std::vector<BodyId> added = playback_.perform(world, action);
     if (!continuesGesture) {
         gestures_.push_back(log_.size());
     }
@@ -73,6 +83,7 @@ void Journal::act(World& world, const Action& action, bool continuesGesture) {
     logBytes_ += bytesOfCues({&log_.back(), 1});
     actionsDone_ = log_.size();
     limitLog(world);
+    return added;
 }
 
 void Journal::beforeStep(World& world) {
@@ -91,9 +102,10 @@ void Journal::prepareStep(World& world) {
     isPreparingStep_ = false;
 }
 
-/// Whether the world may hold what the scene's cues and emitters did for a step that then failed.
+/// Whether the world may hold what the scene's cues, emitters, spouts and drains did for a step that then failed.
 bool Journal::holdsFailedStep(const World& world) const {
-    const bool isScripted = !playback_.emitters().empty() || !origin_.position.playback.cuesLeft().empty();
+    const bool isScripted = !playback_.emitters().empty() || !playback_.spouts().empty() ||
+                            !playback_.drains().empty() || !origin_.position.playback.cuesLeft().empty();
     return isScripted && (isPreparingStep_ || playback_.step() > world.stepsQueued());
 }
 
@@ -131,7 +143,8 @@ std::string Journal::recording(World& world, const Scene& scene) {
         atOrigin.cuesLeft().first(atOrigin.cuesLeft().size() - playback_.cuesLeft().size());
     const std::string hash = world.hash();
     Scene recorded = captureScene(origin_.snapshot, scene, atOrigin.emitters(),
-                                  mergeScripts(std::span(log_).first(actionsDone_), sceneCuesDone));
+                                  mergeScripts(std::span(log_).first(actionsDone_), sceneCuesDone), atOrigin.spouts(),
+                                  atOrigin.drains());
     recorded.ending = Ending{world.stepsTaken(), hash};
     return encodeSnapshot(recorded);
 }
@@ -148,7 +161,11 @@ Scene Journal::recover(const World& world) const {
     Playback playback = from->position.playback;
     std::vector<Cue> later;
     for (std::size_t i = from->position.actionsDone; i < actionsDone_; ++i) {
-        log_[i].step == from->position.step ? playback.perform(onCpu, log_[i].action) : later.push_back(log_[i]);
+        if (log_[i].step == from->position.step) {
+            playback.perform(onCpu, log_[i].action);
+        } else {
+            later.push_back(log_[i]);
+        }
     }
     if (world.grab()) {
         later.push_back({playback_.step(), SetGrab{}});

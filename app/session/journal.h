@@ -28,8 +28,8 @@ public:
     void start(World& world, const Scene& scene);
 
     /// Performs and logs an action. With `continuesGesture`, it is undone together with the action before it.
-    /// After a seek, this and `beforeStep` discard the history that lay ahead.
-    void act(World& world, const Action& action, bool continuesGesture = false);
+    /// After a seek, this and `beforeStep` discard the history that lay ahead. It returns what Playback::perform does.
+    std::vector<BodyId> act(World& world, const Action& action, bool continuesGesture = false);
     void beforeStep(World& world);
     /// While paused, the first action at a step takes a checkpoint, so that `recover` can apply it without stepping.
     void setPaused(bool paused) { isPaused_ = paused; }
@@ -42,8 +42,8 @@ public:
     /// The bytes of a file that plays from `originStep` to the present, and holds the hash that it must reach.
     /// It takes the name, the description and the camera of `scene`.
     std::string recording(World& world, const Scene& scene = {});
-    /// The world at its last checkpoint, with its emitters, and with a script that repeats the user's actions since.
-    /// It does not use the world's device.
+    /// The world at its last checkpoint, with its emitters, spouts and drains, and with a script that repeats the
+    /// user's actions since. It does not use the world's device.
     [[nodiscard]] Scene recover(const World& world) const;
 
     [[nodiscard]] const Limits& limits() const { return limits_; }

@@ -3,11 +3,12 @@
 #include <variant>
 
 #include "scree/deformable.h"
+#include "scree/fluid.h"
 
 namespace scree {
 
 /// Anything that can be selected.
-using ObjectId = std::variant<BodyId, DeformableId>;
+using ObjectId = std::variant<BodyId, DeformableId, FluidId>;
 
 /// The object's id, if there is an object and it is of that kind.
 template <class Id>

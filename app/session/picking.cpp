@@ -116,11 +116,16 @@ Pick pickLoosely(World& world, const Ray& ray, const std::optional<CuttingPlane>
     return picked;
 }
 
-std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked) {
+std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked, const std::optional<FluidHit>& inFront) {
     if (picked.deformable && world.contains(picked.deformable->deformable)) {
         return picked.deformable->deformable;
     }
-    for (const BodyId id : {picked.solid ? picked.solid->body : kNoBody, picked.seenThrough.value_or(kNoBody)}) {
+    const BodyId solid = picked.solid ? picked.solid->body : kNoBody;
+    if (inFront && world.contains(inFront->fluid) &&
+        (!world.contains(solid) || world.definitionOf(solid).motion == Motion::Static)) {
+        return inFront->fluid;
+    }
+    for (const BodyId id : {solid, picked.seenThrough.value_or(kNoBody)}) {
         if (world.contains(id) && world.definitionOf(id).shape.type != ShapeType::Plane) {
             return id;
         }

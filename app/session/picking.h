@@ -13,12 +13,19 @@ struct Pick {
     std::optional<DeformableHit> deformable{};  ///< Set if `solid` is on one. That then has kNoBody.
 };
 
+struct FluidHit {
+    FluidId fluid;
+    float distance = 0;
+};
+
+/// It looks through fluid.
 Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
 /// The same, but a rope or a spring counts even if the ray passes a few pixels from it.
 Pick pickLoosely(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
 
 /// What a click selects: the solid thing, unless that is the ground or the sky, and then the body seen through.
-std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked);
+/// A fluid in front goes before all that is static.
+std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked, const std::optional<FluidHit>& inFront);
 
 inline Vec3 pointAlong(const Ray& ray, float distance) {
     return mad(toVec3(ray.direction), distance, toVec3(ray.origin));

@@ -81,6 +81,12 @@ struct Progress {
     double begunAt = nowMilliseconds();
 };
 
+struct ListedFluid {
+    FluidId id;
+    FluidDef settings;  ///< Without its shape and its particles.
+    std::uint32_t particles = 0;
+};
+
 /// What the panels show of the session, beyond WorkerStatus.
 struct SessionState {
     std::uint64_t firstStep = 0, lastStep = 0;  ///< The range that a seek can reach.
@@ -88,6 +94,8 @@ struct SessionState {
     std::size_t historyBytes = 0;
     std::vector<FieldDef> fields;
     std::optional<RiddenBody> ridden;
+    std::vector<ListedFluid> fluids{};
+    std::size_t spouts = 0, drains = 0;
 };
 
 using Reply =

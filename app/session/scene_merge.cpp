@@ -1,35 +1,18 @@
 #include "app/session/scene_merge.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "app/session/deformable_parts.h"
+#include "app/session/fluid_spawner.h"
+#include "app/session/footprint.h"
 #include "app/session/picking.h"
 #include "scree/deformable_makers.h"
 
 namespace scree {
 namespace {
-
-struct Footprint {
-    Vec3 low{kUnlimited}, high{-kUnlimited};
-
-    void add(const BodyDef& body) {
-        const bool isUpright = body.shape.type == ShapeType::Box && body.rotation == Rotation{};
-        const Vec3 half = isUpright ? toVec3(body.shape.halfExtents) : Vec3(boundOf(body.shape));
-        low = min(low, toVec3(body.position) - half);
-        high = max(high, toVec3(body.position) + half);
-    }
-
-    void add(Float3 point, float margin) {
-        low = min(low, toVec3(point) - margin);
-        high = max(high, toVec3(point) + margin);
-    }
-
-    [[nodiscard]] bool overlapsInPlan(const Footprint& other) const {
-        const Vec3 apart = max(low - other.high, other.low - high);
-        return apart.x < 0 && apart.z < 0;
-    }
-};
 
 /// A static body may be a whole landscape, whose bounds say little, so a grid of rays finds its height.
 float topOfStaticBodies(World& world, const Footprint& footprint) {
@@ -72,19 +55,77 @@ void keepAttachments(DeformableDef& deformable, const std::vector<u32>& placeOf)
     }
 }
 
-/// An action gives no ids back, and freed ones are used again in no simple order. So a body is known by its definition.
-BodyId findAdded(const World& world, std::span<const BodyId> added, const BodyDef& body) {
-    const auto likeness = [&](BodyId id) {
-        const BodyDef& made = world.definitionOf(id);
-        const bool isAlike = made.position == body.position && made.shape == body.shape && made.name == body.name;
-        return isAlike ? abs(glm::dot(unit(toQuat(made.rotation)), unit(toQuat(body.rotation)))) : -1;
-    };
-    return std::ranges::max(added, {}, likeness);
+float topOfFluids(World& world, const Footprint& footprint) {
+    const float half = 0.5F * spacingOf(world).value_or(0);
+    float top = -kUnlimited;
+    for (const ParticleState& particle : world.readParticles()) {
+        Footprint own;
+        own.add(particle.position, half);
+        top = own.overlapsInPlan(footprint) ? std::max(top, own.high.y) : top;
+    }
+    return top;
+}
+
+/// Particles that are listed one by one cannot be spaced anew.
+void takeSpacingOf(const World& world, std::vector<FluidDef>& fluids) {
+    for (FluidDef& fluid : fluids) {
+        const float spacing = spacingOf(world).value_or(fluid.spacing);
+        if (!fluid.points.empty() && fluid.spacing != spacing) {
+            throw InputError(
+                fmt::format("the particles to add are {:g} m apart, and the world's are {:g} m; remove the world's "
+                            "fluids first, or open the file by itself",
+                            fluid.spacing, spacing));
+        }
+        fluid.spacing = spacing;
+    }
+}
+
+template <class Item>
+std::vector<Item> joined(std::vector<Item> first, const std::vector<Item>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+/// `act` is Journal::act, within one gesture.
+template <class Act>
+void addInTurn(MovingPart part, const World& world, const Playback& playback, const Act& act) {
+    const std::vector<BodyId> bodies = part.rigid.bodies.empty() ? std::vector<BodyId>() : act(std::move(part.rigid));
+    for (DeformableDef& deformable : part.deformables) {
+        for (Attachment& attachment : deformable.attachments) {
+            attachment.body = bodies.at(attachment.body.index);
+        }
+    }
+    if (!part.deformables.empty()) {
+        act(AddDeformables{std::move(part.deformables)});
+    }
+    const std::size_t earlierFluids = world.fluidIds().size();
+    if (!part.fluids.empty()) {
+        act(AddFluids{std::move(part.fluids)});
+    }
+    for (SpoutDef& spout : part.spouts) {
+        spout.fluid = world.fluidIds().at(earlierFluids + spout.fluid.serial);  // Ids only rise.
+    }
+    if (!part.spouts.empty()) {
+        act(SetSpouts{joined(playback.spouts(), part.spouts)});
+    }
+    if (!part.drains.empty()) {
+        act(SetDrains{joined(playback.drains(), part.drains)});
+    }
+    if (!part.emitters.empty()) {
+        act(SetEmitters{std::move(part.emitters)});
+    }
 }
 
 }  // namespace
 
 MovingPart movingPartOf(Scene scene) {
+    if (scene.snapshot) {
+        detachSnapshot(scene);
+        scene.emitters.clear();  // They name bodies of their own world.
+    }
+    if (!scene.emitters.empty() && scene.fluids.empty()) {
+        return {.drains = std::move(scene.drains), .emitters = std::move(scene.emitters)};
+    }
     AddBodies added;
     std::vector<u32> placeOf;
     for (BodyDef& body : scene.bodies) {
@@ -111,7 +152,9 @@ MovingPart movingPartOf(Scene scene) {
     for (DeformableDef& deformable : scene.deformables) {
         keepAttachments(deformable, placeOf);
     }
-    return {std::move(added), std::move(scene.deformables)};
+    std::erase_if(scene.spouts, [&](const SpoutDef& spout) { return spout.fluid.serial >= scene.fluids.size(); });
+    return {std::move(added),        std::move(scene.deformables), std::move(scene.fluids),
+            std::move(scene.spouts), std::move(scene.drains),      std::move(scene.emitters)};
 }
 
 void liftAboveWorld(MovingPart& part, World& world) {
@@ -124,10 +167,13 @@ void liftAboveWorld(MovingPart& part, World& world) {
             added.add(point, marginOf(deformable));
         }
     }
-    if (added.low.x > added.high.x) {
+    for (const FluidDef& fluid : part.fluids) {
+        added.add(fluid);
+    }
+    if (added.isEmpty()) {
         return;
     }
-    float top = std::max(topOfStaticBodies(world, added), topOfDeformables(world, added));
+    float top = std::max({topOfStaticBodies(world, added), topOfDeformables(world, added), topOfFluids(world, added)});
     // describeBodies() without ids may remove a broken body, which would be a change that the journal does not log.
     for (const BodyDef& body : world.describeBodies(world.bodyIds())) {
         Footprint own;
@@ -143,28 +189,26 @@ void liftAboveWorld(MovingPart& part, World& world) {
     for (DeformableDef& deformable : part.deformables) {
         deformable = placed(std::move(deformable), {{0, lift, 0}, {}});
     }
+    for (FluidDef& fluid : part.fluids) {
+        fluid.position.y += fluid.shape ? lift : 0;
+        for (Float3& point : fluid.points) {
+            point.y += lift;
+        }
+    }
 }
 
 void addToWorld(MovingPart part, World& world, Journal& journal) {
-    const bool hasBodies = !part.rigid.bodies.empty();
-    const std::vector<BodyId> before = world.bodyIds();
-    if (hasBodies) {
-        journal.act(world, part.rigid);
-    }
-    if (part.deformables.empty()) {
-        return;
-    }
-    std::vector<BodyId> added;
-    std::ranges::set_difference(world.bodyIds(), before, std::back_inserter(added), {}, &BodyId::index, &BodyId::index);
-    for (DeformableDef& deformable : part.deformables) {
-        for (Attachment& attachment : deformable.attachments) {
-            attachment.body = findAdded(world, added, part.rigid.bodies.at(attachment.body.index));
-        }
-    }
+    takeSpacingOf(world, part.fluids);
+    validate(std::span<const FluidDef>(part.fluids));
+    bool hasActed = false;
     try {
-        journal.act(world, AddDeformables{std::move(part.deformables)}, hasBodies);
+        addInTurn(std::move(part), world, journal.playback(), [&](const Action& action) {
+            std::vector<BodyId> added = journal.act(world, action, hasActed);
+            hasActed = true;
+            return added;
+        });
     } catch (const Error&) {
-        if (hasBodies) {
+        if (hasActed) {
             journal.undo(world);
         }
         throw;

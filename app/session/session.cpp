@@ -42,8 +42,14 @@ void Session::publishState(const World& world) {
     if (std::exchange(announcedTrims_, journal_.trims()) < journal_.trims()) {
         replies_.send(Notice{describeLateStart(world)});
     }
+    std::vector<ListedFluid> fluids;
+    for (const FluidId id : world.fluidIds()) {
+        fluids.push_back({id, world.definitionOf(id), world.particleCount(id)});
+    }
     replies_.send(SessionState{journal_.firstStep(), journal_.lastStep(), journal_.gestureSteps(),
-                               journal_.checkpointBytes() + journal_.logBytes(), world.fields(), rider_.ridden()});
+                               journal_.checkpointBytes() + journal_.logBytes(), world.fields(), rider_.ridden(),
+                               std::move(fluids), journal_.playback().spouts().size(),
+                               journal_.playback().drains().size()});
 }
 
 std::string Session::describeLateStart(const World& world) const {
@@ -57,7 +63,8 @@ std::string Session::describeLateStart(const World& world) const {
 }
 
 void Session::load(World& world, Scene scene, LoadMode mode) {
-    replies_.send(Progress{fmt::format("Placing {} objects", scene.bodies.size() + scene.deformables.size()), 0.6F});
+    replies_.send(Progress{
+        fmt::format("Placing {} objects", scene.bodies.size() + scene.deformables.size() + scene.fluids.size()), 0.6F});
     const std::string note = scene.note;
     if (mode == LoadMode::Add) {
         add(world, std::move(scene));
@@ -88,13 +95,10 @@ void Session::start(World& world, const Scene& scene) {
 }
 
 void Session::add(World& world, Scene scene) {
-    if (!scene.emitters.empty() && !scene.snapshot) {
-        return journal_.act(world, SetEmitters{scene.emitters});
-    }
     const std::string name = scene.title();
     MovingPart part = movingPartOf(std::move(scene));
-    if (part.rigid.bodies.empty() && part.deformables.empty()) {
-        throw InputError(name + " has no dynamic bodies or deformables to add to the world; open it by itself");
+    if (part.isEmpty()) {
+        throw InputError(name + " has no dynamic bodies, deformables or fluids to add to the world; open it by itself");
     }
     liftAboveWorld(part, world);
     withoutPublishing(world, [&] { addToWorld(std::move(part), world, journal_); });
@@ -144,6 +148,23 @@ void Session::editDeformable(World& world, DeformableId id, const std::function<
             throw;
         }
     }
+}
+
+void Session::editFluid(World& world, FluidId id, const std::function<void(FluidDef&)>& edit, bool continuesGesture) {
+    if (world.contains(id)) {
+        FluidDef settings = world.definitionOf(id);
+        edit(settings);
+        journal_.act(world, ChangeFluid{id, settings}, continuesGesture);
+    }
+}
+
+void Session::spawnFluid(World& world, const FluidOrder& order, Vec3 target) {
+    MovingPart part{.fluids = {makeBlock(world, order, target)}};
+    FluidDef& block = part.fluids[0];
+    const float halfSide = block.position.y;
+    liftAboveWorld(part, world);
+    block.position.y += halfSide;
+    journal_.act(world, PourFluid{block});
 }
 
 void Session::useTool(World& world, const ToolEvent& event) {
@@ -196,9 +217,9 @@ void Session::bake(World& world, const std::string& path, std::uint64_t steps, s
     Bake baking(path, world, steps, stride, labels);
     const std::string pointsPath = std::filesystem::path(path).replace_extension(".points.npy").string();
     std::optional<PointBake> points;
-    if (world.pointCount() > 0) {
+    if (world.pointCount() > 0 || !world.fluidIds().empty()) {
         if (std::filesystem::exists(pointsPath) && !std::filesystem::exists(path)) {
-            throw InputError("the deformables' points would replace " + fullPath(pointsPath) + "; choose another name");
+            throw InputError("the points would replace " + fullPath(pointsPath) + "; choose another name");
         }
         points.emplace(pointsPath, world, steps, stride);
     }

@@ -26,7 +26,7 @@ public:
     /// Tells the journal whether the edits that follow are made in a paused world.
     void setPaused(bool paused) { journal_.setPaused(paused); }
 
-    /// To add a scene is to drop its dynamic bodies and deformables, or its emitters, onto the running world.
+    /// To add a scene is to drop its dynamic bodies, deformables and fluids, or its emitters, onto the running world.
     void load(World& world, Scene scene, LoadMode mode);
     /// Loads a file, and returns true. A file without physics is sent back as SceneryOpened instead.
     bool open(World& world, const std::string& path, LoadMode mode);
@@ -38,6 +38,9 @@ public:
     /// `edit` gets the settings alone. Of the refusals in one gesture, only the first is thrown.
     void editDeformable(World& world, DeformableId id, const std::function<void(DeformableDef&)>& edit,
                         bool continuesGesture);
+    void editFluid(World& world, FluidId id, const std::function<void(FluidDef&)>& edit, bool continuesGesture);
+    /// Drops a block of fluid over `target`.
+    void spawnFluid(World& world, const FluidOrder& order, Vec3 target);
     void useTool(World& world, const ToolEvent& event);
     /// Without a request, it ends the ride.
     void ride(World& world, const std::optional<RideRequest>& request);

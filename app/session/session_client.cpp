@@ -121,15 +121,27 @@ void SessionClient::editBody(BodyId id, std::function<void(BodyDef&)> edit, bool
 }
 
 void SessionClient::editDeformable(DeformableId id, std::function<void(DeformableDef&)> edit, bool continuesGesture) {
-    Command command = [=, this, edit = std::move(edit)](World& world) {
-        session_.editDeformable(world, id, edit, continuesGesture);
-    };
-    // Making a large object anew can take longer than a frame, so a drag skips the values that it has passed.
+    postEdit(
+        [=, this, edit = std::move(edit)](World& world) { session_.editDeformable(world, id, edit, continuesGesture); },
+        continuesGesture);
+}
+
+/// Changing a large object can take longer than a frame, so a drag skips the values that it has passed.
+void SessionClient::postEdit(Command command, bool continuesGesture) {
     if (continuesGesture) {
         postLatest(Stream::Edit, std::move(command));
     } else {
         post(std::move(command));
     }
+}
+
+void SessionClient::editFluid(FluidId id, std::function<void(FluidDef&)> edit, bool continuesGesture) {
+    postEdit([=, this, edit = std::move(edit)](World& world) { session_.editFluid(world, id, edit, continuesGesture); },
+             continuesGesture);
+}
+
+void SessionClient::spawnFluid(const FluidOrder& order, Vec3 target) {
+    post([=, this](World& world) { session_.spawnFluid(world, order, target); }, "Placing the fluid");
 }
 
 void SessionClient::useTool(ToolEvent event) {

@@ -41,6 +41,8 @@ public:
     /// `edit` gets the body as it is when the command runs, and not as it was last shown.
     void editBody(BodyId id, std::function<void(BodyDef&)> edit, bool continuesGesture);
     void editDeformable(DeformableId id, std::function<void(DeformableDef&)> edit, bool continuesGesture);
+    void editFluid(FluidId id, std::function<void(FluidDef&)> edit, bool continuesGesture);
+    void spawnFluid(const FluidOrder& order, Vec3 target);
     void useTool(ToolEvent event);
     void ride(const std::optional<RideRequest>& request);
     void steer(const Control& control);
@@ -72,6 +74,7 @@ private:
     void post(Command command, std::string label = {});
     /// Takes the place of the stream's waiting command, unless `post` has queued another behind that one.
     void postLatest(Stream stream, Command command, std::string label = {});
+    void postEdit(Command command, bool continuesGesture);
     void enqueue(Command command, std::string label, bool isCounted);
 
     WarningQuota warningQuota_;

@@ -10,8 +10,9 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
     journal_ = &journal;
     if (event.phase == ToolEvent::Phase::Begin) {
         hasActed_ = false;
-        pressed_ =
-            event.tool == Tool::Grab ? pickLoosely(world, event.ray, event.cut) : pick(world, event.ray, event.cut);
+        fluid_.forget();
+        stream_ = {};
+        pressed_ = pickFor(world, event);
     }
     if (event.tool == Tool::Grab) {
         return grab(world, event);
@@ -37,6 +38,13 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
     return {};
 }
 
+Pick ToolController::pickFor(World& world, const ToolEvent& event) {
+    if (stopsAtFluid(event.tool)) {
+        return fluid_.pickSurface(world, event.ray, event.cut);
+    }
+    return event.tool == Tool::Grab ? pickLoosely(world, event.ray, event.cut) : pick(world, event.ray, event.cut);
+}
+
 /// A click selects without acting, so that inspecting a body after a rewind does not discard the history ahead.
 ToolResult ToolController::grab(World& world, const ToolEvent& event) {
     if (event.phase == ToolEvent::Phase::Begin) {
@@ -48,7 +56,8 @@ ToolResult ToolController::grab(World& world, const ToolEvent& event) {
     } else if (event.phase == ToolEvent::Phase::End && hasActed_) {
         act(world, heldPoint_ ? Action(SetPointGrab{}) : Action(SetGrab{}));
     } else if (event.phase == ToolEvent::Phase::End && !event.hasMoved) {
-        return {.isClick = true, .clicked = objectToSelect(world, pressed_)};
+        return {.isClick = true,
+                .clicked = objectToSelect(world, pressed_, fluid_.pick(world, event.ray, event.cut, pressed_))};
     }
     return {};
 }
@@ -93,7 +102,7 @@ void ToolController::shoot(World& world, const ToolEvent& event) {
     BodyDef bullet = makerFor(order).make(random_);
     // Aim high by what the bullet will fall on its way, so that it lands under the pointer.
     const float muzzle = 2.5F * event.radius;
-    const std::optional<RayHit> hit = pick(world, event.ray, event.cut).solid;
+    const std::optional<RayHit> hit = pickFor(world, event).solid;
     const float seconds = hit ? clamp((hit->distance - muzzle) / event.speed, 0.0F, 3.0F) : 0;
     bullet.position = toFloat3(pointAlong(event.ray, muzzle));
     bullet.velocity =
@@ -102,19 +111,35 @@ void ToolController::shoot(World& world, const ToolEvent& event) {
     act(world, AddBodies{{bullet}});
 }
 
-/// Fills the free places of a disc above the pointer. The disc keeps the height of the first press, or it would climb
-/// the stream of bodies that it pours.
+/// It pours from a disc above the pointer. That keeps the height of the first press, or it would climb its own stream.
 void ToolController::pour(World& world, const ToolEvent& event) {
     const float toLevel = pressed_.solid ? (pressed_.solid->point.y - event.ray.origin.y) / event.ray.direction.y : 0;
     if (!(toLevel > 0 && toLevel < 1e5F)) {
         return;
     }
+    const Vec3 target = pointAlong(event.ray, toLevel);
+    event.fluid ? pourFluid(world, *event.fluid, target, event.radius) : pourBodies(world, event, target);
+}
+
+void ToolController::pourFluid(World& world, const FluidOrder& order, Vec3 target, float reach) {
+    try {
+        if (std::optional<FluidDef> poured = stream_.flow(world, order, target, reach)) {
+            act(world, PourFluid{std::move(*poured)});
+        }
+    } catch (const Error&) {
+        pressed_ = {};  // This ends the stream, which would be refused again in every frame.
+        throw;
+    }
+}
+
+/// Fills the disc's free places.
+void ToolController::pourBodies(World& world, const ToolEvent& event, Vec3 target) {
     SpawnSettings order = event.order;
     order.arrangement = Arrangement::Cloud;
     const BodySpawner& maker = makerFor(order);
     const float pitch = maker.clearance();
     const int across = std::min(wholeOf(2 * event.radius / pitch, 1), 40);
-    const Vec3 centre = pointAlong(event.ray, toLevel) + kAlongY * (event.radius + 3 * pitch);
+    const Vec3 centre = target + kAlongY * (event.radius + 3 * pitch);
     std::vector<BodyDef> inTheWay =
         world.describeBodies(world.bodiesWithin({toFloat3(centre), event.radius + 2 * pitch}));
     std::erase_if(inTheWay, [&](const BodyDef& body) { return std::abs(body.position.y - centre.y) > pitch; });
@@ -138,8 +163,8 @@ void ToolController::pour(World& world, const ToolEvent& event) {
 
 void ToolController::applyBrush(World& world, const ToolEvent& event) {
     // A brush acts again only once it has moved, or a click with the eraser would bore through everything behind.
-    const Pick picked =
-        event.phase == ToolEvent::Phase::Begin || event.hasMoved ? pick(world, event.ray, event.cut) : Pick{};
+    const bool begins = event.phase == ToolEvent::Phase::Begin;
+    const Pick picked = begins ? pressed_ : (event.hasMoved ? pickFor(world, event) : Pick{});
     if (!picked.solid) {
         return;
     }
@@ -150,7 +175,7 @@ void ToolController::applyBrush(World& world, const ToolEvent& event) {
         return body.motion == Motion::Dynamic && (erases || body.frozen != (event.tool == Tool::Freeze));
     };
     if (std::ranges::any_of(world.bodiesWithin(ball), wouldChange) ||
-        (erases && !world.deformablesWithin(ball).empty())) {
+        (erases && (!world.deformablesWithin(ball).empty() || fluid_.hasParticleWithin(ball)))) {
         act(world, erases ? Action(EraseWithin{ball}) : Action(FreezeWithin{ball, event.tool == Tool::Freeze}));
     }
     // The points of a coarse mesh may all be out of reach.

@@ -1,12 +1,18 @@
 #pragma once
 
+#include "app/session/fluid_picker.h"
+#include "app/session/fluid_spawner.h"
 #include "app/session/journal.h"
-#include "app/session/picking.h"
 #include "scenes/model/spawning.h"
 
 namespace scree {
 
 enum class Tool : std::uint8_t { Grab, Shoot, Blast, Pour, Erase, Freeze, Release, Attractor, Vortex, Wind };
+
+/// The others can do nothing to fluid, and so look through it.
+inline bool stopsAtFluid(Tool tool) {
+    return tool != Tool::Grab && tool != Tool::Freeze && tool != Tool::Release;
+}
 
 /// The tool's button went down, is being held, or came up, with the pointer on this ray.
 struct ToolEvent {
@@ -21,6 +27,7 @@ struct ToolEvent {
     float speed = 20;
     SpawnSettings order{};      ///< What is shot or poured.
     std::uint64_t gesture = 0;  ///< Counts the presses, so that a late reply is not taken for that of a newer one.
+    std::optional<FluidOrder> fluid{};  ///< If it is set, it is poured in place of bodies.
 };
 
 struct ToolResult {
@@ -35,11 +42,14 @@ public:
     ToolResult apply(World& world, Journal& journal, const ToolEvent& event);
 
 private:
+    Pick pickFor(World& world, const ToolEvent& event);
     ToolResult grab(World& world, const ToolEvent& event);
     void takeHold(World& world);
     void drag(World& world, Vec3 target);
     void shoot(World& world, const ToolEvent& event);
     void pour(World& world, const ToolEvent& event);
+    void pourBodies(World& world, const ToolEvent& event, Vec3 target);
+    void pourFluid(World& world, const FluidOrder& order, Vec3 target, float reach);
     void applyBrush(World& world, const ToolEvent& event);
     void placeField(World& world, const ToolEvent& event);
     const BodySpawner& makerFor(const SpawnSettings& order);
@@ -47,6 +57,8 @@ private:
 
     Journal* journal_ = nullptr;
     Pick pressed_;  ///< What was under the pointer when the button went down.
+    FluidPicker fluid_;
+    FluidStream stream_;
     std::optional<Grab> held_;
     std::optional<PointGrab> heldPoint_;
     Vec3 toHeldPoint_{0};    ///< From where the pointer met the deformable, so that taking hold does not jerk it.

@@ -169,47 +169,49 @@ void Playback::synchronize(const World& world) {
     progress_.moveTo(world.stepsQueued());
 }
 
-void Playback::perform(World& world, const Action& action) {
+std::vector<BodyId> Playback::perform(World& world, const Action& action) {
     world.awaitSteps();  // A step in flight may still fail, or remove a body that is no longer finite.
     synchronize(world);
-    std::visit(Overloaded{[&](const AddBodies& added) { world.addBodies(added.bodies, added.joints, added.couplings); },
-                          [&](const EraseWithin& edit) { eraseWithin(world, edit.ball); },
-                          [&](const FreezeWithin& edit) { freeze(world, edit); },
-                          [&](const Blast& blast) { world.blast(blast); },
-                          [&](const SetFields& edit) { world.setFields(edit.fields); },
-                          [&](const SetGrab& edit) {
-                              world.setGrab(edit.grab && world.contains(edit.grab->body) ? edit.grab : std::nullopt);
-                          },
-                          [&](const PhysicsSettings& physics) { world.setPhysics(physics); },
-                          [&](const ChangeBody& edit) {
-                              if (world.contains(edit.id)) {
-                                  world.changeBodies({&edit.id, 1}, {&edit.body, 1});
-                              }
-                          },
-                          [&](const RemoveBody& edit) {
-                              world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
-                          },
-                          [&](const SetControl& edit) {
-                              if (world.contains(edit.id) && world.definitionOf(edit.id).isControlled()) {
-                                  world.setControl(edit.id, edit.control);
-                              }
-                          },
-                          [&](const SetEmitters& edit) {
-                              std::ranges::for_each(edit.emitters,
-                                                    [](const EmitterDef& emitter) { validate(emitter); });
-                              progress_.emitters = edit.emitters;
-                          },
-                          [&](const SetSpouts& edit) {
-                              validate(action);
-                              progress_.spouts = edit.spouts;
-                          },
-                          [&](const SetDrains& edit) {
-                              validate(action);
-                              progress_.drains = edit.drains;
-                          },
-                          [&](const AddFluids& added) { world.addFluids(added.fluids); },
-                          [&](const auto& edit) { performEdit(world, edit); }},
-               action);
+    std::vector<BodyId> ids;
+    std::visit(
+        Overloaded{[&](const AddBodies& added) { ids = world.addBodies(added.bodies, added.joints, added.couplings); },
+                   [&](const EraseWithin& edit) { eraseWithin(world, edit.ball); },
+                   [&](const FreezeWithin& edit) { freeze(world, edit); },
+                   [&](const Blast& blast) { world.blast(blast); },
+                   [&](const SetFields& edit) { world.setFields(edit.fields); },
+                   [&](const SetGrab& edit) {
+                       world.setGrab(edit.grab && world.contains(edit.grab->body) ? edit.grab : std::nullopt);
+                   },
+                   [&](const PhysicsSettings& physics) { world.setPhysics(physics); },
+                   [&](const ChangeBody& edit) {
+                       if (world.contains(edit.id)) {
+                           world.changeBodies({&edit.id, 1}, {&edit.body, 1});
+                       }
+                   },
+                   [&](const RemoveBody& edit) {
+                       world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
+                   },
+                   [&](const SetControl& edit) {
+                       if (world.contains(edit.id) && world.definitionOf(edit.id).isControlled()) {
+                           world.setControl(edit.id, edit.control);
+                       }
+                   },
+                   [&](const SetEmitters& edit) {
+                       std::ranges::for_each(edit.emitters, [](const EmitterDef& emitter) { validate(emitter); });
+                       progress_.emitters = edit.emitters;
+                   },
+                   [&](const SetSpouts& edit) {
+                       validate(action);
+                       progress_.spouts = edit.spouts;
+                   },
+                   [&](const SetDrains& edit) {
+                       validate(action);
+                       progress_.drains = edit.drains;
+                   },
+                   [&](const AddFluids& added) { world.addFluids(added.fluids); },
+                   [&](const auto& edit) { performEdit(world, edit); }},
+        action);
+    return ids;
 }
 
 }  // namespace scree

@@ -154,10 +154,7 @@ bool drawDeformableInspector(UiState& ui, InspectedDeformable& seen) {
                                           kDeformableNames.at(static_cast<std::size_t>(seen.settings.type)));
     bool isOpen = true;
     if (beginPanel(title.c_str(), {1, 0}, em(kPipelinePanelEms), 0, &isOpen)) {
-        if (!seen.settings.name.empty()) {
-            wrappedText(seen.settings.name);
-            nameLastWidget(seen.settings.name);
-        }
+        objectName(seen.settings.name);
         checkbox("Follow (G)", &ui.following);
         ImGui::SameLine();
         if (button("Remove", {-1, 0})) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/sandbox/panels/deformable_inspector.h"
+#include "app/sandbox/panels/fluid_inspector.h"
 #include "app/sandbox/window/property_widgets.h"
 #include "scree/properties.h"
 
@@ -85,11 +86,17 @@ std::optional<BodyId> drawContacts(const InspectedBody& seen) {
 }  // namespace
 
 bool drawInspector(UiState& ui) {
-    if (ui.inspection.deformable) {
-        if (!drawDeformableInspector(ui, *ui.inspection.deformable)) {
+    const auto closeUnless = [&](bool isOpen) {
+        if (!isOpen) {
             ui.select({});
         }
         return true;
+    };
+    if (ListedFluid* fluid = ui.selectedFluid()) {
+        return closeUnless(drawFluidInspector(ui, *fluid));
+    }
+    if (ui.inspection.deformable) {
+        return closeUnless(drawDeformableInspector(ui, *ui.inspection.deformable));
     }
     if (!ui.inspection.inspected) {
         return false;
@@ -101,11 +108,7 @@ bool drawInspector(UiState& ui) {
     bool isOpen = true;
     std::optional<BodyId> toSelect;
     if (beginPanel(title.c_str(), {1, 0}, em(kPipelinePanelEms), 0, &isOpen)) {
-        if (!seen.body.name.empty()) {
-            // The name is not in the title, which Dear ImGui would read for an id.
-            wrappedText(seen.body.name);
-            nameLastWidget(seen.body.name);
-        }
+        objectName(seen.body.name);
         ImGui::PushItemWidth(-em(4.5F));
         checkbox("Follow (G)", &ui.following);
         ImGui::SameLine();

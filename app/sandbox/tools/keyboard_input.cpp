@@ -22,6 +22,8 @@ void removeSelected(UiState& ui) {
         ui.session.act(RemoveBody{*body});
     } else if (const std::optional<DeformableId> deformable = idAs<DeformableId>(ui.selected)) {
         ui.session.act(RemoveDeformable{*deformable});
+    } else if (const std::optional<FluidId> fluid = idAs<FluidId>(ui.selected)) {
+        ui.session.act(RemoveFluid{*fluid});
     }
 }
 

@@ -52,7 +52,8 @@ void MouseInput::send(UiState& ui, ToolEvent::Phase phase, glm::vec2 pixel) {
     constexpr float kDragThresholdPixels = 3;
     hasMoved_ = hasMoved_ || glm::distance(pixel, pressedAt_) > kDragThresholdPixels;
     ui.session.useTool({phase, inUse_.value_or(Tool::Grab), ui.rayThrough(pixel), ui.viewport.cut, hasMoved_,
-                        ui.reach(), ui.power(), ui.spawnOrder, gesture_});
+                        ui.reach(), ui.power(), ui.spawnOrder, gesture_,
+                        ui.spawnsFluid ? std::optional(ui.fluidOrder) : std::nullopt});
 }
 
 void MouseInput::appendGuides(const UiState& ui, std::vector<Line>& lines) const {

@@ -32,14 +32,19 @@ void drawScaled(const char* id, const char* format, float byDefault, float& rati
 void drawToolOptions(UiState& ui) {
     const Tool tool = ui.tool;
     if (tool != Tool::Grab) {
-        drawScaled("##reach", tool == Tool::Shoot ? "size %.1f m" : "reach %.1f m", ui.defaultReach(),
+        drawScaled("##reach", tool == Tool::Shoot ? "size %.2f m" : "reach %.2f m", ui.defaultReach(),
                    ui.preferences.toolReach);
     }
     if (tool == Tool::Shoot || tool == Tool::Blast || tool >= Tool::Attractor) {
         drawScaled("##power", tool == Tool::Attractor ? "pull %.0f" : "%.0f m/s", ui.defaultPower(),
                    ui.preferences.toolPower);
     }
-    if (tool == Tool::Shoot || tool == Tool::Pour) {
+    if (tool == Tool::Pour) {
+        ImGui::SetNextItemWidth(em(6));
+        drawPourChoice(ui, "##matter");
+        ImGui::SameLine();
+    }
+    if (tool == Tool::Shoot || (tool == Tool::Pour && !ui.spawnsFluid)) {
         ImGui::PushItemWidth(em(7.5F));
         drawShapeChoice(ui.spawnOrder, "##shape");
         ImGui::SameLine();

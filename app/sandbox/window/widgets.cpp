@@ -105,6 +105,13 @@ void wrappedText(std::string_view words) {
     ImGui::PopTextWrapPos();
 }
 
+void objectName(std::string_view name) {
+    if (!name.empty()) {
+        wrappedText(name);
+        nameLastWidget(name);
+    }
+}
+
 void hint(std::string_view words) {
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
     wrappedText(words);

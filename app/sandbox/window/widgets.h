@@ -86,6 +86,8 @@ bool continuesGesture();
 
 void text(std::string_view words);
 void wrappedText(std::string_view words);
+/// An object's own name, if it has one. It cannot go in a panel's title, which Dear ImGui would read for an id.
+void objectName(std::string_view name);
 /// Dim and wrapped.
 void hint(std::string_view words);
 void tooltip(std::string_view words);

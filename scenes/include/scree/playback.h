@@ -21,7 +21,8 @@ public:
     void beforeStep(World& world);
     /// Performs the cues that are due, with no step to follow, as at the end of a recording.
     void catchUp(World& world);
-    void perform(World& world, const Action& action);
+    /// Returns the ids of the bodies that the action has added, in the order of its list.
+    std::vector<BodyId> perform(World& world, const Action& action);
 
     /// The present moment, with what is left of all that it runs.
     [[nodiscard]] Scene capture(World& world) const;

@@ -172,6 +172,38 @@ TEST_F(Tools, ADeformableIsInspectedComparedRemovedAndSpawned) {
     EXPECT_EQ(world.definitionOf(world.deformableIds()[0]).type, DeformableType::Rope);
 }
 
+TEST_F(Tools, FluidIsPouredSpawnedChangedAndRemoved) {
+    openScene(R"({"bodies": [{"shape": {"type": "plane"}, "motion": "static"}],
+        "fluids": [{"name": "100%s%n###tea", "spacing": 0.5, "points": [[9, 0.25, 0]]}],
+        "camera": {"centre": [0, 0, 0], "radius": 5}})");
+    press("space");
+    press("4");
+    click("Tools/##matter");
+    click("Tools/honey");
+    pointAt(kX, kY);
+    click();
+    click("Scree/Spawn");
+    click("Scree/Count", 0.2F);
+    click("Scree/spawn");
+    click("Scree/World");
+    click("Scree/honey");
+    keyDown("ctrl");
+    click("inspector/Viscosity", 0.3F);
+    keyUp("ctrl");
+    enter("25");
+    click("Scree/100%s%n###tea");
+    click("inspector/Remove");
+    EXPECT_FALSE(ui().widgets.contains("inspector/Remove"));
+    finish();
+    EXPECT_EQ(done<PourFluid>().size(), 2);
+    ASSERT_EQ(world.fluidIds().size(), 1);
+    const FluidDef& honey = world.definitionOf(world.fluidIds()[0]);
+    EXPECT_EQ(honey.name, "honey");
+    EXPECT_EQ(honey.spacing, 0.5F);
+    EXPECT_EQ(honey.viscosity, 25);
+    EXPECT_GT(world.particleCount(), 8);
+}
+
 TEST_F(Tools, RewindAndUndoBringBackWhatWasErased) {
     open();
     press("5");

@@ -29,6 +29,7 @@ TEST_F(Window, TheCheckboxTogglesOverlapAndResizingIsSafe) {
     ASSERT_TRUE(awaitScene("pyramid-20")) << process.errSoFar();
     awaitSteps(1);
     click("Pipeline/Stream overlap (O)");
+    click("Pipeline/Parallel branches");
     press("space");
     for (const int size : {1, 700, 17, 400}) {
         resize(size, size);
@@ -39,6 +40,7 @@ TEST_F(Window, TheCheckboxTogglesOverlapAndResizingIsSafe) {
     const Outcome outcome = quit(process);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.field("overlap"), "false");
+    EXPECT_EQ(outcome.field("branches"), "false");
     EXPECT_EQ(outcome.field("paused"), "true");
 }
 

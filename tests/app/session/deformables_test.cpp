@@ -3,64 +3,21 @@
 #include <gmock/gmock.h>
 
 #include "app/session/deformable_spawner.h"
-#include "app/session/session.h"
 #include "scree/deformable_makers.h"
+#include "tests/support/direct_session.h"
 #include "tests/support/errors.h"
 #include "tests/support/eventually.h"
 #include "tests/support/scratch_folder.h"
-#include "tests/support/worlds.h"
 
 namespace scree::test {
 namespace {
 
-using Phase = ToolEvent::Phase;
-
-class SoftSessions : public OnEachBackend {
+class SoftSessions : public DirectSession {
 protected:
-    void begin(Scene scene) {
-        world = std::make_unique<World>(def());
-        session = std::make_unique<Session>(def(), Journal::Limits{.interval = 10}, channel);
-        session->load(*world, std::move(scene), LoadMode::Replace);
-    }
-
-    void play(int steps) const {
-        for (; steps > 0; --steps) {
-            session->beforeStep(*world);
-            world->step();
-        }
-    }
-
-    /// Straight down, with a short reach.
-    void use(Tool tool, Phase phase, float x) const {
-        session->useTool(*world, {phase, tool, {{x, 10, 0.1F}}, cut, phase == Phase::Hold, reach, 2});
-    }
-
-    std::optional<ObjectId> clickAt(float x) {
-        use(Tool::Grab, Phase::Begin, x);
-        use(Tool::Grab, Phase::End, x);
-        return newest<ObjectClicked>().object;
-    }
-
-    template <class Kind>
-    Kind newest() {
-        std::ranges::move(channel.receive(), std::back_inserter(replies));
-        const auto found = std::find_if(replies.rbegin(), replies.rend(),
-                                        [](const Reply& reply) { return std::holds_alternative<Kind>(reply); });
-        return found == replies.rend() ? Kind{} : std::get<Kind>(*found);
-    }
-
     IntegratorsCompared compared() {
         session->compareIntegrators(*world, world->deformableIds().at(0));
         EXPECT_TRUE(eventually([&] { return newest<IntegratorsCompared>().isFinished; }));
         return newest<IntegratorsCompared>();
-    }
-
-    [[nodiscard]] std::string hashOfReplaying(const Scene& scene) const {
-        World other({.backend = BackendChoice::Cpu});
-        Playback playback(other, scene);
-        playback.advance(other, world->stepsTaken() - other.stepsTaken());
-        playback.catchUp(other);
-        return other.hash();
     }
 
     static DeformableDef sheetAt(Float3 centre) { return placed(makeSheet(1, 1, 0.5F), {centre, {}}); }
@@ -71,13 +28,6 @@ protected:
         rope.youngsModulus = modulus;
         return rope;
     }
-
-    ReplyChannel channel;
-    std::vector<Reply> replies;
-    std::unique_ptr<World> world;
-    std::unique_ptr<Session> session;
-    std::optional<CuttingPlane> cut;
-    float reach = 0.6F;
 };
 SCREE_INSTANTIATE_FOR_BACKENDS(SoftSessions);
 

@@ -263,7 +263,7 @@ TEST_P(Journalling, AClickSelectsAnOutlineOrGlassOnlyWithNoBodyBehindIt) {
     for (const auto& [x, expected] :
          {std::pair(0.0F, 1U), {2.0F, 2U}, {10.0F, 3U}, {20.0F, 4U}, {30.0F, 5U}, {40.0F, kNone}}) {
         const Pick picked = pick(*world, {{x, 30, 0}}, {});
-        EXPECT_EQ(idAs<BodyId>(objectToSelect(*world, picked)).value_or(kNoBody).index, expected) << x;
+        EXPECT_EQ(idAs<BodyId>(objectToSelect(*world, picked, {})).value_or(kNoBody).index, expected) << x;
     }
     EXPECT_NEAR(pick(*world, {{2, 30, 0}}, {}).solid.value_or(RayHit{}).distance, 30, 0.01F)
         << "tools reach the ground";

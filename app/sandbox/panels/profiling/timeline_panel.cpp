@@ -13,7 +13,7 @@ constexpr float kLabelEms = 8.2F;
 constexpr float kLaneEms = 1.7F;
 
 ImU32 blockColour(std::string_view name) {
-    static constexpr std::array<std::pair<std::string_view, ImU32>, 19> kColours{{
+    static constexpr std::array<std::pair<std::string_view, ImU32>, 22> kColours{{
         {"Grid", IM_COL32(94, 180, 196, 255)},
         {"Pairs", IM_COL32(98, 146, 206, 255)},
         {"Manifolds", IM_COL32(152, 130, 208, 255)},
@@ -28,6 +28,9 @@ ImU32 blockColour(std::string_view name) {
         {"Point search", IM_COL32(132, 204, 236, 255)},
         {"Point contacts", IM_COL32(176, 168, 244, 255)},
         {"Point solve", IM_COL32(244, 176, 150, 255)},
+        {"Neighbours", IM_COL32(120, 214, 214, 255)},
+        {"Fluid walls", IM_COL32(168, 196, 240, 255)},
+        {"Fluid solve", IM_COL32(84, 164, 244, 255)},
         {"Mirror copy", IM_COL32(70, 214, 160, 255)},
         {"Enqueue", IM_COL32(240, 230, 210, 255)},
         {"Transfer", IM_COL32(94, 180, 196, 255)},

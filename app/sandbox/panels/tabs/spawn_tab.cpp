@@ -42,6 +42,54 @@ void drawSoftOrder(SoftOrder& order, bool hasImported) {
     tooltip("Ctrl+click to type");
 }
 
+/// Returns the particles of a block.
+std::uint32_t drawFluidOrder(FluidOrder& order, std::span<const ListedFluid> present) {
+    float spacing = present.empty() ? order.spacing : present[0].settings.spacing;
+    ImGui::BeginDisabled(!present.empty());
+    if (slider("Spacing", &spacing, 0.001F, 10, "%.3f m", kWideRange)) {
+        order.spacing = spacing;
+    }
+    ImGui::EndDisabled();
+    tooltip("Between particles. All of a world's fluids have that of the first");
+    countSlider("Count", order.count, kFewestSpawned, 1'000'000);
+    tooltip("Ctrl+click to type");
+    const std::uint32_t across = order.particlesAcross();
+    hint(fmt::format("A cube of {:.3g} m. The Pour tool pours a stream.", static_cast<float>(across) * spacing));
+    return across * across * across;
+}
+
+/// A list of these kinds and then the liquids. Returns the place of one of these, if it has just been chosen.
+std::optional<std::size_t> chooseOrLiquid(UiState& ui, const char* label, std::vector<const char*> kinds,
+                                          std::size_t kind) {
+    const std::size_t firstLiquid = kinds.size();
+    std::ranges::copy(namesOf(kLiquids), std::back_inserter(kinds));
+    kind = ui.spawnsFluid ? firstLiquid + ui.fluidOrder.liquid : kind;
+    if (!choose(label, kind, kinds)) {
+        return std::nullopt;
+    }
+    ui.spawnsFluid = kind >= firstLiquid;
+    if (ui.spawnsFluid) {
+        ui.fluidOrder.liquid = static_cast<std::uint32_t>(kind - firstLiquid);
+        return std::nullopt;
+    }
+    return kind;
+}
+
+/// Returns how many bodies, deformables or particles are ordered.
+std::uint32_t drawOrder(UiState& ui) {
+    if (const std::optional<std::size_t> kind =
+            chooseOrLiquid(ui, "Kind", {"rigid bodies", "ropes", "sheets", "soft solids", "balloons"},
+                           ui.softOrder ? 1 + static_cast<std::size_t>(ui.softOrder->kind) : 0)) {
+        ui.softOrder = *kind > 0 ? std::optional(usualOrder(static_cast<SoftKind>(*kind - 1))) : std::nullopt;
+    }
+    if (ui.spawnsFluid) {
+        return drawFluidOrder(ui.fluidOrder, ui.sessionState.fluids);
+    }
+    ui.softOrder ? drawSoftOrder(*ui.softOrder, ui.spawnOrder.imported != nullptr) : drawBodyOrder(ui.spawnOrder);
+    ImGui::InputScalar("Seed", ImGuiDataType_U32, &ui.spawnOrder.seed, &kFewestSpawned);
+    return ui.softOrder ? ui.softOrder->count : ui.spawnOrder.count;
+}
+
 }  // namespace
 
 void drawShapeChoice(SpawnSettings& order, const char* label) {
@@ -53,15 +101,12 @@ void drawSubstanceChoice(SpawnSettings& order, const char* label) {
     choose(label, order.preset, namesOf(kMaterialPresets));
 }
 
+void drawPourChoice(UiState& ui, const char* label) {
+    chooseOrLiquid(ui, label, {"bodies"}, 0);
+}
+
 void drawSpawnTab(UiState& ui) {
-    constexpr std::array kKinds{"rigid bodies", "ropes", "sheets", "soft solids", "balloons"};
-    if (std::size_t kind = ui.softOrder ? 1 + static_cast<std::size_t>(ui.softOrder->kind) : 0;
-        choose("Kind", kind, kKinds)) {
-        ui.softOrder = kind > 0 ? std::optional(usualOrder(static_cast<SoftKind>(kind - 1))) : std::nullopt;
-    }
-    ui.softOrder ? drawSoftOrder(*ui.softOrder, ui.spawnOrder.imported != nullptr) : drawBodyOrder(ui.spawnOrder);
-    ImGui::InputScalar("Seed", ImGuiDataType_U32, &ui.spawnOrder.seed, &kFewestSpawned);
-    const std::uint32_t count = ui.softOrder ? ui.softOrder->count : ui.spawnOrder.count;
+    const std::uint32_t count = drawOrder(ui);
     if (button(("Spawn " + grouped(count) + " (B)###spawn").c_str(), {-1, em(2)})) {
         ui.spawn();
     }

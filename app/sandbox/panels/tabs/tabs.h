@@ -13,5 +13,7 @@ void drawFilesTab(UiState& ui);
 /// The shape and the material, which the Shoot and Pour tools share with the spawn tab.
 void drawShapeChoice(SpawnSettings& order, const char* label);
 void drawSubstanceChoice(SpawnSettings& order, const char* label);
+/// Bodies or one of the liquids, which Pour shares with it too.
+void drawPourChoice(UiState& ui, const char* label);
 
 }  // namespace scree

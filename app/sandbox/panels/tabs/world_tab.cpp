@@ -78,6 +78,30 @@ void drawFields(UiState& ui) {
     }
 }
 
+void drawFluids(UiState& ui) {
+    const SessionState& state = ui.sessionState;
+    if (state.fluids.empty() && state.spouts + state.drains == 0) {
+        return;
+    }
+    heading("Fluids");
+    for (const ListedFluid& fluid : state.fluids) {
+        const std::string& name = fluid.settings.name;
+        if (listItem(name.empty() ? fmt::format("fluid {}", fluid.id.serial) : name, fluid.id.serial,
+                     &fluid == ui.selectedFluid())) {
+            ui.select(fluid.id);
+        }
+        const std::string count = grouped(fluid.particles);
+        alignRight(ImGui::CalcTextSize(count.c_str()).x + 1);
+        hint(count);
+    }
+    if (state.spouts > 0 && button(fmt::format("Remove the spouts ({})###spouts", state.spouts).c_str(), {-1, 0})) {
+        ui.session.act(SetSpouts{});
+    }
+    if (state.drains > 0 && button(fmt::format("Remove the drains ({})###drains", state.drains).c_str(), {-1, 0})) {
+        ui.session.act(SetDrains{});
+    }
+}
+
 }  // namespace
 
 void drawWorldTab(UiState& ui) {
@@ -87,6 +111,7 @@ void drawWorldTab(UiState& ui) {
     }
     drawPacing(ui);
     drawFields(ui);
+    drawFluids(ui);
 }
 
 }  // namespace scree
