@@ -178,7 +178,7 @@ TEST_F(Tools, FluidIsPouredSpawnedChangedAndRemoved) {
         "camera": {"centre": [0, 0, 0], "radius": 5}})");
     press("space");
     press("4");
-    click("Tools/##matter");
+    click("Tools/matter");
     click("Tools/honey");
     pointAt(kX, kY);
     click();
