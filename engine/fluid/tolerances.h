@@ -19,6 +19,7 @@ inline constexpr u32 kMostNeighbours = 48;
 
 inline constexpr u32 kIterations = 4;
 inline constexpr float kRelaxation = 0.4F;
+inline constexpr float kMomentum = 0.5F;
 /// Of the last pressure. The density's error already carries the load, so more makes still water jitter.
 inline constexpr float kWarmStart = 0.5F;
 /// The most squeezing that a substep undoes, so that particles which start too close do not explode.
@@ -55,6 +56,11 @@ inline constexpr float kMostCoordinate = 1e7F;
 inline constexpr float kLeastDiffusionRate = 0.05F;
 /// The viscous operator's greatest eigenvalue, over the diffusion of a substep. It is 13 at rest, away from walls.
 inline constexpr float kViscousSpectrum = 24;
+
+// ---- Surface tension.
+
+/// A gradient of the density that is no steeper is only the disorder within the liquid.
+inline constexpr float kGradientNoise = 0.06F;
 
 // ---- Walls.
 

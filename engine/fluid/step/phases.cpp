@@ -3,6 +3,7 @@
 #include "fluid/step/schedule.h"
 #include "fluid/step/solver/advection.h"
 #include "fluid/step/solver/pressure.h"
+#include "fluid/step/solver/tension.h"
 #include "fluid/step/solver/viscosity.h"
 
 namespace scree {
@@ -94,7 +95,8 @@ private:
         data_.features.isMixed ? run_.forEach(data_.particles(), MeasureDensity<true>{stage_})
                                : run_.forEach(data_.particles(), MeasureDensity<false>{stage_});
         if (data_.features.hasTension) {
-            run_.forEach(data_.particles(), ApplyTension{stage_});
+            run_.forEach(data_.particles(), FindSurface{{stage_}});
+            run_.forEach(data_.particles(), ApplyTension{{stage_}});
         }
         if (data_.features.isViscous) {
             run_.loop({&running_.viscousIteration, &running_.schedule.viscousIterations},
@@ -105,7 +107,7 @@ private:
 
     void solvePressure() const {
         for (u32 i = 1; i <= tuning::kIterations; ++i) {
-            const float momentum = i < tuning::kIterations ? static_cast<float>(i) / static_cast<float>(i + 2) : 0;
+            const float momentum = i < tuning::kIterations ? tuning::kMomentum : 0;
             run_.forEach(data_.particles(), RelaxPressure{stage_, i == 1, momentum});
             run_.forEach(data_.particles(), ApplyPressure{stage_});
         }

@@ -11,7 +11,7 @@ struct SolverStage : WallStage {
     Vector* free;        ///< The velocity under all forces but the change of pressure, and the inverse mass.
     Vector* velocities;  ///< The velocity with that change, and the inverse mass.
     Vector* changes;     ///< The place, and the change of pressure since the warm start.
-    Vector* gradients;   ///< Of the density, and its surface stress. Null without surface tension.
+    Vector* gradients;    ///< Of the density. Null without surface tension.
 };
 
 /// For each particle: its density and its row of the pressure equations, and its velocity after gravity, fields,
@@ -51,7 +51,7 @@ struct MeasureDensity : SolverStage {
                                    tuning::kRelaxation / max(diagonal, 0.05F * liquid.inverseMass), start, start});
         storeWide(free[particle], moving);
         if (gradients != nullptr) {
-            storeWide(gradients[particle], {directionOr(sums.gradient, Vec3(0)), stressOf(sums.gradient, liquid)});
+            storeWide(gradients[particle], {sums.gradient, 0});
         }
     }
 
@@ -113,41 +113,6 @@ private:
             }
         }
         return acceleration;
-    }
-
-    /// The tension times the particle's share of the surface. The gradient is 0.47 in a flat one, and within the liquid
-    /// only noise.
-    [[nodiscard]] SCREE_HD float stressOf(Vec3 gradient, const Liquid& liquid) const {
-        constexpr float kNoise = 0.1F;
-        constexpr float kFlat = 0.47F;
-        return liquid.tension * schedule().capillarity * max(length(gradient) - kNoise, 0.0F) * (1 / (kFlat - kNoise));
-    }
-};
-
-/// For each particle: the divergence of the surface stress, tension x (I - n n), as in Lafaurie et al. (1994). Unlike a
-/// force from curvature, it keeps momentum. The mirror image makes the surface meet a wall at a right angle.
-struct ApplyTension : SolverStage {
-    static constexpr const char* kName = "apply surface tension";
-
-    SCREE_HD void operator()(u32 particle) const {
-        const Vec3 place = loadWide(sorted.places[particle]).offset;
-        const Vector own = loadWide(gradients[particle]);
-        const auto tractionOf = [](const Vector& surface, Vec3 toward) {
-            return perpendicular(toward, surface.value) * surface.extra;
-        };
-        Vec3 impulse(0);
-        neighbours.forEach(particle, [&](u32 other) {
-            const Vec3 apart = loadWide(sorted.places[other]).offset - place;
-            const Vec3 toward = apart * Smoothing(apart).slope;
-            impulse += tractionOf(own, toward) + tractionOf(loadWide(gradients[other]), toward);
-        });
-        forWalls(refs[particle], [&](const Wall& wall) {
-            const Vec3 pull = wall.normal * (-wall.slope * dot(tractionOf(own, wall.normal), wall.normal));
-            impulse += pull;
-            proxies.push(wall.foot, -pull);
-        });
-        const Vector before = loadWide(free[particle]);
-        storeWide(free[particle], {mad(impulse, before.extra, before.value), before.extra});
     }
 };
 
