@@ -50,7 +50,7 @@ struct alignas(16) ProxyRecord {
 
     Vec3 offset;
     u32 owner;    ///< A body's slot in that step, or a point with kIsPoint.
-    Vec3 second;  ///< A body's turn, or a point's last change of velocity in m/s.
+    Vec3 second;  ///< A body's turn, or a point's PointProxy::refund, with the velocity in m/s.
     float loan;
 };
 

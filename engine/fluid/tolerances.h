@@ -74,10 +74,11 @@ inline constexpr float kMostLookAhead = 3;
 inline constexpr float kSafeGap = 0.5F;
 /// The most by which a proxy may lie off its body or its point. The second is in radians.
 inline constexpr float kMostOffset = 4, kMostTurnOffset = 0.5F;
-/// The share of a particle's mass that it lends to the points of a deformable, which rises with its pressure.
+/// The share of a particle's mass that it lends to the points of a deformable. It rises to keep their offset usual.
 inline constexpr float kLeastLoan = 0.05F;
 inline constexpr float kMostLoan = 0.5F;
-inline constexpr float kLoanPerPressure = 10;
+inline constexpr float kUsualOffset = 0.05F;
+inline constexpr float kLoanDecay = 0.97F;  ///< In a substep.
 
 // ---- Filling.
 

@@ -11,7 +11,7 @@ struct SolverStage : WallStage {
     Vector* free;        ///< The velocity under all forces but the change of pressure, and the inverse mass.
     Vector* velocities;  ///< The velocity with that change, and the inverse mass.
     Vector* changes;     ///< The place, and the change of pressure since the warm start.
-    Vector* gradients;    ///< Of the density. Null without surface tension.
+    Vector* gradients;   ///< Of the density. Null without surface tension.
 };
 
 /// For each particle: its density and its row of the pressure equations, and its velocity after gravity, fields,
@@ -40,7 +40,7 @@ struct MeasureDensity : SolverStage {
             sums.gradient = mad(wall.normal, -wall.slope, sums.gradient);
             sums.compliance = mad(square(wall.slope), wall.response, sums.compliance);
             impulse += push;
-            velocity = mad(proxies.refundAt(wall.foot), loanOf(wall, flow, liquid), velocity);
+            velocity = mad(proxies.refundAt(wall.foot), min(wall.closeness(), 1.0F), velocity);
             proxies.push(wall.foot, -push);
         });
         velocity = mad(accelerationAt(place, flow), schedule().substep * schedule().toTravel, velocity);

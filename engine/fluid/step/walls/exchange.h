@@ -90,7 +90,7 @@ private:
             record = last.find(ProxyRecord::kIsPoint | point);
         } else if (proxy.isWet != 0) {
             record = {limitLength(proxy.place - place, tuning::kMostOffset), ProxyRecord::kIsPoint | point,
-                      (velocity - proxy.own) * schedule().toSpeed, proxy.loan};
+                      (velocity - proxy.own) * (proxy.loan * schedule().toSpeed), proxy.neededLoan};
             if (endsStep()) {
                 next.append(record);
             }
@@ -98,9 +98,9 @@ private:
         proxy = {.place = place + record.offset,
                  .ownInverseMass = all.rest[point].inverseMass * space().unitMass(),
                  .velocity = mad(record.offset, catchUp(), velocity),
-                 .loan = record.loan,
                  .own = velocity,
-                 .refund = record.second * schedule().toTravel};
+                 .refund = record.second * schedule().toTravel,
+                 .neededLoan = record.loan};
     }
 
     SCREE_HD void followBody(u32 index) const {
@@ -179,14 +179,18 @@ struct MoveProxies : ExchangeStage {
 
 private:
     SCREE_HD static void move(PointProxy& proxy) {
-        const Vec3 change = proxy.impulse.take() * proxy.inverseMass();
+        const Vec3 impulse = proxy.impulse.take();
+        const Vec3 change = impulse * proxy.inverseMass();
         proxy.gained += change;
         proxy.velocity += change;
         proxy.place += proxy.velocity;
         proxy.refund = Vec3(0);
         proxy.loan = proxy.borrowed();
+        // A loan that followed every change of the load would feed the point's vibration.
+        proxy.neededLoan = max(min(length(impulse) / tuning::kUsualOffset, tuning::kMostLoan * proxy.wetMass()),
+                               proxy.neededLoan * tuning::kLoanDecay);
         proxy.isWet |= proxy.contacts;
-        proxy.contacts = proxy.loans = 0;
+        proxy.contacts = proxy.wetness = 0;
     }
 
     SCREE_HD static void move(BodyProxy& proxy) {

@@ -40,7 +40,7 @@ struct BodyProxy {
 };
 
 struct PointProxy {
-    static constexpr float kScale = 0x1p16F;  ///< Of `contacts` and `loans`.
+    static constexpr float kScale = 0x1p16F;  ///< Of `contacts` and `wetness`.
 
     Vec3 place;
     float ownInverseMass;
@@ -50,11 +50,13 @@ struct PointProxy {
     u32 isWet;
     Vec3 gained;
     u32 contacts;  ///< The sum of its weights in them.
-    Vec3 refund;   ///< The change of velocity that the last loan went through.
-    u32 loans;
+    Vec3 refund;   ///< The momentum that the loan took up in the last interval.
+    u32 wetness;   ///< The mass of the particles that lie on it.
     WideSum impulse;
+    float neededLoan;  ///< For the load that it has lately borne.
 
-    [[nodiscard]] SCREE_HD float borrowed() const { return static_cast<float>(loans) * (1 / kScale); }
+    [[nodiscard]] SCREE_HD float wetMass() const { return static_cast<float>(wetness) * (1 / kScale); }
+    [[nodiscard]] SCREE_HD float borrowed() const { return max(neededLoan, tuning::kLeastLoan * wetMass()); }
     [[nodiscard]] SCREE_HD float inverseMass() const { return ownInverseMass / mad(borrowed(), ownInverseMass, 1); }
 };
 
@@ -90,19 +92,22 @@ struct Proxies {
             foot, [](const PointProxy& point) { return point.own + point.gained; },
             [](const BodyProxy& body) { return body.own; });
     }
-    /// The velocity that each unit of a loan gets back, in an interval's first substep.
+    /// The velocity that a particle which lies on the wall gets back, in an interval's first substep.
     [[nodiscard]] SCREE_HD Vec3 refundAt(const Foot& foot) const {
         return velocityAt(
-            foot, [](const PointProxy& point) { return point.refund * min(point.loan / point.borrowed(), 1.0F); },
+            foot,
+            [](const PointProxy& point) {
+                return point.refund / max(max(point.wetMass(), point.neededLoan / tuning::kMostLoan), 1e-6F);
+            },
             [](const BodyProxy&) { return Twist{}; });
     }
 
-    SCREE_HD void touch(const Foot& foot, float loan) const {
+    SCREE_HD void touch(const Foot& foot, float wetMass) const {
         visit(
             foot,
             [&](PointProxy& point, float weight) {
                 fetchAdd(point.contacts, static_cast<u32>(ceilf(weight * PointProxy::kScale)));
-                fetchAdd(point.loans, static_cast<u32>(weight * loan * PointProxy::kScale));
+                fetchAdd(point.wetness, static_cast<u32>(weight * wetMass * PointProxy::kScale));
             },
             [](BodyProxy& body) { atomicIncrement(body.contacts); });
     }

@@ -56,13 +56,6 @@ struct WallStage : ObstacleStage {
     [[nodiscard]] SCREE_HD Vec3 foreseenTravel(const Flow& flow) const {
         return limitLength(flow.velocity * schedule().toTravel, tuning::kMostLookAhead);
     }
-
-    /// The share of its mass that a particle lends to a deformable's wall.
-    [[nodiscard]] SCREE_HD float loanOf(const Wall& wall, const Flow& flow, const Liquid& liquid) const {
-        const float pressure = flow.pressure * liquid.inverseMass / schedule().toPressure;
-        return min(wall.closeness(), 1.0F) *
-               clamp(pressure * tuning::kLoanPerPressure, tuning::kLeastLoan, tuning::kMostLoan);
-    }
 };
 
 /// For each particle.
@@ -94,7 +87,7 @@ struct FindWalls : WallStage {
         const Liquid& liquid = liquidOf(place);
         forWalls(ref, [&](Wall& wall) {
             wall.slope = wall.share * MirrorSmoothing(wall.gap).slope;
-            proxies.touch(wall.foot, loanOf(wall, flow, liquid) * liquid.mass);
+            proxies.touch(wall.foot, min(wall.closeness(), 1.0F) * liquid.mass);
         });
     }
 
