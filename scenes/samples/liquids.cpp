@@ -28,7 +28,7 @@ void addTown(Scene& scene, Vec3 low, Vec3 high, float bricks, Random& random) {
                     random);
     }
     for (BodyDef& brick : std::span(scene.bodies).subspan(first)) {
-        brick.density = 1600;
+        brick.density = 1200;
     }
 }
 

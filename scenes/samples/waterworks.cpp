@@ -91,7 +91,7 @@ Scene makeWaterWheel(const SceneOptions& options) {
     const Vec3 tank{max(pool.x, 3.2F * radius), pool.y + 3.2F * radius, max(pool.z, 1.4F * radius)};
     const Vec3 axle{0.45F * tank.x, pool.y + 1.12F * radius, tank.z / 2};
     Scene scene = closedTank(tank, kSpacing);
-    scene.camera = CameraDef{{tank.x / 2, 0.9F * axle.y, axle.z}, 0.55F * tank.x, 0.6F, 0.3F};
+    scene.camera = CameraDef{{tank.x / 2, 0.9F * axle.y, axle.z}, 0.62F * tank.x, 0.6F, 0.3F};
     BodyDef& wheel = addBody(scene, bucketWheel(radius, 0.35F * radius), axle, kTimber);
     wheel.density = 600;
     wheel.angularDamping = 2;  // It stands for the mill that the wheel drives.

@@ -80,12 +80,13 @@ void PointFrames::spreadEarlierRuns() {
         from += run.frames * totalRows(run.rows) * sizeof(Float3);
         to += run.frames * frameBytes;
     }
-    for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
-        Blocks blocks(run->rows.size());
-        for (std::uint64_t frame = 0; frame < run->frames; ++frame) {
+    for (std::size_t left = runs_.size(); left > 0; --left) {
+        const Run& run = runs_[left - 1];
+        Blocks blocks(run.rows.size());
+        for (std::uint64_t frame = 0; frame < run.frames; ++frame) {
             for (std::size_t i = blocks.size(); i-- > 0;) {
-                blocks[i].resize(run->rows[i]);
-                const std::size_t bytes = run->rows[i] * sizeof(Float3);
+                blocks[i].resize(run.rows[i]);
+                const std::size_t bytes = run.rows[i] * sizeof(Float3);
                 file_.readAt(from -= bytes, {reinterpret_cast<char*>(blocks[i].data()), bytes});
             }
             file_.writeAt(to -= frameBytes,
