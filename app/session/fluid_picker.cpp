@@ -4,10 +4,12 @@
 
 namespace scree {
 
-void FluidPicker::refresh(World& world) {
+void FluidPicker::refresh(World& world, const Ray& ray) {
+    const bool hasMoved = ray.origin != readFor_.origin || ray.direction != readFor_.direction;
     if (world.particleCount() == 0) {
         particles_ = std::vector<Particle>();
-    } else if (ration_.isDue() || particles_.empty()) {
+    } else if (ration_.isFree() || (hasMoved && ration_.isDue()) || particles_.empty()) {
+        readFor_ = ray;
         particles_ = ration_.spend([&] {
             std::vector<Particle> read;
             read.reserve(world.particleCount());
@@ -22,7 +24,7 @@ void FluidPicker::refresh(World& world) {
 
 std::optional<FluidHit> FluidPicker::pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut,
                                           const Pick& picked) {
-    refresh(world);
+    refresh(world, ray);
     // A ray can slip through a lattice at up to 0.71 spacings from its particles.
     const float reach = 0.75F * spacing_;
     const Vec3 origin = toVec3(ray.origin);

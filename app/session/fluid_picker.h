@@ -5,7 +5,8 @@
 
 namespace scree {
 
-/// Finds the fluid under the pointer, in a copy of the particles. In a large world that copy may be a second old.
+/// Finds the fluid under the pointer, in a copy of the particles. In a large world a reading stalls the steps, so
+/// that copy is renewed only now and then, and only if the pointer has moved.
 class FluidPicker {
 public:
     /// Has the next pick read the particles, however long that takes.
@@ -25,10 +26,11 @@ private:
         FluidId fluid;
     };
 
-    void refresh(World& world);
+    void refresh(World& world, const Ray& ray);
 
     std::vector<Particle> particles_;
     float spacing_ = 0;
+    Ray readFor_{};
     TimeRation ration_;
 };
 

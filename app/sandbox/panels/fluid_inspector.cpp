@@ -1,18 +1,25 @@
 #include "app/sandbox/panels/fluid_inspector.h"
 
+#include <cmath>
+
 #include "app/sandbox/window/property_widgets.h"
 #include "scree/fluid_properties.h"
 
 namespace scree {
 namespace {
 
+/// Tanks hold tonnes, which read badly with an exponent.
+std::string amountIn(const char* unit, double amount) {
+    return amount < 1000 ? fmt::format("{:.4g} {}", amount, unit) : grouped(std::llround(amount)) + " " + unit;
+}
+
 void drawAmount(const ListedFluid& fluid) {
     const double mass = static_cast<double>(fluid.settings.particleMass()) * fluid.particles;
     labelledValue("Particles", grouped(fluid.particles));
     labelledValue("Spacing", fmt::format("{:.4g} m", fluid.settings.spacing));
     tooltip("All of a world's fluids have the same");
-    labelledValue("Volume", fmt::format("{:.4g} m³", mass / fluid.settings.density));
-    labelledValue("Mass", fmt::format("{:.4g} kg", mass));
+    labelledValue("Volume", amountIn("m³", mass / fluid.settings.density));
+    labelledValue("Mass", amountIn("kg", mass));
 }
 
 /// Each row sends only the member that was edited.

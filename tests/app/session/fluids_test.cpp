@@ -49,7 +49,8 @@ TEST_P(FluidSessions, AStreamHasNoBreaksAtAnyFrameRateAndIsOneGesture) {
         }
         const std::vector<float> heights = heightsOf(world->findFluid("oil").value_or(FluidId{}));
         ASSERT_GT(heights.size(), 3 * layer);
-        EXPECT_NEAR(heights.back() - heights[0], 0.1 * static_cast<double>(heights.size() / layer - 1), 0.02);
+        const double layers = static_cast<double>(heights.size()) / layer;
+        EXPECT_NEAR(heights.back() - heights[0], 0.1 * (layers - 1), 0.02);
         counts.push_back(world->particleCount());
         session->undo(*world);
         EXPECT_TRUE(world->fluidIds().empty());
