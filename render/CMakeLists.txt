@@ -8,6 +8,7 @@ scree_embed_shaders(${PROJECT_SOURCE_DIR}/shaders ${CMAKE_CURRENT_BINARY_DIR}/sh
 add_library(scree_render STATIC
   passes/camera.cpp
   transfer/cpu_transfer.cpp
+  transfer/fluid_scratch.cpp
   transfer/skin_scratch.cpp
   transfer/transfer.cpp
   skin/pliable_model.cpp
@@ -17,6 +18,7 @@ add_library(scree_render STATIC
   skin/tetrahedron_tree.cpp
   gl/allocation.cpp
   gl/headless_context.cpp
+  passes/fluid_pass.cpp
   passes/mesh.cpp
   passes/model_meshes.cpp
   gl/program.cpp

@@ -26,6 +26,12 @@ vec3 skyToward(vec3 ray) {
     return mix(kHorizon, kZenith, 1.0 - exp2(-4.5 * max(ray.y, 0.0)));
 }
 
+// The share of the light from this far away that the haze lets through.
+float clearnessAt(float range) {
+    float haze = range / (9.0 * focusDistance);
+    return exp2(-haze * haze * 1.5);
+}
+
 // Both sides of a mesh are drawn, and its winding cannot be trusted: the side that is seen is the front.
 vec3 seenNormal(vec3 position, vec3 given) {
     vec3 facet = normalize(cross(dFdx(position), dFdy(position)));
@@ -110,8 +116,7 @@ vec4 shade(vec3 position, vec3 normal, vec3 albedo, uint look, vec3 grain) {
     if ((look & kIsSelected) != 0u) {
         light = mix(light, vec3(2.6, 2.1, 0.6), 0.35 + 0.6 * grazing * grazing);
     }
-    float haze = range / (9.0 * focusDistance);
-    float clear = exp2(-haze * haze * 1.5);
+    float clear = clearnessAt(range);
     return vec4(display(mix(kHorizon, light, clear)), clear * (1.0 - 0.6 * sun));
 }
 

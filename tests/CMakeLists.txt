@@ -124,6 +124,8 @@ if(SCREE_APP)
     app/sandbox/preferences_test.cpp
     app/sandbox/tools_test.cpp
     app/sandbox/window_test.cpp
+    render/fluid/fluid_stages_test.cpp
+    render/passes/fluid_pass_test.cpp
     render/passes/renderer_test.cpp
     render/passes/skin_pass_test.cpp
     render/skin/skin_stages_test.cpp

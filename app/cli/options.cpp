@@ -109,8 +109,12 @@ void addPictureOptions(CLI::App& app, Options& options) {
                              {"force", Gauge::ContactForce},
                              {"island", Gauge::Island},
                              {"sleep", Gauge::Sleep},
-                             {"strain", Gauge::Strain}},
-                            "What bodies and deformables are coloured by (default: material)");
+                             {"strain", Gauge::Strain},
+                             {"pressure", Gauge::Pressure}},
+                            "What things are coloured by (default: material)");
+    addChoice<std::optional<FluidLook>, FluidLook>(
+        app, "--fluid-look", options.fluidLook, {{"surface", FluidLook::Surface}, {"particles", FluidLook::Particles}},
+        "How fluids are drawn (default: surface)");
     addChoice<std::optional<Quality>, Quality>(
         app, "--quality", options.quality,
         {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}},

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/cli/manual.h"
+#include "render/fluid/fluid_look.h"
 #include "render/passes/quality.h"
 #include "render/transfer/transfer_path.h"
 #include "scree/frame.h"
@@ -40,6 +41,7 @@ struct Options {
     std::optional<Quality> quality;
     TransferPath transfer = TransferPath::Kernel;
     Gauge gauge = Gauge::None;
+    std::optional<FluidLook> fluidLook;
 
     // The sandbox.
     std::optional<std::uint64_t> frames;

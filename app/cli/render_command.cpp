@@ -7,8 +7,10 @@
 #include "app/cli/output_checks.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/warning_quota.h"
+#include "app/profiling/timings.h"
 #include "app/session/camera_framing.h"
 #include "platform/signals.h"
+#include "render/gl/gl_timer.h"
 #include "render/gl/headless_context.h"
 #include "render/passes/renderer.h"
 #include "scenes/io/spelling.h"
@@ -24,7 +26,8 @@ Viewport viewportFor(const Options& options, const Scene& scene) {
     Viewport viewport{.size = {options.width, options.height},
                       .quality = options.quality.value_or(usual),
                       .sceneRadius = framing.radius,
-                      .fullScale = usualFullScale(options.gauge)};
+                      .fullScale = usualFullScale(options.gauge),
+                      .fluidLook = options.fluidLook.value_or(FluidLook::Surface)};
     viewport.camera.aim(framing.yaw, framing.pitch);
     viewport.camera.frame(framing.centre, framing.radius);
     return viewport;
@@ -79,11 +82,12 @@ ExitStatus renderCommand(const Options& options) {
     Renderer renderer;
     const std::unique_ptr<InstanceTransfer> transfer = makeTransfer(world.device());
     const Viewport viewport = viewportFor(options, scene);
+    std::vector<double> drawTimes;
     const auto takePicture = [&] {
         world.publishNow();
-        renderer.draw(viewport, transfer->transfer(
-                                    world.frames(), instanceViewOf(viewport), [](const Frame&) { return 1.0F; },
-                                    options.transfer));
+        const InstanceSet instances = transfer->transfer(
+            world.frames(), instanceViewOf(viewport), [](const Frame&) { return 1.0F; }, options.transfer);
+        drawTimes.push_back(glMillisecondsOf([&] { renderer.draw(viewport, instances); }));
         return readBackBuffer(size);
     };
 
@@ -117,6 +121,7 @@ ExitStatus renderCommand(const Options& options) {
     report.beginObject().member("backend", backendName(world.onGpu())).member("renderer", glRendererName());
     report.member("quality", presetOf(viewport.quality).name).member("bodies", world.bodyCount());
     report.member("points", world.pointCount() + world.particleCount());
+    report.member("draw_median_ms", median(drawTimes));
     report.member("steps", taken).member("frames", video ? video->frames() : 1).member("hash", world.hash());
     printReport(report, reportStream);
     return failures.status();

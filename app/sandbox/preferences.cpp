@@ -20,6 +20,8 @@ void readPreference(const JsonField& field, Preferences& preferences) {
         std::array<std::string_view, kQualityPresets.size()> names;
         std::ranges::transform(kQualityPresets, names.begin(), &QualityPreset::name);
         preferences.quality = field.choice<Quality>(names);
+    } else if (is("fluid_look")) {
+        preferences.fluidLook = field.choice<FluidLook>(kFluidLookNames);
     } else if (is("fly_camera")) {
         preferences.flyCamera = field.flag();
     } else if (is("show_all_switches")) {
@@ -65,6 +67,7 @@ void savePreferences(const std::filesystem::path& path, const Preferences& prefe
     if (preferences.quality) {
         json.member("quality", presetOf(*preferences.quality).name);
     }
+    json.member("fluid_look", kFluidLookNames.at(static_cast<std::size_t>(preferences.fluidLook)));
     json.member("fly_camera", preferences.flyCamera).member("show_all_switches", preferences.showAllSwitches);
     json.member("tool_reach", preferences.toolReach)
         .member("tool_power", preferences.toolPower)

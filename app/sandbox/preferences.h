@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "render/fluid/fluid_look.h"
 #include "render/passes/quality.h"
 
 namespace scree {
@@ -17,6 +18,7 @@ struct Preferences {
     float toolReach = 1;
     float toolPower = 1;
     std::vector<std::string> recentFiles;
+    FluidLook fluidLook = FluidLook::Surface;
 
     void noteFile(const std::string& path);
 

@@ -30,6 +30,7 @@ Sandbox::Sandbox(const Options& options)
         }
     }
     ui().viewport.quality = options.quality.value_or(ui().preferences.quality.value_or(automaticQuality()));
+    ui().viewport.fluidLook = options.fluidLook.value_or(ui().preferences.fluidLook);
     ui().spawnOrder.count = affordableBodies(ui(), 5000);
     ui().fluidOrder.count = backend_->session.worker().onGpu() ? 64'000 : ui().fluidOrder.count;
     ui().setGauge(options.gauge);
@@ -172,7 +173,7 @@ void Sandbox::drawScene(const InstanceSet& instances) {
     try {
         renderer_.draw(ui().viewport, instances);
     } catch (const OutOfMemory& error) {
-        ui().notify(fmt::format("a model is not drawn: {}", error.what()), true);
+        ui().notify(fmt::format("a model or a fluid is not drawn: {}", error.what()), true);
     }
     renderer_.drawLines(ui().inspection.lines);
     capture_.update(ui(), instances.step);

@@ -11,10 +11,10 @@ namespace {
 
 using Log = std::array<char, 4096>;
 
-void attach(GLuint program, GLenum stage, std::string_view name, std::string_view defines) {
-    const std::string text =
-        fmt::format("#version 450 core\n{}\n{}\n{}\n#line 1\n{}", defines, shaderSource("common.glsl"),
-                    stage == GL_FRAGMENT_SHADER ? shaderSource("lighting.glsl") : "", shaderSource(name));
+void attach(GLuint program, GLenum stage, std::string_view name, std::string_view defines, std::string_view library) {
+    const std::string text = fmt::format(
+        "#version 450 core\n{}\n{}\n{}\n{}\n#line 1\n{}", defines, shaderSource("common.glsl"),
+        stage == GL_FRAGMENT_SHADER ? shaderSource("lighting.glsl") : "", shaderSource(library), shaderSource(name));
     const char* source = text.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &source, nullptr);
@@ -32,11 +32,12 @@ void attach(GLuint program, GLenum stage, std::string_view name, std::string_vie
 
 }  // namespace
 
-GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::string_view defines) {
+GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::string_view defines,
+                      std::string_view library) {
     GlProgram program;
-    attach(program, GL_VERTEX_SHADER, vertex, defines);
+    attach(program, GL_VERTEX_SHADER, vertex, defines, library);
     if (!fragment.empty()) {
-        attach(program, GL_FRAGMENT_SHADER, fragment, defines);
+        attach(program, GL_FRAGMENT_SHADER, fragment, defines, library);
     }
     glLinkProgram(program);
     GLint linked = 0;

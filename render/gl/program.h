@@ -9,7 +9,9 @@ namespace scree {
 /// The text of a file in shaders/, embedded at build time.
 std::string_view shaderSource(std::string_view name);
 
-/// Links two files of shaders/, each with common.glsl before it. An empty `fragment` writes depth only.
-GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::string_view defines = {});
+/// Links two files of shaders/, each with common.glsl before it. An empty `fragment` writes depth only. A `library` is
+/// a further file that goes before both.
+GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::string_view defines = {},
+                      std::string_view library = {});
 
 }  // namespace scree

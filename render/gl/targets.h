@@ -27,4 +27,27 @@ struct Targets {
     [[nodiscard]] glm::ivec2 halfSize() const { return (size + 1) / 2; }
 };
 
+/// The further ones that a fluid needs. See shaders/fluid.glsl for what they hold.
+struct FluidTargets {
+    /// Throws as Targets does.
+    FluidTargets(glm::ivec2 windowSize, Quality quality);
+
+    glm::ivec2 splatSize, thicknessSize, sunSize;
+    GlTexture behind{GL_TEXTURE_2D}, behindDepth{GL_TEXTURE_2D};
+    GlTexture splatDepth{GL_TEXTURE_2D}, splatNormals{GL_TEXTURE_2D}, splatDistances{GL_TEXTURE_2D},
+        splatTints{GL_TEXTURE_2D};
+    GlTexture thickness{GL_TEXTURE_2D};
+    GlTexture sunThickness{GL_TEXTURE_2D}, sunHeights{GL_TEXTURE_2D};
+    GlFramebuffer behindPass, nearestPass, splatPass, thicknessPass, sunPass;
+};
+
+inline void drawInto(GLuint framebuffer, glm::ivec2 size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, size.x, size.y);
+}
+
+inline void copyImage(GLuint from, GLuint to, glm::ivec2 size, GLbitfield buffers = GL_COLOR_BUFFER_BIT) {
+    glBlitNamedFramebuffer(from, to, 0, 0, size.x, size.y, 0, 0, size.x, size.y, buffers, GL_NEAREST);
+}
+
 }  // namespace scree

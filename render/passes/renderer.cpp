@@ -25,15 +25,6 @@ constexpr GLuint kShadowUnit = 0;
 constexpr GLuint kSourceUnit = 1;
 constexpr GLuint kOcclusionUnit = 2;
 
-void drawInto(GLuint framebuffer, glm::ivec2 size) {
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, size.x, size.y);
-}
-
-void copy(GLuint from, GLuint to, glm::ivec2 size) {
-    glBlitNamedFramebuffer(from, to, 0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-}
-
 }  // namespace
 
 std::string glRendererName() {
@@ -79,6 +70,7 @@ void Renderer::draw(const Viewport& viewport, const InstanceSet& instances) {
     present(targets);
     glFlush();
     modelMeshes_.reportRefusal();
+    fluids_.reportRefusal();
 }
 
 void Renderer::drawLines(std::span<const Line> lines) {
@@ -163,6 +155,7 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
 
     glDepthMask(GL_FALSE);
     fillTarget(sky_);
+    fluids_.draw(instances.fluid, targets);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     drawOutlines(instances);
@@ -204,13 +197,13 @@ void Renderer::drawTranslucent(const InstanceSet& instances) {
 
 void Renderer::present(const Targets& targets) const {
     if (!presetOf(targets.quality).postProcess) {
-        copy(targets.scenePass, 0, targets.size);
+        copyImage(targets.scenePass, 0, targets.size);
         drawInto(0, targets.size);
         return;
     }
     const bool multisampled = presetOf(targets.quality).samples > 1;
     if (multisampled) {
-        copy(targets.scenePass, targets.resolvePass, targets.size);
+        copyImage(targets.scenePass, targets.resolvePass, targets.size);
     }
     drawInto(targets.distancePass, targets.halfSize());
     glBindTextureUnit(kSourceUnit, targets.depth);

@@ -5,6 +5,7 @@
 
 #include "render/gl/program.h"
 #include "render/gl/targets.h"
+#include "render/passes/fluid_pass.h"
 #include "render/passes/model_meshes.h"
 #include "render/passes/skin_pass.h"
 #include "render/passes/viewport.h"
@@ -15,13 +16,14 @@ namespace scree {
 Quality automaticQuality();
 std::string glRendererName();
 
-/// Draws into the window: shadows, bodies, deformables, ground, sky, outlines, glass, and then ambient occlusion.
+/// Draws into the window: shadows, bodies, deformables, ground, sky, fluids, outlines, glass, and then ambient
+/// occlusion.
 class Renderer {
 public:
     /// Allocates the images for the viewport's size and quality, if they have changed. Throws OutOfMemory.
     const Targets& fitTargets(const Viewport& viewport);
-    /// Throws what `fitTargets` does. It also throws OutOfMemory, once and after drawing all else, for a model that GL
-    /// has no room for.
+    /// Throws what `fitTargets` does. It also throws OutOfMemory, once and after drawing all else, for a model or a
+    /// fluid that GL has no room for.
     void draw(const Viewport& viewport, const InstanceSet& instances);
     /// Blanks the window, for a frame that cannot be drawn.
     static void clear(glm::ivec2 size);
@@ -72,6 +74,7 @@ private:
     GlProgram lines_ = makeProgram("line.vert", "line.frag");
     ModelMeshes modelMeshes_;
     SkinPass skins_;
+    FluidPass fluids_;
     GlBuffer uniforms_, lineBuffer_;
     GlVertexArray noVertices_;
     std::optional<Targets> targets_;

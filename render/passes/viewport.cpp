@@ -53,7 +53,9 @@ InstanceView instanceViewOf(const Viewport& viewport) {
             .selectedIndex = viewport.selectedIndex,
             .viewerIndex = viewport.viewerIndex,
             .fullScale = viewport.fullScale,
-            .selectedSerial = viewport.selectedSerial};
+            .selectedSerial = viewport.selectedSerial,
+            .nearPlane = camera.nearPlane(),
+            .fluidLook = viewport.fluidLook};
 }
 
 }  // namespace scree

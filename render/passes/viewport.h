@@ -17,7 +17,8 @@ struct Line {
     float width = 1.5F;  ///< In pixels.
 };
 
-/// Moving bodies whose origin is farther than `offset` along `normal` are not drawn. Deformables are cut there.
+/// Moving bodies whose origin is farther than `offset` along `normal` are not drawn. Deformables and fluids are cut
+/// there.
 struct CuttingPlane {
     Vec3 normal{0, 0, 1};
     float offset = 0;
@@ -31,9 +32,10 @@ struct Viewport {
     float sceneRadius = 10;  ///< Keeps the shadow maps from covering more than there is.
     std::optional<CuttingPlane> cut{};
     u32 selectedIndex = kNone;
-    u32 viewerIndex = kNone;     ///< Of a body that the eye is in, which is not drawn.
-    float fullScale = 10;        ///< The value of the frame's gauge that gets the brightest colour.
-    u32 selectedSerial = kNone;  ///< Of a deformable.
+    u32 viewerIndex = kNone;                   ///< Of a body that the eye is in, which is not drawn.
+    float fullScale = 10;                      ///< The value of the frame's gauge that gets the brightest colour.
+    u32 selectedSerial = kNone;                ///< Of a deformable.
+    FluidLook fluidLook = FluidLook::Surface;  ///< A gauge that fluids have shows their particles whatever this is.
 };
 
 /// The part of the world, about a point relative to the eye, that one shadow map covers.

@@ -135,8 +135,10 @@ struct SkinJob {
         if (gauge == Gauge::None) {
             return (own != 0 ? (paint.colour & ~kRgb) | (own & kRgb) : paint.colour) | selected;
         }
-        const u32 shown =
-            gauge == Gauge::Island ? numberColour(~paint.serial) : gaugeColour(gauge, value, view.fullScale);
+        u32 shown = gauge == Gauge::Pressure ? kUngaugedColour : gaugeColour(gauge, value, view.fullScale);
+        if (gauge == Gauge::Island) {
+            shown = numberColour(~paint.serial);
+        }
         return shown | (paint.isGlass ? paint.colour & ~kRgb : selected);
     }
 };

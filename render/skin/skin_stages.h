@@ -89,16 +89,11 @@ struct WriteFaces {
 
 template <class Executor>
 void buildSkins(Executor& run, const SkinJob& job) {
-    const auto forAny = [&](u32 count, const auto& stage) {
-        if (count > 0) {
-            run.forEach(count, stage);
-        }
-    };
-    forAny(job.counts.surfaceVertices, WriteSurfaceVertices{job});
-    forAny(job.counts.carriers, FitCarriers{job});
-    forAny(job.counts.carriedVertices, WriteCarriedVertices{job});
-    forAny(job.counts.faces, WriteFaces{job});
-    forAny(job.counts.rings, WriteTubes{job});
+    forAny(run, job.counts.surfaceVertices, WriteSurfaceVertices{job});
+    forAny(run, job.counts.carriers, FitCarriers{job});
+    forAny(run, job.counts.carriedVertices, WriteCarriedVertices{job});
+    forAny(run, job.counts.faces, WriteFaces{job});
+    forAny(run, job.counts.rings, WriteTubes{job});
 }
 
 }  // namespace scree

@@ -1,6 +1,6 @@
 #pragma once
 
-// What colour a body or a deformable is drawn in.
+// What colour a body, a deformable or a particle is drawn in.
 
 #include "exec/math.h"
 #include "scree/frame.h"
@@ -53,16 +53,26 @@ SCREE_HD u32 numberColour(u32 number) {
 inline constexpr u32 kMovingColour = 0xF2703CU;
 inline constexpr u32 kRestingColour = 0xF0DC8CU;
 inline constexpr u32 kSleepingColour = 0x5A78A8U;
+inline constexpr u32 kUngaugedColour = 0xB8BABEU;  ///< Of matter that does not have what the gauge measures.
 
 inline float usualFullScale(Gauge gauge) {
     if (gauge == Gauge::Strain) {
         return 0.25F;
     }
+    if (gauge == Gauge::Pressure) {
+        return 1e5F;
+    }
     return gauge == Gauge::ContactForce ? 300 : 15;
 }
 
-/// `fullScale` is the speed, force or strain that gets the brightest colour. The square root spreads out the many small
-/// values.
+/// From 0 at 0 to 1 at 1, by a tenth for each doubling, so that one scale serves both a cup and a lake. A float's bits
+/// are its logarithm to within 0.09, and are the same on both executors.
+SCREE_HD float logarithmicShare(float share) {
+    const u32 bits = __builtin_bit_cast(u32, mad(clamp(share, 0.0F, 1.0F), 1023, 1));
+    return static_cast<float>(bits - __builtin_bit_cast(u32, 1.0F)) / (10 << 23);
+}
+
+/// `fullScale` is the value that gets the brightest colour. The square root spreads out the many small values.
 SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
     if (gauge == Gauge::Island) {
         return numberColour(static_cast<u32>(value));
@@ -70,7 +80,7 @@ SCREE_HD u32 gaugeColour(Gauge gauge, float value, float fullScale) {
     if (gauge == Gauge::Sleep) {
         return value > 1 ? kSleepingColour : blendColours(kMovingColour, kRestingColour, value);
     }
-    return heatColour(sqrt(value / fullScale));
+    return heatColour(gauge == Gauge::Pressure ? logarithmicShare(value / fullScale) : sqrt(value / fullScale));
 }
 
 /// `number` picks one from the palette for what was given no colour.
@@ -86,12 +96,11 @@ SCREE_HD u32 withFinish(u32 colour, Finish finish) {
 
 SCREE_HD u32 colourOf(const FrameBody& body, Gauge gauge, float fullScale) {
     constexpr u32 kFrost = 0xBFE9FFU;
-    constexpr u32 kUnstrained = 0xB8BABEU;
     if (isGlass(body)) {
         return body.colour;
     }
-    if (gauge == Gauge::Strain) {
-        return kUnstrained | kOverridesModel;
+    if (gauge == Gauge::Strain || gauge == Gauge::Pressure) {
+        return kUngaugedColour | kOverridesModel;
     }
     if (gauge != Gauge::None && body.motion == Motion::Dynamic) {
         return gaugeColour(gauge, body.gauge, fullScale) | kOverridesModel;

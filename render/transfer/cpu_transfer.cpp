@@ -1,6 +1,8 @@
 #include "exec/cpu/cpu_executor.h"
 #include "exec/cpu/host_memory.h"
+#include "render/fluid/fluid_stages.h"
 #include "render/skin/skin_stages.h"
+#include "render/transfer/fluid_scratch.h"
 #include "render/transfer/instance_scratch.h"
 #include "render/transfer/skin_scratch.h"
 #include "render/transfer/transfer.h"
@@ -15,13 +17,16 @@ public:
         InstanceSet set;
         const Instance* instances = nullptr;
         const SkinVertex* skins = nullptr;
+        const FluidSprite* sprites = nullptr;
         {
             const FrameExchange::Lease frame = frames.newest();
             view.blend = blend(*frame);
             instances = writeInstances(*frame, view, set);
             skins = writeSkins(*frame, view, set.skins);
+            sprites = writeFluid(*frame, view, set.fluid);
         }
         uploadSkins(set.skins, skins);
+        uploadFluid(set.fluid, sprites);
         return uploadInstances(std::move(set), instances);
     }
 
@@ -29,10 +34,11 @@ public:
     [[nodiscard]] std::string whyNoInterop() const override { return "the physics runs on the CPU"; }
 
 private:
-    /// What only frames with deformables need.
-    struct Skins {
-        explicit Skins(Memory& memory) : scratch(memory) {}
-        SkinScratch scratch;
+    /// What only frames with deformables need, or only those with particles.
+    template <class Scratch>
+    struct Extra {
+        explicit Extra(Memory& memory) : scratch(memory) {}
+        Scratch scratch;
         GlBuffer buffer;
     };
 
@@ -49,7 +55,7 @@ private:
             return nullptr;
         }
         if (!skins_) {
-            skins_ = std::make_unique<Skins>(memory_);
+            skins_ = std::make_unique<Extra<SkinScratch>>(memory_);
         }
         const SkinJob job = skins_->scratch.prepare(frame, view, true);
         buildSkins(executor_, job);
@@ -57,11 +63,28 @@ private:
         return job.output;
     }
 
+    const FluidSprite* writeFluid(const Frame& frame, const InstanceView& view, FluidSet& set) {
+        if (!hasParticles(frame)) {
+            fluid_.reset();
+            return nullptr;
+        }
+        if (!fluid_) {
+            fluid_ = std::make_unique<Extra<FluidScratch>>(memory_);
+        }
+        FluidJob job = fluid_->scratch.prepare(frame, view);
+        surveyFluid(executor_, job);
+        set = fluidSetOf(fluid_->buffer, job, fluid_->scratch.counts(), frame.step);
+        job.output = fluid_->scratch.output(set.counts);
+        writeFluidSprites(executor_, job, set.counts);
+        return job.output;
+    }
+
     HostMemory memory_;
     InstanceScratch scratch_{memory_};
     CpuExecutor executor_{1};  // One thread, to leave the other cores to the physics.
     GlBuffer buffer_;
-    std::unique_ptr<Skins> skins_;
+    std::unique_ptr<Extra<SkinScratch>> skins_;
+    std::unique_ptr<Extra<FluidScratch>> fluid_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include "exec/cuda/cuda_memory.h"
 #include "render/gl/allocation.h"
+#include "render/transfer/fluid_scratch.h"
 #include "render/transfer/instance_kernels.h"
 #include "render/transfer/instance_scratch.h"
 #include "render/transfer/skin_scratch.h"
@@ -167,6 +168,7 @@ public:
             return set;
         }
         uploadSkins(set.skins, skins_ ? skins_->outlet.host() : nullptr);
+        uploadFluid(set.fluid, fluid_ ? fluid_->outlet.host() : nullptr);
         return uploadInstances(std::move(set), outlet_.host());
     }
 
@@ -176,16 +178,21 @@ public:
     [[nodiscard]] std::string whyNoInterop() const override { return whyNoInterop_; }
 
 private:
-    /// What only frames with deformables need.
-    struct Skins {
-        Skins(cudaStream_t stream, Memory& memory) : scratch(memory), outlet(stream, memory, kSkinsName) {}
-        SkinScratch scratch;
-        Outlet<SkinVertex> outlet;
+    /// What only frames with deformables need, or only those with particles.
+    template <class Scratch, class Item>
+    struct Extra {
+        Extra(cudaStream_t stream, Memory& memory, std::string_view what)
+            : scratch(memory), outlet(stream, memory, what) {}
+        Scratch scratch;
+        Outlet<Item> outlet;
     };
+    using Skins = Extra<SkinScratch, SkinVertex>;
+    using Fluid = Extra<FluidScratch, FluidSprite>;
 
     InstanceSet write(const FrameExchange::Lease& frame, InstanceView view, const Blend& blend, TransferPath path) {
         const DrainOnThrow drain(stream_.get());
         view.blend = blend(*frame);
+        const FluidSet fluid = sendFluid(*frame, view, path);
         const SkinSet skins = sendSkins(*frame, view, path);
         InstanceJob job = scratch_.prepare(*frame, view, path != TransferPath::Kernel);
         if (rangeCapacity_ < job.rangeCount) {
@@ -198,7 +205,7 @@ private:
         });
         memory_.copy(ranges_.get(), job.ranges, job.rangeCount * sizeof(BatchRange));
         SCREE_CUDA(cudaStreamSynchronize(stream_.get()));
-        return {buffer, {ranges_.get(), ranges_.get() + job.rangeCount}, frame->models, frame->step, skins};
+        return {buffer, {ranges_.get(), ranges_.get() + job.rangeCount}, frame->models, frame->step, skins, fluid};
     }
 
     SkinSet sendSkins(const Frame& frame, const InstanceView& view, TransferPath path) {
@@ -207,7 +214,7 @@ private:
             return {};
         }
         if (!skins_) {
-            skins_ = std::make_unique<Skins>(stream_.get(), memory_);
+            skins_ = std::make_unique<Skins>(stream_.get(), memory_, kSkinsName);
         }
         SkinJob job = skins_->scratch.prepare(frame, view, path != TransferPath::Kernel);
         const GLuint buffer = skins_->outlet.send(path, job.counts.outputSize(), job.output, [&](SkinVertex* target) {
@@ -215,6 +222,28 @@ private:
             kernels_.skins(job);
         });
         return {buffer, job.counts, skins_->scratch.ranges()};
+    }
+
+    FluidSet sendFluid(const Frame& frame, const InstanceView& view, TransferPath path) {
+        if (!hasParticles(frame)) {
+            fluid_.reset();
+            return {};
+        }
+        if (!fluid_) {
+            fluid_ = std::make_unique<Fluid>(stream_.get(), memory_, kFluidName);
+        }
+        FluidJob job = fluid_->scratch.prepare(frame, view);
+        {
+            const EnqueueLock lock;
+            kernels_.fluidSurvey(job);
+        }
+        const FluidCounts counts = fluid_->scratch.counts();
+        FluidSprite* onDevice = path == TransferPath::Kernel ? nullptr : fluid_->scratch.output(counts);
+        const GLuint buffer = fluid_->outlet.send(path, counts.sprites(), onDevice, [&](FluidSprite* target) {
+            job.output = target;
+            kernels_.fluidSprites(job, counts);
+        });
+        return fluidSetOf(buffer, job, counts, frame.step);
     }
 
     std::optional<DeviceScope> whileDestroyed_;  // First, so that it outlasts the members below.
@@ -228,6 +257,7 @@ private:
     u32 rangeCapacity_ = 0;
     Outlet<Instance> outlet_{stream_.get(), memory_, kInstancesName};
     std::unique_ptr<Skins> skins_;
+    std::unique_ptr<Fluid> fluid_;
 };
 
 }  // namespace

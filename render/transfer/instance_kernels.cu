@@ -1,4 +1,5 @@
 #include "exec/cuda/cuda_executor.cuh"
+#include "render/fluid/fluid_stages.h"
 #include "render/skin/skin_stages.h"
 #include "render/transfer/instance_kernels.h"
 
@@ -14,7 +15,15 @@ InstanceKernels makeInstanceKernels(cudaStream_t stream, Memory& memory) {
         CudaExecutor executor(*queue);
         buildSkins(executor, job);
     };
-    return {instances, skins};
+    const auto fluidSurvey = [queue](const FluidJob& job) {
+        CudaExecutor executor(*queue);
+        surveyFluid(executor, job);
+    };
+    const auto fluidSprites = [queue](const FluidJob& job, const FluidCounts& counts) {
+        CudaExecutor executor(*queue);
+        writeFluidSprites(executor, job, counts);
+    };
+    return {instances, skins, fluidSurvey, fluidSprites};
 }
 
 }  // namespace scree

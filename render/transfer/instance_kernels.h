@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "exec/memory.h"
+#include "render/fluid/fluid_job.h"
 #include "render/skin/skin_job.h"
 
 namespace scree {
@@ -13,6 +14,8 @@ namespace scree {
 struct InstanceKernels {
     std::function<void(const InstanceJob&)> instances;
     std::function<void(const SkinJob&)> skins;
+    std::function<void(const FluidJob&)> fluidSurvey;
+    std::function<void(const FluidJob&, const FluidCounts&)> fluidSprites;
 };
 
 InstanceKernels makeInstanceKernels(cudaStream_t stream, Memory& memory);

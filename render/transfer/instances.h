@@ -6,6 +6,7 @@
 #include <array>
 
 #include "exec/sort_job.h"
+#include "render/fluid/fluid_look.h"
 #include "render/transfer/colours.h"
 
 namespace scree {
@@ -68,6 +69,8 @@ struct InstanceView {
     u32 selectedIndex, viewerIndex;
     float fullScale;
     u32 selectedSerial;
+    float nearPlane;
+    FluidLook fluidLook;
 };
 
 struct InstanceJob {
@@ -96,6 +99,15 @@ SCREE_HD Vec3 placeBetween(Float3 previous, Float3 current, const InstanceView& 
 
 SCREE_HD Vec3 placeOf(const FrameBody& body, const InstanceView& view) {
     return placeBetween(body.previous.position, body.current.position, view);
+}
+
+/// Whether some of a ball may be seen. `place` is relative to the eye.
+SCREE_HD bool isInView(Vec3 place, float radius, const InstanceView& view) {
+    const Vec3 seen = view.camera.toLocal(place);
+    const auto within = [&](float across, float tanHalf) {
+        return abs(across) <= mad(seen.z, tanHalf, radius * sqrt(mad(tanHalf, tanHalf, 1)));
+    };
+    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight);
 }
 
 SCREE_HD u32 slotOf(Batch batch) {
@@ -165,13 +177,8 @@ SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view)
         return slotOf(Batch::Culled);
     }
     const float bound = length(toVec3(body.coreHalfExtents)) + body.radius;
-    const Vec3 seen = view.camera.toLocal(place);
-    const auto within = [&](float across, float tanHalf) {
-        return abs(across) <= mad(seen.z, tanHalf, bound * sqrt(mad(tanHalf, tanHalf, 1)));
-    };
-    return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight)
-               ? slotInView(body, bound, seen.z / view.pixelsPerRadian)
-               : slotOutOfView(body, bound, place, view);
+    return isInView(place, bound, view) ? slotInView(body, bound, dot(view.camera.z, place) / view.pixelsPerRadian)
+                                        : slotOutOfView(body, bound, place, view);
 }
 
 struct BeginInstances {
@@ -236,6 +243,14 @@ struct WriteInstances {
 
     [[nodiscard]] SCREE_HD u32 batchAt(u32 i) const { return job.keys[job.order[i]] / kHeightBands; }
 };
+
+/// Launches nothing for a count of zero.
+template <class Executor, class Stage>
+void forAny(Executor& run, u32 count, const Stage& stage) {
+    if (count > 0) {
+        run.forEach(count, stage);
+    }
+}
 
 template <class Executor>
 void buildInstances(Executor& run, const InstanceJob& job) {

@@ -29,4 +29,17 @@ void uploadSkins(const SkinSet& skins, const SkinVertex* output) {
     }
 }
 
+FluidSet fluidSetOf(GLuint buffer, const FluidJob& job, const FluidCounts& counts, std::uint64_t step) {
+    constexpr u32 kStepsPerTurn = 256;
+    return {buffer, counts, job.spacing, job.look,
+            (static_cast<float>(step % kStepsPerTurn) + job.view.blend) / kStepsPerTurn};
+}
+
+void uploadFluid(const FluidSet& fluid, const FluidSprite* sprites) {
+    if (fluid.counts.sprites() > 0) {
+        allocateShaderBuffer(fluid.buffer, kFluidName, fluid.counts.sprites() * sizeof(FluidSprite), sprites,
+                             GL_STREAM_DRAW);
+    }
+}
+
 }  // namespace scree

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "render/fluid/fluid_job.h"
 #include "render/gl/gl_objects.h"
 #include "render/skin/skin_layout.h"
 #include "render/transfer/transfer_path.h"
@@ -18,6 +19,17 @@ struct SkinSet {
     SkinRanges ranges{};
 };
 
+/// A VBO with the sprites of a FluidJob. It is zero for a frame without particles.
+struct FluidSet {
+    GLuint buffer = 0;
+    FluidCounts counts{};
+    float spacing = 0;
+    FluidLook look = FluidLook::Surface;
+    float ripplePhase = 0;  ///< In turns. It follows the world's time, so ripples stop when that does.
+};
+
+FluidSet fluidSetOf(GLuint buffer, const FluidJob& job, const FluidCounts& counts, std::uint64_t step);
+
 /// A VBO of instances, ready to draw.
 struct InstanceSet {
     GLuint buffer = 0;
@@ -25,6 +37,7 @@ struct InstanceSet {
     std::shared_ptr<const ModelList> models{};
     std::uint64_t step = 0;
     SkinSet skins{};
+    FluidSet fluid{};
 
     [[nodiscard]] BatchRange rangeAt(u32 slot) const { return slot < ranges.size() ? ranges[slot] : BatchRange{}; }
     [[nodiscard]] BatchRange rangeOf(Batch batch) const { return rangeAt(static_cast<u32>(batch)); }
@@ -51,6 +64,7 @@ public:
 /// What the VBOs are called when they do not fit.
 inline constexpr std::string_view kInstancesName = "the bodies' instances";
 inline constexpr std::string_view kSkinsName = "the deformables' triangles";
+inline constexpr std::string_view kFluidName = "the fluids' particles";
 
 /// A transfer for frames on this CUDA device, or in host memory if it is negative.
 std::unique_ptr<InstanceTransfer> makeTransfer(int device);
@@ -60,5 +74,6 @@ std::unique_ptr<InstanceTransfer> makeCudaTransfer(int device);
 /// Replaces a VBO's contents from host memory. New storage each time lets GL go on drawing from the old.
 InstanceSet uploadInstances(InstanceSet set, const Instance* instances);
 void uploadSkins(const SkinSet& skins, const SkinVertex* output);
+void uploadFluid(const FluidSet& fluid, const FluidSprite* sprites);
 
 }  // namespace scree

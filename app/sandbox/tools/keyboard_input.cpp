@@ -62,7 +62,7 @@ constexpr std::array kShortcuts = std::to_array<Shortcut>({
      "V",
      "Next colouring",
      [](UiState& ui) {
-         ui.setGauge(static_cast<Gauge>((static_cast<int>(ui.gauge) + 1) % (static_cast<int>(Gauge::Strain) + 1)));
+         ui.setGauge(static_cast<Gauge>((static_cast<int>(ui.gauge) + 1) % (static_cast<int>(Gauge::Pressure) + 1)));
      }},
     {{GLFW_KEY_X, false}, "X", "Cutting plane", [](UiState& ui) { ui.toggleCut(); }},
     {{GLFW_KEY_O, false}, "O", "Stream overlap", [](UiState& ui) { ui.toggle(&PipelineSwitches::overlap); }},

@@ -18,6 +18,12 @@ TEST(PreferencesFile, OneOfTheFirstReleaseOpensAndIsSavedWhole) {
     EXPECT_EQ(loadPreferences(path), expected);
 }
 
+TEST(PreferencesFile, KeepsTheLookOfFluids) {
+    const ScratchFolder folder;
+    savePreferences(folder / "a", {.fluidLook = FluidLook::Particles});
+    EXPECT_EQ(loadPreferences(folder / "a").fluidLook, FluidLook::Particles);
+}
+
 TEST(PreferencesFile, ItMayBeEditedByHand) {
     const ScratchFolder folder;
     EXPECT_TRUE(

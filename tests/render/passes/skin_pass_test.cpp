@@ -3,6 +3,7 @@
 #include "render/gl/headless_context.h"
 #include "render/gl/screenshot.h"
 #include "render/passes/renderer.h"
+#include "tests/render/passes/transfer_paths.h"
 #include "tests/render/skin/skin_samples.h"
 #include "tests/support/worlds.h"
 
@@ -152,11 +153,7 @@ TEST_P(SkinTransfer, WritesWhatTheCpuDoesThroughEveryEdit) {
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
-constexpr std::array kSkinPathNames{"GpuKernel", "GpuDeviceCopy", "GpuReadback", "Cpu"};
-INSTANTIATE_TEST_SUITE_P(, SkinTransfer,
-                         testing::Values(TransferPath::Kernel, TransferPath::DeviceCopy, TransferPath::Readback,
-                                         TransferPath::Cpu),
-                         [](const auto& run) { return kSkinPathNames.at(run.index); });
+INSTANTIATE_TEST_SUITE_P(, SkinTransfer, everyTransferPath(), nameOfTransferPath);
 
 }  // namespace
 }  // namespace scree::test

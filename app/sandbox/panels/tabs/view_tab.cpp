@@ -22,7 +22,7 @@ void drawLegend(const UiState& ui, std::string_view low, std::string_view high, 
 }
 
 void drawColouring(UiState& ui) {
-    constexpr std::array kNames{"material", "speed", "contact force", "island", "sleep", "strain"};
+    constexpr std::array kNames{"material", "speed", "contact force", "island", "sleep", "strain", "pressure"};
     if (Gauge gauge = ui.gauge; choose("Colour (V)", gauge, kNames)) {
         ui.setGauge(gauge);
     }
@@ -38,6 +38,10 @@ void drawColouring(UiState& ui) {
         }
         tooltip("The stretch or squeeze of a rope, a cloth or a soft solid that gets the brightest colour");
         drawLegend(ui, "0", "strained", ui.viewport.fullScale);
+    } else if (ui.gauge == Gauge::Pressure) {
+        slider("Scale", &ui.viewport.fullScale, 100, 1e7F, "%.0f Pa", kWideRange);
+        tooltip("The pressure in a fluid that gets the brightest colour. Each halving is a tenth darker.");
+        drawLegend(ui, "0", "pressed hard", ui.viewport.fullScale);
     }
 }
 
@@ -81,6 +85,10 @@ void drawViewTab(UiState& ui) {
     if (choose("Graphics", ui.viewport.quality, namesOf(kQualityPresets))) {
         ui.preferences.quality = ui.viewport.quality;
     }
+    if (choose("Fluid", ui.viewport.fluidLook, kFluidLookNames)) {
+        ui.preferences.fluidLook = ui.viewport.fluidLook;
+    }
+    tooltip("Colouring by speed or pressure always shows the particles");
     drawColouring(ui);
     drawCut(ui);
     drawOverlays(ui.overlays);

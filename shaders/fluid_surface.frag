@@ -1,0 +1,138 @@
+// Shades the surface that the splats have summed: what it mirrors, and what shows through the fluid behind it.
+
+in vec2 screen;
+out vec4 colour;
+
+const float kIndex = 1.33;    // of refraction
+const float kOutline = 0.28;  // the sum of weights at which the surface ends
+
+// The inverse of `display`.
+vec3 lightOf(vec3 shown) {
+    vec3 squared = shown * shown;
+    return squared * inversesqrt(1.0 - 0.55 * squared * squared);
+}
+
+vec3 sceneLight(vec2 at, float ahead) {
+    vec4 shown = textureLod(behind, at, 0);
+    return lightOf(shown.rgb) * (shown.a > 0.0 ? fluidShadow(rayThrough(at) * ahead, shown.a) : vec3(1.0));
+}
+
+// Schlick's fit, for the cosine on the side of the air.
+float reflectance(float cosine) {
+    return mix(0.025, 1.0, pow(1.0 - clamp(cosine, 0.0, 1.0), 4.5));
+}
+
+// The light that a path through the fluid lets pass, with what the fluid scatters into it.
+vec3 throughFluid(vec3 light, vec4 sums, float path, float sun) {
+    vec3 glow = transmittance(sums, 12.0 + 0.25 * path) * (kSkyLight + kSunLight * (0.25 + 0.45 * sun)) * 0.2;
+    float scattered = 1.0 - transmittance(vec4(vec3(0.15 + 0.3 * max(sums.r, max(sums.g, sums.b)) / max(sums.a, 1e-4)), 1.0), path).r;
+    return mix(light * transmittance(sums, path), glow, scattered);
+}
+
+// What is on the screen along a mirrored ray, or else the sky.
+vec3 mirrored(vec3 position, vec3 ray) {
+    vec3 sky = mix(kGroundLight * 1.2, 1.5 * skyToward(ray), smoothstep(-0.12, 0.02, ray.y));
+    float stride = 0.006 * length(position);
+    float gone = 0.0;
+    for (int i = 0; i < reflectionSteps; ++i) {
+        gone += stride;
+        vec3 point = position + ray * gone;
+        vec2 at = placeInImage(point);
+        float margin = min(min(at.x, 1.0 - at.x), min(at.y, 1.0 - at.y));
+        if (margin < 0.0) {
+            break;
+        }
+        float past = dot(point, viewForward) - sceneDistance(at);
+        if (past > 0.0 && past < 2.0 * stride) {
+            for (int halving = 0; halving < 4; ++halving) {
+                stride *= 0.5;
+                gone -= sign(past) * stride;
+                point = position + ray * gone;
+                past = dot(point, viewForward) - sceneDistance(placeInImage(point));
+            }
+            return mix(sky, lightOf(textureLod(behind, placeInImage(point), 0).rgb), smoothstep(0.0, 0.08, margin));
+        }
+        stride *= 1.16;
+    }
+    return sky;
+}
+
+// Where in the image a ray that is bent at the surface meets the scene. The image holds nothing of what is hidden, so
+// the shift is kept short, and is given up if it lands on something in front of the surface.
+vec2 refractedPlace(vec2 at, vec3 position, vec3 bend, float metres) {
+    float range = length(position);
+    float lever = metres / (1.0 + metres / (0.12 * range));
+    vec2 shifted = placeInImage(position * (1.0 + lever / range) + bend * lever);
+    shifted = mix(at, shifted, smoothstep(0.0, 0.06, min(min(at.x, 1.0 - at.x), min(at.y, 1.0 - at.y))));
+    return sceneDistance(shifted) > dot(position, viewForward) ? shifted : at;
+}
+
+vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, float gap, float foam) {
+    vec3 sight = normalize(position);
+    float ahead = dot(position, viewForward);
+    float perDistance = length(position) / (ahead * spacing);
+    vec4 sums = textureLod(thicknesses, at, 0);
+    float thickness = max(sums.a, 1.0);
+    // Even a drop is a lens, which turns what is far behind it.
+    float metres = min(gap, thickness + 6.0) * spacing;
+    vec2 source = refractedPlace(at, position, refract(sight, normal, 1.0 / kIndex) - sight, metres);
+    float beyond = sceneDistance(source);
+    float path = clamp((beyond - ahead) * perDistance, 0.0, thickness);
+    float sun = sunlight(position + normal * (0.5 * spacing), normal);
+    vec3 light = throughFluid(sceneLight(source, beyond), sums, path, sun);
+
+    light = mix(light, mirrored(position, reflect(sight, normal)), reflectance(-dot(sight, normal)));
+    float lit = sun * max(dot(normal, toSun), 0.0);
+    light += kSunLight * (lit * reflectance(dot(toSun, normalize(toSun - sight))) * highlight(kGlossy, 0.15, normal, normal, -sight));
+    return mix(light, 0.8 * (kSkyLight + kSunLight * (0.2 + 0.5 * lit)), 0.8 * foam);
+}
+
+// `share` is how much of the pixel shows the surface, and not the scene before it.
+vec3 seenFromFluid(vec2 at, vec3 position, vec3 normal, float share) {
+    vec3 ray = rayThrough(at);
+    vec3 sight = normalize(ray);
+    vec4 sums = textureLod(thicknesses, at, 0);
+    float beyond = sceneDistance(at);
+    vec3 light = sceneLight(at, beyond);
+    float path = min(beyond * length(ray) / spacing, sums.a);
+    if (share > 0.0) {
+        // Past the critical angle the surface mirrors the depths.
+        vec3 leaving = refract(sight, normal, kIndex);
+        vec2 source = refractedPlace(at, position, leaving == vec3(0) ? vec3(0) : leaving - sight, length(position));
+        vec3 depths = throughFluid(kGroundLight * (1.0 + reflect(sight, normal).y * 0.8) * 2.0, sums, 20.0, 1.0);
+        vec3 outside = lightOf(textureLod(behind, source, 0).rgb);
+        light = mix(light, mix(outside, depths, reflectance(-dot(leaving, normal))), share);
+        path = mix(path, length(position) / spacing, share);
+    }
+    return throughFluid(light, sums, path, 1.0);
+}
+
+void main() {
+    vec2 at = screen * 0.5 + 0.5;
+    vec2 splats = textureLod(splatDistances, at, 0).rg;
+    float cover = clamp((splats.x - kOutline) / clamp(fwidth(splats.x), 1e-4, kOutline) + 0.5, 0.0, 1.0);
+    if (cover == 0.0 && !isSubmerged) {
+        discard;
+    }
+    float ahead = max(splats.y / max(splats.x, 1e-4), 0.01 * nearPlane);
+    vec3 position = rayThrough(at) * ahead;
+    vec3 sight = normalize(position);
+    vec4 sums = textureLod(splatNormals, at, 0) / max(splats.x, 1e-4);
+    vec3 normal = normalize(sums.xyz - sight * max(dot(sums.xyz, sight) + 0.05, 0.0));
+    float gap = (sceneDistance(at) - ahead) * length(position) / (ahead * spacing);
+    if (isSubmerged) {
+        // Where the fluid lies against a body there is no air beyond it.
+        colour = vec4(display(seenFromFluid(at, position, normal, cover * smoothstep(1.0, 3.0, gap * -dot(normal, sight)))), 1.0);
+        gl_FragDepth = 1.0;
+        return;
+    }
+    // The surface fades as it nears the scene, so that it does not show through a thin wall that holds it. Where the
+    // scene is well in front the depth test decides, since it does so for each sample.
+    cover *= gap < -2.0 ? 1.0 : smoothstep(0.1, 0.6, gap);
+    if (cover == 0.0) {
+        discard;
+    }
+    vec3 light = seenFromAir(at, position, normal, max(gap, 0.0), sums.a);
+    colour = vec4(display(mix(kHorizon, light, clearnessAt(length(position)))), cover);
+    gl_FragDepth = min(nearPlane / ahead, 1.0);
+}
