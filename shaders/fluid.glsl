@@ -86,12 +86,15 @@ bool isHidden(vec3 position, float radius) {
                max(sceneDistance(at + vec2(reach.x, -reach.y)), sceneDistance(at - vec2(reach.x, -reach.y)))) < ahead - radius;
 }
 
-// The share of light that is left after `path`, by Beer and Lambert's law, given a texel of a thickness map. A fluid's
-// colour is what kColourDepth leaves. Each channel is a band of wavelengths, of which the most absorbed are lost first,
-// so the absorbance grows more slowly than the path.
-vec3 transmittance(vec4 sums, float path) {
-    const float kColourDepth = 12.0;
-    return exp(-sums.rgb / max(sums.a, 1e-4) * pow(max(path, 1e-4) / kColourDepth, 0.65));
+// A fluid's colour is what a path of depth 1 leaves, by Beer and Lambert's law. Each channel is a band of wavelengths,
+// of which the most absorbed are lost first, so the depth grows more slowly than the path.
+float opticalDepth(float path) {
+    return pow(max(path, 1e-4) / 12.0, 0.65);
+}
+
+// Of a texel of a thickness map.
+vec3 meanAbsorbance(vec4 sums) {
+    return sums.rgb / max(sums.a, 1e-4);
 }
 
 // What the fluid's shadow leaves of the light of a point in the scene, whose alpha tells how much of that is the sun's.
@@ -104,7 +107,7 @@ vec3 fluidShadow(vec3 position, float alpha) {
     // The fluid is taken to be one slab around its mean height.
     float middle = textureLod(sunHeights, 0.5 + 0.5 * lit, 0).r / sums.a;
     float above = clamp(0.5 * sums.a + middle - dot(position, toSun) / spacing, 0.0, sums.a);
-    vec3 through = isOpaque ? vec3(exp(-above)) : transmittance(sums, above) * mix(0.75, 1.0, exp(-above));
+    vec3 through = isOpaque ? vec3(exp(-above)) : exp(-0.6 * meanAbsorbance(sums) * opticalDepth(above)) * mix(0.85, 1.0, exp(-above));
     float sunShare = min(1.7 * (1.0 - alpha), 0.7) * smoothstep(1.0, 0.9, max(abs(lit.x), abs(lit.y)));
     return mix(vec3(1.0), through, sunShare);
 }

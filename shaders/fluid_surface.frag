@@ -19,19 +19,42 @@ vec3 sceneLight(vec2 at, float ahead) {
 
 // Schlick's fit, for the cosine on the side of the air.
 float reflectance(float cosine) {
-    return mix(0.025, 1.0, pow(1.0 - clamp(cosine, 0.0, 1.0), 4.5));
+    return mix(0.03, 1.0, pow(1.0 - clamp(cosine, 0.0, 1.0), 4.0));
 }
 
-// The light that a path through the fluid lets pass, with what the fluid scatters into it.
-vec3 throughFluid(vec3 light, vec4 sums, float path, float sun) {
-    vec3 glow = transmittance(sums, 12.0 + 0.25 * path) * (kSkyLight + kSunLight * (0.25 + 0.45 * sun)) * 0.2;
-    float scattered = 1.0 - transmittance(vec4(vec3(0.15 + 0.3 * max(sums.r, max(sums.g, sums.b)) / max(sums.a, 1e-4)), 1.0), path).r;
-    return mix(light * transmittance(sums, path), glow, scattered);
+// The light that a path through the fluids lets pass, with what they scatter into it. The first of the path is in the
+// fluid at the surface, whose absorbance is `own`. The thickness map is too coarse to tell that of a thin stream.
+vec3 throughFluid(vec3 light, vec3 own, vec4 sums, float path, float sun) {
+    float depth = opticalDepth(path);
+    float first = min(depth, 0.6);
+    vec3 mean = mix(own, meanAbsorbance(sums), min(sums.a, 1.0) * 0.8);
+    vec3 glow = exp(-own * (0.9 + 0.15 * depth)) * (kSkyLight + kSunLight * (0.2 + 0.4 * sun)) * 0.3;
+    // A fluid with a strong colour is also more cloudy, which makes honey glow.
+    float cloudiness = 0.02 + 0.05 * dot(own, own) / (1.0 + 0.04 * dot(own, own));
+    return mix(glow * (1.0 + 0.4 * cloudiness), light * exp(-own * first - mean * (depth - first)), exp(-cloudiness * depth - 0.004 * path));
+}
+
+// The slope of a few waves that cross, each too short for the particles to carry.
+vec3 rippleSlope(vec3 position) {
+    const vec3 kWaves[6] = vec3[](vec3(0.83, 0.21, 0.37), vec3(-0.47, 0.52, 1.01), vec3(1.31, -0.63, -0.89),
+                                  vec3(0.41, 1.23, -1.87), vec3(-2.33, 0.97, -1.19), vec3(1.73, -1.61, 2.71));
+    vec3 place = (position + eye) / spacing;
+    float pixel = length(position) / (pixelsPerRadian * spacing);
+    vec3 slope = vec3(0);
+    float warp = 0.0;
+    for (int i = 0; i < 6; ++i) {
+        // Each wave bends the next, which hides their periods. One of only a few pixels is left out.
+        float angle = dot(place, kWaves[i]) + warp + 2.0 * kPi * ripplePhase * float(4 + i);
+        slope += normalize(kWaves[i]) * (cos(angle) * clamp(2.0 - 1.4 * pixel * length(kWaves[i]), 0.0, 1.0));
+        warp = 0.6 * warp + 1.3 * sin(angle);
+    }
+    return slope;
 }
 
 // What is on the screen along a mirrored ray, or else the sky.
 vec3 mirrored(vec3 position, vec3 ray) {
-    vec3 sky = mix(kGroundLight * 1.2, 1.5 * skyToward(ray), smoothstep(-0.12, 0.02, ray.y));
+    vec3 sky = 1.4 * skyToward(ray) + kSunLight * (0.8 * pow(max(dot(ray, toSun), 0.0), 8.0));
+    sky = mix(0.8 * kSkyLight, sky, smoothstep(-0.2, 0.0, ray.y));
     float stride = 0.006 * length(position);
     float gone = 0.0;
     for (int i = 0; i < reflectionSteps; ++i) {
@@ -67,7 +90,7 @@ vec2 refractedPlace(vec2 at, vec3 position, vec3 bend, float metres) {
     return sceneDistance(shifted) > dot(position, viewForward) ? shifted : at;
 }
 
-vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, float gap, float foam) {
+vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec3 own, float gap, float foam) {
     vec3 sight = normalize(position);
     float ahead = dot(position, viewForward);
     float perDistance = length(position) / (ahead * spacing);
@@ -79,7 +102,7 @@ vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, float gap, float foam) {
     float beyond = sceneDistance(source);
     float path = clamp((beyond - ahead) * perDistance, 0.0, thickness);
     float sun = sunlight(position + normal * (0.5 * spacing), normal);
-    vec3 light = throughFluid(sceneLight(source, beyond), sums, path, sun);
+    vec3 light = throughFluid(sceneLight(source, beyond), own, sums, path, sun);
 
     light = mix(light, mirrored(position, reflect(sight, normal)), reflectance(-dot(sight, normal)));
     float lit = sun * max(dot(normal, toSun), 0.0);
@@ -92,6 +115,7 @@ vec3 seenFromFluid(vec2 at, vec3 position, vec3 normal, float share) {
     vec3 ray = rayThrough(at);
     vec3 sight = normalize(ray);
     vec4 sums = textureLod(thicknesses, at, 0);
+    vec3 own = meanAbsorbance(sums);
     float beyond = sceneDistance(at);
     vec3 light = sceneLight(at, beyond);
     float path = min(beyond * length(ray) / spacing, sums.a);
@@ -99,12 +123,12 @@ vec3 seenFromFluid(vec2 at, vec3 position, vec3 normal, float share) {
         // Past the critical angle the surface mirrors the depths.
         vec3 leaving = refract(sight, normal, kIndex);
         vec2 source = refractedPlace(at, position, leaving == vec3(0) ? vec3(0) : leaving - sight, length(position));
-        vec3 depths = throughFluid(kGroundLight * (1.0 + reflect(sight, normal).y * 0.8) * 2.0, sums, 20.0, 1.0);
+        vec3 depths = throughFluid(kGroundLight * (1.0 + reflect(sight, normal).y * 0.8) * 2.0, own, sums, 20.0, 1.0);
         vec3 outside = lightOf(textureLod(behind, source, 0).rgb);
         light = mix(light, mix(outside, depths, reflectance(-dot(leaving, normal))), share);
         path = mix(path, length(position) / spacing, share);
     }
-    return throughFluid(light, sums, path, 1.0);
+    return throughFluid(light, own, sums, path, 1.0);
 }
 
 void main() {
@@ -118,7 +142,9 @@ void main() {
     vec3 position = rayThrough(at) * ahead;
     vec3 sight = normalize(position);
     vec4 sums = textureLod(splatNormals, at, 0) / max(splats.x, 1e-4);
-    vec3 normal = normalize(sums.xyz - sight * max(dot(sums.xyz, sight) + 0.05, 0.0));
+    vec4 tint = textureLod(splatTints, at, 0) / max(splats.x, 1e-4);
+    vec3 normal = sums.xyz + rippleSlope(position) * (0.1 * tint.a);
+    normal = normalize(normal - sight * max(dot(normal, sight) + 0.05, 0.0));
     float gap = (sceneDistance(at) - ahead) * length(position) / (ahead * spacing);
     if (isSubmerged) {
         // Where the fluid lies against a body there is no air beyond it.
@@ -132,7 +158,7 @@ void main() {
     if (cover == 0.0) {
         discard;
     }
-    vec3 light = seenFromAir(at, position, normal, max(gap, 0.0), sums.a);
+    vec3 light = seenFromAir(at, position, normal, tint.rgb, max(gap, 0.0), sums.a);
     colour = vec4(display(mix(kHorizon, light, clearnessAt(length(position)))), cover);
     gl_FragDepth = min(nearPlane / ahead, 1.0);
 }
