@@ -87,9 +87,9 @@ bool isHidden(vec3 position, float radius) {
 }
 
 // A fluid's colour is what a path of depth 1 leaves, by Beer and Lambert's law. Each channel is a band of wavelengths,
-// of which the most absorbed are lost first, so the depth grows more slowly than the path.
+// of which the most absorbed are lost first, so the depth grows as the root of the path.
 float opticalDepth(float path) {
-    return pow(max(path, 1e-4) / 12.0, 0.65);
+    return sqrt(max(path, 0.0) / 12.0);
 }
 
 // Of a texel of a thickness map.
@@ -107,7 +107,7 @@ vec3 fluidShadow(vec3 position, float alpha) {
     // The fluid is taken to be one slab around its mean height.
     float middle = textureLod(sunHeights, 0.5 + 0.5 * lit, 0).r / sums.a;
     float above = clamp(0.5 * sums.a + middle - dot(position, toSun) / spacing, 0.0, sums.a);
-    vec3 through = isOpaque ? vec3(exp(-above)) : exp(-0.6 * meanAbsorbance(sums) * opticalDepth(above)) * mix(0.85, 1.0, exp(-above));
+    vec3 through = isOpaque ? vec3(exp(-above)) : exp(-(0.45 * meanAbsorbance(sums) + 0.15) * opticalDepth(above) * min(above, 1.0));
     float sunShare = min(1.7 * (1.0 - alpha), 0.7) * smoothstep(1.0, 0.9, max(abs(lit.x), abs(lit.y)));
     return mix(vec3(1.0), through, sunShare);
 }

@@ -1,23 +1,37 @@
-// A puff of spray, as a few droplets around its particle.
+// A puff of spray, as a little mist and a few droplets around its particle, drawn out along their way.
 
-const int kDropletsPerPuff = 4;
+layout(binding = 0) uniform sampler2DArrayShadow shadowMaps;
+
+const int kDropletsPerPuff = 6;  // the first is the mist
 
 out vec2 offset;
 flat out vec4 paint;
-flat out vec3 position;
+flat out float sun;
 
 void main() {
     Sprite puff = sprites[gl_VertexID / (3 * kDropletsPerPuff)];
     float droplet = float(gl_VertexID / 3 % kDropletsPerPuff);
     // A particle has no lasting number, so the pattern comes from its place, and drifts as it flies.
     vec3 place = (puff.position + eye) / spacing;
-    vec3 scatter = sin(0.21 * place.yzx + 0.13 * place.zxy * (droplet - 1.5) + droplet * vec3(1.7, 2.9, 4.3));
-    position = puff.position + scatter * (0.3 * droplet * radiusOf(puff));
+    vec3 scatter = sin(0.23 * place.yzx + 0.11 * place.zxy * (droplet - 2.5) + droplet * vec3(1.7, 2.9, 4.3));
+    // A drop that lies still is in one piece.
+    float flight = min(3.0 * length(puff.normal) / spacing, 1.0);
+    vec3 position = puff.position + scatter * (0.26 * max(droplet - 1.0, 0.0) * flight * radiusOf(puff));
     paint = unpackUnorm4x8(puff.colour).bgra;
-    float radius = radiusOf(puff) * (0.3 - 0.055 * droplet) * (0.4 + 0.6 * paint.a);
-    // One that is smaller than a pixel is drawn fainter instead.
-    float drawn = max(radius, dot(position, viewForward) / pixelsPerRadian);
-    paint.a = min(2.0 * paint.a, 1.0) * radius * radius / (drawn * drawn);
+    float radius = radiusOf(puff) * (droplet == 0.0 ? 1.1 * flight : 0.3 * inversesqrt(2.0 * droplet - 1.0) * (0.5 + 0.5 * paint.a));
+    paint.a = droplet == 0.0 ? 0.16 * paint.a : 0.8 * min(2.0 * paint.a, 1.0);
+
+    // One that is smaller than a pixel, or drawn out, is fainter instead.
+    mat2x3 axes = facingAxes(position);
+    vec2 streak = 0.25 * puff.normal * axes + 1e-6 * spacing;
+    float wide = max(radius, dot(position, viewForward) / pixelsPerRadian);
+    float tall = wide + min(length(streak), 0.5 * spacing);
+    paint.a *= radius * inversesqrt(wide * tall) * radius / wide;
+    vec2 along = normalize(streak);
     offset = cornerOf(gl_VertexID);
-    gl_Position = viewProjection * vec4(position + facingAxes(position) * offset * drawn, 1.0);
+    vec2 reach = along * (offset.y * tall) + vec2(along.y, -along.x) * (offset.x * wide);
+    gl_Position = paint.a > 0.01 && !isSubmerged ? viewProjection * vec4(position + axes * reach, 1.0) : kNotDrawn;
+
+    vec3 lit = (sunProjection * vec4(position, 1.0)).xyz;
+    sun = max(abs(lit.x), abs(lit.y)) < 1.0 ? texture(shadowMaps, vec4(lit.xy * 0.5 + 0.5, cascadeCount - 1, lit.z)) : 1.0;
 }

@@ -28,33 +28,40 @@ vec3 throughFluid(vec3 light, vec3 own, vec4 sums, float path, float sun) {
     float depth = opticalDepth(path);
     float first = min(depth, 0.6);
     vec3 mean = mix(own, meanAbsorbance(sums), min(sums.a, 1.0) * 0.8);
-    vec3 glow = exp(-own * (0.9 + 0.15 * depth)) * (kSkyLight + kSunLight * (0.2 + 0.4 * sun)) * 0.3;
+    vec3 glow = exp(-own * (0.7 + 0.3 * depth)) * (kSkyLight + kSunLight * (0.2 + 0.4 * sun)) * 0.3;
     // A fluid with a strong colour is also more cloudy, which makes honey glow.
-    float cloudiness = 0.02 + 0.05 * dot(own, own) / (1.0 + 0.04 * dot(own, own));
-    return mix(glow * (1.0 + 0.4 * cloudiness), light * exp(-own * first - mean * (depth - first)), exp(-cloudiness * depth - 0.004 * path));
+    float cloudiness = 0.02 + 0.08 * dot(own, own) / (1.0 + 0.04 * dot(own, own));
+    return mix(glow * (1.0 + 0.7 * cloudiness), light * exp(-own * first - mean * (depth - first)), exp(-cloudiness * depth - 0.002 * path));
 }
 
-// The slope of a few waves that cross, each too short for the particles to carry.
-vec3 rippleSlope(vec3 position) {
+// The slope and the height of a few waves that cross, each too short for the particles to carry. `scale` is in metres.
+vec4 ripplesAt(vec3 position, float scale) {
     const vec3 kWaves[6] = vec3[](vec3(0.83, 0.21, 0.37), vec3(-0.47, 0.52, 1.01), vec3(1.31, -0.63, -0.89),
                                   vec3(0.41, 1.23, -1.87), vec3(-2.33, 0.97, -1.19), vec3(1.73, -1.61, 2.71));
-    vec3 place = (position + eye) / spacing;
-    float pixel = length(position) / (pixelsPerRadian * spacing);
-    vec3 slope = vec3(0);
+    vec3 place = (position + eye) / scale;
+    float pixel = length(position) / (pixelsPerRadian * scale);
+    vec4 sum = vec4(0);
     float warp = 0.0;
     for (int i = 0; i < 6; ++i) {
         // Each wave bends the next, which hides their periods. One of only a few pixels is left out.
         float angle = dot(place, kWaves[i]) + warp + 2.0 * kPi * ripplePhase * float(4 + i);
-        slope += normalize(kWaves[i]) * (cos(angle) * clamp(2.0 - 1.4 * pixel * length(kWaves[i]), 0.0, 1.0));
+        sum += vec4(normalize(kWaves[i]) * cos(angle), sin(angle) / length(kWaves[i])) * clamp(2.0 - 1.4 * pixel * length(kWaves[i]), 0.0, 1.0);
         warp = 0.6 * warp + 1.3 * sin(angle);
     }
-    return slope;
+    return sum;
+}
+
+// The factor by which ripples gather the sun into bright lines, on a point of the scene under water.
+float caustics(vec3 point, float ripples) {
+    float line = max(1.0 - 0.8 * abs(ripplesAt(point, 1.8 * spacing).w), 0.0);
+    float sharp = clamp(1.5 - 1.5 * length(point) / (pixelsPerRadian * spacing), 0.0, 1.0);
+    return 1.0 + ripples * sharp * (line * line * line - 0.2);
 }
 
 // What is on the screen along a mirrored ray, or else the sky.
 vec3 mirrored(vec3 position, vec3 ray) {
     vec3 sky = 1.4 * skyToward(ray) + kSunLight * (0.8 * pow(max(dot(ray, toSun), 0.0), 8.0));
-    sky = mix(0.8 * kSkyLight, sky, smoothstep(-0.2, 0.0, ray.y));
+    sky = mix(0.5 * kSkyLight + 0.4 * kGroundLight, sky, smoothstep(-0.2, 0.0, ray.y));
     float stride = 0.006 * length(position);
     float gone = 0.0;
     for (int i = 0; i < reflectionSteps; ++i) {
@@ -90,7 +97,7 @@ vec2 refractedPlace(vec2 at, vec3 position, vec3 bend, float metres) {
     return sceneDistance(shifted) > dot(position, viewForward) ? shifted : at;
 }
 
-vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec3 own, float gap, float foam) {
+vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec4 tint, float gap, float foam) {
     vec3 sight = normalize(position);
     float ahead = dot(position, viewForward);
     float perDistance = length(position) / (ahead * spacing);
@@ -100,11 +107,19 @@ vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec3 own, float gap, float
     float metres = min(gap, thickness + 6.0) * spacing;
     vec2 source = refractedPlace(at, position, refract(sight, normal, 1.0 / kIndex) - sight, metres);
     float beyond = sceneDistance(source);
-    float path = clamp((beyond - ahead) * perDistance, 0.0, thickness);
+    float between = (beyond - ahead) * perDistance;
+    float path = clamp(between + 0.7, 0.0, thickness);
     float sun = sunlight(position + normal * (0.5 * spacing), normal);
-    vec3 light = throughFluid(sceneLight(source, beyond), own, sums, path, sun);
+    vec3 light = sceneLight(source, beyond);
+    float focusing = tint.a * (1.0 - textureLod(behind, source, 0).a) * smoothstep(0.5, 3.0, path) * smoothstep(5.0, 1.0, between - thickness);
+    if (castsShadow && focusing > 0.02) {
+        light *= caustics(rayThrough(source) * beyond, 1.7 * focusing);
+    }
+    light = throughFluid(light, tint.rgb, sums, path, sun);
 
-    light = mix(light, mirrored(position, reflect(sight, normal)), reflectance(-dot(sight, normal)));
+    // A ray that is mirrored downward mostly meets more fluid, which looks much like this.
+    vec3 bounced = reflect(sight, normal);
+    light = mix(light, mirrored(position, bounced), reflectance(-dot(sight, normal)) * mix(0.25, 1.0, smoothstep(-0.2, 0.0, bounced.y)));
     float lit = sun * max(dot(normal, toSun), 0.0);
     light += kSunLight * (lit * reflectance(dot(toSun, normalize(toSun - sight))) * highlight(kGlossy, 0.15, normal, normal, -sight));
     return mix(light, 0.8 * (kSkyLight + kSunLight * (0.2 + 0.5 * lit)), 0.8 * foam);
@@ -123,7 +138,7 @@ vec3 seenFromFluid(vec2 at, vec3 position, vec3 normal, float share) {
         // Past the critical angle the surface mirrors the depths.
         vec3 leaving = refract(sight, normal, kIndex);
         vec2 source = refractedPlace(at, position, leaving == vec3(0) ? vec3(0) : leaving - sight, length(position));
-        vec3 depths = throughFluid(kGroundLight * (1.0 + reflect(sight, normal).y * 0.8) * 2.0, own, sums, 20.0, 1.0);
+        vec3 depths = throughFluid(0.9 * mirrored(position, reflect(sight, normal)), own, sums, 4.0, 1.0);
         vec3 outside = lightOf(textureLod(behind, source, 0).rgb);
         light = mix(light, mix(outside, depths, reflectance(-dot(leaving, normal))), share);
         path = mix(path, length(position) / spacing, share);
@@ -143,7 +158,13 @@ void main() {
     vec3 sight = normalize(position);
     vec4 sums = textureLod(splatNormals, at, 0) / max(splats.x, 1e-4);
     vec4 tint = textureLod(splatTints, at, 0) / max(splats.x, 1e-4);
-    vec3 normal = sums.xyz + rippleSlope(position) * (0.1 * tint.a);
+    vec3 normal = sums.xyz;
+    if (tint.a > 0.02) {
+        // Long ripples shift the short ones about. The side of a tank has few of either.
+        vec3 swell = ripplesAt(position, 4.3 * spacing).xyz;
+        vec3 slope = 0.45 * swell + ripplesAt(position + swell * (0.8 * spacing), 1.2 * spacing).xyz;
+        normal += slope * (tint.a * (0.02 + 0.06 * sums.y * sums.y));
+    }
     normal = normalize(normal - sight * max(dot(normal, sight) + 0.05, 0.0));
     float gap = (sceneDistance(at) - ahead) * length(position) / (ahead * spacing);
     if (isSubmerged) {
@@ -154,11 +175,11 @@ void main() {
     }
     // The surface fades as it nears the scene, so that it does not show through a thin wall that holds it. Where the
     // scene is well in front the depth test decides, since it does so for each sample.
-    cover *= gap < -2.0 ? 1.0 : smoothstep(0.1, 0.6, gap);
+    cover *= gap < -2.0 ? 1.0 : smoothstep(0.15, 0.4, gap);
     if (cover == 0.0) {
         discard;
     }
-    vec3 light = seenFromAir(at, position, normal, tint.rgb, max(gap, 0.0), sums.a);
+    vec3 light = seenFromAir(at, position, normal, tint, max(gap, 0.0), sums.a);
     colour = vec4(display(mix(kHorizon, light, clearnessAt(length(position)))), cover);
     gl_FragDepth = min(nearPlane / ahead, 1.0);
 }

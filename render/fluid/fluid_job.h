@@ -12,7 +12,7 @@ namespace scree {
 /// - A splat of the surface. The length of its normal says how flat it is, from 0 for a ball to 1 for a disc. Its alpha
 ///   is its weight.
 /// - A ball of the particle look, in place of a splat.
-/// - A puff of spray, whose alpha is its opacity.
+/// - A puff of spray, whose alpha is its opacity. Its normal is the way that it has come in the step.
 /// - A node of the density grid, whose alpha is half its density.
 struct alignas(16) FluidSprite {
     Vec3 position;  ///< Relative to the eye.

@@ -22,6 +22,10 @@ SCREE_HD u32 withAlpha(u32 colour, float alpha) {
     return (colour & kRgb) | static_cast<u32>(mad(min(alpha, 1.0F), 255, 0.5F)) << 24U;
 }
 
+SCREE_HD Vec3 travelOf(const FrameParticle& particle) {
+    return toVec3(particle.current) - toVec3(particle.previous);
+}
+
 struct ClearDensity {
     static constexpr const char* kName = "clear density";
     FluidJob job;
@@ -91,7 +95,7 @@ struct ListVisibleParticles {
         if (job.view.camera.toLocal(place).z < mad(job.spacing, 8, job.view.nearPlane)) {
             return true;
         }
-        return here.density < 0.985F && (here.density < 0.6F || away < 0.6F * steepness + 0.01F);
+        return here.density < 0.955F && (here.density < 0.6F || away < 0.6F * steepness + 0.01F);
     }
 };
 
@@ -127,9 +131,10 @@ struct WriteShell {
         const float depth = max(3.2F * excess * mad(1.6F * excess, excess, 1), 0.4F * thinness);
         const float bulk = rampBetween(0.05F, 0.55F, here.density);
         const float whiteness = job.whitenessOf(particle);
-        const float radius = mad(bulk, 0.8F, 0.85F) * mad(rampBetween(kSprayBegins, kOnlySpray, whiteness), -0.6F, 1);
+        const float shrinking = mad(rampBetween(kSprayBegins, kOnlySpray, whiteness), -0.6F, 1);
+        const float radius = mad(sqrt(rampBetween(0.03F, 0.55F, here.density)), 1.05F, 0.6F) * shrinking;
         const FluidPaint paint = job.paints[particle.fluid];
-        const float travel = length(toVec3(particle.current) - toVec3(particle.previous)) / job.spacing;
+        const float travel = length(travelOf(particle)) / job.spacing;
         return {mad(normal, depth * bulk * job.spacing, place),
                 withAlpha(paint.colour, rampBetween(kDeepestSplat, 0.75F, here.density)),
                 normal * rampBetween(0.05F, 0.3F, here.density),
@@ -146,7 +151,7 @@ struct WriteSpray {
         const u32 colour = blendColours(job.paints[particle.fluid].colour, kRgb, 0.8F);
         job.output[job.counts->shell + i] = {
             job.placeOf(particle), withAlpha(colour, rampBetween(kSprayBegins, kOnlySpray, job.whitenessOf(particle))),
-            Vec3(0), spriteTraits(1)};
+            travelOf(particle), spriteTraits(1)};
     }
 };
 

@@ -122,7 +122,7 @@ void FluidPass::castShadow(const FluidCounts& counts, const Targets& scene) cons
 }
 
 void FluidPass::drawSurface(const FluidCounts& counts, const Targets& scene) const {
-    constexpr u32 kDropletsPerPuff = 4;  // As in shaders/fluid_spray.vert.
+    constexpr u32 kDropletsPerPuff = 6;  // As in shaders/fluid_spray.vert.
     // The near plane would cut a hole in a surface that the eye is about to cross.
     glEnable(GL_DEPTH_CLAMP);
     beginSums(targets_->thicknessPass, targets_->thicknessSize, 1);
