@@ -62,7 +62,8 @@ float metresPerTexel(float texel, vec3 position) {
 
 // Through a place in an image, to the distance 1.
 vec3 rayThrough(vec2 at) {
-    return viewForward + viewRight * ((2.0 * at.x - 1.0) * tanHalfWidth) + viewUp * ((2.0 * at.y - 1.0) * tanHalfHeight);
+    vec2 slope = (2.0 * at - 1.0) * vec2(tanHalfWidth, tanHalfHeight);
+    return viewForward + viewRight * slope.x + viewUp * slope.y;
 }
 
 vec2 placeInImage(vec3 position) {
@@ -82,8 +83,9 @@ bool isHidden(vec3 position, float radius) {
         return false;
     }
     vec2 reach = 0.5 * radius / (ahead * vec2(tanHalfWidth, tanHalfHeight));
+    vec2 across = vec2(reach.x, -reach.y);
     return max(max(sceneDistance(at + reach), sceneDistance(at - reach)),
-               max(sceneDistance(at + vec2(reach.x, -reach.y)), sceneDistance(at - vec2(reach.x, -reach.y)))) < ahead - radius;
+               max(sceneDistance(at + across), sceneDistance(at - across))) < ahead - radius;
 }
 
 // A fluid's colour is what a path of depth 1 leaves, by Beer and Lambert's law. Each channel is a band of wavelengths,
@@ -107,7 +109,7 @@ vec3 fluidShadow(vec3 position, float alpha) {
     // The fluid is taken to be one slab around its mean height.
     float middle = textureLod(sunHeights, 0.5 + 0.5 * lit, 0).r / sums.a;
     float above = clamp(0.5 * sums.a + middle - dot(position, toSun) / spacing, 0.0, sums.a);
-    vec3 through = isOpaque ? vec3(exp(-above)) : exp(-(0.45 * meanAbsorbance(sums) + 0.15) * opticalDepth(above) * min(above, 1.0));
+    vec3 lost = isOpaque ? vec3(above) : (0.45 * meanAbsorbance(sums) + 0.15) * opticalDepth(above) * min(above, 1.0);
     float sunShare = min(1.7 * (1.0 - alpha), 0.7) * smoothstep(1.0, 0.9, max(abs(lit.x), abs(lit.y)));
-    return mix(vec3(1.0), through, sunShare);
+    return mix(vec3(1.0), exp(-lost), sunShare);
 }

@@ -18,7 +18,8 @@ void main() {
     float flight = min(3.0 * length(puff.normal) / spacing, 1.0);
     vec3 position = puff.position + scatter * (0.26 * max(droplet - 1.0, 0.0) * flight * radiusOf(puff));
     paint = unpackUnorm4x8(puff.colour).bgra;
-    float radius = radiusOf(puff) * (droplet == 0.0 ? 1.1 * flight : 0.3 * inversesqrt(2.0 * droplet - 1.0) * (0.5 + 0.5 * paint.a));
+    float size = droplet == 0.0 ? 1.1 * flight : 0.15 * (1.0 + paint.a) * inversesqrt(2.0 * droplet - 1.0);
+    float radius = size * radiusOf(puff);
     paint.a = droplet == 0.0 ? 0.16 * paint.a : 0.8 * min(2.0 * paint.a, 1.0);
 
     // One that is smaller than a pixel, or drawn out, is fainter instead.
@@ -32,6 +33,8 @@ void main() {
     vec2 reach = along * (offset.y * tall) + vec2(along.y, -along.x) * (offset.x * wide);
     gl_Position = paint.a > 0.01 && !isSubmerged ? viewProjection * vec4(position + axes * reach, 1.0) : kNotDrawn;
 
+    // One tap of the widest cascade is enough for something this small.
     vec3 lit = (sunProjection * vec4(position, 1.0)).xyz;
-    sun = max(abs(lit.x), abs(lit.y)) < 1.0 ? texture(shadowMaps, vec4(lit.xy * 0.5 + 0.5, cascadeCount - 1, lit.z)) : 1.0;
+    bool isCovered = max(abs(lit.x), abs(lit.y)) < 1.0;
+    sun = isCovered ? texture(shadowMaps, vec4(lit.xy * 0.5 + 0.5, cascadeCount - 1, lit.z)) : 1.0;
 }

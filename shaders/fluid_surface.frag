@@ -31,7 +31,8 @@ vec3 throughFluid(vec3 light, vec3 own, vec4 sums, float path, float sun) {
     vec3 glow = exp(-own * (0.7 + 0.3 * depth)) * (kSkyLight + kSunLight * (0.2 + 0.4 * sun)) * 0.3;
     // A fluid with a strong colour is also more cloudy, which makes honey glow.
     float cloudiness = 0.02 + 0.08 * dot(own, own) / (1.0 + 0.04 * dot(own, own));
-    return mix(glow * (1.0 + 0.7 * cloudiness), light * exp(-own * first - mean * (depth - first)), exp(-cloudiness * depth - 0.002 * path));
+    vec3 passed = light * exp(-own * first - mean * (depth - first));
+    return mix(glow * (1.0 + 0.7 * cloudiness), passed, exp(-cloudiness * depth - 0.002 * path));
 }
 
 // The slope and the height of a few waves that cross, each too short for the particles to carry. `scale` is in metres.
@@ -45,7 +46,8 @@ vec4 ripplesAt(vec3 position, float scale) {
     for (int i = 0; i < 6; ++i) {
         // Each wave bends the next, which hides their periods. One of only a few pixels is left out.
         float angle = dot(place, kWaves[i]) + warp + 2.0 * kPi * ripplePhase * float(4 + i);
-        sum += vec4(normalize(kWaves[i]) * cos(angle), sin(angle) / length(kWaves[i])) * clamp(2.0 - 1.4 * pixel * length(kWaves[i]), 0.0, 1.0);
+        float number = length(kWaves[i]);
+        sum += vec4(kWaves[i] * cos(angle), sin(angle)) * (clamp(2.0 - 1.4 * pixel * number, 0.0, 1.0) / number);
         warp = 0.6 * warp + 1.3 * sin(angle);
     }
     return sum;
@@ -97,6 +99,7 @@ vec2 refractedPlace(vec2 at, vec3 position, vec3 bend, float metres) {
     return sceneDistance(shifted) > dot(position, viewForward) ? shifted : at;
 }
 
+// `gap` is the way from the surface to the scene, in spacings.
 vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec4 tint, float gap, float foam) {
     vec3 sight = normalize(position);
     float ahead = dot(position, viewForward);
@@ -111,7 +114,8 @@ vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec4 tint, float gap, floa
     float path = clamp(between + 0.7, 0.0, thickness);
     float sun = sunlight(position + normal * (0.5 * spacing), normal);
     vec3 light = sceneLight(source, beyond);
-    float focusing = tint.a * (1.0 - textureLod(behind, source, 0).a) * smoothstep(0.5, 3.0, path) * smoothstep(5.0, 1.0, between - thickness);
+    float wetness = smoothstep(0.5, 3.0, path) * (1.0 - smoothstep(1.0, 5.0, between - thickness));
+    float focusing = tint.a * wetness * (1.0 - textureLod(behind, source, 0).a);
     if (castsShadow && focusing > 0.02) {
         light *= caustics(rayThrough(source) * beyond, 1.7 * focusing);
     }
@@ -119,9 +123,11 @@ vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec4 tint, float gap, floa
 
     // A ray that is mirrored downward mostly meets more fluid, which looks much like this.
     vec3 bounced = reflect(sight, normal);
-    light = mix(light, mirrored(position, bounced), reflectance(-dot(sight, normal)) * mix(0.25, 1.0, smoothstep(-0.2, 0.0, bounced.y)));
+    float gloss = reflectance(-dot(sight, normal)) * mix(0.25, 1.0, smoothstep(-0.2, 0.0, bounced.y));
+    light = mix(light, mirrored(position, bounced), gloss);
     float lit = sun * max(dot(normal, toSun), 0.0);
-    light += kSunLight * (lit * reflectance(dot(toSun, normalize(toSun - sight))) * highlight(kGlossy, 0.15, normal, normal, -sight));
+    float glint = reflectance(dot(toSun, normalize(toSun - sight))) * highlight(kGlossy, 0.15, normal, normal, -sight);
+    light += kSunLight * (lit * glint);
     return mix(light, 0.8 * (kSkyLight + kSunLight * (0.2 + 0.5 * lit)), 0.8 * foam);
 }
 
@@ -169,7 +175,8 @@ void main() {
     float gap = (sceneDistance(at) - ahead) * length(position) / (ahead * spacing);
     if (isSubmerged) {
         // Where the fluid lies against a body there is no air beyond it.
-        colour = vec4(display(seenFromFluid(at, position, normal, cover * smoothstep(1.0, 3.0, gap * -dot(normal, sight)))), 1.0);
+        cover *= smoothstep(1.0, 3.0, gap * -dot(normal, sight));
+        colour = vec4(display(seenFromFluid(at, position, normal, cover)), 1.0);
         gl_FragDepth = 1.0;
         return;
     }

@@ -23,13 +23,13 @@ protected:
             frames, instanceViewOf(viewport), [](const Frame&) { return 0.5F; }, path);
     }
 
-    Picture pictureOf(const InstanceSet& set) {
+    scree::Picture pictureOf(const InstanceSet& set) {
         renderer.draw(viewport, set);
         EXPECT_EQ(glGetError(), GL_NO_ERROR);
         return readBackBuffer(viewport.size);
     }
 
-    Picture picture() {
+    scree::Picture picture() {
         FrameExchange frames;
         EXPECT_TRUE(frames.claim());
         frames.commit(staged.frame());
@@ -42,7 +42,7 @@ protected:
     }
 
     /// The pixel that shows a point of the world.
-    [[nodiscard]] Vec3 colourAt(const Picture& shown, Vec3 point) const {
+    [[nodiscard]] Vec3 colourAt(const scree::Picture& shown, Vec3 point) const {
         const glm::vec4 clip = viewport.camera.viewProjection(1) * glm::vec4(point - viewport.camera.eye(), 1);
         const glm::ivec2 pixel((glm::vec2(clip) / clip.w + 1.0F) * glm::vec2(shown.size) / 2.0F);
         const std::size_t first = 3 * static_cast<std::size_t>(pixel.y * shown.size.x + pixel.x);
@@ -50,7 +50,7 @@ protected:
     }
 
     /// The pixels' channels that differ by more than rounding can explain.
-    static int changesBetween(const Picture& a, const Picture& b) {
+    static int changesBetween(const scree::Picture& a, const scree::Picture& b) {
         int count = 0;
         for (std::size_t i = 0; i < a.pixels.size(); ++i) {
             count += std::abs(a.pixels[i] - b.pixels[i]) > 3 ? 1 : 0;
@@ -59,7 +59,7 @@ protected:
     }
 
     /// The largest step in green from one pixel to the next, on a line across the middle.
-    [[nodiscard]] float roughnessOf(const Picture& shown) const {
+    [[nodiscard]] float roughnessOf(const scree::Picture& shown) const {
         float most = 0;
         for (int i = -20; i < 20; ++i) {
             const Vec3 point(0.0125F * static_cast<float>(i), 0.02F, 0);
@@ -77,19 +77,19 @@ protected:
 
 TEST_F(FluidDrawing, TheSurfaceIsSmoothWhereTheParticlesAreBalls) {
     addBox({0, 0, -1}, {3, 3, 0.1F});
-    const Picture dry = picture();
+    const scree::Picture dry = picture();
     staged.addBlock({0, 0, -0.2F}, {20, 20, 8}, 0xFF3070E0U);
     for (u32 i = 0; i < staged.particles.size(); ++i) {
         FrameParticle& particle = staged.particles[i];
         particle.previous = particle.current = toFloat3(toVec3(particle.current) + 0.02F * (scatterOf(i) - 0.5F));
     }
-    const Picture wet = picture();
+    const scree::Picture wet = picture();
     EXPECT_LT(roughnessOf(wet), 5);
     EXPECT_LT(colourAt(wet, {0.42F, 0, 0}).x, colourAt(dry, {0.42F, 0, 0}).x - 30);
     EXPECT_EQ(colourAt(wet, {0.56F, 0, 0}), colourAt(dry, {0.56F, 0, 0}));
 
     viewport.fluidLook = FluidLook::Particles;
-    const Picture balls = picture();
+    const scree::Picture balls = picture();
     EXPECT_GT(roughnessOf(balls), 15);
     EXPECT_GT(colourAt(balls, Vec3(0)).z, colourAt(balls, Vec3(0)).x + 50);
 
@@ -108,7 +108,7 @@ TEST_F(FluidDrawing, EachFluidTintsByItsDepthBehindAnOutlineButNotThroughAWall) 
         std::make_shared<FluidDef>(FluidDef{.colour = 0xFF60B0F0U});
     for (const Quality quality : {Quality::Low, Quality::High}) {
         viewport.quality = quality;
-        const Picture shown = picture();
+        const scree::Picture shown = picture();
         const Vec3 shallow = colourAt(shown, {-0.4F, 0.4F, 0});
         const Vec3 deep = colourAt(shown, {-0.35F, -0.35F, 0});
         const Vec3 honey = colourAt(shown, {0.4F, 0.3F, 0});
@@ -125,11 +125,11 @@ TEST_F(FluidDrawing, ItBendsTheViewCastsAShadowAndSurroundsAnEyeInside) {
     viewport.camera.aim(0, 0.6F);
     addBox({0, -0.4F, 0}, {3, 0.1F, 3});
     addBox({0, -0.3F, 0}, {0.2F, 0.002F, 0.04F}, 0xFF000000U);
-    const Picture dry = picture();
+    const scree::Picture dry = picture();
     staged.addBlock({0, -0.15F, 0.1F}, {16, 6, 28}, 0xFFC0F0F0U);
-    const Picture wet = picture();
+    const scree::Picture wet = picture();
     // The floor of a pool looks nearer to the surface than it is.
-    const auto darkestZ = [&](const Picture& shown) {
+    const auto darkestZ = [&](const scree::Picture& shown) {
         float darkest = 0;
         for (int i = -30; i < 30; ++i) {
             const float z = 0.02F * static_cast<float>(i);
@@ -143,7 +143,7 @@ TEST_F(FluidDrawing, ItBendsTheViewCastsAShadowAndSurroundsAnEyeInside) {
 
     viewport.camera.aim(0, 0);
     viewport.camera.standAt({0, -0.15F, 0.6F}, 1);
-    const Picture inside = picture();
+    const scree::Picture inside = picture();
     staged.particles.clear();
     EXPECT_GT(changesBetween(inside, picture()), inside.pixels.size() / 2);
     EXPECT_GT(colourAt(inside, {0, -0.15F, 0}).y, colourAt(inside, {0, -0.15F, 0}).x + 20);
