@@ -8,6 +8,6 @@ void main() {
     if (inside <= 0.0) {
         discard;
     }
-    vec3 light = linearOf(paint.rgb) * (1.3 * kSkyLight + kSunLight * (0.25 + 0.55 * sun));
+    vec3 light = linearOf(paint.rgb) * (1.3 * kSkyLight + kSunLight * (0.2 + 0.42 * sun));
     colour = vec4(display(light), min(1.6 * paint.a * inside * inside, 1.0));
 }

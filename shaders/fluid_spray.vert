@@ -16,11 +16,11 @@ void main() {
     vec3 scatter = sin(0.23 * place.yzx + 0.11 * place.zxy * (droplet - 2.5) + droplet * vec3(1.7, 2.9, 4.3));
     // A drop that lies still is in one piece.
     float flight = min(3.0 * length(puff.normal) / spacing, 1.0);
-    vec3 position = puff.position + scatter * (0.26 * max(droplet - 1.0, 0.0) * flight * radiusOf(puff));
+    vec3 position = puff.position + scatter * (0.3 * max(droplet - 1.0, 0.0) * flight * radiusOf(puff));
     paint = unpackUnorm4x8(puff.colour).bgra;
-    float size = droplet == 0.0 ? 1.1 * flight : 0.15 * (1.0 + paint.a) * inversesqrt(2.0 * droplet - 1.0);
+    float size = droplet == 0.0 ? 0.85 * flight : 0.115 * (1.0 + paint.a) * inversesqrt(2.0 * droplet - 1.0);
     float radius = size * radiusOf(puff);
-    paint.a = droplet == 0.0 ? 0.16 * paint.a : 0.8 * min(2.0 * paint.a, 1.0);
+    paint.a = droplet == 0.0 ? 0.13 * paint.a : 0.75 * min(2.0 * paint.a, 1.0);
 
     // One that is smaller than a pixel, or drawn out, is fainter instead.
     mat2x3 axes = facingAxes(position);
