@@ -119,12 +119,13 @@ vec3 seenFromAir(vec2 at, vec3 position, vec3 normal, vec4 tint, float gap, floa
     if (castsShadow && focusing > 0.02) {
         light *= caustics(rayThrough(source) * beyond, 1.7 * focusing);
     }
-    light = throughFluid(light, tint.rgb, sums, path, sun);
+    light = throughFluid(light, tint.rgb, sums, path, sun * (0.45 + 0.75 * dot(normal, toSun)));
 
     // A ray that is mirrored downward mostly meets more fluid, which looks much like this.
     vec3 bounced = reflect(sight, normal);
     float gloss = reflectance(-dot(sight, normal)) * mix(0.25, 1.0, smoothstep(-0.2, 0.0, bounced.y));
-    light = mix(light, mirrored(position, bounced), gloss);
+    // Without a little of its colour, a rim that mirrors the ground would look like a gap.
+    light = mix(light, mirrored(position, bounced) * exp(-0.15 * tint.rgb), gloss);
     float lit = sun * max(dot(normal, toSun), 0.0);
     float glint = reflectance(dot(toSun, normalize(toSun - sight))) * highlight(kGlossy, 0.15, normal, normal, -sight);
     light += kSunLight * (lit * glint);

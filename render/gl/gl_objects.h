@@ -45,7 +45,6 @@ using GlBuffer = GlObject<GlKind<glCreateBuffers, glDeleteBuffers>>;
 using GlTexture = GlObject<GlKind<glCreateTextures, glDeleteTextures>>;
 using GlFramebuffer = GlObject<GlKind<glCreateFramebuffers, glDeleteFramebuffers>>;
 using GlVertexArray = GlObject<GlKind<glCreateVertexArrays, glDeleteVertexArrays>>;
-using GlQuery = GlObject<GlKind<glCreateQueries, glDeleteQueries>>;
 using GlProgram = GlObject<GlProgramKind>;
 
 }  // namespace scree

@@ -1,19 +1,20 @@
 #pragma once
 
-#include "render/gl/gl_objects.h"
+#include <glad/gl.h>
+
+#include "scree/statistics.h"
 
 namespace scree {
 
-/// The milliseconds that GL spends on the calls that `draw` makes. It waits for them.
+/// The milliseconds from the first of the calls that `draw` makes until GL has finished the last. It uses the host's
+/// clock, since the timer queries of software renderers are not reliable.
 template <class Draw>
 double glMillisecondsOf(const Draw& draw) {
-    const GlQuery query(GL_TIME_ELAPSED);
-    glBeginQuery(GL_TIME_ELAPSED, query);
+    glFinish();
+    const double begun = nowMilliseconds();
     draw();
-    glEndQuery(GL_TIME_ELAPSED);
-    GLuint64 nanoseconds = 0;
-    glGetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
-    return static_cast<double>(nanoseconds) / 1e6;
+    glFinish();
+    return nowMilliseconds() - begun;
 }
 
 }  // namespace scree
