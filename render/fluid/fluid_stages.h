@@ -10,8 +10,8 @@ namespace scree {
 /// A particle that is whiter than the first throws spray. From the second on it is nothing but spray.
 inline constexpr float kSprayBegins = 0.3F;
 inline constexpr float kOnlySpray = 0.8F;
-/// Splats fade out toward this density, which is that of the second layer of particles.
-inline constexpr float kDeepestSplat = 0.9F;
+/// Splats fade out toward this density, which is just below that of the second layer of particles.
+inline constexpr float kDeepestSplat = 0.86F;
 
 /// From 0 at `low` to 1 at `high`.
 SCREE_HD float rampBetween(float low, float high, float value) {
@@ -136,7 +136,7 @@ struct WriteShell {
         const FluidPaint paint = job.paints[particle.fluid];
         const float travel = length(travelOf(particle)) / job.spacing;
         return {mad(normal, depth * bulk * job.spacing, place),
-                withAlpha(paint.colour, rampBetween(kDeepestSplat, 0.75F, here.density)),
+                withAlpha(paint.colour, rampBetween(kDeepestSplat, 0.74F, here.density)),
                 normal * rampBetween(0.05F, 0.3F, here.density),
                 spriteTraits(radius, rampBetween(0.05F, kOnlySpray, whiteness), paint.froth * sqrt(min(travel, 1.0F)))};
     }

@@ -69,7 +69,7 @@ inline float usualFullScale(Gauge gauge) {
 /// are its logarithm to within 0.09, and are the same on both executors.
 SCREE_HD float logarithmicShare(float share) {
     const u32 bits = __builtin_bit_cast(u32, mad(clamp(share, 0.0F, 1.0F), 1023, 1));
-    return static_cast<float>(bits - __builtin_bit_cast(u32, 1.0F)) / (10 << 23);
+    return static_cast<float>(bits - __builtin_bit_cast(u32, 1.0F)) / (10 * 0x1p23F);
 }
 
 /// `fullScale` is the value that gets the brightest colour. The square root spreads out the many small values.

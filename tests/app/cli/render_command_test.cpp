@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "scenes/io/files.h"
 #include "tests/support/picture.h"
 #include "tests/support/process.h"
 
@@ -48,6 +49,21 @@ TEST(Render, DrawsAModelInItsOwnColoursUntilAGaugeTakesOver) {
     };
     EXPECT_GT(warmShare("material"), 0.001);
     EXPECT_EQ(warmShare("speed"), 0);
+}
+
+TEST(Render, DrawsFluidInTheLookThatIsAskedForAndTimesIt) {
+    const ScratchFolder folder;
+    const std::string scene = folder.write("a.json", R"({"fluids": [{"shape": {"type": "sphere", "radius": 0.3}}]})");
+    const auto pictureWith = [&](const char* option, const char* value) {
+        const Outcome outcome = runScree({"render", scene, "--steps", "0", "--size", "64x64", "--quality", "low",
+                                          option, value, "--out", folder / "a.png"});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_THAT(std::stod(outcome.field("draw_median_ms")), testing::AllOf(testing::Gt(0), testing::Lt(1e5)));
+        return readFile(folder / "a.png", 1U << 20U);
+    };
+    const std::string particles = pictureWith("--fluid-look", "particles");
+    EXPECT_TRUE(particles != pictureWith("--fluid-look", "surface"));
+    EXPECT_TRUE(particles != pictureWith("--colour", "pressure"));
 }
 
 TEST(LongBake, BlenderPlaysItToWhereTheDumpEnds) {

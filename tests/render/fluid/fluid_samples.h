@@ -44,7 +44,7 @@ struct StagedFluids {
 };
 
 /// The sprites' bits, in an order that does not depend on that of the threads which listed them.
-std::vector<std::array<u32, 8>> sortedWordsOf(std::span<const FluidSprite> sprites) {
+inline std::vector<std::array<u32, 8>> sortedWordsOf(std::span<const FluidSprite> sprites) {
     std::vector<std::array<u32, 8>> words;
     for (const FluidSprite& sprite : sprites) {
         words.push_back(std::bit_cast<std::array<u32, 8>>(sprite));

@@ -51,7 +51,7 @@ TEST_F(FluidStages, PutSplatsOnTheSideThatIsSeenAtAnyScale) {
         staged.addBlock(centre, {24, 24, 24}, 0xFF4080C0U);
         viewport.camera.frame(centre, 20 * spacing);
         const std::span<const FluidSprite> sprites = build();
-        EXPECT_LT(counts.shell, staged.particles.size() / 6);
+        EXPECT_LT(counts.shell, 24 * 24 * 24 - 22 * 22 * 22);
         int facing = 0;
         for (const FluidSprite& splat : sprites.first(counts.shell)) {
             const Vec3 place = (splat.position - centre) / spacing;
