@@ -32,7 +32,7 @@ Sandbox::Sandbox(const Options& options)
     ui().viewport.quality = options.quality.value_or(ui().preferences.quality.value_or(automaticQuality()));
     ui().viewport.fluidLook = options.fluidLook.value_or(ui().preferences.fluidLook);
     ui().spawnOrder.count = affordableBodies(ui(), 5000);
-    ui().fluidOrder.count = backend_->session.worker().onGpu() ? 64'000 : ui().fluidOrder.count;
+    ui().fluidOrder.count = affordableBodies(ui(), 64'000, true);
     ui().setGauge(options.gauge);
     ui().showTimeline = ui().showKernels = options.timeline;
     if (const std::string why = backend_->transfer->whyNoInterop();

@@ -61,8 +61,8 @@ std::optional<FluidDef> FluidStream::flow(const World& world, const FluidOrder& 
     constexpr float kMostSpacingsInRadius = 24;
     FluidDef poured = emptyFluidFor(world, order);
     const float spacing = poured.spacing;
-    const float radius = std::clamp(0.5F * reach, spacing, kMostSpacingsInRadius * spacing);
-    const float height = 4 * radius + 4 * spacing;
+    const float radius = std::clamp(0.25F * reach, 1.5F * spacing, kMostSpacingsInRadius * spacing);
+    const float height = 6 * radius + 4 * spacing;
     const float speed = 3 * std::sqrt(radius);
     Vec3 nozzle = target + kAlongY * height;
 

@@ -24,7 +24,7 @@ inline constexpr std::array<Liquid, 3> kLiquids{{
 struct FluidOrder {
     std::uint32_t liquid = 0;    ///< Its place in kLiquids.
     float spacing = 0.05F;       ///< For a world that has no fluid yet.
-    std::uint32_t count = 1728;  ///< About how many particles a block has.
+    std::uint32_t count = 1000;  ///< About how many particles a block has.
 
     [[nodiscard]] std::uint32_t particlesAcross() const;
 };

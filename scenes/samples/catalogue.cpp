@@ -23,6 +23,11 @@ CatalogueEntry showcase(std::string_view name, std::string_view description, std
     return {name, description, SceneGroup::Showcase, bodyCount, build};
 }
 
+CatalogueEntry fluidShowcase(std::string_view name, std::string_view description, std::uint32_t particles,
+                             Scene (*build)(const SceneOptions&)) {
+    return {name, description, SceneGroup::Showcase, particles, build, true};
+}
+
 /// A showcase scene at one size, with sleep off.
 CatalogueEntry benchmarkOf(std::string_view name, std::string_view description, std::uint32_t bodyCount,
                            Scene (*build)(const SceneOptions&)) {
@@ -60,12 +65,13 @@ std::span<const CatalogueEntry> catalogue() {
         showcase("rollers", "Jellies are squeezed between two rollers", 12000, makeRollers),
         showcase("crane", "Winches hoist trays of crates on ropes", 990, makeCranes),
         showcase("balloons", "Bunches of balloons tug at their strings", 24000, makeBalloons),
-        showcase("dam-break", "A wall of water sweeps through a brick town", 300000, makeDamBreak),
-        showcase("water-wheel", "A spout turns a mill wheel over a pool with a weir", 120000, makeWaterWheel),
-        showcase("wave-tank", "Hollow boats ride the waves of a paddle", 250000, makeWaveTank),
-        showcase("honey", "Honey is poured over a heap of sugar cubes", 80000, makeHoney),
-        showcase("water-balloon", "A balloon full of water bounces, settles and bursts", 50000, makeWaterBalloon),
-        showcase("medley", "A flood carries jellies through banners onto a shore of bodies", kMedleyCount, makeMedley),
+        fluidShowcase("dam-break", "A wall of water sweeps through a brick town", 300000, makeDamBreak),
+        fluidShowcase("water-wheel", "A spout turns a mill wheel over a pool with a weir", 120000, makeWaterWheel),
+        fluidShowcase("wave-tank", "Hollow boats ride the waves of a paddle", 250000, makeWaveTank),
+        fluidShowcase("honey", "Honey is poured over a heap of sugar cubes", 80000, makeHoney),
+        fluidShowcase("water-balloon", "A balloon full of water bounces, settles and bursts", 50000, makeWaterBalloon),
+        fluidShowcase("medley", "A flood carries jellies through banners onto a shore of bodies", kMedleyCount,
+                      makeMedley),
         pile("pile-512", "512 boxes fall into a bin", 8, 8),
         pile("pile-4k", "4,096 boxes fall into a bin", 16, 16),
         pile("pile-32k", "32,768 boxes fall into a bin", 32, 32),

@@ -24,6 +24,7 @@ struct CatalogueEntry {
     SceneGroup group;
     std::uint32_t bodyCount;
     std::function<Scene(const SceneOptions&)> build;
+    bool isMostlyFluid = false;
 
     [[nodiscard]] Scene make(const SceneOptions& options) const {
         Scene scene = build(options);

@@ -59,9 +59,14 @@ void drawPointCounts(const StepCounts& counts) {
     }
 }
 
-void drawParticleCounts(const StepCounts& counts) {
-    if (counts.particles > 0) {
-        labelledValue("Particles / substeps", grouped(counts.particles) + " / " + grouped(counts.particleSubsteps));
+void drawParticleCounts(const UiState& ui) {
+    // The last step's count would miss what is poured or erased in a paused world.
+    std::uint64_t particles = 0;
+    for (const ListedFluid& fluid : ui.sessionState.fluids) {
+        particles += fluid.particles;
+    }
+    if (!ui.sessionState.fluids.empty()) {
+        labelledValue("Particles / substeps", grouped(particles) + " / " + grouped(ui.status.counts.particleSubsteps));
     }
 }
 
@@ -136,7 +141,7 @@ void PipelinePanel::draw(UiState& ui) {
         drawGraph("Frame", ui.history.frames, [](const FrameRecord& frame) { return frame.milliseconds; });
         labelledValue("Bodies / awake", grouped(ui.status.bodies) + " / " + grouped(ui.status.counts.awake));
         drawPointCounts(ui.status.counts);
-        drawParticleCounts(ui.status.counts);
+        drawParticleCounts(ui);
         checkbox("Timeline (T)", &ui.showTimeline);
         ImGui::SameLine();
         checkbox("Kernels (K)", &ui.showKernels);

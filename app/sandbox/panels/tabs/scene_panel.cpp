@@ -36,10 +36,12 @@ bool drawEntry(const CatalogueEntry& entry, std::uint32_t count, bool isCurrent)
 
 }  // namespace
 
-std::uint32_t affordableBodies(const UiState& ui, std::uint32_t wanted) {
+std::uint32_t affordableBodies(const UiState& ui, std::uint32_t wanted, bool areParticles) {
     constexpr std::uint32_t kBodiesPerCore = 150;
+    constexpr std::uint32_t kParticlesPerCore = 1000;
     constexpr std::uint32_t kMostCores = 12;
-    const std::uint32_t onCpu = kBodiesPerCore * std::clamp(std::thread::hardware_concurrency(), 2U, kMostCores);
+    const std::uint32_t onCpu = (areParticles ? kParticlesPerCore : kBodiesPerCore) *
+                                std::clamp(std::thread::hardware_concurrency(), 2U, kMostCores);
     return ui.session.worker().onGpu() ? wanted : std::min(wanted, onCpu);
 }
 
@@ -87,8 +89,8 @@ void ScenePanel::drawCatalogue(UiState& ui) {
         if (std::exchange(group, entry.group) != entry.group) {
             heading("For benchmarks");
         }
-        const auto scaled =
-            static_cast<std::uint32_t>(scale_ * static_cast<float>(affordableBodies(ui, entry.bodyCount)));
+        const auto scaled = static_cast<std::uint32_t>(
+            scale_ * static_cast<float>(affordableBodies(ui, entry.bodyCount, entry.isMostlyFluid)));
         const std::uint32_t count = group == SceneGroup::Showcase ? scaled : entry.bodyCount;
         if (drawEntry(entry, count, ui.sceneName == entry.name)) {
             loadEntry(ui, entry, {1 + (ui.loadMode == LoadMode::Add ? ++additions_ : 0), count});

@@ -17,7 +17,7 @@ private:
 };
 
 /// `wanted` on a GPU. On a CPU, no more than it can run in real time.
-std::uint32_t affordableBodies(const UiState& ui, std::uint32_t wanted);
+std::uint32_t affordableBodies(const UiState& ui, std::uint32_t wanted, bool areParticles = false);
 
 /// The scene that the sandbox opens when none is named, at a size that this machine runs in real time.
 Scene openingScene(const UiState& ui, std::uint64_t seed);
