@@ -19,7 +19,7 @@ void main() {
     float wide = max(radiusOf(splat), 1.5 * texel);
     float thin = max(radiusOf(splat) * mix(1.0, 0.3, flatness), 1.2 * texel);
     // A splat of the bulk sinks by about its thickness, so that the outline does not swell past a wall.
-    splat.position -= splat.normal * (0.3 * spacing * smoothstep(1.4, 1.6, radiusOf(splat) / spacing));
+    splat.position -= splat.normal * (0.3 * spacing * smoothstep(1.1, 1.5, radiusOf(splat) / spacing));
 
     // In the space in which the ellipsoid is a ball, its outline is the great circle across the line of sight.
     vec3 across = normalize(cross(sight, normal + 1e-3 * viewUp));

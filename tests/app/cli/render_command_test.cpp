@@ -58,7 +58,7 @@ TEST(Render, DrawsFluidInTheLookThatIsAskedForAndTimesIt) {
         const Outcome outcome = runScree({"render", scene, "--steps", "0", "--size", "64x64", "--quality", "low",
                                           option, value, "--out", folder / "a.png"});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
-        EXPECT_THAT(std::stod(outcome.field("draw_median_ms")), testing::AllOf(testing::Gt(0), testing::Lt(1e5)));
+        EXPECT_THAT(outcome.number("draw_median_ms"), testing::AllOf(testing::Gt(0), testing::Lt(1e5)));
         return readFile(folder / "a.png", 1U << 20U);
     };
     const std::string particles = pictureWith("--fluid-look", "particles");

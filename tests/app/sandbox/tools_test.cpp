@@ -279,6 +279,9 @@ TEST_F(Tools, FilesWhoseNamesLookLikeOneWidgetIdAreToldApart) {
 
 TEST_F(Tools, KeysSaveAPictureAVideoAndTheWorld) {
     open();
+    click("Scree/View");
+    click("Scree/Fluid", 0.3F);
+    click("Scree/particles");
     for (const char* key : {"F12", "F10", "v", "x", "F10", "c", "ctrl+s"}) {
         press(key);
     }
@@ -291,6 +294,7 @@ TEST_F(Tools, KeysSaveAPictureAVideoAndTheWorld) {
     EXPECT_EQ(report.field("paused"), "false");
     EXPECT_EQ(loadScene(workingFolder / "kept.scree").bodies.size(), 2);
     EXPECT_TRUE(loadPreferences(workingFolder / "scree/settings.json").flyCamera);
+    EXPECT_EQ(loadPreferences(workingFolder / "scree/settings.json").fluidLook, FluidLook::Particles);
 }
 
 }  // namespace
