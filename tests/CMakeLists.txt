@@ -26,6 +26,9 @@ scree_add_tests(scree_tests
   engine/exec/executors_test.cpp
   engine/exec/kernel_stamps_test.cpp
   engine/exec/memory_test.cpp
+  engine/fluid/flow_test.cpp
+  engine/fluid/fluids_in_world_test.cpp
+  engine/fluid/walls_test.cpp
   engine/pipeline/subsystems_test.cpp
   engine/query/casts_test.cpp
   engine/query/filters_test.cpp

@@ -19,7 +19,7 @@ inline constexpr u32 kMostNeighbours = 48;
 
 inline constexpr u32 kIterations = 4;
 inline constexpr float kRelaxation = 0.4F;
-inline constexpr float kMomentum = 0.5F;
+inline constexpr float kMomentum = 0.8F;
 /// Of the last pressure. The density's error already carries the load, so more makes still water jitter.
 inline constexpr float kWarmStart = 0.5F;
 /// The most squeezing that a substep undoes, so that particles which start too close do not explode.
