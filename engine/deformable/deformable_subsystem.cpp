@@ -83,9 +83,13 @@ void DeformableSubsystem::takeScratch(ScratchArena& scratch) {
         });
 }
 
-void DeformableSubsystem::meet(const StepContext& step) {
+void DeformableSubsystem::search(const StepContext& step) {
     data_->solver.world = rigid_.coupling();
     step.launch(FindContacts{{*data_, step, 0}});
+}
+
+void DeformableSubsystem::meet(const StepContext& step) {
+    step.launch(WakeGroups{{*data_, step}});
 }
 
 void DeformableSubsystem::anticipate(const StepContext& step, u32 index) {

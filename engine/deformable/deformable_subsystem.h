@@ -15,6 +15,7 @@ public:
     ~DeformableSubsystem() override;
 
     void detect(const StepContext& step) override;
+    void search(const StepContext& step) override;
     void meet(const StepContext& step) override;
     void anticipate(const StepContext& step, u32 index) override;
     void push(const StepContext& step, u32 index) override;

@@ -21,11 +21,11 @@ void FluidSubsystem::detect(const StepContext& step) {
     step.launch(FluidTask{Phase::Begin, data_, step});
 }
 
-void FluidSubsystem::meet(const StepContext& step) {
+void FluidSubsystem::search(const StepContext& step) {
     data_.solver.proxies.world = rigid_.coupling();
     data_.solver.proxies.surfaces = deformables_.coupling();
     takeWallScratch(step.scratch);
-    step.launch(FluidTask{Phase::Meet, data_, step});
+    step.launch(FluidTask{Phase::Search, data_, step});
 }
 
 void FluidSubsystem::observe(const StepContext& step, u32 index) {
@@ -51,7 +51,8 @@ void FluidSubsystem::takeParticleScratch(ScratchArena& scratch) {
     solver.sorted.trails = particles.take<Trail>(scratch);
     solver.neighbours = {scratch.take<NeighbourPack>(std::size_t{particles.capacity()} * NeighbourLists::kPacks),
                          particles.take<u32>(scratch)};
-    solver.refs = particles.take<WallRef>(scratch);
+    solver.firstWall = particles.take<u32>(scratch);
+    data_.stops = particles.take<u64>(scratch);
     solver.rows = particles.take<DensityRow>(scratch);
     solver.free = particles.take<Vector>(scratch);
     solver.velocities = particles.take<Vector>(scratch);
@@ -66,8 +67,9 @@ void FluidSubsystem::takeWallScratch(ScratchArena& scratch) {
     proxies.slots = storage_.bodyProxies.takeList<u32>(scratch);
     proxies.bodies = storage_.bodyProxies.take<BodyProxy>(scratch);
     proxies.points = scratch.take<PointProxy>(points);
-    solver.rowCapacity = storage_.wallRows.capacity();
-    solver.walls = scratch.take<Wall>(std::size_t{solver.rowCapacity} * tuning::kWallCandidates);
+    solver.pairs = {storage_.pairs.take<WallPair>(scratch), &data_.running().pairs, storage_.pairs.capacity()};
+    solver.wallCapacity = storage_.walls.capacity();
+    solver.walls = storage_.walls.take<Wall>(scratch);
     data_.isWhole = scratch.take<u32>(proxies.firstBodyMover());
     data_.treeStatistics = scratch.take<TreeStatistics>(1);
     const u32 leaves = 2 * std::bit_ceil(data_.leafCapacity());

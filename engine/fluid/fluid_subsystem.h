@@ -5,14 +5,14 @@
 
 namespace scree::fluid {
 
-/// The fluids, as the pipeline sees them. It must come before the deformables, which it wakes.
+/// The fluids, as the pipeline sees them.
 class FluidSubsystem final : public Subsystem {
 public:
     FluidSubsystem(FluidStore& store, RigidSubsystem& rigid, soft::DeformableSubsystem& deformables)
         : store_(store), rigid_(rigid), deformables_(deformables) {}
 
     void detect(const StepContext& step) override;
-    void meet(const StepContext& step) override;
+    void search(const StepContext& step) override;
     void prepare(const StepContext& step) override { step.launch(FluidTask{Phase::Schedule, data_, step}); }
     void observe(const StepContext& step, u32 index) override;
     void anticipate(const StepContext& step, u32 index) override {

@@ -19,6 +19,7 @@ inline constexpr u32 kMostNeighbours = 48;
 
 inline constexpr u32 kIterations = 4;
 inline constexpr float kRelaxation = 0.4F;
+/// The share of each iteration's change that the next one repeats.
 inline constexpr float kMomentum = 0.8F;
 /// Of the last pressure. The density's error already carries the load, so more makes still water jitter.
 inline constexpr float kWarmStart = 0.5F;
@@ -31,6 +32,8 @@ inline constexpr float kSmoothing = 0.02F;
 
 inline constexpr float kMostTravel = 0.8F;
 inline constexpr float kShareOfFastest = 0.001F;  ///< These particles may travel farther.
+inline constexpr float kShareOfWallSpeed =
+    0.5F;  ///< The fastest body that they may touch counts as this much of its speed.
 /// The same for the speed sqrt(pressure / density), which is that of a shallow wave.
 inline constexpr float kMostWaveTravel = 0.4F;
 inline constexpr float kShareOfDeepest = 0.05F;
@@ -65,11 +68,12 @@ inline constexpr float kGradientNoise = 0.06F;
 // ---- Walls.
 
 inline constexpr u32 kMostWalls = 4;
-inline constexpr u32 kWallCandidates = 10;
 /// No particle comes nearer to a wall. At rest it lies about half a spacing from one.
 inline constexpr float kStopGap = 0.3F;
 inline constexpr float kMostRecovery = 0.25F;  ///< By which one that is nearer is moved out in a substep.
-inline constexpr float kMostLookAhead = 3;
+/// A particle travels no farther in a substep, nor farther than the second from the path that it had at its start.
+inline constexpr float kMostLookAhead = 64;
+inline constexpr float kMostDeviation = 0.8F;
 /// A wall that a particle's foreseen path leaves this far away is not listed, unless it is within a spacing now.
 inline constexpr float kSafeGap = 0.5F;
 /// The most by which a proxy may lie off its body or its point. The second is in radians.

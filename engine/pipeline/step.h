@@ -24,6 +24,7 @@ inline void launchStep(const StepContext& step, std::span<Subsystem* const> subs
 
     step.launch(storage.beginStep());
     inParallel([&](Subsystem& each) { each.detect(step); });
+    inParallel([&](Subsystem& each) { each.search(step); });
     inTurns([&](Subsystem& each) { each.meet(step); });
 
     // Most overflows are known by now, and the rest of the step would be wasted on them.

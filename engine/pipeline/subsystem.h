@@ -56,7 +56,9 @@ public:
 
     /// Sets the counts of the step, which stay zero if it has halted, and finds what may collide.
     virtual void detect(const StepContext& step) = 0;
-    /// It may read what the others have detected, and wake their matter. The subsystems take turns.
+    /// It may read what the others have detected, and mark their matter to be kept awake.
+    virtual void search(const StepContext& /*step*/) {}
+    /// It may read those marks, and pass them on. The subsystems take turns.
     virtual void meet(const StepContext& /*step*/) {}
     virtual void prepare(const StepContext& /*step*/) {}
     /// Before each substep, and once more after the last, it may copy what it needs of the others. They take turns.

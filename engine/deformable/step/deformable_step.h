@@ -4,6 +4,7 @@
 
 #include "deformable/step/search/leaf_pairs.h"
 #include "deformable/step/solver/group_step.h"
+#include "deformable/step/upkeep_stages.h"
 #include "deformable/store/deformable_storage.h"
 #include "pipeline/subsystem.h"
 
@@ -59,10 +60,22 @@ struct BeginDeformableStep : DeformablePhase {
     void operator()(Executor& run) const;
 };
 
-/// Before each of the world's substeps: a search if one is due, and the contacts. The first also wakes bodies.
+/// Before each of the world's substeps: a search if one is due, and the contacts.
 struct FindContacts : DeformablePhase {
     template <class Executor>
     void operator()(Executor& run) const;
+};
+
+/// Keeps a group and its bodies awake while any of them is restless.
+struct WakeGroups : DeformablePhase {
+    template <class Executor>
+    void operator()(Executor& run) const {
+        if (data.solver.sleeps) {
+            run.forEach(data.objectsAndProxies(), PollGroups{data.solver});
+            run.forEach(Count{&data.control().running.proxies, data.solver.proxyCapacity},
+                        WakeTouchedBodies{data.solver});
+        }
+    }
 };
 
 /// Takes the groups through one of the world's substeps.

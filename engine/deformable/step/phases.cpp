@@ -178,10 +178,6 @@ void FindContacts::operator()(Executor& run) const {
     }
     run.section("Point contacts");
     finding.makeContacts();
-    if (done == 0 && data.solver.sleeps) {
-        run.forEach(data.objectsAndProxies(), PollGroups{data.solver});
-        run.forEach(Count{&control.running.proxies, data.solver.proxyCapacity}, WakeTouchedBodies{data.solver});
-    }
 }
 
 template <class Executor>
@@ -197,6 +193,7 @@ void FinishDeformableStep::operator()(Executor& run) const {
 
 SCREE_INSTANTIATE(soft::BeginDeformableStep);
 SCREE_INSTANTIATE(soft::FindContacts);
+SCREE_INSTANTIATE(soft::WakeGroups);
 SCREE_INSTANTIATE(soft::FinishDeformableStep);
 SCREE_INSTANTIATE(ForEach<soft::StopIfHalted>);
 SCREE_INSTANTIATE(ForEach<soft::CommitDeformables>);

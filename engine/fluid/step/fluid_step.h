@@ -28,6 +28,7 @@ struct FluidStepData {
     SolverStage solver;
     ParticleGrid grid;
     u32 *arrivals, *tags, *isWhole;
+    u64* stops;
     TreeStatistics* treeStatistics;
 
     [[nodiscard]] Control::Running& running() const { return solver.control->running; }
@@ -41,7 +42,7 @@ struct FluidStepData {
 
 enum class Phase : std::uint8_t {
     Begin,     ///< The first substep's neighbours.
-    Meet,      ///< The tree of walls, and waking.
+    Search,    ///< The tree of walls, and waking.
     Schedule,  ///< The number of substeps.
     Observe,   ///< The proxies follow their owners.
     Solve,     ///< All the substeps of an interval, if one begins.

@@ -140,11 +140,28 @@ struct ListNeighbours : SortStage {
             const Range near = grid.rowsOf(first, inFirstChunk);
             const Range far =
                 inFirstChunk < 3 ? grid.rowsOf({first.x + inFirstChunk, first.y, first.z}, 3 - inFirstChunk) : Range{};
-            for (u32 i = near.begin, end = near.end + far.size(); i < end; ++i) {
-                const u32 other = i < near.end ? i : i - near.end + far.begin;
-                if (squared(loadWide(sorted.places[other]).offset - own) < square(tuning::kReach) && other != row &&
-                    count < tuning::kMostNeighbours) {
-                    neighbours.at(row, count++) = other;
+            const auto rowAt = [&](u32 i) { return i < near.end ? i : i - near.end + far.begin; };
+            const u32 end = near.end + far.size();
+            // Few candidates are neighbours, so the lanes of a warp first test theirs together, and then store
+            // together.
+            SCREE_ROLLED
+            for (u32 begin = near.begin; begin < end; begin += 32) {
+                const u32 size = min(end - begin, 32U);
+                u32 found = 0;
+                SCREE_ROLLED
+                for (u32 batch = 0; batch < size; batch += 4) {
+                    SCREE_UNROLL
+                    for (u32 i = 0; i < 4; ++i) {
+                        const Vec3 apart = loadWide(sorted.places[rowAt(min(begin + batch + i, end - 1))]).offset - own;
+                        found |= (squared(apart) < square(tuning::kReach) ? 1U << i : 0) << batch;
+                    }
+                }
+                SCREE_ROLLED
+                for (found &= ~0U >> (32 - size); found != 0; found &= found - 1) {
+                    if (const u32 other = rowAt(begin + lowestBit(found));
+                        other != row && count < tuning::kMostNeighbours) {
+                        neighbours.at(row, count++) = other;
+                    }
                 }
             }
         }

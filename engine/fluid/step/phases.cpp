@@ -24,15 +24,17 @@ public:
         sort(true);
     }
 
-    void meet() const {
+    void search() const {
         const ScratchArena::Scope scope(step_.scratch);
         const Proxies& proxies = stage_.proxies;
         auto* boxes = step_.scratch.template take<TreeBox>(data_.leafCapacity());
+        const SurveyStage survey{stage_, step_.scratch.template take<u32>(data_.leafCapacity())};
         run_.section("Fluid walls");
         proxies.world.listed.forEach(run_, ListBodies{proxies.world.bodies, proxies.slots});
-        run_.forEach(data_.leafCapacity(), BoxWalls{stage_, data_.particles(), boxes});
+        run_.forEach(data_.leafCapacity(), BoxWalls{stage_, data_.particles(), boxes, survey.isReached});
         BuildBoxTree(boxes, data_.leafCapacity(), stage_.tree, data_.treeStatistics, step_.scratch)(run_);
-        run_.forEach(data_.particles(), SurveyParticles{stage_});
+        run_.forEach(data_.particles(), SurveyParticles{survey});
+        run_.forEach(data_.leafCapacity(), WakeWalls{survey});
     }
 
     void schedule() const {
@@ -55,8 +57,7 @@ public:
             findWalls();
             applyForces();
             solvePressure();
-            run_.forEach(data_.particles(), MoveParticles{stage_, data_.next});
-            run_.forEach(data_.movers(), MoveProxies{{stage_, done_}, storage_.wallRows.value(), data_.chunks()});
+            move();
             sort(false);
         });
     }
@@ -88,7 +89,9 @@ private:
         for (u32 first = stage_.tree.firstLeaf; first > 2; first /= FitWalls::kWidth) {
             run_.forEachGroup(max(first / FitWalls::kWidth, 1U), FitWalls{stage_, data_.isWhole, first});
         }
-        run_.forEach(data_.particles(), FindWalls{stage_});
+        run_.forEach(data_.particles(), PairWithWalls{stage_});
+        run_.forEach(stage_.pairs.count(), ProbeWalls{stage_});
+        run_.forEach(data_.particles(), ChooseWalls{stage_});
     }
 
     void applyForces() const {
@@ -113,6 +116,16 @@ private:
         }
     }
 
+    void move() const {
+        const AdvectionStage stage{stage_, data_.stops};
+        const auto markOf = [](const Domain& domain) { return ListMark{domain.value(), domain.capacity()}; };
+        run_.forEach(data_.particles(), SteerParticles{stage});
+        run_.forEach(stage_.pairs.count(), StopAtWalls{stage});
+        run_.forEach(data_.particles(), MoveParticles{stage, data_.next});
+        run_.forEach(data_.movers(),
+                     MoveProxies{{stage_, done_}, markOf(storage_.pairs), markOf(storage_.walls), data_.chunks()});
+    }
+
     Executor& run_;
     const FluidStepData& data_;
     const StepContext& step_;
@@ -130,8 +143,8 @@ void FluidTask::operator()(Executor& run) const {
     switch (phase) {
         case Phase::Begin:
             return phases.begin();
-        case Phase::Meet:
-            return phases.meet();
+        case Phase::Search:
+            return phases.search();
         case Phase::Schedule:
             return phases.schedule();
         case Phase::Observe:

@@ -23,51 +23,64 @@ struct BeginFluids {
     }
 };
 
-/// For each particle: notes the speeds that limit a substep, and keeps awake what it may touch in this step.
-struct SurveyParticles : TreeStage {
+struct SurveyStage : TreeStage {
+    u32* isReached;  ///< By mover: a particle may touch it in this step.
+
+    SCREE_HD void reachBody(u32 slot) const {
+        const BodyCoupling& world = proxies.world;
+        if (world.isDynamic(slot)) {
+            world.keepAwake(slot);
+            soft::raiseFlag(control->running.isCoupled);
+        }
+        const Twist velocity = twistOf(world.bodies.velocity[slot]);
+        control->running.wallSpeed.raise(
+            mad(length(velocity.angular), largest(world.bodies.shapeData[slot].core), length(velocity.linear)));
+    }
+};
+
+/// For each particle: notes the speeds that limit a substep, and what it may touch in this step.
+struct SurveyParticles : SurveyStage {
     static constexpr const char* kName = "survey particles";
 
     SCREE_HD void operator()(u32 particle) const {
         const Place place = loadWide(sorted.places[particle]);
         const Flow flow = loadWide(sorted.flows[particle]);
         const Vec3 velocity = mad(settings->gravity, settings->timestep, flow.velocity);
-        const Vec3 travel = velocity * (settings->timestep / space().spacing);
-        const TreeBox path =
-            boxAround(place.offset + min(travel, Vec3(0)) - 1.0F, place.offset + max(travel, Vec3(0)) + 1.0F);
-        const bool hasEscaped = dot(velocity, directionOr(settings->gravity, Vec3(0))) > tuning::kEscapeSpeed;
-        float speed = hasEscaped ? 0 : length(velocity);
-        visitOverlapping(path, kMayMove, [&](u32 mover, u32 slot) { speed = max(speed, meet(path, mover, slot)); });
+        const TreeBox path = boxOfPath(place.offset, velocity * (settings->timestep / space().spacing));
+        visitOverlapping(path, kMayMove, [&](u32 mover, u32 slot) {
+            if (mover != kNone) {
+                relaxedStore(isReached[mover], 1);
+            } else if (boxOverStep(slot).overlaps(path.low, path.high)) {
+                reachBody(slot);
+            }
+        });
 
         // Most are slower than the substep allows anyway, and would only queue at the same few counters.
         const float allowed = control->running.rate * space().spacing;
-        const float wave = sqrt(flow.pressure * liquidOf(place).inverseMass * (1 / tuning::kUnitDensity));
-        if (speed > allowed * tuning::kMostTravel) {
-            control->running.speeds.add(speed);
+        const bool hasEscaped = dot(velocity, directionOr(settings->gravity, Vec3(0))) > tuning::kEscapeSpeed;
+        if (!hasEscaped && length(velocity) > allowed * tuning::kMostTravel) {
+            control->running.speeds.add(length(velocity));
         }
+        const float wave = sqrt(flow.pressure * liquidOf(place).inverseMass * (1 / tuning::kUnitDensity));
         if (wave > allowed * tuning::kMostWaveTravel) {
             control->running.waves.add(wave);
         }
     }
+};
 
-private:
-    /// Returns the speed of the wall.
-    [[nodiscard]] SCREE_HD float meet(const TreeBox& path, u32 mover, u32 slot) const {
-        const BodyCoupling& world = proxies.world;
-        if (slot == kNone) {
-            const soft::Primitive& primitive = proxies.surfaces.all.primitives[mover];
-            proxies.surfaces.keepAwake(primitive.object);
-            soft::raiseFlag(control->running.isCoupled);
-            return length(proxies.surfaces.all.histories[primitive.points[0]].meanVelocity);
+/// For each mover that there is capacity for.
+struct WakeWalls : SurveyStage {
+    static constexpr const char* kName = "wake walls";
+
+    SCREE_HD void operator()(u32 mover) const {
+        if (isReached[mover] == 0) {
+            return;
         }
-        if (mover == kNone && !boxOverStep(slot).overlaps(path.low, path.high)) {
-            return 0;
+        if (mover >= proxies.firstBodyMover()) {
+            return reachBody(proxies.slots[mover - proxies.firstBodyMover()]);
         }
-        if (world.isDynamic(slot)) {
-            world.keepAwake(slot);
-            soft::raiseFlag(control->running.isCoupled);
-        }
-        const Twist velocity = twistOf(world.bodies.velocity[slot]);
-        return mad(length(velocity.angular), largest(world.bodies.shapeData[slot].core), length(velocity.linear));
+        proxies.surfaces.keepAwake(proxies.surfaces.all.primitives[mover].object);
+        soft::raiseFlag(control->running.isCoupled);
     }
 };
 
@@ -99,7 +112,8 @@ private:
     [[nodiscard]] SCREE_HD float rateNeeded() const {
         const Control::Running& running = control->running;
         const auto shareOf = [&](float share) { return static_cast<u32>(share * static_cast<float>(particles.get())); };
-        const float speed = running.speeds.exceededBy(shareOf(tuning::kShareOfFastest));
+        const float speed = max(running.speeds.exceededBy(shareOf(tuning::kShareOfFastest)),
+                                running.wallSpeed.get() * tuning::kShareOfWallSpeed);
         const float wave = max(running.waves.exceededBy(shareOf(tuning::kShareOfDeepest)),
                                sqrt(length(settings->gravity) * control->carryover.freshDepth));
         const float ofFlow = max(speed / tuning::kMostTravel, wave / tuning::kMostWaveTravel) / space().spacing;

@@ -57,10 +57,11 @@ struct Control {
     // ---- Each step begins these afresh.
     struct Running {
         SpeedHistogram speeds, waves;
+        AtomicMaximum wallSpeed;
         u32 isCoupled;  ///< Some particle may touch something that it can move.
         float rate;
         Schedule schedule;
-        u64 sorting, sortingChunks, sorted, wallRows;
+        u64 sorting, sortingChunks, sorted, pairs, walls;
         u32 substep, substeps, sort, sorts, viscousIteration;  ///< Of the loops.
         std::array<float, 2> chebyshevWeights;
     } running{};

@@ -184,7 +184,7 @@ void FluidState::readCache(std::span<const std::byte> cache) {
     carryover = {header.rate, header.freshDepth, header.records};
     for (std::size_t row = 0; row < rows.places.size(); ++row) {
         const CachedParticle cached = read(CachedParticle{});
-        require(isWithin(space.toWorld(cached.offset), 2 * tuning::kMostCoordinate) && cached.pressure >= 0 &&
+        require(isWithin(space.toWorld(cached.offset), 4 * tuning::kMostCoordinate) && cached.pressure >= 0 &&
                 cached.pressure < kFar);
         rows.places[row].offset = cached.offset;
         rows.flows[row].pressure = cached.pressure;

@@ -17,7 +17,7 @@ struct FluidStorage {
     Columns<ProxyRecordArrays> recordColumns{memory};
 
     Domain particles{step, &particleColumns};
-    Domain wallRows{step}, bodyProxies{step};
+    Domain pairs{step}, walls{step}, bodyProxies{step};
     Domain records{step, &recordColumns};
     Counter movers{step}, substeps{step};
 

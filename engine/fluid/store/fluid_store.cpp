@@ -283,8 +283,9 @@ void FluidStore::reserve(std::size_t particles, std::size_t records) {
         constexpr double kLeastGrowth = 4096;
         const auto count = static_cast<double>(particles);
         needed[storage_.particles].rows = rowsFor(capacity == 0 ? count : std::max(1.5 * count, count + kLeastGrowth));
-        // About three faces of a cube of them lie on walls.
-        needed[storage_.wallRows].rows = rowsFor(std::min(count, 8 * std::cbrt(count * count)) * bufferScale_);
+        // A pool has about this many on its floor and its sides.
+        needed[storage_.pairs].rows = needed[storage_.walls].rows =
+            rowsFor(std::min(count, 16 * std::cbrt(count * count)) * bufferScale_);
     }
     needed[storage_.bodyProxies].rows = rowsFor(0);
     needed[storage_.records].rows = rowsFor(static_cast<double>(records));

@@ -24,16 +24,15 @@ struct MeasureDensity : SolverStage {
     SCREE_HD void operator()(u32 particle) const {
         const Place place = loadWide(sorted.places[particle]);
         const Flow flow = loadWide(sorted.flows[particle]);
-        const WallRef ref = refs[particle];
         const Liquid& liquid = liquidOf(place);
         const float toStart = tuning::kWarmStart / schedule().toPressure;
-        if (ref.count > 0) {
-            dropNeighboursBehind(particle, place, *rowOf(ref));
+        if (const u32 first = firstWall[particle]; first != kNone && walls[first].isThin) {
+            dropNeighboursBehind(particle, place, walls[first]);
         }
         Sums sums = sumNeighbours(particle, place, flow, liquid);
         Vec3 impulse = sums.push * toStart;
         Vec3 velocity = mad(sums.drift, tuning::kSmoothing, flow.velocity) * schedule().toTravel;
-        forWalls(ref, [&](Wall& wall) {
+        forWalls(particle, [&](Wall& wall) {
             const Vec3 push = wall.normal * (wall.slope * flow.pressure * toStart);
             wall.response = proxies.responseAlong(wall.foot, wall.normal);
             sums.density = mad(wall.share, MirrorSmoothing(wall.gap).weight, sums.density);
@@ -92,9 +91,10 @@ private:
         for (u32 entry = 0; entry < 4 * neighbours.packCounts[particle]; ++entry) {
             u32& other = neighbours.at(particle, entry);
             const Vec3 apart = place.offset - loadWide(sorted.places[other]).offset;
-            if (dot(apart, normal) > gap && refs[other].count > 0) {
-                const Wall& its = *rowOf(refs[other]);
-                other = -dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F ? particle : other;
+            if (dot(apart, normal) > gap && firstWall[other] != kNone) {
+                const Wall& its = walls[firstWall[other]];
+                other = its.isThin && -dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F ? particle
+                                                                                                           : other;
             }
         }
     }

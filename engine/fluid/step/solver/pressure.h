@@ -25,7 +25,7 @@ struct RelaxPressure : SolverStage {
             const Vec3 apart = loadWide(sorted.places[other]).offset - place;
             error = mad(dot(own.value - loadWide(present[other]).value, apart), Smoothing(apart).slope, error);
         });
-        forWalls(refs[particle], [&](Wall& wall) {
+        forWalls(particle, [&](Wall& wall) {
             const float closing = dot(proxies.presentVelocity(wall.foot) - own.value, wall.normal);
             error = mad(closing, wall.slope, error);
             wall.stop = max(mad(closing - wall.slack(), 0.5F / (own.extra + wall.response), wall.stop), 0.0F);
@@ -51,7 +51,7 @@ struct ApplyPressure : SolverStage {
             const Vec3 apart = own.value - its.value;
             impulse = mad(apart, (own.extra + its.extra) * Smoothing(apart).slope, impulse);
         });
-        forWalls(refs[particle], [&](Wall& wall) {
+        forWalls(particle, [&](Wall& wall) {
             const float size = mad(own.extra, wall.slope, wall.stop);
             impulse = mad(wall.normal, size, impulse);
             proxies.push(wall.foot, wall.normal * (wall.applied - size));

@@ -56,7 +56,7 @@ struct ApplyTension : TensionStage {
             turning = mad(dot(its.value - own.value, apart), weight, turning);
             spread = mad(squared(apart), weight, spread);
         });
-        forWalls(refs[particle], [&](const Wall& wall) {
+        forWalls(particle, [&](const Wall& wall) {
             turning = mad(dot(own.value, wall.normal), wall.slope * own.extra, turning);
             spread = mad(max(wall.gap, 0.0F), wall.slope * own.extra, spread);
         });

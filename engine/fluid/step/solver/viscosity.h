@@ -60,7 +60,7 @@ private:
             sum = mad(apart, parting * viscosity * viscousWeight(apart), sum);
         });
         sum *= schedule().diffusion;
-        forWalls(refs[particle], [&](const Wall& wall) { sum += dragOf(wall, velocity, liquid); });
+        forWalls(particle, [&](const Wall& wall) { sum += dragOf(wall, velocity, liquid); });
         return sum;
     }
 };
@@ -72,7 +72,7 @@ struct FinishViscosity : ViscousStage {
     SCREE_HD void operator()(u32 particle) const {
         const Vector solved = loadWide(iterate(schedule().viscousIterations)[particle]);
         storeWide(free[particle], solved);
-        forWalls(refs[particle], [&](const Wall& wall) {
+        forWalls(particle, [&](const Wall& wall) {
             proxies.push(wall.foot, -dragOf(wall, solved.value, liquidOf(sorted.places[particle])));
         });
     }

@@ -160,17 +160,29 @@ SCREE_HD void requestSort(Control& control, bool isWanted, u32 chunks) {
     control.running.sortingChunks = isWanted ? chunks : 0;
 }
 
+/// The counter of a domain whose list each substep fills anew.
+struct ListMark {
+    u64* most;
+    u32 capacity;
+
+    /// It empties the list. One that is too short asks for half as much again, since a splash goes on spreading.
+    SCREE_HD void note(u64& size) const {
+        *most = max(*most, size > capacity ? size + size / 2 : size);
+        size = 0;
+    }
+};
+
 /// For each mover, at the end of one of the fluids' substeps.
 struct MoveProxies : ExchangeStage {
     static constexpr const char* kName = "move proxies";
-    u64* mostWallRows;
+    ListMark pairs, walls;
     u32 chunks;
 
     SCREE_HD void operator()(u32 i) const {
         if (i == 0) {
             Control::Running& running = control->running;
-            *mostWallRows = max(*mostWallRows, running.wallRows);
-            running.wallRows = 0;
+            pairs.note(running.pairs);
+            walls.note(running.walls);
             requestSort(*control, running.substep + 1 < running.substeps, chunks);
         }
         visitMover(

@@ -54,6 +54,12 @@ struct BodyPiece {
     u64 name;  ///< It settles ties, and depends on no order of storage.
     float solidity;
 
+    [[nodiscard]] SCREE_HD bool isThin() const {
+        const float thickness = part.kind == PartKind::Triangle ? 0 : 2 * smallest(part.halfExtents());
+        // A hull may lie aslant in its box.
+        return part.kind == PartKind::Hull || (part.kind != PartKind::Plane && thickness < spacing);
+    }
+
     [[nodiscard]] SCREE_HD Probe probe(Vec3 place) const {
         const Vec3 local = part.axes.toLocal(mad(place - centre, spacing, -part.centre));
         PointDistance found = distanceFromPart(part, local);
@@ -75,6 +81,8 @@ struct Facet {
     u64 name;
     float solidity;
 
+    SCREE_HD static bool isThin() { return true; }
+
     [[nodiscard]] SCREE_HD Probe probe(Vec3 place) const {
         const Vec3 offset = place - corner;
         const TriangleFoot foot(offset, toSecond, toThird);
@@ -86,44 +94,44 @@ struct Facet {
     }
 };
 
+/// A particle, and a primitive or a body that it may meet. The last two are as TreeStage::visitOverlapping gives them.
+struct WallPair {
+    u32 particle, mover, slot;
+};
+
 struct ObstacleStage : TreeStage {
-    /// Calls `visit(piece)`, in any order, with each BodyPiece and Facet that may come within `margin` of a particle's
-    /// path.
+    /// Calls `visit(piece)` with the pair's Facet, or with each BodyPiece that may come within `margin` of the path.
     template <class Visit>
-    SCREE_HD void visitPieces(const Place& place, Vec3 travel, float margin, const Visit& visit) const {
-        const TreeBox path =
-            boxAround(place.offset + min(travel, Vec3(0)) - margin, place.offset + max(travel, Vec3(0)) + margin);
+    SCREE_HD void visitPieces(const WallPair& pair, const Place& place, Vec3 travel, float margin,
+                              const Visit& visit) const {
         const SurfaceMaterial& filter = liquidOf(place).filter;
         const auto isWall = [&](const SurfaceMaterial& other) {
             return !other.isTrigger && filter.accepts(other) && other.accepts(filter);
         };
-        visitOverlapping(path, 0, [&](u32 mover, u32 slot) {
-            if (slot == kNone) {
-                const soft::Primitive& primitive = proxies.surfaces.all.primitives[mover];
-                const soft::Object& object = proxies.surfaces.all.objects[primitive.object];
-                return isWall(object.material) ? visit(facetOf(mover, primitive, object)) : void();
-            }
-            const BodyProxy* proxy = mover == kNone ? nullptr : proxies.bodies + (mover - proxies.firstBodyMover());
-            const BodyFrame frame = proxy == nullptr ? frameOf(proxies.world.poseOf(slot)) : proxy->frame;
-            if (proxy == nullptr && !boxOfBody(slot, frame, {}, 0).overlaps(path.low, path.high)) {
-                return;
-            }
-            const Foot here{place.offset - frame.centre, proxy != nullptr && proxy->moves != 0 ? mover : kNone};
-            const Axes axes = axesOf(frame.rotation);
-            const Vec3 half = axes.toLocal(travel - proxies.foreseenVelocity(here)) * 0.5F;
-            const Extent extent{(axes.toLocal(here.lever) + half) * space().spacing,
-                                (abs(half) + margin) * space().spacing};
-            const BodyShape shape = proxies.world.bodies.shapeOf(slot);
-            shape.visitParts(
-                [&](const Extent& box) { return box.meets(extent); },
-                [&](u32 part) {
-                    if (isWall(shape.material(part))) {
-                        visit(BodyPiece{shape.place(shape.part(part), Vec3(0), frame.rotation), frame.centre,
-                                        space().spacing, here.mover,
-                                        u64{proxies.world.bodies.id[slot].index} << 32U | part, solidityOfBody(slot)});
-                    }
-                });
-        });
+        const u32 slot = pair.slot;
+        if (slot == kNone) {
+            const soft::Primitive& primitive = proxies.surfaces.all.primitives[pair.mover];
+            const soft::Object& object = proxies.surfaces.all.objects[primitive.object];
+            return isWall(object.material) ? visit(facetOf(pair.mover, primitive, object)) : void();
+        }
+        const BodyProxy* proxy =
+            pair.mover == kNone ? nullptr : proxies.bodies + (pair.mover - proxies.firstBodyMover());
+        const BodyFrame frame = proxy == nullptr ? frameOf(proxies.world.poseOf(slot)) : proxy->frame;
+        const Foot here{place.offset - frame.centre, proxy != nullptr && proxy->moves != 0 ? pair.mover : kNone};
+        const Axes axes = axesOf(frame.rotation);
+        const Vec3 half = axes.toLocal(travel - proxies.foreseenVelocity(here)) * 0.5F;
+        const Extent extent{(axes.toLocal(here.lever) + half) * space().spacing,
+                            (abs(half) + margin) * space().spacing};
+        const BodyShape shape = proxies.world.bodies.shapeOf(slot);
+        shape.visitParts(
+            [&](const Extent& box) { return box.meets(extent); },
+            [&](u32 part) {
+                if (isWall(shape.material(part))) {
+                    visit(BodyPiece{shape.place(shape.part(part), Vec3(0), frame.rotation), frame.centre,
+                                    space().spacing, here.mover, u64{proxies.world.bodies.id[slot].index} << 32U | part,
+                                    solidityOfBody(slot)});
+                }
+            });
     }
 
 private:

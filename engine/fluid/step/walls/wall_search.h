@@ -1,163 +1,213 @@
 #pragma once
 
-// Finds the planes that stand for the walls around each particle. The nearest piece comes first, and a later one counts
-// only as far as its nearest point stands out from the earlier planes. So adjoining triangles and parts count once, and
-// the two walls of a corner both do.
+// The stages that find the planes which stand for the walls around each particle, in their order. The nearest piece
+// comes first, and a later one counts only as far as its nearest point stands out from the earlier planes. So adjoining
+// triangles and parts count once, and the two walls of a corner both do.
 
 #include "fluid/step/walls/obstacles.h"
 
 namespace scree::fluid {
 
-struct alignas(16) Wall {
+/// A plane, as a particle sees it.
+struct alignas(16) Plane {
     Vec3 normal;
     float gap;
+};
+
+struct alignas(16) Wall : Plane {
     Foot foot;
     u64 name;
+    u32 next;        ///< In its particle's list.
     float share;     ///< Of a whole wall's effect.
     float stopGap;   ///< The nearest that the particle may come.
     float slope;     ///< Of the particle's density, toward it.
     float response;  ///< As Proxies::responseAlong.
     float stop;      ///< The impulse that keeps the particle from coming too near.
     float applied;   ///< What the wall has been given of that and of the pressure, since the warm start.
+    bool isThin;     ///< A particle behind it can be a neighbour.
+    bool hasOthers;  ///< Further pieces are near, which the particle's walls may not keep it from.
 
     /// How far the particle may come toward it in this substep.
     [[nodiscard]] SCREE_HD float slack() const { return max(gap - stopGap, 0.0F); }
     [[nodiscard]] SCREE_HD float closeness() const { return share * MirrorSmoothing(gap).closeness(); }
-    [[nodiscard]] SCREE_HD bool isBefore(const Wall& other) const {
-        return abs(gap) < abs(other.gap) || (abs(gap) == abs(other.gap) && name < other.name);
-    }
 };
 
-/// A particle's row of tuning::kWallCandidates walls, of which the first `count` are in use.
-struct WallRef {
-    u32 row : 28;
-    u32 count : 3;
-    u32 hasOthers : 1;  ///< Further pieces are near, which those planes may not keep it from.
-};
-
-struct WallStage : ObstacleStage {
-    WallRef* refs;
-    Wall* walls;
-    u32 rowCapacity;
-
-    [[nodiscard]] SCREE_HD Wall* rowOf(WallRef ref) const {
-        return walls + std::size_t{ref.row} * tuning::kWallCandidates;
-    }
-
-    template <class Visit>
-    SCREE_HD void forWalls(WallRef ref, const Visit& visit) const {
-        SCREE_ROLLED
-        for (u32 i = 0; i < ref.count; ++i) {
-            visit(rowOf(ref)[i]);
+/// Picks walls one by one, from candidates that are offered again for each in any order.
+class WallChoice {
+public:
+    /// From 0 for a plane that the chosen ones hide, to 1 for one that is square to them all or faces them.
+    [[nodiscard]] SCREE_HD float exposureOf(const Plane& plane) const {
+        float exposure = 1;
+        SCREE_UNROLL
+        for (u32 i = 0; i < chosen_.size(); ++i) {
+            const Plane& earlier = chosen_[i];
+            const float height = mad(-plane.gap, dot(plane.normal, earlier.normal), earlier.gap);
+            // The far side of a thin solid has the particle behind it.
+            const bool isFarSide = plane.gap < 0 && earlier.gap >= 0;
+            const float share = isFarSide ? 0 : clamp(height / max(earlier.gap, tuning::kStopGap), 0.0F, 1.0F);
+            exposure *= i < count_ ? share : 1;
         }
+        return exposure < kLeastExposure ? 0 : exposure;
     }
 
-    /// The path along which the search looks for walls.
-    [[nodiscard]] SCREE_HD Vec3 foreseenTravel(const Flow& flow) const {
-        return limitLength(flow.velocity * schedule().toTravel, tuning::kMostLookAhead);
+    /// Returns whether it is the best so far. It must not be hidden.
+    SCREE_HD bool offer(const Plane& plane, u64 name) {
+        const bool isBest =
+            offers_++ == 0 || abs(plane.gap) < abs(best_.gap) || (abs(plane.gap) == abs(best_.gap) && name < name_);
+        if (isBest) {
+            best_ = plane;
+            name_ = name;
+        }
+        return isBest;
     }
-};
 
-/// For each particle.
-struct FindWalls : WallStage {
-    static constexpr const char* kName = "find walls";
-
-    SCREE_HD void operator()(u32 particle) const {
-        const Place place = loadWide(sorted.places[particle]);
-        const Flow flow = loadWide(sorted.flows[particle]);
-        Search search;
-        // A row holds the nearest candidates. If there were more, those that the chosen walls do not hide are next.
-        SCREE_ROLLED
-        do {
-            search.hasOverflowed = false;
-            const Vec3 travel = foreseenTravel(flow);
-            visitPieces(place, travel, 1, [&](const auto& piece) {
-                const Probe probe = piece.probe(place.offset);
-                const float ahead = probe.gap + dot(probe.normal, travel - proxies.foreseenVelocity(probe.foot));
-                if (probe.gap < 1 || ahead < tuning::kSafeGap) {
-                    offer(search, {probe.normal, probe.gap, probe.foot, piece.name, piece.solidity,
-                                   tuning::kStopGap * piece.solidity});
-                }
-            });
-            choose(search);
-        } while (search.hasOverflowed && search.chosen < tuning::kMostWalls);
-
-        const WallRef ref{search.index & 0xFFFFFFFU, search.chosen & 7U, search.offers > search.chosen ? 1U : 0U};
-        refs[particle] = ref;
-        const Liquid& liquid = liquidOf(place);
-        forWalls(ref, [&](Wall& wall) {
-            wall.slope = wall.share * MirrorSmoothing(wall.gap).slope;
-            proxies.touch(wall.foot, min(wall.closeness(), 1.0F) * liquid.mass);
-        });
+    /// Takes the best, and returns whether there may be another to take.
+    SCREE_HD bool take() {
+        const bool hadOthers = offers_ > 1;
+        SCREE_UNROLL
+        for (u32 i = 0; i < chosen_.size(); ++i) {
+            chosen_[i] = {select(i == count_, best_.normal, chosen_[i].normal),
+                          i == count_ ? best_.gap : chosen_[i].gap};
+        }
+        offers_ = 0;
+        return ++count_ < tuning::kMostWalls && hadOthers;
     }
+
+    [[nodiscard]] SCREE_HD u32 offers() const { return offers_; }
 
 private:
     static constexpr float kLeastExposure = 0.1F;
 
-    struct Search {
-        Wall* row = nullptr;
-        u32 index = 0;
-        u32 chosen = 0, held = 0;  ///< The row has the chosen walls, and after them the candidates.
-        u32 offers = 0;
-        bool hasOverflowed = false;
-    };
+    std::array<Plane, tuning::kMostWalls - 1> chosen_{};
+    Plane best_{};
+    u64 name_ = 0;
+    u32 count_ = 0, offers_ = 0;
+};
 
-    /// From 0 for a candidate that the chosen walls hide, to 1 for one that is square to them all or faces them.
-    SCREE_HD static float exposureOf(const Wall& candidate, const Search& search) {
-        float exposure = 1;
+struct WallStage : ObstacleStage {
+    List<WallPair> pairs;
+    Wall* walls;
+    u32 wallCapacity;
+    u32* firstWall;  ///< By particle: its list of candidates, and then that of its walls, nearest first. Or kNone.
+
+    template <class Visit>
+    SCREE_HD void forWalls(u32 particle, const Visit& visit) const {
         SCREE_ROLLED
-        for (u32 i = 0; i < search.chosen; ++i) {
-            const Wall& earlier = search.row[i];
-            const float height = mad(-candidate.gap, dot(candidate.normal, earlier.normal), earlier.gap);
-            // The far side of a thin solid has the particle behind it.
-            const bool isFarSide = candidate.gap < 0 && earlier.gap >= 0;
-            exposure *= isFarSide ? 0 : clamp(height / max(earlier.gap, tuning::kStopGap), 0.0F, 1.0F);
+        for (u32 index = firstWall[particle]; index != kNone; index = walls[index].next) {
+            visit(walls[index]);
         }
-        return exposure;
     }
 
-    SCREE_HD void offer(Search& search, const Wall& candidate) const {
-        if (search.offers++ == 0) {
-            // Without a row the step halts, and is run again with more.
-            const u64 index = takeNumber(control->running.wallRows);
-            search.index = static_cast<u32>(index);
-            search.row = index < rowCapacity ? walls + index * tuning::kWallCandidates : nullptr;
-        }
-        if (search.row == nullptr || exposureOf(candidate, search) < kLeastExposure) {
+    /// The path along which the search looks for walls, as far as a spacing to each side.
+    [[nodiscard]] SCREE_HD Vec3 foreseenTravel(u32 particle) const {
+        return limitLength(loadWide(sorted.flows[particle]).velocity * schedule().toTravel, tuning::kMostLookAhead);
+    }
+};
+
+/// For each particle.
+struct PairWithWalls : WallStage {
+    static constexpr const char* kName = "pair with walls";
+    static constexpr u32 kMinBlocks = 8;
+
+    SCREE_HD void operator()(u32 particle) const {
+        const TreeBox path = boxOfPath(loadWide(sorted.places[particle]).offset, foreseenTravel(particle));
+        firstWall[particle] = kNone;
+        visitOverlapping(path, 0, [&](u32 mover, u32 slot) {
+            if (mover != kNone ||
+                boxOfBody(slot, frameOf(proxies.world.poseOf(slot)), {}, 0).overlaps(path.low, path.high)) {
+                pairs.append({particle, mover, slot});
+            }
+        });
+    }
+};
+
+/// For each pair: adds its own walls to the particle's candidates. A body of many parts may have several.
+struct ProbeWalls : WallStage {
+    static constexpr const char* kName = "probe walls";
+
+    SCREE_HD void operator()(u32 index) const {
+        const WallPair pair = pairs[index];
+        const Place place = loadWide(sorted.places[pair.particle]);
+        const Vec3 travel = foreseenTravel(pair.particle);
+        WallChoice choice;
+        SCREE_ROLLED
+        do {
+            Wall best{};
+            visitPieces(pair, place, travel, 1, [&](const auto& piece) {
+                const Probe probe = piece.probe(place.offset);
+                const Plane plane{probe.normal, probe.gap};
+                const bool isNear =
+                    probe.gap < 1 ||
+                    probe.gap + dot(probe.normal, travel - proxies.foreseenVelocity(probe.foot)) < tuning::kSafeGap;
+                if (isNear && choice.exposureOf(plane) > 0 && choice.offer(plane, piece.name)) {
+                    best = {plane, probe.foot, piece.name, kNone, piece.solidity, tuning::kStopGap * piece.solidity};
+                    best.isThin = piece.isThin();
+                }
+            });
+            if (choice.offers() == 0) {
+                return;
+            }
+            best.hasOthers = choice.offers() > 1;
+            // Without room for it the step halts, and is run again with more.
+            if (const u64 row = takeNumber(control->running.walls); row < wallCapacity) {
+                best.next = exchange(firstWall[pair.particle], static_cast<u32>(row));
+                storeWide(walls[row], best);
+            }
+        } while (choice.take());
+    }
+};
+
+/// For each particle.
+struct ChooseWalls : WallStage {
+    static constexpr const char* kName = "choose walls";
+
+    SCREE_HD void operator()(u32 particle) const {
+        u32 candidates = firstWall[particle];
+        if (candidates == kNone) {
             return;
         }
-        if (search.held < tuning::kWallCandidates) {
-            return storeWide(search.row[search.held++], candidate);
-        }
-        search.hasOverflowed = true;
-        u32 last = search.chosen;
+        const float mass = liquidOf(sorted.places[particle]).mass;
+        const bool hasSeveral = walls[candidates].next != kNone;
+        WallChoice choice;
+        u32 last = kNone;
         SCREE_ROLLED
-        for (u32 i = last + 1; i < search.held; ++i) {
-            last = search.row[last].isBefore(search.row[i]) ? i : last;
-        }
-        if (candidate.isBefore(search.row[last])) {
-            storeWide(search.row[last], candidate);
-        }
+        do {
+            const u32 index = takeNearest(candidates, choice);
+            if (index == kNone) {
+                return;
+            }
+            Wall& wall = walls[index];
+            wall.next = kNone;
+            wall.share *= choice.exposureOf(wall);
+            wall.slope = wall.share * MirrorSmoothing(wall.gap).slope;
+            wall.hasOthers = wall.hasOthers || hasSeveral;
+            proxies.touch(wall.foot, min(wall.closeness(), 1.0F) * mass);
+            (last == kNone ? firstWall[particle] : walls[last].next) = index;
+            last = index;
+        } while (choice.take());
     }
 
-    SCREE_HD static void choose(Search& search) {
+private:
+    /// Takes it out of the list, with those that are hidden. Returns kNone if all are.
+    SCREE_HD u32 takeNearest(u32& candidates, WallChoice& choice) const {
+        u32 nearest = kNone;
+        u32 others = kNone;
         SCREE_ROLLED
-        while (search.held > search.chosen && search.chosen < tuning::kMostWalls) {
-            u32 first = search.chosen;
-            SCREE_ROLLED
-            for (u32 i = first + 1; i < search.held; ++i) {
-                first = search.row[i].isBefore(search.row[first]) ? i : first;
+        for (u32 index = candidates; index != kNone;) {
+            const Plane plane = loadWide<Plane>(walls[index]);
+            const u32 next = walls[index].next;
+            if (choice.exposureOf(plane) > 0) {
+                const bool isBest = choice.offer(plane, walls[index].name);
+                if (const u32 other = isBest ? nearest : index; other != kNone) {
+                    walls[other].next = others;
+                    others = other;
+                }
+                nearest = isBest ? index : nearest;
             }
-            Wall wall = loadWide(search.row[first]);
-            const float exposure = exposureOf(wall, search);
-            if (exposure < kLeastExposure) {
-                storeWide(search.row[first], loadWide(search.row[--search.held]));
-                continue;
-            }
-            wall.share *= exposure;
-            storeWide(search.row[first], loadWide(search.row[search.chosen]));
-            storeWide(search.row[search.chosen++], wall);
+            index = next;
         }
+        candidates = others;
+        return nearest;
     }
 };
 

@@ -21,14 +21,24 @@ struct TreeStage : ProxyStage {
         return {box.low - rounding, kNone, box.high + rounding, kMayMove};
     }
 
+    /// As far as a spacing around a particle's path.
+    [[nodiscard]] SCREE_HD TreeBox boxOfPath(Vec3 start, Vec3 travel) const {
+        return boxAround(start + min(travel, Vec3(0)) - 1.0F, start + max(travel, Vec3(0)) + 1.0F);
+    }
+
     /// `travel` is in spacings and radians.
     [[nodiscard]] SCREE_HD TreeBox boxOfBody(u32 slot, const BodyFrame& frame, Twist travel, float margin) const {
         const BodyShapeData shape = proxies.world.bodies.shapeData[slot];
         const float padding = shape.radius + sweepOfTurn(travel.angular, shape.core);
-        const Vec3 half = (spanOf(axesOf(frame.rotation), shape.core) + padding) / space().spacing + margin;
-        TreeBox box = shape.shape == ShapeType::Plane ? TreeBox{Vec3(-kFar), kNone, Vec3(kFar)}
-                                                      : boxAround(frame.centre + min(travel.linear, Vec3(0)) - half,
-                                                                  frame.centre + max(travel.linear, Vec3(0)) + half);
+        const Axes axes = axesOf(frame.rotation);
+        const bool isPlane = shape.shape == ShapeType::Plane;
+        const Vec3 half = select(isPlane, Vec3(0), spanOf(axes, shape.core) + padding) / space().spacing + margin;
+        TreeBox box = boxAround(frame.centre + min(travel.linear, Vec3(0)) - half,
+                                frame.centre + max(travel.linear, Vec3(0)) + half);
+        if (isPlane) {  // Only a level one has a top.
+            const bool isLevel = axes.y.y == 1 && axes.y.x == 0 && axes.y.z == 0 && squared(travel.angular) == 0;
+            box = {Vec3(-kFar), kNone, {kFar, isLevel ? box.high.y : kFar, kFar}};
+        }
         box.flags = shape.motion == Motion::Static ? 0 : kMayMove;
         return box;
     }
@@ -41,7 +51,7 @@ struct TreeStage : ProxyStage {
 
     /// `courseOf(point)` gives its place and its travel. A point within a solid is no wall.
     template <class CourseOf>
-    [[nodiscard]] SCREE_HD TreeBox boxOfPrimitive(u32 index, float margin, const CourseOf& courseOf) const {
+    [[nodiscard]] SCREE_HD TreeBox boxOfPrimitive(u32 index, const CourseOf& courseOf) const {
         const soft::Primitive& primitive = proxies.surfaces.all.primitives[index];
         const soft::Object& object = proxies.surfaces.all.objects[primitive.object];
         TreeBox box;
@@ -51,7 +61,7 @@ struct TreeStage : ProxyStage {
             box.low = min(box.low, place + min(travel, Vec3(0)));
             box.high = max(box.high, place + max(travel, Vec3(0)));
         }
-        const float padding = object.radius / space().spacing + margin;
+        const float padding = object.radius / space().spacing;
         return object.isSolid() && primitive.isSegment() ? TreeBox{} : boxAround(box.low - padding, box.high + padding);
     }
 
@@ -100,11 +110,12 @@ struct BoxWalls : TreeStage {
     static constexpr const char* kName = "box walls";
     Count particles;
     TreeBox* boxes;
+    u32* isReached;
 
     SCREE_HD void operator()(u32 mover) const {
         TreeBox box;
         if (mover < proxies.firstBodyMover() && particles.get() > 0) {
-            box = boxOfPrimitive(mover, 0, [&](u32 point) {
+            box = boxOfPrimitive(mover, [&](u32 point) {
                 const soft::DeformableArrays& all = proxies.surfaces.all;
                 return std::array{space().toOffset(all.positions[point].high),
                                   all.histories[point].meanVelocity * (settings->timestep / space().spacing)};
@@ -114,6 +125,7 @@ struct BoxWalls : TreeStage {
         }
         box.item = box.low.x <= box.high.x ? mover : kNone;
         boxes[mover] = box;
+        isReached[mover] = 0;
     }
 };
 
@@ -148,7 +160,7 @@ private:
             const BodyProxy& body = proxies.bodies[mover - proxies.firstBodyMover()];
             box = boxOfBody(body.slot, body.frame, body.velocity, body.moves != 0 ? tuning::kStopGap : 0);
         } else if (isWhole[mover] != 0) {
-            box = boxOfPrimitive(mover, 0, [&](u32 point) {
+            box = boxOfPrimitive(mover, [&](u32 point) {
                 return std::array{proxies.points[point].place, proxies.points[point].velocity};
             });
         }
