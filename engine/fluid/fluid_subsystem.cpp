@@ -26,11 +26,22 @@ void FluidSubsystem::search(const StepContext& step) {
     data_.solver.proxies.surfaces = deformables_.coupling();
     takeWallScratch(step.scratch);
     step.launch(FluidTask{Phase::Search, data_, step});
+    // The first interval needs only the state that the step began with, so it runs beside the others' search.
+    step.launch(FluidTask{Phase::Observe, data_, step, 0});
+    step.launch(FluidTask{Phase::Solve, data_, step, 0});
 }
 
 void FluidSubsystem::observe(const StepContext& step, u32 index) {
     data_.solver.proxies.world = rigid_.coupling();
-    step.launch(FluidTask{Phase::Observe, data_, step, index});
+    if (index > 0) {
+        step.launch(FluidTask{Phase::Observe, data_, step, index});
+    }
+}
+
+void FluidSubsystem::anticipate(const StepContext& step, u32 index) {
+    if (index > 0) {
+        step.launch(FluidTask{Phase::Solve, data_, step, index});
+    }
 }
 
 void FluidSubsystem::commit(const StepContext& step) {
@@ -71,6 +82,7 @@ void FluidSubsystem::takeWallScratch(ScratchArena& scratch) {
     solver.wallCapacity = storage_.walls.capacity();
     solver.walls = storage_.walls.take<Wall>(scratch);
     data_.isWhole = scratch.take<u32>(proxies.firstBodyMover());
+    data_.isReached = scratch.take<u32>(data_.leafCapacity());
     data_.treeStatistics = scratch.take<TreeStatistics>(1);
     const u32 leaves = 2 * std::bit_ceil(data_.leafCapacity());
     solver.tree = {scratch.take<TreeBox>(std::size_t{2} * leaves), leaves, &data_.treeStatistics->large, 1};

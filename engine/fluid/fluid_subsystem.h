@@ -13,11 +13,8 @@ public:
 
     void detect(const StepContext& step) override;
     void search(const StepContext& step) override;
-    void prepare(const StepContext& step) override { step.launch(FluidTask{Phase::Schedule, data_, step}); }
     void observe(const StepContext& step, u32 index) override;
-    void anticipate(const StepContext& step, u32 index) override {
-        step.launch(FluidTask{Phase::Solve, data_, step, index});
-    }
+    void anticipate(const StepContext& step, u32 index) override;
     void exert(const StepContext& step, u32 index) override {
         step.launch(FluidTask{Phase::Exert, data_, step, index});
     }

@@ -27,7 +27,7 @@ struct FluidStepData {
     List<ProxyRecord> nextRecords;
     SolverStage solver;
     ParticleGrid grid;
-    u32 *arrivals, *tags, *isWhole;
+    u32 *arrivals, *tags, *isWhole, *isReached;
     u64* stops;
     TreeStatistics* treeStatistics;
 
@@ -41,13 +41,12 @@ struct FluidStepData {
 };
 
 enum class Phase : std::uint8_t {
-    Begin,     ///< The first substep's neighbours.
-    Search,    ///< The tree of walls, and waking.
-    Schedule,  ///< The number of substeps.
-    Observe,   ///< The proxies follow their owners.
-    Solve,     ///< All the substeps of an interval, if one begins.
-    Exert,     ///< The owners get their impulses.
-    Sort       ///< The next interval's neighbours, beside the others' substep.
+    Begin,    ///< The first substep's neighbours.
+    Search,   ///< The tree of walls, waking, and the number of substeps.
+    Observe,  ///< The proxies follow their owners.
+    Solve,    ///< All the substeps of an interval, if one begins.
+    Exert,    ///< The owners get their impulses.
+    Sort      ///< The next interval's neighbours, beside the others' substep.
 };
 
 struct FluidTask {

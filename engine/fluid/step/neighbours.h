@@ -127,7 +127,7 @@ struct SortParticles : SortStage {
 /// For each particle.
 struct ListNeighbours : SortStage {
     static constexpr const char* kName = "list neighbours";
-    static constexpr u32 kMinBlocks = 10;
+    static constexpr u32 kMinBlocks = 8;
 
     SCREE_HD void operator()(u32 row) const {
         const Vec3 own = loadWide(sorted.places[row]).offset;

@@ -28,18 +28,15 @@ public:
         const ScratchArena::Scope scope(step_.scratch);
         const Proxies& proxies = stage_.proxies;
         auto* boxes = step_.scratch.template take<TreeBox>(data_.leafCapacity());
-        const SurveyStage survey{stage_, step_.scratch.template take<u32>(data_.leafCapacity())};
+        const SurveyStage survey{stage_, data_.isReached};
         run_.section("Fluid walls");
         proxies.world.listed.forEach(run_, ListBodies{proxies.world.bodies, proxies.slots});
         run_.forEach(data_.leafCapacity(), BoxWalls{stage_, data_.particles(), boxes, survey.isReached});
         BuildBoxTree(boxes, data_.leafCapacity(), stage_.tree, data_.treeStatistics, step_.scratch)(run_);
         run_.forEach(data_.particles(), SurveyParticles{survey});
         run_.forEach(data_.leafCapacity(), WakeWalls{survey});
-    }
 
-    void schedule() const {
         const RecordIndex& index = data_.lastRecords;
-        run_.section("Fluid walls");
         run_.once(ChooseSubsteps{stage_, data_.particles(), storage_.movers.value(), storage_.substeps.value()});
         run_.forEach(index.size, ClearWords{index.byOwner});
         run_.forEach(Count{&stage_.control->carryover.records, storage_.records.capacity()}, IndexRecords{index});
@@ -47,8 +44,9 @@ public:
 
     void observe() const {
         run_.section("Fluid walls");
-        run_.forEach(data_.movers(),
-                     FollowOwners{{stage_, done_}, data_.lastRecords, data_.nextRecords, data_.isWhole});
+        run_.forEach(
+            data_.movers(),
+            FollowOwners{{stage_, done_}, data_.lastRecords, data_.nextRecords, data_.isReached, data_.isWhole});
     }
 
     void solve() const {
@@ -145,8 +143,6 @@ void FluidTask::operator()(Executor& run) const {
             return phases.begin();
         case Phase::Search:
             return phases.search();
-        case Phase::Schedule:
-            return phases.schedule();
         case Phase::Observe:
             return phases.observe();
         case Phase::Solve:

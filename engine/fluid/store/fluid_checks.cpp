@@ -85,7 +85,8 @@ void fluid::requireRoom(std::span<const FluidDef> fluids, std::size_t present) {
     }
     std::string message = fmt::format("the fluids would have {:.0f} particles, and the limit is {}",
                                       added + static_cast<double>(present), kMaxParticles);
-    if (present == 0 && std::ranges::all_of(fluids, [](const FluidDef& fluid) { return fluid.points.empty(); })) {
+    // No spacing changes the count of those that are listed.
+    if (present == 0 && totalAt(fluids, kFar) < 0.9 * kMaxParticles) {
         message += fmt::format(R"(; a "spacing" of {:.3g} would fit)", spacingThatFits(fluids, fluids.front().spacing));
     }
     throw InputError(message);

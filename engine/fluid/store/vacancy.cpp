@@ -1,12 +1,21 @@
 #include "fluid/store/vacancy.h"
 
+#include <map>
+
 #include "fluid/tolerances.h"
 #include "scree/properties.h"
+#include "scree/shapes.h"
 #include "shapes/mesh/triangle_tree.h"
 #include "shapes/part_set.h"
 
 namespace scree::fluid {
 namespace {
+
+/// A closed mesh that collides as triangles is a room to a fluid that lies wholly in it, and an obstacle to any other.
+struct Enclosure {
+    std::vector<std::size_t> inside;  ///< The places that are in it, and clear of its surface.
+    std::size_t overlaps = 0;
+};
 
 bool collide(const Filter& a, const Filter& b) {
     const SurfaceMaterial first = surfaceMaterialOf({}, a, false);
@@ -20,16 +29,33 @@ void avoidBodies(std::vector<Float3>& places, const FluidDef& fluid, SceneQuerie
     constexpr std::size_t kBatch = 1U << 16U;  // The queries keep their buffers.
     const ShapeDef ball = ShapeDef::sphere(std::max(tuning::kGapToWalls * fluid.spacing, valid::kSize.min));
     std::vector<bool> isTaken(places.size());
+    std::map<u32, Enclosure> enclosures;
     for (std::size_t first = 0; first < places.size() && rigid.bodies().count() > 0; first += kBatch) {
         std::vector<Pose> poses(std::min(kBatch, places.size() - first));
         for (std::size_t i = 0; i < poses.size(); ++i) {
             poses[i].position = places[first + i];
         }
         for (const ShapeOverlap& overlap : queries.overlaps(ball, poses, {fluid.filter.collidesWith})) {
-            if (collide(fluid.filter, rigid.bodies().defOf(overlap.body).filter)) {
-                isTaken[first + overlap.query] = true;
+            const BodyDef& body = rigid.bodies().defOf(overlap.body);
+            const std::size_t place = first + overlap.query;
+            if (!collide(fluid.filter, body.filter)) {
+                continue;
+            }
+            Enclosure* mesh =
+                body.motion != Motion::Dynamic && hasTriangles(body.shape) ? &enclosures[overlap.body.index] : nullptr;
+            if (mesh != nullptr && overlap.depth >= 2 * ball.radius) {
+                mesh->inside.push_back(place);
+            } else {
+                isTaken[place] = true;
+            }
+            if (mesh != nullptr) {
+                ++mesh->overlaps;
             }
         }
+    }
+    for (const auto& [body, mesh] : enclosures) {
+        const bool isRoom = mesh.overlaps == places.size();
+        std::ranges::for_each(mesh.inside, [&](std::size_t place) { isTaken[place] = isTaken[place] || !isRoom; });
     }
     std::erase_if(places, [&](const Float3& place) { return isTaken[&place - places.data()]; });
 }

@@ -93,6 +93,14 @@ TEST_P(FluidWorld, EveryShapeIsFilledToItsVolume) {
     }
 }
 
+TEST_P(FluidWorld, AClosedMeshIsARoomOrAnObstacle) {
+    const BodyDef crate{makeShape(boxMesh(Vec3(0.06F))), Motion::Static};
+    fill({waterBlock(Vec3(0.12F), Vec3(-0.06F))}, {crate});
+    EXPECT_EQ(world->particleCount(), 6 * 6 * 6);
+    fill({waterBlock(Vec3(0.2F), Vec3(-0.1F))}, {crate});
+    EXPECT_EQ(world->particleCount(), 10 * 10 * 10 - 6 * 6 * 6);
+}
+
 TEST_P(FluidWorld, PouringSkipsTakenPlacesAndDrainingKeepsTheOrder) {
     fill({{.name = "tap", .spacing = 0.1F}, {.points = {{0, 5, 0}}, .spacing = 0.1F}},
          {{cube(0.2F), Motion::Static, {1, 0, 0}}}, kWeightless);
@@ -131,6 +139,11 @@ TEST_P(FluidWorld, BadInputIsRefusedByNameAndChangesNothing) {
     EXPECT_THAT(adding({.points = {{}}, .velocities = {{}, {}}}), failsWith("2 \"velocities\" for 1"));
     EXPECT_THAT(adding({.points = std::vector<Float3>(100), .spacing = kSpacing}), failsWith("within one"));
     EXPECT_THAT(adding({.viscosity = -1}), failsWith("viscosity"));
+    EXPECT_THAT(
+        [] {
+            validate(std::array{FluidDef{.points = {{}}, .spacing = kSpacing}, waterBlock(Vec3(100))});
+        },
+        failsWith("would fit"));
     EXPECT_THAT(adding(waterBlock(Vec3(100))), failsWith("limit", "\"spacing\" of 0.497 would fit"));
     EXPECT_LE(estimateParticles(waterBlock(Vec3(100), Vec3(0), 0.497F)), kMaxParticles);
     EXPECT_THAT([&] { world->drain(makeCylinder(1, 1), {}); }, failsWith("drain"));

@@ -55,6 +55,7 @@ struct FollowOwners : ExchangeStage {
     static constexpr const char* kName = "follow owners";
     RecordIndex last;
     List<ProxyRecord> next;
+    const u32* isReached;
     u32* isWhole;  ///< By primitive. The deformables tear while the fluids work.
 
     SCREE_HD void operator()(u32 i) const {
@@ -112,7 +113,9 @@ private:
         const u32 slot = proxies.slots[index];
         const CoupledPose pose = world.poseOf(slot);
         const BodyFrame frame = frameOf(pose);
-        const bool isFree = world.isDynamic(slot) && world.isAwake(slot);
+        // Whether a body sleeps in this step is not decided before the first interval.
+        const bool isFree =
+            world.isDynamic(slot) && (isReached[proxies.firstBodyMover() + index] != 0 || !world.bodies.hasSlept(slot));
         ProxyRecord record{};
         if (done == 0 && isFree && world.bodies.previousSlot[slot] != kNone) {
             record = last.find(world.bodies.previousSlot[slot]);
@@ -138,11 +141,11 @@ private:
 
     SCREE_HD void release(BodyProxy& proxy, Twist offset) const {
         const BodyCoupling& world = proxies.world;
-        const WorldInverseMass mass = world.solver.inverseMass[proxy.slot];
         const ExternalAcceleration external = world.accelerations[proxy.slot];
-        proxy.locks = world.solver.substepStart[proxy.slot].locks();
-        proxy.inverseMass = mass.linear * space().unitMass();
-        proxy.inverseInertia = mass.angular * (space().unitMass() * square(space().spacing));
+        proxy.locks = world.bodies.locksOf(proxy.slot);
+        proxy.inverseMass = world.bodies.inverseMass[proxy.slot].linear * space().unitMass();
+        proxy.inverseInertia =
+            world.bodies.inverseInertiaOf(proxy.slot) * (space().unitMass() * square(space().spacing));
         proxy.steady = allowedBy(
             proxy.locks, toSolver(Twist{settings->gravity + external.linear, external.angular} * schedule().substep));
         proxy.frame = {proxy.frame.centre + offset.linear, unit(compose(turnBy(offset.angular), proxy.frame.rotation))};
@@ -183,7 +186,10 @@ struct MoveProxies : ExchangeStage {
             Control::Running& running = control->running;
             pairs.note(running.pairs);
             walls.note(running.walls);
-            requestSort(*control, running.substep + 1 < running.substeps, chunks);
+            const bool isLast = running.substep + 1 == running.substeps;
+            requestSort(*control, !isLast, chunks);
+            // If the step halts now, no later interval sets the count.
+            running.substeps = isLast ? 0 : running.substeps;
         }
         visitMover(
             i, [&](u32 point) { move(proxies.points[point]); }, [&](u32 body) { move(proxies.bodies[body]); });
@@ -242,7 +248,8 @@ struct PushOwners : ExchangeStage {
                 }
             },
             [&](u32 body) {
-                if (BodyProxy& proxy = proxies.bodies[body]; beginsInterval() && proxy.inverseMass > 0) {
+                if (BodyProxy& proxy = proxies.bodies[body];
+                    beginsInterval() && proxy.inverseMass > 0 && proxies.world.isAwake(proxy.slot)) {
                     const Twist change{proxy.gained.linear * (plan.toSpeed * share),
                                        proxy.gained.angular * (share / plan.substep)};
                     proxies.world.accelerate(proxy.slot, change - proxy.handed);
