@@ -63,7 +63,7 @@ void FluidSubsystem::takeParticleScratch(ScratchArena& scratch) {
     solver.neighbours = {scratch.take<NeighbourPack>(std::size_t{particles.capacity()} * NeighbourLists::kPacks),
                          particles.take<u32>(scratch)};
     solver.firstWall = particles.take<u32>(scratch);
-    data_.stops = particles.take<u64>(scratch);
+    solver.nearestFacets = particles.take<u64>(scratch);
     solver.rows = particles.take<DensityRow>(scratch);
     solver.free = particles.take<Vector>(scratch);
     solver.velocities = particles.take<Vector>(scratch);
@@ -78,6 +78,7 @@ void FluidSubsystem::takeWallScratch(ScratchArena& scratch) {
     proxies.slots = storage_.bodyProxies.takeList<u32>(scratch);
     proxies.bodies = storage_.bodyProxies.take<BodyProxy>(scratch);
     proxies.points = scratch.take<PointProxy>(points);
+    solver.twigs = {storage_.twigs.take<TwigPair>(scratch), &data_.running().twigs, storage_.twigs.capacity()};
     solver.pairs = {storage_.pairs.take<WallPair>(scratch), &data_.running().pairs, storage_.pairs.capacity()};
     solver.wallCapacity = storage_.walls.capacity();
     solver.walls = storage_.walls.take<Wall>(scratch);

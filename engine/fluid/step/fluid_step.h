@@ -28,7 +28,6 @@ struct FluidStepData {
     SolverStage solver;
     ParticleGrid grid;
     u32 *arrivals, *tags, *isWhole, *isReached;
-    u64* stops;
     TreeStatistics* treeStatistics;
 
     [[nodiscard]] Control::Running& running() const { return solver.control->running; }

@@ -133,7 +133,7 @@ struct ListNeighbours : SortStage {
         const Vec3 own = loadWide(sorted.places[row]).offset;
         const Cell home = Cell::of(own);
         const u32 inFirstChunk = min(Chunk::kCells - (home.x - 1) % Chunk::kCells, 3U);
-        u32 count = 0;
+        Writer list{neighbours.firstOf(row)};
         SCREE_ROLLED
         for (u32 line = 0; line < 9; ++line) {
             const Cell first{home.x - 1, home.y - 1 + line % 3, home.z - 1 + line / 3};
@@ -159,17 +159,33 @@ struct ListNeighbours : SortStage {
                 SCREE_ROLLED
                 for (found &= ~0U >> (32 - size); found != 0; found &= found - 1) {
                     if (const u32 other = rowAt(begin + lowestBit(found));
-                        other != row && count < tuning::kMostNeighbours) {
-                        neighbours.at(row, count++) = other;
+                        other != row && list.count < tuning::kMostNeighbours) {
+                        list.append(other);
                     }
                 }
             }
         }
-        for (; count % 4 != 0; ++count) {
-            neighbours.at(row, count) = row;
+        while (list.count % 4 != 0) {
+            list.append(row);
         }
-        neighbours.packCounts[row] = count / 4;
+        neighbours.packCounts[row] = list.count / 4;
     }
+
+private:
+    /// It stores whole packs, since a store of each row would take as long as all the rest.
+    struct Writer {
+        NeighbourPack* next;
+        NeighbourPack pack{};
+        u32 count = 0;
+
+        SCREE_HD void append(u32 row) {
+            pack = {{pack.rows[1], pack.rows[2], pack.rows[3], row}};
+            if (++count % 4 == 0) {
+                storeWide(*next, pack);
+                next += NeighbourLists::kLanes;
+            }
+        }
+    };
 };
 
 }  // namespace scree::fluid

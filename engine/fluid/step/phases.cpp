@@ -33,6 +33,7 @@ public:
         proxies.world.listed.forEach(run_, ListBodies{proxies.world.bodies, proxies.slots});
         run_.forEach(data_.leafCapacity(), BoxWalls{stage_, data_.particles(), boxes, survey.isReached});
         BuildBoxTree(boxes, data_.leafCapacity(), stage_.tree, data_.treeStatistics, step_.scratch)(run_);
+        run_.forEach(stage_.tree.firstLeaf / TreeStage::kLeavesOfTwig, NumberTwigs{stage_});
         run_.forEach(data_.particles(), SurveyParticles{survey});
         run_.forEach(data_.leafCapacity(), WakeWalls{survey});
 
@@ -85,10 +86,12 @@ private:
 
     void findWalls() const {
         for (u32 first = stage_.tree.firstLeaf; first > 2; first /= FitWalls::kWidth) {
-            run_.forEachGroup(max(first / FitWalls::kWidth, 1U), FitWalls{stage_, data_.isWhole, first});
+            run_.forEachGroup(max(first / FitWalls::kWidth, 1U), FitWalls{{stage_}, data_.isWhole, first});
         }
-        run_.forEach(data_.particles(), PairWithWalls{stage_});
+        run_.forEach(data_.particles(), PairWithTwigs{stage_});
+        run_.forEach(stage_.twigs.count(), PairWithWalls{stage_});
         run_.forEach(stage_.pairs.count(), ProbeWalls{stage_});
+        run_.forEach(Count{&running_.walls, stage_.wallCapacity}, LinkWalls{stage_});
         run_.forEach(data_.particles(), ChooseWalls{stage_});
     }
 
@@ -115,13 +118,16 @@ private:
     }
 
     void move() const {
-        const AdvectionStage stage{stage_, data_.stops};
+        const AdvectionStage stage{stage_};
         const auto markOf = [](const Domain& domain) { return ListMark{domain.value(), domain.capacity()}; };
         run_.forEach(data_.particles(), SteerParticles{stage});
         run_.forEach(stage_.pairs.count(), StopAtWalls{stage});
         run_.forEach(data_.particles(), MoveParticles{stage, data_.next});
-        run_.forEach(data_.movers(),
-                     MoveProxies{{stage_, done_}, markOf(storage_.pairs), markOf(storage_.walls), data_.chunks()});
+        run_.forEach(data_.movers(), MoveProxies{{stage_, done_},
+                                                 markOf(storage_.twigs),
+                                                 markOf(storage_.pairs),
+                                                 markOf(storage_.walls),
+                                                 data_.chunks()});
     }
 
     Executor& run_;

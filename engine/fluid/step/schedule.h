@@ -47,10 +47,13 @@ struct SurveyParticles : SurveyStage {
         const Flow flow = loadWide(sorted.flows[particle]);
         const Vec3 velocity = mad(settings->gravity, settings->timestep, flow.velocity);
         const TreeBox path = boxOfPath(place.offset, velocity * (settings->timestep / space().spacing));
-        visitOverlapping(path, kMayMove, [&](u32 mover, u32 slot) {
-            if (mover != kNone) {
-                relaxedStore(isReached[mover], 1);
-            } else if (boxOverStep(slot).overlaps(path.low, path.high)) {
+        visitTwigs(path, kMayMove, [&](u32 twig) {
+            for (u32 left = leavesMeeting(twig, path, kMayMove); left != 0; left &= left - 1) {
+                relaxedStore(isReached[moverAt(twig, lowestBit(left))], 1);
+            }
+        });
+        visitDormant(path, kMayMove, [&](u32 slot) {
+            if (boxOverStep(slot).overlaps(path.low, path.high)) {
                 reachBody(slot);
             }
         });
@@ -77,7 +80,7 @@ struct WakeWalls : SurveyStage {
             return;
         }
         if (mover >= proxies.firstBodyMover()) {
-            return reachBody(proxies.slots[mover - proxies.firstBodyMover()]);
+            return reachBody(slotOf(mover));
         }
         proxies.surfaces.keepAwake(proxies.surfaces.all.primitives[mover].object);
         soft::raiseFlag(control->running.isCoupled);

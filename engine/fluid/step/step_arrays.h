@@ -61,7 +61,7 @@ struct Control {
         u32 isCoupled;  ///< Some particle may touch something that it can move.
         float rate;
         Schedule schedule;
-        u64 sorting, sortingChunks, sorted, pairs, walls;
+        u64 sorting, sortingChunks, sorted, twigs, pairs, walls;
         u32 substep, substeps, sort, sorts, viscousIteration;  ///< Of the loops.
         std::array<float, 2> chebyshevWeights;
     } running{};

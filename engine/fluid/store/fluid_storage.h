@@ -17,7 +17,7 @@ struct FluidStorage {
     Columns<ProxyRecordArrays> recordColumns{memory};
 
     Domain particles{step, &particleColumns};
-    Domain pairs{step}, walls{step}, bodyProxies{step};
+    Domain twigs{step}, pairs{step}, walls{step}, bodyProxies{step};
     Domain records{step, &recordColumns};
     Counter movers{step}, substeps{step};
 

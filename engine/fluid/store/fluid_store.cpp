@@ -284,7 +284,7 @@ void FluidStore::reserve(std::size_t particles, std::size_t records) {
         const auto count = static_cast<double>(particles);
         needed[storage_.particles].rows = rowsFor(capacity == 0 ? count : std::max(1.5 * count, count + kLeastGrowth));
         // A pool has about this many on its floor and its sides.
-        needed[storage_.pairs].rows = needed[storage_.walls].rows =
+        needed[storage_.twigs].rows = needed[storage_.pairs].rows = needed[storage_.walls].rows =
             rowsFor(std::min(count, 16 * std::cbrt(count * count)) * bufferScale_);
     }
     needed[storage_.bodyProxies].rows = rowsFor(0);

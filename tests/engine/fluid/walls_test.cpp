@@ -58,7 +58,7 @@ TEST_P(FluidWalls, WaterIsFilledAroundEveryShapeAndSinksOrRaisesIt) {
     }
     fill({waterBlock({4.8F, 1.35F, 2.4F}, Vec3(0), 0.15F)}, tankOf(4.8F, 2.4F, bodies));
     world->step(3);
-    EXPECT_LT(stirring(), 0.3F);
+    EXPECT_LT(stirring(), 3 * kG / 60);  // Nothing has done more than fall into the gaps.
     runFor(2.5F);
     for (u32 i = 0; i < bodies.size(); ++i) {
         EXPECT_NEAR(body(i).position.y, i % 3 == 0 ? 0.3F : 1.4F, 0.3F) << i;
@@ -197,7 +197,7 @@ TEST_P(FluidWalls, AKinematicWallPushesAndAFilteredOneDoesNot) {
 }
 
 TEST_P(FluidWalls, WaterWakesWhatItReachesAndNothingElse) {
-    const BodyDef cork{.shape = cube(0.04F), .position = {0.1F, 0.04F, 0.1F}, .density = 200};
+    const BodyDef cork{.shape = ShapeDef::sphere(0.04F), .position = {0.1F, 0.04F, 0.1F}, .density = 200};
     fill({}, tankOf(0.2F, 0.2F, {cork, {.shape = cube(0.04F), .position = {3, 0.04F, 0}}}));
     StepCounts counts;
     world->onStep([&](const StepRecord& record) { counts = record.counts; });

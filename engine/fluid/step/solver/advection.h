@@ -7,33 +7,12 @@
 
 namespace scree::fluid {
 
-/// Where a path ends, packed so that the greatest is the earliest, and zero is none.
-class Stop {
-public:
-    SCREE_HD explicit Stop(u64 bits = 0) : bits_(bits) {}
-    /// `share` is of the path relative to the piece, and `carried` is the piece's own travel.
-    SCREE_HD Stop(float share, Vec3 carried) {
-        const Vec3 units = clamp(carried * kScale, Vec3(-32767), Vec3(32767)) + 32768.5F;
-        const auto wordOf = [](float value) { return u64{static_cast<u32>(value)}; };
-        bits_ = wordOf(clamp(mad(-share, kWhole, kWhole + 1), 1.0F, float{kWhole})) << 48U | wordOf(units.x) << 32U |
-                wordOf(units.y) << 16U | wordOf(units.z);
-    }
-
-    [[nodiscard]] SCREE_HD u64 bits() const { return bits_; }
-    [[nodiscard]] SCREE_HD Vec3 cut(Vec3 travel) const {
-        const auto wordAt = [&](u32 shift) { return static_cast<float>(static_cast<u32>(bits_ >> shift) & 0xFFFFU); };
-        const Vec3 carried = (Vec3{wordAt(32), wordAt(16), wordAt(0)} - 32768.0F) * (1 / kScale);
-        return mad(travel - carried, (kWhole - wordAt(48)) * (1 / kWhole), carried);
-    }
-
-private:
-    static constexpr float kScale = 1024, kWhole = 65535;
-    u64 bits_;
-};
-
 struct AdvectionStage : SolverStage {
-    u64* stops;
+    static constexpr float kWholePath = 65535;
 
+    /// A RankedVector of the share of the path that is lost, relative to the piece that ends it, and of that piece's
+    /// own travel. It is zero for a path that is free. The search is done with this array.
+    [[nodiscard]] SCREE_HD u64* stops() const { return nearestFacets; }
     /// Its travel, and 1 if that may meet a piece that is not among its walls. The pressure solve is done with this
     /// array.
     [[nodiscard]] SCREE_HD Vector* paths() const { return changes; }
@@ -74,7 +53,7 @@ struct SteerParticles : AdvectionStage {
         const bool isAtRisk = hasOthers || squared(travel - foreseen) > square(0.8F * tuning::kSafeGap);
         storeWide(velocities[particle], {velocity, 0});
         storeWide(paths()[particle], {travel, isAtRisk ? 1.0F : 0.0F});
-        stops[particle] = 0;
+        stops()[particle] = 0;
     }
 };
 
@@ -87,8 +66,8 @@ struct StopAtWalls : AdvectionStage {
         if (const Vector path = loadWide(paths()[pair.particle]); path.extra != 0) {
             const Place place = loadWide(sorted.places[pair.particle]);
             visitPieces(pair, place, path.value, tuning::kStopGap, [&](const auto& piece) {
-                if (const u64 stop = advanceToward(piece, place.offset, path.value).bits(); stop != 0) {
-                    fetchMax(stops[pair.particle], stop);
+                if (const u64 stop = advanceToward(piece, place.offset, path.value); stop != 0) {
+                    fetchMax(stops()[pair.particle], stop);
                 }
             });
         }
@@ -97,7 +76,7 @@ struct StopAtWalls : AdvectionStage {
 private:
     /// By conservative advancement.
     template <class Piece>
-    [[nodiscard]] SCREE_HD Stop advanceToward(const Piece& piece, Vec3 start, Vec3 travel) const {
+    [[nodiscard]] SCREE_HD u64 advanceToward(const Piece& piece, Vec3 start, Vec3 travel) const {
         constexpr u32 kMostAdvances = 4;
         Vec3 carried(0);
         float share = 0;
@@ -107,17 +86,18 @@ private:
             const Probe probe = piece.probe(mad(travel - carried, share, start));
             if (i == 0) {
                 carried = proxies.presentVelocity(probe.foot);
-                clearance = min(0.5F * probe.gap, tuning::kStopGap / 3);
+                clearance = min(mad(probe.gap, 0.5F, -0.5F * piece.skin()), tuning::kStopGap / 3);
             }
             const float closing = dot(carried - travel, probe.normal);
             const float room = max(probe.gap - clearance, 0.0F);
             // A particle that is inside a piece is left to its walls.
-            if (clearance < 0 || closing * (1 - share) <= room) {
-                return Stop();
+            if (clearance < -piece.skin() || closing * (1 - share) <= room) {
+                return 0;
             }
             share += room / closing;
         }
-        return {share, carried};
+        return RankedVector(static_cast<u32>(min(mad(-share, kWholePath, kWholePath + 1), float{kWholePath})), carried)
+            .bits;
     }
 };
 
@@ -134,7 +114,8 @@ struct MoveParticles : AdvectionStage {
         const Vector path = loadWide(paths()[particle]);
         Vec3 travel = path.value;
         if (path.extra != 0) {
-            travel = select(stops[particle] != 0, Stop(stops[particle]).cut(travel), travel);
+            const RankedVector stop(stops()[particle]);
+            travel = mad(stop.vector() - travel, static_cast<float>(stop.rank()) / kWholePath, travel);
             // A fixed wall has the last word, so that what a body squeezes does not go through the floor.
             forWalls(particle, [&](const Wall& wall) {
                 const float into = -dot(travel, wall.normal) - max(0.9F * wall.gap, 0.0F);

@@ -26,9 +26,11 @@ struct MeasureDensity : SolverStage {
         const Flow flow = loadWide(sorted.flows[particle]);
         const Liquid& liquid = liquidOf(place);
         const float toStart = tuning::kWarmStart / schedule().toPressure;
-        if (const u32 first = firstWall[particle]; first != kNone && walls[first].isThin) {
-            dropNeighboursBehind(particle, place, walls[first]);
-        }
+        forWalls(particle, [&](const Wall& wall) {
+            if (wall.isThin) {
+                dropNeighboursBehind(particle, place, wall);
+            }
+        });
         Sums sums = sumNeighbours(particle, place, flow, liquid);
         Vec3 impulse = sums.push * toStart;
         Vec3 velocity = mad(sums.drift, tuning::kSmoothing, flow.velocity) * schedule().toTravel;
@@ -91,10 +93,12 @@ private:
         for (u32 entry = 0; entry < 4 * neighbours.packCounts[particle]; ++entry) {
             u32& other = neighbours.at(particle, entry);
             const Vec3 apart = place.offset - loadWide(sorted.places[other]).offset;
-            if (dot(apart, normal) > gap && firstWall[other] != kNone) {
-                const Wall& its = walls[firstWall[other]];
-                other = its.isThin && -dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F ? particle
-                                                                                                           : other;
+            if (dot(apart, normal) > gap) {
+                forWalls(other, [&](const Wall& its) {
+                    const bool isAcross =
+                        its.isThin && -dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F;
+                    other = isAcross ? particle : other;
+                });
             }
         }
     }

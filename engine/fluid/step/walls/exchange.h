@@ -178,12 +178,13 @@ struct ListMark {
 /// For each mover, at the end of one of the fluids' substeps.
 struct MoveProxies : ExchangeStage {
     static constexpr const char* kName = "move proxies";
-    ListMark pairs, walls;
+    ListMark twigs, pairs, walls;
     u32 chunks;
 
     SCREE_HD void operator()(u32 i) const {
         if (i == 0) {
             Control::Running& running = control->running;
+            twigs.note(running.twigs);
             pairs.note(running.pairs);
             walls.note(running.walls);
             const bool isLast = running.substep + 1 == running.substeps;

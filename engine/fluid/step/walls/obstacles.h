@@ -54,6 +54,7 @@ struct BodyPiece {
     u64 name;  ///< It settles ties, and depends on no order of storage.
     float solidity;
 
+    SCREE_HD static float skin() { return 0; }
     [[nodiscard]] SCREE_HD bool isThin() const {
         const float thickness = part.kind == PartKind::Triangle ? 0 : 2 * smallest(part.halfExtents());
         // A hull may lie aslant in its box.
@@ -82,6 +83,8 @@ struct Facet {
     float solidity;
 
     SCREE_HD static bool isThin() { return true; }
+    /// How far a particle can get into it and still be on its own side.
+    [[nodiscard]] SCREE_HD float skin() const { return radius; }
 
     [[nodiscard]] SCREE_HD Probe probe(Vec3 place) const {
         const Vec3 offset = place - corner;
@@ -94,9 +97,11 @@ struct Facet {
     }
 };
 
-/// A particle, and a primitive or a body that it may meet. The last two are as TreeStage::visitOverlapping gives them.
+/// A particle, and a primitive or a body that it may meet.
 struct WallPair {
-    u32 particle, mover, slot;
+    u32 particle;
+    u32 mover;  ///< kNone for a dormant body.
+    u32 slot;   ///< kNone for a primitive.
 };
 
 struct ObstacleStage : TreeStage {

@@ -4,6 +4,7 @@
 // comes first, and a later one counts only as far as its nearest point stands out from the earlier planes. So adjoining
 // triangles and parts count once, and the two walls of a corner both do.
 
+#include "fluid/step/ranked_vector.h"
 #include "fluid/step/walls/obstacles.h"
 
 namespace scree::fluid {
@@ -14,10 +15,21 @@ struct alignas(16) Plane {
     float gap;
 };
 
+/// Nearer planes are greater. The lowest bit of the rank is the gap's sign.
+SCREE_HD u64 packed(const Plane& plane) {
+    const auto steps = static_cast<u32>(min(abs(plane.gap) * 4096, 32000.0F));
+    return RankedVector(0xFFFFU - (2 * steps + (plane.gap < 0 ? 1 : 0)), plane.normal * 31.0F).bits;
+}
+SCREE_HD Plane unpacked(u64 bits) {
+    const u32 code = 0xFFFFU - RankedVector(bits).rank();
+    return {RankedVector(bits).vector() * (1.0F / 31),
+            static_cast<float>(code >> 1U) * (code % 2 == 0 ? 1.0F : -1.0F) / 4096};
+}
+
 struct alignas(16) Wall : Plane {
     Foot foot;
     u64 name;
-    u32 next;        ///< In its particle's list.
+    u32 next;        ///< In its particle's list. Until it is linked, the particle.
     float share;     ///< Of a whole wall's effect.
     float stopGap;   ///< The nearest that the particle may come.
     float slope;     ///< Of the particle's density, toward it.
@@ -35,17 +47,22 @@ struct alignas(16) Wall : Plane {
 /// Picks walls one by one, from candidates that are offered again for each in any order.
 class WallChoice {
 public:
-    /// From 0 for a plane that the chosen ones hide, to 1 for one that is square to them all or faces them.
+    static constexpr float kLeastExposure = 0.1F;
+
+    /// From 0 for a plane that the earlier one hides, to 1 for one that is square to it or faces it.
+    SCREE_HD static float exposureBehind(const Plane& earlier, const Plane& plane) {
+        const float height = mad(-plane.gap, dot(plane.normal, earlier.normal), earlier.gap);
+        // The far side of a thin solid has the particle behind it.
+        const bool isFarSide = plane.gap < 0 && earlier.gap >= 0;
+        return isFarSide ? 0 : clamp(height / max(earlier.gap, tuning::kStopGap), 0.0F, 1.0F);
+    }
+
+    /// The same for all that have been chosen.
     [[nodiscard]] SCREE_HD float exposureOf(const Plane& plane) const {
         float exposure = 1;
         SCREE_UNROLL
         for (u32 i = 0; i < chosen_.size(); ++i) {
-            const Plane& earlier = chosen_[i];
-            const float height = mad(-plane.gap, dot(plane.normal, earlier.normal), earlier.gap);
-            // The far side of a thin solid has the particle behind it.
-            const bool isFarSide = plane.gap < 0 && earlier.gap >= 0;
-            const float share = isFarSide ? 0 : clamp(height / max(earlier.gap, tuning::kStopGap), 0.0F, 1.0F);
-            exposure *= i < count_ ? share : 1;
+            exposure *= i < count_ ? exposureBehind(chosen_[i], plane) : 1;
         }
         return exposure < kLeastExposure ? 0 : exposure;
     }
@@ -76,19 +93,23 @@ public:
     [[nodiscard]] SCREE_HD u32 offers() const { return offers_; }
 
 private:
-    static constexpr float kLeastExposure = 0.1F;
-
     std::array<Plane, tuning::kMostWalls - 1> chosen_{};
     Plane best_{};
     u64 name_ = 0;
     u32 count_ = 0, offers_ = 0;
 };
 
+struct TwigPair {
+    u32 particle, twig;
+};
+
 struct WallStage : ObstacleStage {
+    List<TwigPair> twigs;
     List<WallPair> pairs;
     Wall* walls;
     u32 wallCapacity;
-    u32* firstWall;  ///< By particle: its list of candidates, and then that of its walls, nearest first. Or kNone.
+    u32* firstWall;      ///< By particle: its list of candidates, and then that of its walls, nearest first. Or kNone.
+    u64* nearestFacets;  ///< By particle: the `packed` plane of the nearest candidate that is a facet.
 
     template <class Visit>
     SCREE_HD void forWalls(u32 particle, const Visit& visit) const {
@@ -102,22 +123,50 @@ struct WallStage : ObstacleStage {
     [[nodiscard]] SCREE_HD Vec3 foreseenTravel(u32 particle) const {
         return limitLength(loadWide(sorted.flows[particle]).velocity * schedule().toTravel, tuning::kMostLookAhead);
     }
+    [[nodiscard]] SCREE_HD TreeBox boxOfSearch(u32 particle) const {
+        return boxOfPath(loadWide(sorted.places[particle]).offset, foreseenTravel(particle));
+    }
 };
 
 /// For each particle.
-struct PairWithWalls : WallStage {
-    static constexpr const char* kName = "pair with walls";
+struct PairWithTwigs : WallStage {
+    static constexpr const char* kName = "pair with twigs";
     static constexpr u32 kMinBlocks = 8;
 
     SCREE_HD void operator()(u32 particle) const {
-        const TreeBox path = boxOfPath(loadWide(sorted.places[particle]).offset, foreseenTravel(particle));
+        const TreeBox path = boxOfSearch(particle);
         firstWall[particle] = kNone;
-        visitOverlapping(path, 0, [&](u32 mover, u32 slot) {
-            if (mover != kNone ||
-                boxOfBody(slot, frameOf(proxies.world.poseOf(slot)), {}, 0).overlaps(path.low, path.high)) {
-                pairs.append({particle, mover, slot});
+        nearestFacets[particle] = 0;
+        // The twigs of large walls, or of a few, hold much empty space.
+        visitTwigs(path, 0, [&](u32 twig) {
+            if ((tree.firstLeaf > kMostUnsplit && twig * kLeavesOfTwig < tree.firstLeaf / 2 * 3) ||
+                leavesMeeting(twig, path, 0) != 0) {
+                twigs.append({particle, twig});
             }
         });
+        visitDormant(path, 0, [&](u32 slot) {
+            if (boxOfBody(slot, frameOf(proxies.world.poseOf(slot)), {}, 0).overlaps(path.low, path.high)) {
+                pairs.append({particle, kNone, slot});
+            }
+        });
+    }
+
+private:
+    static constexpr u32 kMostUnsplit = 256;
+};
+
+/// For each pair of a particle and a twig.
+struct PairWithWalls : WallStage {
+    static constexpr const char* kName = "pair with walls";
+
+    SCREE_HD void operator()(u32 index) const {
+        const auto [particle, twig] = twigs[index];
+        u32 left = leavesMeeting(twig, boxOfSearch(particle), 0);
+        for (WallPair* next = left == 0 ? nullptr : pairs.extend(countBits(left)); next != nullptr && left != 0;
+             left &= left - 1) {
+            const u32 mover = moverAt(twig, lowestBit(left));
+            *next++ = {particle, mover, slotOf(mover)};
+        }
     }
 };
 
@@ -147,13 +196,35 @@ struct ProbeWalls : WallStage {
             if (choice.offers() == 0) {
                 return;
             }
-            best.hasOthers = choice.offers() > 1;
+            const bool isFacet = pair.slot == kNone;
+            best.hasOthers = isFacet || choice.offers() > 1;
             // Without room for it the step halts, and is run again with more.
             if (const u64 row = takeNumber(control->running.walls); row < wallCapacity) {
-                best.next = exchange(firstWall[pair.particle], static_cast<u32>(row));
+                best.next = pair.particle;
                 storeWide(walls[row], best);
+                if (isFacet) {
+                    fetchMax(nearestFacets[pair.particle], packed(best));
+                }
             }
         } while (choice.take());
+    }
+};
+
+/// For each candidate. A fine cloth has hundreds around a particle, so those that the nearest hides are left out here,
+/// where each has a thread.
+struct LinkWalls : WallStage {
+    static constexpr const char* kName = "link walls";
+
+    SCREE_HD void operator()(u32 index) const {
+        Wall& wall = walls[index];
+        const u32 particle = wall.next;
+        if (const u64 nearest = nearestFacets[particle];
+            wall.foot.mover < proxies.firstBodyMover() && packed(wall) != nearest) {
+            if (WallChoice::exposureBehind(unpacked(nearest), wall) < WallChoice::kLeastExposure) {
+                return;
+            }
+        }
+        wall.next = exchange(firstWall[particle], index);
     }
 };
 

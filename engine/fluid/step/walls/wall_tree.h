@@ -12,6 +12,7 @@ namespace scree::fluid {
 struct TreeStage : ProxyStage {
     /// The flag of the boxes of all but static bodies, as in the dormant bodies' tree.
     static constexpr u32 kMayMove = DormantSet::kSleeps;
+    static constexpr u32 kLeavesOfTwig = 16;
     BoxTree tree;
 
     /// In the world, around a box of offsets and its rounding.
@@ -65,31 +66,56 @@ struct TreeStage : ProxyStage {
         return object.isSolid() && primitive.isSegment() ? TreeBox{} : boxAround(box.low - padding, box.high + padding);
     }
 
-    /// Calls `visit(mover, slot)` for the walls whose boxes have the flags and may overlap this one. A primitive's slot
-    /// is kNone, and so is a dormant body's mover. The latter's box is looser than it would be in this tree, so the
-    /// caller must test it again.
+    /// The slot of a mover's body, or kNone for a primitive.
+    [[nodiscard]] SCREE_HD u32 slotOf(u32 mover) const {
+        return mover < proxies.firstBodyMover() ? kNone : proxies.slots[mover - proxies.firstBodyMover()];
+    }
+
+    /// Calls `visit(twig)` for the nodes above kLeavesOfTwig leaves that have the flags and overlap the box. A walk
+    /// down to the leaves would keep the whole stage waiting for the particle that lies in the densest folds.
     template <class Visit>
-    SCREE_HD void visitOverlapping(const TreeBox& box, u32 flags, const Visit& visit) const {
-        const DormantSet* dormant = proxies.world.bodies.dormant;
-        const u32 trees = dormant != nullptr && dormant->indexCount > 0 ? 2 : 1;
-        SCREE_ROLLED
-        for (u32 which = 0; which < trees; ++which) {
-            const BoxTree boxes = *(which == 0 ? &tree : &dormant->tree);
-            boxes.visitWhere(
-                [&](const TreeBox& other) {
-                    return (other.flags & flags) == flags && other.overlaps(box.low, box.high);
-                },
-                [&](u32 item) {
-                    u32 slot = which == 0 ? kNone : dormant->slotOf(item);
-                    if (which == 0 && item >= proxies.firstBodyMover()) {
-                        slot = proxies.slots[item - proxies.firstBodyMover()];
-                    }
-                    if (which == 0 || slot != kNone) {
-                        visit(which == 0 ? item : kNone, slot);
-                    }
-                });
+    SCREE_HD void visitTwigs(const TreeBox& box, u32 flags, const Visit& visit) const {
+        // The tree is complete, so its upper levels are a tree too.
+        const u64 largeTwigs = (*tree.largeCount + kLeavesOfTwig - 1) / kLeavesOfTwig;
+        const BoxTree upper{tree.nodes, tree.firstLeaf / kLeavesOfTwig, &largeTwigs, 1};
+        upper.visitWhere([&](const TreeBox& other) { return meets(other, box, flags); }, visit);
+    }
+
+    /// A bit for each leaf of the twig that has the flags and overlaps the box.
+    [[nodiscard]] SCREE_HD u32 leavesMeeting(u32 twig, const TreeBox& box, u32 flags) const {
+        u32 found = 0;
+        SCREE_UNROLL
+        for (u32 i = 0; i < kLeavesOfTwig; ++i) {
+            found |= meets(loadWide(tree.nodes[twig * kLeavesOfTwig + i]), box, flags) ? 1U << i : 0;
+        }
+        return found;
+    }
+    [[nodiscard]] SCREE_HD u32 moverAt(u32 twig, u32 leaf) const {
+        return tree.nodes[twig * kLeavesOfTwig + leaf].item;
+    }
+
+    /// Calls `visit(slot)` likewise for the dormant bodies. Their boxes are looser than they would be in this tree, so
+    /// the caller must test them again.
+    template <class Visit>
+    SCREE_HD void visitDormant(const TreeBox& box, u32 flags, const Visit& visit) const {
+        if (const DormantSet* dormant = proxies.world.bodies.dormant) {
+            dormant->visitWhere([&](const TreeBox& other) { return meets(other, box, flags); },
+                                [&](u32 /*index*/, u32 slot) { visit(slot); });
         }
     }
+
+private:
+    SCREE_HD static bool meets(const TreeBox& node, const TreeBox& box, u32 flags) {
+        return (node.flags & flags) == flags && node.overlaps(box.low, box.high);
+    }
+};
+
+/// For each twig: gives it its own number for an item, as a leaf of the upper tree.
+struct NumberTwigs : TreeStage {
+    static constexpr const char* kName = "number twigs";
+
+    SCREE_HD void operator()(u32 i) const { number(tree.firstLeaf / kLeavesOfTwig + i); }
+    SCREE_HD void number(u32 twig) const { tree.nodes[twig].item = twig; }
 };
 
 /// For each listed body.
@@ -131,7 +157,7 @@ struct BoxWalls : TreeStage {
 
 /// For each group of up to kWidth nodes of one level: fits the nodes above them, and first the leaves if they are
 /// those.
-struct FitWalls : TreeStage {
+struct FitWalls : NumberTwigs {
     static constexpr const char* kName = "fit walls";
     static constexpr u32 kWidth = 512;
     const u32* isWhole;
@@ -145,6 +171,9 @@ struct FitWalls : TreeStage {
         }
         for (u32 size = width / 2, level = first / 2; size > 0 && level > 1; size /= 2, level /= 2) {
             block.forEach(size, JoinBoxes{tree.nodes, level + group * size});
+        }
+        if (first == tree.firstLeaf) {
+            block.forEach(width / kLeavesOfTwig, [&](u32 i) { number((first + group * width) / kLeavesOfTwig + i); });
         }
     }
 
