@@ -52,6 +52,8 @@ struct alignas(16) ProxyRecord {
     u32 owner;    ///< A body's slot in that step, or a point with kIsPoint.
     Vec3 second;  ///< A body's turn, or a point's PointProxy::refund, with the velocity in m/s.
     float loan;
+    float neededLoan;
+    std::array<float, 3> unused{};
 };
 
 struct ProxyRecordArrays : ColumnSet {

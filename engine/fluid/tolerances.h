@@ -45,8 +45,10 @@ inline constexpr float kMostDiffusion = 50;
 inline constexpr float kLeastRate = 120;
 inline constexpr float kLeastCoupledRate = 240;
 inline constexpr float kMostRate = 30720;
-/// A change of the substep stirs the fluid, so the rate falls no faster than by this share a second.
-inline constexpr float kRateDecay = 1.5F;
+/// A change of the rate stirs the fluid. So it stays while the first share of it is needed, and otherwise falls by the
+/// second in a second.
+inline constexpr float kKeptShareOfRate = 0.86F;
+inline constexpr float kRateDecay = 1;
 inline constexpr u32 kMostSubsteps = 4096;
 /// m/s. What falls faster than this has left the scene, and no longer shortens the others' substeps.
 inline constexpr float kEscapeSpeed = 30;
@@ -83,6 +85,8 @@ inline constexpr float kLeastLoan = 0.05F;
 inline constexpr float kMostLoan = 0.5F;
 inline constexpr float kUsualOffset = 0.05F;
 inline constexpr float kLoanDecay = 0.97F;  ///< In a substep.
+/// The share of its change of velocity that a wet point loses in one of the world's substeps.
+inline constexpr float kPointDamping = 0.15F;
 
 // ---- Filling.
 

@@ -18,8 +18,7 @@ public:
 
     void begin() const {
         run_.section("Neighbours");
-        run_.once(
-            BeginFluids{stage_.control, stage_.settings, step_.halted, storage_.particles.value(), data_.chunks()});
+        run_.once(BeginFluids{stage_.control, step_.halted, storage_.particles.value(), data_.chunks()});
         run_.forEach(data_.chunks() * (Chunk::kCells + 1), ClearWords{data_.grid.counts->words.data()});
         sort(true);
     }
@@ -93,6 +92,9 @@ private:
         run_.forEach(stage_.pairs.count(), ProbeWalls{stage_});
         run_.forEach(Count{&running_.walls, stage_.wallCapacity}, LinkWalls{stage_});
         run_.forEach(data_.particles(), ChooseWalls{stage_});
+        if (const u32 points = stage_.proxies.surfaces.all.pointCount; points > 0) {
+            run_.forEach(points, LendInertia{stage_});
+        }
     }
 
     void applyForces() const {

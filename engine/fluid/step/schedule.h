@@ -10,14 +10,12 @@ namespace scree::fluid {
 struct BeginFluids {
     static constexpr const char* kName = "begin fluids";
     Control* control;
-    const StepSettings* settings;
     const u32* halted;
     u64* particles;
     u32 chunks;
 
     SCREE_HD void operator()() const {
         control->running = {};
-        control->running.rate = max(control->carryover.rate * mad(-tuning::kRateDecay, settings->timestep, 1), 0.0F);
         *particles = *halted == 0 ? control->particleCount : 0;
         requestSort(*control, *halted == 0, chunks);
     }
@@ -59,7 +57,7 @@ struct SurveyParticles : SurveyStage {
         });
 
         // Most are slower than the substep allows anyway, and would only queue at the same few counters.
-        const float allowed = control->running.rate * space().spacing;
+        const float allowed = control->carryover.rate * tuning::kKeptShareOfRate * space().spacing;
         const bool hasEscaped = dot(velocity, directionOr(settings->gravity, Vec3(0))) > tuning::kEscapeSpeed;
         if (!hasEscaped && length(velocity) > allowed * tuning::kMostTravel) {
             control->running.speeds.add(length(velocity));
@@ -97,7 +95,10 @@ struct ChooseSubsteps : ProxyStage {
             return;
         }
         Control::Running& running = control->running;
-        running.rate = min(max(running.rate, rateNeeded()), tuning::kMostRate);
+        const float needed = rateNeeded();
+        const float last = control->carryover.rate;
+        const float decay = needed < last * tuning::kKeptShareOfRate ? tuning::kRateDecay * settings->timestep : 0;
+        running.rate = min(max(mad(last, -decay, last), needed), tuning::kMostRate);
         const u32 least = static_cast<u32>(
             clamp(ceilf(running.rate * settings->timestep - 1e-3F), 1.0F, float{tuning::kMostSubsteps}));
         u32 intervals = running.isCoupled != 0 ? min(least, settings->substeps) : 1;
@@ -142,6 +143,7 @@ private:
                 .toPressure = toPressure,
                 .diffusion = 1 / (toPressure * substep),
                 .capillarity = 1 / (toPressure * spacing),
+                .recovery = min(square(control->running.rate * substep), 1.0F),
                 .viscousIterations = static_cast<u32>(iterations),
                 .spectrum = spectrum};
     }

@@ -44,6 +44,9 @@ struct Schedule {
     float toPressure;   ///< From the solver's multipliers to pascals.
     float diffusion;    ///< From Pa s to the solver's viscosity.
     float capillarity;  ///< From N/m to its tension.
+    /// The share of a squeeze that a substep undoes. It makes the stiffness follow the rate that is needed, where the
+    /// whole number of substeps would make it jump and stir the liquid.
+    float recovery;
     u32 viscousIterations;
     float spectrum;  ///< A bound on the eigenvalues of the viscous operator.
 };

@@ -193,7 +193,8 @@ void FluidState::readCache(std::span<const std::byte> cache) {
     while (!cache.empty()) {
         const ProxyRecord record = read(ProxyRecord{});
         require((records.empty() || records.back().owner < record.owner) &&
-                isWithin(record.offset, 2 * tuning::kMostOffset) && isWithin(record.second, kFar) && record.loan >= 0);
+                isWithin(record.offset, 2 * tuning::kMostOffset) && isWithin(record.second, kFar) &&
+                isWithin({record.loan, record.neededLoan, 0}, kFar) && min(record.loan, record.neededLoan) >= 0);
         records.push_back(record);
     }
 }

@@ -169,8 +169,19 @@ TEST_P(FluidWalls, ABalloonOfWaterFallsFreelyAndLandsFull) {
     EXPECT_LT(skin.high.x - skin.low.x, 0.3F);
 }
 
+TEST_P(FluidWalls, AnUndampedClothThatIsFinerThanTheParticlesGainsNoEnergy) {
+    DeformableDef banner = at({1.5F, 0.6F, 0.6F}, makeSheet(0.8F, 0.8F, 0.05F), turned(90, {0, 0, 1}));
+    banner.pins = pointsAt(banner, 1, 1);
+    banner.areaDensity = 30;
+    banner.selfCollision = false;
+    fill({waterBlock({1.2F, 1.8F, 1.2F}, Vec3(0), 0.2F)}, tankOf(3, 1.2F), {}, {banner});
+    runFor(2);
+    EXPECT_LT(fastestPoint(), 2 * sqrt(2 * kG * 1.8F));
+    EXPECT_LT(stirring(), sqrt(kG * 1.8F) / 2);
+}
+
 TEST_P(FluidWalls, ALightJellyRisesAndNoWaterGetsIntoIt) {
-    DeformableDef cork = jelly(Vec3(0.04F), 0.04F, 1e5F, {0.1F, 0.06F, 0.1F});
+    DeformableDef cork = jelly(Vec3(0.04F), 0.04F, 1e5F, {0.1F, 0.08F, 0.1F});
     cork.density = 400;
     fill({waterBlock({0.2F, 0.16F, 0.2F})}, tankOf(0.2F, 0.2F), {}, {cork});
     EXPECT_EQ(world->particleCount(), 10 * 8 * 10 - 4 * 4 * 4);

@@ -48,7 +48,8 @@ struct MeasureDensity : SolverStage {
         const Vector moving{mad(impulse, liquid.inverseMass, velocity), liquid.inverseMass};
         const float diagonal = mad(squared(sums.gradient), liquid.inverseMass, sums.compliance);
         const float start = flow.pressure * toStart;
-        storeWide(rows[particle], {min(sums.density - 1, tuning::kMostCorrection),
+        const float error = sums.density - 1;
+        storeWide(rows[particle], {min(min(error, error * schedule().recovery), tuning::kMostCorrection),
                                    tuning::kRelaxation / max(diagonal, 0.05F * liquid.inverseMass), start, start});
         storeWide(free[particle], moving);
         if (gradients != nullptr) {

@@ -91,7 +91,7 @@ private:
             record = last.find(ProxyRecord::kIsPoint | point);
         } else if (proxy.isWet != 0) {
             record = {limitLength(proxy.place - place, tuning::kMostOffset), ProxyRecord::kIsPoint | point,
-                      (velocity - proxy.own) * (proxy.loan * schedule().toSpeed), proxy.neededLoan};
+                      refundOf(proxy, velocity) * schedule().toSpeed, proxy.loan, proxy.neededLoan};
             if (endsStep()) {
                 next.append(record);
             }
@@ -100,8 +100,18 @@ private:
                  .ownInverseMass = all.rest[point].inverseMass * space().unitMass(),
                  .velocity = mad(record.offset, catchUp(), velocity),
                  .own = velocity,
+                 .loan = record.loan,
                  .refund = record.second * schedule().toTravel,
-                 .neededLoan = record.loan};
+                 .neededLoan = record.neededLoan};
+    }
+
+    /// What the loan and the damping have taken up, less what the point has had from its jolt.
+    [[nodiscard]] SCREE_HD Vec3 refundOf(const PointProxy& proxy, Vec3 velocity) const {
+        if (proxy.ownInverseMass == 0) {
+            return Vec3(0);
+        }
+        const float damped = 0.5F * tuning::kPointDamping * static_cast<float>(schedule().stride) * proxy.immersion;
+        return (velocity - proxy.own) * (proxy.loan + damped / proxy.inverseMass) - proxy.jolt / proxy.ownInverseMass;
     }
 
     SCREE_HD void followBody(u32 index) const {
@@ -157,6 +167,29 @@ private:
     }
 };
 
+/// For each point, once a substep has found its walls.
+struct LendInertia : ProxyStage {
+    static constexpr const char* kName = "lend inertia";
+
+    SCREE_HD void operator()(u32 point) const {
+        PointProxy& proxy = proxies.points[point];
+        const float wetMass = proxy.wetMass();
+        const float before = proxy.loan;
+        const Vec3 momentum = proxy.wetMomentum.take();
+        proxy.loan = max(min(proxy.neededLoan, max(before, tuning::kMostLoan * wetMass)), tuning::kLeastLoan * wetMass);
+        proxy.inverseMass = proxy.ownInverseMass / mad(proxy.loan, proxy.ownInverseMass, 1);
+        proxy.immersion = wetMass * proxy.ownInverseMass / mad(wetMass, proxy.ownInverseMass, 1);
+        if (proxy.loan > before) {
+            // The new mass comes at the particles' velocity, or it would bring energy with it.
+            const Vec3 jolt =
+                (momentum / wetMass - (proxy.own + proxy.gained)) * ((proxy.loan - before) * proxy.inverseMass);
+            proxy.jolt += jolt;
+            proxy.own += jolt;
+            proxy.velocity += jolt;
+        }
+    }
+};
+
 /// Has the next sort run over all the particles, or over none.
 SCREE_HD void requestSort(Control& control, bool isWanted, u32 chunks) {
     control.running.sorting = isWanted ? control.particleCount : 0;
@@ -199,15 +232,13 @@ struct MoveProxies : ExchangeStage {
 private:
     SCREE_HD static void move(PointProxy& proxy) {
         const Vec3 impulse = proxy.impulse.take();
-        const Vec3 change = impulse * proxy.inverseMass();
+        const Vec3 change = impulse * proxy.inverseMass;
         proxy.gained += change;
         proxy.velocity += change;
         proxy.place += proxy.velocity;
         proxy.refund = Vec3(0);
-        proxy.loan = proxy.borrowed();
         // A loan that followed every change of the load would feed the point's vibration.
-        proxy.neededLoan = max(min(length(impulse) / tuning::kUsualOffset, tuning::kMostLoan * proxy.wetMass()),
-                               proxy.neededLoan * tuning::kLoanDecay);
+        proxy.neededLoan = max(length(impulse) / tuning::kUsualOffset, proxy.loan * tuning::kLoanDecay);
         proxy.isWet |= proxy.contacts;
         proxy.contacts = proxy.wetness = 0;
     }
@@ -244,8 +275,12 @@ struct PushOwners : ExchangeStage {
             i,
             [&](u32 point) {
                 if (const PointProxy& proxy = proxies.points[point]; proxy.isWet != 0) {
-                    proxies.surfaces.load(point, proxy.loan * space().unitMass(),
-                                          proxy.gained * (plan.toSpeed * share * settings->substepRate));
+                    const float damping = tuning::kPointDamping * settings->substepRate * proxy.immersion;
+                    const Vec3 pull = mad(proxy.gained, share * settings->substepRate, proxy.own * damping);
+                    if (beginsInterval()) {
+                        proxies.surfaces.jolt(point, proxy.jolt * plan.toSpeed);
+                    }
+                    proxies.surfaces.load(point, proxy.loan * space().unitMass(), pull * plan.toSpeed, damping);
                 }
             },
             [&](u32 body) {

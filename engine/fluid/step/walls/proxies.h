@@ -6,7 +6,8 @@
 // held acts on the fluid as a stiff spring would.
 //
 // A cloth is so light that this spring would be slack. So the particles that touch a point lend it inertia, in both
-// solvers, and afterwards get back the momentum that the loan has taken up.
+// solvers, and afterwards get back the momentum that the loan has taken up. A point is also damped toward the
+// velocity that it began the interval with, since the exchanges would feed a vibration that is faster than they are.
 
 #include "deformable/step/surface_coupling.h"
 #include "fluid/step/step_arrays.h"
@@ -45,19 +46,20 @@ struct PointProxy {
     Vec3 place;
     float ownInverseMass;
     Vec3 velocity;
-    float loan;  ///< In the last substep.
-    Vec3 own;
-    u32 isWet;
-    Vec3 gained;
-    u32 contacts;  ///< The sum of its weights in them.
-    Vec3 refund;   ///< The momentum that the loan took up in the last interval.
-    u32 wetness;   ///< The mass of the particles that lie on it.
-    WideSum impulse;
+    float inverseMass;  ///< With the loan.
+    Vec3 own;           ///< The point's velocity when the interval began, with the jolt.
+    float loan;
+    Vec3 refund;       ///< The momentum that the particles get back from the last interval.
     float neededLoan;  ///< For the load that it has lately borne.
+    Vec3 gained;       ///< What the fluids' impulses have added to its velocity in this interval.
+    float immersion;   ///< The wet mass, over that and its own together.
+    Vec3 jolt;         ///< What new loans have added.
+    u32 isWet;
+    u32 contacts;  ///< The sum of its weights in them.
+    u32 wetness;   ///< The mass of the particles that lie on it.
+    WideSum wetMomentum, impulse;
 
     [[nodiscard]] SCREE_HD float wetMass() const { return static_cast<float>(wetness) * (1 / kScale); }
-    [[nodiscard]] SCREE_HD float borrowed() const { return max(neededLoan, tuning::kLeastLoan * wetMass()); }
-    [[nodiscard]] SCREE_HD float inverseMass() const { return ownInverseMass / mad(borrowed(), ownInverseMass, 1); }
 };
 
 /// A place on a wall.
@@ -83,7 +85,7 @@ struct Proxies {
     }
     [[nodiscard]] SCREE_HD Vec3 presentVelocity(const Foot& foot) const {
         return velocityAt(
-            foot, [](const PointProxy& point) { return mad(point.impulse.get(), point.inverseMass(), point.velocity); },
+            foot, [](const PointProxy& point) { return mad(point.impulse.get(), point.inverseMass, point.velocity); },
             [](const BodyProxy& body) { return body.velocity + body.change(); });
     }
     /// Without what makes up for the offset, which is no motion of the wall.
@@ -97,17 +99,19 @@ struct Proxies {
         return velocityAt(
             foot,
             [](const PointProxy& point) {
-                return point.refund / max(max(point.wetMass(), point.neededLoan / tuning::kMostLoan), 1e-6F);
+                return point.refund / max(max(point.wetMass(), point.loan / tuning::kMostLoan), 1e-6F);
             },
             [](const BodyProxy&) { return Twist{}; });
     }
 
-    SCREE_HD void touch(const Foot& foot, float wetMass) const {
+    SCREE_HD void touch(const Foot& foot, float wetMass, Vec3 velocity) const {
         visit(
             foot,
             [&](PointProxy& point, float weight) {
                 fetchAdd(point.contacts, static_cast<u32>(ceilf(weight * PointProxy::kScale)));
-                fetchAdd(point.wetness, static_cast<u32>(weight * wetMass * PointProxy::kScale));
+                const auto units = static_cast<u32>(weight * wetMass * PointProxy::kScale);
+                fetchAdd(point.wetness, units);
+                point.wetMomentum.add(velocity * (static_cast<float>(units) * (1 / PointProxy::kScale)));
             },
             [](BodyProxy& body) { atomicIncrement(body.contacts); });
     }
@@ -119,7 +123,7 @@ struct Proxies {
             foot,
             [&](const PointProxy& point, float weight) {
                 const float contacts = static_cast<float>(point.contacts) * (1 / PointProxy::kScale);
-                response = mad(weight * contacts, point.inverseMass(), response);
+                response = mad(weight * contacts, point.inverseMass, response);
             },
             [&](const BodyProxy& body) {
                 const Vec3 turn = cross(foot.lever, normal);

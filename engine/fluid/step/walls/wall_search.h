@@ -131,7 +131,7 @@ struct WallStage : ObstacleStage {
 /// For each particle.
 struct PairWithTwigs : WallStage {
     static constexpr const char* kName = "pair with twigs";
-    static constexpr u32 kMinBlocks = 8;
+    static constexpr u32 kMinBlocks = 4;
 
     SCREE_HD void operator()(u32 particle) const {
         const TreeBox path = boxOfSearch(particle);
@@ -252,7 +252,7 @@ struct ChooseWalls : WallStage {
             wall.share *= choice.exposureOf(wall);
             wall.slope = wall.share * MirrorSmoothing(wall.gap).slope;
             wall.hasOthers = wall.hasOthers || hasSeveral;
-            proxies.touch(wall.foot, min(wall.closeness(), 1.0F) * mass);
+            proxies.touch(wall.foot, min(wall.closeness(), 1.0F) * mass, foreseenTravel(particle));
             (last == kNone ? firstWall[particle] : walls[last].next) = index;
             last = index;
         } while (choice.take());

@@ -84,9 +84,13 @@ struct TreeStage : ProxyStage {
     /// A bit for each leaf of the twig that has the flags and overlaps the box.
     [[nodiscard]] SCREE_HD u32 leavesMeeting(u32 twig, const TreeBox& box, u32 flags) const {
         u32 found = 0;
-        SCREE_UNROLL
-        for (u32 i = 0; i < kLeavesOfTwig; ++i) {
-            found |= meets(loadWide(tree.nodes[twig * kLeavesOfTwig + i]), box, flags) ? 1U << i : 0;
+        SCREE_ROLLED
+        for (u32 batch = 0; batch < kLeavesOfTwig; batch += 4) {
+            SCREE_UNROLL
+            for (u32 i = 0; i < 4; ++i) {
+                found |= (meets(loadWide(tree.nodes[twig * kLeavesOfTwig + batch + i]), box, flags) ? 1U << i : 0)
+                         << batch;
+            }
         }
         return found;
     }
