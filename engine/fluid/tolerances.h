@@ -23,6 +23,9 @@ inline constexpr float kRelaxation = 0.4F;
 inline constexpr float kMomentum = 0.8F;
 /// Of the last pressure. The density's error already carries the load, so more makes still water jitter.
 inline constexpr float kWarmStart = 0.5F;
+/// The stress that a unit of the solver's pressure gives: a third of the sum of distance times slope over the
+/// neighbours of a particle at rest.
+inline constexpr float kStressOfPressure = 0.9F;
 /// The most squeezing that a substep undoes, so that particles which start too close do not explode.
 inline constexpr float kMostCorrection = 0.15F;
 /// The share of its neighbours' velocity that a particle takes on in a substep (XSPH).
@@ -35,7 +38,7 @@ inline constexpr float kShareOfFastest = 0.001F;  ///< These particles may trave
 inline constexpr float kShareOfWallSpeed =
     0.5F;  ///< The fastest body that they may touch counts as this much of its speed.
 /// The same for the speed sqrt(pressure / density), which is that of a shallow wave.
-inline constexpr float kMostWaveTravel = 0.4F;
+inline constexpr float kMostWaveTravel = 0.38F;
 inline constexpr float kShareOfDeepest = 0.05F;
 /// And for the speed of a capillary wave, sqrt(tension / (density x spacing)).
 inline constexpr float kMostRippleTravel = 0.3F;
@@ -78,6 +81,8 @@ inline constexpr float kMostLookAhead = 64;
 inline constexpr float kMostDeviation = 0.8F;
 /// A wall that a particle's foreseen path leaves this far away is not listed, unless it is within a spacing now.
 inline constexpr float kSafeGap = 0.5F;
+/// A wall that is this far away adds a twentieth of what it adds at rest.
+inline constexpr float kFarGap = 0.74F;
 /// The most by which a proxy may lie off its body or its point. The second is in radians.
 inline constexpr float kMostOffset = 4, kMostTurnOffset = 0.5F;
 /// The share of a particle's mass that it lends to the points of a deformable. It rises to keep their offset usual.

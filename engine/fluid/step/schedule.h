@@ -131,7 +131,7 @@ private:
         const float spacing = space().spacing;
         const float substep = settings->timestep / static_cast<float>(inStep);
         const float toSpeed = spacing / substep;
-        const float toPressure = tuning::kUnitDensity * square(toSpeed);
+        const float toStress = tuning::kUnitDensity * square(toSpeed);
         const float spectrum = tuning::kViscousSpectrum * control->mixture.diffusionRate * substep;
         // Chebyshev's method then leaves a twentieth of the error.
         const float iterations = min(mad(1.85F, sqrt(spectrum), 1.3F), kMostIterations);
@@ -140,9 +140,9 @@ private:
                 .substep = substep,
                 .toTravel = substep / spacing,
                 .toSpeed = toSpeed,
-                .toPressure = toPressure,
-                .diffusion = 1 / (toPressure * substep),
-                .capillarity = 1 / (toPressure * spacing),
+                .toPressure = toStress * tuning::kStressOfPressure,
+                .diffusion = 1 / (toStress * substep),
+                .capillarity = 1 / (toStress * spacing),
                 .recovery = min(square(control->running.rate * substep), 1.0F),
                 .viscousIterations = static_cast<u32>(iterations),
                 .spectrum = spectrum};

@@ -90,17 +90,19 @@ private:
     SCREE_HD void dropNeighboursBehind(u32 particle, const Place& place, const Wall& wall) const {
         const Vec3 normal = wall.normal;
         const float gap = wall.gap;
+        u64 behind = 0;
+        u32 entry = 0;
+        neighbours.forEach(particle, [&](u32 other) {
+            behind |= (dot(place.offset - loadWide(sorted.places[other]).offset, normal) > gap ? u64{1} : 0) << entry++;
+        });
         SCREE_ROLLED
-        for (u32 entry = 0; entry < 4 * neighbours.packCounts[particle]; ++entry) {
-            u32& other = neighbours.at(particle, entry);
-            const Vec3 apart = place.offset - loadWide(sorted.places[other]).offset;
-            if (dot(apart, normal) > gap) {
-                forWalls(other, [&](const Wall& its) {
-                    const bool isAcross =
-                        its.isThin && -dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F;
-                    other = isAcross ? particle : other;
-                });
-            }
+        for (; behind != 0; behind &= behind - 1) {
+            u32& other = neighbours.at(particle, lowestBit(behind));
+            const Vec3 apart = loadWide(sorted.places[other]).offset - place.offset;
+            forWalls(other, [&](const Wall& its) {
+                const bool isAcross = its.isThin && dot(apart, its.normal) > its.gap && dot(normal, its.normal) < -0.3F;
+                other = isAcross ? particle : other;
+            });
         }
     }
 

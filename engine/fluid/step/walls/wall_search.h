@@ -210,8 +210,8 @@ struct ProbeWalls : WallStage {
     }
 };
 
-/// For each candidate. A fine cloth has hundreds around a particle, so those that the nearest hides are left out here,
-/// where each has a thread.
+/// For each candidate. A fine cloth has hundreds around a particle, so those that are far, or that the nearest hides,
+/// are left out here, where each has a thread.
 struct LinkWalls : WallStage {
     static constexpr const char* kName = "link walls";
 
@@ -220,7 +220,8 @@ struct LinkWalls : WallStage {
         const u32 particle = wall.next;
         if (const u64 nearest = nearestFacets[particle];
             wall.foot.mover < proxies.firstBodyMover() && packed(wall) != nearest) {
-            if (WallChoice::exposureBehind(unpacked(nearest), wall) < WallChoice::kLeastExposure) {
+            if (wall.gap > tuning::kFarGap ||
+                WallChoice::exposureBehind(unpacked(nearest), wall) < WallChoice::kLeastExposure) {
                 return;
             }
         }
