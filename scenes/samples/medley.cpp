@@ -34,11 +34,13 @@ void addBanners(Scene& scene, Vec3 middle, Vec3 span, float side, float points) 
     banner.pins = pointsInBox(banner, {side / 2, 0, -side}, {side / 2, 0, side});
     banner.areaDensity = 60;
     banner.damping = 0.002F;
+    // A limp banner would crumple into folds that are finer than the particles.
+    banner.bendingStiffness = 0.55F * side * side * side;
     banner.stretchStiffness = 4000 * side;
     banner.thickness = 0.01F * side;
     banner.selfCollision = false;
     for (int i = 0; i < across * across; ++i) {
-        const Vec3 place = middle + Vec3{inRow(i / across, across, span.x / static_cast<float>(across)), 0.65F * side,
+        const Vec3 place = middle + Vec3{inRow(i / across, across, span.x / static_cast<float>(across)), 0.8F * side,
                                          inRow(i % across, across, span.z / static_cast<float>(across))};
         banner.colour = rainbow(static_cast<float>(i) / static_cast<float>(across * across));
         scene.deformables.push_back(placed(banner, {toFloat3(place), toRotation(turnAbout(kAlongZ, kPi / 2))}));
@@ -73,7 +75,7 @@ Scene makeMedley(const SceneOptions& options) {
     Scene scene = closedTank(tank, kSpacing);
     addWaterBlock(scene, Vec3(0), water, kSpacing);
     const float shore = addShingle(scene, {2.1F * unit, 0, 0}, {tank.x, 0, tank.z}, wholeOf(16000 * scale, 1), random);
-    addBanners(scene, {1.7F * unit, 0, unit}, Vec3{0.75F, 0, 2} * unit, 0.3F * unit, 16384 * scale);
+    addBanners(scene, {1.7F * unit, 0, unit}, Vec3{0.9F, 0, 2} * unit, 0.45F * unit, 16384 * scale);
 
     const float side = min(0.25F * unit, 1.5F);
     const float jellyPoints = 8000 * scale;
