@@ -56,8 +56,8 @@ struct SurveyParticles : SurveyStage {
             }
         });
 
-        // Most are slower than the substep allows anyway, and would only queue at the same few counters.
-        const float allowed = control->carryover.rate * tuning::kKeptShareOfRate * space().spacing;
+        // Slower ones change no choice, and would only queue at the same few counters.
+        const float allowed = control->carryover.rate * tuning::kSmallShareOfRate * space().spacing;
         const bool hasEscaped = dot(velocity, directionOr(settings->gravity, Vec3(0))) > tuning::kEscapeSpeed;
         if (!hasEscaped && length(velocity) > allowed * tuning::kMostTravel) {
             control->running.speeds.add(length(velocity));
@@ -97,7 +97,8 @@ struct ChooseSubsteps : ProxyStage {
         Control::Running& running = control->running;
         const float needed = rateNeeded();
         const float last = control->carryover.rate;
-        const float decay = needed < last * tuning::kKeptShareOfRate ? tuning::kRateDecay * settings->timestep : 0;
+        const float slowly = needed < last * tuning::kKeptShareOfRate ? tuning::kRateDecay * settings->timestep : 0;
+        const float decay = needed < last * tuning::kSmallShareOfRate ? 0.5F : min(slowly, 0.5F);
         running.rate = min(max(mad(last, -decay, last), needed), tuning::kMostRate);
         const u32 least = static_cast<u32>(
             clamp(ceilf(running.rate * settings->timestep - 1e-3F), 1.0F, float{tuning::kMostSubsteps}));

@@ -65,14 +65,20 @@ Vec3 originAmong(std::span<const Float3> points, float spacing) {
 }
 
 float depthOf(std::span<const Float3> points, Float3 gravity) {
-    const auto heightOf = [down = directionOr(toVec3(gravity), Vec3(0))](Float3 point) {
-        return dot(toVec3(point), down);
-    };
     if (points.empty()) {
         return 0;
     }
-    const auto [top, bottom] = std::ranges::minmax(points, {}, heightOf);
-    return heightOf(bottom) - heightOf(top);
+    std::vector<float> heights(points.size());
+    std::ranges::transform(points, heights.begin(), [down = directionOr(toVec3(gravity), Vec3(0))](Float3 point) {
+        return dot(toVec3(point), down);
+    });
+    const auto heightAt = [&](std::size_t rank) {
+        std::ranges::nth_element(heights, heights.begin() + static_cast<std::ptrdiff_t>(rank));
+        return heights[rank];
+    };
+    const auto [top, bottom] = std::ranges::minmax(heights);
+    const float ofHalf = heightAt(heights.size() * 3 / 4) - heightAt(heights.size() / 4);
+    return min(bottom - top, 4 * ofHalf);
 }
 
 FluidState FluidState::from(const Snapshot& snapshot) {

@@ -29,7 +29,7 @@ struct ParticleRows {
 
 /// An origin among the points, or the world's if that is near enough.
 Vec3 originAmong(std::span<const Float3> points, float spacing);
-/// The distance from the highest of the points to the lowest.
+/// The distance from the highest of the points to the lowest, unless those are stray drops.
 float depthOf(std::span<const Float3> points, Float3 gravity);
 
 /// All of a world's fluids between two steps.

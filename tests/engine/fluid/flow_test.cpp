@@ -142,5 +142,17 @@ TEST_P(Flows, TheStepDividesItselfAsSpeedAndDepthNeed) {
     EXPECT_GE(substepsOf(0.06F, 20), 20);
 }
 
+TEST_P(Flows, NeitherABulletThatHasPassedNorAStrayDropKeepsTheSubstepsShort) {
+    FluidDef water{.points = particlesOf(waterBlock(Vec3(0.08F))), .spacing = kSpacing};
+    water.points.push_back({0, 5000, 0});
+    const BodyDef bullet{cube(0.002F), Motion::Kinematic, {0.04F, 0.09F, 0.04F}, {}, {0, 200, 0}};
+    fill({water}, tankOf(0.08F, 0.08F, {bullet}));
+    std::vector<u32> substeps;
+    world->onStep([&](const StepRecord& record) { substeps.push_back(record.counts.particleSubsteps); });
+    world->step(10);
+    EXPECT_NEAR(substeps.front(), 100, 10);
+    EXPECT_LE(substeps.back(), 8);
+}
+
 }  // namespace
 }  // namespace scree::test
