@@ -86,9 +86,16 @@ struct Mixture {
     std::array<Liquid, kMaxFluids> liquids{};
 };
 
+/// Substeps a second.
+struct Rates {
+    float ofDepth = 0, ofMotion = 0;
+
+    [[nodiscard]] SCREE_HD float greater() const { return max(ofDepth, ofMotion); }
+};
+
 /// What one step hands to the next besides the rows.
 struct Carryover {
-    float rate = 0;        ///< Substeps a second.
+    Rates rates;
     float freshDepth = 0;  ///< Metres of fluid that has been added since, whose pressure is not known yet.
     u64 records = 0;
 };

@@ -52,7 +52,7 @@ inline constexpr float kMostRate = 30720;
 /// second in a second.
 inline constexpr float kKeptShareOfRate = 0.86F;
 inline constexpr float kRateDecay = 1;
-/// While less than this share is needed, as after a bullet or a blast, it halves in each step.
+/// While less than this share is needed, as after a bullet or a blast, the rate of motion halves in each step.
 inline constexpr float kSmallShareOfRate = 0.3F;
 inline constexpr u32 kMostSubsteps = 4096;
 /// m/s. What falls faster than this has left the scene, and no longer shortens the others' substeps.

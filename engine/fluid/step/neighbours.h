@@ -19,7 +19,7 @@ struct Cell {
 
     SCREE_HD static Cell of(Vec3 offset) {
         const auto along = [](float coordinate) {
-            constexpr float kMost = 1U << 29U;
+            constexpr float kMost = 0x1p29F;
             return static_cast<u32>(static_cast<i32>(floorf(clamp(coordinate * (1 / tuning::kReach), -kMost, kMost))) +
                                     (1 << 30));
         };
@@ -140,30 +140,7 @@ struct ListNeighbours : SortStage {
             const Range near = grid.rowsOf(first, inFirstChunk);
             const Range far =
                 inFirstChunk < 3 ? grid.rowsOf({first.x + inFirstChunk, first.y, first.z}, 3 - inFirstChunk) : Range{};
-            const auto rowAt = [&](u32 i) { return i < near.end ? i : i - near.end + far.begin; };
-            const u32 end = near.end + far.size();
-            // Few candidates are neighbours, so the lanes of a warp first test theirs together, and then store
-            // together.
-            SCREE_ROLLED
-            for (u32 begin = near.begin; begin < end; begin += 32) {
-                const u32 size = min(end - begin, 32U);
-                u32 found = 0;
-                SCREE_ROLLED
-                for (u32 batch = 0; batch < size; batch += 4) {
-                    SCREE_UNROLL
-                    for (u32 i = 0; i < 4; ++i) {
-                        const Vec3 apart = loadWide(sorted.places[rowAt(min(begin + batch + i, end - 1))]).offset - own;
-                        found |= (squared(apart) < square(tuning::kReach) ? 1U << i : 0) << batch;
-                    }
-                }
-                SCREE_ROLLED
-                for (found &= ~0U >> (32 - size); found != 0; found &= found - 1) {
-                    if (const u32 other = rowAt(begin + lowestBit(found));
-                        other != row && list.count < tuning::kMostNeighbours) {
-                        list.append(other);
-                    }
-                }
-            }
+            listAmong(near, far, row, own, list);
         }
         while (list.count % 4 != 0) {
             list.append(row);
@@ -186,6 +163,32 @@ private:
             }
         }
     };
+
+    /// Few candidates are neighbours, so the lanes of a warp first test theirs together, and then store together.
+    SCREE_HD void listAmong(Range near, Range far, u32 row, Vec3 own, Writer& list) const {
+        const auto rowAt = [&](u32 i) { return i < near.end ? i : i - near.end + far.begin; };
+        const u32 end = near.end + far.size();
+        SCREE_ROLLED
+        for (u32 begin = near.begin; begin < end; begin += 32) {
+            const u32 size = min(end - begin, 32U);
+            u32 found = 0;
+            SCREE_ROLLED
+            for (u32 batch = 0; batch < size; batch += 4) {
+                SCREE_UNROLL
+                for (u32 i = 0; i < 4; ++i) {
+                    const Vec3 apart = loadWide(sorted.places[rowAt(min(begin + batch + i, end - 1))]).offset - own;
+                    found |= (squared(apart) < square(tuning::kReach) ? 1U << i : 0) << batch;
+                }
+            }
+            SCREE_ROLLED
+            for (found &= ~0U >> (32 - size); found != 0; found &= found - 1) {
+                if (const u32 other = rowAt(begin + lowestBit(found));
+                    other != row && list.count < tuning::kMostNeighbours) {
+                    list.append(other);
+                }
+            }
+        }
+    }
 };
 
 }  // namespace scree::fluid

@@ -57,13 +57,14 @@ struct SurveyParticles : SurveyStage {
         });
 
         // Slower ones change no choice, and would only queue at the same few counters.
-        const float allowed = control->carryover.rate * tuning::kSmallShareOfRate * space().spacing;
+        const Rates last = control->carryover.rates;
+        const float small = tuning::kSmallShareOfRate * space().spacing;
         const bool hasEscaped = dot(velocity, directionOr(settings->gravity, Vec3(0))) > tuning::kEscapeSpeed;
-        if (!hasEscaped && length(velocity) > allowed * tuning::kMostTravel) {
+        if (!hasEscaped && length(velocity) > small * last.ofMotion * tuning::kMostTravel) {
             control->running.speeds.add(length(velocity));
         }
         const float wave = sqrt(flow.pressure * liquidOf(place).inverseMass * (1 / tuning::kUnitDensity));
-        if (wave > allowed * tuning::kMostWaveTravel) {
+        if (wave > small * last.ofDepth * tuning::kMostWaveTravel) {
             control->running.waves.add(wave);
         }
     }
@@ -95,13 +96,14 @@ struct ChooseSubsteps : ProxyStage {
             return;
         }
         Control::Running& running = control->running;
-        const float needed = rateNeeded();
-        const float last = control->carryover.rate;
-        const float slowly = needed < last * tuning::kKeptShareOfRate ? tuning::kRateDecay * settings->timestep : 0;
-        const float decay = needed < last * tuning::kSmallShareOfRate ? 0.5F : min(slowly, 0.5F);
-        running.rate = min(max(mad(last, -decay, last), needed), tuning::kMostRate);
+        const Rates needed = ratesNeeded();
+        const Rates last = control->carryover.rates;
+        // Deep water has no pressure while it rebounds, so only the rate of motion may fall at once.
+        const bool hasCalmed = needed.ofMotion < last.ofMotion * tuning::kSmallShareOfRate;
+        running.rates = {follow(last.ofDepth, needed.ofDepth),
+                         follow(last.ofMotion * (hasCalmed ? 0.5F : 1), needed.ofMotion)};
         const u32 least = static_cast<u32>(
-            clamp(ceilf(running.rate * settings->timestep - 1e-3F), 1.0F, float{tuning::kMostSubsteps}));
+            clamp(ceilf(running.rates.greater() * settings->timestep - 1e-3F), 1.0F, float{tuning::kMostSubsteps}));
         u32 intervals = running.isCoupled != 0 ? min(least, settings->substeps) : 1;
         while (settings->substeps % intervals != 0) {
             ++intervals;
@@ -114,17 +116,23 @@ struct ChooseSubsteps : ProxyStage {
     }
 
 private:
-    [[nodiscard]] SCREE_HD float rateNeeded() const {
+    [[nodiscard]] SCREE_HD float follow(float last, float needed) const {
+        const float decay = needed < last * tuning::kKeptShareOfRate ? tuning::kRateDecay * settings->timestep : 0;
+        return min(max(mad(last, -decay, last), needed), tuning::kMostRate);
+    }
+
+    [[nodiscard]] SCREE_HD Rates ratesNeeded() const {
         const Control::Running& running = control->running;
         const auto shareOf = [&](float share) { return static_cast<u32>(share * static_cast<float>(particles.get())); };
         const float speed = max(running.speeds.exceededBy(shareOf(tuning::kShareOfFastest)),
                                 running.wallSpeed.get() * tuning::kShareOfWallSpeed);
         const float wave = max(running.waves.exceededBy(shareOf(tuning::kShareOfDeepest)),
                                sqrt(length(settings->gravity) * control->carryover.freshDepth));
-        const float ofFlow = max(speed / tuning::kMostTravel, wave / tuning::kMostWaveTravel) / space().spacing;
+        const float ofFlow = speed / tuning::kMostTravel / space().spacing;
         const float ofLiquids = max(sqrt(control->mixture.capillarity) / tuning::kMostRippleTravel,
                                     control->mixture.diffusionRate / tuning::kMostDiffusion);
-        return max(max(ofFlow, ofLiquids), running.isCoupled != 0 ? tuning::kLeastCoupledRate : tuning::kLeastRate);
+        const float least = running.isCoupled != 0 ? tuning::kLeastCoupledRate : tuning::kLeastRate;
+        return {wave / tuning::kMostWaveTravel / space().spacing, max(max(ofFlow, ofLiquids), least)};
     }
 
     [[nodiscard]] SCREE_HD Schedule scheduleOf(u32 stride, u32 inInterval, u32 inStep) const {
@@ -144,7 +152,7 @@ private:
                 .toPressure = toStress * tuning::kStressOfPressure,
                 .diffusion = 1 / (toStress * substep),
                 .capillarity = 1 / (toStress * spacing),
-                .recovery = min(square(control->running.rate * substep), 1.0F),
+                .recovery = min(square(control->running.rates.greater() * substep), 1.0F),
                 .viscousIterations = static_cast<u32>(iterations),
                 .spectrum = spectrum};
     }
@@ -158,7 +166,7 @@ struct CommitFluids {
 
     SCREE_HD void operator()(u32 /*only*/) const {
         if (*halted == 0) {
-            control->carryover = {control->running.rate, 0, *records};
+            control->carryover = {control->running.rates, 0, *records};
         }
     }
 };

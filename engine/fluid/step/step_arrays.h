@@ -62,7 +62,7 @@ struct Control {
         SpeedHistogram speeds, waves;
         AtomicMaximum wallSpeed;
         u32 isCoupled;  ///< Some particle may touch something that it can move.
-        float rate;
+        Rates rates;
         Schedule schedule;
         u64 sorting, sortingChunks, sorted, twigs, pairs, walls;
         u32 substep, substeps, sort, sorts, viscousIteration;  ///< Of the loops.
@@ -82,10 +82,10 @@ struct NeighbourLists {
     u32* packCounts;
 
     [[nodiscard]] SCREE_HD NeighbourPack* firstOf(u32 particle) const {
-        return packs + (std::size_t{particle / kLanes} * (kPacks * kLanes) + particle % kLanes);
+        return packs + (std::size_t{particle / kLanes} * kPacks * kLanes + particle % kLanes);
     }
     [[nodiscard]] SCREE_HD u32& at(u32 particle, u32 entry) const {
-        return firstOf(particle)[entry / 4 * kLanes].rows[entry % 4];
+        return firstOf(particle)[std::size_t{entry / 4} * kLanes].rows[entry % 4];
     }
 
     template <class Visit>

@@ -11,7 +11,8 @@ namespace {
 /// A snapshot's cache is this, a CachedParticle for each in the order of the definitions, and the proxies' records.
 struct FluidCacheHeader {
     Vec3 origin;
-    float rate, freshDepth;
+    Rates rates;
+    float freshDepth;
     u32 records;
 };
 
@@ -154,7 +155,8 @@ void FluidState::addTo(Snapshot& snapshot, SaveDepth depth) const {
     const auto write = [&](auto items) {
         snapshot.fluidCache.insert(snapshot.fluidCache.end(), std::as_bytes(items).begin(), std::as_bytes(items).end());
     };
-    const FluidCacheHeader header{space.origin, carryover.rate, carryover.freshDepth, static_cast<u32>(records.size())};
+    const FluidCacheHeader header{space.origin, carryover.rates, carryover.freshDepth,
+                                  static_cast<u32>(records.size())};
     std::vector<CachedParticle> cached;
     for (const u32 row : rows.order()) {
         cached.push_back({rows.places[row].offset, rows.flows[row].pressure});
@@ -183,11 +185,12 @@ void FluidState::readCache(std::span<const std::byte> cache) {
         cache = cache.subspan(sizeof value);
         return value;
     };
+    const auto isRate = [](float rate) { return rate >= 0 && rate <= tuning::kMostRate; };
     const FluidCacheHeader header = read(FluidCacheHeader{});
-    require(!fluids.empty() && isWithin(header.origin, tuning::kMostCoordinate) && header.rate >= 0 &&
-            header.rate <= tuning::kMostRate && header.freshDepth >= 0 && header.freshDepth < kFar);
+    require(!fluids.empty() && isWithin(header.origin, tuning::kMostCoordinate) && isRate(header.rates.ofDepth) &&
+            isRate(header.rates.ofMotion) && header.freshDepth >= 0 && header.freshDepth < kFar);
     space.origin = header.origin;
-    carryover = {header.rate, header.freshDepth, header.records};
+    carryover = {header.rates, header.freshDepth, header.records};
     for (std::size_t row = 0; row < rows.places.size(); ++row) {
         const CachedParticle cached = read(CachedParticle{});
         require(isWithin(space.toWorld(cached.offset), 4 * tuning::kMostCoordinate) && cached.pressure >= 0 &&

@@ -43,6 +43,15 @@ TEST_P(Flows, WaterRestsAtItsLevelUnderItsPressureAtAnyScaleAndPlace) {
     }
 }
 
+TEST_P(Flows, ADeepColumnIsSqueezedByLessThanTwoPercent) {
+    fill({waterBlock({0.08F, 1.9F, 0.08F})}, tankOf(0.08F, 0.08F));
+    runFor(1.5F);
+    for (int i = 0; i < 10; ++i) {
+        world->step(3);
+        EXPECT_NEAR(meanOfFluids().position.y / 0.95F, 1, 0.02F) << i;
+    }
+}
+
 TEST_P(Flows, ATankSloshesAtItsFirstMode) {
     FluidDef water = waterBlock({0.5F, 0.2F, 0.08F});
     water.velocity = {0.4F, 0, 0};

@@ -53,7 +53,7 @@ TEST_P(FluidWalls, WaterIsFilledAroundEveryShapeAndSinksOrRaisesIt) {
     std::vector<BodyDef> bodies;
     for (const ShapeDef& shape : everyShape()) {
         const auto i = static_cast<u32>(bodies.size());
-        const Vec3 place{0.6F + 1.2F * static_cast<float>(i / 2), 0.7F, 0.6F + 1.2F * static_cast<float>(i % 2)};
+        const Vec3 place = mad(Vec3{i >> 1U, 0, i & 1U}, 1.2F, {0.6F, 0.7F, 0.6F});
         bodies.push_back({.shape = shape, .position = toFloat3(place), .density = i % 3 == 0 ? 3000.0F : 200.0F});
     }
     fill({waterBlock({4.8F, 1.35F, 2.4F}, Vec3(0), 0.15F)}, tankOf(4.8F, 2.4F, bodies));

@@ -78,25 +78,30 @@ private:
     Playback playback_;
 };
 
+/// The dynamic bodies, the points and the particles that it has, or will come to have.
+double movingPartsOf(const Scene& made) {
+    auto count = static_cast<double>(std::ranges::count(made.bodies, Motion::Dynamic, &BodyDef::motion)) +
+                 (made.emitters.empty() ? 0 : made.emitters[0].limit);
+    for (const Cue& cue : made.script) {
+        const auto* added = std::get_if<AddBodies>(&cue.action);
+        count += added != nullptr ? static_cast<double>(added->bodies.size()) : 0;
+    }
+    for (const DeformableDef& deformable : made.deformables) {
+        count += static_cast<double>(deformable.points.size());
+    }
+    for (const FluidDef& fluid : made.fluids) {
+        count += static_cast<double>(particlesOf(fluid).size());
+    }
+    count += made.spouts.empty() ? 0 : made.spouts[0].limit.value_or(0);
+    return count;
+}
+
 TEST_F(Showcase, EachScalesWithTheBodyCount) {
     for (const CatalogueEntry& entry : catalogue()) {
         for (const std::uint32_t wanted : {1U, 600U, 9000U}) {
             const Scene made = entry.group == SceneGroup::Showcase ? entry.make({2, wanted}) : Scene{};
-            auto count = static_cast<double>(std::ranges::count(made.bodies, Motion::Dynamic, &BodyDef::motion)) +
-                         (made.emitters.empty() ? 0 : made.emitters[0].limit);
-            for (const Cue& cue : made.script) {
-                const auto* added = std::get_if<AddBodies>(&cue.action);
-                count += added != nullptr ? static_cast<double>(added->bodies.size()) : 0;
-            }
-            for (const DeformableDef& deformable : made.deformables) {
-                count += static_cast<double>(deformable.points.size());
-            }
-            for (const FluidDef& fluid : made.fluids) {
-                count += static_cast<double>(particlesOf(fluid).size());
-            }
-            count += made.spouts.empty() ? 0 : made.spouts[0].limit.value_or(0);
             if (entry.group == SceneGroup::Showcase) {
-                EXPECT_NEAR(count, wanted, 0.15 * wanted + 60) << entry.name;
+                EXPECT_NEAR(movingPartsOf(made), wanted, 0.15 * wanted + 60) << entry.name;
                 resetWorld(world, made);
             }
         }
