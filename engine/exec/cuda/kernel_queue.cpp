@@ -108,12 +108,14 @@ void KernelQueue::fork(u32 branches, const Branch& launchBranch) {
             }
         };
         const Position end = start.graph == nullptr ? launchOnSideStream(start, launchAll) : launchAt(start, launchAll);
-        ends.insert(ends.end(), end.dependencies.begin(), end.dependencies.end());
+        // A branch without a kernel ends where it began. An edge from there would slow the chain that the others form.
+        if (end.dependencies != position_.dependencies) {
+            ends.insert(ends.end(), end.dependencies.begin(), end.dependencies.end());
+        }
     }
-    // Branches without a kernel all end where they began, and a node must not name a dependency twice.
-    std::ranges::sort(ends);
-    ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
-    position_.dependencies = std::move(ends);
+    if (!ends.empty()) {
+        position_.dependencies = std::move(ends);
+    }
 }
 
 void KernelQueue::loop(const LoopPart& start, const LoopPart& body) {
