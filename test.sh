@@ -23,7 +23,7 @@ fixed_addresses build/tsan/bin/scree_thread_tests --gtest_brief=1 --gtest_filter
 mapfile -t cuda < <(cuda_options)
 configure release "${cuda[@]}" -DSCREE_TESTS=ON ${CI:+-DSCREE_WERROR=ON}
 cmake --build --preset release --parallel "$jobs"
-ctest --test-dir build --output-on-failure --no-tests=error --exclude-regex '^Long'
+ctest --test-dir build --output-on-failure --no-tests=error --parallel "$jobs" --exclude-regex '^Long'
 
 if (($# == 1)); then
   source scripts/long_tests.sh

@@ -35,9 +35,9 @@ inline constexpr float kSmoothing = 0.02F;
 
 inline constexpr float kMostTravel = 0.8F;
 inline constexpr float kShareOfFastest = 0.001F;  ///< These particles may travel farther.
-inline constexpr float kShareOfWallSpeed =
-    0.5F;  ///< The fastest body that they may touch counts as this much of its speed.
-/// The same for the speed sqrt(pressure / density), which is that of a shallow wave.
+/// The fastest body that they may touch counts as this much of its speed.
+inline constexpr float kShareOfWallSpeed = 0.5F;
+/// As kMostTravel, for the speed sqrt(pressure / density), which is that of a shallow wave.
 inline constexpr float kMostWaveTravel = 0.38F;
 inline constexpr float kShareOfDeepest = 0.05F;
 /// And for the speed of a capillary wave, sqrt(tension / (density x spacing)).
