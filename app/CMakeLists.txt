@@ -28,7 +28,6 @@ add_library(scree_app_core STATIC
   session/camera_framing.cpp
   session/deformable_parts.cpp
   session/deformable_spawner.cpp
-  session/fluid_picker.cpp
   session/fluid_spawner.cpp
   session/integrator_comparison.cpp
   profiling/timed_run.cpp

@@ -14,6 +14,7 @@ add_library(scree_engine STATIC
   exec/cpu/cpu_threads.cpp
   exec/scratch_arena.cpp
   fluid/fluid_subsystem.cpp
+  fluid/output/particle_queries.cpp
   fluid/store/filling.cpp
   fluid/store/fluid_checks.cpp
   fluid/store/fluid_state.cpp

@@ -123,7 +123,7 @@ Inspection Inspector::inspect(World& world, const InspectionRequest& request) {
         inspection.spring = {toVec3(world.readPoints(grab->deformable).at(grab->point).position), toVec3(grab->target)};
     }
     if (request.pointer) {
-        inspection.underPointer = request.stopsAtFluid ? fluid_.pickSurface(world, *request.pointer, request.cut).solid
+        inspection.underPointer = request.stopsAtFluid ? pickSurface(world, *request.pointer, request.cut).solid
                                                        : pick(world, *request.pointer, request.cut).solid;
     }
     if (request.overlays != Overlays{}) {

@@ -5,7 +5,8 @@
 
 #include <array>
 
-#include "app/session/fluid_picker.h"
+#include "app/session/picking.h"
+#include "app/session/time_ration.h"
 
 namespace scree {
 
@@ -59,7 +60,6 @@ private:
 
     std::vector<DeformableReading> readings_;
     TimeRation ration_;
-    FluidPicker fluid_;
 };
 
 }  // namespace scree

@@ -43,9 +43,14 @@ Pick pickBodies(World& world, const Ray& ray, const std::optional<CuttingPlane>&
     return picked;
 }
 
-/// The plane cuts through a deformable, where it hides a body whole. So only the part of the ray behind it is cast.
-std::vector<std::optional<DeformableHit>> castAtShownDeformables(World& world, std::vector<Ray> rays,
-                                                                 const std::optional<CuttingPlane>& cut) {
+template <class Hit>
+using RayCast = std::vector<std::optional<Hit>> (World::*)(std::span<const Ray>, std::uint64_t);
+
+/// The plane cuts through a deformable or a fluid, where it hides a body whole. So only the part of the ray behind it
+/// is cast.
+template <class Hit>
+std::vector<std::optional<Hit>> castAtShown(World& world, RayCast<Hit> cast, std::vector<Ray> rays,
+                                            const std::optional<CuttingPlane>& cut) {
     std::vector<float> starts(rays.size());
     for (std::size_t i = 0; cut && i < rays.size(); ++i) {
         const float height = dot(toVec3(rays[i].origin), cut->normal) - cut->offset;
@@ -55,9 +60,9 @@ std::vector<std::optional<DeformableHit>> castAtShownDeformables(World& world, s
             rays[i].origin = toFloat3(pointAlong(rays[i], starts[i]));
         }
     }
-    std::vector<std::optional<DeformableHit>> hits = world.castRaysAtDeformables(rays);
+    std::vector<std::optional<Hit>> hits = (world.*cast)(rays, kAllGroups);
     for (std::size_t i = 0; i < hits.size(); ++i) {
-        std::optional<DeformableHit>& hit = hits[i];
+        std::optional<Hit>& hit = hits[i];
         if (hit && cut && starts[i] == 0 && dot(toVec3(hit->point), cut->normal) > cut->offset) {
             hit.reset();
         } else if (hit) {
@@ -97,7 +102,7 @@ std::vector<Ray> raysAround(const Ray& ray) {
 Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) {
     Pick picked = pickBodies(world, ray, cut);
     if (world.pointCount() > 0) {
-        takeIfNearer(picked, castAtShownDeformables(world, {ray}, cut).at(0));
+        takeIfNearer(picked, castAtShown(world, &World::castRaysAtDeformables, {ray}, cut).at(0));
     }
     return picked;
 }
@@ -109,11 +114,27 @@ Pick pickLoosely(World& world, const Ray& ray, const std::optional<CuttingPlane>
     };
     Pick picked = pick(world, ray, cut);
     if (world.pointCount() > 0 && !isThin(picked.deformable)) {
-        for (const std::optional<DeformableHit>& hit : castAtShownDeformables(world, raysAround(ray), cut)) {
+        for (const std::optional<DeformableHit>& hit :
+             castAtShown(world, &World::castRaysAtDeformables, raysAround(ray), cut)) {
             takeIfNearer(picked, isThin(hit) ? hit : std::nullopt);
         }
     }
     return picked;
+}
+
+std::optional<FluidHit> pickFluid(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut,
+                                  const Pick& picked) {
+    const std::optional<FluidHit> hit = castAtShown(world, &World::castRaysAtFluids, {ray}, cut).at(0);
+    // The surface of a liquid lies on the thin wall that holds it back, so it is the particle that must be in front.
+    const bool isHidden =
+        hit && picked.solid && hit->distance + 0.5F * world.definitionOf(hit->fluid).spacing >= picked.solid->distance;
+    return isHidden ? std::nullopt : hit;
+}
+
+Pick pickSurface(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut) {
+    const Pick picked = pick(world, ray, cut);
+    const std::optional<FluidHit> hit = pickFluid(world, ray, cut, picked);
+    return hit ? Pick{RayHit{kNoBody, hit->point, toFloat3(-toVec3(ray.direction)), hit->distance}} : picked;
 }
 
 std::optional<ObjectId> objectToSelect(const World& world, const Pick& picked, const std::optional<FluidHit>& inFront) {

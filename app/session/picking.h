@@ -13,15 +13,15 @@ struct Pick {
     std::optional<DeformableHit> deformable{};  ///< Set if `solid` is on one. That then has kNoBody.
 };
 
-struct FluidHit {
-    FluidId fluid;
-    float distance = 0;
-};
-
 /// It looks through fluid.
 Pick pick(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
 /// The same, but a rope or a spring counts even if the ray passes a few pixels from it.
 Pick pickLoosely(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
+/// The fluid that the ray meets in front of what `picked` has.
+std::optional<FluidHit> pickFluid(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut,
+                                  const Pick& picked);
+/// The same as `pick`, but the ray stops at fluid too.
+Pick pickSurface(World& world, const Ray& ray, const std::optional<CuttingPlane>& cut);
 
 /// What a click selects: the solid thing, unless that is the ground or the sky, and then the body seen through.
 /// A fluid in front goes before all that is static.

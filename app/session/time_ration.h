@@ -8,8 +8,6 @@ namespace scree {
 class TimeRation {
 public:
     [[nodiscard]] bool isDue() const { return nowMilliseconds() >= dueAt_; }
-    /// Whether the last reading was too quick to need a rest.
-    [[nodiscard]] bool isFree() const { return rest_ <= 0; }
 
     template <class Read>
     auto spend(const Read& read) {
@@ -17,13 +15,12 @@ public:
         constexpr double kRestsPerReading = 20;
         const double begun = nowMilliseconds();
         auto result = read();
-        rest_ = kRestsPerReading * (nowMilliseconds() - begun - kFreeMilliseconds);
-        dueAt_ = begun + rest_;
+        dueAt_ = begun + kRestsPerReading * (nowMilliseconds() - begun - kFreeMilliseconds);
         return result;
     }
 
 private:
-    double dueAt_ = 0, rest_ = 0;
+    double dueAt_ = 0;
 };
 
 }  // namespace scree

@@ -10,7 +10,6 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
     journal_ = &journal;
     if (event.phase == ToolEvent::Phase::Begin) {
         hasActed_ = false;
-        fluid_.forget();
         stream_ = {};
         pressed_ = pickFor(world, event);
     }
@@ -40,7 +39,7 @@ ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent
 
 Pick ToolController::pickFor(World& world, const ToolEvent& event) {
     if (stopsAtFluid(event.tool)) {
-        return fluid_.pickSurface(world, event.ray, event.cut);
+        return pickSurface(world, event.ray, event.cut);
     }
     return event.tool == Tool::Grab ? pickLoosely(world, event.ray, event.cut) : pick(world, event.ray, event.cut);
 }
@@ -57,7 +56,7 @@ ToolResult ToolController::grab(World& world, const ToolEvent& event) {
         act(world, heldPoint_ ? Action(SetPointGrab{}) : Action(SetGrab{}));
     } else if (event.phase == ToolEvent::Phase::End && !event.hasMoved) {
         return {.isClick = true,
-                .clicked = objectToSelect(world, pressed_, fluid_.pick(world, event.ray, event.cut, pressed_))};
+                .clicked = objectToSelect(world, pressed_, pickFluid(world, event.ray, event.cut, pressed_))};
     }
     return {};
 }
@@ -175,7 +174,7 @@ void ToolController::applyBrush(World& world, const ToolEvent& event) {
         return body.motion == Motion::Dynamic && (erases || body.frozen != (event.tool == Tool::Freeze));
     };
     if (std::ranges::any_of(world.bodiesWithin(ball), wouldChange) ||
-        (erases && (!world.deformablesWithin(ball).empty() || fluid_.hasParticleWithin(ball)))) {
+        (erases && (!world.deformablesWithin(ball).empty() || !world.fluidsWithin(ball).empty()))) {
         act(world, erases ? Action(EraseWithin{ball}) : Action(FreezeWithin{ball, event.tool == Tool::Freeze}));
     }
     // The points of a coarse mesh may all be out of reach.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/session/fluid_picker.h"
 #include "app/session/fluid_spawner.h"
 #include "app/session/journal.h"
+#include "app/session/picking.h"
 #include "scenes/model/spawning.h"
 
 namespace scree {
@@ -57,7 +57,6 @@ private:
 
     Journal* journal_ = nullptr;
     Pick pressed_;  ///< What was under the pointer when the button went down.
-    FluidPicker fluid_;
     FluidStream stream_;
     std::optional<Grab> held_;
     std::optional<PointGrab> heldPoint_;

@@ -1,6 +1,7 @@
 // The fluids' stages that run between steps.
 
 #include "exec/instantiate.h"
+#include "fluid/output/query_stages.h"
 #include "fluid/store/edit_stages.h"
 
 namespace scree {
@@ -10,5 +11,7 @@ SCREE_INSTANTIATE(ForEach<fluid::DrainParticles>);
 SCREE_INSTANTIATE(ForEach<fluid::FindParticles>);
 SCREE_INSTANTIATE(ForEach<fluid::BoundParticles>);
 SCREE_INSTANTIATE(ForEach<fluid::PublishParticles>);
+SCREE_INSTANTIATE(ForEach<fluid::CastAtParticles>);
+SCREE_INSTANTIATE(ForEach<fluid::MarkFluidsWithin>);
 
 }  // namespace scree

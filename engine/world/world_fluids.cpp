@@ -1,3 +1,4 @@
+#include "fluid/output/particle_queries.h"
 #include "world/world_parts.h"
 
 namespace scree {
@@ -41,6 +42,14 @@ ParticleView World::particleView() {
             onGpu(),
             stepsQueued(),
             parts_->backend->mark()};
+}
+
+std::vector<std::optional<FluidHit>> World::castRaysAtFluids(std::span<const Ray> rays, std::uint64_t groups) {
+    return fluid::castRays(parts_->fluids, rays, groups);
+}
+
+std::vector<FluidId> World::fluidsWithin(const Ball& ball) {
+    return fluid::fluidsWithin(parts_->fluids, ball);
 }
 
 bool World::contains(FluidId id) const {

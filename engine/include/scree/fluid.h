@@ -66,6 +66,13 @@ struct ParticleState {
     float pressure = 0;  ///< Pascals above the air's.
 };
 
+/// Where a ray enters a liquid.
+struct FluidHit {
+    FluidId fluid;
+    Float3 point;  ///< On the ray, half a spacing before it passes the first particle.
+    float distance = 0;
+};
+
 /// A world's own rows, whose order changes in every step. See ParticleView.
 struct alignas(16) ParticlePlace {
     static constexpr std::uint32_t kSerialBits = 24;

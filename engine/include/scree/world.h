@@ -125,6 +125,11 @@ public:
     std::vector<FluidDef> describeFluids();
     /// As `view`.
     ParticleView particleView();
+    /// The nearest hit of each on a fluid that is in one of the groups. Bodies and deformables are not in the way.
+    /// Each ray is tested against every particle, so this suits a few rays.
+    std::vector<std::optional<FluidHit>> castRaysAtFluids(std::span<const Ray> rays, std::uint64_t groups = kAllGroups);
+    /// Those that have a particle in the ball, in the order of the ids.
+    std::vector<FluidId> fluidsWithin(const Ball& ball);
 
     // ---- Moving bodies. Value i is for body i, in the order of the list, and an id may be repeated.
 

@@ -73,6 +73,19 @@ TEST_P(FluidSessions, ThePointerStopsAtFluidUnlessTheToolIsForBodies) {
     EXPECT_NEAR(heightUnderPointer(), 0.95F, 0.01F);
 }
 
+TEST_P(FluidSessions, APointerAtRestFollowsTheFluidAndStopsAtAThinLid) {
+    Scene scene = floatingBlock();
+    scene.bodies = {{ShapeDef::box({0.1F, 0.001F, 0.1F}), Motion::Static, {-0.2F, 1.243F, 0.1F}}};
+    begin(scene);
+    ASSERT_EQ(world->particleCount(), 125);
+    EXPECT_EQ(clickAt(-0.2F), ObjectId(world->bodyIds().at(0)));
+    Inspector inspector;
+    const InspectionRequest request{.pointer = Ray{{0.2F, 10, 0.2F}}, .stopsAtFluid = true};
+    EXPECT_NEAR(inspector.inspect(*world, request).underPointer.value_or(RayHit{}).point.y, 1.25F, 0.01F);
+    world->drain(cube(0.5F), {{0, 1.55F, 0}, {}});
+    EXPECT_NEAR(inspector.inspect(*world, request).underPointer.value_or(RayHit{}).point.y, 1.05F, 0.01F);
+}
+
 TEST_P(FluidSessions, BlastEraseAndFieldsActOnItAndAreUndone) {
     begin(floatingBlock());
     const std::string untouched = world->hash();
