@@ -29,6 +29,7 @@ scree_add_tests(scree_tests
   engine/fluid/flow_test.cpp
   engine/fluid/fluids_in_world_test.cpp
   engine/fluid/particle_queries_test.cpp
+  engine/fluid/vacancy_test.cpp
   engine/fluid/walls_test.cpp
   engine/pipeline/subsystems_test.cpp
   engine/query/casts_test.cpp

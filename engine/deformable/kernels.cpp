@@ -13,6 +13,7 @@ SCREE_INSTANTIATE(ForEach<soft::WakeObjects>);
 SCREE_INSTANTIATE(ForEach<soft::BlastPoints>);
 SCREE_INSTANTIATE(ForEach<soft::PublishPoints>);
 SCREE_INSTANTIATE(ForEach<soft::PublishElements>);
+SCREE_INSTANTIATE(ForEach<soft::BoundObjects>);
 SCREE_INSTANTIATE(ForEach<soft::BoxPrimitives>);
 SCREE_INSTANTIATE(ForEach<soft::CastAtPrimitives>);
 

@@ -1,10 +1,11 @@
 #pragma once
 
-// The stages that fill a frame with the deformables' points, and that cast rays at them.
+// The stages that fill a frame with the deformables' points, that bound them, and that cast rays at them.
 
 #include "collision/point_distance.h"
 #include "collision/ray_cast.h"
 #include "deformable/objects.h"
+#include "exec/shared_bounds.h"
 #include "query/query_stage.h"
 
 namespace scree::soft {
@@ -54,6 +55,15 @@ struct PublishElements {
             strains[corners[i]].raise(max(deformation.stretch, deformation.squeeze));
         }
     }
+};
+
+/// For each point.
+struct BoundObjects {
+    static constexpr const char* kName = "bound objects";
+    const Position* positions;
+    AtomicBounds* bounds;  ///< By object.
+
+    SCREE_HD void operator()(u32 i) const { bounds[positions[i].object].include(positions[i].high, positions[i].high); }
 };
 
 /// For each primitive.
@@ -125,9 +135,9 @@ private:
             const Vec3 place = mad(path.direction, distance, origin);
             const TriangleFoot foot(place, first, second);
             const float leeway = tolerance::kRayLeewayShare * (length(origin) + length(first));
-            const bool isWithin =
+            const bool isOnFace =
                 foot.isOverFace || length(place - mad(first, foot.first, second * foot.second)) <= leeway;
-            hit = {distance > 0 && isWithin ? distance : kFar, front * -signOf(rate)};
+            hit = {distance > 0 && isOnFace ? distance : kFar, front * -signOf(rate)};
         }
         const Vec3 place = mad(path.direction, min(hit.distance, 1e9F), origin);
         const Vec3 distances{squared(place), squared(place - first), squared(place - second)};

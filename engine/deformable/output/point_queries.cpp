@@ -5,6 +5,25 @@
 
 namespace scree::soft {
 
+std::vector<Bounds> boundsOfEach(const DeformableStore& store) {
+    store.queue().awaitAll();
+    std::vector<Bounds> bounds(store.count());
+    if (bounds.empty()) {
+        return bounds;
+    }
+    Backend& backend = store.queue().backend();
+    ScratchArena& scratch = store.queue().storage().scratch();
+    const ScratchArena::Scope scope(scratch);
+    const BoundObjects stage{store.arrays().positions, scratch.take<AtomicBounds>(store.count())};
+    backend.clear(stage.bounds, store.count());
+    backend.forEach(store.arrays().pointCount, stage);
+    std::ranges::transform(backend.memory().read(stage.bounds, store.count()), bounds.begin(),
+                           [](const AtomicBounds& box) {
+                               return Bounds{toFloat3(box.low()), toFloat3(box.high())};
+                           });
+    return bounds;
+}
+
 std::vector<std::optional<DeformableHit>> PointQueries::castRays(std::span<const Ray> rays, u64 groups) {
     requireAtMost(rays.size(), kMaxQueries, "queries");
     validateEach(rays, "ray");
@@ -57,11 +76,10 @@ std::vector<DeformableId> PointQueries::within(const Ball& ball) const {
 }
 
 std::optional<Bounds> PointQueries::widen(std::optional<Bounds> bounds) const {
-    queue_.awaitAll();
-    for (const PointState& point : store_.readPoints({0, store_.count()})) {
-        const Bounds before = bounds.value_or(Bounds{point.position, point.position});
-        bounds = {toFloat3(min(toVec3(point.position), toVec3(before.low))),
-                  toFloat3(max(toVec3(point.position), toVec3(before.high)))};
+    for (const Bounds& own : boundsOfEach(store_)) {
+        const Bounds before = bounds.value_or(own);
+        bounds = {toFloat3(min(toVec3(own.low), toVec3(before.low))),
+                  toFloat3(max(toVec3(own.high), toVec3(before.high)))};
     }
     return bounds;
 }

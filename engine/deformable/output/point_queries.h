@@ -6,6 +6,9 @@
 
 namespace scree::soft {
 
+/// The box around each object's points, in the order of the ids. It waits for the steps in flight.
+std::vector<Bounds> boundsOfEach(const DeformableStore& store);
+
 /// Answers World's queries about deformables. Each waits for the steps in flight.
 class PointQueries {
 public:

@@ -344,6 +344,14 @@ std::vector<PointState> DeformableStore::readPoints(Range places) const {
     return points;
 }
 
+std::vector<u32> DeformableStore::readTears(u32 place) const {
+    const DeformableDef& def = *all()[place].def;
+    if (!mayBeTorn(def)) {
+        return {};
+    }
+    return storage_.memory.read(arrays().elements.tears + batch()->objects()[place].firstTearFlag, def.elementCount());
+}
+
 bool DeformableStore::contains(DeformableId id) const {
     return std::ranges::binary_search(all(), id, {}, &Deformable::id);
 }

@@ -38,6 +38,8 @@ public:
     [[nodiscard]] std::vector<DeformableReading> measureAll() const;
     /// Of the objects in this range of places.
     [[nodiscard]] std::vector<PointState> readPoints(Range places) const;
+    /// The flags of one object's elements, or none if it cannot be torn.
+    [[nodiscard]] std::vector<u32> readTears(u32 place) const;
 
     [[nodiscard]] const std::vector<Deformable>& all() const { return present_.state.deformables; }
     [[nodiscard]] u32 count() const { return static_cast<u32>(all().size()); }

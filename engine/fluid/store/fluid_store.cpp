@@ -251,6 +251,8 @@ u32 FluidStore::placeOf(FluidId id) const {
 
 std::vector<Float3> FluidStore::vacantAmong(std::vector<Float3> places, const FluidDef& def, const ParticleSpace& space,
                                             std::span<const Place> coming) {
+    // The bodies come first, since it takes all the places to tell whether a mesh is a room or an obstacle.
+    avoidBodies(places, def, queries_, rigid());
     FindParticles finding{{arrays(), space}, Vec3(kFar), Vec3(-kFar)};
     for (const Float3 place : places) {
         finding.low = min(finding.low, space.toOffset(toVec3(place)) - tuning::kGapToParticles);
@@ -266,7 +268,6 @@ std::vector<Float3> FluidStore::vacantAmong(std::vector<Float3> places, const Fl
     std::erase_if(places, [&](Float3 place) {
         return others.hasAnyWithin(tuning::kGapToParticles, space.toOffset(toVec3(place)));
     });
-    avoidBodies(places, def, queries_, rigid());
     avoidDeformables(places, def, deformables_);
     return places;
 }

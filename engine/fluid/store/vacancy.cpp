@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "deformable/output/point_queries.h"
 #include "fluid/tolerances.h"
 #include "scree/properties.h"
 #include "scree/shapes.h"
@@ -11,10 +12,12 @@
 namespace scree::fluid {
 namespace {
 
-/// A closed mesh that collides as triangles is a room to a fluid that lies wholly in it, and an obstacle to any other.
-struct Enclosure {
-    std::vector<std::size_t> inside;  ///< The places that are in it, and clear of its surface.
+/// What the places have met of one body. A closed mesh that collides as triangles is a room to a fluid that lies wholly
+/// in it, and an obstacle to any other.
+struct Encounter {
+    bool isWall = false;
     std::size_t overlaps = 0;
+    std::vector<std::size_t> enclosed;  ///< The places that are in such a mesh, and clear of all the body's parts.
 };
 
 bool collide(const Filter& a, const Filter& b) {
@@ -23,39 +26,62 @@ bool collide(const Filter& a, const Filter& b) {
     return first.accepts(second) && second.accepts(first);
 }
 
+/// Whether any part of a shape is a wall to the fluid. A child's own filter replaces the one that it inherits.
+bool hasWall(const ShapeDef& shape, const Filter& filter, const FluidDef& fluid) {
+    if (shape.type != ShapeType::Compound) {
+        return collide(fluid.filter, filter);
+    }
+    return std::ranges::any_of(sourceOf(shape)->children, [&](const ChildShape& child) {
+        return !child.trigger && hasWall(child.shape, child.filter.value_or(filter), fluid);
+    });
+}
+
+/// Those of the deformable at this place that have not been torn away.
+std::vector<TriangleIndices> wholeFacesOf(const soft::DeformableStore& deformables, u32 place) {
+    const std::vector<u32> tears = deformables.readTears(place);
+    std::vector<TriangleIndices> faces;
+    for (const soft::Primitive& primitive : deformables.all()[place].mesh->primitives) {
+        if (!primitive.isSegment() && (tears.empty() || (tears[primitive.element] & soft::kTorn) == 0)) {
+            faces.push_back(primitive.points);
+        }
+    }
+    return faces;
+}
+
 }  // namespace
 
 void avoidBodies(std::vector<Float3>& places, const FluidDef& fluid, SceneQueries& queries, RigidStore& rigid) {
     constexpr std::size_t kBatch = 1U << 16U;  // The queries keep their buffers.
     const ShapeDef ball = ShapeDef::sphere(std::max(tuning::kGapToWalls * fluid.spacing, valid::kSize.min));
     std::vector<bool> isTaken(places.size());
-    std::map<u32, Enclosure> enclosures;
+    std::map<u32, Encounter> encounters;
     for (std::size_t first = 0; first < places.size() && rigid.bodies().count() > 0; first += kBatch) {
         std::vector<Pose> poses(std::min(kBatch, places.size() - first));
         for (std::size_t i = 0; i < poses.size(); ++i) {
             poses[i].position = places[first + i];
         }
         for (const ShapeOverlap& overlap : queries.overlaps(ball, poses, {fluid.filter.collidesWith})) {
-            const BodyDef& body = rigid.bodies().defOf(overlap.body);
-            const std::size_t place = first + overlap.query;
-            if (!collide(fluid.filter, body.filter)) {
+            const auto [entry, isFirst] = encounters.try_emplace(overlap.body.index);
+            Encounter& met = entry->second;
+            if (isFirst) {
+                const BodyDef& body = rigid.bodies().defOf(overlap.body);
+                met.isWall = hasWall(body.shape, body.filter, fluid);
+            }
+            if (!met.isWall) {
                 continue;
             }
-            Enclosure* mesh =
-                body.motion != Motion::Dynamic && hasTriangles(body.shape) ? &enclosures[overlap.body.index] : nullptr;
-            if (mesh != nullptr && overlap.depth >= 2 * ball.radius) {
-                mesh->inside.push_back(place);
+            ++met.overlaps;
+            // The part decides and not the body, since a compound may have both meshes and solids.
+            if (overlap.surface.triangle != kNoPart && overlap.depth >= 2 * ball.radius) {
+                met.enclosed.push_back(first + overlap.query);
             } else {
-                isTaken[place] = true;
-            }
-            if (mesh != nullptr) {
-                ++mesh->overlaps;
+                isTaken[first + overlap.query] = true;
             }
         }
     }
-    for (const auto& [body, mesh] : enclosures) {
-        const bool isRoom = mesh.overlaps == places.size();
-        std::ranges::for_each(mesh.inside, [&](std::size_t place) { isTaken[place] = isTaken[place] || !isRoom; });
+    for (const auto& [body, met] : encounters) {
+        const bool isRoom = met.overlaps == places.size();
+        std::ranges::for_each(met.enclosed, [&](std::size_t place) { isTaken[place] = isTaken[place] || !isRoom; });
     }
     std::erase_if(places, [&](const Float3& place) { return isTaken[&place - places.data()]; });
 }
@@ -63,26 +89,21 @@ void avoidBodies(std::vector<Float3>& places, const FluidDef& fluid, SceneQuerie
 void avoidDeformables(std::vector<Float3>& places, const FluidDef& fluid, const soft::DeformableStore& deformables) {
     Box3d wanted;
     std::ranges::for_each(places, [&](Float3 place) { wanted.add(toVec3(place)); });
-    const std::vector<PointState> states = deformables.readPoints({0, deformables.count()});
-    auto next = states.begin();
-    for (const soft::Deformable& deformable : deformables.all()) {
-        const DeformableDef& def = *deformable.def;
-        Points points(def.points.size());
-        std::ranges::generate(points, [&] { return toVec3((next++)->position); });
-        const double gap = tuning::kGapToWalls * fluid.spacing + deformable.mesh->objects.front().radius;
-        const Box3d reach = Box3d::around(points).widened(gap);
+    const std::vector<Bounds> bounds = soft::boundsOfEach(deformables);
+    for (u32 i = 0; i < deformables.count(); ++i) {
+        const DeformableDef& def = *deformables.all()[i].def;
+        const double gap = tuning::kGapToWalls * fluid.spacing + deformables.all()[i].mesh->objects.front().radius;
+        const Box3d reach = Box3d{toVec3(bounds[i].low), toVec3(bounds[i].high)}.widened(gap);
         if (!reach.overlaps(wanted) || !collide(fluid.filter, def.filter)) {
             continue;
         }
-        std::vector<TriangleIndices> faces;
-        for (const soft::Primitive& primitive : deformable.mesh->primitives) {
-            if (!primitive.isSegment()) {
-                faces.push_back(primitive.points);
-            }
-        }
+        const std::vector<TriangleIndices> faces = wholeFacesOf(deformables, i);
         if (faces.empty()) {
             continue;
         }
+        Points points(def.points.size());
+        std::ranges::transform(deformables.readPoints({i, i + 1}), points.begin(),
+                               [](const PointState& point) { return toVec3(point.position); });
         const TriangleTree tree(points, faces);
         std::erase_if(places, [&](Float3 place) {
             const glm::dvec3 point = toVec3(place);
