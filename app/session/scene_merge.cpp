@@ -123,9 +123,6 @@ MovingPart movingPartOf(Scene scene) {
         detachSnapshot(scene);
         scene.emitters.clear();  // They name bodies of their own world.
     }
-    if (!scene.emitters.empty() && scene.fluids.empty()) {
-        return {.drains = std::move(scene.drains), .emitters = std::move(scene.emitters)};
-    }
     AddBodies added;
     std::vector<u32> placeOf;
     for (BodyDef& body : scene.bodies) {

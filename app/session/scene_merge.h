@@ -20,8 +20,7 @@ struct MovingPart {
     }
 };
 
-/// Points that were attached to a body that stays behind are pinned instead. A scene that has emitters and no fluid
-/// brings no matter, since it is made for what they drop.
+/// Points that were attached to a body that stays behind are pinned instead.
 MovingPart movingPartOf(Scene scene);
 
 /// Raises it all together until it is above all that is under it. Emitters, spouts and drains stay where they are.

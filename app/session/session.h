@@ -26,7 +26,7 @@ public:
     /// Tells the journal whether the edits that follow are made in a paused world.
     void setPaused(bool paused) { journal_.setPaused(paused); }
 
-    /// To add a scene is to drop its dynamic bodies, deformables and fluids, or its emitters, onto the running world.
+    /// To add a scene is to drop its dynamic bodies, deformables and fluids, and its emitters, onto the running world.
     void load(World& world, Scene scene, LoadMode mode);
     /// Loads a file, and returns true. A file without physics is sent back as SceneryOpened instead.
     bool open(World& world, const std::string& path, LoadMode mode);

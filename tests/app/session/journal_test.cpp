@@ -5,6 +5,7 @@
 #include "app/session/scene_merge.h"
 #include "app/session/tool_controller.h"
 #include "scenes/io/snapshot/snapshot_file.h"
+#include "scree/deformable_makers.h"
 #include "tests/support/shapes.h"
 #include "tests/support/worlds.h"
 
@@ -288,6 +289,15 @@ TEST(SceneMerge, KeepsTheCouplingsOfTheJointsThatComeAlong) {
         scene.joints.push_back({JointType::Hinge, {BodyId{body, 0}, BodyId{body + 1, 0}}});
     }
     EXPECT_EQ(movingPartOf(scene).rigid.couplings, (std::vector<CouplingDef>{{{1}, {0}, 3}}));
+}
+
+TEST(SceneMerge, BringsAScenesMatterAlongWithItsEmitters) {
+    Scene scene{.bodies = onGround({{}}), .emitters = {{{9, 9, 9}, 2, 30, 20}}};
+    scene.deformables = {makeRope({0, 1, 0}, {1, 1, 0}, 0.5F)};
+    const MovingPart part = movingPartOf(scene);
+    EXPECT_EQ(part.rigid.bodies.size(), 1);
+    EXPECT_EQ(part.deformables.size(), 1);
+    EXPECT_EQ(part.emitters, scene.emitters);
 }
 
 TEST_P(Journalling, GaugesReachTheFrame) {
