@@ -280,10 +280,11 @@ void FluidStore::reserve(std::size_t particles, std::size_t records) {
     }
     Capacities needed;
     if (const u32 capacity = storage_.particles.capacity(); particles >= capacity) {
-        // A fluid that is being poured keeps growing.
+        // A fluid that is being poured keeps growing, but not past the limit.
         constexpr double kLeastGrowth = 4096;
         const auto count = static_cast<double>(particles);
-        needed[storage_.particles].rows = rowsFor(capacity == 0 ? count : std::max(1.5 * count, count + kLeastGrowth));
+        const double grown = std::min<double>(std::max(1.5 * count, count + kLeastGrowth), kMaxParticles);
+        needed[storage_.particles].rows = rowsFor(capacity == 0 ? count : grown);
         // A pool has about this many on its floor and its sides.
         needed[storage_.twigs].rows = needed[storage_.pairs].rows = needed[storage_.walls].rows =
             rowsFor(std::min(count, 16 * std::cbrt(count * count)) * bufferScale_);

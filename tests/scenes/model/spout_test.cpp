@@ -1,3 +1,5 @@
+#include "scenes/model/spout.h"
+
 #include <gtest/gtest.h>
 
 #include <numbers>
@@ -71,6 +73,32 @@ TEST_F(Spouts, AStepThatFailsPoursNothingTwice) {
     }
     EXPECT_EQ(world.hash(), hash);
     EXPECT_EQ(playback.spouts(), unbroken.spouts());
+}
+
+// A step of so many particles would take minutes, so this runs only the spout.
+TEST_F(Spouts, WaitWhileTheWorldHasAllTheParticlesThatItMay) {
+    const FluidId lake =
+        world.addFluid({.shape = ShapeDef::box({10.25F, 9.3F, 11}), .position = {0, -20, 0}, .spacing = 0.1F});
+    ASSERT_EQ(world.particleCount(), kMaxParticles - 8);
+    const std::size_t bytes = world.memory().bytes;
+    const auto pourHigherUp = [&] {
+        spout.centre.y += 1;
+        runSpout(spout, world);
+    };
+    spout.fluid = lake;
+    spout.velocity = {0, 0, 15};  // Two or three layers of seven leave in each step.
+    spout.limit = 20;
+    for (int step = 0; step < 2; ++step) {
+        pourHigherUp();
+        EXPECT_EQ(world.particleCount(), kMaxParticles);
+        EXPECT_EQ(spout.emitted, 8);
+    }
+    EXPECT_LT(world.memory().bytes, bytes + bytes / 100) << "no room is kept for particles that cannot come";
+
+    ASSERT_GT(world.drain(ShapeDef::plane(), {{0, -11, 0}, {}}), 20);
+    const std::uint32_t left = world.particleCount();
+    pourHigherUp();
+    EXPECT_EQ(world.particleCount(), left + 12) << "it has kept the rest of its own limit";
 }
 
 TEST(Drains, TakeOnlyWhatTheyAreToldToAndNoStaticBody) {
