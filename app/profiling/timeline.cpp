@@ -9,12 +9,16 @@
 namespace scree {
 namespace {
 
-/// A step numbers its branches among the kinds of matter that it has, so the second is not always the fluid's.
-std::array<TimelineLane, 3> lanesOfBranches(const StepRecord& step) {
-    const bool hasFluid = step.counts.particles > 0 || step.counts.points == 0 ||
-                          std::ranges::count(step.kernels, 2U, &KernelSpan::branch) > 0;
-    return {TimelineLane::Compute, hasFluid ? TimelineLane::FluidBranch : TimelineLane::DeformableBranch,
-            TimelineLane::DeformableBranch};
+TimelineLane laneOf(const KernelSpan& kernel, const StepRecord& step) {
+    switch (step.branches.at(kernel.branch)) {
+        case Matter::Fluids:
+            return TimelineLane::FluidBranch;
+        case Matter::Deformables:
+            return TimelineLane::DeformableBranch;
+        case Matter::Bodies:
+            break;
+    }
+    return TimelineLane::Compute;
 }
 
 bool isBranch(TimelineLane lane) {
@@ -30,7 +34,6 @@ void layOutStep(const StepRecord& step, const Add& add) {
         add({TimelineLane::Compute, "Step", step.compute, step.step});
         return;
     }
-    const std::array lanes = lanesOfBranches(step);
     double end = step.compute.begin;
     for (std::size_t first = 0, next = 0; first < step.kernels.size(); first = next) {
         const KernelSpan& opening = step.kernels[first];
@@ -40,12 +43,12 @@ void layOutStep(const StepRecord& step, const Add& add) {
             ++next;
         }
         const TimeSpan time{opening.time.begin, step.kernels[next - 1].time.end};
-        add({lanes.at(opening.branch), opening.stage, time, step.step});
+        add({laneOf(opening, step), opening.stage, time, step.step});
         end = std::max(end, time.end);
     }
     add({TimelineLane::Compute, "Publish", {end, step.compute.end}, step.step});
     for (const KernelSpan& kernel : step.kernels) {
-        add({lanes.at(kernel.branch), kernel.kernel, kernel.time, step.step, true});
+        add({laneOf(kernel, step), kernel.kernel, kernel.time, step.step, true});
     }
 }
 

@@ -5,10 +5,11 @@
 
 namespace scree {
 
-void StepQueue::add(Subsystem& subsystem) {
+void StepQueue::add(Subsystem& subsystem, Matter matter) {
     SCREE_ASSERT(subsystems_.size() < kMaxBranches);
     invalidatePlan();
     subsystems_.push_back(&subsystem);
+    matters_.push_back(matter);
 }
 
 void StepQueue::close() noexcept {
@@ -205,6 +206,12 @@ void StepQueue::awaitOldest() {
     const InFlight& step = inFlight_.front();
     record.enqueue = step.enqueue;
     record.wasPlanned = step.wasPlanned;
+    // No subsystem comes or goes while a step is in flight, so these are the ones that it was launched with.
+    for (std::size_t i = 0; i < subsystems_.size() && !record.kernels.empty(); ++i) {
+        if (subsystems_[i]->isPresent()) {
+            record.branches.push_back(matters_[i]);
+        }
+    }
     collect(done.report, step.lane, record);
     if (step.frame) {
         publisher_.commit(*step.frame, stepsTaken_);

@@ -14,8 +14,8 @@ public:
     StepQueue(const StepQueue&) = delete;
     StepQueue& operator=(const StepQueue&) = delete;
 
-    /// Call `close` before the subsystem is destroyed.
-    void add(Subsystem& subsystem);
+    /// Call `close` before the subsystem is destroyed. `matter` only names its branch in the records of steps.
+    void add(Subsystem& subsystem, Matter matter);
     /// Waits until the device no longer uses the subsystems' arrays, and drops the steps in flight.
     void close() noexcept;
 
@@ -107,6 +107,7 @@ private:
     StepStorage storage_;
     FramePublisher publisher_;
     std::vector<Subsystem*> subsystems_;
+    std::vector<Matter> matters_;  ///< Of each subsystem.
     StepConfig config_;
     std::deque<InFlight> inFlight_;
     ByteRanges pendingMirror_;  ///< The newest step's mirror array of each subsystem, until its download is issued.

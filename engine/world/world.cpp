@@ -32,9 +32,9 @@ World::Parts::Parts(const WorldDef& def)
       deformables(store, def.bufferScale),
       fluids(deformables, sceneQueries, def.bufferScale),
       rescue{1000 * def.checkpointSeconds} {
-    queue.add(rigid);
-    queue.add(fluidSubsystem);
-    queue.add(deformableSubsystem);
+    queue.add(rigid, Matter::Bodies);
+    queue.add(fluidSubsystem, Matter::Fluids);
+    queue.add(deformableSubsystem, Matter::Deformables);
     deformables.layoutListener = [this] { fluids.forgetProxies(); };
     queue.mirrorListener = [this](const MirrorFrame& frame) { mirrorListeners.deliver(frame, switches.mirror); };
 }

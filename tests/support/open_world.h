@@ -15,7 +15,7 @@ struct OpenWorld {
     explicit OpenWorld(const std::vector<BodyDef>& bodies, BackendChoice choice = BackendChoice::Cpu,
                        const PhysicsSettings& physics = kAwake)
         : backend(backendFor(choice)) {
-        queue.add(rigid);
+        queue.add(rigid, Matter::Bodies);
         store.reset(bodies, {}, {});
         queue.restart(physics, 0);
     }

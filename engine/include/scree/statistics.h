@@ -42,6 +42,8 @@ struct StepCounts {
     std::uint32_t particleSubsteps = 0;
 };
 
+enum class Matter : std::uint8_t { Bodies, Fluids, Deformables };
+
 /// One launch within a step. The names have static storage.
 struct KernelSpan {
     const char* stage = "";
@@ -61,6 +63,8 @@ struct StepRecord {
     std::vector<KernelSpan> kernels;  ///< Filled while profiling is on.
     TimeSpan upload{};                ///< This step's drives on their way to the device; empty without any.
     bool wasPlanned = false;          ///< Its stages or buffers were new, so on a GPU its graph was recorded anew.
+    /// Whose work each KernelSpan::branch does. The first also has all that is not forked. Filled with `kernels`.
+    std::vector<Matter> branches{};
 
     /// Milliseconds of the copy that ran beside compute.
     [[nodiscard]] double hiddenCopy() const;

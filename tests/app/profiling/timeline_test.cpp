@@ -9,21 +9,21 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 
 /// The second branch outlasts the first, and nothing runs from 6 to 7.
-History forkedHistory(const StepCounts& counts) {
+History forkedHistory(Matter second) {
     History history;
     history.add(StepRecord{.step = 1,
-                           .counts = counts,
                            .compute = {0, 10},
                            .kernels = {{"Solve", "a", {0, 1}},
                                        {"Solve", "b", {1, 2}},
                                        {"Solve", "c", {0, 6}, 1},
                                        {"Finish", "d", {7, 9}},
-                                       {"Finish", "e", {7, 8}, 1}}});
+                                       {"Finish", "e", {7, 8}, 1}},
+                           .branches = {Matter::Bodies, second}});
     return history;
 }
 
 TEST(Timeline, GivesEachBranchALaneAndFindsGapsAcrossThem) {
-    const std::vector<TimelineBlock> blocks = layOutTimeline(forkedHistory({.particles = 1}), {0, 10});
+    const std::vector<TimelineBlock> blocks = layOutTimeline(forkedHistory(Matter::Fluids), {0, 10});
     std::vector<std::tuple<TimelineLane, std::string, double, double>> stages;
     for (const TimelineBlock& block : blocks) {
         if (!block.isKernel) {
@@ -41,9 +41,10 @@ TEST(Timeline, GivesEachBranchALaneAndFindsGapsAcrossThem) {
 TEST(Timeline, NamesABranchOfATraceByItsMatter) {
     const auto fluid = testing::HasSubstr("Fluid branch");
     const auto deformable = testing::HasSubstr("Deformable branch");
-    EXPECT_THAT(traceJson(forkedHistory({.points = 1})), AllOf(Not(fluid), deformable));
-    History all = forkedHistory({.points = 1, .particles = 1});
+    EXPECT_THAT(traceJson(forkedHistory(Matter::Deformables)), AllOf(Not(fluid), deformable));
+    History all = forkedHistory(Matter::Fluids);
     EXPECT_THAT(traceJson(all), AllOf(fluid, Not(deformable)));
+    all.steps[0].branches.push_back(Matter::Deformables);
     all.steps[0].kernels.push_back({"Points", "f", {7, 8}, 2});
     EXPECT_THAT(traceJson(all), AllOf(fluid, deformable));
 }

@@ -164,6 +164,20 @@ TEST_P(FluidWorld, AFluidThatDoesNotFitIsRefusedAndOneThatHasGoneTakesNoMemory) 
     EXPECT_LT(small.memory().bytes, wet - std::size_t{400} * 15 * 15 * 15);
 }
 
+TEST_P(FluidWorld, AProfileNamesTheMatterOfEachBranch) {
+    fill({{.name = "dry"}}, {}, {}, {makeSheet(0.2F, 0.2F, 0.1F)});
+    StepRecord last;
+    world->onStep([&](const StepRecord& record) { last = record; });
+    world->setProfiling(true);
+    world->step();
+    EXPECT_THAT(last.branches, testing::ElementsAre(Matter::Bodies, Matter::Fluids, Matter::Deformables));
+    world->removeFluids(fluidIds);
+    world->step();
+    EXPECT_THAT(last.branches, testing::ElementsAre(Matter::Bodies, Matter::Deformables));
+    ASSERT_FALSE(last.kernels.empty());
+    EXPECT_EQ(std::ranges::max(last.kernels, {}, &KernelSpan::branch).branch, world->onGpu() ? 1 : 0);
+}
+
 TEST_P(FluidWorld, FieldsAndBlastsActOnItAndFramesShowIt) {
     fill({waterBlock(Vec3(0.1F))}, {}, kWeightless);
     world->setFields(std::array{FieldDef{FieldType::Wind, {{}, 100}, 4, {1, 0, 0}}});

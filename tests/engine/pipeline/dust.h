@@ -78,7 +78,7 @@ struct DustLanding {
 class Dust final : public Subsystem {
 public:
     Dust(StepQueue& queue, const std::vector<Grain>& grains, u32 landedCapacity) : queue_(queue) {
-        queue.add(*this);
+        queue.add(*this, Matter::Fluids);
         Capacities capacities;
         capacities[grains_].rows = static_cast<u32>(grains.size());
         capacities[landed_].rows = landedCapacity;
