@@ -62,6 +62,7 @@ add_library(scree_engine STATIC
   shapes/hull/hull.cpp
   shapes/hull/hull_faces.cpp
   shapes/hull/support_map.cpp
+  shapes/mass/compound_solids.cpp
   shapes/mass/mass_sums.cpp
   shapes/mass/shape_mass.cpp
   shapes/mass/solid.cpp

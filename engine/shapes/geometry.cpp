@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "collision/part_sweep.h"
+#include "shapes/mass/compound_solids.h"
 #include "shapes/mesh/decomposition.h"
 #include "shapes/shape_checks.h"
 
@@ -158,6 +159,11 @@ MassSums massSumsOf(const BodyDef& body) {
 const ShapeMass& Geometry::mass() const {
     std::call_once(weighed_, [&] { mass_ = computeMass({.type = source.type, .geometry = shared_from_this()}); });
     return mass_;
+}
+
+const Solid& Geometry::interior() const {
+    std::call_once(filled_, [&] { interior_ = unionOfSolids({.type = source.type, .geometry = shared_from_this()}); });
+    return interior_;
 }
 
 const Form& Geometry::form(bool solid) const {

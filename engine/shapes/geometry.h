@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "shapes/mass/shape_mass.h"
+#include "shapes/mass/solid.h"
 #include "shapes/part_set.h"
 
 namespace scree {
@@ -29,10 +30,13 @@ struct Geometry : std::enable_shared_from_this<Geometry> {
     const Form& form(bool solid) const;
     const std::shared_ptr<const Model>& model(bool solid) const;
     const ShapeMass& mass() const;
+    /// As unionOfSolids gives it.
+    const Solid& interior() const;
 
 private:
-    mutable std::once_flag weighed_;
+    mutable std::once_flag weighed_, filled_;
     mutable ShapeMass mass_;
+    mutable Solid interior_;
     mutable std::array<std::once_flag, 2> formed_, modelled_;
     mutable std::array<Form, 2> forms_;
     mutable std::array<std::shared_ptr<const Model>, 2> models_;

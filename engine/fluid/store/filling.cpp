@@ -3,41 +3,15 @@
 #include <algorithm>
 
 #include "fluid/store/fluid_checks.h"
-#include "scree/shapes.h"
-#include "shapes/mass/solid.h"
+#include "shapes/geometry.h"
 
 namespace scree {
 namespace fluid {
 namespace {
 
-/// A compound's is the union of its children, whose chords may overlap. So its volume is only a bound.
+/// Every check of a fluid asks for this, so a shape that is costly to make it from keeps it.
 Solid volumeOf(const ShapeDef& shape) {
-    if (shape.type != ShapeType::Compound) {
-        return solidOf(shape);
-    }
-    struct Child {
-        Solid solid;
-        glm::dquat back;
-        glm::dvec3 shift;
-    };
-    std::vector<Child> children;
-    Solid whole;
-    for (const ChildShape& child : sourceOf(shape)->children) {
-        const glm::dquat turn = glm::normalize(glm::dquat(toQuat(child.pose.rotation)));
-        const Child& added =
-            children.emplace_back(Child{volumeOf(child.shape), glm::conjugate(turn), toVec3(child.pose.position)});
-        for (u32 i = 0; i < 8 && added.solid.sums.volume > 0; ++i) {
-            whole.box.add(added.shift +
-                          turn * glm::mix(added.solid.box.low, added.solid.box.high, glm::dvec3(bitsOf(i))));
-        }
-        whole.sums.volume += added.solid.sums.volume;
-    }
-    whole.addChords = [children = std::move(children)](const Segment& segment, std::vector<Chord>& chords) {
-        for (const auto& [solid, back, shift] : children) {
-            solid.addChords({back * (segment.origin - shift), back * segment.step}, chords);
-        }
-    };
-    return whole;
+    return shape.geometry ? shape.geometry->interior() : solidOf(shape);
 }
 
 /// The places in a solid's box: as many along each axis as fit best, centred.

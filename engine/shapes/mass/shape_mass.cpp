@@ -1,63 +1,12 @@
 #include "shapes/mass/shape_mass.h"
 
 #include <algorithm>
-#include <deque>
-#include <map>
 
 #include "shapes/geometry.h"
-#include "shapes/mass/solid.h"
+#include "shapes/mass/compound_solids.h"
 
 namespace scree {
 namespace {
-
-struct RigidFrame {
-    glm::dmat3 turn{1};
-    glm::dvec3 shift{0};
-
-    [[nodiscard]] RigidFrame operator*(const RigidFrame& inner) const {
-        return {turn * inner.turn, shift + turn * inner.shift};
-    }
-    [[nodiscard]] RigidFrame inverted() const { return {glm::transpose(turn), -(glm::transpose(turn) * shift)}; }
-    [[nodiscard]] Box3d around(const Box3d& inner) const {
-        Box3d box;
-        for (u32 i = 0; i < 8; ++i) {
-            box.add(shift + turn * glm::mix(inner.low, inner.high, glm::dvec3(bitsOf(i))));
-        }
-        return box;
-    }
-};
-
-/// A child of a compound, at any depth, that is not a compound itself.
-struct PlacedSolid {
-    const Solid* solid;
-    RigidFrame frame;
-    std::optional<float> density;
-};
-
-class CompoundSolids {
-public:
-    void add(const ShapeDef& shape, const RigidFrame& frame, std::optional<float> density) {
-        if (shape.type != ShapeType::Compound) {
-            const Solid*& known = shared_[shape.geometry.get()];
-            known = known != nullptr && shape.geometry ? known : &solids_.emplace_back(solidOf(shape));
-            placed.push_back({known, frame, density});
-            return;
-        }
-        for (const ChildShape& child : sourceOf(shape)->children) {
-            const RigidFrame own{glm::mat3_cast(glm::normalize(glm::dquat(toQuat(child.pose.rotation)))),
-                                 toVec3(child.pose.position)};
-            if (!child.trigger) {
-                add(child.shape, frame * own, child.density ? child.density : density);
-            }
-        }
-    }
-
-    std::vector<PlacedSolid> placed;
-
-private:
-    std::deque<Solid> solids_;
-    std::map<const Geometry*, const Solid*> shared_;
-};
 
 /// A solid that takes the space where it overlaps the one that is being weighed.
 struct Rival {
@@ -141,8 +90,7 @@ ShapeMass computeMass(const ShapeDef& shape) {
     if (shape.geometry && movesAsItsHull(*sourceOf(shape))) {
         return {MassSums::ofHull(*shape.geometry->form(true).hull), {}};
     }
-    CompoundSolids solids;
-    solids.add(shape, {}, std::nullopt);
+    CompoundSolids solids(shape);
     std::vector<PlacedSolid>& placed = solids.placed;
     ShapeMass mass;
     const auto weigh = [&](const PlacedSolid& child, const MassSums& sums) {
