@@ -28,7 +28,7 @@ struct FluidDef {
     float surfaceTension = 0;  ///< N/m.
     Filter filter{};           ///< Which bodies and deformables are walls to it.
 
-    /// 0xAARRGGBB: what a depth of it makes of white light. Zero leaves the choice to the renderer.
+    /// 0xAARRGGBB: what twelve spacings of it leave of white light. Zero leaves the choice to the renderer.
     std::uint32_t colour = 0;
 
     [[nodiscard]] float particleMass() const { return density * spacing * spacing * spacing; }

@@ -27,7 +27,8 @@ template <> inline constexpr auto kProperties<FluidDef> = PropertyTable("fluid",
     property(&FluidDef::surfaceTension, "surface_tension", "N/m", {0, 1e3F},
              "0.072 for water. It matters at spacings of a few millimetres"),
     property(&FluidDef::filter, common::kFilter),
-    property(&FluidDef::colour, "colour", "What a depth of it makes of white light. Otherwise that of water")
+    property(&FluidDef::colour, "colour",
+             "What twelve spacings of it leave of white light. Otherwise it looks like water, oil or honey")
         .as(Notation::Colour));
 
 // clang-format on
