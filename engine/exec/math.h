@@ -76,6 +76,10 @@ SCREE_HD float largest(Vec3 v) {
 SCREE_HD float smallest(Vec3 v) {
     return min(min(v.x, v.y), v.z);
 }
+/// Whether no component is farther from zero than the limit. A NaN is not within any.
+SCREE_HD bool isWithin(Vec3 v, float limit) {
+    return abs(v.x) <= limit && abs(v.y) <= limit && abs(v.z) <= limit;
+}
 SCREE_HD float dot(Vec3 a, Vec3 b) {
     return mad(a.x, b.x, mad(a.y, b.y, a.z * b.z));
 }

@@ -54,6 +54,14 @@ void StepQueue::resize(const Capacities& capacities) {
     }
 }
 
+void StepQueue::release(u32 firstCounter, u32 endOfCounters) {
+    try {
+        resize(storage_.capacities().with({}, firstCounter, endOfCounters));
+    } catch (const OutOfMemory&) {
+        return;  // The larger arrays serve as well.
+    }
+}
+
 void StepQueue::requireScratch() {
     if (storage_.scratch().capacity() == 0) {
         fitScratch();

@@ -27,6 +27,8 @@ public:
     /// Gives the domains these capacities, or throws OutOfMemory and changes nothing.
     void resize(const Capacities& capacities);
     void reserve(const Capacities& atLeast) { resize(largerOf(storage_.capacities(), atLeast)); }
+    /// Frees the domains among these counters, once their matter has gone. They stay if there is no memory for that.
+    void release(u32 firstCounter, u32 endOfCounters);
     /// Sets the physics and the step count, once the subsystems have been reset, restored or rewound.
     void restart(const PhysicsSettings& physics, u64 stepsTaken);
     /// Must come before a job that takes scratch, which may be no more than a step takes. Throws OutOfMemory if a

@@ -1,9 +1,10 @@
 #include "deformable/store/deformable_state.h"
 
-#include <cstring>
 #include <set>
 
 #include "exec/cpu/cpu_loops.h"
+
+#include "pipeline/cache_bytes.h"
 
 namespace scree::soft {
 namespace {
@@ -144,10 +145,7 @@ void DeformableState::addTo(Snapshot& snapshot, SaveDepth depth) const {
     if (depth != SaveDepth::Exact || deformables.empty() || snapshot.deformables.size() < deformables.size()) {
         return;
     }
-    const auto write = [&](const auto& value) {
-        const auto bytes = std::as_bytes(std::span(&value, 1));
-        snapshot.deformableCache.insert(snapshot.deformableCache.end(), bytes.begin(), bytes.end());
-    };
+    const CacheWriter write{snapshot.deformableCache};
     write(CacheHeader{horizon, static_cast<u32>(contacts.size()), progress.front().accelerations.empty() ? 0U : 1U});
     for (const Progress& each : progress) {
         visitCached(each, write);
@@ -171,32 +169,21 @@ std::size_t DeformableState::bytes() const {
 }
 
 void DeformableState::readCache(std::span<const std::byte> cache) {
-    const auto require = [](bool holds) {
-        if (!holds) {
-            throw InputError("the snapshot's cache does not match its deformables");
-        }
-    };
-    const auto read = [&](auto& value) {
-        require(cache.size() >= sizeof value);
-        std::memcpy(static_cast<void*>(&value), cache.data(), sizeof value);
-        cache = cache.subspan(sizeof value);
-    };
+    CacheReader reader(cache, "deformables");
     CacheHeader header{};
-    read(header);
+    reader.read(header);
     horizon = min(header.horizon, kMostWorldSubsteps);
     std::size_t points = 0;
     for (Progress& each : progress) {
         const u32 hasTorn = each.state.hasTorn;
         each.accelerations.resize(header.hasAccelerations != 0 ? each.positions.size() : 0);
-        visitCached(each, read);
-        require(each.state.hasTorn == hasTorn && each.state.stiffening >= 1);
+        visitCached(each, [&](auto& value) { reader.read(value); });
+        reader.require(each.state.hasTorn == hasTorn && each.state.stiffening >= 1);
         points += each.positions.size();
     }
-    require(cache.size() == header.contacts * sizeof(CachedContact));
-    contacts.resize(header.contacts);
-    for (CachedContact& contact : contacts) {
-        read(contact);
-        require(contact.key.points[0] < points && (contact.key.isWithBody() || contact.key.points[3] < points));
+    contacts = reader.readRest<CachedContact>(header.contacts);
+    for (const CachedContact& contact : contacts) {
+        reader.require(contact.key.points[0] < points && (contact.key.isWithBody() || contact.key.points[3] < points));
     }
 }
 

@@ -7,6 +7,7 @@
 #include "deformable/store/edit_stages.h"
 #include "deformable/store/mesh_checks.h"
 #include "scree/deformable_properties.h"
+#include "validation/rising_ids.h"
 
 namespace scree::soft {
 namespace {
@@ -259,11 +260,7 @@ void DeformableStore::install(Prepared prepared) {
     queue_.noteEdit();
     drawn_.reset();
     if (batch() == nullptr) {
-        try {
-            return queue_.resize(queue_.storage().capacities().with({}, storage_.firstCounter, storage_.endOfCounters));
-        } catch (const OutOfMemory&) {
-            return;  // This only frees what the last objects needed.
-        }
+        return queue_.release(storage_.firstCounter, storage_.endOfCounters);
     }
     storage_.memory.write(storage_.cacheColumns.view(queue_.currentCopy()).contacts, present_.state.contacts);
     present_.state.contacts = {};
@@ -357,10 +354,7 @@ bool DeformableStore::contains(DeformableId id) const {
 }
 
 u32 DeformableStore::placeOf(DeformableId id) const {
-    if (!contains(id)) {
-        throw InputError(fmt::format("there is no deformable {}", id.serial));
-    }
-    return static_cast<u32>(std::ranges::lower_bound(all(), id, {}, &Deformable::id) - all().begin());
+    return placeAmong(all(), id, "deformable");
 }
 
 DeformableArrays DeformableStore::arrays() const {

@@ -7,6 +7,7 @@
 #include "deformable/store/topology.h"
 #include "scree/deformable_properties.h"
 #include "validation/requirements.h"
+#include "validation/rising_ids.h"
 
 namespace scree {
 namespace {
@@ -177,11 +178,7 @@ void soft::requireRoom(std::size_t deformables, std::size_t points, std::size_t 
 
 void soft::validateDeformablesOf(const Snapshot& snapshot) {
     const std::vector<DeformableId>& ids = snapshot.deformableIds;
-    if (ids.size() != snapshot.deformables.size() ||
-        std::ranges::adjacent_find(ids, std::greater_equal()) != ids.end() ||
-        (!ids.empty() && ids.back() >= snapshot.nextDeformableId)) {
-        throw InputError("a snapshot needs a rising id for each deformable, below the next");
-    }
+    requireRisingIds(ids, snapshot.deformables.size(), snapshot.nextDeformableId, "deformable");
     std::size_t points = 0;
     std::size_t elements = 0;
     for (const DeformableDef& def : snapshot.deformables) {

@@ -6,6 +6,7 @@
 #include "fluid/store/cell_map.h"
 #include "scree/fluid_properties.h"
 #include "validation/requirements.h"
+#include "validation/rising_ids.h"
 
 namespace scree {
 namespace {
@@ -103,11 +104,7 @@ void fluid::requireApart(std::span<const Float3> points, float spacing) {
 }
 
 void fluid::validateFluidsOf(const Snapshot& snapshot) {
-    const std::vector<FluidId>& ids = snapshot.fluidIds;
-    const bool isRising = std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end();
-    if (ids.size() != snapshot.fluids.size() || !isRising || (!ids.empty() && ids.back() >= snapshot.nextFluidId)) {
-        throw InputError("a snapshot needs a rising id for each fluid, below the next");
-    }
+    requireRisingIds(snapshot.fluidIds, snapshot.fluids.size(), snapshot.nextFluidId, "fluid");
     if (std::ranges::any_of(snapshot.fluids, [](const FluidDef& fluid) { return fluid.shape.has_value(); })) {
         throw InputError("a snapshot's fluids have points, and no shapes");
     }

@@ -1,9 +1,9 @@
 #include "fluid/store/fluid_state.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "fluid/store/fluid_checks.h"
+#include "pipeline/cache_bytes.h"
 
 namespace scree::fluid {
 namespace {
@@ -23,10 +23,6 @@ struct CachedParticle {
 
 u32 tagOf(u32 place, u32 serial) {
     return place << ParticlePlace::kSerialBits | serial;
-}
-
-bool isWithin(Vec3 vector, float limit) {
-    return abs(vector.x) <= limit && abs(vector.y) <= limit && abs(vector.z) <= limit;
 }
 
 }  // namespace
@@ -133,10 +129,10 @@ std::vector<ParticleState> FluidState::particles() const {
     return states;
 }
 
-std::vector<FluidDef> FluidState::describe() const {
+std::vector<FluidDef> FluidState::describe(std::span<const u32> order) const {
     std::vector<FluidDef> defs(fluids.size());
     std::ranges::transform(fluids, defs.begin(), [](const Fluid& fluid) { return *fluid.def; });
-    for (const u32 row : rows.order()) {
+    for (const u32 row : order) {
         FluidDef& def = defs[rows.places[row].fluid()];
         const Vec3 limit(tuning::kMostCoordinate);
         def.points.push_back(toFloat3(clamp(space.toWorld(rows.places[row].offset), -limit, limit)));
@@ -147,26 +143,21 @@ std::vector<FluidDef> FluidState::describe() const {
 
 void FluidState::addTo(Snapshot& snapshot, SaveDepth depth) const {
     snapshot.nextFluidId = nextId;
-    snapshot.fluids = describe();
+    const std::vector<u32> order = rows.order();
+    snapshot.fluids = describe(order);
     std::ranges::transform(fluids, std::back_inserter(snapshot.fluidIds), &Fluid::id);
     if (depth != SaveDepth::Exact || fluids.empty()) {
         return;
     }
-    const auto write = [&](auto items) {
-        snapshot.fluidCache.insert(snapshot.fluidCache.end(), std::as_bytes(items).begin(), std::as_bytes(items).end());
-    };
-    const FluidCacheHeader header{space.origin, carryover.rates, carryover.freshDepth,
-                                  static_cast<u32>(records.size())};
-    std::vector<CachedParticle> cached;
-    for (const u32 row : rows.order()) {
-        cached.push_back({rows.places[row].offset, rows.flows[row].pressure});
+    const CacheWriter write{snapshot.fluidCache};
+    write(FluidCacheHeader{space.origin, carryover.rates, carryover.freshDepth, static_cast<u32>(records.size())});
+    for (const u32 row : order) {
+        write(CachedParticle{rows.places[row].offset, rows.flows[row].pressure});
     }
     // Their order depends on which thread came first, and a snapshot is the same on every backend.
     std::vector<ProxyRecord> sorted = records;
     std::ranges::sort(sorted, {}, &ProxyRecord::owner);
-    write(std::span(&header, 1));
-    write(std::span(cached));
-    write(std::span(sorted));
+    std::ranges::for_each(sorted, write);
 }
 
 std::size_t FluidState::bytes() const {
@@ -174,37 +165,28 @@ std::size_t FluidState::bytes() const {
 }
 
 void FluidState::readCache(std::span<const std::byte> cache) {
-    const auto require = [](bool holds) {
-        if (!holds) {
-            throw InputError("the snapshot's cache does not match its fluids");
-        }
-    };
-    const auto read = [&]<class T>(T value) {
-        require(cache.size() >= sizeof value);
-        std::memcpy(static_cast<void*>(&value), cache.data(), sizeof value);
-        cache = cache.subspan(sizeof value);
-        return value;
-    };
+    CacheReader reader(cache, "fluids");
     const auto isRate = [](float rate) { return rate >= 0 && rate <= tuning::kMostRate; };
-    const FluidCacheHeader header = read(FluidCacheHeader{});
-    require(!fluids.empty() && isWithin(header.origin, tuning::kMostCoordinate) && isRate(header.rates.ofDepth) &&
-            isRate(header.rates.ofMotion) && header.freshDepth >= 0 && header.freshDepth < kFar);
+    FluidCacheHeader header{};
+    reader.read(header);
+    reader.require(!fluids.empty() && isWithin(header.origin, tuning::kMostCoordinate) &&
+                   isRate(header.rates.ofDepth) && isRate(header.rates.ofMotion) && header.freshDepth >= 0 &&
+                   header.freshDepth < kFar);
     space.origin = header.origin;
     carryover = {header.rates, header.freshDepth, header.records};
     for (std::size_t row = 0; row < rows.places.size(); ++row) {
-        const CachedParticle cached = read(CachedParticle{});
-        require(isWithin(space.toWorld(cached.offset), 4 * tuning::kMostCoordinate) && cached.pressure >= 0 &&
-                cached.pressure < kFar);
+        CachedParticle cached{};
+        reader.read(cached);
+        reader.require(isWithin(space.toWorld(cached.offset), 4 * tuning::kMostCoordinate) && cached.pressure >= 0 &&
+                       cached.pressure < kFar);
         rows.places[row].offset = cached.offset;
         rows.flows[row].pressure = cached.pressure;
     }
-    require(cache.size() == header.records * sizeof(ProxyRecord));
-    while (!cache.empty()) {
-        const ProxyRecord record = read(ProxyRecord{});
-        require((records.empty() || records.back().owner < record.owner) &&
-                isWithin(record.offset, 2 * tuning::kMostOffset) && isWithin(record.second, kFar) &&
-                isWithin({record.loan, record.neededLoan, 0}, kFar) && min(record.loan, record.neededLoan) >= 0);
-        records.push_back(record);
+    records = reader.readRest<ProxyRecord>(header.records);
+    reader.require(std::ranges::adjacent_find(records, std::greater_equal(), &ProxyRecord::owner) == records.end());
+    for (const ProxyRecord& record : records) {
+        reader.require(isWithin(record.offset, 2 * tuning::kMostOffset) && isWithin(record.second, kFar) &&
+                       isWithin({record.loan, record.neededLoan, 0}, kFar) && min(record.loan, record.neededLoan) >= 0);
     }
 }
 

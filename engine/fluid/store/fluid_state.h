@@ -47,12 +47,13 @@ struct FluidState final : SavedState {
     /// Takes out the fluids at these places, and numbers the others' particles from zero.
     void compact(const std::vector<bool>& isRemoved);
     [[nodiscard]] std::vector<ParticleState> particles() const;
-    [[nodiscard]] std::vector<FluidDef> describe() const;
+    [[nodiscard]] std::vector<FluidDef> describe() const { return describe(rows.order()); }
 
     void addTo(Snapshot& snapshot, SaveDepth depth) const override;
     [[nodiscard]] std::size_t bytes() const override;
 
 private:
+    [[nodiscard]] std::vector<FluidDef> describe(std::span<const u32> order) const;
     void readCache(std::span<const std::byte> cache);
 };
 

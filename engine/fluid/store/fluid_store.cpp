@@ -10,6 +10,7 @@
 #include "scree/fluid_properties.h"
 #include "shapes/part_set.h"
 #include "validation/requirements.h"
+#include "validation/rising_ids.h"
 
 namespace scree::fluid {
 namespace {
@@ -208,11 +209,7 @@ void FluidStore::install(const FluidState& state) {
         control_.clear();
         drawn_.reset();
         queue_.noteEdit();
-        try {
-            return queue_.resize(queue_.storage().capacities().with({}, storage_.firstCounter, storage_.endOfCounters));
-        } catch (const OutOfMemory&) {
-            return;  // This only frees what the last fluids needed.
-        }
+        return queue_.release(storage_.firstCounter, storage_.endOfCounters);
     }
     write(state.rows, state.fluids, state.space);
     storage_.memory.write(&control()->carryover, {state.carryover});
@@ -243,10 +240,7 @@ u32 FluidStore::particleCount() const {
 }
 
 u32 FluidStore::placeOf(FluidId id) const {
-    if (!contains(id)) {
-        throw InputError(fmt::format("there is no fluid {}", id.serial));
-    }
-    return static_cast<u32>(std::ranges::lower_bound(fluids_, id, {}, &Fluid::id) - fluids_.begin());
+    return placeAmong(fluids_, id, "fluid");
 }
 
 std::vector<Float3> FluidStore::vacantAmong(std::vector<Float3> places, const FluidDef& def, const ParticleSpace& space,

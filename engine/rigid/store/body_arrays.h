@@ -77,10 +77,10 @@ SCREE_HD u32 orderOf(ShapeType shape, u32 idIndex) {
 
 /// Whether a body's state is finite and within range.
 SCREE_HD bool isValid(const Transform& transform, const Velocity& velocity) {
-    const auto within = [](Vec3 v, float limit) { return abs(v.x) <= limit && abs(v.y) <= limit && abs(v.z) <= limit; };
     const Rotation q = transform.rotation;
-    return within(toVec3(transform.position), tolerance::kMaxDistance) && within({q.x, q.y, q.z + q.w}, 2) &&
-           within(velocity.linear.value, tolerance::kMaxSpeed) && within(velocity.angular.value, tolerance::kMaxSpeed);
+    return isWithin(toVec3(transform.position), tolerance::kMaxDistance) && isWithin({q.x, q.y, q.z + q.w}, 2) &&
+           isWithin(velocity.linear.value, tolerance::kMaxSpeed) &&
+           isWithin(velocity.angular.value, tolerance::kMaxSpeed);
 }
 
 /// The bodies' persistent state, by slot.

@@ -8,10 +8,6 @@
 
 namespace scree {
 
-SCREE_HD bool isWithin(Float3 v, float limit) {
-    return abs(v.x) <= limit && abs(v.y) <= limit && abs(v.z) <= limit;
-}
-
 struct EditTarget {
     u32 slot;
     u32 place;  ///< Of its value.
@@ -55,7 +51,7 @@ struct PoseEdit {
 
     SCREE_HD void operator()(u32 slot, const Pose& pose) const {
         const Rotation rotation = normalised(pose.rotation);
-        if (isWithin(pose.position, tolerance::kMaxDistance) &&
+        if (isWithin(toVec3(pose.position), tolerance::kMaxDistance) &&
             isWithin({rotation.x, rotation.y, rotation.z + rotation.w}, 2)) {
             previous[slot] = bodies.transform[slot] = {pose.position, bodies.id[slot].index, rotation};
             bodies.remainder[slot] = {};
@@ -72,7 +68,7 @@ struct VelocityEdit {
     ControllerStateCopies states;
 
     SCREE_HD void operator()(u32 slot, const Velocities& to) const {
-        if (isWithin(to.linear, tolerance::kMaxSpeed) && isWithin(to.angular, tolerance::kMaxSpeed)) {
+        if (isWithin(toVec3(to.linear), tolerance::kMaxSpeed) && isWithin(toVec3(to.angular), tolerance::kMaxSpeed)) {
             const AxisLocks locks = bodies.locksOf(slot);
             states.noteThrow(bodies, slot, to.linear.y - bodies.velocity[slot].linear.value.y);
             bodies.velocity[slot] = {{locks.travel(toVec3(to.linear)), 0}, {locks.turn(toVec3(to.angular)), 0}};
@@ -111,8 +107,8 @@ struct ControlEdit {
     ControllerStateCopies states;
 
     SCREE_HD void operator()(u32 slot, const Control& control) const {
-        if (isWithin(control.walk, kMostWalkSpeed) && abs(control.turn) <= kMostWalkTurn && control.brake >= 0 &&
-            isWithin({control.throttle, control.steer, control.brake}, 1)) {
+        if (isWithin(toVec3(control.walk), kMostWalkSpeed) && abs(control.turn) <= kMostWalkTurn &&
+            control.brake >= 0 && isWithin({control.throttle, control.steer, control.brake}, 1)) {
             const u32 row = bodies.extras[slot].controller;
             states.first[row].control = states.second[row].control = control;
         }
