@@ -30,6 +30,16 @@ CLI::Option* addChoice(CLI::App& app, const std::string& flag, Target& target,
         ->type_name(fmt::format("{}", fmt::join(names, "|")));
 }
 
+/// The names must be in the order of the enumeration's values.
+template <class Value>
+std::vector<std::pair<std::string, Value>> choicesNamed(std::span<const std::string_view> names) {
+    std::vector<std::pair<std::string, Value>> choices;
+    for (const std::string_view name : names) {
+        choices.emplace_back(name, static_cast<Value>(choices.size()));
+    }
+    return choices;
+}
+
 template <class Number>
 bool parseWhole(std::string_view text, Number& value, Number low, Number high) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -112,9 +122,8 @@ void addPictureOptions(CLI::App& app, Options& options) {
                              {"strain", Gauge::Strain},
                              {"pressure", Gauge::Pressure}},
                             "What things are coloured by (default: material)");
-    addChoice<std::optional<FluidLook>, FluidLook>(
-        app, "--fluid-look", options.fluidLook, {{"surface", FluidLook::Surface}, {"particles", FluidLook::Particles}},
-        "How fluids are drawn (default: surface)");
+    addChoice(app, "--fluid-look", options.fluidLook, choicesNamed<FluidLook>(kFluidLookNames),
+              "How fluids are drawn (default: surface)");
     addChoice<std::optional<Quality>, Quality>(
         app, "--quality", options.quality,
         {{"low", Quality::Low}, {"medium", Quality::Medium}, {"high", Quality::High}},

@@ -120,7 +120,7 @@ Scene makeWaterBalloon(const SceneOptions& options) {
 Scene makeDamInTank(const SceneOptions& options) {
     Scene scene{.camera = CameraDef{{3, 1, 1}, 3.2F, 0.4F, 0.3F}};
     addTankWalls(scene, {6, 4.5F, 2}, 1.5F);
-    addStaticBody(scene, boxOf({4, 0.5F, 2}), {3, 4.5F, 1}).finish = Finish::Outline;
+    addTankLid(scene, {6, 4, 2}, 0.5F);
     const float spacing = 2 / static_cast<float>(wholeOf(cubeRoot(countOf(options)), 1));
     addWaterBlock(scene, Vec3(0), Vec3(2), spacing).velocity.x = Random(options.seed).between(0, 0.01F);
     return scene;

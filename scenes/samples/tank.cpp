@@ -16,13 +16,19 @@ void addTankWalls(Scene& scene, Vec3 size, float halfThickness) {
     }
 }
 
+void addTankLid(Scene& scene, Vec3 size, float halfThickness) {
+    const Vec3 half = size / 2.0F;
+    const float corner = 2 * halfThickness;
+    addStaticBody(scene, boxOf({half.x + corner, halfThickness, half.z + corner}),
+                  {half.x, size.y + halfThickness, half.z})
+        .finish = Finish::Outline;
+}
+
 Scene closedTank(Vec3 size, float spacing) {
     const Vec3 half = size / 2.0F;
     Scene scene{.camera = CameraDef{{half.x, 0.45F * half.y, half.z}, 0.8F * length(half), 0.4F, 0.4F}};
     addTankWalls(scene, size, spacing / 2);
-    addStaticBody(scene, boxOf({half.x + spacing, spacing / 2, half.z + spacing}),
-                  {half.x, size.y + spacing / 2, half.z})
-        .finish = Finish::Outline;
+    addTankLid(scene, size, spacing / 2);
     return scene;
 }
 

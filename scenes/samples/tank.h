@@ -8,6 +8,8 @@ namespace scree {
 
 /// Adds the ground and four walls around a space of this size. The walls are twice `halfThickness` thick.
 void addTankWalls(Scene& scene, Vec3 size, float halfThickness);
+/// Adds a lid over a space of this size, in the same way.
+void addTankLid(Scene& scene, Vec3 size, float halfThickness);
 /// A scene of only a tank with a lid, which keeps the spray in, and a camera that shows its floor.
 Scene closedTank(Vec3 size, float spacing);
 

@@ -4,6 +4,7 @@
 #include "scree/playback.h"
 #include "tests/support/edited_file.h"
 #include "tests/support/errors.h"
+#include "tests/support/played_file.h"
 
 namespace scree::test {
 namespace {
@@ -11,8 +12,11 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class DeformablesInFiles : public testing::Test {
+/// By step five a body and a deformable have gone, the rag has torn, and the clay has yielded and is held.
+class DeformablesInFiles : public PlayedFile {
 protected:
+    DeformablesInFiles() : PlayedFile("every-deformable.json") {}
+
     [[nodiscard]] std::vector<std::string> namesInWorld() const {
         std::vector<std::string> names;
         for (const DeformableId id : world.deformableIds()) {
@@ -20,16 +24,6 @@ protected:
         }
         return names;
     }
-
-    /// By then a body and a deformable have gone, the rag has torn, and the clay has yielded and is held.
-    Scene momentAtStepFive() {
-        playback.advance(world, 5);
-        return playback.capture(world);
-    }
-
-    const Scene scene = loadScene(dataFile("every-deformable.json"));
-    World world{{.backend = BackendChoice::Cpu, .threads = 1}};
-    Playback playback{world, scene};
 };
 
 TEST_F(DeformablesInFiles, AreReadWithTheirReferences) {

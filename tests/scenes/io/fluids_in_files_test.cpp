@@ -3,6 +3,7 @@
 #include "scree/playback.h"
 #include "tests/support/edited_file.h"
 #include "tests/support/errors.h"
+#include "tests/support/played_file.h"
 
 namespace scree::test {
 namespace {
@@ -11,8 +12,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pair;
 
-class FluidsInFiles : public testing::Test {
+/// By step five the first fluid has gone, another has come, and the spout is between two layers.
+class FluidsInFiles : public PlayedFile {
 protected:
+    FluidsInFiles() : PlayedFile("every-fluid.json") {}
+
     [[nodiscard]] std::vector<std::pair<std::string, std::uint32_t>> particlesByName() const {
         std::vector<std::pair<std::string, std::uint32_t>> counts;
         for (const FluidId id : world.fluidIds()) {
@@ -20,16 +24,6 @@ protected:
         }
         return counts;
     }
-
-    /// By then the first fluid has gone, another has come, and the spout is between two layers.
-    Scene momentAtStepFive() {
-        playback.advance(world, 5);
-        return playback.capture(world);
-    }
-
-    const Scene scene = loadScene(dataFile("every-fluid.json"));
-    World world{{.backend = BackendChoice::Cpu, .threads = 1}};
-    Playback playback{world, scene};
 };
 
 TEST_F(FluidsInFiles, AreReadWithTheirReferences) {
