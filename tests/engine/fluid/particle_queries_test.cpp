@@ -46,9 +46,9 @@ TEST_P(FluidQueries, ARayStopsAtTheFirstSurfaceOfItsGroupsWithinItsLength) {
 
 TEST_P(FluidQueries, ABatchOfRaysSeesWhatTheQueuedStepsLeave) {
     fill({waterBlock({0.1F, 0.2F, 0.2F})}, tankOf(0.3F, 0.2F));
-    std::vector<Ray> rays;
-    for (int i = 0; i < 100; ++i) {
-        rays.push_back({{0.005F * static_cast<float>(i) - 0.1F, 1, 0.1F}, {0, -0.8F, 0.002F}});
+    std::vector<Ray> rays(100);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        rays[i] = {{0.005F * static_cast<float>(i) - 0.1F, 1, 0.1F}, {0, -0.8F, 0.002F}};
     }
     for (int step = 0; step < 10; ++step) {
         world->enqueueStep();
