@@ -38,9 +38,10 @@ struct Object {
     bool touchesItself, isPinned;
     Stability stability;
     SurfaceMaterial material;
-    float radius;  ///< Around its points, edges and faces.
-    float cell;    ///< A typical edge.
-    float size;    ///< The diagonal of the box around its rest shape.
+    float radius;        ///< Around its points, edges and faces.
+    float cell;          ///< A typical edge.
+    float size;          ///< The diagonal of the box around its rest shape.
+    float mass, volume;  ///< Of a solid at rest. They are zero for the others.
 
     float gravityFactor;
     float airDrag;

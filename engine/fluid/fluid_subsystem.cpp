@@ -26,8 +26,11 @@ void FluidSubsystem::search(const StepContext& step) {
     data_.solver.proxies.surfaces = deformables_.coupling();
     takeWallScratch(step.scratch);
     step.launch(FluidTask{Phase::Search, data_, step});
-    // The first interval needs only the state that the step began with, so it runs beside the others' search.
     step.launch(FluidTask{Phase::Observe, data_, step, 0});
+}
+
+/// The first interval needs only the state that the step began with, so it runs beside the bodies' narrow phase.
+void FluidSubsystem::prepare(const StepContext& step) {
     step.launch(FluidTask{Phase::Solve, data_, step, 0});
 }
 
@@ -69,6 +72,8 @@ void FluidSubsystem::takeParticleScratch(ScratchArena& scratch) {
     solver.velocities = particles.take<Vector>(scratch);
     solver.changes = particles.take<Vector>(scratch);
     solver.gradients = data_.features.hasTension ? particles.take<Vector>(scratch) : nullptr;
+    solver.drops = data_.features.hasTension ? particles.take<DropLink>(scratch) : nullptr;
+    solver.shifts = data_.features.isViscous ? particles.take<Vector>(scratch) : nullptr;
 }
 
 void FluidSubsystem::takeWallScratch(ScratchArena& scratch) {
@@ -78,6 +83,7 @@ void FluidSubsystem::takeWallScratch(ScratchArena& scratch) {
     proxies.slots = storage_.bodyProxies.takeList<u32>(scratch);
     proxies.bodies = storage_.bodyProxies.take<BodyProxy>(scratch);
     proxies.points = scratch.take<PointProxy>(points);
+    proxies.solids = scratch.take<SolidBuoyancy>(proxies.surfaces.all.objectCount);
     solver.twigs = {storage_.twigs.take<TwigPair>(scratch), &data_.running().twigs, storage_.twigs.capacity()};
     solver.pairs = {storage_.pairs.take<WallPair>(scratch), &data_.running().pairs, storage_.pairs.capacity()};
     solver.wallCapacity = storage_.walls.capacity();

@@ -13,6 +13,7 @@ public:
 
     void detect(const StepContext& step) override;
     void search(const StepContext& step) override;
+    void prepare(const StepContext& step) override;
     void observe(const StepContext& step, u32 index) override;
     void anticipate(const StepContext& step, u32 index) override;
     void exert(const StepContext& step, u32 index) override {

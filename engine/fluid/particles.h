@@ -53,7 +53,8 @@ struct alignas(16) ProxyRecord {
     Vec3 second;  ///< A body's turn, or a point's PointProxy::refund, with the velocity in m/s.
     float loan;
     float neededLoan;
-    std::array<float, 3> unused{};
+    Vec3 owedLinear, owedAngular;  ///< BodyProxy::owed, in SI units.
+    float unused = 0;
 };
 
 struct ProxyRecordArrays : ColumnSet {

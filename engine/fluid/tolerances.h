@@ -66,11 +66,19 @@ inline constexpr float kMostCoordinate = 1e7F;
 inline constexpr float kLeastDiffusionRate = 0.05F;
 /// The viscous operator's greatest eigenvalue, over the diffusion of a substep. It is 13 at rest, away from walls.
 inline constexpr float kViscousSpectrum = 24;
+/// A liquid that is being thinned pulls together with this many times its viscosity.
+inline constexpr float kBulkViscosity = 20;
+/// The share of their overlap by which particles of a thick liquid are shifted apart in a substep, and the most.
+inline constexpr float kShiftShare = 0.3F, kMostShift = 0.1F;
+/// Of viscosity x substep / (density x spacing²). Below it they are shifted less, since they can move by themselves.
+inline constexpr float kThickDiffusion = 0.1F;
 
 // ---- Surface tension.
 
 /// A gradient of the density that is no steeper is only the disorder within the liquid.
 inline constexpr float kGradientNoise = 0.06F;
+/// The stiffness with which a particle that stands out of the surface is held, over the tension.
+inline constexpr float kCohesion = 8;
 
 // ---- Walls.
 
@@ -94,6 +102,12 @@ inline constexpr float kUsualOffset = 0.05F;
 inline constexpr float kLoanDecay = 0.97F;  ///< In a substep.
 /// The share of its change of velocity that a wet point loses in one of the world's substeps.
 inline constexpr float kPointDamping = 0.15F;
+/// A body responds at once only to as many times its own mass of the particles that lie on it.
+inline constexpr float kMostPromptLoad = 6.5F;
+/// A light body leaves a face that it lay on at this share of sqrt(gravity x spacing), until particles fit between.
+inline constexpr float kSeepageSpeed = 0.5F;
+/// Jammed particles hold a body with up to this share of the pressure on its section.
+inline constexpr float kMostJamming = 0.25F;
 
 // ---- Filling.
 

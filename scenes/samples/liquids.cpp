@@ -70,7 +70,7 @@ Scene makeHoney(const SceneOptions& options) {
     Scene scene{.bodies = {groundPlane()}, .camera = CameraDef{{0, 0.7F * height, 0}, 1.6F * height, 0.55F, 0.3F}};
     addSugarHeap(scene, layers, height / static_cast<float>(layers), random);
     scene.fluids = {{.name = "honey", .spacing = kSpacing, .density = 1400, .viscosity = 20, .colour = 0xFFE8960CU}};
-    // A stream that gravity stretched to twice its length would tear into lumps.
+    // A spout does not hold on to its stream, which would leave it in lumps if it fell far.
     addPipedSpout(scene, {0.03F * height, 1.3F * height, 0}, 0.1F * height + kSpacing / 2, {0, -1.1F, 0}).limit =
         wholeOf(countOf(options) - static_cast<float>(scene.bodies.size()), 1);
     return scene;

@@ -213,10 +213,12 @@ private:
     void makeSolid(Object& object) {
         const float nu = def_.poissonRatio;
         const float shear = def_.modulus() / (2 * (1 + nu));
+        double total = 0;
         for (std::size_t i = 0; i < def_.elementCount(); ++i) {
             const std::array<u32, 4> points = orientedTetrahedron(def_, i);
             const Axes edges{edge(points[0], points[1]), edge(points[0], points[2]), edge(points[0], points[3])};
             const float volume = determinantOf(edges) / 6;
+            total += volume;
             mesh_.tetrahedra.push_back({points, scaled(transposed(crossColumns(edges, edges)), 1 / (6 * volume)),
                                         volume * shear, volume * shear * 2 * nu / (1 - 2 * nu), def_.damping});
             for (const u32 point : points) {
@@ -229,6 +231,8 @@ private:
             triangles.insert(triangles.end(), face.points.begin(), face.points.end());
         }
         object.kind = ElementKind::Tetrahedron;
+        object.volume = static_cast<float>(total);
+        object.mass = def_.density * object.volume;
         object.cell = addFaces(triangles, HalfEdges(triangles));
         object.radius = min(tuning::kSkinShare * object.cell, tuning::kMostSkin);
         constexpr float kNormOfUnitStress = 0.81649658F;  // Of the deviator, for a von Mises stress of 1.

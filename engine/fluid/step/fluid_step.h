@@ -45,7 +45,7 @@ enum class Phase : std::uint8_t {
     Observe,  ///< The proxies follow their owners.
     Solve,    ///< All the substeps of an interval, if one begins.
     Exert,    ///< The owners get their impulses.
-    Sort      ///< The next interval's neighbours, beside the others' substep.
+    Sort      ///< The next interval's grid, beside the others' substep. The next Solve lists the neighbours.
 };
 
 struct FluidTask {

@@ -5,6 +5,7 @@
 #include "fluid/step/solver/pressure.h"
 #include "fluid/step/solver/tension.h"
 #include "fluid/step/solver/viscosity.h"
+#include "fluid/step/solver/wet_faces.h"
 
 namespace scree {
 namespace fluid {
@@ -21,6 +22,7 @@ public:
         run_.once(BeginFluids{stage_.control, step_.halted, storage_.particles.value(), data_.chunks()});
         run_.forEach(data_.chunks() * (Chunk::kCells + 1), ClearWords{data_.grid.counts->words.data()});
         sort(true);
+        listNeighbours(running_.sorting);
     }
 
     void search() const {
@@ -50,13 +52,19 @@ public:
     }
 
     void solve() const {
+        if (done_ > 0) {
+            run_.section("Neighbours");
+            listNeighbours(running_.listing);
+        }
         run_.section("Fluid solve");
         run_.loop({&running_.substep, &running_.substeps}, [&] {
             findWalls();
             applyForces();
             solvePressure();
+            measureWetFaces();
             move();
             sort(false);
+            listNeighbours(running_.sorting);
         });
     }
 
@@ -80,7 +88,10 @@ private:
         run_.forEach(Count{&running_.sortingChunks, data_.chunks()}, PlaceCells{stage});
         run_.forEach(particles, ScatterTags{stage});
         run_.forEach(particles, SortParticles{stage, beginsStep});
-        run_.forEach(particles, ListNeighbours{stage});
+    }
+
+    void listNeighbours(const u64& count) const {
+        run_.forEach(Count{&count, storage_.particles.capacity()}, ListNeighbours{{stage_, data_.grid}});
     }
 
     void findWalls() const {
@@ -103,6 +114,8 @@ private:
         if (data_.features.hasTension) {
             run_.forEach(data_.particles(), FindSurface{{stage_}});
             run_.forEach(data_.particles(), ApplyTension{{stage_}});
+            run_.forEach(data_.particles(), SumTension{{stage_}});
+            run_.forEach(data_.particles(), BalanceTension{{stage_}});
         }
         if (data_.features.isViscous) {
             run_.loop({&running_.viscousIteration, &running_.schedule.viscousIterations},
@@ -114,8 +127,15 @@ private:
     void solvePressure() const {
         for (u32 i = 1; i <= tuning::kIterations; ++i) {
             const float momentum = i < tuning::kIterations ? tuning::kMomentum : 0;
-            run_.forEach(data_.particles(), RelaxPressure{stage_, i == 1, momentum});
+            run_.forEach(data_.particles(), RelaxPressure{stage_, i == 1, data_.features.isViscous, momentum});
             run_.forEach(data_.particles(), ApplyPressure{stage_});
+        }
+    }
+
+    void measureWetFaces() const {
+        run_.forEach(data_.particles(), MeasureWetFaces{stage_});
+        if (const u32 points = stage_.proxies.surfaces.all.pointCount; points > 0) {
+            run_.forEach(points, SumWetPoints{stage_});
         }
     }
 

@@ -64,7 +64,7 @@ struct Control {
         u32 isCoupled;  ///< Some particle may touch something that it can move.
         Rates rates;
         Schedule schedule;
-        u64 sorting, sortingChunks, sorted, twigs, pairs, walls;
+        u64 sorting, sortingChunks, listing, sorted, twigs, pairs, walls;
         u32 substep, substeps, sort, sorts, viscousIteration;  ///< Of the loops.
         std::array<float, 2> chebyshevWeights;
     } running{};
@@ -109,7 +109,7 @@ struct alignas(16) Vector {
 
 /// A particle's row of the pressure equations.
 struct alignas(16) DensityRow {
-    float error;     ///< Its density over that at rest, less one.
+    float error;     ///< The part of its density over that at rest, less one, that this substep is to undo.
     float gain;      ///< The pressure that an iteration adds for each unit of error.
     float start;     ///< The pressure that the substep began with.
     float pressure;  ///< Of the last iteration, before the momentum is added.

@@ -186,6 +186,7 @@ void FluidState::readCache(std::span<const std::byte> cache) {
     reader.require(std::ranges::adjacent_find(records, std::greater_equal(), &ProxyRecord::owner) == records.end());
     for (const ProxyRecord& record : records) {
         reader.require(isWithin(record.offset, 2 * tuning::kMostOffset) && isWithin(record.second, kFar) &&
+                       isWithin(record.owedLinear, kFar) && isWithin(record.owedAngular, kFar) &&
                        isWithin({record.loan, record.neededLoan, 0}, kFar) && min(record.loan, record.neededLoan) >= 0);
     }
 }

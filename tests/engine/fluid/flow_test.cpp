@@ -120,8 +120,52 @@ TEST_P(Flows, ADropRingsAtRayleighsPeriod) {
     }
     const float mass = meanOfFluids().mass;
     EXPECT_NEAR(periodOfSwing(lengths) / sqrt(3 * std::numbers::pi_v<float> * mass / 8 / 0.072F), 1, 0.15F);
-    // The block's corners can fly off as it first contracts.
-    EXPECT_LE(countWhere([](Vec3 place) { return length(place) > 0.02F; }), 8);
+    EXPECT_EQ(countWhere([](Vec3 place) { return length(place) > 0.02F; }), 0);
+}
+
+TEST_P(Flows, ADropOfWaterStaysWholeAndInPlaceAloftAndOnAFloor) {
+    FluidDef drop = waterBlock({0.016F, 0.012F, 0.012F}, {-0.008F, 0, -0.006F}, 0.002F);
+    drop.surfaceTension = 0.072F;
+    for (const bool isAloft : {true, false}) {
+        fill({drop}, isAloft ? std::vector<BodyDef>{} : onGround({}), isAloft ? kWeightless : PhysicsSettings{});
+        runFor(1.5F);
+        const Vec3 centre = vec(meanOfFluids().position);
+        EXPECT_LT(length(centre - Vec3(0, isAloft ? 0.006F : centre.y, 0)), 0.002F) << isAloft;
+        EXPECT_EQ(countWhere([&](Vec3 place) { return length(place - centre) > (isAloft ? 0.012F : 0.022F); }), 0)
+            << isAloft;
+    }
+}
+
+TEST_P(Flows, AThreadOfHoneyThinsWhenItIsStretched) {
+    FluidDef thread{.points = particlesOf(waterBlock({0.06F, 0.12F, 0.06F}, {-0.03F, -0.06F, -0.03F}, 0.01F)),
+                    .spacing = 0.01F,
+                    .density = 1400,
+                    .viscosity = 2};
+    for (const Float3 point : thread.points) {
+        thread.velocities.push_back({0, 8 * point.y, 0});
+    }
+    fill({thread}, {}, kWeightless);
+    runFor(0.5F);
+    std::vector<float> heights;
+    for (const ParticleState& particle : world->readParticles()) {
+        heights.push_back(particle.position.y);
+    }
+    std::ranges::sort(heights);
+    EXPECT_GT(heights.back() - heights.front(), 3 * 0.12F);
+    std::adjacent_difference(heights.begin(), heights.end(), heights.begin());
+    EXPECT_LT(*std::ranges::max_element(heights), 0.01F);
+    EXPECT_EQ(countWhere([](Vec3 place) { return abs(place.y) < 0.05F && max(abs(place.x), abs(place.z)) > 0.022F; }),
+              0);
+}
+
+TEST_P(Flows, HoneyRestsAtItsLevel) {
+    FluidDef honey = waterBlock({0.12F, 0.2F, 0.12F});
+    honey.density = 1400;
+    honey.viscosity = 10;
+    fill({honey}, tankOf(0.12F, 0.12F));
+    runFor(3);
+    EXPECT_NEAR(meanOfFluids().position.y, 0.1F, 0.003F);
+    EXPECT_LT(stirring(), 0.01F);
 }
 
 TEST_P(Flows, TheLighterOfTwoFluidsComesToTheTop) {

@@ -34,6 +34,68 @@ TEST_P(FluidWalls, ARaftFloatsAtTheDraughtOfItsDensity) {
     }
 }
 
+TEST_P(FluidWalls, ALightBoxLeavesWhatItLiesFlatOnWithoutABurst) {
+    struct Case {
+        float density;
+        Vec3 place;
+        bool isOnPlinth = false;
+    };
+    for (const auto& [density, place, isOnPlinth] : {Case{50, {0.1F, 0.04F, 0.1F}},
+                                                     {850, {0.1F, 0.04F, 0.1F}},
+                                                     {400, {0.1F, 0.06F, 0.1F}},
+                                                     {600, {0.04F, 0.04F, 0.04F}},
+                                                     {400, {0.1F, 0.12F, 0.1F}, true}}) {
+        std::vector<BodyDef> bodies{{.shape = cube(0.04F), .position = toFloat3(place), .density = density}};
+        if (isOnPlinth) {
+            bodies.push_back({cube(0.04F), Motion::Static, {0.1F, 0.04F, 0.1F}});
+        }
+        fill({waterBlock({0.2F, 0.24F, 0.2F})}, tankOf(0.2F, 0.2F, bodies));
+        for (int i = 0; i < 12; ++i) {
+            world->step(10);
+            ASSERT_EQ(countWhere([](Vec3 drop) { return drop.y > 0.4F; }), 0) << density;
+            ASSERT_LT(stirring(), 0.3F) << density;
+        }
+        EXPECT_NEAR(body(0).position.y, 0.24F + 0.04F - 0.08F * density / 1000, 0.025F) << density;
+    }
+}
+
+TEST_P(FluidWalls, ABoxStaysOnTheFloorIfItIsHeavyOrTheWaterTooShallow) {
+    for (const auto& [density, depth] : {std::pair(1100.0F, 0.24F), {700.0F, 0.04F}}) {
+        fill({waterBlock({0.2F, depth, 0.2F})},
+             tankOf(0.2F, 0.2F, {{.shape = cube(0.04F), .position = {0.1F, 0.04F, 0.1F}, .density = density}}));
+        for (int i = 0; i < 10; ++i) {
+            world->step(6);
+            ASSERT_NEAR(body(0).position.y, 0.04F, 0.002F) << density;
+        }
+    }
+}
+
+TEST_P(FluidWalls, DeepWaterHoldsNeitherAStoneNorACork) {
+    const auto ballAt = [](float height, float density) {
+        return BodyDef{.shape = ShapeDef::sphere(0.04F), .position = {0.09F, height, 0.09F}, .density = density};
+    };
+    fill({waterBlock({0.18F, 0.8F, 0.18F})}, tankOf(0.18F, 0.18F, {ballAt(0.25F, 1500), ballAt(0.4F, 600)}));
+    runFor(1.7F);
+    EXPECT_NEAR(body(0).position.y, 0.04F, 0.02F);
+    EXPECT_NEAR(body(1).position.y, 0.79F, 0.03F);
+}
+
+TEST_P(FluidWalls, AHeldBallWeighsWhatArchimedesSays) {
+    for (const float density : {300.0F, 2500.0F}) {
+        const BodyDef ball{.shape = ShapeDef::sphere(0.06F), .position = {0.12F, 0.12F, 0.12F}, .density = density};
+        fill({waterBlock({0.24F, 0.24F, 0.24F})}, tankOf(0.24F, 0.24F, {ball}), {}, {},
+             {{.bodyA = BodyId{0, 0}, .frameB = ball.pose(), .limits = joints::fixed()}});
+        runFor(1);
+        float force = 0;
+        for (int i = 0; i < 30; ++i) {
+            world->step();
+            force += abs(world->readJoints().front().force.y) / 30;
+        }
+        const float displaced = massOf(ball).mass * 1000 / density;
+        EXPECT_NEAR(force / (kG * displaced), abs(density / 1000 - 1), 0.2F) << density;
+    }
+}
+
 TEST_P(FluidWalls, AHollowSteelBoatFloatsAndStaysDry) {
     const BodyDef boat{
         .shape = trayOf({0.1F, 0.05F, 0.1F}, 0.002F), .position = {0.16F, 0.105F, 0.16F}, .density = 7800};
@@ -181,7 +243,7 @@ TEST_P(FluidWalls, AnUndampedClothThatIsFinerThanTheParticlesGainsNoEnergy) {
 }
 
 TEST_P(FluidWalls, ALightJellyRisesAndNoWaterGetsIntoIt) {
-    DeformableDef cork = jelly(Vec3(0.04F), 0.04F, 1e5F, {0.1F, 0.08F, 0.1F});
+    DeformableDef cork = jelly(Vec3(0.04F), 0.04F, 1e5F, {0.1F, 0.04F, 0.1F});
     cork.density = 400;
     fill({waterBlock({0.2F, 0.16F, 0.2F})}, tankOf(0.2F, 0.2F), {}, {cork});
     EXPECT_EQ(world->particleCount(), 10 * 8 * 10 - 4 * 4 * 4);
@@ -208,7 +270,7 @@ TEST_P(FluidWalls, AKinematicWallPushesAndAFilteredOneDoesNot) {
 }
 
 TEST_P(FluidWalls, WaterWakesWhatItReachesAndNothingElse) {
-    const BodyDef cork{.shape = ShapeDef::sphere(0.04F), .position = {0.1F, 0.04F, 0.1F}, .density = 200};
+    const BodyDef cork{.shape = cube(0.04F), .position = {0.1F, 0.04F, 0.1F}, .density = 200};
     fill({}, tankOf(0.2F, 0.2F, {cork, {.shape = cube(0.04F), .position = {3, 0.04F, 0}}}));
     StepCounts counts;
     world->onStep([&](const StepRecord& record) { counts = record.counts; });

@@ -39,6 +39,9 @@ struct SteerParticles : AdvectionStage {
         const Vec3 onPath = foreseen * nearestShare(velocity, foreseen);
         const bool strays = squared(velocity - onPath) > square(tuning::kMostDeviation);
         Vec3 travel = select(strays, onPath + limitLength(velocity - onPath, tuning::kMostDeviation), velocity);
+        if (shifts != nullptr) {
+            travel += limitLength(loadWide(shifts[particle]).value, tuning::kMostShift);
+        }
         const u32 first = firstWall[particle];
         const bool hasOthers = first != kNone && walls[first].hasOthers;
         SCREE_ROLLED
@@ -125,7 +128,7 @@ struct MoveParticles : AdvectionStage {
         const float reach = 2 * tuning::kMostCoordinate / space().spacing;
         storeWide(next.places[particle], {within(place.offset + travel, reach), place.tag});
         storeWide(next.flows[particle],
-                  {within(velocity, tuning::kMostSpeed), min(row.pressure * schedule().toPressure, 1e15F)});
+                  {within(velocity, tuning::kMostSpeed), clamp(row.pressure * schedule().toPressure, 0.0F, 1e15F)});
         storeWide(next.trails[particle], {loadWide(sorted.trails[particle]).previous, row.error + 1});
     }
 };

@@ -6,12 +6,22 @@
 
 namespace scree::fluid {
 
+/// By particle. In a root, the sums are over the surface of its whole drop or pool.
+struct DropLink {
+    u32 parent;
+    WideSum pull;   ///< The impulse of its tension.
+    WideSum walls;  ///< The normals of the walls along its rim.
+    WideSum area;   ///< In its X.
+};
+
 struct SolverStage : WallStage {
     DensityRow* rows;
     Vector* free;        ///< The velocity under all forces but the change of pressure, and the inverse mass.
     Vector* velocities;  ///< The velocity with that change, and the inverse mass.
     Vector* changes;     ///< The place, and the change of pressure since the warm start.
-    Vector* gradients;   ///< Of the density. Null without surface tension.
+    Vector* gradients;   ///< Of the density. Null without surface tension, as is the next.
+    DropLink* drops;
+    Vector* shifts;  ///< Of its place, besides its velocity. Null without viscosity.
 };
 
 /// For each particle: its density and its row of the pressure equations, and its velocity after gravity, fields,

@@ -4,6 +4,9 @@
 // density over that at rest, less one, and J holds the kernel's gradients. Its pressure p >= 0 is the multiplier, and
 // changes the velocities by -J^T p / m. A wall has the further constraint n . (v - wall's v) >= -slack. Projected
 // Jacobi iterations with Nesterov's momentum solve these, and move the proxies as they go.
+//
+// A thick liquid also resists being thinned: where J v < 0 its pressure is its bulk viscosity times J v. That draws a
+// stretched thread in, which would otherwise tear.
 
 #include "fluid/step/solver/forces.h"
 
@@ -13,7 +16,7 @@ namespace scree::fluid {
 struct RelaxPressure : SolverStage {
     static constexpr const char* kName = "relax pressure";
     static constexpr u32 kMinBlocks = 8;
-    bool isFirst;
+    bool isFirst, isViscous;
     float momentum;
 
     SCREE_HD void operator()(u32 particle) const {
@@ -32,9 +35,16 @@ struct RelaxPressure : SolverStage {
         });
         const DensityRow row = loadWide(rows[particle]);
         const float tried = row.start + (isFirst ? 0 : changes[particle].extra);
-        const float pressure = max(mad(error + row.error, row.gain, tried), 0.0F);
+        float pressure = max(mad(error + row.error, row.gain, tried), 0.0F);
+        float ahead = max(mad(pressure - row.pressure, momentum, pressure), 0.0F);
+        if (isViscous && pressure == 0) {
+            const float bulk =
+                tuning::kBulkViscosity * liquidOf(sorted.places[particle]).viscosity * schedule().diffusion;
+            pressure = min(mad(error + max(row.error, 0.0F), row.gain, tried), 0.0F) * (bulk / (bulk + row.gain));
+            ahead = pressure;
+        }
         rows[particle].pressure = pressure;
-        storeWide(changes[particle], {place, max(mad(pressure - row.pressure, momentum, pressure), 0.0F) - row.start});
+        storeWide(changes[particle], {place, ahead - row.start});
     }
 };
 

@@ -72,9 +72,40 @@ struct FinishViscosity : ViscousStage {
     SCREE_HD void operator()(u32 particle) const {
         const Vector solved = loadWide(iterate(schedule().viscousIterations)[particle]);
         storeWide(free[particle], solved);
+        storeWide(shifts[particle], {shiftOf(particle), 0});
         forWalls(particle, [&](const Wall& wall) {
             proxies.push(wall.foot, -dragOf(wall, solved.value, liquidOf(sorted.places[particle])));
         });
+    }
+
+private:
+    /// Viscosity keeps particles from changing places, so a stretched thread would part between two crowded layers.
+    /// Crowded particles that no pressure orders are therefore shifted apart, which changes no velocity. Each pair has
+    /// a slant of its own, or those of a lattice would stay in their plane.
+    [[nodiscard]] SCREE_HD Vec3 shiftOf(u32 particle) const {
+        if (sorted.flows[particle].pressure > 0) {
+            return Vec3(0);
+        }
+        const Place place = loadWide(sorted.places[particle]);
+        Vec3 shift(0);
+        neighbours.forEach(particle, [&](u32 other) {
+            const Place there = loadWide(sorted.places[other]);
+            const Vec3 apart = place.offset - there.offset;
+            if (squared(apart) < 1 && sorted.flows[other].pressure == 0) {
+                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place.tag) - slantOf(there.tag)) * 0.5F;
+                shift = mad(away, 1 - length(apart), shift);
+            }
+        });
+        const Liquid& liquid = liquidOf(place);
+        const float diffusion = liquid.viscosity * schedule().diffusion * liquid.inverseMass;
+        return shift * (tuning::kShiftShare * min(diffusion / tuning::kThickDiffusion, 1.0F));
+    }
+
+    /// Within the cube of side 2, by the R3 sequence.
+    SCREE_HD static Vec3 slantOf(u32 tag) {
+        return Vec3{static_cast<i32>(tag * 0xD1B54A33U), static_cast<i32>(tag * 0xABC98389U),
+                    static_cast<i32>(tag * 0x8CB92BA7U)} *
+               0x1p-31F;
     }
 };
 

@@ -131,8 +131,13 @@ private:
             record = last.find(world.bodies.previousSlot[slot]);
         } else if (done > 0 && isFree && proxy.isWet != 0) {
             const Quat turn = compose(proxy.frame.rotation, inverse(frame.rotation));
-            record = {limitLength(proxy.frame.centre - frame.centre, tuning::kMostOffset), slot,
-                      limitLength(Vec3{turn.x, turn.y, turn.z} * (2 * signOf(turn.w)), tuning::kMostTurnOffset), 0};
+            record = {limitLength(proxy.frame.centre - frame.centre, tuning::kMostOffset),
+                      slot,
+                      limitLength(Vec3{turn.x, turn.y, turn.z} * (2 * signOf(turn.w)), tuning::kMostTurnOffset),
+                      0,
+                      0,
+                      proxy.owed.linear * schedule().toSpeed,
+                      proxy.owed.angular / schedule().substep};
             if (endsStep()) {
                 next.append(record);
             }
@@ -145,6 +150,7 @@ private:
                  .own = own,
                  .handed = done == 0 ? Twist{} : proxy.handed};
         if (isFree) {
+            proxy.owed = toSolver({record.owedLinear, record.owedAngular});
             release(proxy, {record.offset, record.second});
         }
     }
@@ -156,10 +162,19 @@ private:
         proxy.inverseMass = world.bodies.inverseMass[proxy.slot].linear * space().unitMass();
         proxy.inverseInertia =
             world.bodies.inverseInertiaOf(proxy.slot) * (space().unitMass() * square(space().spacing));
+        const BodyShapeData& shape = world.bodies.shapeData[proxy.slot];
+        proxy.mostVolume = volumeOfRoundedBox(shape.core / space().spacing, shape.radius / space().spacing);
         proxy.steady = allowedBy(
             proxy.locks, toSolver(Twist{settings->gravity + external.linear, external.angular} * schedule().substep));
         proxy.frame = {proxy.frame.centre + offset.linear, unit(compose(turnBy(offset.angular), proxy.frame.rotation))};
         proxy.velocity = proxy.velocity + proxy.steady + offset * catchUp();
+    }
+
+    /// By Steiner's formula.
+    SCREE_HD static float volumeOfRoundedBox(Vec3 half, float radius) {
+        const float faces = 8 * dot(half, Vec3{half.y, half.z, half.x});
+        const float edges = kFullTurn * (half.x + half.y + half.z);
+        return mad(mad(mad(kFullTurn * 2 / 3, radius, edges), radius, faces), radius, 8 * half.x * half.y * half.z);
     }
 
     [[nodiscard]] SCREE_HD Twist toSolver(Twist velocity) const {
@@ -172,6 +187,9 @@ struct LendInertia : ProxyStage {
     static constexpr const char* kName = "lend inertia";
 
     SCREE_HD void operator()(u32 point) const {
+        if (point < proxies.surfaces.all.objectCount) {
+            proxies.solids[point] = {};
+        }
         PointProxy& proxy = proxies.points[point];
         const float wetMass = proxy.wetMass();
         const float before = proxy.loan;
@@ -226,16 +244,56 @@ struct MoveProxies : ExchangeStage {
             running.substeps = isLast ? 0 : running.substeps;
         }
         visitMover(
-            i, [&](u32 point) { move(proxies.points[point]); }, [&](u32 body) { move(proxies.bodies[body]); });
+            i, [&](u32 point) { movePoint(point); }, [&](u32 body) { move(proxies.bodies[body]); });
     }
 
 private:
-    SCREE_HD static void move(PointProxy& proxy) {
+    [[nodiscard]] SCREE_HD Vec3 fall() const { return settings->gravity * (schedule().substep * schedule().toTravel); }
+
+    /// What Buoyancy::help adds to the velocity.
+    [[nodiscard]] SCREE_HD Vec3 liftOf(u32 point) const {
+        const SolidBuoyancy* solid = proxies.buoyancyOf(point);
+        const float inertia = solid == nullptr ? 0 : solid->mass.get().x;
+        if (!(inertia > 0)) {
+            return Vec3(0);
+        }
+        const soft::Object& object = proxies.objectOf(point);
+        const float toVolume = tuning::kUnitDensity / space().unitMass();
+        const Vec3 impulse = solid->impulse.get();
+        return solid->help({.mass = object.mass / space().unitMass(),
+                            .mostVolume = object.volume * toVolume,
+                            .hasThatVolume = true,
+                            .half = Vec3(0.289F * object.size / space().spacing),  // As if it were a cube.
+                            .centre = solid->moment.get() / inertia,
+                            .impulse = impulse,
+                            .velocity = (solid->momentum.get() + impulse) / inertia,
+                            .inertia = inertia},
+                           fall()) /
+               inertia;
+    }
+    [[nodiscard]] SCREE_HD Vec3 liftOf(const BodyProxy& proxy, Vec3 change) const {
+        if (proxy.inverseMass == 0 || proxy.contacts == 0) {
+            return Vec3(0);
+        }
+        const BodyShapeData& shape = proxies.world.bodies.shapeData[proxy.slot];
+        const float mass = 1 / proxy.inverseMass;
+        const Vec3 half = (spanOf(axesOf(proxy.frame.rotation), shape.core) + shape.radius) / space().spacing;
+        const Vec3 velocity = proxy.own.linear + proxy.gained.linear + proxy.steady.linear;
+        const Vec3 help = proxy.buoyancy.help(
+            {mass, proxy.mostVolume, shape.shape <= ShapeType::Capsule, half, Vec3(0), change * mass, velocity, mass},
+            fall());
+        return proxy.locks.travel(help * proxy.inverseMass);
+    }
+
+    SCREE_HD void movePoint(u32 point) const {
+        PointProxy& proxy = proxies.points[point];
+        const Vec3 lift = liftOf(point);
         const Vec3 impulse = proxy.impulse.take();
         const Vec3 change = impulse * proxy.inverseMass;
-        proxy.gained += change;
+        proxy.gained += change + lift;
         proxy.velocity += change;
         proxy.place += proxy.velocity;
+        proxy.velocity += lift;
         proxy.refund = Vec3(0);
         // A loan that followed every change of the load would feed the point's vibration.
         proxy.neededLoan = max(length(impulse) / tuning::kUsualOffset, proxy.loan * tuning::kLoanDecay);
@@ -243,19 +301,23 @@ private:
         proxy.contacts = proxy.wetness = 0;
     }
 
-    SCREE_HD static void move(BodyProxy& proxy) {
+    SCREE_HD void move(BodyProxy& proxy) const {
         if (proxy.moves == 0) {
             return;
         }
         const Twist change = proxy.change();
         const Twist velocity = proxy.velocity + change;
+        proxy.owed = proxy.owedNow() - change;
         proxy.frame = {proxy.frame.centre + velocity.linear,
                        unit(compose(longTurnBy(velocity.angular), proxy.frame.rotation))};
         proxy.gained = proxy.gained + change;
-        proxy.velocity = velocity + proxy.steady;
+        const Twist lift{liftOf(proxy, change.linear), Vec3(0)};
+        proxy.gained = proxy.gained + lift;
+        proxy.velocity = velocity + proxy.steady + lift;
+        proxy.buoyancy = {};
         proxy.linear = proxy.angular = {};
         proxy.isWet |= proxy.contacts;
-        proxy.contacts = 0;
+        proxy.contacts = proxy.wetness = 0;
     }
 };
 
@@ -269,6 +331,7 @@ struct PushOwners : ExchangeStage {
         const float share = 1 / static_cast<float>(plan.stride);
         if (i == 0) {
             control->running.sorts = beginsInterval() && done + plan.stride < settings->substeps ? 1 : 0;
+            control->running.listing = control->running.sorts != 0 ? control->particleCount : 0;
             requestSort(*control, true, chunks);
         }
         visitMover(

@@ -8,9 +8,12 @@
 // A cloth is so light that this spring would be slack. So the particles that touch a point lend it inertia, in both
 // solvers, and afterwards get back the momentum that the loan has taken up. A point is also damped toward the
 // velocity that it began the interval with, since the exchanges would feed a vibration that is faster than they are.
+//
+// A body that is far lighter than the particles around it would rattle among them. So it gets their impulses spread
+// over a few substeps, which keeps momentum and a steady load as they are.
 
 #include "deformable/step/surface_coupling.h"
-#include "fluid/step/step_arrays.h"
+#include "fluid/step/walls/buoyancy.h"
 
 namespace scree::fluid {
 
@@ -21,6 +24,8 @@ struct BodyFrame {
 };
 
 struct BodyProxy {
+    static constexpr float kScale = 256;
+
     u32 slot;
     u32 moves;  ///< If not, it is as fixed as a dormant body.
     BodyFrame frame;
@@ -29,15 +34,25 @@ struct BodyProxy {
     Twist steady;    ///< What gravity and fields add in a substep.
     Twist gained;    ///< What the fluids have added in this interval.
     Twist handed;    ///< The change, in SI units, that the bodies' solver repeats in each of its substeps.
+    Twist owed;      ///< What the fluids' impulses have yet to add.
     float inverseMass;
     Symmetric inverseInertia;
     AxisLocks locks;
     u32 contacts, isWet;
+    u32 wetness;  ///< The mass of the particles that lie on it, in units of 1 / kScale.
     WideSum linear, angular;
+    float mostVolume;  ///< That it can displace. It is exact for a box, a ball and a capsule.
+    Buoyancy buoyancy;
 
-    [[nodiscard]] SCREE_HD Twist change() const {
-        return {locks.travel(linear.get() * inverseMass), locks.turn(inverseInertia * angular.get())};
+    /// The share of what is owed that it gets in a substep.
+    [[nodiscard]] SCREE_HD float promptness() const {
+        return 1 / max(static_cast<float>(wetness) * (1 / (tuning::kMostPromptLoad * kScale)) * inverseMass, 1.0F);
     }
+    /// With this substep's impulses.
+    [[nodiscard]] SCREE_HD Twist owedNow() const {
+        return owed + Twist{locks.travel(linear.get() * inverseMass), locks.turn(inverseInertia * angular.get())};
+    }
+    [[nodiscard]] SCREE_HD Twist change() const { return owedNow() * promptness(); }
 };
 
 struct PointProxy {
@@ -74,8 +89,24 @@ struct Proxies {
     List<u32> slots;  ///< Of the bodies that are not dormant.
     BodyProxy* bodies;
     PointProxy* points;
+    SolidBuoyancy* solids;  ///< By deformable.
 
     [[nodiscard]] SCREE_HD u32 firstBodyMover() const { return surfaces.all.primitiveCount; }
+
+    [[nodiscard]] SCREE_HD const soft::Object& objectOf(u32 point) const {
+        const soft::DeformableArrays& all = surfaces.all;
+        return all.objects[all.primitives[all.primitivesOfPoints[all.rest[point].firstPrimitive]].object];
+    }
+    [[nodiscard]] SCREE_HD Vec3 originOf(const soft::Object& object) const { return points[object.points.begin].place; }
+    /// Null unless the point is free, particles touch it, and its solid is lighter than they are.
+    [[nodiscard]] SCREE_HD SolidBuoyancy* buoyancyOf(u32 point) const {
+        if (points[point].contacts == 0 || points[point].inverseMass == 0 ||
+            surfaces.all.rest[point].primitiveCount == 0) {
+            return nullptr;
+        }
+        SolidBuoyancy* solid = solids + (&objectOf(point) - surfaces.all.objects);
+        return solid->wet.get().y > 0 ? solid : nullptr;
+    }
 
     /// Without this substep's impulses.
     [[nodiscard]] SCREE_HD Vec3 foreseenVelocity(const Foot& foot) const {
@@ -113,7 +144,10 @@ struct Proxies {
                 fetchAdd(point.wetness, units);
                 point.wetMomentum.add(velocity * (static_cast<float>(units) * (1 / PointProxy::kScale)));
             },
-            [](BodyProxy& body) { atomicIncrement(body.contacts); });
+            [&](BodyProxy& body) {
+                atomicIncrement(body.contacts);
+                fetchAdd(body.wetness, static_cast<u32>(wetMass * BodyProxy::kScale));
+            });
     }
 
     /// The speed that a unit impulse gives the wall, if all its contacts give one at once (Tonge et al. 2012).
@@ -127,8 +161,8 @@ struct Proxies {
             },
             [&](const BodyProxy& body) {
                 const Vec3 turn = cross(foot.lever, normal);
-                response =
-                    static_cast<float>(body.contacts) * (body.inverseMass + dot(turn, body.inverseInertia * turn));
+                response = static_cast<float>(body.contacts) * body.promptness() *
+                           (body.inverseMass + dot(turn, body.inverseInertia * turn));
             });
         return response;
     }
