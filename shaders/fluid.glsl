@@ -1,4 +1,4 @@
-// Put before both stages of every fluid program. A thickness is in spacings, and a distance is along the view's axis.
+// Put before each stage of every fluid program. A thickness is in spacings, and a distance is along the view's axis.
 
 layout(std140, binding = 1) uniform FluidUniforms {
     float spacing;
@@ -27,6 +27,10 @@ layout(binding = 7) uniform sampler2D thicknesses;     // the absorbance along a
 layout(binding = 8) uniform sampler2D sunThicknesses;  // the same from the sun
 layout(binding = 9) uniform sampler2D sunHeights;      // the thickness times its mean height toward the sun
 layout(binding = 10) uniform sampler2D splatTints;     // weighted sums of the absorbance and the ripples
+
+// The maps are summed in integers, which hold a thickness of 14,000 spacings of the darkest fluid. A height is in
+// shares of kHeightOfMap half widths of the sun's map.
+const float kUnitOfSums = 16384.0, kUnitOfHeights = 8.0, kHeightOfMap = 8.0;
 
 const vec4 kNotDrawn = vec4(2, 2, 0, 1);
 

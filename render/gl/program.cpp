@@ -30,6 +30,17 @@ void attach(GLuint program, GLenum stage, std::string_view name, std::string_vie
     }
 }
 
+void link(GLuint program, std::string_view name) {
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked == 0) {
+        Log log{};
+        glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+        throw Error(fmt::format("the GL driver could not link {}: {}", name, log.data()));
+    }
+}
+
 }  // namespace
 
 GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::string_view defines,
@@ -39,14 +50,14 @@ GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::s
     if (!fragment.empty()) {
         attach(program, GL_FRAGMENT_SHADER, fragment, defines, library);
     }
-    glLinkProgram(program);
-    GLint linked = 0;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked == 0) {
-        Log log{};
-        glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-        throw Error(fmt::format("the GL driver could not link {} with {}: {}", vertex, fragment, log.data()));
-    }
+    link(program, fmt::format("{} with {}", vertex, fragment));
+    return program;
+}
+
+GlProgram makeComputeProgram(std::string_view name, std::string_view defines, std::string_view library) {
+    GlProgram program;
+    attach(program, GL_COMPUTE_SHADER, name, defines, library);
+    link(program, name);
     return program;
 }
 

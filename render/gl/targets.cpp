@@ -112,10 +112,11 @@ FluidTargets::FluidTargets(glm::ivec2 windowSize, Quality quality) {
     attach(nearestPass, {}, splatDepth);
     attach(splatPass, {splatNormals, splatDistances, splatTints}, splatDepth);
     allocateTexture(thickness, GL_RGBA16F, thicknessSize, GL_LINEAR);
-    attach(thicknessPass, {thickness}, 0);
     allocateTexture(sunThickness, GL_RGBA16F, sunSize, GL_LINEAR);
     allocateTexture(sunHeights, GL_R32F, sunSize, GL_LINEAR);
-    attach(sunPass, {sunThickness, sunHeights}, 0);
+    const int words = std::max(4 * thicknessSize.x * thicknessSize.y, 5 * sunSize.x * sunSize.y);
+    allocateShaderBuffer(sums, "the maps of a fluid's thickness", sizeof(GLint) * words, nullptr, GL_DYNAMIC_COPY);
+    glClearNamedBufferData(sums, GL_R32I, GL_RED_INTEGER, GL_INT, nullptr);
 }
 
 }  // namespace scree

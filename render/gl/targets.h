@@ -38,7 +38,8 @@ struct FluidTargets {
         splatTints{GL_TEXTURE_2D};
     GlTexture thickness{GL_TEXTURE_2D};
     GlTexture sunThickness{GL_TEXTURE_2D}, sunHeights{GL_TEXTURE_2D};
-    GlFramebuffer behindPass, nearestPass, splatPass, thicknessPass, sunPass;
+    GlBuffer sums;  ///< From which the last three are made, one map at a time. They are zero between the maps.
+    GlFramebuffer behindPass, nearestPass, splatPass;
 };
 
 inline void drawInto(GLuint framebuffer, glm::ivec2 size) {

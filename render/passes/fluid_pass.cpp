@@ -22,20 +22,25 @@ void drawSprites(GLuint program, u32 first, u32 count) {
     glDrawArrays(GL_TRIANGLES, static_cast<GLint>(3 * first), static_cast<GLsizei>(3 * count));
 }
 
-void drawNodes(GLuint program, const FluidCounts& counts) {
-    drawSprites(program, counts.shell + counts.spray, counts.nodes);
-}
-
-void beginSums(GLuint framebuffer, glm::ivec2 size, int images) {
-    constexpr std::array<float, 4> kZero{};
-    drawInto(framebuffer, size);
-    for (int image = 0; image < images; ++image) {
-        glClearBufferfv(GL_COLOR, image, kZero.data());
-    }
-    glBlendFunc(GL_ONE, GL_ONE);
-}
-
 }  // namespace
+
+void FluidPass::MapMaker::make(const FluidCounts& counts, GLuint image, glm::ivec2 size) const {
+    // The sizes of the shaders' groups. GL promises only 65,535 groups along an axis.
+    constexpr u32 kNodesOfGroup = 16;
+    constexpr u32 kGroupsOfRow = 256;
+    constexpr glm::ivec2 kTile{16, 8};
+    glUseProgram(sum_);
+    glUniform2i(0, size.x, size.y);
+    glUniform2i(1, static_cast<GLint>(counts.shell + counts.spray), static_cast<GLint>(counts.nodes));
+    const u32 groups = counts.nodes / kNodesOfGroup + 1;
+    glDispatchCompute(min(groups, kGroupsOfRow), (groups - 1) / kGroupsOfRow + 1, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    glUseProgram(store_);
+    glBindImageTexture(0, image, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    const glm::uvec2 tiles((size + kTile - 1) / kTile);
+    glDispatchCompute(tiles.x, tiles.y, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
+}
 
 void FluidPass::draw(const FluidSet& fluid, const Targets& scene) {
     if (fluid.buffer == 0) {
@@ -105,6 +110,8 @@ void FluidPass::bindInputs(const FluidSet& fluid, const Targets& scene) const {
     glNamedBufferData(programs_->uniforms, sizeof uniforms, &uniforms, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, kBinding, programs_->uniforms);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kBinding, fluid.buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kBinding + 1, own.sums);
+    glBindImageTexture(1, own.sunHeights, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
     const std::array<GLuint, 8> textures{own.behind,    own.behindDepth,  own.splatNormals, own.splatDistances,
                                          own.thickness, own.sunThickness, own.sunHeights,   own.splatTints};
     glBindTextures(kFirstUnit, textures.size(), textures.data());
@@ -112,8 +119,7 @@ void FluidPass::bindInputs(const FluidSet& fluid, const Targets& scene) const {
 }
 
 void FluidPass::castShadow(const FluidCounts& counts, const Targets& scene) const {
-    beginSums(targets_->sunPass, targets_->sunSize, 2);
-    drawNodes(programs_->sunThickness, counts);
+    programs_->sunThickness.make(counts, targets_->sunThickness, targets_->sunSize);
     drawInto(scene.scenePass, scene.size);
     glBlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE);
     glDisable(GL_DEPTH_TEST);
@@ -123,17 +129,20 @@ void FluidPass::castShadow(const FluidCounts& counts, const Targets& scene) cons
 
 void FluidPass::drawSurface(const FluidCounts& counts, const Targets& scene) const {
     constexpr u32 kDropletsPerPuff = 6;  // As in shaders/fluid_spray.vert.
+    programs_->thickness.make(counts, targets_->thickness, targets_->thicknessSize);
     // The near plane would cut a hole in a surface that the eye is about to cross.
     glEnable(GL_DEPTH_CLAMP);
-    beginSums(targets_->thicknessPass, targets_->thicknessSize, 1);
-    drawNodes(programs_->thickness, counts);
-
     drawInto(targets_->nearestPass, targets_->splatSize);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
     drawSprites(programs_->nearestSplats, 0, counts.shell);
     glDepthMask(GL_FALSE);
-    beginSums(targets_->splatPass, targets_->splatSize, 3);
+    drawInto(targets_->splatPass, targets_->splatSize);
+    constexpr std::array<float, 4> kZero{};
+    for (int image = 0; image < 3; ++image) {
+        glClearBufferfv(GL_COLOR, image, kZero.data());
+    }
+    glBlendFunc(GL_ONE, GL_ONE);
     drawSprites(programs_->splats, 0, counts.shell);
     glDisable(GL_DEPTH_CLAMP);
 

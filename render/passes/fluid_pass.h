@@ -24,13 +24,25 @@ public:
     void reportRefusal();
 
 private:
+    /// Sums the grid's nodes into a map of thickness.
+    class MapMaker {
+    public:
+        explicit MapMaker(std::string_view defines)
+            : sum_(makeComputeProgram("fluid_nodes.comp", defines, "fluid.glsl")),
+              store_(makeComputeProgram("fluid_maps.comp", defines, "fluid.glsl")) {}
+
+        void make(const FluidCounts& counts, GLuint image, glm::ivec2 size) const;
+
+    private:
+        GlProgram sum_, store_;
+    };
+
     struct Programs {
         static GlProgram make(std::string_view vertex, std::string_view fragment, std::string_view defines = {}) {
             return makeProgram(vertex, fragment, defines, "fluid.glsl");
         }
 
-        GlProgram sunThickness = make("fluid_node.vert", "fluid_node.frag", "#define SHADOW");
-        GlProgram thickness = make("fluid_node.vert", "fluid_node.frag");
+        MapMaker sunThickness{"#define SHADOW"}, thickness{""};
         GlProgram shadow = make("screen.vert", "fluid_shadow.frag");
         GlProgram nearestSplats = make("fluid_splat.vert", "fluid_splat.frag", "#define NEAREST");
         GlProgram splats = make("fluid_splat.vert", "fluid_splat.frag");
