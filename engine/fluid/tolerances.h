@@ -69,9 +69,11 @@ inline constexpr float kViscousSpectrum = 24;
 /// A liquid that is being thinned pulls together with this many times its viscosity.
 inline constexpr float kBulkViscosity = 20;
 /// The share of their overlap by which particles of a thick liquid are shifted apart in a substep, and the most.
-inline constexpr float kShiftShare = 0.3F, kMostShift = 0.1F;
-/// Of viscosity x substep / (density x spacing²). Below it they are shifted less, since they can move by themselves.
-inline constexpr float kThickDiffusion = 0.1F;
+inline constexpr float kShiftShare = 0.8F, kMostShift = 0.1F;
+/// They are shifted less below this strain in a substep, so that a liquid which is not deformed keeps its volume.
+inline constexpr float kBriskStrain = 0.004F;
+/// And below this viscosity x substep / (density x spacing²), where they can change places by themselves.
+inline constexpr float kThickDiffusion = 0.02F;
 
 // ---- Surface tension.
 

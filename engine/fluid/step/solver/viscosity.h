@@ -83,17 +83,20 @@ private:
     /// Crowded particles that no pressure orders are therefore shifted apart, which changes no velocity. Each pair has
     /// a slant of its own, or those of a lattice would stay in their plane.
     [[nodiscard]] SCREE_HD Vec3 shiftOf(u32 particle) const {
-        if (sorted.flows[particle].pressure > 0) {
+        const Flow flow = loadWide(sorted.flows[particle]);
+        if (flow.pressure > 0) {
             return Vec3(0);
         }
         const Place place = loadWide(sorted.places[particle]);
         Vec3 shift(0);
         neighbours.forEach(particle, [&](u32 other) {
             const Place there = loadWide(sorted.places[other]);
+            const Flow its = loadWide(sorted.flows[other]);
             const Vec3 apart = place.offset - there.offset;
-            if (squared(apart) < 1 && sorted.flows[other].pressure == 0) {
-                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place.tag) - slantOf(there.tag)) * 0.5F;
-                shift = mad(away, 1 - length(apart), shift);
+            if (const float overlap = 1 - length(apart); overlap > 0 && its.pressure == 0) {
+                const float strain = abs(dot(its.velocity - flow.velocity, apart)) * schedule().toTravel;
+                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place.tag) - slantOf(there.tag)) * 0.75F;
+                shift = mad(away, overlap * min(strain * (1 / tuning::kBriskStrain), 1.0F), shift);
             }
         });
         const Liquid& liquid = liquidOf(place);
