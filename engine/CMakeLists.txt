@@ -98,6 +98,12 @@ scree_add_kernels(scree_engine rigid/step/phases/refine.cpp)
 scree_add_kernels(scree_engine deformable/step/phases.cpp deformable/kernels.cpp)
 scree_add_kernels(scree_engine deformable/step/solving.cpp)
 scree_add_kernels(scree_engine fluid/step/phases.cpp fluid/kernels.cpp)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(scree_engine PRIVATE rigid/step/solver/contact_batches.cpp)
+  # It is optimised in every kind of build, for the reason that it gives.
+  set_source_files_properties(rigid/step/solver/contact_batches.cpp PROPERTIES
+    COMPILE_OPTIONS "-O2;-mavx2;-mfma;-mbmi;-mpopcnt;-mprfchw;-fno-sanitize-address-use-after-scope" SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
 set_target_properties(scree_engine PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

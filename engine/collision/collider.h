@@ -93,9 +93,12 @@ struct Travels {
 };
 
 inline constexpr u32 kMaxPoints = 4;
-using PerPoint = std::array<float, kMaxPoints>;
+template <class Real>
+using PerPointOf = std::array<Real, kMaxPoints>;
+using PerPoint = PerPointOf<float>;
 
-SCREE_HD float totalOf(const PerPoint& values) {
+template <class Real>
+SCREE_HD Real totalOf(const PerPointOf<Real>& values) {
     return (values[0] + values[1]) + (values[2] + values[3]);
 }
 

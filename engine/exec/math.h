@@ -14,6 +14,14 @@ namespace scree {
 using Vec3 = glm::vec3;
 using Quat = glm::quat;
 
+/// Code whose number is a `Real` is written for one float, or for the Lanes of exec/cpu/lanes.h.
+template <class Real>
+struct VectorOf {
+    using Type = Vec3;
+};
+template <class Real>
+using Vec3Of = typename VectorOf<Real>::Type;
+
 /// Stands for infinity where a product or a difference must not become a NaN.
 inline constexpr float kFar = 1e30F;
 inline constexpr float kFullTurn = 6.2831853F;
@@ -50,6 +58,12 @@ SCREE_HD float square(float value) {
 }
 SCREE_HD float signOf(float value) {
     return value < 0 ? -1.0F : 1.0F;
+}
+SCREE_HD float select(bool condition, float a, float b) {
+    return condition ? a : b;
+}
+SCREE_HD bool inAnyLane(bool condition) {
+    return condition;
 }
 
 SCREE_HD Vec3 mad(Vec3 a, float b, Vec3 c) {
@@ -200,15 +214,20 @@ SCREE_HD Vec3 spanOf(const Axes& axes, Vec3 half) {
 }
 
 /// A symmetric 3x3 matrix.
-struct Symmetric {
-    float xx, yy, zz, xy, xz, yz;
+template <class Real>
+struct SymmetricOf {
+    using Vector = Vec3Of<Real>;
+    Real xx, yy, zz, xy, xz, yz;
 
-    SCREE_HD Vec3 operator*(Vec3 v) const { return {dot({xx, xy, xz}, v), dot({xy, yy, yz}, v), dot({xz, yz, zz}, v)}; }
-    SCREE_HD Symmetric operator*(float s) const { return {xx * s, yy * s, zz * s, xy * s, xz * s, yz * s}; }
-    SCREE_HD Symmetric operator+(const Symmetric& o) const {
+    SCREE_HD Vector operator*(Vector v) const {
+        return {dot(Vector{xx, xy, xz}, v), dot(Vector{xy, yy, yz}, v), dot(Vector{xz, yz, zz}, v)};
+    }
+    SCREE_HD SymmetricOf operator*(Real s) const { return {xx * s, yy * s, zz * s, xy * s, xz * s, yz * s}; }
+    SCREE_HD SymmetricOf operator+(const SymmetricOf& o) const {
         return {xx + o.xx, yy + o.yy, zz + o.zz, xy + o.xy, xz + o.xz, yz + o.yz};
     }
 };
+using Symmetric = SymmetricOf<float>;
 
 /// The x for which `m * x` is `b`, for a positive definite `m`. It takes no determinant, which could underflow.
 SCREE_HD Vec3 solve(const Symmetric& m, Vec3 b) {
@@ -249,15 +268,18 @@ SCREE_HD Symmetric tensorInWorld(const Axes& axes, Vec3 diagonal) {
 }
 
 /// With the normal they form a right-handed frame: u x v = normal.
-struct Tangents {
-    Vec3 u, v;
+template <class Real>
+struct TangentsOf {
+    Vec3Of<Real> u, v;
 };
+using Tangents = TangentsOf<float>;
 
 /// Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
-SCREE_HD Tangents tangentsOf(Vec3 n) {
-    const float sign = signOf(n.z);
-    const float a = -1 / (sign + n.z);
-    const float b = n.x * n.y * a;
+template <class Real = float>
+SCREE_HD TangentsOf<Real> tangentsOf(Vec3Of<Real> n) {
+    const Real sign = select(n.z < 0, -1.0F, 1.0F);
+    const Real a = -1 / (sign + n.z);
+    const Real b = n.x * n.y * a;
     return {{mad(sign * n.x, n.x * a, 1), sign * b, -sign * n.x}, {b, mad(n.y, n.y * a, sign), -n.y}};
 }
 

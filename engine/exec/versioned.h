@@ -10,6 +10,9 @@
 
 namespace scree {
 
+/// The most elements of one colour that the CPU gives to a stage's `runBatch`.
+inline constexpr u32 kSweepBatch = 8;
+
 struct alignas(16) VersionedVec3 {
     Vec3 value;
     u32 version;

@@ -9,6 +9,7 @@
 #include "exec/control_flow.h"
 #include "exec/cpu/cpu_team.h"
 #include "exec/sort_job.h"
+#include "exec/versioned.h"
 #include "scree/statistics.h"
 
 namespace scree {
@@ -79,7 +80,8 @@ public:
     }
 
     /// Calls `stage.finish(stage.begin(i), lanes)` for elements sorted by `stage.colour(i)`. Each sees what lower
-    /// colours have written (see versioned.h); `begin` must read none of that.
+    /// colours have written (see versioned.h); `begin` must read none of that. A stage may also have
+    /// `runBatch(piece, first)` for a processor with AVX2, which does several at once and returns a bit for each.
     template <class Stage>
     void sweep(Count count, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
@@ -94,7 +96,17 @@ public:
             }
             phaseEnds_.push_back(last + 1);
         }
-        threads_.inPhases(phaseEnds_, kSweepGrain, loopOver([&](u32 i) { stage.finish(stage.begin(i), 0); }));
+        const auto runOne = [&](u32 i) { stage.finish(stage.begin(i), 0); };
+#ifdef __x86_64__
+        if constexpr (requires { stage.runBatch(Range{}, 0); }) {
+            if (hasAvx2()) {
+                return threads_.inPhases(phaseEnds_, kSweepGrain, [&](u32 first, u32 last) {
+                    runBatches(stage, {first, last}, runOne);
+                });
+            }
+        }
+#endif
+        threads_.inPhases(phaseEnds_, kSweepGrain, loopOver(runOne));
     }
 
     template <class Keys>
@@ -123,12 +135,16 @@ public:
     }
 
     /// Appends a span for each call from now on, or stops doing so when given null.
-    void recordInto(std::vector<KernelSpan>* spans) { spans_ = spans; }
-    [[nodiscard]] u32 threadCount() const { return threads_.size(); }
+    void recordInto(std::vector<KernelSpan>* spans) {
+        spans_ = spans;
+    }
+    [[nodiscard]] u32 threadCount() const {
+        return threads_.size();
+    }
 
 private:
     static constexpr u32 kGrain = 64;
-    static constexpr u32 kSweepGrain = 16;
+    static constexpr u32 kSweepGrain = 2 * kSweepBatch;
     static constexpr u32 kSortGrain = 8192;
 
     class Timed {
@@ -149,6 +165,16 @@ private:
     private:
         std::vector<KernelSpan>* spans_;
     };
+
+    template <class Stage, class RunOne>
+    static void runBatches(const Stage& stage, Range range, const RunOne& runOne) {
+        for (u32 first = range.begin; first < range.end; first += kSweepBatch) {
+            const u32 count = min(range.end - first, kSweepBatch);
+            for (u32 left = ((1U << count) - 1) ^ stage.runBatch(range, first); left != 0; left &= left - 1) {
+                loopOverRange(first + lowestBit(left), first + lowestBit(left) + 1, runOne);
+            }
+        }
+    }
 
     template <class Work>
     void spread(u32 begin, u32 end, const Work& work) {

@@ -6,6 +6,10 @@
 namespace scree {
 
 #ifdef __x86_64__
+inline bool hasAvx2() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi");
+}
+
 // Without the instruction, fma is a library call: the same bits, many times slower.
 template <class Work>
 [[gnu::target("avx2,fma,bmi,popcnt"), gnu::flatten]] void loopWithFma(u32 begin, u32 end, const Work& work) {
@@ -19,7 +23,7 @@ template <class Work>
 template <class Work>
 [[gnu::noinline]] void loopOverRange(u32 first, u32 last, const Work& work) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi")) {
+    if (hasAvx2()) {
         return loopWithFma(first, last, work);
     }
 #endif

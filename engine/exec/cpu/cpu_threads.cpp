@@ -3,9 +3,10 @@
 #include <oneapi/tbb/info.h>
 
 #include <algorithm>
-#include <atomic>
 #include <thread>
 #include <vector>
+
+#include "exec/cpu/phase_board.h"
 
 #ifndef SCREE_PLAIN_THREADS
 #include <oneapi/tbb/blocked_range.h>
@@ -30,6 +31,9 @@ struct CpuThreads::Pool {
         work(begin, begin + share);
     }
 
+    /// A number for the calling thread, which has been given the range from `first`.
+    static u32 seat(u32 first) { return first; }
+
     u32 threads;
 };
 
@@ -44,6 +48,8 @@ struct CpuThreads::Pool {
                               [&](const tbb::blocked_range<u32>& range) { work(range.begin(), range.end()); });
         });
     }
+
+    static u32 seat(u32 /*first*/) { return static_cast<u32>(tbb::this_task_arena::current_thread_index()); }
 
     tbb::task_arena arena;
 };
@@ -66,42 +72,17 @@ void CpuThreads::split(u32 begin, u32 end, u32 grain, const Work& work) {
     }
 }
 
-// Phases are too short to fork and join for each. Pieces are handed out in order, so a thread only ever waits for
-// pieces that others are already running, however few threads there turn out to be.
 void CpuThreads::inPhases(std::span<const u32> ends, u32 grain, const Work& work) {
-    constexpr u32 kPiecesPerThread = 4;
-    constexpr u32 kSpinsBeforeYield = 4000;
-    const u32 total = ends.empty() ? 0 : ends.back();
-    const u32 helpers = std::min(size_, total / (grain * kPiecesPerThread * 2));
+    constexpr u32 kLeastGrainsOfHelper = 16;
+    const u32 helpers = std::min(size_, (ends.empty() ? 0 : ends.back()) / (grain * kLeastGrainsOfHelper));
     if (helpers < 2) {
-        work(0, total);
+        for (u32 begin = 0; const u32 end : ends) {
+            work(std::exchange(begin, end), end);
+        }
         return;
     }
-    struct Piece {
-        u32 phaseBegin, begin, end;
-    };
-    std::vector<Piece> pieces;
-    u32 phaseBegin = 0;
-    for (const u32 phaseEnd : ends) {
-        const u32 size = std::max(grain, (phaseEnd - phaseBegin) / (helpers * kPiecesPerThread) + 1);
-        for (u32 begin = phaseBegin; begin < phaseEnd; begin += size) {
-            pieces.push_back({phaseBegin, begin, std::min(begin + size, phaseEnd)});
-        }
-        phaseBegin = phaseEnd;
-    }
-    alignas(64) std::atomic<std::size_t> next = 0;
-    alignas(64) std::atomic<u32> done = 0;
-    pool_->split(0, helpers, 1, [&](u32, u32) {
-        for (std::size_t i = next++; i < pieces.size(); i = next++) {
-            for (u32 spins = 0; done < pieces[i].phaseBegin; ++spins) {
-                if (spins > kSpinsBeforeYield) {
-                    std::this_thread::yield();
-                }
-            }
-            work(pieces[i].begin, pieces[i].end);
-            done += pieces[i].end - pieces[i].begin;
-        }
-    });
+    PhaseBoard board(ends, grain, helpers);
+    pool_->split(0, helpers, 1, [&](u32 first, u32 /*last*/) { board.help(Pool::seat(first) % helpers, work); });
 }
 
 }  // namespace scree

@@ -13,21 +13,23 @@ SCREE_HD u32 priorityOf(const Collider& a, const Collider& b) {
 }
 
 /// A manifold as a flat patch: a centre, where friction acts, and points given along the normal's tangents.
-struct alignas(16) Patch {
-    Vec3 normal;  ///< From A to B.
-    float friction;
-    Vec3 armA;  ///< From each body's centre of mass to the patch's centre.
-    float inverseMassA;
-    Vec3 armB;
-    float inverseMassB;
-    PerPoint u, v;
-    PerPoint separation;  ///< When the manifold was made; kFar for an unused point.
+template <class Real>
+struct alignas(4 * sizeof(Real)) PatchOf {
+    Vec3Of<Real> normal;  ///< From A to B.
+    Real friction;
+    Vec3Of<Real> armA;  ///< From each body's centre of mass to the patch's centre.
+    Real inverseMassA;
+    Vec3Of<Real> armB;
+    Real inverseMassB;
+    PerPointOf<Real> u, v;
+    PerPointOf<Real> separation;  ///< When the manifold was made; kFar for an unused point.
 
     /// From B's centre.
     [[nodiscard]] SCREE_HD Vec3 point(u32 i, const Tangents& tangents) const {
         return mad(tangents.u, u[i], mad(tangents.v, v[i], armB));
     }
 };
+using Patch = PatchOf<float>;
 
 /// What a contact applies to B in one substep.
 struct alignas(16) Impulses {
@@ -76,6 +78,9 @@ struct BodyLink {
 
 /// All that a sweep needs of a contact, but for its impulses.
 struct alignas(16) Contact {
+    using Real = float;
+    static constexpr bool kMayHaveLocks = true;
+
     static constexpr u32 kKeepsColour = 1;  ///< Clear if a lower colour is free: it then chooses again next step.
     static constexpr u32 kOnConveyor = 2;
     static constexpr u32 kResistsRolling = 4;

@@ -63,8 +63,8 @@ private:
     }
 
     [[nodiscard]] SCREE_HD PerPoint gapsOf(const PatchFrame& frame) const {
-        return ContactSweep::separations(frame, bodies().movedSinceManifolds(frame.contact.a.slot()),
-                                         bodies().movedSinceManifolds(frame.contact.b.slot()));
+        return frame.separations(bodies().movedSinceManifolds(frame.contact.a.slot()),
+                                 bodies().movedSinceManifolds(frame.contact.b.slot()));
     }
 
     [[nodiscard]] SCREE_HD Twist sweptVelocity(u32 slot) const {
@@ -311,9 +311,8 @@ private:
         PatchFrame frame(contacts.load(contactIndex));
         // A step need not end on a manifold, but if it does, that has not been made.
         const u32 elapsed = (substep_ - 1) % group_.substepsPerManifold + 1;
-        frame.contact.patch.separation =
-            ContactSweep::separations(frame, bodies().movedOver(frame.contact.a.slot(), elapsed),
-                                      bodies().movedOver(frame.contact.b.slot(), elapsed));
+        frame.contact.patch.separation = frame.separations(bodies().movedOver(frame.contact.a.slot(), elapsed),
+                                                           bodies().movedOver(frame.contact.b.slot(), elapsed));
         frame.contact.flags &= ~Contact::kKeepsColour;
         contacts.store(contactIndex, frame.contact);
         contacts.impulses.store(contactIndex, contacts.impulses.load(contactIndex).scaledBy(group_.divisions()));

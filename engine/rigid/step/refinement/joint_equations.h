@@ -49,7 +49,7 @@ public:
             } else if (i >= joint.rigidEquationCount()) {
                 read = {0, {Vec3(0), axis, axis}};
                 const float stiffness = length(force) / h * min(length(armA), length(armB));
-                row = {axis, RowKind::Twist,
+                row = {axis, RowKind::Turn,
                        0,    0,
                        0,    joint.linkDamping * sqrt(stiffness / read.jacobian.responseOf(placed.massA, placed.massB)),
                        kFar};

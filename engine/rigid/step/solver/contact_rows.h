@@ -8,35 +8,43 @@ namespace scree {
 /// impulses (Catto, "Iterative Dynamics with Temporal Coherence", 2005). With p_i = (1, u_i, v_i) and the response K:
 ///
 ///   impulse_i <- max(impulse_i + (target_i - p_i . opening) / (p_i . K p_i), 0)
-class PointRows {
+template <class ContactType>
+class PointRowsOf {
 public:
-    PointRows() = default;
-    SCREE_HD explicit PointRows(const PatchFrame& frame) : response_(frame.openingResponse()) {
+    using Real = typename ContactType::Real;
+    using Vector = Vec3Of<Real>;
+
+    PointRowsOf() = default;
+    SCREE_HD explicit PointRowsOf(const PatchFrameOf<ContactType>& frame) : response_(frame.openingResponse()) {
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
             mass_[i] = 1 / frame.atPoint(i, response_ * frame.point(i));
         }
     }
 
-    [[nodiscard]] SCREE_HD const Symmetric& response() const { return response_; }
+    [[nodiscard]] SCREE_HD const SymmetricOf<Real>& response() const { return response_; }
 
     /// One pass. Updates the opening and the impulses.
-    SCREE_HD void relax(const PatchFrame& frame, const PerPoint& targets, Vec3& opening, PerPoint& impulses) const {
+    SCREE_HD void relax(const PatchFrameOf<ContactType>& frame, const PerPointOf<Real>& targets, Vector& opening,
+                        PerPointOf<Real>& impulses) const {
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
-            if (i > 0 && frame.contact.patch.separation[i] == kFar) {
+            const auto isUsed = frame.contact.patch.separation[i] != kFar;
+            if (i > 0 && !inAnyLane(isUsed)) {
                 continue;
             }
-            const float impulse = max(mad(targets[i] - frame.atPoint(i, opening), mass_[i], impulses[i]), 0.0F);
-            opening = mad(response_ * frame.point(i), impulse - impulses[i], opening);
-            impulses[i] = impulse;
+            const Real impulse = max(mad(targets[i] - frame.atPoint(i, opening), mass_[i], impulses[i]), 0.0F);
+            const Vector opened = mad(response_ * frame.point(i), impulse - impulses[i], opening);
+            opening = i == 0 ? opened : select(isUsed, opened, opening);
+            impulses[i] = i == 0 ? impulse : select(isUsed, impulse, impulses[i]);
         }
     }
 
 private:
-    Symmetric response_;
-    PerPoint mass_{};
+    SymmetricOf<Real> response_;
+    PerPointOf<Real> mass_{};
 };
+using PointRows = PointRowsOf<Contact>;
 
 /// Coulomb friction at a patch's centre. Sliding and twisting draw on one ellipsoidal limit, as they do on a real
 /// patch, where a spinning body slides more easily (the limit surface of Goyal, Ruina and Papadopoulos, 1991):
@@ -45,60 +53,68 @@ private:
 ///
 /// It first tries the impulse that would stop all sliding. If that is outside the limit, it steps against the slip and
 /// projects onto the limit.
-class FrictionRows {
+template <class ContactType>
+class FrictionRowsOf {
 public:
-    FrictionRows() = default;
-    SCREE_HD FrictionRows(const PatchFrame& frame, const PerPoint& loads) : response_(frame.slidingResponse()) {
-        const Patch& patch = frame.contact.patch;
-        float load = 1e-30F;
-        float spread = 0;
+    using Real = typename ContactType::Real;
+    using Vector = Vec3Of<Real>;
+
+    FrictionRowsOf() = default;
+    SCREE_HD FrictionRowsOf(const PatchFrameOf<ContactType>& frame, const PerPointOf<Real>& loads)
+        : response_(frame.slidingResponse()) {
+        const PatchOf<Real>& patch = frame.contact.patch;
+        Real load = 1e-30F;
+        Real spread = 0;
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
-            load += loads[i];
+            load = load + loads[i];
             spread = mad(loads[i], mad(patch.u[i], patch.u[i], patch.v[i] * patch.v[i]), spread);
         }
-        const float armSquared = min(patch.inverseMassA > 0 ? squared(patch.armA) : kFar,
-                                     patch.inverseMassB > 0 ? squared(patch.armB) : kFar);
+        const Real armSquared = min(select(patch.inverseMassA > 0, squared(patch.armA), kFar),
+                                    select(patch.inverseMassB > 0, squared(patch.armB), kFar));
         constexpr float kAreaShare = tolerance::kTwistRadiusShare * tolerance::kTwistRadiusShare;
         constexpr float kPointShare = tolerance::kPointRadiusShare * tolerance::kPointRadiusShare;
         radius_ = sqrt(max(spread / load * kAreaShare, mad(armSquared, kPointShare, 1e-16F)));
         perRadius_ = 1 / radius_;
 
-        const Symmetric& k = response_;
-        const float coupling = (abs(k.xz) + abs(k.yz)) * radius_;
+        const SymmetricOf<Real>& k = response_;
+        const Real coupling = (abs(k.xz) + abs(k.yz)) * radius_;
         slipMass_ = 1 / (max(max(k.xx, k.yy) + abs(k.xy), k.zz * radius_ * radius_) + coupling);
-        const float uu = k.xx * slipMass_;
-        const float vv = k.yy * slipMass_;
-        const float uv = k.xy * slipMass_;
-        const float scale = slipMass_ / max(mad(uu, vv, -(uv * uv)), 1e-6F);
+        const Real uu = k.xx * slipMass_;
+        const Real vv = k.yy * slipMass_;
+        const Real uv = k.xy * slipMass_;
+        const Real scale = slipMass_ / max(mad(uu, vv, -(uv * uv)), 1e-6F);
         stickMass_ = {vv * scale, uu * scale, -uv * scale};
         twistMass_ = 1 / k.zz;
     }
 
     /// The new friction: along u and v, and the twist.
-    [[nodiscard]] SCREE_HD Vec3 relax(Vec3 friction, Vec3 sliding, float limit) const {
-        const float du = -mad(stickMass_.x, sliding.x, stickMass_.z * sliding.y);
-        const float dv = -mad(stickMass_.y, sliding.y, stickMass_.z * sliding.x);
-        const float spin = mad(response_.xz, du, mad(response_.yz, dv, sliding.z));
+    [[nodiscard]] SCREE_HD Vector relax(Vector friction, Vector sliding, Real limit) const {
+        const Real du = -mad(stickMass_.x, sliding.x, stickMass_.z * sliding.y);
+        const Real dv = -mad(stickMass_.y, sliding.y, stickMass_.z * sliding.x);
+        const Real spin = mad(response_.xz, du, mad(response_.yz, dv, sliding.z));
         // The twist as a force at the patch's radius, which makes the limit a ball.
-        const float rim = clamp(friction.z * perRadius_, -limit, limit);
-        Vec3 held{friction.x + du, friction.y + dv, mad(spin, -twistMass_, friction.z) * perRadius_};
-        if (!(squared(held) <= limit * limit)) {
+        const Real rim = clamp(friction.z * perRadius_, -limit, limit);
+        Vector held{friction.x + du, friction.y + dv, mad(spin, -twistMass_, friction.z) * perRadius_};
+        if (const auto slips = !(squared(held) <= limit * limit); inAnyLane(slips)) {
             // One mass for all directions, so that the force settles opposite to the slip.
-            held = mad(Vec3{sliding.x, sliding.y, sliding.z * radius_}, -slipMass_, Vec3{friction.x, friction.y, rim});
-            const float size = length(held);
+            const Vector tried =
+                mad(Vector{sliding.x, sliding.y, sliding.z * radius_}, -slipMass_, Vector{friction.x, friction.y, rim});
+            const Real size = sqrt(squared(tried));
             // A NaN stops here, as it does in PointRows, and so never reaches a neighbour.
-            held = select(size < kFar, held * (size > limit ? limit / size : 1), Vec3(0));
+            held = select(slips, select(size < kFar, tried * select(size > limit, limit / size, 1.0F), Vector{0, 0, 0}),
+                          held);
         }
         return {held.x, held.y, held.z * radius_};
     }
 
 private:
-    Symmetric response_;
-    Vec3 stickMass_{};  ///< The inverse of the 2x2 response: uu, vv, uv.
-    float slipMass_;
-    float twistMass_;
-    float radius_, perRadius_;
+    SymmetricOf<Real> response_;
+    Vector stickMass_{};  ///< The inverse of the 2x2 response: uu, vv, uv.
+    Real slipMass_;
+    Real twistMass_;
+    Real radius_, perRadius_;
 };
+using FrictionRows = FrictionRowsOf<Contact>;
 
 }  // namespace scree

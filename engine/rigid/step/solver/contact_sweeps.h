@@ -4,7 +4,7 @@
 // runs while lower colours are still busy; `finish` waits for its turn at the bodies, and updates them.
 // A refined group runs the same code between barriers, so there `finish` does not wait.
 
-#include "rigid/step/solver/contact_rows.h"
+#include "rigid/step/solver/soft_contact.h"
 
 namespace scree {
 
@@ -17,19 +17,8 @@ struct ContactSweep {
 
     /// The points' separations now, taking the motion since the step's start as linear.
     [[nodiscard]] SCREE_HD PerPoint separations(const PatchFrame& frame) const {
-        return separations(frame, bodies.displacement[frame.contact.a.slot()].twist(),
-                           bodies.displacement[frame.contact.b.slot()].twist());
-    }
-
-    /// The same after these displacements.
-    [[nodiscard]] SCREE_HD static PerPoint separations(const PatchFrame& frame, Twist a, Twist b) {
-        const Vec3 opened = frame.opening(a, b);
-        PerPoint gaps;
-        SCREE_UNROLL
-        for (u32 i = 0; i < kMaxPoints; ++i) {
-            gaps[i] = frame.contact.patch.separation[i] + frame.atPoint(i, opened);
-        }
-        return gaps;
+        return frame.separations(bodies.displacement[frame.contact.a.slot()].twist(),
+                                 bodies.displacement[frame.contact.b.slot()].twist());
     }
 
     SCREE_HD void addToStepImpulse(u32 contactIndex, float impulse) const {
@@ -67,14 +56,6 @@ struct ContactSweep {
         addToSplitSum(contact.b, contact.patch.inverseMassB, b);
     }
 
-private:
-    SCREE_HD void readVelocity(BodyLink link, bool has, Velocity& seen) const {
-        if (!has) {
-            seen = {loadVersioned(bodies.velocity[link.slot()].linear),
-                    loadVersioned(bodies.velocity[link.slot()].angular)};
-        }
-    }
-
     SCREE_HD static bool isTurnOf(BodyLink link, const Velocity& seen) {
         return seen.linear.version == link.turn() && seen.angular.version == link.turn();
     }
@@ -86,6 +67,24 @@ private:
         } else if (link.role() == Role::Owned) {
             storeVersioned(bodies.velocity[link.slot()].linear, twist.linear, link.turn() + 1);
             storeVersioned(bodies.velocity[link.slot()].angular, twist.angular, link.turn() + 1);
+        }
+    }
+
+    /// Ends a contact's part in a substep.
+    SCREE_HD void storeSolved(u32 contactIndex, Impulses impulses) const {
+        SCREE_UNROLL
+        for (u32 i = 0; i < kMaxPoints; ++i) {
+            impulses.flags |= impulses.normal[i] > 0 ? 1U << i : 0;
+        }
+        contacts.impulses.store(contactIndex, impulses);
+        addToStepImpulse(contactIndex, totalOf(impulses.normal));
+    }
+
+private:
+    SCREE_HD void readVelocity(BodyLink link, bool has, Velocity& seen) const {
+        if (!has) {
+            seen = {loadVersioned(bodies.velocity[link.slot()].linear),
+                    loadVersioned(bodies.velocity[link.slot()].angular)};
         }
     }
 
@@ -125,30 +124,26 @@ struct ApplyWarmStart : ContactSweep {
     }
 };
 
-/// One substep's pass: the points, and then friction. There is one pass in each of many substeps (Macklin et al.,
-/// "Small Steps in Physics Simulation", 2019), and each point is a soft constraint (Catto, "Soft Constraints", 2011):
-/// a stiff, overdamped spring, solved implicitly. With C for the separation, h for the substep, K for the response
-/// and s = kPushRate / kStiffness, the impulses L satisfy
-///
-///   J v + b + s K L >= 0,   L >= 0,   and one of the two is zero,
-///
-/// where b = kPushRate C / h in overlap. Across a gap b = C / h, which lets the bodies just touch: a speculative
-/// contact. The compliance is a multiple of the patch's own response, so it has the same frequency in every way it can
-/// rock. The code divides the first line by 1 + s, which is the `rigidity`.
+/// Solves up to kSweepBatch contacts of a piece of one colour at once, with the same bits as SolveContacts. It returns
+/// a bit for each that it has solved, and leaves those that need a special case. The processor must have AVX2 and FMA.
+u32 solvePlainContacts(const ContactSweep& sweep, Range piece, u32 first);
+
+/// One substep's pass: the points, and then friction.
 template <bool kDetailed>
 struct SolveContacts : ContactSweep {
     static constexpr const char* kName = "solve contacts";
 
-    struct Work {
-        PatchFrame frame;
-        PointRows points;
-        FrictionRows friction;
+    struct Work : SoftContact<Contact> {
         Impulses impulses;
-        PerPoint targets;
         float conveyorU, conveyorV;
-        float rigidity;
         u32 contactIndex;
     };
+
+#ifdef __x86_64__
+    [[nodiscard]] u32 runBatch(Range piece, u32 first) const {
+        return solvePlainContacts(*this, piece, first);
+    }
+#endif
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
         return begin<false>(contactIndex, [&](u32 slot) { return bodies.displacement[slot].twist(); });
@@ -160,7 +155,7 @@ struct SolveContacts : ContactSweep {
         PatchFrame frame(contacts.load(contactIndex));
         const Twist movedA = moved(frame.contact.a.slot());
         const Twist movedB = moved(frame.contact.b.slot());
-        const PerPoint gaps = separations(frame, movedA, movedB);
+        const PerPoint gaps = frame.separations(movedA, movedB);
         SurfaceMotion surface{};
         if (frame.contact.rides() || (frame.contact.flags & Contact::kOnConveyor) != 0) {
             surface = contacts.surfaceMotion[contactIndex];
@@ -168,32 +163,17 @@ struct SolveContacts : ContactSweep {
                                       mad(frame.tangents.u, surface.leadU, frame.tangents.v * surface.leadV));
         }
         const Impulses impulses = contacts.impulses.load(contactIndex);
-        Work work{frame,
-                  PointRows(frame),
-                  FrictionRows(frame, impulses.normal),
+        const bool isSplit = frame.contact.a.role() == Role::MassSplit || frame.contact.b.role() == Role::MassSplit;
+        const bool isRigid = (impulses.flags & Impulses::kImpact) != 0 &&
+                             leastOf(gaps) > -tolerance::kRigidImpactDepth * square(settings->speedScale);
+        const float rigidity = isSplit ? float{Work::kSplitRigidity} : (isRigid ? 1 : float{Work::kRigidity});
+        Work work{{frame, impulses.normal, gaps, rigidity, settings->substepRate},
                   impulses,
-                  {},
                   surface.conveyorU,
                   surface.conveyorV,
-                  0,
                   contactIndex};
-
-        constexpr float kSoftness = tolerance::kPushRate / tolerance::kStiffness;
-        constexpr float kSplitSoftness = tolerance::kPushRate / tolerance::kSplitStiffness;
-        const bool isSplit = frame.contact.a.role() == Role::MassSplit || frame.contact.b.role() == Role::MassSplit;
-        work.rigidity = isSplit ? 1 / (1 + kSplitSoftness) : 1 / (1 + kSoftness);
-        if ((impulses.flags & Impulses::kImpact) != 0 && !isSplit &&
-            leastOf(gaps) > -tolerance::kRigidImpactDepth * square(settings->speedScale)) {
-            work.rigidity = 1;
-        }
-        // The closing speed that the spring's compliance allows under its present load.
-        const Vec3 yielding = work.points.response() * frame.pressure(work.impulses.normal) * (1 - work.rigidity);
-
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
-            const float toTouch = -gaps[i] * settings->substepRate;
-            const float target = (gaps[i] > 0 ? toTouch : toTouch * tolerance::kPushRate) * work.rigidity;
-            work.targets[i] = target - frame.atPoint(i, yielding);
             if (kRefined && gaps[i] < 0) {
                 work.targets[i] = min(work.targets[i], -gaps[i] * tolerance::kMostRecoveryRate);
             }
@@ -210,44 +190,24 @@ struct SolveContacts : ContactSweep {
         const float speedScale = kWaits ? 1 : settings->speedScale;
         const u32 rounds = isImpact ? tolerance::kImpactRounds : 1;
         withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
-            const Vec3 normal = frame.contact.patch.normal;
-            const bool isInChain = frame.contact.patch.inverseMassA > 0 && frame.contact.patch.inverseMassB > 0;
-            const float separating = isInChain ? max(max(dot(b.linear, normal), -dot(a.linear, normal)), 0.0F) : 0;
-            const float limit =
-                max(mad(separating, -tolerance::kMaxPushSpeed / tolerance::kSeparatingSpeed, tolerance::kMaxPushSpeed),
-                    tolerance::kLeastPushSpeed) *
-                speedScale;
-            const PerPoint targets{min(work.targets[0], limit), min(work.targets[1], limit),
-                                   min(work.targets[2], limit), min(work.targets[3], limit)};
+            const PerPoint targets = work.targetsAt(a, b, speedScale);
             Vec3 pressure = inherited;
-            Vec3 yielded(0);  // The same speed for the load that earlier rounds have added.
+            Vec3 yielded(0);
             SCREE_ROLLED
             for (u32 round = 1;; ++round) {
-                Vec3 opening = mad(frame.opening(a, b), work.rigidity, yielded);
-                SCREE_UNROLL
-                for (u32 pass = 0; pass < tolerance::kPointPasses; ++pass) {
-                    work.points.relax(frame, targets, opening, impulses.normal);
-                }
-                const Vec3 pressed = frame.pressure(impulses.normal);
-                frame.applyPressure(pressed - pressure, a, b);
+                pressure = work.press(targets, pressure, yielded, impulses.normal, a, b);
                 // An impact's friction tips the bodies, and the points must answer within this substep. The next one
                 // cannot take an impulse back, and would leave them bouncing.
                 if (relaxFriction(work, impulses, a, b) < tolerance::kTippingSpeed * speedScale || round >= rounds) {
                     break;
                 }
-                pressure = pressed;
-                yielded = work.points.response() * (pressure - inherited) * (1 - work.rigidity);
+                yielded = work.yieldingUnder(pressure - inherited);
             }
             if (kDetailed && (frame.contact.flags & Contact::kResistsRolling) != 0) {
                 relaxRolling(work, totalOf(impulses.normal), a, b);
             }
         });
-        SCREE_UNROLL
-        for (u32 i = 0; i < kMaxPoints; ++i) {
-            impulses.flags |= impulses.normal[i] > 0 ? 1U << i : 0;
-        }
-        contacts.impulses.store(work.contactIndex, impulses);
-        addToStepImpulse(work.contactIndex, totalOf(impulses.normal));
+        storeSolved(work.contactIndex, impulses);
     }
 
 private:
@@ -266,9 +226,7 @@ private:
     SCREE_HD static float relaxFriction(const Work& work, Impulses& impulses, Twist& a, Twist& b) {
         const Patch& patch = work.frame.contact.patch;
         const Vec3 before{impulses.u, impulses.v, impulses.twist};
-        const Vec3 sliding = work.frame.sliding(a, b) + Vec3{work.conveyorU, work.conveyorV, 0};
-        const Vec3 after = work.friction.relax(before, sliding, patch.friction * totalOf(impulses.normal));
-        work.frame.applyFriction(after - before, a, b);
+        const Vec3 after = work.rub(before, {work.conveyorU, work.conveyorV, 0}, impulses.normal, a, b);
         impulses.u = after.x;
         impulses.v = after.y;
         impulses.twist = after.z;

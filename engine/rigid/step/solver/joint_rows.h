@@ -9,7 +9,7 @@ namespace scree {
 enum class RowKind : u32 {
     Offset,       ///< Along one axis.
     Distance,     ///< Over several.
-    Twist,        ///< About one axis.
+    Turn,         ///< About one axis.
     Swing,        ///< Of one axis.
     Angle,        ///< The whole turn.
     Misalignment  ///< Twice one component of the relative quaternion, which stays valid however far a hinge turns.
@@ -26,7 +26,7 @@ struct alignas(16) JointRow {
     u32 isMotor : 1;      ///< A drive that holds its speed exactly, as far as its force allows.
     u32 countsTurns : 1;  ///< A twist about the axis whose whole turns the joint keeps count of.
 
-    [[nodiscard]] SCREE_HD bool isAngular() const { return kind >= RowKind::Twist; }
+    [[nodiscard]] SCREE_HD bool isAngular() const { return kind >= RowKind::Turn; }
 };
 
 struct RowValue {
@@ -51,7 +51,7 @@ SCREE_HD RowValue readRow(const JointRow& row, Vec3 offset, Quat turn, float las
             return {length(offset * row.axis), directionOr(offset * row.axis, directionOr(row.axis, Vec3(0)))};
         case RowKind::Misalignment:
             return {2 * part, partGradient};
-        case RowKind::Twist: {
+        case RowKind::Turn: {
             // Without a count of turns, the nearer way round to the target or the range is taken.
             const float middle = row.high - row.low < kFullTurn ? 0.5F * (row.low + row.high) : 0;
             const float near = row.countsTurns != 0 ? lastAngle : (row.isDrive != 0 ? row.low : middle);

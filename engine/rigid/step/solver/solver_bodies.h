@@ -8,9 +8,11 @@
 namespace scree {
 
 /// A linear and an angular part: a velocity, or a displacement with its rotation as a vector.
-struct Twist {
-    Vec3 linear, angular;
+template <class Real>
+struct TwistOf {
+    Vec3Of<Real> linear, angular;
 };
+using Twist = TwistOf<float>;
 
 SCREE_HD Twist operator+(Twist a, Twist b) {
     return {a.linear + b.linear, a.angular + b.angular};

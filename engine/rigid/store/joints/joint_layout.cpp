@@ -48,7 +48,7 @@ std::vector<Coupling> couplingsOf(const JointList& list, std::span<const Joint> 
     const auto rowAt = [&](u32 entry) {
         const FreeAxis free = freeAxisOf(list.defs[entry]).value();
         return JointRow{
-            .axis = bitsOf(1U << free.axis), .kind = free.angular ? RowKind::Twist : RowKind::Offset, .countsTurns = 1};
+            .axis = bitsOf(1U << free.axis), .kind = free.angular ? RowKind::Turn : RowKind::Offset, .countsTurns = 1};
     };
     std::vector<Coupling> couplings;
     for (const CouplingDef& def : list.couplings) {

@@ -22,7 +22,7 @@ bool isWideTwist(const JointLimit& limit) {
 JointRow rowOf(const JointDrive& drive) {
     const bool isMotor = drive.byAcceleration && drive.stiffness == 0 && drive.damping >= joints::motor(0, 0).damping;
     return {.axis = bitsOf(1U << drive.axis),
-            .kind = drive.angular ? RowKind::Twist : RowKind::Offset,
+            .kind = drive.angular ? RowKind::Turn : RowKind::Offset,
             .low = drive.position,
             .high = drive.velocity,
             .stiffness = min(drive.stiffness, kFar),
@@ -43,7 +43,7 @@ JointRow rowOf(const JointLimit& limit) {
                  limit.damping,
                  kFar};
     if (count == 1) {
-        row.kind = limit.angular ? RowKind::Twist : RowKind::Offset;
+        row.kind = limit.angular ? RowKind::Turn : RowKind::Offset;
         return row;
     }
     row.low = row.low > 0 ? row.low : -kFar;
@@ -113,7 +113,7 @@ bool appendRows(const JointDef& joint, std::vector<JointRow>& rows) {
     const bool countsTurns = countBits(unlocked.angular) == 1 || std::ranges::any_of(joint.limits, isWideTwist);
     for (JointRow& row : std::span(rows).subspan(first)) {
         row.countsTurns =
-            countsTurns && row.kind == RowKind::Twist && row.axis == bitsOf(1U << countedAxisOf(joint)) ? 1 : 0;
+            countsTurns && row.kind == RowKind::Turn && row.axis == bitsOf(1U << countedAxisOf(joint)) ? 1 : 0;
     }
     appendLocks({.angular = true}, kAllAxes ^ unlocked.angular);
     appendLocks({}, unlocked.linear == 0 ? 0 : kAllAxes ^ unlocked.linear);

@@ -110,7 +110,7 @@ struct ReadJoints {
         const Twist a = velocityOf(joint.a);
         const Twist b = velocityOf(joint.b);
         const Joints::CountedAngle counted = joints.countedAngleOf(joint, frames.turn);
-        const JointFrames::Row turn = frames.read({bitsOf(1U << joint.countedAxis), RowKind::Twist}, 0);
+        const JointFrames::Row turn = frames.read({bitsOf(1U << joint.countedAxis), RowKind::Turn}, 0);
         const JointFrames::Row slide = frames.read({bitsOf(1U << request.travelAxis), RowKind::Offset}, 0);
         readings[i] = {.id = request.id,
                        .angle = mad(kFullTurn, static_cast<float>(counted.turns), counted.angle),

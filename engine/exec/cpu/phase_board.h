@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <span>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "exec/cpu/cpu_threads.h"
+
+namespace scree {
+
+/// Shares out phases that are too short to fork and join for each. A thread begins with the same pieces in every sweep,
+/// so their records stay in its own cache. It then takes any that nobody has, so it only ever waits for pieces that
+/// others are running, however few threads there turn out to be.
+class PhaseBoard {
+public:
+    PhaseBoard(std::span<const u32> ends, u32 grain, u32 helpers) {
+        // More pieces even out the work, but each costs a few cache misses.
+        constexpr u32 kGrainsOfPiece = 16, kMostPiecesOfHelper = 4;
+        u32 pieces = 0;
+        for (u32 begin = 0; const u32 end : ends) {
+            const u32 grains = (end - begin + grain - 1) / grain;
+            const u32 each = std::clamp(grains / (helpers * kGrainsOfPiece), 1U, kMostPiecesOfHelper);
+            const u32 size = std::max((grains + helpers * each - 1) / (helpers * each), 1U) * grain;
+            phases_.push_back({{begin, end}, size, each, pieces, (end - begin + size - 1) / size});
+            pieces += phases_.back().pieces;
+            begin = end;
+        }
+        claims_ = std::vector<Claim>(pieces);
+    }
+
+    /// Returns when all phases are done. `seat` is below the number of helpers.
+    void help(u32 seat, const CpuThreads::Work& work) {
+        constexpr u32 kPatience = 64, kSpinsBeforeYield = 1000;
+        bool wasShorthanded = false;
+        for (const Phase& phase : phases_) {
+            const auto isDone = [&] { return done_.load(std::memory_order_acquire) >= phase.range.end; };
+            const u32 home = seat * phase.piecesOfHelper;
+            for (u32 piece = home; piece < std::min(home + phase.piecesOfHelper, phase.pieces); ++piece) {
+                tryPiece(phase, piece, work);
+            }
+            const u32 patience = std::exchange(wasShorthanded, false) ? 0 : kPatience;
+            for (u32 spins = 0; !isDone(); ++spins) {
+                for (u32 i = 0; spins == patience && i < phase.pieces; ++i) {
+                    // It goes backward, since the owners go forward.
+                    wasShorthanded |= tryPiece(phase, (home + phase.pieces - 1 - i) % phase.pieces, work);
+                }
+                spins < kSpinsBeforeYield ? pause() : std::this_thread::yield();
+            }
+        }
+    }
+
+private:
+    struct Phase {
+        Range range;
+        u32 pieceSize, piecesOfHelper, firstPiece, pieces;
+    };
+    struct alignas(64) Claim {
+        std::atomic<bool> isTaken;
+    };
+
+    static void pause() {
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+    }
+
+    bool tryPiece(const Phase& phase, u32 piece, const CpuThreads::Work& work) {
+        std::atomic<bool>& isTaken = claims_[phase.firstPiece + piece].isTaken;
+        if (isTaken.load(std::memory_order_relaxed) || isTaken.exchange(true, std::memory_order_relaxed)) {
+            return false;
+        }
+        const u32 begin = phase.range.begin + piece * phase.pieceSize;
+        const u32 end = std::min(begin + phase.pieceSize, phase.range.end);
+        work(begin, end);
+        done_.fetch_add(end - begin, std::memory_order_release);
+        return true;
+    }
+
+    std::vector<Phase> phases_;
+    std::vector<Claim> claims_;
+    alignas(64) std::atomic<u32> done_ = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,155 @@
+// This file is compiled for AVX2 and FMA. It must define no function but its one, or the linker could give the rest of
+// the program a copy that other processors cannot run. So all that it calls is inlined.
+
+#include "exec/cpu/lanes.h"
+#include "rigid/step/solver/contact_sweeps.h"
+
+namespace scree {
+namespace {
+
+static_assert(kLanes == kSweepBatch);
+
+struct PlainContacts {
+    using Real = Lanes;
+    static constexpr bool kMayHaveLocks = false;
+
+    PatchOf<Lanes> patch;
+    SymmetricOf<Lanes> inverseInertiaA, inverseInertiaB;
+};
+
+SCREE_HD Vec3Lanes vectorIn(const FourLanes& words) {
+    return {words[0], words[1], words[2]};
+}
+
+class ContactBatch {
+public:
+    /// The lanes past the count repeat the last contact.
+    SCREE_HD ContactBatch(const ContactSweep& sweep, u32 first, u32 count) : sweep_(sweep) {
+        SCREE_UNROLL
+        for (u32 lane = 0; lane < kLanes; ++lane) {
+            indices_[lane] = first + min(lane, count - 1);
+            plain_ |= lane < count && isPlain(lane) ? 1U << lane : 0;
+        }
+    }
+
+    /// A bit for each lane whose contact needs none of SolveContacts' special cases.
+    [[nodiscard]] SCREE_HD u32 plain() const { return plain_; }
+
+    SCREE_HD void solve() const {
+        const PatchFrameOf<PlainContacts> frame(loadContacts());
+        const Displacement* moved = sweep_.bodies.displacement;
+        const FourLanes gaps =
+            frame.separations(twistsOf(moved, &CachedContact::a), twistsOf(moved, &CachedContact::b));
+        FourLanes loads = gather([&](u32 lane) { return &impulsesOf(lane).normal; });
+        const SoftContact<PlainContacts> rows(frame, loads, gaps, SoftContact<PlainContacts>::kRigidity,
+                                              sweep_.settings->substepRate);
+        TwistOf<Lanes> a = twistsOf(sweep_.bodies.velocity, &CachedContact::a);
+        TwistOf<Lanes> b = twistsOf(sweep_.bodies.velocity, &CachedContact::b);
+        const Vec3Lanes none{0, 0, 0};
+        rows.press(rows.targetsAt(a, b, 1), frame.pressure(loads), none, loads, a, b);
+        const Vec3Lanes friction =
+            rows.rub(vectorIn(gather([&](u32 lane) { return &impulsesOf(lane).u; })), none, loads, a, b);
+        storeVelocities(a, &CachedContact::a);
+        storeVelocities(b, &CachedContact::b);
+        storeImpulses(loads, friction);
+    }
+
+private:
+    using End = BodyLink CachedContact::*;
+
+    [[nodiscard]] SCREE_HD const CachedContact& cachedOf(u32 lane) const {
+        return sweep_.contacts.cached.records[indices_[lane]];
+    }
+    [[nodiscard]] SCREE_HD Impulses& impulsesOf(u32 lane) const {
+        return sweep_.contacts.impulses.records[indices_[lane]];
+    }
+
+    /// A contact whose turn has not come is left to the code that reports it.
+    [[nodiscard]] SCREE_HD bool isPlain(u32 lane) const {
+        const CachedContact& contact = cachedOf(lane);
+        const auto isReady = [&](BodyLink link) {
+            return link.role() != Role::MassSplit && ContactSweep::isTurnOf(link, sweep_.bodies.velocity[link.slot()]);
+        };
+        return (contact.flags & ~(Contact::kKeepsColour | Contact::kRebounds)) == 0 &&
+               (impulsesOf(lane).flags & Impulses::kAnyImpact) == 0 && isReady(contact.a) && isReady(contact.b);
+    }
+
+    [[nodiscard]] SCREE_HD PlainContacts loadContacts() const {
+        const auto cached = [&](auto member) { return gather([&](u32 lane) { return &(cachedOf(lane).*member); }); };
+        const auto transient = [&](std::size_t word) {
+            return gather([&](u32 lane) {
+                return reinterpret_cast<const float*>(sweep_.contacts.transient.records + indices_[lane]) + word;
+            });
+        };
+        static_assert(sizeof(TransientContact) == 16 * sizeof(float), "an arm, a mass and two inertias");
+        const FourLanes normal = cached(&CachedContact::normal);
+        const FourLanes armB = cached(&CachedContact::armB);
+        const FourLanes armA = transient(0);
+        const FourLanes first = transient(4);
+        const FourLanes second = transient(8);
+        const FourLanes third = transient(12);
+        return {{vectorIn(normal), normal[3], vectorIn(armA), armA[3], vectorIn(armB), armB[3],
+                 cached(&CachedContact::u), cached(&CachedContact::v), cached(&CachedContact::separation)},
+                {first[0], first[1], first[2], first[3], second[0], second[1]},
+                {second[2], second[3], third[0], third[1], third[2], third[3]}};
+    }
+
+    template <class Record>
+    [[nodiscard]] SCREE_HD TwistOf<Lanes> twistsOf(const Record* bySlot, End end) const {
+        const auto recordOf = [&](u32 lane) { return bySlot + (cachedOf(lane).*end).slot(); };
+        return {vectorIn(gather([&](u32 lane) { return &recordOf(lane)->linear; })),
+                vectorIn(gather([&](u32 lane) { return &recordOf(lane)->angular; }))};
+    }
+
+    SCREE_HD void storeVelocities(const TwistOf<Lanes>& twists, End end) const {
+        const auto linear = byLane({twists.linear.x, twists.linear.y, twists.linear.z, 0});
+        const auto angular = byLane({twists.angular.x, twists.angular.y, twists.angular.z, 0});
+        for (u32 left = plain_; left != 0; left &= left - 1) {
+            const u32 lane = lowestBit(left);
+            sweep_.writeVelocity<true>(cachedOf(lane).*end, {{linear[lane][0], linear[lane][1], linear[lane][2]},
+                                                             {angular[lane][0], angular[lane][1], angular[lane][2]}});
+        }
+    }
+
+    SCREE_HD void storeImpulses(const FourLanes& loads, const Vec3Lanes& friction) const {
+        const auto normal = byLane(loads);
+        const auto sliding = byLane({friction.x, friction.y, friction.z, 0});
+        for (u32 left = plain_; left != 0; left &= left - 1) {
+            const u32 lane = lowestBit(left);
+            sweep_.storeSolved(indices_[lane], {normal[lane], sliding[lane][0], sliding[lane][1], sliding[lane][2],
+                                                impulsesOf(lane).flags});
+        }
+    }
+
+    const ContactSweep& sweep_;
+    std::array<u32, kLanes> indices_{};
+    u32 plain_ = 0;
+};
+
+/// Other cores have written the bodies last. One batch at a time would wait for each such miss in turn.
+SCREE_HD void prefetchBodies(const ContactSweep& sweep, Range contacts) {
+    for (u32 i = contacts.begin; i < contacts.end; ++i) {
+        const CachedContact& contact = sweep.contacts.cached.records[i];
+        for (const BodyLink link : {contact.a, contact.b}) {
+            if (link.role() == Role::Owned) {
+                __builtin_prefetch(sweep.bodies.velocity + link.slot(), 1);
+                __builtin_prefetch(sweep.bodies.displacement + link.slot());
+            }
+        }
+    }
+}
+
+}  // namespace
+
+[[gnu::flatten]] u32 solvePlainContacts(const ContactSweep& sweep, Range piece, u32 first) {
+    constexpr u32 kLeastWorthwhile = 2, kAhead = 3 * kLanes;
+    prefetchBodies(sweep, {first == piece.begin ? first : first + kAhead, min(first + kAhead + kLanes, piece.end)});
+    const ContactBatch batch(sweep, first, min(piece.end - first, kLanes));
+    if (countBits(batch.plain()) < kLeastWorthwhile) {
+        return 0;
+    }
+    batch.solve();
+    return batch.plain();
+}
+
+}  // namespace scree
