@@ -64,6 +64,13 @@ SCREE_HD T fetchAdd(T& target, T value) {
 #endif
 }
 
+/// Sets a flag that many threads may set, without a store from each.
+SCREE_HD void raiseFlag(u32& flag) {
+    if (relaxedLoad(flag) == 0) {
+        relaxedStore(flag, 1);
+    }
+}
+
 /// Adds one. On the GPU, the threads of a warp that name the same target add together.
 SCREE_HD void atomicIncrement(u32& target) {
 #ifdef __CUDA_ARCH__
@@ -144,16 +151,18 @@ struct AtomicMaximum {
     [[nodiscard]] SCREE_HD float get() const { return __builtin_bit_cast(float, bits); }
 };
 
-#ifdef __CUDA_ARCH__
 /// Reserves `count` items at the end of a list, with one atomic for the warp, and returns the index of the first.
 /// All threads must name the same list.
-__device__ inline u64 reserveItems(u64& listSize, u32 count) {
+SCREE_HD u64 reserveItems(u64& listSize, u32 count) {
+#ifdef __CUDA_ARCH__
     const auto lanes = cooperative_groups::coalesced_threads();
     const u32 upToMine = cooperative_groups::inclusive_scan(lanes, count);
     const u32 last = lanes.size() - 1;
     const u64 first = lanes.thread_rank() == last ? fetchAdd(listSize, u64{upToMine}) : 0;
     return lanes.shfl(first, last) + upToMine - count;
-}
+#else
+    return fetchAdd(listSize, u64{count});
 #endif
+}
 
 }  // namespace scree

@@ -255,11 +255,4 @@ struct StepStage {
     }
 };
 
-/// Sets a flag that many threads may set, without a store from each.
-SCREE_HD void raiseFlag(u32& flag) {
-    if (relaxedLoad(flag) == 0) {
-        relaxedStore(flag, 1);
-    }
-}
-
 }  // namespace scree::soft

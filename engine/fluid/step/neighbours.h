@@ -80,11 +80,7 @@ struct PlaceCells : SortStage {
             total += count;
         }
         if (total > 0) {
-#ifdef __CUDA_ARCH__
             const auto first = static_cast<u32>(reserveItems(control->running.sorted, total));
-#else
-            const auto first = static_cast<u32>(fetchAdd(control->running.sorted, u64{total}));
-#endif
             SCREE_UNROLL
             for (u32& word : chunk.words) {
                 word += first;

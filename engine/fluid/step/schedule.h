@@ -28,7 +28,7 @@ struct SurveyStage : TreeStage {
         const BodyCoupling& world = proxies.world;
         if (world.isDynamic(slot)) {
             world.keepAwake(slot);
-            soft::raiseFlag(control->running.isCoupled);
+            raiseFlag(control->running.isCoupled);
         }
         const Twist velocity = twistOf(world.bodies.velocity[slot]);
         control->running.wallSpeed.raise(
@@ -82,7 +82,7 @@ struct WakeWalls : SurveyStage {
             return reachBody(slotOf(mover));
         }
         proxies.surfaces.keepAwake(proxies.surfaces.all.primitives[mover].object);
-        soft::raiseFlag(control->running.isCoupled);
+        raiseFlag(control->running.isCoupled);
     }
 };
 

@@ -95,7 +95,7 @@ private:
             const Vec3 apart = place.offset - there.offset;
             if (const float overlap = 1 - length(apart); overlap > 0 && its.pressure == 0) {
                 const float strain = abs(dot(its.velocity - flow.velocity, apart)) * schedule().toTravel;
-                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place.tag) - slantOf(there.tag)) * 0.75F;
+                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place) - slantOf(there)) * 3.0F;
                 shift = mad(away, overlap * min(strain * (1 / tuning::kBriskStrain), 1.0F), shift);
             }
         });
@@ -104,11 +104,10 @@ private:
         return shift * (tuning::kShiftShare * min(diffusion / tuning::kThickDiffusion, 1.0F));
     }
 
-    /// Within the cube of side 2, by the R3 sequence.
-    SCREE_HD static Vec3 slantOf(u32 tag) {
-        return Vec3{static_cast<i32>(tag * 0xD1B54A33U), static_cast<i32>(tag * 0xABC98389U),
-                    static_cast<i32>(tag * 0x8CB92BA7U)} *
-               0x1p-31F;
+    /// Within the unit cube. It lasts while the particle stays near, and is not from its tag, which a snapshot changes.
+    SCREE_HD static Vec3 slantOf(const Place& place) {
+        const auto bitsIn = [](float value) { return __builtin_bit_cast(u32, floorf(value)); };
+        return scatterOf(scramble(scramble(bitsIn(place.offset.x)) + bitsIn(place.offset.y)) + bitsIn(place.offset.z));
     }
 };
 

@@ -96,13 +96,13 @@ private:
                 next.append(record);
             }
         }
-        proxy = {.place = place + record.offset,
-                 .ownInverseMass = all.rest[point].inverseMass * space().unitMass(),
-                 .velocity = mad(record.offset, catchUp(), velocity),
-                 .own = velocity,
-                 .loan = record.loan,
-                 .refund = record.second * schedule().toTravel,
-                 .neededLoan = record.neededLoan};
+        storeWide(proxy, {.place = place + record.offset,
+                          .ownInverseMass = all.rest[point].inverseMass * space().unitMass(),
+                          .velocity = mad(record.offset, catchUp(), velocity),
+                          .own = velocity,
+                          .loan = record.loan,
+                          .refund = record.second * schedule().toTravel,
+                          .neededLoan = record.neededLoan});
     }
 
     /// What the loan and the damping have taken up, less what the point has had from its jolt.
@@ -143,16 +143,17 @@ private:
             }
         }
         const Twist own = toSolver(pose.velocity);
-        proxy = {.slot = slot,
-                 .moves = isFree || squared(own.linear) + squared(own.angular) > 0 ? 1U : 0U,
-                 .frame = frame,
-                 .velocity = own,
-                 .own = own,
-                 .handed = done == 0 ? Twist{} : proxy.handed};
+        BodyProxy fresh{.slot = slot,
+                        .moves = isFree || squared(own.linear) + squared(own.angular) > 0 ? 1U : 0U,
+                        .frame = frame,
+                        .velocity = own,
+                        .own = own,
+                        .handed = done == 0 ? Twist{} : proxy.handed};
         if (isFree) {
-            proxy.owed = toSolver({record.owedLinear, record.owedAngular});
-            release(proxy, {record.offset, record.second});
+            fresh.owed = toSolver({record.owedLinear, record.owedAngular});
+            release(fresh, {record.offset, record.second});
         }
+        storeWide(proxy, fresh);
     }
 
     SCREE_HD void release(BodyProxy& proxy, Twist offset) const {
@@ -314,10 +315,12 @@ private:
         const Twist lift{liftOf(proxy, change.linear), Vec3(0)};
         proxy.gained = proxy.gained + lift;
         proxy.velocity = velocity + proxy.steady + lift;
-        proxy.buoyancy = {};
-        proxy.linear = proxy.angular = {};
-        proxy.isWet |= proxy.contacts;
-        proxy.contacts = proxy.wetness = 0;
+        if (proxy.contacts != 0) {
+            proxy.buoyancy = {};
+            proxy.linear = proxy.angular = {};
+            proxy.isWet = 1;
+            proxy.contacts = proxy.wetness = 0;
+        }
     }
 };
 

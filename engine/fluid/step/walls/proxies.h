@@ -23,7 +23,7 @@ struct BodyFrame {
     Quat rotation;
 };
 
-struct BodyProxy {
+struct alignas(16) BodyProxy {
     static constexpr float kScale = 256;
 
     u32 slot;
@@ -55,7 +55,7 @@ struct BodyProxy {
     [[nodiscard]] SCREE_HD Twist change() const { return owedNow() * promptness(); }
 };
 
-struct PointProxy {
+struct alignas(16) PointProxy {
     static constexpr float kScale = 0x1p16F;  ///< Of `contacts` and `wetness`.
 
     Vec3 place;
