@@ -38,6 +38,7 @@ scree_add_tests(scree_tests
   engine/rigid/body_options_test.cpp
   engine/rigid/characters_test.cpp
   engine/rigid/colouring_test.cpp
+  engine/rigid/convoys_test.cpp
   engine/rigid/couplings_test.cpp
   engine/rigid/dormancy_test.cpp
   engine/rigid/drives_test.cpp

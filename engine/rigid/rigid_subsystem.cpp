@@ -8,6 +8,7 @@ namespace scree {
 
 void RigidSubsystem::detect(const StepContext& step) {
     const u32 next = 1 - step.lane;
+    const bool hasOtherMatter = std::ranges::count_if(queue_.subsystems(), &Subsystem::isPresent) > 1;
     data_ = {.storage = &storage_,
              .bodies = storage_.bodyView(step.lane),
              .nextBodies = storage_.bodyView(next),
@@ -16,7 +17,8 @@ void RigidSubsystem::detect(const StepContext& step) {
              .controllers = storage_.controllerColumns.view(step.lane),
              .materials = store_.materials().view(),
              .refines = refines_,
-             .hasForces = store_.hasForces() || std::ranges::count_if(queue_.subsystems(), &Subsystem::isPresent) > 1,
+             .hasOtherMatter = hasOtherMatter,
+             .hasForces = store_.hasForces() || hasOtherMatter,
              .mirror = mirror_.target(step.lane)};
     data_.nextPairs.count = storage_.pairs.count();
     if (const JointBatch* batch = store_.joints().batch()) {

@@ -29,7 +29,8 @@ struct RigidStepData {
     Driven driven;
     ControllerArrays controllers;
     MaterialTable materials;
-    bool refines;       ///< The step has the stages for refinement.
+    bool refines;  ///< The step has the stages for refinement.
+    bool hasOtherMatter;
     bool hasForces;     ///< There may be a field, a grab or a driven body.
     Transform* mirror;  ///< Null while the mirror is off.
 

@@ -27,7 +27,9 @@ struct RigidStorage {
 
     Domain bodies{step, &bodyColumns};
     Domain gridEntries{step};
+    Domain crowdedEntries{step};
     Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
+    Domain convoyCandidates{step};
     Domain partCandidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
     Domain pairs{step, &pairColumns, {kMaxPairs, tooCrowded()}};
     Domain touches{step, &touchColumns};

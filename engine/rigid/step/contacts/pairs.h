@@ -5,7 +5,7 @@
 
 #include "collision/swept_pair.h"
 #include "rigid/step/contacts/contact.h"
-#include "spatial/grid_pairs.h"
+#include "rigid/step/contacts/convoys.h"
 
 namespace scree {
 
@@ -120,8 +120,9 @@ struct PairArrays : ColumnSet {
 struct PrunePairs {
     static constexpr const char* kName = "prune pairs";
     const Collider* colliders;
-    List<Candidate> candidates;
     List<PairKey> unsorted;
+    List<Candidate> candidates;
+    Convoys convoys;
 
     SCREE_HD void operator()(u32 i) const {
         const Candidate candidate = candidates[i];
@@ -130,7 +131,8 @@ struct PrunePairs {
         const u32 slotB = inOrder ? candidate.second : candidate.first;
         const Collider a = colliders[slotA];
         const Collider b = colliders[slotB];
-        if (PrimitiveSweep(a, b).couldTouch()) {
+        if (!convoys.holdBack(i, candidate, a, b) && PrimitiveSweep(a, b).couldTouch()) {
+            convoys.keep(candidate, a, b);
             unsorted.append(PairKey::of(slotA, slotB));
         }
     }

@@ -43,10 +43,11 @@ struct SiftCandidates {
 
     BodyArrays bodies;
     const Collider* colliders;
-    List<Candidate> candidates;
     List<PartedCandidate> parted;
     List<PartPair> unsorted;
     JointedPairs jointedPairs;
+    List<Candidate> candidates;
+    Convoys convoys;
 
     SCREE_HD void operator()(u32 i) const {
         const auto [first, second] = candidates[i];
@@ -56,9 +57,13 @@ struct SiftCandidates {
         }
         const PairKey key = keyOf(bodies, first, second);
         const PartSweep sweep = partSweepOf(bodies, colliders, key);
+        if (convoys.holdBack(i, {first, second}, sweep.a, sweep.b)) {
+            return;
+        }
         if (key.isOfParts()) {
             const bool haveParts = sweep.shapeA.hasPart(0) && sweep.shapeB.hasPart(0);  // A compound may be empty.
             if (haveParts && (hasRun(bodies, key) || sweep.couldBoundsTouch())) {
+                convoys.keep({first, second}, sweep.a, sweep.b);
                 parted.append({key, workClassOf(sweep.shapeA.part(0), sweep.shapeB.part(0))});
             }
             return;
@@ -67,6 +72,7 @@ struct SiftCandidates {
         const SurfaceMaterial materialB = sweep.shapeB.material(0);
         if (materialA.accepts(materialB) && materialB.accepts(materialA) &&
             PrimitiveSweep(sweep.a, sweep.b).couldTouch()) {
+            convoys.keep({first, second}, sweep.a, sweep.b);
             unsorted.append({key, {0, 0}});
         }
     }

@@ -2,6 +2,7 @@
 #include "rigid/step/active_bodies.h"
 #include "rigid/step/contacts/bounds.h"
 #include "rigid/step/phases/find_pairs.h"
+#include "spatial/crowds.h"
 
 namespace scree {
 
@@ -75,7 +76,9 @@ public:
 
         run_.section("Pairs");
         const List<Candidate> candidates = storage_.candidates.takeList<Candidate>(scratch_);
-        findCandidates(run_, grid, candidates);
+        const PairSearch search{grid, candidates, storage_.crowdedEntries.value()};
+        findCandidates(run_, search);
+        findCandidatesInCrowds(run_, scratch_, search, storage_.crowdedEntries.capacity());
         if (data_.hasDormant()) {
             enlistDormant(candidates);
         }

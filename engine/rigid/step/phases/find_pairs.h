@@ -1,8 +1,38 @@
 #pragma once
 
+#include "rigid/step/contacts/convoy_stages.h"
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
+
+/// Runs `stage`, which prunes a list of candidates, over these and then over those of convoys that are left.
+template <class Executor, class Stage>
+void prune(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<Candidate>& candidates,
+           Stage stage) {
+    const ScratchArena::Scope scope(scratch);
+    const Domain& waiting = data.storage->convoyCandidates;
+    Convoys& convoys = stage.convoys = {data.colliders};
+    // Cloth or water may stop any body.
+    if (!data.hasOtherMatter) {
+        convoys.waiting = waiting.takeList<Candidate>(scratch);
+    }
+    stage.candidates = candidates;
+    if (convoys.waiting.capacity == 0) {
+        // If this finds a convoy, the list overflows, and the step is made again with the stages below.
+        return run.forEach(candidates.count(), stage);
+    }
+    convoys.links = waiting.take<Convoys::Link>(scratch);
+    convoys.upsets = data.storage->bodies.take<AtomicMaximum>(scratch);
+    data.listed.forEach(run, BeginUpsets{convoys, data.bodies, data.settings()});
+    if (data.hasJoints()) {
+        data.activeJoints.forEach(run, UpsetJointed{convoys, data.joints});
+    }
+    run.forEach(candidates.count(), stage);
+    run.untilDone(waiting.count(), SpreadUpsets{convoys, data.settings()});
+    stage.candidates = convoys.waiting;
+    convoys.areKnown = true;
+    run.forEach(waiting.count(), stage);
+}
 
 template <class Executor>
 void findPartPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<PartedCandidate>& parted,
@@ -27,7 +57,7 @@ void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, 
     const SlotOrder order{data.bodies.count};
     if (!data.storage->isDetailed()) {
         const List<PairKey> unsorted = pairs.takeList<PairKey>(scratch);
-        run.forEach(candidates.count(), PrunePairs{data.colliders, candidates, unsorted});
+        prune(run, data, scratch, candidates, PrunePairs{data.colliders, unsorted});
         run.sort(SortJob<PairsBySlots>{
             {order, unsorted.items}, pairs.count(), pairs.take<PairKey>(scratch), data.nextPairs.key});
         return;
@@ -35,8 +65,8 @@ void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, 
     const List<PartPair> unsorted = pairs.takeList<PartPair>(scratch);
     const List<PartedCandidate> parted{scratch.take<PartedCandidate>(candidates.capacity),
                                        data.storage->partedCandidates.value(), candidates.capacity};
-    run.forEach(candidates.count(),
-                SiftCandidates{data.bodies, data.colliders, candidates, parted, unsorted, data.jointedPairs});
+    prune(run, data, scratch, candidates,
+          SiftCandidates{data.bodies, data.colliders, parted, unsorted, data.jointedPairs});
     findPartPairs(run, data, scratch, parted, unsorted);
     auto* sorted = pairs.take<PartPair>(scratch);
     run.sort(SortJob<PartsBySlots>{{order, unsorted.items}, pairs.count(), pairs.take<PartPair>(scratch), sorted});

@@ -1,0 +1,154 @@
+#pragma once
+
+// A cell can hold thousands of boxes that do not overlap, if they are long and thin, or that are all inactive. To test
+// each against each would take the square of that. So the entries of such a crowd are sorted along a Hilbert curve, and
+// a search skips runs of them by the boxes around those runs. The stages are in their order.
+
+#include <array>
+
+#include "spatial/grid_pairs.h"
+#include "spatial/hilbert_curve.h"
+
+namespace scree {
+
+struct CrowdStage : PairSearch {
+    /// A run of the first height has two to kRunBits entries, and each later one that many runs of the height before.
+    static constexpr u32 kRunBits = 4, kHeights = 4;
+    static constexpr u32 kAxisBits = 10;
+
+    Count entries;  ///< All of the grid's if it has a crowd, and otherwise none.
+    u32* ranks;     ///< By place, along the curve.
+    std::array<GridBox*, kHeights> runs;
+
+    /// As PairSearch::pairWith.
+    SCREE_HD void pairWithCrowd(const GridBox& box, u32 cellTag, u32 corner, Bucket range) const {
+        SCREE_ROLLED
+        for (u32 first = range.begin; first < range.end;) {
+            u32 missed = 1;  // The height of the highest run from here that the box misses.
+            bool meets = true;
+            SCREE_UNROLL
+            for (u32 height = kHeights; height > 0; --height) {
+                if (meets && !box.meets(runs[height - 1][first >> height * kRunBits])) {
+                    meets = false;
+                    missed = height;
+                }
+            }
+            const u32 next = ((first >> missed * kRunBits) + 1) << missed * kRunBits;
+            if (meets) {
+                if (relaxedLoad(*candidates.size) > kMaxCandidates) {
+                    return;
+                }
+                pairWith(box, cellTag, corner, {first, min(next, range.end)});
+            }
+            first = next;
+        }
+    }
+};
+
+/// For each box. The curve repeats every two cells, which is as far as the centres in one cell can be apart.
+struct RankBoxes : CrowdStage {
+    static constexpr const char* kName = "rank boxes";
+
+    SCREE_HD void operator()(u32 place) const {
+        constexpr u32 kSide = 1U << kAxisBits;
+        if (const GridBox box = grid.boxes[place]; entries.get() > 0 && box.level != kUnbounded) {
+            const Cell fine = Cell::around((box.low + box.high) * (kSide / 4.0F), box.level);
+            ranks[place] =
+                static_cast<u32>(hilbertIndex(fine.x % kSide, fine.y % kSide, fine.z % kSide) % (1U << 3 * kAxisBits));
+        }
+    }
+};
+
+/// The buckets stay where they were.
+struct EntriesAlongCurve : EntriesByBucket {
+    static constexpr const char* kName = "sort crowds";
+    const u32* ranks;
+
+    [[nodiscard]] SCREE_HD u64 key(Item entry) const {
+        return u64{entry.bucket} << 3 * CrowdStage::kAxisBits | ranks[entry.place];
+    }
+    [[nodiscard]] SCREE_HD u32 bits() const { return grid.bucketBits() + 3 * CrowdStage::kAxisBits; }
+};
+
+/// For each run of one height that there is capacity for.
+struct BoxRuns {
+    static constexpr const char* kName = "box runs";
+    Count entries;
+    u32 bitsOfPart;  ///< Each of its parts has two to this many entries.
+    const GridBox* parts;
+    GridBox* runs;
+
+    SCREE_HD void operator()(u32 run) const {
+        const u32 partCount = (entries.get() + (1U << bitsOfPart) - 1) >> bitsOfPart;
+        const u32 first = run << CrowdStage::kRunBits;
+        if (first >= partCount) {
+            return;
+        }
+        GridBox all = parts[first];
+        SCREE_ROLLED
+        for (u32 i = first + 1; i < min(first + (1U << CrowdStage::kRunBits), partCount); ++i) {
+            const GridBox part = parts[i];
+            all.low = min(all.low, part.low);
+            all.high = max(all.high, part.high);
+            all.active |= part.active;
+        }
+        runs[run] = all;
+    }
+};
+
+/// For each sorted entry: as PairWithinCells.
+struct PairWithinCrowds : CrowdStage {
+    static constexpr const char* kName = "pair within crowds";
+
+    SCREE_HD void operator()(u32 i) const {
+        if (const Bucket bucket = grid.buckets[grid.sortedEntries[i].bucket]; isCrowd(bucket)) {
+            const GridBox box = grid.cellBoxes[i];
+            pairWithCrowd(box, box.cellTag, box.corner, {i + 1, bucket.end});
+        }
+    }
+};
+
+/// For each box: as PairAcrossLevels.
+struct PairWithCoarserCrowds : CrowdStage {
+    static constexpr const char* kName = "pair with coarser crowds";
+
+    SCREE_HD void operator()(u32 place) const {
+        if (entries.get() == 0) {
+            return;
+        }
+        const GridBox box = grid.boxes[place];
+        grid.visitCells(box, box.level + 1, [&](const Cell& cell, u32 corner) {
+            if (const Bucket bucket = grid.buckets[grid.bucketOf(cell)]; isCrowd(bucket)) {
+                pairWithCrowd(box, cell.tag(), corner, bucket);
+            }
+        });
+    }
+};
+
+/// Lists the pairs that `findCandidates` has left. `capacity` is the most entries that it is to be ready for. With none
+/// it has no stages, so that a world without crowds pays nothing.
+template <class Executor>
+void findCandidatesInCrowds(Executor& run, ScratchArena& scratch, const PairSearch& search, u32 capacity) {
+    if (capacity == 0) {
+        return;
+    }
+    const ScratchArena::Scope scope(scratch);
+    const Grid& grid = search.grid;
+    CrowdStage stage{search, {search.crowdedEntries, capacity}, scratch.take<u32>(grid.items.capacity)};
+    run.forEach(grid.items, RankBoxes{stage});
+    run.sort(SortJob<EntriesAlongCurve>{
+        {{grid}, stage.ranks}, stage.entries, scratch.take<GridEntry>(capacity), grid.sortedEntries});
+    run.forEach(stage.entries, FillCells{grid});
+    const GridBox* parts = grid.cellBoxes;
+    u32 bitsOfPart = 0;
+    for (GridBox*& runs : stage.runs) {
+        const u32 count = (capacity >> (bitsOfPart + CrowdStage::kRunBits)) + 1;
+        runs = scratch.take<GridBox>(count);
+        run.forEach(count, BoxRuns{stage.entries, bitsOfPart, std::exchange(parts, runs), runs});
+        bitsOfPart += CrowdStage::kRunBits;
+    }
+    run.forEach(stage.entries, PairWithinCrowds{stage});
+    run.forEach(grid.items, PairWithCoarserCrowds{stage});
+}
+
+}  // namespace scree
