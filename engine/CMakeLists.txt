@@ -58,6 +58,7 @@ add_library(scree_engine STATIC
   rigid/store/saving/step_cache.cpp
   shapes/bounds_tree.cpp
   shapes/figures.cpp
+  shapes/flattening.cpp
   shapes/geometry.cpp
   shapes/hull/hull.cpp
   shapes/hull/hull_faces.cpp

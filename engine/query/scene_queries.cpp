@@ -4,7 +4,7 @@
 
 #include "query/overlap_stage.h"
 #include "rigid/store/bodies/body_record.h"
-#include "shapes/geometry.h"
+#include "shapes/flattening.h"
 #include "validation/input_validation.h"
 
 namespace scree {
@@ -150,9 +150,7 @@ QueryShape SceneQueries::upload(const ShapeDef& shape) {
     if (shape.geometry) {
         if (shape.geometry != cookedFrom_) {
             cookedFrom_.reset();
-            const std::vector<std::byte> bytes = shape.geometry->form(false).set.cook();
-            cooked_.resize(bytes.size());
-            backend_.memory().write(cooked_.data(), bytes);
+            partsOf(*shape.geometry, false).cookInto(cooked_, backend_.memory(), !backend_.onGpu());
             cookedFrom_ = shape.geometry;
         }
         extras.cooked = reinterpret_cast<const CookedShape*>(cooked_.data());

@@ -5,14 +5,15 @@
 namespace scree {
 namespace {
 
-void addSubtree(std::span<TreeNode> leaves, u32 firstPlace, std::vector<TreeNode>& nodes) {
-    TreeNode node{Vec3(kFar), leaves.size() == 1 ? firstPlace : kNone, Vec3(-kFar),
-                  static_cast<u32>(nodes.size() + 2 * leaves.size() - 1)};
+/// A tree has fewer inner nodes than there are places before the leaves, so no node lands on a leaf that still waits.
+void addSubtree(std::span<TreeNode> leaves, u32 place, std::span<TreeNode> nodes) {
+    TreeNode node{Vec3(kFar), leaves.size() == 1 ? leaves[0].part : kNone, Vec3(-kFar),
+                  static_cast<u32>(place + nodeCountFor(leaves.size()))};
     for (const TreeNode& leaf : leaves) {
         node.low = min(node.low, leaf.low);
         node.high = max(node.high, leaf.high);
     }
-    nodes.push_back(node);
+    nodes[place] = node;
     if (leaves.size() > 1) {
         const Vec3 size = node.high - node.low;
         const int axis = size.x == largest(size) ? 0 : (size.y == largest(size) ? 1 : 2);
@@ -20,8 +21,8 @@ void addSubtree(std::span<TreeNode> leaves, u32 firstPlace, std::vector<TreeNode
         std::ranges::nth_element(leaves, leaves.begin() + half, {}, [&](const TreeNode& leaf) {
             return std::pair(leaf.low[axis] + leaf.high[axis], leaf.part);
         });
-        addSubtree(leaves.first(half), firstPlace, nodes);
-        addSubtree(leaves.subspan(half), firstPlace + half, nodes);
+        addSubtree(leaves.first(half), place + 1, nodes);
+        addSubtree(leaves.subspan(half), place + 2 * half, nodes);
     }
 }
 
@@ -35,25 +36,20 @@ Box3d Box3d::around(std::span<const glm::dvec3> points) {
     return box;
 }
 
-std::vector<TreeNode> buildTree(std::span<TreeNode> leaves) {
-    std::vector<TreeNode> nodes;
-    if (!leaves.empty()) {
-        addSubtree(leaves, 0, nodes);
+void buildTree(std::span<TreeNode> nodes) {
+    if (!nodes.empty()) {
+        addSubtree(nodes.subspan(nodes.size() / 2), 0, nodes);
     }
-    return nodes;
 }
 
-BoundsTree::BoundsTree(std::span<const Box3d> boxes) {
+BoundsTree::BoundsTree(std::span<const Box3d> boxes) : nodes_(nodeCountFor(boxes.size())) {
     constexpr double kRounding = 2e-7;  // The nodes hold floats, and must still hold the boxes.
-    std::vector<TreeNode> leaves;
-    for (const Box3d& box : boxes) {
-        leaves.push_back({box.low - kRounding * glm::abs(box.low), static_cast<u32>(leaves.size()),
-                          box.high + kRounding * glm::abs(box.high), 0});
+    const std::span<TreeNode> leaves = std::span(nodes_).last(boxes.size());
+    for (u32 i = 0; i < boxes.size(); ++i) {
+        const auto& [low, high] = boxes[i];
+        leaves[i] = {low - kRounding * glm::abs(low), i, high + kRounding * glm::abs(high), 0};
     }
-    nodes_ = buildTree(leaves);
-    for (TreeNode& node : nodes_) {
-        node.part = node.part == kNone ? kNone : leaves[node.part].part;
-    }
+    buildTree(nodes_);
 }
 
 std::vector<u32> BoundsTree::overlapping(const Box3d& box) const {

@@ -24,8 +24,13 @@ struct Box3d {
     }
 };
 
-/// Splits at the median of the longest side. The tree names a leaf by its place in `leaves`, which this sorts.
-std::vector<TreeNode> buildTree(std::span<TreeNode> leaves);
+inline std::size_t nodeCountFor(std::size_t leaves) {
+    return leaves == 0 ? 0 : 2 * leaves - 1;
+}
+
+/// Splits at the median of the longest side. The leaves come in the last places of `nodes`, so that a large tree needs
+/// no second array. Each keeps its `part`.
+void buildTree(std::span<TreeNode> nodes);
 
 class BoundsTree {
 public:

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "collision/part_sweep.h"
+#include "shapes/flattening.h"
 #include "shapes/mass/compound_solids.h"
 #include "shapes/mesh/decomposition.h"
 #include "shapes/shape_checks.h"
@@ -30,33 +33,41 @@ Form formOfPieces(const ShapeSource& source) {
     return form;
 }
 
-Form formOfPrimitive(const ShapeDef& shape) {
-    const bool isBox = shape.type == ShapeType::Box;
-    const Vec3 halfAxis{0, shape.type == ShapeType::Capsule ? shape.halfHeight : 0, 0};
-    return {{{partOfPrimitive(shape.type, isBox ? toVec3(shape.halfExtents) : halfAxis, isBox ? 0 : shape.radius)}}};
+/// The first part sets the bounds, so that a shape without any has a point for them.
+void widen(Form& form, const Part& part, bool isFirst) {
+    const TreeNode box = leafAround(part);
+    form.low = min(box.low, isFirst ? Vec3(kFar) : form.low);
+    form.high = max(box.high, isFirst ? Vec3(-kFar) : form.high);
 }
 
-Form formOfCompound(const ShapeSource& source, bool solid) {
+void widen(Form& form, std::span<const Part> parts) {
+    for (const Part& part : parts) {
+        widen(form, part, &part == parts.data());
+    }
+}
+
+Form formOfTriangles(const Triangles& triangles) {
     Form form;
-    for (const ChildShape& child : source.children) {
-        const Form plain = child.shape.geometry ? Form{} : formOfPrimitive(child.shape);
-        const Form& own = child.shape.geometry ? child.shape.geometry->form(solid) : plain;
-        form.set.add(own.set, static_cast<u32>(&child - source.children.data()), child.pose,
-                     surfaceMaterialOf(child.material, child.filter, child.trigger));
-        form.decomposition = {form.decomposition.pieces + own.decomposition.pieces,
-                              form.decomposition.hasShell || own.decomposition.hasShell,
-                              form.decomposition.isWithinTolerance && own.decomposition.isWithinTolerance};
+    bool isFirst = true;
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+        if (const ThreeCorners corners = triangles[i]; hasArea(corners)) {
+            widen(form, partAround(PartKind::Triangle, corners), std::exchange(isFirst, false));
+        }
     }
     return form;
 }
 
-/// Whether a body of this shape that is not dynamic collides as triangles.
-bool isSurface(const ShapeSource& source) {
-    return source.type == ShapeType::HeightField ||
-           (source.type == ShapeType::Mesh && source.collidesAs == MeshCollision::Usual);
+bool anyHasArea(const Triangles& triangles) {
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+        if (hasArea(triangles[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
-Form formOf(const ShapeSource& source, bool solid) {
+Form formOf(const Geometry& geometry, bool solid) {
+    const ShapeSource& source = geometry.source;
     Part part = partOfPrimitive(ShapeType::Capsule, {source.radius, source.halfHeight, source.topRadius}, 0);
     switch (source.type) {
         case ShapeType::TaperedCapsule:
@@ -69,8 +80,11 @@ Form formOf(const ShapeSource& source, bool solid) {
             return {{{part}}};
         case ShapeType::Hull:
             return formOfHull(source.points);
-        case ShapeType::Compound:
-            return formOfCompound(source, solid);
+        case ShapeType::Compound: {
+            Form form;
+            widen(form, partsOf(geometry, solid).parts);
+            return form;
+        }
         default:
             break;
     }
@@ -78,10 +92,50 @@ Form formOf(const ShapeSource& source, bool solid) {
     if (solid || !isSurface(source)) {
         return movesAsItsHull(source) ? formOfHull(triangles.corners) : formOfPieces(source);
     }
-    Form form;
-    form.set.addTriangles(triangles.corners, triangles.indices,
-                          source.type == ShapeType::Mesh && isClosedAndOutward(triangles.corners, triangles.indices));
-    return form;
+    return formOfTriangles(triangles);
+}
+
+void requireWithinLimits(const Geometry& geometry) {
+    if (geometry.partCount > kMaxShapeParts || geometry.depth > kMaxShapeDepth) {
+        throw InputError(fmt::format("the shape has {} parts in {} levels, and the limits are {} and {}",
+                                     geometry.partCount, geometry.depth, kMaxShapeParts, kMaxShapeDepth));
+    }
+}
+
+void inspectChildren(Geometry& geometry) {
+    geometry.partCount = 0;
+    geometry.leastParts = {};
+    for (const ChildShape& child : geometry.source.children) {
+        const Geometry* own = child.shape.geometry.get();
+        geometry.depth = max(geometry.depth, own == nullptr ? 1 : own->depth + 1);
+        geometry.partCount += own == nullptr ? 1 : max<u64>(own->partCount, 1);
+        for (std::size_t i = 0; i < geometry.leastParts.size(); ++i) {
+            geometry.leastParts.at(i) += own == nullptr ? 1 : max<u64>(own->leastParts.at(i), 1);
+        }
+        geometry.hasTriangles = geometry.hasTriangles || hasTriangles(child.shape);
+        geometry.hasTrigger = geometry.hasTrigger || child.trigger || (own != nullptr && own->hasTrigger);
+        geometry.bound = max(geometry.bound, length(toVec3(child.pose.position)) + boundOf(child.shape));
+    }
+    requireWithinLimits(geometry);
+}
+
+void inspectPoints(Geometry& geometry) {
+    const ShapeSource& source = geometry.source;
+    geometry.hasTriangles = isSurface(source);
+    geometry.partCount = source.type == ShapeType::HeightField
+                             ? 2 * (source.heights.size() / source.columns - 1) * (source.columns - 1)
+                             : max<u64>(source.triangles.size() / 3, 1);
+    geometry.leastParts[0] = geometry.hasTriangles ? geometry.partCount : 1;
+    requireWithinLimits(geometry);
+    const Triangles triangles = trianglesOf(source);
+    for (const Float3 corner : triangles.corners) {
+        geometry.bound = max(geometry.bound, length(toVec3(corner)));
+    }
+    // Only making a hull shows whether it can be made, and an error should come before the shape reaches a world.
+    const bool isHull = !geometry.hasTriangles && movesAsItsHull(source);
+    if ((isHull || !anyHasArea(triangles)) && geometry.form(false).set.parts.empty()) {
+        throw InputError("none of the shape's triangles has any area");
+    }
 }
 
 /// Checks the source, and works out what is known of the shape without making its parts.
@@ -96,30 +150,18 @@ void inspectSource(Geometry& geometry) {
         geometry.bound = source.type == ShapeType::TaperedCapsule ? widest + source.halfHeight
                                                                   : length({widest, source.halfHeight, 0});
     } else if (source.type == ShapeType::Compound) {
-        geometry.partCount = 0;
-        for (const ChildShape& child : source.children) {
-            const Geometry* own = child.shape.geometry.get();
-            geometry.depth = max(geometry.depth, own == nullptr ? 1 : own->depth + 1);
-            geometry.partCount += own == nullptr ? 1 : max<u64>(own->partCount, 1);
-            geometry.hasTriangles = geometry.hasTriangles || hasTriangles(child.shape);
-            geometry.hasTrigger = geometry.hasTrigger || child.trigger || (own != nullptr && own->hasTrigger);
-            geometry.bound = max(geometry.bound, length(toVec3(child.pose.position)) + boundOf(child.shape));
-        }
+        inspectChildren(geometry);
     } else {
-        const Triangles triangles = trianglesOf(source);
-        geometry.hasTriangles = isSurface(source);
-        geometry.partCount = max<u64>(triangles.indices.size() / 3, 1);
-        for (const Float3 corner : triangles.corners) {
-            geometry.bound = max(geometry.bound, length(toVec3(corner)));
-        }
-    }
-    if (geometry.partCount > kMaxShapeParts || geometry.depth > kMaxShapeDepth) {
-        throw InputError(fmt::format("the shape has {} parts in {} levels, and the limits are {} and {}",
-                                     geometry.partCount, geometry.depth, kMaxShapeParts, kMaxShapeDepth));
+        inspectPoints(geometry);
     }
 }
 
 }  // namespace
+
+bool isSurface(const ShapeSource& source) {
+    return source.type == ShapeType::HeightField ||
+           (source.type == ShapeType::Mesh && source.collidesAs == MeshCollision::Usual);
+}
 
 Triangles trianglesOf(const ShapeSource& source) {
     if (source.type != ShapeType::HeightField) {
@@ -131,6 +173,8 @@ Triangles trianglesOf(const ShapeSource& source) {
     const auto placeOf = [&](u32 i, u32 count) {
         return (static_cast<float>(i) - 0.5F * static_cast<float>(count - 1)) * source.spacing;
     };
+    field.corners.reserve(source.heights.size());
+    field.indices.reserve(6 * source.heights.size());
     for (u32 i = 0; i < rows * columns; ++i) {
         field.corners.push_back({placeOf(i % columns, columns), source.heights[i], placeOf(i / columns, rows)});
         if (i % columns + 1 < columns && i / columns + 1 < rows) {
@@ -170,25 +214,30 @@ const Form& Geometry::form(bool solid) const {
     const std::size_t which = solid && hasTriangles ? 1 : 0;
     Form& made = forms_.at(which);
     std::call_once(formed_.at(which), [&] {
-        made = formOf(source, solid);
-        for (const Part& part : made.set.parts) {
-            const Vec3 half = spanOf(axesOf(part.rotation), part.halfExtents());
-            const bool isFirst = &part == made.set.parts.data();
-            made.low = min(part.centre - half, isFirst ? Vec3(kFar) : made.low);
-            made.high = max(part.centre + half, isFirst ? Vec3(-kFar) : made.high);
-        }
+        made = formOf(*this, solid);
+        widen(made, made.set.parts);
     });
     return made;
+}
+
+const Decomposition& Geometry::decomposition() const {
+    std::call_once(decomposed_, [&] {
+        const bool isCompound = source.type == ShapeType::Compound;
+        Decomposition sum = isCompound ? Decomposition{} : form(true).decomposition;
+        for (std::size_t i = 0; isCompound && i < source.children.size(); ++i) {
+            const Decomposition own = decompositionOf(source.children[i].shape);
+            sum = {sum.pieces + own.pieces, sum.hasShell || own.hasShell,
+                   sum.isWithinTolerance && own.isWithinTolerance};
+        }
+        decomposition_ = sum;
+    });
+    return decomposition_;
 }
 
 ShapeDef makeShape(ShapeSource source) {
     const auto geometry = std::make_shared<Geometry>();
     geometry->source = std::move(source);
     inspectSource(*geometry);
-    // Here and not in a world, so that a loader's thread does the work, and any error comes early.
-    if (geometry->form(false).set.parts.empty() && geometry->source.type != ShapeType::Compound) {
-        throw InputError("none of the shape's triangles has any area");
-    }
     return {.type = geometry->source.type, .geometry = geometry};
 }
 
@@ -201,7 +250,7 @@ bool hasTriangles(const ShapeDef& shape) {
 }
 
 Decomposition decompositionOf(const ShapeDef& shape) {
-    return shape.geometry ? shape.geometry->form(true).decomposition : Decomposition{};
+    return shape.geometry ? shape.geometry->decomposition() : Decomposition{};
 }
 
 float boundOf(const ShapeDef& shape) {

@@ -1,5 +1,9 @@
 // The triangles that draw a shape.
 
+#include <fmt/format.h>
+
+#include <map>
+
 #include "shapes/geometry.h"
 
 namespace scree {
@@ -98,6 +102,51 @@ std::shared_ptr<const Model> modelOf(const ShapeDef& shape, bool solid) {
     }
 }
 
+struct ModelSize {
+    u64 vertices = 0, indices = 0;
+};
+
+/// That of a shape's model, without putting any compound's together.
+ModelSize sizeOfModel(const ShapeDef& shape, bool solid,
+                      std::map<std::pair<const Geometry*, ShapeType>, ModelSize>& known) {
+    const std::pair key(shape.geometry.get(), shape.type);
+    if (const auto found = known.find(key); found != known.end()) {
+        return found->second;
+    }
+    ModelSize size;
+    if (shape.type == ShapeType::Compound) {
+        for (const ChildShape& child : sourceOf(shape)->children) {
+            const ModelSize own = child.trigger ? ModelSize{} : sizeOfModel(child.shape, solid, known);
+            size = {size.vertices + own.vertices, size.indices + own.indices};
+        }
+    } else {
+        const std::shared_ptr<const Model> model = modelOf(shape, solid);
+        size = {model->vertices.size(), model->triangles.size()};
+    }
+    return known[key] = size;
+}
+
+Model compoundModel(const Geometry& geometry, bool solid) {
+    constexpr u64 kMostVertices = u64{1} << 28U;
+    std::map<std::pair<const Geometry*, ShapeType>, ModelSize> known;
+    const ModelSize size =
+        sizeOfModel({.type = ShapeType::Compound, .geometry = geometry.shared_from_this()}, solid, known);
+    if (size.vertices > kMostVertices) {
+        throw InputError(
+            fmt::format(R"(a compound needs {} vertices to be drawn, and the limit is {}; give its body a "model")",
+                        size.vertices, kMostVertices));
+    }
+    Model model;
+    model.vertices.reserve(size.vertices);
+    model.triangles.reserve(size.indices);
+    for (const ChildShape& child : geometry.source.children) {
+        if (!child.trigger) {
+            model.append(*modelOf(child.shape, solid), child.pose);
+        }
+    }
+    return model;
+}
+
 Model draw(const Geometry& geometry, bool solid) {
     const ShapeSource& source = geometry.source;
     Model model;
@@ -110,11 +159,7 @@ Model draw(const Geometry& geometry, bool solid) {
             model.triangles.insert(model.triangles.end(), facet.corners.begin(), facet.corners.end());
         }
     } else if (source.type == ShapeType::Compound) {
-        for (const ChildShape& child : source.children) {
-            if (!child.trigger) {
-                model.append(*modelOf(child.shape, solid), child.pose);
-            }
-        }
+        model = compoundModel(geometry, solid);
     } else if (source.type == ShapeType::TaperedCapsule) {
         model = roundModel(source.radius, source.topRadius, source.halfHeight);
     } else {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "rigid/store/joints/couplings.h"
+#include "shapes/flattening.h"
 #include "validation/input_validation.h"
 
 namespace scree {
@@ -24,6 +25,7 @@ void validateTouching(std::span<const ContactEvent> touches) {
 void validateBodies(std::span<const BodyDef> bodies, std::size_t present) {
     requireAtMost(present + bodies.size(), kMaxBodies, "bodies");
     validateEach(bodies, "body");
+    requirePartsFit(bodies);
 }
 
 void validateJoints(std::span<const JointDef> joints, std::size_t present, const std::function<bool(BodyId)>& exists) {

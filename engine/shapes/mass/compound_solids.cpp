@@ -8,8 +8,8 @@ namespace scree {
 
 void CompoundSolids::add(const ShapeDef& shape, const RigidFrame& frame, std::optional<float> density) {
     if (shape.type != ShapeType::Compound) {
-        const Solid*& known = shared_[shape.geometry.get()];
-        known = known != nullptr && shape.geometry ? known : &solids_.emplace_back(solidOf(shape));
+        const Solid*& known = shared_[shape.geometry ? static_cast<const void*>(shape.geometry.get()) : &shape];
+        known = known != nullptr ? known : &solids_.emplace_back(solidOf(shape));
         placed.push_back({known, frame, density});
         return;
     }

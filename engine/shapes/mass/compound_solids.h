@@ -44,7 +44,7 @@ private:
     void add(const ShapeDef& shape, const RigidFrame& frame, std::optional<float> density);
 
     std::deque<Solid> solids_;
-    std::map<const Geometry*, const Solid*> shared_;
+    std::map<const void*, const Solid*> shared_;  ///< By geometry, or for a plain shape by its ShapeDef.
 };
 
 /// All of them as one. Children may overlap, so its chords may too, and are in no order. Of its sums it has only the

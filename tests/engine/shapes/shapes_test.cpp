@@ -1,6 +1,7 @@
 #include "tests/support/shapes.h"
 
 #include <algorithm>
+#include "shapes/flattening.h"
 #include "tests/support/errors.h"
 #include "tests/support/worlds.h"
 
@@ -59,7 +60,77 @@ TEST(Shapes, NameWhatIsWrongWithThem) {
     EXPECT_THAT([] { validate(BodyDef{{ShapeType::Hull}}); }, failsWith("makeShape"));
 }
 
+/// Ten of the shape in a row, then ten of those, and so on.
+ShapeDef repeated(ShapeDef shape, int levels) {
+    for (int level = 0; level < levels; ++level) {
+        std::vector<ChildShape> children(10, {shape});
+        for (std::size_t i = 0; i < children.size(); ++i) {
+            children[i].pose.position.x = 0.5F * static_cast<float>(i);
+        }
+        shape = makeCompound(children);
+    }
+    return shape;
+}
+
+TEST(Shapes, KeepNoPartsForCompoundsAndTriangles) {
+    const ShapeDef field = flatField(8, 1).shape;
+    const ShapeDef nested = repeated(field, 2);
+    EXPECT_EQ(partsOf(*nested.geometry, false).parts.size(), 100 * partsOf(*field.geometry, false).parts.size());
+    for (const ShapeDef& shape : {field, nested, sourceOf(nested)->children[0].shape}) {
+        EXPECT_TRUE(shape.geometry->form(false).set.parts.empty());
+    }
+    EXPECT_EQ(nested.geometry->form(false).high.x, field.geometry->form(false).high.x + 9);
+}
+
+TEST(Shapes, RepeatedChildrenShareTheirPointsAndFaces) {
+    for (const ShapeDef& shape : {makeHull(cornersOf(Vec3(0.5F))), flatField(4, 1).shape}) {
+        const PartSet one = partsOf(*shape.geometry, false);
+        const PartSet many = partsOf(*repeated(shape, 3).geometry, false);
+        EXPECT_EQ(many.parts.size(), 1000 * one.parts.size());
+        EXPECT_EQ(many.points.size(), one.points.size());
+        EXPECT_EQ(many.faces.size(), one.faces.size());
+        EXPECT_EQ(many.origins.back().child, 9);
+        EXPECT_EQ(many.origins.back().triangle, one.origins.back().triangle);
+    }
+}
+
+TEST(Shapes, AreRefusedBeforeTooManyPartsAreMade) {
+    const ShapeDef million = repeated(ShapeDef::sphere(0.1F), 6);
+    EXPECT_THAT([&] { repeated(million, 1); }, failsWith("10000000 parts", "8388608"));
+    EXPECT_THAT([&] { modelOf(million); }, failsWith("288000000 vertices", "\"model\""));
+    std::vector<BodyDef> bodies(1000, {million, Motion::Static});
+    EXPECT_NO_THROW(requirePartsFit(bodies));
+    for (BodyDef& body : bodies) {
+        body.shape = makeCompound({{million}});
+    }
+    World world({.backend = BackendChoice::Cpu});
+    EXPECT_THAT([&] { world.reset({}, bodies); }, failsWith("1000000000 parts in all", "67108864"));
+}
+
 SCREE_ON_EACH_BACKEND(ShapesInAWorld);
+
+TEST_P(ShapesInAWorld, GetTheirModelsOnlyWhenTheWorldIsDrawn) {
+    std::vector<BodyDef> bodies{flatField(8, 1), {.shape = repeated(cube(0.2F), 1), .position = {0, 2, 0}}};
+    World world(def());
+    world.reset({}, bodies);
+    world.step(2);
+    const auto holdersOfModel = [](const BodyDef& body) { return body.shape.geometry->model(false).use_count(); };
+    for (const BodyDef& body : bodies) {
+        EXPECT_EQ(holdersOfModel(body), 1);
+    }
+
+    ASSERT_TRUE(world.publishNow());
+    bodies.push_back({.shape = makeCone(0.5F, 1), .position = {0, 9, 0}});
+    world.addBodies({&bodies.back(), 1});
+    ASSERT_TRUE(world.publishNow());
+    const FrameExchange::Lease frame = world.frames().newest();
+    ASSERT_EQ(frame->bodyCount, bodies.size());
+    for (const FrameBody& shown : frame->readBodies()) {
+        const std::shared_ptr<const Model> model = modelOf(bodies.at(shown.current.idIndex));
+        EXPECT_EQ(frame->models->at(shown.model - 1), model);
+        EXPECT_EQ(shown.coreHalfExtents.x, 0.578F * model->bound());
+    }
+}
 
 float lowestOf(const BodyDef& body, const BodyState& state) {
     float lowest = kUnlimited;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "backend/row_transfer.h"
@@ -173,6 +174,19 @@ BodyArrays BodyManager::arrays() const {
 std::optional<BodyId> BodyManager::find(std::string_view name) const {
     const std::optional<u32> index = names_.find(name);
     return index ? std::optional(table_.idOf(*index)) : std::nullopt;
+}
+
+std::shared_ptr<const ModelList> BodyManager::models() {
+    const auto hasGeometry = [](const BodyDef& body) { return body.shape.geometry != nullptr; };
+    if (!shapes_.isDrawn() && std::ranges::any_of(defs_, hasGeometry)) {
+        std::vector<BodyExtras> extras = storage_.memory.read(arrays().extras, count());
+        for (u32 slot = 0; slot < count(); ++slot) {
+            shapes_.drawModel(defOf(table_.idAt(slot)), extras[slot]);
+        }
+        storage_.memory.write(arrays().extras, extras);
+    }
+    shapes_.setDrawn();
+    return shapes_.models();
 }
 
 /// All that can fail for lack of memory comes before any body is touched.

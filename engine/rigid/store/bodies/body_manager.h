@@ -56,7 +56,8 @@ public:
     /// Throws InputError unless the id is that of a character or a vehicle.
     void requireControlled(BodyId id) const;
     MovedSlots& moved() { return moved_; }
-    std::shared_ptr<const ModelList> models() { return shapes_.models(); }
+    /// The first call makes the models of the bodies' shapes.
+    std::shared_ptr<const ModelList> models();
 
 private:
     void insert(std::span<const BodyDef> bodies, std::span<const BodyId> ids, std::span<const u32> slots, u32 total,
@@ -75,7 +76,7 @@ private:
     MovedSlots moved_;
     std::vector<BodyDef> defs_;  ///< By id index.
     NameIndex names_;
-    ShapeStore shapes_{storage_.memory};
+    ShapeStore shapes_{storage_.memory, !queue_.backend().onGpu()};
 };
 
 }  // namespace scree
