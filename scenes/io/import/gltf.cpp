@@ -90,6 +90,7 @@ public:
             for (const auto& [root, members] : groupNodes()) {
                 atNode(root, [&, &root = root, &members = members] { addBody(root, members); });
             }
+            inheritBodies();
             for (const std::size_t node : file_.order) {
                 atNode(node, [&] { addJoint(node); });
             }
@@ -158,10 +159,17 @@ private:
         scene_.labels.push_back(static_cast<std::uint32_t>(root));
     }
 
-    void attach(std::size_t node, std::optional<BodyId>& body, Pose& frame) const {
-        for (auto above = static_cast<int>(node); above >= 0 && !body; above = file_.nodes[above].parent) {
-            body = bodyOf_[above];
+    /// Gives every node the nearest body above it, once, so that no joint has to climb a deep tree.
+    void inheritBodies() {
+        for (const std::size_t node : file_.allNodes) {
+            if (const int parent = file_.nodes[node].parent; parent >= 0 && !bodyOf_[node]) {
+                bodyOf_[node] = bodyOf_[parent];
+            }
         }
+    }
+
+    void attach(std::size_t node, std::optional<BodyId>& body, Pose& frame) const {
+        body = bodyOf_[node];
         frame = relativePose(body ? scene_.bodies[body->index].pose() : Pose{}, file_.nodes[node].pose);
     }
 

@@ -85,6 +85,17 @@ bool isIdentity(const Pose& pose) {
 
 }  // namespace
 
+Model GltfColliders::join(const PlacedMeshes& pieces) {
+    for (const auto& [mesh, transform] : pieces) {
+        file_.requireRoom(mesh->vertices.size() + mesh->triangles.size());
+    }
+    Model whole;
+    for (const auto& [mesh, transform] : pieces) {
+        appendTransformed(whole, *mesh, transform);
+    }
+    return whole;
+}
+
 ShapeDef GltfColliders::implicitShape(const GltfValue& shape, glm::dvec3 exactScale) {
     const Vec3 scale(exactScale);
     const std::string_view type = shape["type"].text();
@@ -115,9 +126,9 @@ ShapeDef GltfColliders::implicitShape(const GltfValue& shape, glm::dvec3 exactSc
 }
 
 ShapeDef GltfColliders::meshShape(const GltfValue& geometry, bool asHull, const glm::dmat4& transform) {
-    Model whole;
+    PlacedMeshes pieces;
     if (const GltfValue mesh = geometry["mesh"]) {
-        appendTransformed(whole, file_.meshOf(mesh.indexBelow(file_.model.meshes.size())), transform);
+        pieces.emplace_back(&file_.meshOf(mesh.indexBelow(file_.model.meshes.size())), transform);
     } else if (!geometry["node"]) {
         throw InputError(R"(a collider names no "shape", "node" or "mesh")");
     } else {
@@ -128,13 +139,14 @@ ShapeDef GltfColliders::meshShape(const GltfValue& geometry, bool asHull, const 
             waiting.pop_back();
             const tinygltf::Node& node = file_.model.nodes[index];
             if (node.mesh >= 0) {
-                appendTransformed(whole, file_.meshOf(node.mesh, node.weights), placed);
+                pieces.emplace_back(&file_.meshOf(node.mesh, node.weights), placed);
             }
             for (const int child : node.children) {
                 waiting.emplace_back(child, placed * file_.nodes[child].local);
             }
         }
     }
+    const Model whole = join(pieces);
     if (whole.vertices.empty()) {
         throw InputError("a collider names a node or a mesh that has no vertices");
     }
@@ -186,14 +198,16 @@ std::optional<ChildShape> GltfColliders::childOf(const GltfValue& collider, std:
         child.material = materialOf(file_.physics["physicsMaterials"].at(material));
     }
     if (const GltfValue filter = collider["collisionFilter"]) {
-        child.filter = filterOf(file_.physics["collisionFilters"].at(filter));
+        const GltfValue json = file_.physics["collisionFilters"].at(filter);
+        const JsonValue* key = json.field().value().value;
+        child.filter = filters_.contains(key) ? filters_.at(key) : filters_.emplace(key, filterOf(json)).first->second;
     }
     return child;
 }
 
 std::shared_ptr<const Model> GltfColliders::modelOf(std::span<const std::size_t> nodes, const Pose& frame) {
     const glm::dmat4 toFrame = glm::inverse(matrixOf(frame));
-    std::vector<std::pair<const Model*, glm::dmat4>> pieces;
+    PlacedMeshes pieces;
     std::string key;
     for (const std::size_t index : nodes) {
         if (const tinygltf::Node& node = file_.model.nodes[index]; node.mesh >= 0) {
@@ -203,10 +217,7 @@ std::shared_ptr<const Model> GltfColliders::modelOf(std::span<const std::size_t>
     }
     std::shared_ptr<const Model>& known = models_[key];
     if (!known && !pieces.empty()) {
-        Model whole;
-        for (const auto& [mesh, transform] : pieces) {
-            appendTransformed(whole, *mesh, transform);
-        }
+        Model whole = join(pieces);
         validate(whole);
         known = std::make_shared<const Model>(std::move(whole));
     }

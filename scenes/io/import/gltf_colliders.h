@@ -15,6 +15,9 @@ public:
     std::shared_ptr<const Model> modelOf(std::span<const std::size_t> nodes, const Pose& frame);
 
 private:
+    using PlacedMeshes = std::vector<std::pair<const Model*, glm::dmat4>>;
+
+    Model join(const PlacedMeshes& pieces);
     std::optional<ChildShape> childOf(const GltfValue& collider, std::size_t index, const Pose& frame, bool isAlone);
     ShapeDef implicitShape(const GltfValue& shape, glm::dvec3 scale);
     ShapeDef meshShape(const GltfValue& geometry, bool asHull, const glm::dmat4& transform);
@@ -22,6 +25,7 @@ private:
 
     GltfFile& file_;
     std::map<std::string_view, std::uint64_t> systems_;
+    std::map<const JsonValue*, Filter> filters_;
     std::map<std::string, ShapeDef> shapes_;
     std::map<std::string, std::shared_ptr<const Model>> models_;
 };

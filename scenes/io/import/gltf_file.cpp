@@ -15,6 +15,23 @@
 namespace scree {
 namespace {
 
+constexpr std::uint64_t kMostMeshItems = std::uint64_t{1} << 29U;
+
+/// The vertices and indices that a mesh's accessors say they have. Reading them checks the accessors.
+std::uint64_t itemsNamedBy(const tinygltf::Mesh& mesh, const std::vector<tinygltf::Accessor>& accessors) {
+    const auto countOf = [&](int accessor) -> std::uint64_t {
+        const bool exists = accessor >= 0 && static_cast<std::size_t>(accessor) < accessors.size();
+        return exists ? std::min<std::uint64_t>(accessors[accessor].count, kMostMeshItems) : 0;
+    };
+    std::uint64_t items = 0;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) {
+        if (const auto position = primitive.attributes.find("POSITION"); position != primitive.attributes.end()) {
+            items += countOf(position->second) + countOf(primitive.indices);
+        }
+    }
+    return items;
+}
+
 std::string_view jsonChunkOf(std::string_view bytes) {
     ByteReader file(bytes);
     std::uint32_t version = 0;
@@ -241,6 +258,15 @@ void GltfFile::linkNodes() {
         throw InputError("its nodes form a loop");
     }
     std::ranges::copy_if(all, std::back_inserter(order), [&](std::size_t i) { return nodes[i].inScene; });
+    allNodes = std::move(all);
+}
+
+void GltfFile::requireRoom(std::uint64_t items) {
+    if (items > kMostMeshItems - itemsMade_) {
+        throw InputError(fmt::format(
+            "with every copy counted, its meshes have more vertices and indices than the limit of {}", kMostMeshItems));
+    }
+    itemsMade_ += items;
 }
 
 const Model& GltfFile::meshOf(std::size_t mesh, const std::vector<double>& weights) {
@@ -250,6 +276,7 @@ const Model& GltfFile::meshOf(std::size_t mesh, const std::vector<double>& weigh
     const auto key = std::pair(mesh, weights.empty() ? model.meshes[mesh].weights : weights);
     if (!meshes_.contains(key)) {
         try {
+            requireRoom(itemsNamedBy(model.meshes[mesh], model.accessors));
             meshes_[key] = readGltfMesh(model, model.meshes[mesh], key.second);
         } catch (const InputError& error) {
             throw InputError(fmt::format("mesh {}: {}", mesh, error.what()));

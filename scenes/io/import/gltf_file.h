@@ -51,12 +51,16 @@ public:
 
     /// The node's mesh with its base colours, in its own frame.
     const Model& meshOf(std::size_t mesh, const std::vector<double>& weights = {});
+    /// Counts vertices and indices that are about to be made, and throws InputError if there are too many in all. Nodes
+    /// and primitives can name the same data any number of times, so the size of the file does not bound them.
+    void requireRoom(std::uint64_t items);
     void warn(std::string warning) { warnings.insert(std::move(warning)); }
 
     tinygltf::Model model;
     std::vector<GltfNode> nodes;
-    std::vector<std::size_t> order;  ///< The scene's nodes, each before its children.
-    GltfValue physics, shapes;       ///< The two extensions' objects at the top of the file.
+    std::vector<std::size_t> allNodes;  ///< Each before its children.
+    std::vector<std::size_t> order;     ///< Those of them that are in the scene.
+    GltfValue physics, shapes;          ///< The two extensions' objects at the top of the file.
     std::set<std::string> warnings;
     std::vector<std::string> referencedFiles;
 
@@ -65,6 +69,7 @@ private:
     void linkNodes();
 
     JsonDocument json_;
+    std::uint64_t itemsMade_ = 0;
     std::map<std::pair<std::size_t, std::vector<double>>, Model> meshes_;
 };
 

@@ -49,6 +49,26 @@ TEST(GltfErrors, NameTheCause) {
                 failsWith("cut short"));
 }
 
+TEST(GltfErrors, MeshesThatNameTooMuchAreRefusedBeforeTheyAreMade) {
+    const auto listOf = [](int count, const std::string& item) {
+        std::string list = "[" + item;
+        for (int i = 1; i < count; ++i) {
+            list += "," + item;
+        }
+        return list + "]";
+    };
+    const auto parse = [&](int vertices, int primitives, int nodes) {
+        const std::string text =
+            R"({"asset": {"version": "2.0"}, "accessors": [{"componentType": 5126, "type": "VEC3", "count": )" +
+            std::to_string(vertices) + R"(}], "meshes": [{"primitives": )" +
+            listOf(primitives, R"({"attributes": {"POSITION": 0}})") + R"(}], "nodes": )" +
+            listOf(nodes, R"({"mesh": 0})") + "}";
+        return [text] { parseGltf(text, "", "a.gltf"); };
+    };
+    EXPECT_THAT(parse(3'000'000, 1000, 1), failsWith("mesh 0", "more vertices and indices than the limit"));
+    EXPECT_THAT(parse(300'000, 1, 5000), failsWith("more vertices and indices than the limit"));
+}
+
 TEST(GltfNames, BodiesAndJointsTakeThoseOfTheirNodes) {
     EXPECT_EQ(loadScene(dataFile("playground.gltf")).bodies.at(5).name, "Rock");
     const Scene scene = parseGltf(R"({"asset": {"version": "2.0"},
