@@ -32,7 +32,8 @@ add_library(scree_app_core STATIC
   session/integrator_comparison.cpp
   profiling/timed_run.cpp
   profiling/timeline.cpp
-  profiling/timings.cpp)
+  profiling/timings.cpp
+  profiling/history.cpp)
 scree_compile_options(scree_app_core)
 target_link_libraries(scree_app_core PUBLIC scree_scenes scree_internals)
 

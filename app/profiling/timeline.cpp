@@ -27,11 +27,12 @@ bool isBranch(TimelineLane lane) {
 
 template <class Add>
 void layOutStep(const StepRecord& step, const Add& add) {
-    add({step.copyOnOwnStream ? TimelineLane::Copy : TimelineLane::Compute, "Mirror copy", step.copy, step.step - 1});
-    add({TimelineLane::Worker, "Enqueue", step.enqueue, step.step});
-    add({TimelineLane::Worker, "Wait", step.wait, step.step});
+    add(TimelineBlock{step.copyOnOwnStream ? TimelineLane::Copy : TimelineLane::Compute, "Mirror copy", step.copy,
+                      step.step - 1});
+    add(TimelineBlock{TimelineLane::Worker, "Enqueue", step.enqueue, step.step});
+    add(TimelineBlock{TimelineLane::Worker, "Wait", step.wait, step.step});
     if (step.kernels.empty()) {
-        add({TimelineLane::Compute, "Step", step.compute, step.step});
+        add(TimelineBlock{TimelineLane::Compute, "Step", step.compute, step.step});
         return;
     }
     double end = step.compute.begin;
@@ -43,12 +44,25 @@ void layOutStep(const StepRecord& step, const Add& add) {
             ++next;
         }
         const TimeSpan time{opening.time.begin, step.kernels[next - 1].time.end};
-        add({laneOf(opening, step), opening.stage, time, step.step});
+        add(TimelineBlock{laneOf(opening, step), opening.stage, time, step.step});
         end = std::max(end, time.end);
     }
-    add({TimelineLane::Compute, "Publish", {end, step.compute.end}, step.step});
+    add(TimelineBlock{TimelineLane::Compute, "Publish", {end, step.compute.end}, step.step});
     for (const KernelSpan& kernel : step.kernels) {
-        add({laneOf(kernel, step), kernel.kernel, kernel.time, step.step, true});
+        add(TimelineBlock{laneOf(kernel, step), kernel.kernel, kernel.time, step.step, true});
+    }
+}
+
+void addGap(TimeSpan idle, double due, std::vector<TimelineGap>& gaps) {
+    // To wake the worker and launch a step takes this long at most, unless something is wrong.
+    constexpr double kUsualLateness = 1;
+    if (due <= idle.begin) {
+        gaps.push_back({idle, true});
+    } else if (idle.end <= due + kUsualLateness) {
+        gaps.push_back({idle, false});
+    } else {
+        gaps.push_back({{idle.begin, due}, false});
+        gaps.push_back({{due, idle.end}, true});
     }
 }
 
@@ -61,9 +75,12 @@ std::vector<TimelineBlock> layOutTimeline(const History& history, TimeSpan windo
             blocks.push_back(block);
         }
     };
-    for (const StepRecord& step : history.steps) {
+    for (const PacedStep& step : history.steps) {
         if (std::max(step.wait.end, step.compute.end) >= window.begin && step.enqueue.begin <= window.end) {
-            layOutStep(step, add);
+            layOutStep(step, [&](TimelineBlock block) {
+                block.due = step.due;
+                add(block);
+            });
         }
     }
     for (const FrameRecord& frame : history.frames) {
@@ -85,7 +102,7 @@ std::vector<TimelineLane> lanesFor(std::span<const TimelineBlock> blocks) {
     return lanes;
 }
 
-std::vector<TimeSpan> gapsBetween(std::span<const TimelineBlock> blocks) {
+std::vector<TimelineGap> gapsBetween(std::span<const TimelineBlock> blocks) {
     constexpr double kLeastGap = 0.002;
     // Each join of the branches takes a few microseconds, and a step has dozens.
     constexpr double kLeastGapInStep = 0.02;
@@ -94,11 +111,11 @@ std::vector<TimeSpan> gapsBetween(std::span<const TimelineBlock> blocks) {
         return !block.isKernel && (block.lane == TimelineLane::Compute || isBranch(block.lane));
     });
     std::ranges::sort(busy, {}, [](const TimelineBlock& block) { return block.time.begin; });
-    std::vector<TimeSpan> gaps;
+    std::vector<TimelineGap> gaps;
     for (std::size_t i = 1, last = 0; i < busy.size(); ++i) {
         const TimeSpan idle{busy[last].time.end, busy[i].time.begin};
         if (idle.length() > (busy[i].step == busy[last].step ? kLeastGapInStep : kLeastGap)) {
-            gaps.push_back(idle);
+            addGap(idle, busy[i].due, gaps);
         }
         last = busy[i].time.end > idle.begin ? i : last;
     }

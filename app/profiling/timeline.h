@@ -22,6 +22,13 @@ struct TimelineBlock {
     TimeSpan time;
     std::uint64_t step = 0;  ///< Zero for a block of the render thread.
     bool isKernel = false;   ///< A kernel's block is nested in that of its stage.
+    double due = 0;          ///< For a step's block, as in PacedStep.
+};
+
+/// A time in which the compute stream and all branches were idle.
+struct TimelineGap {
+    TimeSpan time;
+    bool isFault = true;  ///< A step was running or due. Otherwise the world was paused, or waiting for real time.
 };
 
 /// The blocks that overlap `window`. Within a lane they are in order of time.
@@ -30,8 +37,8 @@ std::vector<TimelineBlock> layOutTimeline(const History& history, TimeSpan windo
 /// The lanes to show for these blocks, from the top. That of a branch is left out if it is empty.
 std::vector<TimelineLane> lanesFor(std::span<const TimelineBlock> blocks);
 
-/// The times between these blocks in which the compute stream and all branches were idle.
-std::vector<TimeSpan> gapsBetween(std::span<const TimelineBlock> blocks);
+/// A wait for a step that then came late is followed by a fault.
+std::vector<TimelineGap> gapsBetween(std::span<const TimelineBlock> blocks);
 
 /// The whole history in the Chrome trace format, which Perfetto opens.
 std::string traceJson(const History& history);

@@ -70,6 +70,7 @@ struct ReplyHandler {
 
 void UiState::receiveReplies() {
     status = session.worker().status();
+    history.notePacing(status.pacing, status.physics.timestep, nowMilliseconds());
     for (StepRecord& record : session.worker().takeRecords()) {
         history.add(std::move(record));
     }

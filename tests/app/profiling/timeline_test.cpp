@@ -35,7 +35,49 @@ TEST(Timeline, GivesEachBranchALaneAndFindsGapsAcrossThem) {
                                     FieldsAre(Compute, "Finish", 7, 9), FieldsAre(FluidBranch, "Finish", 7, 8),
                                     FieldsAre(Compute, "Publish", 9, 10)));
     EXPECT_THAT(lanesFor(blocks), ElementsAre(Compute, FluidBranch, Copy, Worker, Render));
-    EXPECT_THAT(gapsBetween(blocks), ElementsAre(FieldsAre(6, 7)));
+    EXPECT_THAT(gapsBetween(blocks), ElementsAre(FieldsAre(FieldsAre(6, 7), true)));
+}
+
+/// The gaps between steps of 2 ms that begin at these times. In real time, one is due every 16 ms.
+std::vector<TimelineGap> gapsOfSteps(const Pacing& pacing, const std::vector<double>& begins) {
+    History history;
+    for (const double begin : begins) {
+        history.notePacing(pacing, 0.016F, begin + 3);
+        history.add(StepRecord{.step = history.steps.size() + 1,
+                               .compute = {begin, begin + 2},
+                               .enqueue = {begin - 0.125, begin},
+                               .wait = {begin, begin + 2}});
+    }
+    return gapsBetween(layOutTimeline(history, {0, 1000}));
+}
+
+auto isGap(double begin, double end, bool isFault) {
+    return FieldsAre(FieldsAre(testing::DoubleNear(begin, 1e-3), testing::DoubleNear(end, 1e-3)), isFault);
+}
+
+TEST(Timeline, AWaitThatThePacingAsksForIsNoFault) {
+    EXPECT_THAT(gapsOfSteps({}, {10, 26, 42.25}), ElementsAre(isGap(12, 26, false), isGap(28, 42.25, false)));
+    EXPECT_THAT(gapsOfSteps({.timeScale = 0.25F}, {10, 74}), ElementsAre(isGap(12, 74, false)));
+    EXPECT_THAT(gapsOfSteps({.flatOut = true, .budget = 0.25F}, {10, 18.5}), ElementsAre(isGap(12, 18.5, false)));
+    EXPECT_THAT(gapsOfSteps({.paused = true, .flatOut = true}, {10, 500}), ElementsAre(isGap(12, 500, false)));
+}
+
+TEST(Timeline, IdlingWhileAStepIsDueIsAFault) {
+    EXPECT_THAT(gapsOfSteps({.flatOut = true}, {10, 12.5}), ElementsAre(isGap(12, 12.5, true)));
+    EXPECT_THAT(gapsOfSteps({}, {10, 40}), ElementsAre(isGap(12, 25.875, false), isGap(25.875, 40, true)));
+    EXPECT_THAT(gapsOfSteps({.timeScale = 16}, {10, 12.5}), ElementsAre(isGap(12, 12.5, true)));
+}
+
+TEST(Timeline, APauseExcusesOnlyItsOwnGap) {
+    History history;
+    for (const double begin : {10.0, 200.0, 205.0}) {
+        history.notePacing({.flatOut = true}, 0.016F, begin + 3);
+        history.add(
+            StepRecord{.step = history.steps.size() + 1, .compute = {begin, begin + 2}, .enqueue = {begin, begin}});
+        history.notePacing({.paused = begin < 100, .flatOut = true}, 0.016F, begin + 4);
+    }
+    EXPECT_THAT(gapsBetween(layOutTimeline(history, {0, 1000})),
+                ElementsAre(isGap(12, 200, false), isGap(202, 205, true)));
 }
 
 TEST(Timeline, NamesABranchOfATraceByItsMatter) {

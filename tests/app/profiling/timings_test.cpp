@@ -1,3 +1,6 @@
+#include <gmock/gmock.h>
+
+#include "app/profiling/history.h"
 #include "app/profiling/timed_run.h"
 #include "tests/support/worlds.h"
 
@@ -18,6 +21,28 @@ TEST(Timings, CountOnlyTheCopyTimeBesideCompute) {
     totals.add({.compute = {7, 10}, .copy = {5, 7}});
     EXPECT_EQ(totals.hiddenShare(), 0.25);
     EXPECT_EQ(totals.busyShare(), 0.7);
+}
+
+TEST(Timings, KernelsShareTheirOwnWorkAndNotTheTimeOfTheWindow) {
+    // In every step the window takes 20 ms from one of the four launches, or from the publishing after them.
+    const std::array<std::pair<const char*, double>, 4> launches{
+        {{"pairs", 4}, {"solve", 2}, {"solve", 2}, {"solve", 2}}};
+    History history;
+    history.add(StepRecord{.compute = {0, 50}});
+    for (std::size_t step = 0; step < 10; ++step) {
+        StepRecord record{.compute = {0, 31}};
+        double time = 0;
+        for (std::size_t i = 0; i < launches.size(); ++i) {
+            const double end = time + launches.at(i).second + (step % 5 == i ? 20 : 0);
+            record.kernels.push_back({"Stage", launches.at(i).first, {std::exchange(time, end), end}});
+        }
+        history.add(record);
+    }
+    history.steps.back().kernels.push_back({"Stage", "once", {30, 31}});
+    using testing::FieldsAre;
+    EXPECT_THAT(history.kernelTimesOfLast(kRecentSteps),
+                testing::ElementsAre(FieldsAre("solve", 6, 0.6), FieldsAre("pairs", 4, 0.4), FieldsAre("once", 0, 0)));
+    EXPECT_TRUE(History().kernelTimesOfLast(kRecentSteps).empty());
 }
 
 TEST(TimedRun, LeavesNoEventsToPileUp) {

@@ -12,7 +12,7 @@ void cell(std::string_view words) {
     text(words);
 }
 
-void drawTable(const StepTotals& totals, std::span<const KernelInfo> kernels) {
+void drawTable(std::span<const KernelTime> times, std::span<const KernelInfo> kernels) {
     constexpr std::array kColumns{"Kernel", "Time", "Share", "Registers", "Local", "Shared", "Occupancy"};
     const int columns = kernels.empty() ? 3 : static_cast<int>(kColumns.size());
     const ImGuiTableFlags flags = ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingFixedFit;
@@ -25,14 +25,11 @@ void drawTable(const StepTotals& totals, std::span<const KernelInfo> kernels) {
                                 i == 0 ? ImGuiTableColumnFlags_WidthStretch : ImGuiTableColumnFlags_None);
     }
     ImGui::TableHeadersRow();
-    std::vector<StepTotals::Part> parts = totals.kernels;
-    std::stable_sort(parts.begin(), parts.end(),
-                     [](const auto& a, const auto& b) { return a.milliseconds > b.milliseconds; });
-    for (const StepTotals::Part& part : parts) {
+    for (const KernelTime& part : times) {
         ImGui::TableNextRow();
         cell(part.name);
-        cell(duration(totals.perStep(part)));
-        cell(fmt::format("{:.1f}%", 100 * totals.perStep(part) * static_cast<double>(totals.steps) / totals.compute));
+        cell(duration(part.milliseconds));
+        cell(fmt::format("{:.1f}%", 100 * part.share));
         const auto info =
             std::find_if(kernels.begin(), kernels.end(), [&](const auto& k) { return k.name == part.name; });
         if (info != kernels.end()) {
@@ -51,14 +48,14 @@ void KernelPanel::draw(UiState& ui) {
     if (!ui.showKernels) {
         return;
     }
-    const StepTotals totals = ui.history.totalsOfLast(kRecentSteps);
-    if (totals.profiledSteps > 0 && !std::exchange(hasRequestedList_, true)) {
+    const std::vector<KernelTime> times = ui.history.kernelTimesOfLast(kRecentSteps);
+    if (!times.empty() && !std::exchange(hasRequestedList_, true)) {
         ui.session.listKernels();
     }
 
     const float width = std::clamp(middleWidth(), em(12), em(ui.session.worker().onGpu() ? 35 : 19));
     if (beginPanel("Kernels", {0, 0}, width, em(kScenePanelEms + kMarginEms), &ui.showKernels)) {
-        totals.profiledSteps > 0 ? drawTable(totals, ui.kernels) : hint("Take a step to fill the table.");
+        times.empty() ? hint("Take a step to fill the table.") : drawTable(times, ui.kernels);
     }
     ImGui::End();
 }

@@ -77,10 +77,13 @@ struct Canvas {
         }
     }
 
-    void gap(TimeSpan time) const {
+    void gap(const TimelineGap& idle) const {
         const float bottom = topOf(TimelineLane::Compute) + em(kLaneEms - 0.2F);
-        list->AddRectFilled({xOf(time.begin), bottom - 2}, {xOf(time.end), bottom}, IM_COL32(235, 90, 80, 255));
-        caption(TimelineLane::Compute, time, "gap " + duration(time.length()), IM_COL32(245, 150, 140, 255));
+        list->AddRectFilled({xOf(idle.time.begin), bottom - 2}, {xOf(idle.time.end), bottom},
+                            idle.isFault ? IM_COL32(235, 90, 80, 255) : IM_COL32(118, 130, 148, 255));
+        caption(TimelineLane::Compute, idle.time,
+                (idle.isFault ? "gap " : "not due for ") + duration(idle.time.length()),
+                idle.isFault ? IM_COL32(245, 150, 140, 255) : ImGui::GetColorU32(ImGuiCol_TextDisabled));
     }
 };
 
@@ -100,9 +103,12 @@ std::string drawBlocks(const Canvas& canvas, std::span<const TimelineBlock> bloc
                                    duration(block.time.length()), step);
         }
     }
-    for (const TimeSpan idle : gapsBetween(blocks)) {
+    for (const TimelineGap& idle : gapsBetween(blocks)) {
         canvas.gap(idle);
-        hovered += isUnderPointer(TimelineLane::Compute, idle) ? "Gap: " + duration(idle.length()) + "\n" : "";
+        if (isUnderPointer(TimelineLane::Compute, idle.time)) {
+            hovered += fmt::format("{}: {}\n", idle.isFault ? "Gap" : "Paused, or waiting for real time",
+                                   duration(idle.time.length()));
+        }
     }
     return hovered;
 }
