@@ -184,7 +184,7 @@ private:
 
     void compareWithRecording(const std::string& hash, const std::string& recorded, JsonWriter& json) {
         if (recorded.empty()) {
-            return;  // It is of older physics, and loading it has said that its hash cannot match.
+            return;  // It is of older physics, or was saved while a step was running.
         }
         json.member("recorded_hash", recorded);
         if (recorded != hash) {

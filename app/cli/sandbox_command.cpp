@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 #include <thread>
 
 #include "app/cli/commands.h"
@@ -41,23 +42,35 @@ void awaitWorker(Sandbox& sandbox) {
 
 /// Nobody is left to read a notice, so whatever goes wrong from here on is a failure.
 void closeAndWriteOutputs(const Options& options, Sandbox& sandbox, FailureLog& failures) {
-    sandbox.close();
-    if (!options.record.empty()) {
-        sandbox.ui().session.saveRecording(options.record);
-    }
-    // This also waits for what the user asked for last, such as a save.
-    for (const std::string& notice : sandbox.ui().session.finish()) {
-        failures.add(notice);
-    }
-    if (!options.screenshot.empty()) {
+    std::string png;
+    if (!options.screenshot.empty()) {  // It comes first, because a hidden window has no picture.
         failures.attempt([&] {
-            std::string png;
             if (!sandbox.frame(&png)) {
                 throw Error("there is no screenshot, because the window is minimised");
             }
-            writeFile(options.screenshot, png);
         });
     }
+    failures.attempt([&] { sandbox.close(); });
+    if (!png.empty()) {
+        failures.attempt([&] { writeFile(options.screenshot, png); });
+    }
+    // This also waits for what the user asked for last, such as a save.
+    const auto isHurried = [&] { return sandbox.isClosing() || wasInterrupted(); };
+    for (const std::string& notice : sandbox.ui().session.finish(isHurried)) {
+        failures.add(notice);
+    }
+}
+
+/// Nothing can stop a step, and freeing its world waits for it. So once all is written, a process that has been closed
+/// or interrupted gives that only a moment.
+void limitTeardown(ExitStatus status, bool isClosed) {
+    const ExitStatus flushed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0 ? status : kFailure;
+    std::thread([flushed, isClosed] {
+        do {
+            std::this_thread::sleep_for(std::chrono::milliseconds(500));
+        } while (!isClosed && !wasInterrupted());
+        std::_Exit(flushed);
+    }).detach();
 }
 
 }  // namespace
@@ -102,7 +115,10 @@ ExitStatus sandboxCommand(const Options& options) {
     printReport(report, reportStream);
     // A run with --frames is unattended, so an error that was shown must reach the exit status.
     const std::vector<Notice>& notices = sandbox.ui().notices;
-    return options.frames && std::ranges::any_of(notices, &Notice::isFailure) ? kFailure : failures.status();
+    const ExitStatus status =
+        options.frames && std::ranges::any_of(notices, &Notice::isFailure) ? kFailure : failures.status();
+    limitTeardown(status, sandbox.isClosing());
+    return status;
 }
 
 }  // namespace scree

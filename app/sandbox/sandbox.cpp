@@ -15,9 +15,10 @@ namespace scree {
 
 Sandbox::Sandbox(const Options& options)
     : def_(options.world),
+      recording_(options.record),
       window_({options.width, options.height}, Window::Visibility::Shown),
       gui_(window_, options.uiScale),
-      backend_(std::make_unique<BackendState>(def_, options.transfer)) {
+      backend_(std::make_unique<BackendState>(def_, options.transfer, recording_)) {
     Window::setVsync(!options.frames);
     if (!options.frames) {  // A measurement with --frames must not depend on the user's settings.
         try {
@@ -83,8 +84,9 @@ bool Sandbox::frame(std::string* png) {
 }
 
 void Sandbox::close() {
-    capture_.stop(ui());
+    window_.hide();
     savePreferencesIfChanged();
+    capture_.stop(ui());
 }
 
 WorkerStatus Sandbox::totals() const {
@@ -242,7 +244,7 @@ void Sandbox::continueOnCpu(Scene scene) {
     earlierTotals_ = totals();
     def_.backend = BackendChoice::Cpu;
     def_.switches = ui().switches;
-    backend_ = std::make_unique<BackendState>(def_, TransferPath::Cpu);
+    backend_ = std::make_unique<BackendState>(def_, TransferPath::Cpu, recording_);
     ui().viewport = viewport;
     ui().preferences = preferences;
     backend_->session.replace(std::move(scene));

@@ -23,7 +23,7 @@ public:
     /// Handles input and draws. With `png`, also captures the picture. False if the window is minimised.
     bool frame(std::string* png = nullptr);
 
-    /// Finishes a video, and saves the preferences.
+    /// Takes the window off the screen, saves the preferences and finishes a video.
     void close();
 
     /// The worker's status, with totals that include the steps taken before a move to the CPU.
@@ -35,8 +35,12 @@ public:
 private:
     /// All that is made anew when the sandbox moves from a failed GPU to the CPU.
     struct BackendState {
-        BackendState(const WorldDef& def, TransferPath path)
-            : session(def), ui{session, *transfer, def.switches, path} {}
+        BackendState(const WorldDef& def, TransferPath path, const std::string& recording)
+            : session(def), ui{session, *transfer, def.switches, path} {
+            if (!recording.empty()) {
+                session.recordAtFinish(recording);
+            }
+        }
 
         SessionClient session;
         std::unique_ptr<InstanceTransfer> transfer = makeTransfer(session.worker().device());
@@ -58,6 +62,7 @@ private:
     void continueOnCpu(Scene scene);
 
     WorldDef def_;
+    std::string recording_;  ///< The file that closing saves one to, if any.
     Window window_;
     Gui gui_;
     Renderer renderer_;

@@ -55,11 +55,28 @@ std::vector<Cue> mergeScripts(std::span<const Cue> user, std::span<const Cue> sc
     return script;
 }
 
+std::string encodeRecording(const Snapshot& start, const Playback& atStart, const Scene& heading,
+                            std::span<const Cue> actions, std::size_t sceneCuesDone, Ending ending) {
+    Scene recorded =
+        captureScene(start, heading, atStart.emitters(), mergeScripts(actions, atStart.cuesLeft().first(sceneCuesDone)),
+                     atStart.spouts(), atStart.drains());
+    recorded.ending = std::move(ending);
+    return encodeSnapshot(recorded);
+}
+
 }  // namespace
+
+std::string Journal::Draft::recording() const {
+    const std::span<const Cue> cues = playback.cuesLeft();
+    const auto done = static_cast<std::size_t>(std::ranges::lower_bound(cues, step, {}, &Cue::step) - cues.begin());
+    return encodeRecording(snapshot, playback, heading, actions, done, {step, ""});
+}
 
 void Journal::start(World& world, const Scene& scene) {
     Playback playback(world, scene);
+    const std::uint64_t edition = edition_;
     *this = Journal(limits_);
+    edition_ = edition + 1;
     playback_ = std::move(playback);
     lastStep_ = world.stepsQueued();
     origin_ = {world.snapshot(), present(world)};
@@ -139,14 +156,22 @@ bool Journal::undo(World& world) {
 std::string Journal::recording(World& world, const Scene& scene) {
     undoFailedStep(world);
     const Playback& atOrigin = origin_.position.playback;
-    const std::span<const Cue> sceneCuesDone =
-        atOrigin.cuesLeft().first(atOrigin.cuesLeft().size() - playback_.cuesLeft().size());
     const std::string hash = world.hash();
-    Scene recorded = captureScene(origin_.snapshot, scene, atOrigin.emitters(),
-                                  mergeScripts(std::span(log_).first(actionsDone_), sceneCuesDone), atOrigin.spouts(),
-                                  atOrigin.drains());
-    recorded.ending = Ending{world.stepsTaken(), hash};
-    return encodeSnapshot(recorded);
+    return encodeRecording(origin_.snapshot, atOrigin, scene, std::span(log_).first(actionsDone_),
+                           atOrigin.cuesLeft().size() - playback_.cuesLeft().size(), {world.stepsTaken(), hash});
+}
+
+void Journal::update(Draft& draft, const World& world, const Scene& scene) const {
+    if (draft.edition != edition_) {
+        draft = {edition_,
+                 {.name = scene.name, .description = scene.description, .camera = scene.camera},
+                 origin_.snapshot,
+                 origin_.position.playback};
+    }
+    draft.actions.resize(std::min(draft.actions.size(), actionsDone_));
+    const std::span<const Cue> added = std::span(log_).first(actionsDone_).subspan(draft.actions.size());
+    draft.actions.insert(draft.actions.end(), added.begin(), added.end());
+    draft.step = std::max(world.stepsTaken(), draft.actions.empty() ? 0 : draft.actions.back().step);
 }
 
 Scene Journal::recover(const World& world) const {
@@ -264,6 +289,7 @@ void Journal::dropFuture(World& world) {
     }
     lastStep_ = world.stepsQueued();
     log_.resize(actionsDone_);
+    ++edition_;
     logBytes_ = bytesOfCues(log_);
     std::erase_if(gestures_, [&](std::size_t first) { return first >= actionsDone_; });
     std::erase_if(restorePoints_,
@@ -304,6 +330,7 @@ void Journal::trimLogTo(Origin origin) {
     }
     origin_ = std::move(origin);
     ++trims_;
+    ++edition_;
 }
 
 }  // namespace scree

@@ -22,6 +22,19 @@ public:
         static Limits onBackend(bool onGpu) { return onGpu ? Limits{} : Limits{.interval = 30}; }
     };
 
+    /// A copy of what a recording is made from, for a thread that cannot wait for the world.
+    struct Draft {
+        std::uint64_t edition = 0;  ///< Zero until a scene has started.
+        Scene heading;              ///< Only its name, description and camera.
+        Snapshot snapshot;
+        Playback playback;  ///< As it was at the snapshot.
+        std::vector<Cue> actions;
+        std::uint64_t step = 0;
+
+        /// As Journal::recording, but without a hash, which only the world can give.
+        [[nodiscard]] std::string recording() const;
+    };
+
     explicit Journal(const Limits& limits) : limits_(limits) {}
 
     /// Replaces the world with the scene, and forgets the history.
@@ -42,6 +55,8 @@ public:
     /// The bytes of a file that plays from `originStep` to the present, and holds the hash that it must reach.
     /// It takes the name, the description and the camera of `scene`.
     std::string recording(World& world, const Scene& scene = {});
+    /// Brings the draft up to the last step that has ended. It never waits, and usually copies only the new actions.
+    void update(Draft& draft, const World& world, const Scene& scene) const;
     /// The world at its last checkpoint, with its emitters, spouts and drains, and with a script that repeats the
     /// user's actions since. It does not use the world's device.
     [[nodiscard]] Scene recover(const World& world) const;
@@ -101,6 +116,7 @@ private:
     std::vector<Cue> log_;
     std::size_t logBytes_ = 0;
     std::uint64_t trims_ = 0;
+    std::uint64_t edition_ = 0;          ///< Rises whenever the origin changes, or the log does other than by growing.
     std::vector<std::size_t> gestures_;  ///< The place in the log at which each begins.
     std::size_t actionsDone_ = 0;        ///< Less than the log's size only after a seek.
     std::uint64_t lastStep_ = 0;

@@ -39,6 +39,9 @@ void Session::beforeStep(World& world) {
 }
 
 void Session::publishState(const World& world) {
+    if (const std::scoped_lock lock(draftMutex_); draft_) {
+        journal_.update(*draft_, world, scene_);
+    }
     if (std::exchange(announcedTrims_, journal_.trims()) < journal_.trims()) {
         replies_.send(Notice{describeLateStart(world)});
     }
@@ -205,6 +208,22 @@ void Session::saveRecording(World& world, const std::string& path) {
     const std::string lateStart = describeLateStart(world);
     replies_.send(Notice{"Saved the recording " + fullPath(path) + (lateStart.empty() ? "" : ". " + lateStart)});
     replies_.send(FileUsed{fullPath(path)});
+}
+
+void Session::keepDraft() {
+    const std::scoped_lock lock(draftMutex_);
+    draft_.emplace();
+}
+
+bool Session::hasDraft() {
+    const std::scoped_lock lock(draftMutex_);
+    return draft_ && draft_->edition > 0;
+}
+
+void Session::saveDraft(const std::string& path) {
+    chooseFormat(path, kRecordingFile);
+    const std::scoped_lock lock(draftMutex_);
+    writeFile(path, draft_.value().recording());
 }
 
 void Session::bake(World& world, const std::string& path, std::uint64_t steps, std::uint64_t stride,

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
 
 #include "app/session/journal.h"
 #include "app/session/replies.h"
@@ -13,15 +14,15 @@ namespace scree {
 enum class LoadMode : std::uint8_t { Replace, Add };
 
 /// The part of the sandbox that lives on the physics worker: the scene, its history and the tools. Only the worker's
-/// thread may use it, which SessionClient sees to. Every change to the world goes through the journal, and every answer
-/// through the reply channel.
+/// thread may use it, which SessionClient sees to, except where a call says otherwise. Every change to the world goes
+/// through the journal, and every answer through the reply channel.
 class Session {
 public:
     Session(const WorldDef& def, const Journal::Limits& limits, ReplyChannel& replies)
         : def_(def), replies_(replies), journal_(limits) {}
 
     void beforeStep(World& world);
-    /// Sends the SessionState.
+    /// Sends the SessionState, and renews the draft if one is kept.
     void publishState(const World& world);
     /// Tells the journal whether the edits that follow are made in a paused world.
     void setPaused(bool paused) { journal_.setPaused(paused); }
@@ -50,6 +51,11 @@ public:
 
     void save(World& world, const std::string& path);
     void saveRecording(World& world, const std::string& path);
+    /// From now on a copy of the log is kept, so that a recording can be saved while the worker is busy. Any thread may
+    /// call these three.
+    void keepDraft();
+    [[nodiscard]] bool hasDraft();
+    void saveDraft(const std::string& path);
     /// Takes these steps as fast as it can, and writes their motion. If another thread sets `stop`, or a step fails,
     /// the file has the frames so far.
     void bake(World& world, const std::string& path, std::uint64_t steps, std::uint64_t stride,
@@ -75,6 +81,8 @@ private:
     Scene scene_;
     std::vector<BodyId> sceneIds_;  ///< The ids that the scene's bodies were given.
     Journal journal_;
+    std::mutex draftMutex_;
+    std::optional<Journal::Draft> draft_;
     std::uint64_t announcedTrims_ = 0;
     ToolController tools_;
     Rider rider_;

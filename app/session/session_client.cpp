@@ -5,6 +5,8 @@
 #include <future>
 #include <utility>
 
+#include "app/cli/console.h"
+#include "app/cli/failure_log.h"
 #include "app/session/scope_exit.h"
 #include "scree/device.h"
 
@@ -39,13 +41,60 @@ std::vector<Reply> SessionClient::takeReplies() {
     return replies;
 }
 
-std::vector<std::string> SessionClient::finish() {
+void SessionClient::recordAtFinish(std::string path) {
+    finalRecording_ = std::move(path);
+    session_.keepDraft();
+}
+
+std::vector<std::string> SessionClient::finish(const std::function<bool()>& isHurried) {
+    using namespace std::chrono_literals;
     stopBake();
+    // Whichever thread sets this saves the recording.
+    const auto isTaken = std::make_shared<std::atomic<bool>>(false);
     const auto done = std::make_shared<std::promise<void>>();
     const std::future<void> finished = done->get_future();
-    worker_.post([done](World&) { done->set_value(); });
-    finished.wait();
+    const bool records = !finalRecording_.empty();
+    worker_.post([=, this](World& world) {
+        // Posted from here, it comes before the next step, and after what this command throws has become a notice.
+        worker_.post([done](World&) { done->set_value(); });
+        if (records) {
+            world.awaitSteps();  // On a GPU the slow step may still be running.
+            if (!isTaken->exchange(true)) {
+                session_.saveRecording(world, finalRecording_);
+            }
+        }
+    });
+
+    const Clock::duration patience = records ? 2000ms : 250ms;  // A recording's hash is worth a longer wait.
+    Clock::time_point deadline = Clock::now() + patience;
+    bool hasExplained = false;
+    while (finished.wait_for(10ms) != std::future_status::ready) {
+        if (Clock::now() < deadline || !isHurried()) {
+            continue;
+        }
+        if (writesWaiting_ > 0 || (records && !session_.hasDraft())) {
+            if (!std::exchange(hasExplained, true)) {
+                printMessage("waiting for the physics, which still has a file to write");
+            }
+            deadline = Clock::now() + patience;
+        } else if (!isTaken->exchange(true)) {
+            return finishWithoutWorker();
+        }
+    }
     return worker_.takeNotices();
+}
+
+std::vector<std::string> SessionClient::finishWithoutWorker() {
+    std::vector<std::string> notices = worker_.takeNotices();
+    try {
+        if (!finalRecording_.empty()) {
+            session_.saveDraft(finalRecording_);
+            printMessage("the physics was still busy, so the recording ends at the last whole step, and has no hash");
+        }
+    } catch (const std::exception& error) {
+        notices.emplace_back(FailureLog::describe(error));
+    }
+    return notices;
 }
 
 void SessionClient::enqueue(Command command, std::string label, bool isCounted) {
@@ -66,6 +115,13 @@ void SessionClient::enqueue(Command command, std::string label, bool isCounted) 
 void SessionClient::post(Command command, std::string label) {
     latest_ = {};
     enqueue(std::move(command), std::move(label), true);
+}
+
+void SessionClient::postWrite(Command command, std::string label) {
+    ++writesWaiting_;
+    post(std::move(command), std::move(label));
+    // It is a command of its own, so that what the write throws is already a notice when the count falls.
+    worker_.post([this](World&) { --writesWaiting_; });
 }
 
 void SessionClient::postLatest(Stream stream, Command command, std::string label) {
@@ -172,20 +228,20 @@ void SessionClient::undo() {
 }
 
 void SessionClient::save(const std::string& path) {
-    post([this, path](World& world) { session_.save(world, path); }, "Saving");
+    postWrite([this, path](World& world) { session_.save(world, path); }, "Saving");
 }
 
 void SessionClient::saveRecording(const std::string& path) {
-    post([this, path](World& world) { session_.saveRecording(world, path); }, "Saving");
+    postWrite([this, path](World& world) { session_.saveRecording(world, path); }, "Saving");
 }
 
 void SessionClient::bake(const std::string& path, std::uint64_t steps, std::uint64_t stride) {
     stopsBake_ = false;
-    post([=, this](World& world) { session_.bake(world, path, steps, stride, stopsBake_); }, "Baking");
+    postWrite([=, this](World& world) { session_.bake(world, path, steps, stride, stopsBake_); }, "Baking");
 }
 
 void SessionClient::rescue() {
-    post([this](World& world) { session_.rescue(world); }, "Recovering the world");
+    postWrite([this](World& world) { session_.rescue(world); }, "Recovering the world");
 }
 
 void SessionClient::inspect(const InspectionRequest& request) {

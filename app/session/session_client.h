@@ -25,8 +25,12 @@ public:
     std::vector<Reply> takeReplies();
     /// The commands that have not finished, not counting inspections and a held tool, which come every frame.
     [[nodiscard]] std::uint64_t commandsWaiting() const { return commandsWaiting_; }
-    /// Stops a bake, waits for the commands so far, and returns what went wrong.
-    std::vector<std::string> finish();
+    /// Has `finish` save a recording there. Call it before the first scene is loaded.
+    void recordAtFinish(std::string path);
+    /// Stops a bake, waits for the commands so far, saves the recording, and returns what went wrong. Once `isHurried`
+    /// holds, it soon gives up on a worker that is still busy, and the recording then has no hash. It always waits for
+    /// the other files that were asked for.
+    std::vector<std::string> finish(const std::function<bool()>& isHurried = [] { return false; });
     /// For the pacing, the status and the frames, which need no command.
     PhysicsWorker& worker() { return worker_; }
 
@@ -74,8 +78,11 @@ private:
     void post(Command command, std::string label = {});
     /// Takes the place of the stream's waiting command, unless `post` has queued another behind that one.
     void postLatest(Stream stream, Command command, std::string label = {});
+    /// For a command that writes a file, which `finish` must not give up on.
+    void postWrite(Command command, std::string label);
     void postEdit(Command command, bool continuesGesture);
     void enqueue(Command command, std::string label, bool isCounted);
+    std::vector<std::string> finishWithoutWorker();
 
     WarningQuota warningQuota_;
     ReplyChannel replies_;
@@ -83,6 +90,8 @@ private:
     Inspector inspector_;  ///< Only the worker uses it.
     std::atomic<bool> stopsBake_ = false;
     std::atomic<std::uint64_t> commandsWaiting_ = 0;
+    std::atomic<std::uint64_t> writesWaiting_ = 0;
+    std::string finalRecording_;
     std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.
     std::array<std::shared_ptr<Command>, 5> latest_;  ///< By Stream. The worker empties a command as it begins it.
     PhysicsWorker worker_;                            ///< Last, so that its thread ends before what it uses.

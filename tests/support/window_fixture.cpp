@@ -43,6 +43,10 @@ Outcome Window::quit(Process& process) const {
     return process.wait();
 }
 
+bool Window::isOnScreen() const {
+    return xdotool({"search", "--onlyvisible", "--name", "^Scree"}).out.find(window_) != std::string::npos;
+}
+
 ReportedUi Window::ui() const {
     ReportedUi report;
     std::ifstream file(reportFolder_ / "ui");

@@ -31,6 +31,7 @@ protected:
     /// Waits for the title to name the scene, and gives the window the keyboard.
     bool awaitScene(const std::string& name);
     Outcome quit(Process& process) const;
+    [[nodiscard]] bool isOnScreen() const;
 
     [[nodiscard]] ReportedUi ui() const;
     /// A widget's name is "PANEL/LABEL", with the id in place of a title or a label that has one.
@@ -48,6 +49,8 @@ protected:
     void click(const std::string& name, float across = 0.5F) const;
     /// A shortcut, as xdotool names it.
     void press(const std::string& key) const { send({"key", key}); }
+    /// As `press`, but it does not wait for the sandbox or its worker.
+    void tap(const std::string& key) const { xdotool({"key", key}); }
     void keyDown(const std::string& key) const { send({"keydown", key}); }
     void keyUp(const std::string& key) const { xdotool({"keyup", key}); }
     /// Types into the field that has the keyboard, and presses Enter.

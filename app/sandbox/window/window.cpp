@@ -118,6 +118,10 @@ void Window::close() {
     glfwSetWindowShouldClose(window_, GLFW_TRUE);
 }
 
+void Window::hide() {
+    glfwHideWindow(window_);
+}
+
 bool Window::holds(int key) const {
     return glfwGetKey(window_, key) == GLFW_PRESS;
 }

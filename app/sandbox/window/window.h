@@ -49,6 +49,8 @@ public:
     void setTitle(const std::string& title);
     static void setVsync(bool on);
     void close();
+    /// What is drawn after this may not be readable.
+    void hide();
 
     [[nodiscard]] bool isClosing() const;
     /// Whether a key is down. It is named by its place on a US keyboard, whatever the layout.

@@ -64,7 +64,7 @@ struct CameraDef {
 /// Where a recording stops.
 struct Ending {
     std::uint64_t step = 0;
-    std::string hash;  ///< The world's at that step. Empty if it was recorded under other physics, and cannot match.
+    std::string hash;  ///< The world's at that step. Empty if it was recorded under other physics, or during a step.
 
     friend bool operator==(const Ending&, const Ending&) = default;
 };

@@ -136,6 +136,50 @@ TEST_P(Sessions, KeepTheFramesOfABakeThatIsStopped) {
     EXPECT_NE(folder.read("a.npy").find("(" + std::to_string(frames) + ", 2,"), std::string::npos);
 }
 
+TEST_P(Sessions, SaveTheFinalRecordingWithoutAWorkerThatIsBusy) {
+    session = std::make_unique<SessionClient>(def());
+    session->recordAtFinish(folder / "a.scree");
+    Scene scene = oneBox();
+    scene.script = {{5, Blast{}}, {900, Blast{}}};
+    session->replace(scene);
+    for (int i = 0; i < 2; ++i) {
+        session->worker().advance(10);
+        settle();
+        session->act(AddBodies{.bodies = {{.position = {3.0F * static_cast<float>(i + 1), 2, 0}}}});
+    }
+    session->undo();
+    session->act(AddBodies{.bodies = {{.position = {-3, 2, 0}}}});
+    session->worker().advance(10);
+    settle();
+    session->saveRecording(folder / "whole.scree");
+    settle();
+
+    const std::promise<void> release = holdWorker();
+    EXPECT_THAT(session->finish([] { return true; }), testing::IsEmpty());
+    const Scene saved = loadScene(folder / "a.scree");
+    EXPECT_EQ(saved.ending, (Ending{30, ""}));
+    EXPECT_EQ(saved.script.size(), 3);
+    World world(def());
+    Playback(world, saved).advance(world, 30);
+    EXPECT_EQ(world.hash(), loadScene(folder / "whole.scree").ending.value().hash);
+}
+
+TEST_P(Sessions, FinishASaveThatWaitsBehindABusyWorker) {
+    begin(oneBox());
+    std::optional<std::promise<void>> release = holdWorker();
+    session->save(folder / "a.json");
+    // The worker goes on only after `finish` has had several chances to give up.
+    int chances = 0;
+    const auto isHurried = [&] {
+        if (++chances == 3) {
+            release.reset();
+        }
+        return true;
+    };
+    EXPECT_THAT(session->finish(isHurried), testing::IsEmpty());
+    EXPECT_EQ(loadScene(folder / "a.json").bodies.size(), 2);
+}
+
 TEST_P(Sessions, KeepNoContactEvents) {
     begin({.bodies = onGround({{.position = {0, 0.6F, 0}, .events = true}})});
     session->worker().advance(30);
