@@ -68,8 +68,10 @@ inline constexpr float kLeastDiffusionRate = 0.05F;
 inline constexpr float kViscousSpectrum = 24;
 /// A liquid that is being thinned pulls together with this many times its viscosity.
 inline constexpr float kBulkViscosity = 20;
-/// The share of their overlap by which particles of a thick liquid are shifted apart in a substep, and the most.
-inline constexpr float kShiftShare = 0.8F, kMostShift = 0.1F;
+/// Particles of a thick liquid are shifted apart in a substep by this times their overlap, up to the second.
+inline constexpr float kShiftGain = 1.2F, kMostShift = 0.1F;
+/// Only those are whose density is this far below that at rest.
+inline constexpr float kLeastThinning = 0.005F;
 /// They are shifted less below this strain in a substep, so that a liquid which is not deformed keeps its volume.
 inline constexpr float kBriskStrain = 0.004F;
 /// And below this viscosity x substep / (density x spacing²), where they can change places by themselves.

@@ -161,11 +161,13 @@ TEST_P(Flows, AThreadOfHoneyThinsWhenItIsStretched) {
 TEST_P(Flows, HoneyRestsAtItsLevel) {
     FluidDef honey = waterBlock({0.12F, 0.2F, 0.12F});
     honey.density = 1400;
-    honey.viscosity = 10;
-    fill({honey}, tankOf(0.12F, 0.12F));
-    runFor(3);
-    EXPECT_NEAR(meanOfFluids().position.y, 0.1F, 0.003F);
-    EXPECT_LT(stirring(), 0.01F);
+    for (const float viscosity : {3.0F, 10.0F}) {
+        honey.viscosity = viscosity;
+        fill({honey}, tankOf(0.12F, 0.12F));
+        runFor(3);
+        EXPECT_NEAR(meanOfFluids().position.y, 0.1F, 0.003F) << viscosity;
+        EXPECT_LT(stirring(), 0.01F) << viscosity;
+    }
 }
 
 TEST_P(Flows, TheLighterOfTwoFluidsComesToTheTop) {

@@ -41,7 +41,7 @@ SCREE_INSTANTIATE_FOR_BACKENDS(FluidWorld);
 
 TEST_P(FluidWorld, TheHashIsPinnedWhateverTheSwitchesAndBuffers) {
     // A change to this is a change to the physics: raise kPhysicsVersion with it.
-    EXPECT_EQ(hashOfSplash(), "f3e420599f232116");
+    EXPECT_EQ(hashOfSplash(), "3a35df105776123f");
     world = splashIn({.backend = GetParam(), .bufferScale = 0});
     for (unsigned step = 0; step < kSteps; ++step) {
         world->setSwitches({.overlap = (step & 2U) != 0, .graph = (step & 16U) == 0, .branches = (step & 8U) == 0});

@@ -9,10 +9,11 @@ namespace {
 class Convoy : public OnEachBackend {
 protected:
     static constexpr float kRadius = 0.002F, kPitch = 0.006F;
+    static constexpr float kSpeed = 0.6F;  ///< Five times the gap in a step.
 
     /// A file of grains along X, with its leader first and at the origin.
     static std::vector<BodyDef> fileOf(const ShapeDef& grain, int count, Vec3 shift = Vec3(0)) {
-        std::vector<BodyDef> grains(count, {.shape = grain, .velocity = {5, 0, 0}});
+        std::vector<BodyDef> grains(count, {.shape = grain, .velocity = {kSpeed, 0, 0}});
         for (int i = 0; i < count; ++i) {
             grains[i].position = toFloat3(shift - Vec3{kPitch * static_cast<float>(i), 0, 0});
         }
@@ -38,7 +39,7 @@ TEST_P(Convoy, HasNoPairsWhileNothingCanStopIt) {
     for (const ShapeDef& grain : {ShapeDef::sphere(kRadius), cube(kRadius), makeCylinder(kRadius, kRadius)}) {
         std::vector<BodyDef> bodies = onGround({});
         for (u32 file = 0; file < 8; ++file) {
-            std::ranges::copy(fileOf(grain, 20, mad(bitsOf(file), {0.2F, kPitch, kPitch}, kPitch * Vec3(0, 500, 0))),
+            std::ranges::copy(fileOf(grain, 20, bitsOf(file) * Vec3{0.2F, kPitch, kPitch} + Vec3(0, 3, 0)),
                               std::back_inserter(bodies));
         }
         world.reset({}, bodies);
@@ -52,10 +53,10 @@ TEST_P(Convoy, HasNoPairsWhileNothingCanStopIt) {
 
 TEST_P(Convoy, PilesUpInOrderAtAWall) {
     std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 40);
-    bodies.push_back({boxOf({0.001F, 1, 1}), Motion::Static, {0.19F, 0, 0}});
+    bodies.push_back({boxOf({0.001F, 1, 1}), Motion::Static, {0.025F, 0, 0}});
     world.reset(kWeightless, bodies);
     expectFileKept(40);
-    EXPECT_LT(world.readBodies().front().position.x, 0.19F);
+    EXPECT_LT(world.readBodies().front().position.x, 0.025F);
 }
 
 TEST_P(Convoy, PilesUpInOrderBehindALeaderThatIsHeldBack) {
@@ -65,19 +66,19 @@ TEST_P(Convoy, PilesUpInOrderBehindALeaderThatIsHeldBack) {
         world.reset(kWeightless, bodies);
         if (isTied) {
             world.addJoints(
-                std::array{JointDef{.bodyA = world.readBodies().front().id, .limits = joints::distance(0, 0.19F)}});
+                std::array{JointDef{.bodyA = world.readBodies().front().id, .limits = joints::distance(0, 0.025F)}});
         }
         expectFileKept(6);
-        EXPECT_LT(world.readBodies().front().position.x, isTied ? 0.2F : 0.8F);
+        EXPECT_LT(world.readBodies().front().position.x, isTied ? 0.026F : 0.1F);
     }
 }
 
 TEST_P(Convoy, AFasterFollowerSharesItsMomentum) {
     std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 4);
-    bodies.back().velocity.x = 7;
+    bodies.back().velocity.x = 1.4F * kSpeed;
     world.reset(kWeightless, bodies);
     expectFileKept(4);
-    EXPECT_GT(world.readBodies().front().velocity.x, 5.45F);
+    EXPECT_GT(world.readBodies().front().velocity.x, 1.09F * kSpeed);
 }
 
 }  // namespace

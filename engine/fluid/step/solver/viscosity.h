@@ -84,7 +84,7 @@ private:
     /// a slant of its own, or those of a lattice would stay in their plane.
     [[nodiscard]] SCREE_HD Vec3 shiftOf(u32 particle) const {
         const Flow flow = loadWide(sorted.flows[particle]);
-        if (flow.pressure > 0) {
+        if (!isSlack(particle)) {
             return Vec3(0);
         }
         const Place place = loadWide(sorted.places[particle]);
@@ -93,15 +93,20 @@ private:
             const Place there = loadWide(sorted.places[other]);
             const Flow its = loadWide(sorted.flows[other]);
             const Vec3 apart = place.offset - there.offset;
-            if (const float overlap = 1 - length(apart); overlap > 0 && its.pressure == 0) {
+            if (const float overlap = 1 - length(apart); overlap > 0 && isSlack(other)) {
                 const float strain = abs(dot(its.velocity - flow.velocity, apart)) * schedule().toTravel;
-                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place) - slantOf(there)) * 3.0F;
+                const Vec3 away = directionOr(apart, Vec3(0)) + (slantOf(place) - slantOf(there)) * 2.0F;
                 shift = mad(away, overlap * min(strain * (1 / tuning::kBriskStrain), 1.0F), shift);
             }
         });
         const Liquid& liquid = liquidOf(place);
         const float diffusion = liquid.viscosity * schedule().diffusion * liquid.inverseMass;
-        return shift * (tuning::kShiftShare * min(diffusion / tuning::kThickDiffusion, 1.0F));
+        return shift * (tuning::kShiftGain * min(diffusion / tuning::kThickDiffusion, 1.0F));
+    }
+
+    /// Where pressure orders the particles, shifting them too would keep still honey stirring.
+    [[nodiscard]] SCREE_HD bool isSlack(u32 particle) const {
+        return sorted.flows[particle].pressure == 0 && rows[particle].error < -tuning::kLeastThinning;
     }
 
     /// Within the unit cube. It lasts while the particle stays near, and is not from its tag, which a snapshot changes.
