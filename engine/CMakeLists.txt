@@ -102,8 +102,12 @@ scree_add_kernels(scree_engine fluid/step/phases.cpp fluid/kernels.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(scree_engine PRIVATE rigid/step/solver/contact_batches.cpp)
   # It is optimised in every kind of build, for the reason that it gives.
+  set(options -O2 -mavx2 -mfma -mbmi -mpopcnt -mprfchw)
+  if(SCREE_SANITIZE MATCHES address)
+    list(APPEND options -fno-sanitize-address-use-after-scope) # As for the kernels.
+  endif()
   set_source_files_properties(rigid/step/solver/contact_batches.cpp PROPERTIES
-    COMPILE_OPTIONS "-O2;-mavx2;-mfma;-mbmi;-mpopcnt;-mprfchw;-fno-sanitize-address-use-after-scope" SKIP_UNITY_BUILD_INCLUSION ON)
+    COMPILE_OPTIONS "${options}" SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 scree_compile_options(scree_engine)
 target_include_directories(scree_engine PUBLIC include)
