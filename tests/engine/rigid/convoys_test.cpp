@@ -11,6 +11,11 @@ protected:
     static constexpr float kRadius = 0.002F, kPitch = 0.006F;
     static constexpr float kSpeed = 0.6F;  ///< Five times the gap in a step.
 
+    void start(const PhysicsSettings& physics, const std::vector<BodyDef>& bodies) {
+        world = std::make_unique<World>(def());
+        world->reset(physics, bodies);
+    }
+
     /// A file of grains along X, with its leader first and at the origin.
     static std::vector<BodyDef> fileOf(const ShapeDef& grain, int count, Vec3 shift = Vec3(0)) {
         std::vector<BodyDef> grains(count, {.shape = grain, .velocity = {kSpeed, 0, 0}});
@@ -23,30 +28,29 @@ protected:
     /// Fails if one of the first `count` bodies ever gets into the one before it.
     void expectFileKept(u32 count) {
         for (int step = 0; step < 12; ++step) {
-            world.step();
-            const std::vector<BodyState> bodies = world.readBodies();
+            world->step();
+            const std::vector<BodyState> bodies = world->readBodies();
             for (u32 i = 1; i < count; ++i) {
                 ASSERT_GT(bodies[i - 1].position.x - bodies[i].position.x, 1.5F * kRadius) << step << " " << i;
             }
         }
     }
 
-    World world{def()};
+    std::unique_ptr<World> world;
 };
 SCREE_INSTANTIATE_FOR_BACKENDS(Convoy);
 
 TEST_P(Convoy, HasNoPairsWhileNothingCanStopIt) {
+    u32 pairs = 0;
     for (const ShapeDef& grain : {ShapeDef::sphere(kRadius), cube(kRadius), makeCylinder(kRadius, kRadius)}) {
         std::vector<BodyDef> bodies = onGround({});
         for (u32 file = 0; file < 8; ++file) {
             std::ranges::copy(fileOf(grain, 20, bitsOf(file) * Vec3{0.2F, kPitch, kPitch} + Vec3(0, 3, 0)),
                               std::back_inserter(bodies));
         }
-        world.reset({}, bodies);
-        u32 pairs = 0;
-        world.onStep([&](const StepRecord& record) { pairs += record.counts.pairs + record.counts.refined; });
-        world.step(5);
-        world.onStep({});
+        start({}, bodies);
+        world->onStep([&](const StepRecord& record) { pairs += record.counts.pairs + record.counts.refined; });
+        world->step(5);
         EXPECT_EQ(pairs, 0);
     }
 }
@@ -54,31 +58,31 @@ TEST_P(Convoy, HasNoPairsWhileNothingCanStopIt) {
 TEST_P(Convoy, PilesUpInOrderAtAWall) {
     std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 40);
     bodies.push_back({boxOf({0.001F, 1, 1}), Motion::Static, {0.025F, 0, 0}});
-    world.reset(kWeightless, bodies);
+    start(kWeightless, bodies);
     expectFileKept(40);
-    EXPECT_LT(world.readBodies().front().position.x, 0.025F);
+    EXPECT_LT(world->readBodies().front().position.x, 0.025F);
 }
 
 TEST_P(Convoy, PilesUpInOrderBehindALeaderThatIsHeldBack) {
     for (const bool isTied : {true, false}) {
         std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 6);
         bodies.front().linearDamping = isTied ? 0 : 30;
-        world.reset(kWeightless, bodies);
+        start(kWeightless, bodies);
         if (isTied) {
-            world.addJoints(
-                std::array{JointDef{.bodyA = world.readBodies().front().id, .limits = joints::distance(0, 0.025F)}});
+            world->addJoints(
+                std::array{JointDef{.bodyA = world->readBodies().front().id, .limits = joints::distance(0, 0.025F)}});
         }
         expectFileKept(6);
-        EXPECT_LT(world.readBodies().front().position.x, isTied ? 0.026F : 0.1F);
+        EXPECT_LT(world->readBodies().front().position.x, isTied ? 0.026F : 0.1F);
     }
 }
 
 TEST_P(Convoy, AFasterFollowerSharesItsMomentum) {
     std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 4);
     bodies.back().velocity.x = 1.4F * kSpeed;
-    world.reset(kWeightless, bodies);
+    start(kWeightless, bodies);
     expectFileKept(4);
-    EXPECT_GT(world.readBodies().front().velocity.x, 1.09F * kSpeed);
+    EXPECT_GT(world->readBodies().front().velocity.x, 1.09F * kSpeed);
 }
 
 }  // namespace
