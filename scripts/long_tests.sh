@@ -37,9 +37,11 @@ if command -v compute-sanitizer >/dev/null && nvidia-smi >/dev/null 2>&1; then
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run mixed-512 --backend cuda --steps 100 --mirror --sleep on
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-shape.json --backend cuda --steps 100
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-deformable.json --backend cuda --steps 20
-    compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree run tests/data/every-fluid.json --backend cuda --steps 20
     compute-sanitizer --tool "$tool" --error-exitcode 1 build/bin/scree_tests --gtest_filter='Casts*Gpu:Drives*Gpu:Events*Gpu'
   done
+  # A fluid's stages run in a loop of the graph. There racecheck and synccheck crash or raise false alarms, even on a
+  # trivial kernel, and so does memcheck while another branch runs beside the loop.
+  compute-sanitizer --error-exitcode 1 build/bin/scree run tests/data/every-fluid.json --backend cuda --steps 20 --branches off
   compute-sanitizer --leak-check full --error-exitcode 1 build/bin/scree_thread_tests --gtest_filter='Long*Gpu'
 else
   echo "== compute-sanitizer: skipped, because there is no GPU"
