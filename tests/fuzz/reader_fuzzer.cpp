@@ -35,9 +35,9 @@ scree::Scene read(std::string_view bytes) {
 bool hasMuchFluid(const scree::Scene& scene) {
     const auto isLarge = [](const scree::FluidDef& fluid) { return scree::estimateParticles(fluid) > 2000; };
     const auto isWide = [&](const scree::SpoutDef& spout) {
-        const auto& [x, y, z] = spout.velocity;
+        const float speed = std::hypot(spout.velocity.x, spout.velocity.y, spout.velocity.z);
         return std::ranges::any_of(scene.fluids, [&](const scree::FluidDef& fluid) {
-            const float metres = std::hypot(x, y, z) * scene.physics.timestep;
+            const float metres = speed * scene.physics.timestep;
             return spout.radius * spout.radius * (metres + fluid.spacing) > 1000 * std::pow(fluid.spacing, 3.0F);
         });
     };
