@@ -130,7 +130,7 @@ endif()
 if(SCREE_HAS_CUDA)
   target_sources(scree_engine PRIVATE
     backend/cuda_backend.cpp backend/cuda_fault.cu backend/cuda_probe.cpp exec/cuda/kernel_queue.cpp
-    exec/cuda/kernel_stamps.cu)
+    exec/cuda/kernel_stamps.cu exec/cuda/partitions.cpp)
   # The static runtime looks for the driver only when asked, so the program starts without one.
   target_link_libraries(scree_internals INTERFACE CUDA::cudart_static)
 else()

@@ -58,6 +58,7 @@ scree_add_tests(scree_tests
   engine/rigid/restitution_test.cpp
   engine/rigid/scale_test.cpp
   engine/rigid/sleep_test.cpp
+  engine/rigid/substeps_test.cpp
   engine/rigid/triggers_test.cpp
   engine/rigid/vehicles_test.cpp
   engine/rigid/warning_log_test.cpp

@@ -18,6 +18,11 @@
 #include "rigid/store/bodies/body_record.h"
 #include "scenes/io/export/dump.h"
 
+#if SCREE_HAS_CUDA
+#include "exec/cuda/cuda_resources.h"
+#include "exec/cuda/partitions.h"
+#endif
+
 namespace scree {
 namespace {
 
@@ -191,6 +196,13 @@ ExitStatus benchCommand(const Options& options) {
     announceBackend(options);
     FailureLog failures;
     const bool onGpu = World(options.world).onGpu();
+    if (options.multiprocessors > 0 && !onGpu) {
+        throw InputError("--multiprocessors needs the CUDA backend; for the CPU, use --threads");
+    }
+#if SCREE_HAS_CUDA
+    const DeviceScope device(onGpu ? options.world.device.value_or(-1) : -1);
+    const auto partition = options.multiprocessors > 0 ? confineToMultiprocessors(options.multiprocessors) : nullptr;
+#endif
     bool needsLocality = options.library;
     for (const std::string& name : options.benchScenes.empty() ? defaultScenes(onGpu) : options.benchScenes) {
         Scene scene = loadSceneWith(options, name);

@@ -202,6 +202,8 @@ void addCommands(CLI::App& app, Options& options) {
     bench.add_flag("--library", options.library, "Also time the library's queries, edits, driven bodies and events");
     addCount(bench, "--resting", options.restingBodies, 10, kMaxBodies / 20,
              "Bodies at rest, among which --library times small changes (default: 30000)");
+    addCount(bench, "--multiprocessors", options.multiprocessors, 1, 4096,
+             "Use only about this many of the GPU's, as a smaller card would (default: all)");
     addWorldOptions(bench, options);
 
     addCommand(Command::Manual, "manual", "Print the man page");

@@ -24,6 +24,7 @@ struct Options {
     std::string scene;
     std::uint64_t seed = 1;
     std::uint32_t restingBodies = 30000;
+    std::uint32_t multiprocessors = 0;  ///< Zero takes the whole GPU.
     std::optional<std::uint32_t> bodies, substeps;
     std::optional<bool> sleep;
     WorldDef world;

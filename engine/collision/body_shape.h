@@ -88,7 +88,7 @@ public:
     [[nodiscard]] SCREE_HD Part part(u32 index) const {
         Part found = partOfPrimitive(data_->shape, data_->core, data_->radius);
         if (cooked_ != nullptr) {
-            found = cooked_->parts()[index];
+            found = loadWide(cooked_->parts()[index]);
         } else if (extras_ != nullptr) {
             found.core = extras_->ownCore;
             found.radius = extras_->ownRadius;

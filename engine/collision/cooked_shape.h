@@ -3,6 +3,7 @@
 // A shape as the step reads it: convex parts under a bounding volume hierarchy, in one block of memory.
 
 #include "exec/math.h"
+#include "exec/wide_access.h"
 
 namespace scree {
 

@@ -24,7 +24,7 @@ SCREE_HD Extent extentOf(const Convex& part) {
     };
     if (part.pointCount > 0) {
         for (u32 i = 0; i < part.pointCount; ++i) {
-            hold(part.toWorld(part.points[i].position));
+            hold(part.toWorld(loadWide(part.points[i]).position));
         }
     } else {
         SCREE_ROLLED

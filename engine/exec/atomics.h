@@ -9,7 +9,6 @@
 
 #ifdef __CUDACC__
 #include <cooperative_groups.h>
-#include <cooperative_groups/scan.h>
 #endif
 
 namespace scree {
@@ -28,6 +27,16 @@ SCREE_HD T relaxedLoad(T& target) {
     return __ldcg(asCudaWord(target));
 #else
     return std::atomic_ref(target).load(std::memory_order_relaxed);
+#endif
+}
+
+/// On the GPU the multiprocessor's own cache may answer, with a value that is out of date.
+template <class T>
+SCREE_HD T cachedLoad(T& target) {
+#ifdef __CUDA_ARCH__
+    return __ldca(asCudaWord(target));
+#else
+    return relaxedLoad(target);
 #endif
 }
 
@@ -139,6 +148,24 @@ SCREE_HD void fetchMax(T& target, T value) {
 #endif
 }
 
+/// The same for a value that most threads will not raise. One that is out of date is only lower.
+template <std::unsigned_integral T>
+SCREE_HD void raiseRarely(T& target, std::type_identity_t<T> value) {
+    if (cachedLoad(target) < value && relaxedLoad(target) < value) {
+        fetchMax(target, value);
+    }
+}
+
+/// The same for a value that the threads of a warp mostly agree on. Only the first with each value tries.
+SCREE_HD void raiseTogether(u64& target, u32 value) {
+#ifdef __CUDA_ARCH__
+    if ((__match_any_sync(__activemask(), value) & ((1U << laneIndex()) - 1)) != 0) {
+        return;
+    }
+#endif
+    raiseRarely(target, value);
+}
+
 /// The greatest of some floats that are not negative. Those are in the same order as their bits.
 struct AtomicMaximum {
     u32 bits = 0;
@@ -155,11 +182,19 @@ struct AtomicMaximum {
 /// All threads must name the same list.
 SCREE_HD u64 reserveItems(u64& listSize, u32 count) {
 #ifdef __CUDA_ARCH__
-    const auto lanes = cooperative_groups::coalesced_threads();
-    const u32 upToMine = cooperative_groups::inclusive_scan(lanes, count);
-    const u32 last = lanes.size() - 1;
-    const u64 first = lanes.thread_rank() == last ? fetchAdd(listSize, u64{upToMine}) : 0;
-    return lanes.shfl(first, last) + upToMine - count;
+    // Counts are small, and a vote on each of their bits is far quicker than a scan over some of a warp's lanes.
+    const u32 lanes = __activemask();
+    const u32 lower = (1U << laneIndex()) - 1;
+    u32 before = 0;
+    u32 total = 0;
+    SCREE_ROLLED
+    for (u32 bit = 0, left = count; __any_sync(lanes, left != 0) != 0; ++bit, left /= 2) {
+        const u32 votes = __ballot_sync(lanes, left % 2 == 1);
+        before += __popc(votes & lower) << bit;
+        total += __popc(votes) << bit;
+    }
+    const u64 first = (lanes & lower) == 0 ? fetchAdd(listSize, u64{total}) : 0;
+    return __shfl_sync(lanes, first, __ffs(static_cast<int>(lanes)) - 1) + before;
 #else
     return fetchAdd(listSize, u64{count});
 #endif

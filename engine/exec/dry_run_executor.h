@@ -16,6 +16,7 @@ public:
     void forEachTeam(auto /*large*/, auto /*small*/, const auto& /*stage*/) { ++launches_; }
     void untilDone(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sweep(auto /*count*/, const auto& /*stage*/) { ++launches_; }
+    void sweepRounds(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sort(const auto& /*job*/) { ++launches_; }
 
     void fork(u32 branches, const Branch& launch) {
@@ -29,6 +30,9 @@ public:
         ++launches_;
         body();
     }
+
+    /// The least that any executor has, for which a task takes the most launches and scratch.
+    [[nodiscard]] static u32 sweepWidth() { return 1; }
 
     [[nodiscard]] u32 launches() const { return launches_; }
     /// The branches of the widest fork.

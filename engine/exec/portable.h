@@ -20,11 +20,14 @@
 #define SCREE_UNROLL _Pragma("GCC unroll 16")
 #endif
 
-// For a loop that is too large to copy: unrolled, it would take more registers than a thread has.
+// For a loop that is too large to copy, or to copy more than once: unrolled, it would take more registers than a thread
+// has, or more of the instruction cache than it is worth.
 #ifdef __CUDA_ARCH__
 #define SCREE_ROLLED _Pragma("unroll 1")
+#define SCREE_IN_PAIRS _Pragma("unroll 2")
 #else
 #define SCREE_ROLLED
+#define SCREE_IN_PAIRS
 #endif
 
 namespace scree {
@@ -41,6 +44,24 @@ SCREE_HD bool isOnGpu() {
     return true;
 #else
     return false;
+#endif
+}
+
+/// The thread's place in its warp. The CPU has one lane.
+SCREE_HD u32 laneIndex() {
+#ifdef __CUDA_ARCH__
+    return threadIdx.x % 32;
+#else
+    return 0;
+#endif
+}
+
+/// All the lanes of the warp must ask.
+SCREE_HD bool inAllLanes(bool condition) {
+#ifdef __CUDA_ARCH__
+    return __all_sync(~0U, condition) != 0;
+#else
+    return condition;
 #endif
 }
 

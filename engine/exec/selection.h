@@ -14,7 +14,7 @@ struct Selected : Stage {
     const u32* indices;
 
     SCREE_HD void operator()(u32 i) const { Stage::operator()(selectedIndex(indices, i)); }
-    [[nodiscard]] SCREE_HD u32 colour(u32 i) const { return Stage::colour(selectedIndex(indices, i)); }
+    [[nodiscard]] SCREE_HD u32 phase(u32 i) const { return Stage::phase(selectedIndex(indices, i)); }
     [[nodiscard]] SCREE_HD auto begin(u32 i) const { return Stage::begin(selectedIndex(indices, i)); }
 };
 

@@ -15,9 +15,7 @@ public:
         const std::array<float, 6> values{high.x, high.y, high.z, -low.x, -low.y, -low.z};
         SCREE_UNROLL
         for (u32 i = 0; i < 6; ++i) {
-            if (orderedBits(values[i]) > relaxedLoad(most_[i])) {
-                fetchMax(most_[i], orderedBits(values[i]));
-            }
+            raiseRarely(most_[i], orderedBits(values[i]));
         }
     }
 

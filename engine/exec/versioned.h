@@ -18,6 +18,11 @@ struct alignas(16) VersionedVec3 {
     u32 version;
 };
 
+/// A record of two words, which fills one sector of the GPU's caches.
+struct VersionedPair {
+    VersionedVec3 linear, angular;
+};
+
 SCREE_HD VersionedVec3 loadVersioned(const VersionedVec3& word) {
 #ifdef __CUDA_ARCH__
     VersionedVec3 seen;
@@ -44,28 +49,32 @@ SCREE_HD void storeVersioned(VersionedVec3& word, Vec3 value, u32 version) {
 #endif
 }
 
-/// Calls `poll` until it says that the element's turn has come, for all the `lanes` that run in lockstep with it.
-///
-/// A wrong colouring would make that wait last for ever, so it is bounded, and a turn that never came is counted in
-/// `stalls`, which must fail the step. The CPU runs the colours one after another, so there the first poll must
-/// succeed: a machine without a GPU finds the same faults.
-template <class Poll>
-SCREE_HD void awaitTurn([[maybe_unused]] u32 lanes, u64& stalls, const Poll& poll) {
+/// A wrong colouring would make the wait for a turn last for ever, so it is bounded, and a turn that never came is
+/// counted in `stalls`, which must fail the step. A warp asks this after every kPollsPerCheck polls. The CPU runs the
+/// phases one after another, so there the first poll must succeed: a machine without a GPU finds the same faults.
+inline constexpr u32 kPollsPerCheck = 1U << 10U;
+SCREE_HD bool givesUp([[maybe_unused]] u32 polls, u64& stalls) {
 #ifdef __CUDA_ARCH__
-    // Seconds of polling. A valid wait is only for elements that are already running, and takes microseconds.
+    // Seconds of polling. A valid wait is only for elements that are already running, and takes microseconds. Once one
+    // element has given up, the others need not each wait that long.
     constexpr u32 kMostPolls = 1U << 23U;
-    constexpr u32 kPollsPerCheck = 1U << 10U;
-    for (u32 polls = 1; __all_sync(lanes, poll()) == 0; ++polls) {
-        // Once one element has given up, the others need not each wait that long.
-        if (polls % kPollsPerCheck == 0 && __any_sync(lanes, polls == kMostPolls || relaxedLoad(stalls) > 0) != 0) {
-            fetchAdd(stalls, u64{1});
-            return;
-        }
+    if (__any_sync(~0U, polls == kMostPolls || relaxedLoad(stalls) > 0) == 0) {
+        return false;
+    }
+#endif
+    fetchAdd(stalls, u64{1});
+    return true;
+}
+
+/// Calls `poll` until it says that the element's turn has come, for all the lanes of the warp.
+template <class Poll>
+SCREE_HD void awaitTurn(u64& stalls, const Poll& poll) {
+#ifdef __CUDA_ARCH__
+    for (u32 polls = 1; !inAllLanes(poll()) && (polls % kPollsPerCheck != 0 || !givesUp(polls, stalls));) {
+        ++polls;
     }
 #else
-    if (!poll()) {
-        fetchAdd(stalls, u64{1});
-    }
+    static_cast<void>(poll() || givesUp(1, stalls));
 #endif
 }
 

@@ -13,6 +13,15 @@ namespace scree {
 template <class T>
 concept WideRecord = sizeof(T) % 16 == 0 && alignof(T) == 16;
 
+/// Starts to fetch a line into the cache.
+SCREE_HD void prefetch(const void* address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#else
+    __builtin_prefetch(address);
+#endif
+}
+
 template <WideRecord T>
 SCREE_HD T loadWide(const T& stored) {
 #ifdef __CUDA_ARCH__
@@ -29,6 +38,18 @@ SCREE_HD T loadWide(const T& stored) {
 #endif
 }
 
+/// One word of a record, by a number that need not be a constant.
+template <WideRecord Word, WideRecord T>
+SCREE_HD Word loadWord(const T& stored, u32 index) {
+#ifdef __CUDA_ARCH__
+    return loadWide(reinterpret_cast<const Word*>(&stored)[index]);
+#else
+    Word word;
+    std::memcpy(&word, reinterpret_cast<const char*>(&stored) + index * sizeof(Word), sizeof(Word));
+    return word;
+#endif
+}
+
 /// The record must be the same as what is stored outside the bytes from `kBegin` to `kEnd`, which may be left alone.
 template <std::size_t kBegin = 0, std::size_t kEnd = ~std::size_t{0}, WideRecord T>
 SCREE_HD void storeWide(T& stored, const T& record) {
@@ -41,6 +62,15 @@ SCREE_HD void storeWide(T& stored, const T& record) {
     }
 #else
     stored = record;
+#endif
+}
+
+template <WideRecord Word, WideRecord T>
+SCREE_HD void storeWord(T& stored, u32 index, const Word& word) {
+#ifdef __CUDA_ARCH__
+    storeWide(reinterpret_cast<Word*>(&stored)[index], word);
+#else
+    std::memcpy(reinterpret_cast<char*>(&stored) + index * sizeof(Word), &word, sizeof(Word));
 #endif
 }
 

@@ -24,17 +24,16 @@ struct CrowdStage : PairSearch {
     SCREE_HD void pairWithCrowd(const GridBox& box, u32 cellTag, u32 corner, Bucket range) const {
         SCREE_ROLLED
         for (u32 first = range.begin; first < range.end;) {
-            u32 missed = 1;  // The height of the highest run from here that the box misses.
-            bool meets = true;
+            u32 missed = 0;  // The height of the highest run from here that the box misses.
             SCREE_UNROLL
             for (u32 height = kHeights; height > 0; --height) {
-                if (meets && !box.meets(runs[height - 1][first >> height * kRunBits])) {
-                    meets = false;
+                if (missed == 0 && !box.meets(runs[height - 1][first >> height * kRunBits])) {
                     missed = height;
                 }
             }
-            const u32 next = ((first >> missed * kRunBits) + 1) << missed * kRunBits;
-            if (meets) {
+            const u32 skippedBits = max(missed, 1U) * kRunBits;
+            const u32 next = ((first >> skippedBits) + 1) << skippedBits;
+            if (missed == 0) {
                 if (relaxedLoad(*candidates.size) > kMaxCandidates) {
                     return;
                 }

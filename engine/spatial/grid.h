@@ -8,6 +8,7 @@
 #include "exec/math.h"
 #include "exec/scratch_arena.h"
 #include "exec/sort_job.h"
+#include "exec/wide_access.h"
 
 namespace scree {
 
@@ -24,12 +25,26 @@ struct alignas(16) GridBox {
     u32 active : 1;  ///< Two boxes form a pair only if one is active.
     u32 corner : 3;  ///< In a cell: the axes along which this is the box's second cell.
     u32 cellTag : 11;
+    u32 spare : 12 = 0;
 
-    [[nodiscard]] SCREE_HD bool meets(const GridBox& o) const {
-        return ((active | o.active) & static_cast<u32>(low.x <= o.high.x) & static_cast<u32>(o.low.x <= high.x) &
-                static_cast<u32>(low.y <= o.high.y) & static_cast<u32>(o.low.y <= high.y) &
-                static_cast<u32>(low.z <= o.high.z) & static_cast<u32>(o.low.z <= high.z)) != 0;
+    /// The word that holds the bit fields.
+    [[nodiscard]] SCREE_HD u32 flagBits() const {
+        std::array<u32, 8> words{};
+        std::memcpy(&words, this, sizeof words);
+        return words[7];
     }
+
+    /// It has no branch, so that a loop can test several boxes at once.
+    [[nodiscard]] SCREE_HD bool overlaps(const GridBox& o, bool isWanted) const {
+        isWanted &= low.x <= o.high.x;
+        isWanted &= low.y <= o.high.y;
+        isWanted &= low.z <= o.high.z;
+        isWanted &= o.low.x <= high.x;
+        isWanted &= o.low.y <= high.y;
+        isWanted &= o.low.z <= high.z;
+        return isWanted;
+    }
+    [[nodiscard]] SCREE_HD bool meets(const GridBox& o) const { return overlaps(o, (active | o.active) != 0); }
 };
 
 SCREE_HD u32 levelFor(Vec3 low, Vec3 high) {
@@ -172,7 +187,7 @@ struct Grid {
         GridBox box{low, item, high, 0, 0, 0, 0};
         box.level = levelFor(low, high) & 31U;
         box.active = active ? 1 : 0;
-        boxes[place] = box;
+        storeWide(boxes[place], box);
         buckets[place] = {0, 0};
         if (box.level == kUnbounded) {
             unbounded.append(place);
@@ -216,10 +231,10 @@ struct FillCells {
         const GridEntry entry = grid.sortedEntries[i];
         const bool first = i == 0 || grid.sortedEntries[i - 1].bucket != entry.bucket;
         const bool last = i + 1 == grid.entries.count().get() || grid.sortedEntries[i + 1].bucket != entry.bucket;
-        GridBox box = grid.boxes[entry.place];
+        GridBox box = loadWide(grid.boxes[entry.place]);
         box.corner = entry.corner;
         box.cellTag = CellRange(box, box.level).at(entry.corner).tag() & 0x7FFU;
-        grid.cellBoxes[i] = box;
+        storeWide(grid.cellBoxes[i], box);
         if (first) {
             grid.buckets[entry.bucket].begin = i;
         }

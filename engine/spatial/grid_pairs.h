@@ -27,20 +27,24 @@ struct PairSearch {
     /// the lowest has no axis along which it is the second cell of both; that one reports the pair.
     SCREE_HD void pairWith(const GridBox& box, u32 cellTag, u32 corner, Bucket range) const {
         constexpr u32 kBatch = 64;
-        for (u32 first = range.begin; first < range.end; first += kBatch) {
-            const u32 size = min(range.end - first, kBatch);
+        // One comparison tests the tag, the corner, and that one of the two is active.
+        const u32 wanted = GridBox{.active = 1, .cellTag = cellTag & 0x7FFU}.flagBits();
+        const u32 tested =
+            GridBox{.active = box.active != 0 ? 0U : 1U, .corner = corner & 7U, .cellTag = 0x7FFU}.flagBits();
+        // The lanes of one bucket begin at different boxes. Going backward from its end, they share each load.
+        for (u32 end = range.end; end > range.begin; end -= min(end - range.begin, kBatch)) {
+            const u32 size = min(end - range.begin, kBatch);
             u64 hits = 0;
             for (u32 j = 0; j < size; ++j) {
-                const GridBox other = grid.cellBoxes[first + j];
-                const bool reportsHere = ((other.cellTag ^ cellTag) | (other.corner & corner)) == 0;
-                hits |= (static_cast<u64>(reportsHere) & static_cast<u64>(box.meets(other))) << j;
+                const GridBox other = loadWide(grid.cellBoxes[end - 1 - j]);
+                hits = 2 * hits + (box.overlaps(other, ((other.flagBits() ^ wanted) & tested) == 0) ? 1 : 0);
             }
             if (hits == 0) {
                 continue;
             }
             if (Candidate* next = candidates.extend(countBits(hits))) {
                 for (; hits != 0; hits &= hits - 1) {
-                    *next++ = {box.item, grid.cellBoxes[first + lowestBit(hits)].item};
+                    *next++ = {box.item, grid.cellBoxes[end - size + lowestBit(hits)].item};
                 }
             }
         }

@@ -5,16 +5,16 @@
 
 namespace scree::test {
 
-inline std::unique_ptr<Backend> backendFor(BackendChoice choice) {
-    return choice == BackendChoice::Cpu ? makeCpuBackend(0)
+inline std::unique_ptr<Backend> backendFor(BackendChoice choice, u32 threads = 0) {
+    return choice == BackendChoice::Cpu ? makeCpuBackend(threads)
                                         : makeCudaBackend(probeGpu().gpu.value_or(GpuInfo{}).device);
 }
 
 /// The parts of a world, for a test to reach into. On the CPU it can read the arrays in place.
 struct OpenWorld {
     explicit OpenWorld(const std::vector<BodyDef>& bodies, BackendChoice choice = BackendChoice::Cpu,
-                       const PhysicsSettings& physics = kAwake)
-        : backend(backendFor(choice)) {
+                       const PhysicsSettings& physics = kAwake, u32 threads = 0)
+        : backend(backendFor(choice, threads)) {
         queue.add(rigid, Matter::Bodies);
         store.reset(bodies, {}, {});
         queue.restart(physics, 0);

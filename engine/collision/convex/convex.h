@@ -34,16 +34,23 @@ struct Convex {
             SCREE_ROLLED
             for (SupportMap::Indices near = map.cornersToward(local); near.first < near.end; ++near.first) {
                 const u32 i = map.words[near.first];
-                const float along = dot(points[i].position, local);
+                const float along = dot(loadWide(points[i]).position, local);
                 best = along > most ? i : best;
                 most = max(along, most);
             }
             return best;
         }
-        for (u32 i = 0; i < pointCount; ++i) {
-            const float along = dot(points[i].position, local);
-            best = along > most ? i : best;
-            most = max(along, most);
+        // The last round repeats a corner. Code for a remainder would push the search out of the instruction cache.
+        constexpr u32 kAtOnce = 4;
+        SCREE_ROLLED
+        for (u32 first = 0; first < pointCount; first += kAtOnce) {
+            SCREE_UNROLL
+            for (u32 k = 0; k < kAtOnce; ++k) {
+                const u32 i = min<u32>(first + k, pointCount - 1);
+                const float along = dot(loadWide(points[i]).position, local);
+                best = along > most ? i : best;
+                most = max(along, most);
+            }
         }
         return best;
     }
@@ -55,7 +62,7 @@ struct Convex {
             return toWorld(Vec3{signOf(d.x), signOf(d.y), signOf(d.z)} * core);
         }
         if (kind >= PartKind::Hull) {
-            return toWorld(points[farthestPoint(d)].position);
+            return toWorld(loadWide(points[farthestPoint(d)]).position);
         }
         const Vec3 outward = kind == PartKind::Round ? d : directionOr({d.x, 0, d.z}, Vec3(0));
         const bool upper = mad(core.z - core.x, dot(outward, d), 2 * core.y * d.y) > 0;
@@ -63,15 +70,16 @@ struct Convex {
     }
 
     [[nodiscard]] SCREE_HD Vec3 triangleNormal() const {
-        const Vec3 first = points[0].position;
-        return axes.toWorld(directionOr(cross(points[1].position - first, points[2].position - first), {0, 1, 0}));
+        const Vec3 first = loadWide(points[0]).position;
+        return axes.toWorld(
+            directionOr(cross(loadWide(points[1]).position - first, loadWide(points[2]).position - first), {0, 1, 0}));
     }
 
     /// A guess at the direction that takes a point at `place` out of this part by the shortest path.
     [[nodiscard]] SCREE_HD Vec3 escapeDirection(Vec3 place) const {
         if (kind == PartKind::Triangle) {
             const Vec3 normal = triangleNormal();
-            return normal * signOf(dot(place - toWorld(points[0].position), normal));
+            return normal * signOf(dot(place - toWorld(loadWide(points[0]).position), normal));
         }
         const Vec3 local = axes.toLocal(place - centre);
         const Vec3 beyond = abs(local) - core;

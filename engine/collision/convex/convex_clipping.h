@@ -27,7 +27,7 @@ struct Feature {
 
     [[nodiscard]] SCREE_HD Vec3 corner(u32 i) const {
         if (points != nullptr) {
-            return origin + Axes{u, v, w}.toWorld(points[i].position);
+            return origin + Axes{u, v, w}.toWorld(loadWide(points[i]).position);
         }
         const auto cosineOf = [](u32 eighths) {
             const float size = eighths % 2 == 1 ? 0.70710678F : static_cast<float>(eighths % 4 == 0);
@@ -90,11 +90,13 @@ SCREE_HD Feature hullFeature(const Convex& part, Vec3 d) {
             consider(map.words[at.first], dot(part.faces[map.words[at.first]].normal, d));
         }
     } else {
+        SCREE_IN_PAIRS
         for (u32 i = 0; i < part.faceCount; ++i) {
-            consider(i, (part.faces[i].corners >> farthest & 1U) != 0 ? dot(part.faces[i].normal, d) : -kFar);
+            const HullFace face = loadWide(part.faces[i]);
+            consider(i, (face.corners >> farthest & 1U) != 0 ? dot(face.normal, d) : -kFar);
         }
     }
-    const HullFace face = part.faces[best];
+    const HullFace face = loadWide(part.faces[best]);
     return Feature::ofPoints(part, part.axes.toWorld(face.normal), face.pointCount, part.points + face.firstPoint);
 }
 

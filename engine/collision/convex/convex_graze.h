@@ -31,14 +31,15 @@ SCREE_HD u32 facePlaneCount(const Convex& part) {
 /// A triangle's planes are those of its three neighbours and its own two sides. An open edge counts as a right-angled
 /// fold. The normal is zero where the mesh does not fold away from `other`, a point.
 SCREE_HD FacePlane trianglePlane(const Convex& triangle, u32 index, Vec3 other) {
-    const Vec3 first = triangle.points[0].position;
-    const Vec3 front =
-        directionOr(cross(triangle.points[1].position - first, triangle.points[2].position - first), {0, 1, 0});
+    const Vec3 first = loadWide(triangle.points[0]).position;
+    const Vec3 front = directionOr(
+        cross(loadWide(triangle.points[1]).position - first, loadWide(triangle.points[2]).position - first), {0, 1, 0});
     if (index >= 3) {
         return FacePlane::through(first, select(index == 3, front, -front));
     }
-    const PartPoint from = triangle.points[index];
-    const Vec3 outward = directionOr(cross(triangle.points[(index + 1) % 3].position - from.position, front), front);
+    const PartPoint from = loadWide(triangle.points[index]);
+    const Vec3 outward =
+        directionOr(cross(loadWide(triangle.points[(index + 1) % 3]).position - from.position, front), front);
     const float sine = min(abs(from.extra), 1.0F);
     const Vec3 normal = mad(front, signOf(from.extra) * sqrt(mad(-sine, sine, 1)), outward * sine);
     const bool foldsAway = sine > tolerance::kFoldSine && dot(other - from.position, normal) > 0;
@@ -72,8 +73,9 @@ SCREE_HD bool leansOverInnerEdge(const Convex& triangle, Vec3 normal) {
     bool leans = false;
     SCREE_UNROLL
     for (u32 i = 0; i < 3; ++i) {
-        const PartPoint from = triangle.points[i];
-        const Vec3 outward = cross(triangle.axes.toWorld(triangle.points[(i + 1) % 3].position - from.position), front);
+        const PartPoint from = loadWide(triangle.points[i]);
+        const Vec3 outward =
+            cross(triangle.axes.toWorld(loadWide(triangle.points[(i + 1) % 3]).position - from.position), front);
         const float allowed = from.extra == kOpenEdge ? kOpenEdge : max(side * from.extra, 0.0F);
         leans = leans || dot(normal, outward) > (allowed + tolerance::kFoldSine) * length(outward);
     }
@@ -86,7 +88,8 @@ SCREE_HD Vec3 pointWithin(const Convex& part) {
         return part.centre;
     }
     const u32 count = part.pointCount == 0 ? kMaxScannedCorners : part.pointCount;
-    const Vec3 sum = part.points[0].position + part.points[count / 2].position + part.points[count - 1].position;
+    const Vec3 sum = loadWide(part.points[0]).position + loadWide(part.points[count / 2]).position +
+                     loadWide(part.points[count - 1]).position;
     return part.toWorld(sum * (1.0F / 3));
 }
 
@@ -112,8 +115,9 @@ SCREE_HD u64 facesWhere(const Convex& owner, const Wanted& wanted) {
     const u32 count = facePlaneCount(owner);
     u64 faces = count == 0 ? 0 : ~u64{0} >> (64 - count);
     if (owner.kind == PartKind::Hull) {
+        SCREE_IN_PAIRS
         for (u32 i = 0; i < count; ++i) {
-            const HullFace face = owner.faces[i];
+            const HullFace face = loadWide(owner.faces[i]);
             faces ^= u64{wanted({face.normal, face.level}) ? 0U : 1U} << i;
         }
     }

@@ -131,7 +131,7 @@ private:
     /// The triangle's normal on the side that has more of B. That is not the nearest way out for a wedge that has
     /// sunk under an edge.
     [[nodiscard]] SCREE_HD Vec3 triangleNormalTowardB(Vec3 front, float slop) const {
-        const float level = dot(a_.toWorld(a_.points[0].position), front);
+        const float level = dot(a_.toWorld(loadWide(a_.points[0]).position), front);
         const bool isClear = dot(pointWithin(b_), front) - level > tolerance::kThroughSlops * slop;
         float side = 0;
         SCREE_ROLLED

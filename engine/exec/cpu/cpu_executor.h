@@ -79,35 +79,43 @@ public:
         }
     }
 
-    /// Calls `stage.finish(stage.begin(i), lanes)` for elements sorted by `stage.colour(i)`. Each sees what lower
-    /// colours have written (see versioned.h); `begin` must read none of that. A stage may also have
-    /// `runBatch(piece, first)` for a processor with AVX2, which does several at once and returns a bit for each.
+    /// Calls `stage.finish(stage.begin(i), isDue)` for elements sorted by `stage.phase(i)`. Each sees what earlier
+    /// phases have written (see versioned.h); `begin` must read none of that. On the GPU all the lanes of a warp make
+    /// each call, and one that is not due must change nothing.
     template <class Stage>
     void sweep(Count count, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
-        const u32 end = count.get();
-        phaseEnds_.clear();
-        for (u32 first = 0; first < end; first = phaseEnds_.back()) {
-            const u32 colour = stage.colour(first);
-            SCREE_ASSERT(first == 0 || stage.colour(first - 1) < colour);
-            u32 last = first;
-            for (u32 stride = 1U << bitWidth(end - first); stride > 0; stride /= 2) {
-                last += last + stride < end && stage.colour(last + stride) == colour ? stride : 0;
-            }
-            phaseEnds_.push_back(last + 1);
-        }
-        const auto runOne = [&](u32 i) { stage.finish(stage.begin(i), 0); };
-#ifdef __x86_64__
-        if constexpr (requires { stage.runBatch(Range{}, 0); }) {
-            if (hasAvx2()) {
-                return threads_.inPhases(phaseEnds_, kSweepGrain, [&](u32 first, u32 last) {
-                    runBatches(stage, {first, last}, runOne);
-                });
-            }
-        }
-#endif
-        threads_.inPhases(phaseEnds_, kSweepGrain, loopOver(runOne));
+        findPhases(count.get(), stage);
+        threads_.inPhases(phaseEnds_, kSweepGrain, {0, 1}, [&](u32 /*round*/, Range piece) {
+            loopOverRange(piece.begin, piece.end, [&](u32 i) { stage.finish(stage.begin(i), true); });
+        });
     }
+
+    /// One sweep for each of `stage.rounds()`, which may overlap as phases do. An element has a `Fixed` part and a
+    /// `State`, which the executor may keep to itself between rounds. `stage(i, fixed, state, earlierRounds, isOwn,
+    /// inPhases)` returns the new state, and passes what must wait for its phase to `inPhases(phase, finish)`.
+    ///
+    /// `stage.passOther(i, rounds)` takes the rows that no element writes through the rounds, all at once. If
+    /// `stage.needsBarriers()`, it is called between the rounds instead.
+    ///
+    /// With AVX2, `stage.runBatch(piece, first, round)` does several elements at once, and returns a bit for each.
+    template <class Stage>
+    void sweepRounds(Count count, const Stage& stage) {
+        const Timed timed(*this, Stage::kName);
+        const Range all = stage.rounds();
+        findPhases(all.size() > 0 ? count.get() : 0, stage);
+        const u32 together = stage.needsBarriers() ? 1 : all.size();
+        for (Range rounds{all.begin, all.begin + together}; rounds.begin < all.end;
+             rounds = {rounds.end, rounds.end + together}) {
+            threads_.inPhases(phaseEnds_, kSweepGrain, rounds, [&](u32 round, Range piece) {
+                runPiece(stage, {all.begin, round}, piece);
+            });
+            spread(0, stage.otherCount(), [&](u32 i) { stage.passOther(i, rounds); });
+        }
+    }
+
+    /// The elements that a phase of a sweep needs to keep the executor busy.
+    [[nodiscard]] u32 sweepWidth() const { return threads_.size() * kSweepWidthOfThread; }
 
     template <class Keys>
     void sort(const SortJob<Keys>& job) {
@@ -135,16 +143,13 @@ public:
     }
 
     /// Appends a span for each call from now on, or stops doing so when given null.
-    void recordInto(std::vector<KernelSpan>* spans) {
-        spans_ = spans;
-    }
-    [[nodiscard]] u32 threadCount() const {
-        return threads_.size();
-    }
+    void recordInto(std::vector<KernelSpan>* spans) { spans_ = spans; }
+    [[nodiscard]] u32 threadCount() const { return threads_.size(); }
 
 private:
     static constexpr u32 kGrain = 64;
     static constexpr u32 kSweepGrain = 2 * kSweepBatch;
+    static constexpr u32 kSweepWidthOfThread = 512;
     static constexpr u32 kSortGrain = 8192;
 
     class Timed {
@@ -166,14 +171,38 @@ private:
         std::vector<KernelSpan>* spans_;
     };
 
-    template <class Stage, class RunOne>
-    static void runBatches(const Stage& stage, Range range, const RunOne& runOne) {
-        for (u32 first = range.begin; first < range.end; first += kSweepBatch) {
-            const u32 count = min(range.end - first, kSweepBatch);
-            for (u32 left = ((1U << count) - 1) ^ stage.runBatch(range, first); left != 0; left &= left - 1) {
-                loopOverRange(first + lowestBit(left), first + lowestBit(left) + 1, runOne);
+    template <class Stage>
+    void findPhases(u32 end, const Stage& stage) {
+        phaseEnds_.clear();
+        for (u32 first = 0; first < end; first = phaseEnds_.back()) {
+            const u32 phase = stage.phase(first);
+            SCREE_ASSERT(first == 0 || stage.phase(first - 1) < phase);
+            const auto isInPhase = [&](u32 i) { return stage.phase(first + i) == phase; };
+            phaseEnds_.push_back(first + binarySearch(end - first, isInPhase) + 1);
+        }
+    }
+
+    /// `before` are the rounds of this call that lie before the present one.
+    template <class Stage>
+    static void runPiece(const Stage& stage, Range before, Range piece) {
+        const auto runOne = [&](u32 i) {
+            const auto atOnce = [](u32 /*phase*/, const auto& finish) { finish(true); };
+            stage.storeState(i, stage(i, stage.loadFixed(i), stage.loadState(i), before, true, atOnce));
+        };
+#ifdef __x86_64__
+        if constexpr (requires { stage.runBatch(piece, 0, 0); }) {
+            if (hasAvx2()) {
+                for (u32 first = piece.begin; first < piece.end; first += kSweepBatch) {
+                    const u32 all = (1U << min(piece.end - first, kSweepBatch)) - 1;
+                    for (u32 left = all ^ stage.runBatch(piece, first, before.end); left != 0; left &= left - 1) {
+                        loopOverRange(first + lowestBit(left), first + lowestBit(left) + 1, runOne);
+                    }
+                }
+                return;
             }
         }
+#endif
+        loopOverRange(piece.begin, piece.end, runOne);
     }
 
     template <class Work>

@@ -72,16 +72,18 @@ void CpuThreads::split(u32 begin, u32 end, u32 grain, const Work& work) {
     }
 }
 
-void CpuThreads::inPhases(std::span<const u32> ends, u32 grain, const Work& work) {
+void CpuThreads::inPhases(std::span<const u32> ends, u32 grain, Range rounds, const PhaseWork& work) {
     constexpr u32 kLeastGrainsOfHelper = 16;
     const u32 helpers = std::min(size_, (ends.empty() ? 0 : ends.back()) / (grain * kLeastGrainsOfHelper));
     if (helpers < 2) {
-        for (u32 begin = 0; const u32 end : ends) {
-            work(std::exchange(begin, end), end);
+        for (u32 round = rounds.begin; round < rounds.end; ++round) {
+            for (u32 begin = 0; const u32 end : ends) {
+                work(round, {std::exchange(begin, end), end});
+            }
         }
         return;
     }
-    PhaseBoard board(ends, grain, helpers);
+    PhaseBoard board(ends, grain, rounds, helpers);
     pool_->split(0, helpers, 1, [&](u32 first, u32 /*last*/) { board.help(Pool::seat(first) % helpers, work); });
 }
 

@@ -16,7 +16,7 @@ namespace scree {
 /// others are running, however few threads there turn out to be.
 class PhaseBoard {
 public:
-    PhaseBoard(std::span<const u32> ends, u32 grain, u32 helpers) {
+    PhaseBoard(std::span<const u32> ends, u32 grain, Range rounds, u32 helpers) : rounds_(rounds), size_(ends.back()) {
         // More pieces even out the work, but each costs a few cache misses.
         constexpr u32 kGrainsOfPiece = 16, kMostPiecesOfHelper = 4;
         u32 pieces = 0;
@@ -31,34 +31,25 @@ public:
         claims_ = std::vector<Claim>(pieces);
     }
 
-    /// Returns when all phases are done. `seat` is below the number of helpers.
-    void help(u32 seat, const CpuThreads::Work& work) {
-        constexpr u32 kPatience = 64, kSpinsBeforeYield = 1000;
+    /// Returns when all rounds are done. `seat` is below the number of helpers.
+    void help(u32 seat, const CpuThreads::PhaseWork& work) {
         bool wasShorthanded = false;
-        for (const Phase& phase : phases_) {
-            const auto isDone = [&] { return done_.load(std::memory_order_acquire) >= phase.range.end; };
-            const u32 home = seat * phase.piecesOfHelper;
-            for (u32 piece = home; piece < std::min(home + phase.piecesOfHelper, phase.pieces); ++piece) {
-                tryPiece(phase, piece, work);
-            }
-            const u32 patience = std::exchange(wasShorthanded, false) ? 0 : kPatience;
-            for (u32 spins = 0; !isDone(); ++spins) {
-                for (u32 i = 0; spins == patience && i < phase.pieces; ++i) {
-                    // It goes backward, since the owners go forward.
-                    wasShorthanded |= tryPiece(phase, (home + phase.pieces - 1 - i) % phase.pieces, work);
-                }
-                spins < kSpinsBeforeYield ? pause() : std::this_thread::yield();
+        for (u32 round = 0; round < rounds_.size(); ++round) {
+            for (const Phase& phase : phases_) {
+                wasShorthanded = helpWith(phase, round, seat, wasShorthanded ? 0 : kPatience, work);
             }
         }
     }
 
 private:
+    static constexpr u32 kPatience = 64, kSpinsBeforeYield = 1000;
+
     struct Phase {
         Range range;
         u32 pieceSize, piecesOfHelper, firstPiece, pieces;
     };
     struct alignas(64) Claim {
-        std::atomic<bool> isTaken;
+        std::atomic<u32> roundsTaken;
     };
 
     static void pause() {
@@ -67,21 +58,41 @@ private:
 #endif
     }
 
-    bool tryPiece(const Phase& phase, u32 piece, const CpuThreads::Work& work) {
-        std::atomic<bool>& isTaken = claims_[phase.firstPiece + piece].isTaken;
-        if (isTaken.load(std::memory_order_relaxed) || isTaken.exchange(true, std::memory_order_relaxed)) {
+    /// Returns whether it had to take another's piece, which it tries after `patience` spins.
+    bool helpWith(const Phase& phase, u32 round, u32 seat, u32 patience, const CpuThreads::PhaseWork& work) {
+        const u32 home = seat * phase.piecesOfHelper;
+        for (u32 piece = home; piece < std::min(home + phase.piecesOfHelper, phase.pieces); ++piece) {
+            tryPiece(phase, round, piece, work);
+        }
+        bool tookOthers = false;
+        for (u32 spins = 0; done_.load(std::memory_order_acquire) < round * size_ + phase.range.end; ++spins) {
+            for (u32 i = 0; spins == patience && i < phase.pieces; ++i) {
+                // It goes backward, since the owners go forward.
+                tookOthers |= tryPiece(phase, round, (home + phase.pieces - 1 - i) % phase.pieces, work);
+            }
+            spins < kSpinsBeforeYield ? pause() : std::this_thread::yield();
+        }
+        return tookOthers;
+    }
+
+    bool tryPiece(const Phase& phase, u32 round, u32 piece, const CpuThreads::PhaseWork& work) {
+        std::atomic<u32>& taken = claims_[phase.firstPiece + piece].roundsTaken;
+        if (u32 seen = taken.load(std::memory_order_relaxed);
+            seen != round || !taken.compare_exchange_strong(seen, round + 1, std::memory_order_relaxed)) {
             return false;
         }
         const u32 begin = phase.range.begin + piece * phase.pieceSize;
         const u32 end = std::min(begin + phase.pieceSize, phase.range.end);
-        work(begin, end);
+        work(rounds_.begin + round, {begin, end});
         done_.fetch_add(end - begin, std::memory_order_release);
         return true;
     }
 
+    Range rounds_;
+    u64 size_;
     std::vector<Phase> phases_;
     std::vector<Claim> claims_;
-    alignas(64) std::atomic<u32> done_ = 0;
+    alignas(64) std::atomic<u64> done_ = 0;
 };
 
 }  // namespace scree

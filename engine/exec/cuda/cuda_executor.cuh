@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "exec/cuda/cuda_sort.cuh"
+#include "exec/cuda/cuda_sweeps.cuh"
 #include "exec/cuda/cuda_team.cuh"
 #include "exec/cuda/kernel_queue.h"
 
@@ -22,8 +23,10 @@ public:
 
     template <class Stage, class Size>
     void forEach(Size count, const Stage& stage) {
-        launch(Stage::kName, forEachKernel<Stage, Size>, {blocksFor(mostOf(count), kBlockSize), kBlockSize, false},
-               count, stage);
+        const u32 leastBlocks = min(blocksFor(mostOf(count), kWarpsOfBlock), kSpreadBlocks * queue_.multiprocessors());
+        launch(Stage::kName, forEachKernel<Stage, Size>,
+               {max(blocksFor(mostOf(count), kBlockSize), leastBlocks), kBlockSize, false}, count,
+               max(leastBlocks * kWarpsOfBlock, 1U), stage);
     }
 
     template <class Stage, class Size>
@@ -46,9 +49,21 @@ public:
 
     template <class Stage>
     void sweep(Count count, const Stage& stage) {
-        launch(Stage::kName, sweepKernel<Stage>, {blocksFor(count.capacity, kBlockSize), kBlockSize, true}, count,
+        launch(Stage::kName, sweepKernel<Stage>, {blocksFor(count.capacity, kWarpSize), kBlockSize, true}, count,
                stage);
     }
+
+    template <class Stage>
+    void sweepRounds(Count count, const Stage& stage) {
+        const u32 blocks = min(blocksFor(max(count.capacity, 1U), kWarpSize), queue_.multiprocessors());
+        const u32 turns = stage.mostRounds() > 1 ? blocksFor(count.capacity, blocks * kRoundsBlockSize) : 0;
+        // The cache of a multiprocessor is what its shared memory leaves, and the bodies need some.
+        const u32 kept = min(turns, queue_.sharedBytesOfBlock() * 3 / 4 / kBytesOfTurn<Stage>);
+        launch(Stage::kName, roundsKernel<Stage>, {blocks, kRoundsBlockSize, true, kept * kBytesOfTurn<Stage>}, count,
+               kept, stage);
+    }
+
+    [[nodiscard]] u32 sweepWidth() const { return queue_.multiprocessors() * kRoundsBlockSize * 2 / 3; }
 
     template <class Keys>
     void sort(const SortJob<Keys>& job) {
@@ -67,6 +82,8 @@ public:
 
 private:
     static constexpr KernelQueue::Shape kOneThread{1, 1, false};
+    static constexpr u32 kSpreadBlocks = 2;  ///< On each multiprocessor, for a short list.
+    static constexpr u32 kWarpsOfBlock = kBlockSize / kWarpSize;
 
     static u32 mostOf(Count count) { return count.capacity; }
     static u32 mostOf(u32 count) { return count; }

@@ -43,6 +43,12 @@ __device__ inline u32 sizeOf(u32 count) {
     return count;
 }
 
+/// The lanes of each warp that take an element, as a power of two. A short list is spread thinly over `warps`, since a
+/// warp runs all the branches that any of its lanes takes, and waits for all of their loads.
+__device__ inline u32 lanesFor(u32 size, u32 warps) {
+    return size >= warps * kWarpSize ? kWarpSize : 1U << bitWidth((max(size, 1U) - 1) / warps);
+}
+
 template <class Stage>
 __global__ void onceKernel(u64* stamp, const __grid_constant__ Stage stage) {
     stampTime(stamp);
@@ -51,10 +57,12 @@ __global__ void onceKernel(u64* stamp, const __grid_constant__ Stage stage) {
 
 template <class Stage, class Size>
 __global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
-    forEachKernel(u64* stamp, Size count, const __grid_constant__ Stage stage) {
+    forEachKernel(u64* stamp, Size count, u32 leastWarps, const __grid_constant__ Stage stage) {
     stampTime(stamp);
     const u32 size = sizeOf(count);
-    for (u32 i = blockIdx.x * kBlockSize + threadIdx.x; i < size; i += gridDim.x * kBlockSize) {
+    const u32 lanes = lanesFor(size, min(leastWarps, gridDim.x * kBlockSize / kWarpSize));
+    const u32 first = (blockIdx.x * kBlockSize + threadIdx.x) / kWarpSize * lanes + laneIndex();
+    for (u32 i = laneIndex() < lanes ? first : size; i < size; i += gridDim.x * kBlockSize) {
         stage(i);
     }
 }
@@ -109,31 +117,6 @@ __global__ void __launch_bounds__(kWideBlockSize, 1)
             }
             cooperative_groups::this_grid().sync();
             busy = relaxedLoad(lastBusyRound[round % 2]) == round;
-        }
-    }
-}
-
-/// Cooperative, so that every warp is resident. Warps take elements in rising order and an element waits only for
-/// lower ones, so the lowest unfinished element can always run: no deadlock, and no barrier between colours.
-template <class Stage>
-__global__ void __launch_bounds__(kBlockSize, kMinBlocks<Stage>)
-    sweepKernel(u64* stamp, Count count, const __grid_constant__ Stage stage) {
-    stampTime(stamp);
-    const u32 size = count.get();
-    const u32 warp = threadIdx.x / kWarpSize * gridDim.x + blockIdx.x;
-    for (u32 first = warp * kWarpSize; first < size; first += gridDim.x * kBlockSize) {
-        const u32 i = min(first + threadIdx.x % kWarpSize, size - 1);
-        const u32 colour = stage.colour(i);
-        const auto work = stage.begin(i);
-        // A warp that straddles colours runs them one after another.
-        u32 waiting = __ballot_sync(kAllLanes, first + threadIdx.x % kWarpSize < size);
-        while (waiting != 0) {
-            const u32 lowest = __shfl_sync(kAllLanes, colour, __ffs(waiting) - 1);
-            const u32 lanes = __ballot_sync(kAllLanes, colour == lowest) & waiting;
-            if ((lanes >> (threadIdx.x % kWarpSize) & 1U) != 0) {
-                stage.finish(work, lanes);
-            }
-            waiting &= ~lanes;
         }
     }
 }

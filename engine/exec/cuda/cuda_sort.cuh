@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cub/block/block_scan.cuh>
 
 #include "exec/cuda/cuda_kernels.cuh"
@@ -12,15 +13,14 @@ template <class Keys>
 class BlockSorter {
 public:
     static constexpr u32 kWarps = kWideBlockSize / kWarpSize;
-    static constexpr u32 kGroups = kWideBlockSize / kMaxDigits;
     static constexpr u32 kBatch = 4;  ///< Loads in flight for each thread.
+    static constexpr u32 kTalliesInFlight = 6;
     using Scan = cub::BlockScan<u32, kWideBlockSize, cub::BLOCK_SCAN_WARP_SCANS>;
     using Item = typename Keys::Item;
 
     struct Shared {
         u32 places[kWarps][kMaxDigits];
-        u32 inAllBlocks[kGroups][kMaxDigits];
-        u32 inEarlierBlocks[kGroups][kMaxDigits];
+        u32 inAllBlocks[kMaxDigits];
         u32 blockStart[kMaxDigits];
         typename Scan::TempStorage scan;
     };
@@ -112,34 +112,45 @@ private:
                 sum += count;
             }
             blockTallies_[blockIdx.x * kMaxDigits + threadIdx.x] = sum;
+            shared_.inAllBlocks[threadIdx.x] = shared_.blockStart[threadIdx.x] = 0;
         }
     }
 
     /// Finds where this block's items of each digit start in the target.
     __device__ void locate() {
-        const u32 digit = threadIdx.x % kMaxDigits;
-        const u32 group = threadIdx.x / kMaxDigits;
-        u32 all = 0;
-        u32 earlier = 0;
-        if (digit >> plan_.digitBits == 0) {
-#pragma unroll 12
-            for (u32 block = group; block < blocks_; block += kGroups) {
-                const u32 count = blockTallies_[block * kMaxDigits + digit];
-                all += count;
-                earlier += block < blockIdx.x ? count : 0;
+        constexpr u32 kQuads = kMaxDigits / 4;
+        constexpr u32 kRowsAtOnce = kWideBlockSize / kQuads;
+        const u32 firstDigit = threadIdx.x % kQuads * 4;
+        std::array<u32, 4> all{};
+        std::array<u32, 4> earlier{};
+        for (u32 first = threadIdx.x / kQuads; first < blocks_ && firstDigit >> plan_.digitBits == 0;
+             first += kTalliesInFlight * kRowsAtOnce) {
+            SCREE_UNROLL
+            for (u32 i = 0; i < kTalliesInFlight; ++i) {
+                // Without a branch, the loads do not wait for each other.
+                const u32 block = first + i * kRowsAtOnce;
+                const uint4 quad =
+                    *reinterpret_cast<const uint4*>(blockTallies_ + min(block, blocks_ - 1) * kMaxDigits + firstDigit);
+                const std::array counts{quad.x, quad.y, quad.z, quad.w};
+                SCREE_UNROLL
+                for (u32 k = 0; k < 4; ++k) {
+                    all[k] += block < blocks_ ? counts[k] : 0;
+                    earlier[k] += block < blockIdx.x ? counts[k] : 0;
+                }
             }
         }
-        shared_.inAllBlocks[group][digit] = all;
-        shared_.inEarlierBlocks[group][digit] = earlier;
-        __syncthreads();
-        for (u32 g = 1; g < kGroups && group == 0; ++g) {
-            all += shared_.inAllBlocks[g][digit];
-            earlier += shared_.inEarlierBlocks[g][digit];
+        SCREE_UNROLL
+        for (u32 k = 0; k < 4; ++k) {
+            if (all[k] > 0) {
+                atomicAdd(&shared_.inAllBlocks[firstDigit + k], all[k]);
+                atomicAdd(&shared_.blockStart[firstDigit + k], earlier[k]);
+            }
         }
+        __syncthreads();
         u32 lowerDigits = 0;
-        Scan(shared_.scan).ExclusiveSum(group == 0 ? all : 0, lowerDigits);
-        if (group == 0) {
-            shared_.blockStart[digit] = lowerDigits + earlier;
+        Scan(shared_.scan).ExclusiveSum(threadIdx.x < kMaxDigits ? shared_.inAllBlocks[threadIdx.x] : 0, lowerDigits);
+        if (threadIdx.x < kMaxDigits) {
+            shared_.blockStart[threadIdx.x] += lowerDigits;
         }
         __syncthreads();
     }

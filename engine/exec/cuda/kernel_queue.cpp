@@ -1,6 +1,7 @@
 #include "exec/cuda/kernel_queue.h"
 
 #include "exec/cuda/kernel_stamps.h"
+#include "exec/cuda/partitions.h"
 #include "exec/sort_job.h"
 
 namespace scree {
@@ -8,8 +9,9 @@ namespace scree {
 KernelQueue::KernelQueue(cudaStream_t stream, Memory& memory) : position_{stream}, gridScratch_(memory) {
     int device = 0;
     SCREE_CUDA(cudaGetDevice(&device));
-    SCREE_CUDA(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device));
+    multiprocessors_ = static_cast<int>(multiprocessorsInReach());
     SCREE_CUDA(cudaDeviceGetAttribute(&threadsPerMultiprocessor_, cudaDevAttrMaxThreadsPerMultiProcessor, device));
+    SCREE_CUDA(cudaDeviceGetAttribute(&sharedBytesOfBlock_, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
     reserveBranches(1);
 }
 
@@ -65,15 +67,20 @@ u64* KernelQueue::nextStamp(const char* name) {
 void KernelQueue::launch(const char* name, void* kernel, Shape shape, void** arguments) {
     const dim3 grid(clamp(shape.blocks, 1U, describe(name, kernel, shape.blockSize).residentBlocks));
     const dim3 block(shape.blockSize);
+    if (shape.sharedBytes > 0) {
+        // The limit is the kernel's, so it must also suit every other world.
+        SCREE_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sharedBytesOfBlock_));
+    }
     cudaLaunchAttribute cooperative{};
     cooperative.id = cudaLaunchAttributeCooperative;
     cooperative.val.cooperative = 1;
     if (position_.graph == nullptr) {
-        const cudaLaunchConfig_t config{grid, block, 0, position_.stream, &cooperative, shape.isCooperative ? 1U : 0U};
+        const cudaLaunchConfig_t config{
+            grid, block, shape.sharedBytes, position_.stream, &cooperative, shape.isCooperative ? 1U : 0U};
         SCREE_CUDA(cudaLaunchKernelExC(&config, kernel, arguments));
         return;
     }
-    const cudaKernelNodeParams parameters{kernel, grid, block, 0, arguments, nullptr};
+    const cudaKernelNodeParams parameters{kernel, grid, block, shape.sharedBytes, arguments, nullptr};
     std::vector<cudaGraphNode_t>& dependencies = position_.dependencies;
     cudaGraphNode_t node = nullptr;
     SCREE_CUDA(cudaGraphAddKernelNode(&node, position_.graph, dependencies.data(), dependencies.size(), &parameters));

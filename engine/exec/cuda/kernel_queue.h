@@ -23,6 +23,7 @@ public:
         u32 blocks;  ///< No more are launched than fit on the device at once, so kernels must stride.
         u32 blockSize;
         bool isCooperative;
+        u32 sharedBytes = 0;
     };
     using LoopPart = std::function<void(cudaGraphConditionalHandle)>;
 
@@ -46,6 +47,8 @@ public:
     /// Each part must end with a kernel that sets the condition.
     void loop(const LoopPart& start, const LoopPart& body);
     [[nodiscard]] u32 multiprocessors() const { return static_cast<u32>(multiprocessors_); }
+    /// The most shared memory that a block can ask for.
+    [[nodiscard]] u32 sharedBytesOfBlock() const { return static_cast<u32>(sharedBytesOfBlock_); }
     /// Words that the blocks of one cooperative kernel share. Each branch has its own.
     [[nodiscard]] u32* gridScratch() const;
 
@@ -75,6 +78,7 @@ private:
     Buffer<u32> gridScratch_;
     int multiprocessors_ = 0;
     int threadsPerMultiprocessor_ = 0;
+    int sharedBytesOfBlock_ = 0;
     std::array<Stream, kMaxBranches> sideStreams_;  ///< Made when a fork first needs them.
     Event forked_ = makeEvent(), joined_ = makeEvent();
     std::map<const void*, Known> known_;

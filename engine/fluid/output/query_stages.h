@@ -64,7 +64,7 @@ struct MarkFluidsWithin : ParticleStage {
 
     SCREE_HD void operator()(u32 row) const {
         if (shareWithin(ball, positionOf(row)) >= 0) {
-            relaxedStore(isWithinBall[all.places[row].fluid()], 1);
+            raiseFlag(isWithinBall[all.places[row].fluid()]);
         }
     }
 };

@@ -42,7 +42,7 @@ struct BodyCoupling {
             pose.offset += axesOf(pose.rotation).toWorld(bodies.extras[slot].centreOfMass);
         }
         if (nodes != nullptr && isStepped(slot)) {
-            const Twist moved = solver.displacement[slot].twist();
+            const Twist moved = solver.displacementOf(slot);
             pose.offset += moved.linear;
             pose.velocity = solver.substepStart[slot].twist();
             if (isRefined(slot)) {

@@ -20,18 +20,18 @@ struct BeginBodies {
         const InverseMass mass = bodies.inverseMass[slot];
         const bool asleep = nodes[slot].asleep != 0;
         const AxisLocks locks = bodies.locksOf(slot);
-        const Twist velocity = asleep ? Twist{} : allowedBy(locks, twistOf(bodies.velocity[slot]));
+        const Twist velocity = asleep ? Twist{} : allowedBy(locks, twistOf(loadWide(bodies.velocity[slot])));
         const Axes axes = axesOf(bodies.inertiaFrameOf(slot, bodies.transform[slot]));
-        const Role role = nodes[slot].role();
+        const Role role = asleep && nodes[slot].role() == Role::Owned ? Role::Fixed : nodes[slot].role();
         const float time = mass.linear > 0 && !asleep ? settings->substep : 0;
         Twist acceleration{settings->gravity, Vec3(0)};
         if (bodies.acceleration != nullptr) {
             acceleration = acceleration + Twist{bodies.acceleration[slot].linear, bodies.acceleration[slot].angular};
         }
-        Displacement displacement{Vec3(0), 0, Vec3(0), 0};
+        Damping damping{};
         if (bodies.hasExtras(slot)) {
-            displacement.linearDamping = min(bodies.extras[slot].linearDamping * time, 1.0F);
-            displacement.angularDamping = min(bodies.extras[slot].angularDamping * time, 1.0F);
+            damping = {min(bodies.extras[slot].linearDamping * time, 1.0F),
+                       min(bodies.extras[slot].angularDamping * time, 1.0F)};
         }
         const bool hasRate = demands[slot].rate.isSet();
         const bool isRefined = refinedIndex != nullptr && refinedIndex[slot] != kNone;
@@ -39,10 +39,14 @@ struct BeginBodies {
                           (isRefined ? SubstepStart::kRefined : 0) | locks.bits << SubstepStart::kLockShift;
         const float bracing = squared(acceleration.angular) > 0 ? 1 : bracingOf(slot, velocity.angular);
 
-        solver.inverseMass[slot] = {locks.restrain(tensorInWorld(axes, mass.angular / bracing)), mass.linear, bracing};
-        solver.substepStart[slot] = {velocity.linear, role, velocity.angular, flags};
-        solver.displacement[slot] = displacement;
-        solver.setVelocity(slot, velocity + (allowedBy(locks, acceleration) * time - displacement.damped(velocity)));
+        storeWide(solver.inverseMass[slot],
+                  {locks.restrain(tensorInWorld(axes, mass.angular / bracing)), mass.linear, bracing});
+        storeWide(solver.substepStart[slot], {velocity.linear, role, velocity.angular, flags});
+        storeWide(solver.displacement[slot], {{{Vec3(0), 0}, {Vec3(0), 0}}});
+        if (solver.damping != nullptr) {
+            solver.damping[slot] = damping;
+        }
+        solver.setVelocity(slot, velocity + (allowedBy(locks, acceleration) * time - damping.of(velocity)));
         if (role == Role::MassSplit || isRefined) {
             solver.splitSums[slot] = {};
         }
@@ -74,33 +78,6 @@ struct CollectBodies {
     }
 };
 
-/// For each body: ends a substep and begins the next. What gravity and all its contacts did to the velocity in this
-/// substep is just what warm starting would do in the next, so repeating the change saves a sweep.
-struct AdvanceBodies {
-    static constexpr const char* kName = "advance bodies";
-    SolverBodies solver;
-    const StepSettings* settings;
-    bool isLast;
-
-    SCREE_HD void operator()(u32 slot) const {
-        const SubstepStart start = solver.substepStart[slot];
-        if ((start.flags & SubstepStart::kRefined) != 0) {
-            return;
-        }
-        Displacement moved = solver.displacement[slot];
-        const Twist now = allowedBy(start.locks(), solver.sweptVelocity(slot, start.role));
-        moved.advance(now, settings->substep, (start.flags & SubstepStart::kJointed) != 0);
-        solver.displacement[slot] = moved;
-        if (isLast) {
-            solver.setVelocity(slot, now);
-            return;
-        }
-        const Twist change = now - start.twist();
-        solver.substepStart[slot] = {now.linear, start.role, now.angular, start.flags};
-        solver.setVelocity(slot, now + (change - moved.damped(change)));
-    }
-};
-
 /// For each body: adds the step's motion to its transform.
 struct MoveBodies {
     static constexpr const char* kName = "move bodies";
@@ -113,7 +90,9 @@ struct MoveBodies {
 
     SCREE_HD void operator()(u32 slot) const {
         const Transform before = bodies.transform[slot];
-        const Displacement moved = solver.displacement[slot];
+        const Twist moved = solver.displacementOf(slot);
+        SCREE_ASSERT((solver.substepStart[slot].flags & SubstepStart::kRefined) != 0 ||
+                     solver.displacement[slot].linear.version == settings->substeps);
         const Twist velocity =
             allowedBy(solver.substepStart[slot].locks(), solver.sweptVelocity(slot, solver.substepStart[slot].role));
         const Spin spin = spinAfter(slot, before, moved.angular, velocity.angular);
@@ -125,7 +104,7 @@ struct MoveBodies {
             shift = mad(velocity.linear - bodies.velocity[slot].linear.value, -0.5F * settings->substep, shift);
         }
         if (share < 1) {
-            solver.displacement[slot].linear *= share;
+            solver.displacement[slot].linear.value *= share;
         }
         if (bodies.hasExtras(slot)) {  // The origin swings about the centre of mass.
             const Vec3 centre = bodies.extras[slot].centreOfMass;
@@ -149,7 +128,7 @@ private:
     [[nodiscard]] SCREE_HD bool isInFlight(u32 slot) const {
         const SubstepStart& start = solver.substepStart[slot];
         return start.role == Role::Fixed && start.flags % (1U << SubstepStart::kLockShift) == 0 &&
-               squared(solver.displacement[slot].linear) > 0;
+               squared(solver.displacementOf(slot).linear) > 0;
     }
 
     [[nodiscard]] SCREE_HD Spin spinAfter(u32 slot, const Transform& before, Vec3 turn, Vec3 angularVelocity) const {

@@ -36,7 +36,7 @@ private:
             return colliderOf(bodies, slot, *settings);
         }
         Collider collider = colliders[slot];
-        collider.travel = solver.displacement[slot].linear;
+        collider.travel = solver.displacementOf(slot).linear;
         return collider;
     }
 

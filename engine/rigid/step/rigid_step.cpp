@@ -7,13 +7,20 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
     demands = storage->bodies.take<Demand>(scratch);
     solver = {nextBodies.velocity,
               storage->bodies.take<Displacement>(scratch),
+              storage->isDetailed() ? storage->bodies.take<Damping>(scratch) : nullptr,
               storage->bodies.take<SubstepStart>(scratch),
               storage->bodies.take<WorldInverseMass>(scratch),
               storage->bodies.take<MassSplitSum>(scratch),
               storage->stalls.value()};
+    TransientContact* transient = nullptr;
+    scratch.overlay([&] { transient = storage->pairs.take<TransientContact>(scratch); },
+                    [&] {
+                        partTasks = storage->pairs.take<PartTask>(scratch);
+                        arrivals = storage->pairs.take<Arrival>(scratch);
+                    });
     contacts = {{storage->contacts.value(), storage->pairs.capacity()},
                 nextPairs.contact,
-                {storage->pairs.take<TransientContact>(scratch)},
+                {transient},
                 nextPairs.impulses,
                 storage->pairs.take<Rebound>(scratch),
                 nextPairs.rolling,
@@ -29,8 +36,7 @@ void RigidStepData::takeGraphScratch(ScratchArena& scratch) {
              nodes,
              storage->pairs.take<Edge>(scratch),
              {storage->pairs.take<u32>(scratch), storage->uncoloured.value(), storage->pairs.capacity()},
-             storage->bodies.take<u64>(scratch),
-             storage->pairs.take<u32>(scratch)};
+             storage->bodies.take<u64>(scratch)};
 }
 
 void RigidStepData::takeRefinementScratch(ScratchArena& scratch) {

@@ -45,6 +45,9 @@ struct RigidStepData {
     PreparedContact* prepared = nullptr;  ///< With `graph`, it outlasts its phase only if the step refines.
     ConstraintGraph graph{};
     u32* models = nullptr;  ///< ManifoldMerger's. It lasts as long as `prepared`.
+    // These two share their bytes with the transient halves of the contacts, which are packed after their last use.
+    PartTask* partTasks = nullptr;
+    Arrival* arrivals = nullptr;
     Groups groups{};
     RefinedBody* refinedBodies = nullptr;
     GroupContact* groupContacts = nullptr;
@@ -113,7 +116,8 @@ struct RefineRigid : RigidPhase {
     void operator()(Executor& run) const;
 };
 
-/// One sweep over the joints, one over the contacts, and the bodies' motion.
+/// One sweep over the joints, one over the contacts, and the bodies' motion. If nothing needs a turn between the
+/// substeps, one takes several, and the others do nothing.
 struct SubstepRigid : RigidPhase {
     u32 index;
 

@@ -166,9 +166,10 @@ struct UpdateSleepTimers : SleepStage {
         SleepTimer timer = bodies.sleepTimer[slot];
         const float size = shapeData.size();
         const float margin = marginFor(shapeData.halfThickness());
-        const Twist moved{displacement[slot].linear, displacement[slot].angular * size};
+        const Twist shift = twistOf(loadWide(displacement[slot]));
+        const Twist moved{shift.linear, shift.angular * size};
         timer.linear += moved.linear;
-        timer.angular += displacement[slot].angular;
+        timer.angular += shift.angular;
         const Twist drift{timer.linear, timer.angular * size};
         const bool runsOut = timer.steps + 1U == settings->stepsToSleep;
         timer.steps = min(timer.steps + 1U, settings->stepsToSleep) & SleepTimer::kMostSteps;

@@ -46,7 +46,7 @@ struct StrayStage {
         const bool heedsDynamic =
             heedsAll || (demands[slot].isJointed == 0 &&
                          (demands[slot].rate.isSet() || nodes[slot].degree <= tolerance::kCrowdContacts));
-        return {mover.position,        slot, reach, levelFor(-reach, reach), solver.displacement[slot].linear,
+        return {mover.position,        slot, reach, levelFor(-reach, reach), solver.displacementOf(slot).linear,
                 heedsDynamic ? 1U : 0U};
     }
 };
@@ -57,7 +57,7 @@ struct FindStrays : StrayStage {
 
     SCREE_HD void operator()(u32 slot) const {
         const Collider mover = colliders[slot];
-        const Vec3 moved = solver.displacement[slot].linear;
+        const Vec3 moved = solver.displacementOf(slot).linear;
         const Vec3 beyond = max(moved - max(mover.travel, Vec3(0)), min(mover.travel, Vec3(0)) - moved);
         const float excess = largest(beyond) - 0.5F * length(settings->gravity) * square(settings->timestep);
         const bool isStray = excess > 0.5F * mover.margin() && bodies.shapeData[slot].motion == Motion::Dynamic &&

@@ -4,6 +4,7 @@
 #include "exec/column_set.h"
 #include "exec/list.h"
 #include "exec/versioned.h"
+#include "exec/wide_access.h"
 #include "rigid/step/refinement/tolerances.h"
 #include "rigid/store/axis_locks.h"
 #include "rigid/store/dormant/dormant_set.h"
@@ -11,9 +12,7 @@
 
 namespace scree {
 
-struct Velocity {
-    VersionedVec3 linear, angular;
-};
+using Velocity = VersionedPair;
 static_assert(sizeof(Velocity) == sizeof(BodyVelocity), "callers read the one as the other");
 
 SCREE_HD bool isMoving(const Velocity& velocity) {
@@ -108,7 +107,7 @@ struct BodyArrays : ColumnSet {
     }
     /// Whether it stood still in the last step, and has not been set moving since.
     [[nodiscard]] SCREE_HD bool hasSlept(u32 slot) const {
-        return sleepTimer[slot].stepsAsleep > 0 && !isMoving(velocity[slot]);
+        return sleepTimer[slot].stepsAsleep > 0 && !isMoving(loadWide(velocity[slot]));
     }
     SCREE_HD void recall(u32 slot) const {
         if (dormant != nullptr) {

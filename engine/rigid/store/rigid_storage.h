@@ -44,7 +44,7 @@ struct RigidStorage {
     Counter unboundedBodies{step}, gridLevels{step}, strays{step}, unsearchedLevels{step};
     Counter triggerStrays{step}, triggerLevels{step};
     Counter partedCandidates{step}, partTasks{step}, merges{step};
-    Counter uncoloured{step}, contacts{step}, colours{step};
+    Counter uncoloured{step}, contacts{step}, colours{step}, sharesBodies{step};
     Counter joints{step}, couplings{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
     Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};
 

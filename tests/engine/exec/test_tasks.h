@@ -115,15 +115,17 @@ struct TakeTurns {
     VersionedVec3* word;
     u64* stalls;
 
-    [[nodiscard]] SCREE_HD static u32 colour(u32 i) { return i; }
+    [[nodiscard]] SCREE_HD static u32 phase(u32 i) { return i; }
     [[nodiscard]] SCREE_HD u32 begin(u32 i) const { return turns[i]; }
-    SCREE_HD void finish(u32 turn, u32 lanes) const {
+    SCREE_HD void finish(u32 turn, bool isDue) const {
         VersionedVec3 seen{};
-        awaitTurn(lanes, *stalls, [&] {
+        awaitTurn(*stalls, [&] {
             seen = loadVersioned(*word);
-            return seen.version == turn;
+            return seen.version == turn || !isDue;
         });
-        storeVersioned(*word, seen.value + 1.0F, turn + 1);
+        if (isDue) {
+            storeVersioned(*word, seen.value + 1.0F, turn + 1);
+        }
     }
 
     template <class Executor>

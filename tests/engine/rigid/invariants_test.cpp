@@ -38,7 +38,7 @@ TEST_F(Invariants, FindPairsOutOfOrder) {
 
 TEST_F(Invariants, FindASharedColour) {
     for (u32 i = 0; i < 3; ++i) {
-        world.pairs().contact.records[i].colour = 0;
+        world.pairs().contact.records[i].place = {};
     }
     expectReported("share a colour");
 }

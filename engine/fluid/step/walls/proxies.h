@@ -98,7 +98,7 @@ struct Proxies {
         return all.objects[all.primitives[all.primitivesOfPoints[all.rest[point].firstPrimitive]].object];
     }
     [[nodiscard]] SCREE_HD Vec3 originOf(const soft::Object& object) const { return points[object.points.begin].place; }
-    /// Null unless the point is free, particles touch it, and its solid is lighter than they are.
+    /// Null unless the point is free, particles touch it, and it belongs to a solid that has wet faces.
     [[nodiscard]] SCREE_HD SolidBuoyancy* buoyancyOf(u32 point) const {
         if (points[point].contacts == 0 || points[point].inverseMass == 0 ||
             surfaces.all.rest[point].primitiveCount == 0) {

@@ -58,7 +58,7 @@ struct alignas(16) Rolling {
 };
 
 /// A pair's manifold with the impulses that it starts from, before it has a colour.
-struct PreparedContact {
+struct alignas(16) PreparedContact {
     Patch patch;
     Impulses impulses;
 };
@@ -68,12 +68,24 @@ struct BodyLink {
     u32 bits;
 
     /// `turn` is the number of contacts of lower colour at that body: the version of its velocity to wait for.
-    SCREE_HD static BodyLink of(u32 slot, Role role, u32 turn) {
-        return {slot | static_cast<u32>(role) << kSlotBits | turn << (kSlotBits + 2)};
+    SCREE_HD static BodyLink of(u32 slot, Role role, u32 turn, bool endsSubstep = false) {
+        return {slot | static_cast<u32>(role) << kSlotBits | turn << (kSlotBits + 2) | (endsSubstep ? 1U << 31U : 0)};
     }
     [[nodiscard]] SCREE_HD u32 slot() const { return bits & kSlotMask; }
     [[nodiscard]] SCREE_HD Role role() const { return static_cast<Role>(bits >> kSlotBits & 3U); }
-    [[nodiscard]] SCREE_HD u32 turn() const { return bits >> (kSlotBits + 2); }
+    [[nodiscard]] SCREE_HD u32 turn() const { return bits >> (kSlotBits + 2) & 63U; }
+    /// It has the body's last turn in the world's sweep, and no group moves that body.
+    [[nodiscard]] SCREE_HD bool endsSubstep() const { return bits >> 31U != 0; }
+};
+
+/// Where a contact stands in the order of a sweep.
+struct SweepPlace {
+    u32 bits;
+
+    /// `phase` is that of SweepOrder.
+    SCREE_HD static SweepPlace of(u32 colour, u32 phase = 0) { return {colour | phase << 8U}; }
+    [[nodiscard]] SCREE_HD u32 colour() const { return bits & 0xFFU; }
+    [[nodiscard]] SCREE_HD u32 phase() const { return bits >> 8U; }
 };
 
 /// All that a sweep needs of a contact, but for its impulses.
@@ -94,7 +106,7 @@ struct alignas(16) Contact {
     static constexpr u32 kLockShift = 8;   ///< Above those lie the locks on A's travel, and then those on B's.
 
     BodyLink a, b;
-    u32 colour;
+    SweepPlace place;
     u32 flags;
     Patch patch;
     Symmetric inverseInertiaA, inverseInertiaB;
@@ -127,7 +139,7 @@ struct alignas(16) SurfaceMotion {
 
 struct alignas(16) CachedContact {
     BodyLink a, b;
-    u32 colour;
+    SweepPlace place;
     u32 flags;
     Vec3 normal;
     float friction;
@@ -143,7 +155,7 @@ struct alignas(16) TransientContact {
     Symmetric inverseInertiaA, inverseInertiaB;
 };
 
-/// This step's contacts, in the order of their colours. Those that sleep come after `count`.
+/// This step's contacts, in the order of their phases. Those that sleep come after `count`.
 struct Contacts {
     Count count;
     Tiled<CachedContact> cached;
@@ -154,23 +166,25 @@ struct Contacts {
     SurfaceMotion* surfaceMotion;
     float* stepImpulse;  ///< Along the normal, over the whole step. Null unless a body asks for events.
 
+    template <Caching kCaching = Caching::Kept>
     [[nodiscard]] SCREE_HD Contact load(u32 index) const {
-        const CachedContact c = cached.load(index);
-        const TransientContact t = transient.load(index);
+        const CachedContact c = cached.load<kCaching>(index);
+        const TransientContact t = transient.load<kCaching>(index);
         return {c.a,
                 c.b,
-                c.colour,
+                c.place,
                 c.flags,
                 {c.normal, c.friction, t.armA, t.inverseMassA, c.armB, c.inverseMassB, c.u, c.v, c.separation},
                 t.inverseInertiaA,
                 t.inverseInertiaB};
     }
 
+    template <Caching kCaching = Caching::Kept>
     SCREE_HD void store(u32 index, const Contact& c) const {
         const Patch& p = c.patch;
-        cached.store(
-            index, {c.a, c.b, c.colour, c.flags, p.normal, p.friction, p.armB, p.inverseMassB, p.u, p.v, p.separation});
-        transient.store(index, {p.armA, p.inverseMassA, c.inverseInertiaA, c.inverseInertiaB});
+        cached.store<kCaching>(
+            index, {c.a, c.b, c.place, c.flags, p.normal, p.friction, p.armB, p.inverseMassB, p.u, p.v, p.separation});
+        transient.store<kCaching>(index, {p.armA, p.inverseMassA, c.inverseInertiaA, c.inverseInertiaB});
     }
 };
 

@@ -31,12 +31,7 @@ struct UpsetJointed {
     Joints joints;
 
     SCREE_HD void operator()(u32 index) const {
-        SCREE_ROLLED
-        for (u32 end = 0; end < 2; ++end) {
-            if (const u32 slot = (end == 0 ? joints.byEntry[index].a : joints.byEntry[index].b).slot; slot != kNone) {
-                convoys.upsets[slot].raise(kFar);
-            }
-        }
+        joints.byEntry[index].forBodies([&](u32 slot) { convoys.upsets[slot].raise(kFar); });
     }
 };
 

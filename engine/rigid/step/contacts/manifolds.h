@@ -102,10 +102,10 @@ struct PairMotion {
 };
 
 SCREE_HD PairMotion motionOverStep(const BodyArrays& bodies, const Collider* colliders, PairKey key, float timestep) {
-    return {colliders[key.slotA()], colliders[key.slotB()],
-            bodies.remainder[key.slotA()].value - bodies.remainder[key.slotB()].value,
-            bodies.velocity[key.slotA()].angular.value * timestep,
-            bodies.velocity[key.slotB()].angular.value * timestep};
+    return {loadWide(colliders[key.slotA()]), loadWide(colliders[key.slotB()]),
+            loadWide(bodies.remainder[key.slotA()]).value - loadWide(bodies.remainder[key.slotB()]).value,
+            loadWide(bodies.velocity[key.slotA()].angular).value * timestep,
+            loadWide(bodies.velocity[key.slotB()].angular).value * timestep};
 }
 
 /// The pair as it will be halfway through that time. Forces that kept the directions of the start would lag behind a
@@ -156,6 +156,11 @@ struct OldContacts {
     bool areOfThisStep = false;
 };
 
+struct PairContact {
+    Edge edge;
+    PreparedContact contact;  ///< It means nothing if the edge is idle.
+};
+
 struct ManifoldStage {
     BodyArrays bodies;
     PairArrays pairs;
@@ -163,11 +168,11 @@ struct ManifoldStage {
     ConstraintGraph graph;
     u32* models;  ///< By pair, for ManifoldMerger.
 
-    /// Writes the pair's contact, with the impulses and the colour that it had before, and its edge in the graph.
-    /// `collide(midstep, previous)` returns the manifold.
+    /// The pair's contact, with the impulses and the colour that it had before. `collide(midstep, previous)` returns
+    /// the manifold.
     template <class Collide>
-    SCREE_HD void build(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds, u32 oldContact,
-                        const StepSettings& settings, const Collide& collide) const {
+    SCREE_HD static PairContact make(PairKey key, const PairMotion& motion, const OldContacts& olds, u32 oldContact,
+                                     const StepSettings& settings, const Collide& collide) {
         const PreviousPoints previous =
             oldContact == kNone ? PreviousPoints{}
                                 : loadedPointsOf(olds.contact.load(oldContact), olds.impulses.load(oldContact));
@@ -175,6 +180,7 @@ struct ManifoldStage {
         const float deepest = leastOf(manifold.points.separation);
 
         Edge edge{key.slotA(), key.slotB(), kIdle, 0, priorityOf(motion.a, motion.b) & 0xFFFFFU, 0};
+        PreparedContact contact{};
         if (deepest < kFar) {
             edge.colour = kUncoloured;
             WarmStart inherited;
@@ -187,15 +193,22 @@ struct ManifoldStage {
                 const u32 aged = (impulses.flags & Impulses::kImpact) != 0 ? Impulses::kLastImpact : 0;
                 flags |= olds.areOfThisStep ? impulses.flags & Impulses::kAnyImpact : aged;
                 inherited = transferImpulses(old, impulses, previous, manifold, settings.warmStartScale);
-                edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.colour : kUncoloured;
+                edge.colour = (old.flags & Contact::kKeepsColour) != 0 ? old.place.colour() : kUncoloured;
                 edge.keptRoles = packRoles(old.a.role(), old.b.role()) & 15U;
             }
-            PreparedContact contact = flatten(manifold, inherited, deepest);
+            contact = flatten(manifold, inherited, deepest);
             contact.impulses.flags = flags;
-            prepared[pair] = contact;
-            countEdge(key, 1);
         }
-        graph.edges[pair] = edge;
+        return {edge, contact};
+    }
+
+    /// Loads wait behind scattered stores, so a stage should do this last.
+    SCREE_HD void store(u32 pair, PairKey key, const PairContact& made) const {
+        if (made.edge.colour != kIdle) {
+            countEdge(key, 1);
+            storeWide(prepared[pair], made.contact);
+        }
+        storeWide(graph.edges[pair], made.edge);
     }
 
     [[nodiscard]] SCREE_HD float marginOfParts(u32 pair) const {

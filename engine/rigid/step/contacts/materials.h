@@ -35,7 +35,7 @@ SCREE_HD float bounceSpeedFor(float half, Vec3 normal, const StepSettings& setti
 /// The half thickness of the thinner of a pair's dynamic bodies.
 SCREE_HD float thinnerDynamicOf(const BodyArrays& bodies, PairKey key) {
     const auto halfOf = [&](u32 slot) {
-        const BodyShapeData& data = bodies.shapeData[slot];
+        const BodyShapeData data = loadWide(bodies.shapeData[slot]);
         return data.motion == Motion::Dynamic ? data.halfThickness() : kFar;
     };
     return min(halfOf(key.slotA()), halfOf(key.slotB()));

@@ -31,19 +31,37 @@ struct NarrowPhase : ManifoldStage {
         return sleep && bodies.hasSlept(key.slotA()) && bodies.hasSlept(key.slotB());
     }
 
+    /// Until the contacts are packed, that column holds what FindLastContacts has found.
+    [[nodiscard]] SCREE_HD u32 lastContactOf(u32 pair) const { return pairs.contactOfPair[pair]; }
+
     template <class Collide>
-    SCREE_HD void buildOverStep(u32 pair, PairKey key, u32 oldContact, const Collide& collide) const {
-        build(pair, key, motionOverStep(bodies, colliders, key, settings->timestep),
-              {oldPairs.contact, oldPairs.impulses}, oldContact, *settings, collide);
+    [[nodiscard]] SCREE_HD PairContact makeOverStep(PairKey key, u32 oldContact, const Collide& collide) const {
+        return make(key, motionOverStep(bodies, colliders, key, settings->timestep),
+                    {oldPairs.contact, oldPairs.impulses}, oldContact, *settings, collide);
     }
 
-    /// `margin` is that of the pair's thinner part.
-    SCREE_HD void raiseDemands(u32 pair, PairKey key, float margin) const {
-        if (graph.edges[pair].colour != kIdle) {
-            const ContactDemands contact(bodies, key, prepared[pair], slopFor(margin), *settings);
-            contact.raise(demands, motionOverStep(bodies, colliders, key, settings->timestep),
-                          [&] { return materials.ofPair(bodies, pairs, pair, key).restitution; });
+    [[nodiscard]] SCREE_HD PairContact stored(u32 pair) const {
+        const Edge edge = loadWide(graph.edges[pair]);
+        return {edge, edge.colour == kIdle ? PreparedContact{} : loadWide(prepared[pair])};
+    }
+
+    /// `marginOf(motion)` is the margin of the pair's thinner part.
+    template <class MarginOf>
+    SCREE_HD void raiseDemands(u32 pair, PairKey key, const PairContact& made, const MarginOf& marginOf) const {
+        if (made.edge.colour != kIdle) {
+            const PairMotion motion = motionOverStep(bodies, colliders, key, settings->timestep);
+            const ContactDemands contact(bodies, key, made.contact, slopFor(marginOf(motion)), *settings);
+            contact.raise(demands, motion, [&] { return materials.ofPair(bodies, pairs, pair, key).restitution; });
         }
+    }
+};
+
+/// For each pair. A search is a chain of loads, which a stage of its own can hide behind many more warps.
+struct FindLastContacts : NarrowPhase {
+    static constexpr const char* kName = "find last contacts";
+
+    SCREE_HD void operator()(u32 pair) const {
+        pairs.contactOfPair[pair] = oldPairs.findContactOf(pairs, pair, bodies.previousSlot);
     }
 };
 
@@ -52,11 +70,17 @@ struct BuildManifolds : NarrowPhase {
     static constexpr const char* kName = "build manifolds";
 
     SCREE_HD void operator()(u32 pair) const {
-        if (const PairKey key = pairs.key[pair]; !key.isOfParts()) {
-            if (!hasSlept(key)) {
-                buildOverStep(pair, key, oldPairs.findContact(key, bodies.previousSlot), CollidePrimitives{});
-            }
-            raiseDemands(pair, key, min(colliders[key.slotA()].margin(), colliders[key.slotB()].margin()));
+        const PairKey key = pairs.key[pair];
+        const u32 oldContact = lastContactOf(pair);
+        if (key.isOfParts()) {
+            return;
+        }
+        const bool isKept = hasSlept(key);
+        const PairContact made = isKept ? stored(pair) : makeOverStep(key, oldContact, CollidePrimitives{});
+        raiseDemands(pair, key, made,
+                     [](const PairMotion& motion) { return min(motion.a.margin(), motion.b.margin()); });
+        if (!isKept) {
+            store(pair, key, made);
         }
     }
 };

@@ -2,6 +2,7 @@
 
 #include "rigid/step/contacts/materials.h"
 #include "rigid/step/solver/patch_frame.h"
+#include "rigid/step/solver/sweep_order.h"
 
 namespace scree {
 
@@ -19,9 +20,10 @@ struct ContactPacker {
     /// `velocityOf(slot)` is a body's present velocity. `oldRolling()` is the contact's last impulse against rolling.
     /// Returns the restitution.
     template <class VelocityOf, class OldRolling>
-    SCREE_HD float pack(u32 contactIndex, u32 pair, const Edge& edge, u32 flags, const StepSettings& settings,
-                        const VelocityOf& velocityOf, const OldRolling& oldRolling) const {
-        PreparedContact unpacked = prepared[pair];
+    SCREE_HD float pack(u32 contactIndex, u32 pair, const Edge& edge, u32 phase, u32 flags,
+                        const StepSettings& settings, const VelocityOf& velocityOf,
+                        const OldRolling& oldRolling) const {
+        PreparedContact unpacked = loadWide(prepared[pair]);
         Patch& patch = unpacked.patch;
         const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
         const Side b = sideOf(edge.slotB, edge.slotA, edge.colour);
@@ -54,7 +56,13 @@ struct ContactPacker {
             flags |= Contact::kResistsRolling;
         }
         flags |= totalOf(unpacked.impulses.normal) > 0 ? carrierOf(edge, velocityOf) : 0;
-        Contact contact{a.link, b.link, edge.colour, flags, patch, a.inverseMass.angular, b.inverseMass.angular};
+        Contact contact{a.link,
+                        b.link,
+                        SweepPlace::of(edge.colour, phase),
+                        flags,
+                        patch,
+                        a.inverseMass.angular,
+                        b.inverseMass.angular};
         if (contact.rides() || (flags & Contact::kOnConveyor) != 0) {
             // The warm start acts all the time, so its arm is that of halfway.
             const Vec3 ride =
@@ -68,8 +76,8 @@ struct ContactPacker {
         if (material.restitution > 0 && (flags & Contact::kRefined) == 0) {
             contact.flags |= writeRebound(contactIndex, contact, material.restitution, settings, velocityOf);
         }
-        contacts.store(contactIndex, contact);
-        contacts.impulses.store(contactIndex, unpacked.impulses);
+        contacts.store<Caching::Streamed>(contactIndex, contact);
+        contacts.impulses.store<Caching::Streamed>(contactIndex, unpacked.impulses);
         return material.restitution;
     }
 
@@ -81,16 +89,18 @@ private:
     };
 
     [[nodiscard]] SCREE_HD Side sideOf(u32 slot, u32 other, u32 colour) const {
-        const Node node = graph.nodes[slot];
+        const Node node = loadWide(graph.nodes[slot]);
         SCREE_ASSERT(colour < kColours && (node.role() != Role::Owned || (node.colours >> colour & 1U) != 0));
-        WorldInverseMass mass = solver.inverseMass[slot];
+        WorldInverseMass mass = loadWide(solver.inverseMass[slot]);
         if (node.role() == Role::MassSplit) {
             const float split = static_cast<float>(graph.splitWeights[slot]) /
                                 static_cast<float>(splitWeight(mass.linear, solver.inverseMass[other].linear));
             mass = {mass.angular * split, mass.linear * split, 0};
         }
         const u32 turn = countBits(node.colours & ((u64{1} << colour) - 1));
-        return {BodyLink::of(slot, node.role(), turn), node.colours, mass};
+        const bool endsSubstep = node.role() == Role::Owned && node.colours >> colour == 1 &&
+                                 (solver.substepStart[slot].flags & SubstepStart::kRefined) == 0;
+        return {BodyLink::of(slot, node.role(), turn, endsSubstep), node.colours, mass};
     }
 
     [[nodiscard]] SCREE_HD Vec3 surfaceVelocityOf(u32 slot) const {
@@ -120,7 +130,7 @@ private:
     }
 
     [[nodiscard]] SCREE_HD float sizeOf(u32 slot) const {
-        const BodyShapeData& data = bodies.shapeData[slot];
+        const BodyShapeData data = loadWide(bodies.shapeData[slot]);
         return data.shape == ShapeType::Plane ? 0.1F * kFar : data.size();
     }
 
@@ -158,35 +168,54 @@ SCREE_HD Vec3 lastRollingOf(const BodyArrays& bodies, const PairArrays& pairs, c
     return resisted ? oldPairs.rolling[old].impulse : Vec3(0);
 }
 
-/// For each pair in colour order: writes its contact where the sweeps will read it in one stream.
+/// For each pair in the order of the sweeps: writes its contact where they will read it in one stream.
 template <bool kDetailed>
 struct PackContacts {
     static constexpr const char* kName = "pack contacts";
     ContactPacker<kDetailed> packer;
+    const RankedPair* sorted;
     PairArrays oldPairs;
     const StepSettings* settings;
     u64 *contactCount, *colourCount;
+    u64* sharesBodies;  ///< Set if several contacts may read a body at once while it moves.
 
     SCREE_HD void operator()(u32 contactIndex) const {
         const ConstraintGraph& graph = packer.graph;
-        const u32 pair = graph.byColour[contactIndex];
-        const Edge edge = graph.edges[pair];
-        packer.pairs.contactOfPair[pair] = edge.colour == kIdle ? kNone : contactIndex;
-        if (edge.colour == kIdle) {
+        const RankedPair ranked = sorted[contactIndex];
+        const u32 pair = ranked.pair;
+        const u32 phase = ranked.phase;
+        packer.pairs.contactOfPair[pair] = phase == SweepOrder::kIdlePhase ? kNone : contactIndex;
+        if (phase == SweepOrder::kIdlePhase) {
             return;
         }
+        const Edge edge = loadWide(graph.edges[pair]);
         const bool isLast = edge.asleep == 0 && (contactIndex + 1 == graph.edgeCount.get() ||
-                                                 graph.edges[graph.byColour[contactIndex + 1]].rank() >= kColours);
+                                                 sorted[contactIndex + 1].phase >= SweepOrder::kAsleepPhase);
+        const SubstepStart a = loadWide(packer.solver.substepStart[edge.slotA]);
+        const SubstepStart b = loadWide(packer.solver.substepStart[edge.slotB]);
         packer.pack(
-            contactIndex, pair, edge, 0, *settings, [&](u32 slot) { return packer.solver.substepStart[slot].twist(); },
+            contactIndex, pair, edge, phase, 0, *settings,
+            [&](u32 slot) {
+                return Twist{select(slot == edge.slotA, a.linear, b.linear),
+                             select(slot == edge.slotA, a.angular, b.angular)};
+            },
             [&] { return lastRollingOf(packer.bodies, packer.pairs, oldPairs, pair) * settings->warmStartScale; });
         if (packer.contacts.stepImpulse != nullptr) {
             packer.contacts.stepImpulse[contactIndex] = 0;
         }
         if (isLast) {
             *contactCount = contactIndex + 1;
-            *colourCount = edge.colour + 1;
         }
+        raiseTogether(*colourCount, edge.asleep == 0 ? edge.colour + 1 : 0);
+        if (edge.asleep == 0 && (isShared(a) || isShared(b))) {
+            raiseRarely(*sharesBodies, 1);
+        }
+    }
+
+private:
+    SCREE_HD static bool isShared(const SubstepStart& body) {
+        return body.role == Role::MassSplit ||
+               (body.role == Role::Fixed && largest(abs(body.linear) + abs(body.angular)) > 0);
     }
 };
 

@@ -48,7 +48,7 @@ struct PairArrays : ColumnSet {
     PartIndices* parts = column<PartIndices>(kStepped | kOptional);
     /// The index of the pair's contact in the two columns below, or kNone.
     u32* contactOfPair = column<u32>(kStepped);
-    // The rest are in the order of the colours.
+    // The rest are in the order of the sweeps.
     Tiled<CachedContact> contact{column<CachedContact>(kStepped)};
     Tiled<Impulses> impulses{column<Impulses>(kStepped)};
     Rolling* rolling = column<Rolling>(kStepped | kOptional);

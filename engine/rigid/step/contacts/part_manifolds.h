@@ -9,13 +9,6 @@
 
 namespace scree {
 
-/// A pair that needs a manifold.
-struct alignas(16) PartTask {
-    u32 pair;
-    u32 oldContact;
-    u32 workClass;
-};
-
 /// For each pair: its task. Those with no work are sorted past the count.
 struct ClassifyParts : NarrowPhase {
     static constexpr const char* kName = "classify parts";
@@ -33,8 +26,7 @@ struct ClassifyParts : NarrowPhase {
         if (sweep.isTrigger(parts.a, parts.b)) {
             return leaveIdle(pair, key);
         }
-        tasks[pair] = {pair, oldPairs.findContact<true>(key, bodies.previousSlot, parts),
-                       workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b))};
+        tasks[pair] = {pair, lastContactOf(pair), workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b))};
         tally(*taskCount);
     }
 };
@@ -91,10 +83,11 @@ struct BuildPartManifolds : PartTaskStage {
 
     SCREE_HD void operator()(u32 i) const {
         const PartTask task = tasks[i];
-        buildOverStep(task.pair, pairs.key[task.pair], task.oldContact,
-                      [&](const Midstep& at, const PreviousPoints& previous) {
-                          return resumed(i, at).manifoldAt(arrivals[i], previous);
-                      });
+        const PairKey key = pairs.key[task.pair];
+        const auto collide = [&](const Midstep& at, const PreviousPoints& previous) {
+            return resumed(i, at).manifoldAt(arrivals[i], previous);
+        };
+        store(task.pair, key, makeOverStep(key, task.oldContact, collide));
     }
 };
 
@@ -136,7 +129,7 @@ struct RaisePartDemands : NarrowPhase {
 
     SCREE_HD void operator()(u32 pair) const {
         if (const PairKey key = pairs.key[pair]; key.isOfParts()) {
-            raiseDemands(pair, key, marginOfParts(pair));
+            raiseDemands(pair, key, stored(pair), [&](const PairMotion& /*motion*/) { return marginOfParts(pair); });
         }
     }
 };

@@ -22,7 +22,8 @@ SCREE_HD PairKey keyOf(const BodyArrays& bodies, u32 first, u32 second) {
 }
 
 SCREE_HD PartSweep partSweepOf(const BodyArrays& bodies, const Collider* colliders, PairKey key) {
-    return {bodies.shapeOf(key.slotA()), bodies.shapeOf(key.slotB()), colliders[key.slotA()], colliders[key.slotB()]};
+    return {bodies.shapeOf(key.slotA()), bodies.shapeOf(key.slotB()), loadWide(colliders[key.slotA()]),
+            loadWide(colliders[key.slotB()])};
 }
 
 /// Whether two bodies can have several pairs.
@@ -34,6 +35,13 @@ SCREE_HD bool hasRun(const BodyArrays& bodies, PairKey key) {
 struct alignas(16) PartedCandidate {
     PairKey key;
     u32 workClass;  ///< Of their first parts.
+};
+
+/// A pair that needs a manifold.
+struct alignas(16) PartTask {
+    u32 pair;
+    u32 oldContact;
+    u32 workClass;
 };
 
 /// Replaces PrunePairs in such a world. It tests only primitives in full, and lists the rest, so that no warp waits for

@@ -14,7 +14,7 @@ struct KeepSleepingContacts : NarrowPhase {
         if (!hasSlept(key)) {
             return;
         }
-        const u32 index = oldPairs.findContactOf(pairs, pair, bodies.previousSlot);
+        const u32 index = lastContactOf(pair);
         if (index == kNone) {
             return leaveIdle(pair, key);
         }
@@ -28,7 +28,7 @@ struct KeepSleepingContacts : NarrowPhase {
             impulses};
         graph.edges[pair] = {key.slotA(),
                              key.slotB(),
-                             old.colour,
+                             old.place.colour(),
                              0,
                              priorityOf(a, b) & 0xFFFFFU,
                              packRoles(old.a.role(), old.b.role()) & 15U};

@@ -54,7 +54,7 @@ private:
     /// After a bounce, the point stays with the body that has moved less.
     [[nodiscard]] SCREE_HD bool isPointOnA(PairKey key) const {
         const Displacement* moved = sweep.bodies.displacement;
-        return squared(moved[key.slotA()].linear) < squared(moved[key.slotB()].linear);
+        return squared(moved[key.slotA()].linear.value) < squared(moved[key.slotB()].linear.value);
     }
 
     [[nodiscard]] SCREE_HD ContactEvent eventOf(EventType type, PairKey key, const Sum& sum) const {

@@ -83,7 +83,7 @@ struct ListTriggered {
 private:
     /// A dormant body need not be among those that the step runs over.
     [[nodiscard]] SCREE_HD Twist motionOf(u32 slot) const {
-        return bodies.isDormant(slot) ? Twist{} : displacement[slot].twist();
+        return bodies.isDormant(slot) ? Twist{} : twistOf(displacement[slot]);
     }
 
     /// A body that is struck goes on at its first velocity for a share of the step, and then straight to its end.
@@ -102,7 +102,7 @@ private:
             return {};
         }
         constexpr float kEarliest = 1e-3F;
-        const Vec3 moved = displacement[slot].linear;
+        const Vec3 moved = displacement[slot].linear.value;
         const Vec3 before = bodies.velocity[slot].linear.value * settings->timestep;
         const Vec3 after = endVelocity[slot].linear.value * settings->timestep;
         const Vec3 blow = before - after;

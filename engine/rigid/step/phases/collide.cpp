@@ -7,18 +7,15 @@ namespace scree {
 namespace {
 
 template <class Executor>
-void buildPartManifolds(Executor& run, const RigidStorage& storage, ScratchArena& scratch, const NarrowPhase& stage) {
+void buildPartManifolds(Executor& run, const RigidStepData& data, ScratchArena& scratch, const NarrowPhase& stage) {
+    const RigidStorage& storage = *data.storage;
     const Domain& pairs = storage.pairs;
     const ScratchArena::Scope scope(scratch);
-    auto* tasks = pairs.take<PartTask>(scratch);
-    {
-        const ScratchArena::Scope sorting(scratch);
-        auto* unsorted = pairs.take<PartTask>(scratch);
-        run.forEach(pairs.count(), ClassifyParts{stage, unsorted, storage.partTasks.value()});
-        run.sort(SortJob<ByWorkClass<PartTask>>{{unsorted}, pairs.count(), nullptr, tasks});
-    }
+    auto* unsorted = pairs.take<PartTask>(scratch);
+    run.forEach(pairs.count(), ClassifyParts{stage, unsorted, storage.partTasks.value()});
+    run.sort(SortJob<ByWorkClass<PartTask>>{{unsorted}, pairs.count(), nullptr, data.partTasks});
     const Count taskCount{storage.partTasks.value(), pairs.capacity()};
-    const PartTaskStage taskStage{stage, tasks, pairs.take<Arrival>(scratch)};
+    const PartTaskStage taskStage{stage, data.partTasks, data.arrivals};
     run.forEach(taskCount, SeparateParts{taskStage});
     run.forEach(taskCount, SettleParts{taskStage});
     run.forEach(taskCount, BuildPartManifolds{taskStage});
@@ -49,12 +46,13 @@ void CollideRigid::operator()(Executor& run) const {
                             data.demands,
                             data.settings(),
                             step.config.physics.sleep};
+    run.forEach(pairs.count(), FindLastContacts{stage});
     if (stage.sleep) {
         run.forEach(pairs.count(), KeepSleepingContacts{stage});
     }
     run.forEach(pairs.count(), BuildManifolds{stage});
     if (storage.hasPartPairs()) {
-        buildPartManifolds(run, storage, step.scratch, stage);
+        buildPartManifolds(run, data, step.scratch, stage);
         mergePartManifolds(run, storage, step.scratch, stage);
         run.forEach(pairs.count(), RaisePartDemands{stage});
     }

@@ -52,30 +52,43 @@ public:
 
     void colourContacts() const {
         run_.section("Colouring");
-        const ScratchArena::Scope scope(scratch_);
         run_.forEach(pairs_.count(), KeepColours{graph_, bodies_.inverseMass});
         run_.untilDone(graph_.uncoloured.count(), ChooseColours{graph_});
-        run_.sort(SortJob<EdgesByColour>{{graph_.edges}, pairs_.count(), pairs_.take<u32>(scratch_), graph_.byColour});
     }
 
-    void warmStart() const {
+    void sortContacts(RankedPair* sorted) const {
+        const ScratchArena::Scope scope(scratch_);
+        SweepOrder order{graph_, bodies_.transform, run_.sweepWidth()};
+        if (pairs_.capacity() / order.width >= SweepOrder::kLeastSlabs) {
+            order.survey = scratch_.take<ContactSurvey>(1);
+            order.slabs = pairs_.take<u32>(scratch_);
+            run_.once(ClearSurvey{order.survey});
+            run_.forEach(pairs_.count(), SurveyContacts{order});
+            run_.forEach(pairs_.count(), ChooseSlabs{order});
+        }
+        run_.sort(SortJob<PairsByPhase>{{order}, pairs_.count(), nullptr, sorted});
+    }
+
+    void warmStart(const RankedPair* sorted) const {
         run_.section("Prepare");
         data_.listed.forEach(run_, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands,
                                                data_.groups.refinedIndex, data_.settings()});
-        storage_.isDetailed() ? packContacts<true>() : packContacts<false>();
+        storage_.isDetailed() ? packContacts<true>(sorted) : packContacts<false>(sorted);
         run_.sweep(data_.contacts.count, ApplyWarmStart{{data_.solver, data_.contacts, data_.settings()}});
         data_.listed.forEach(run_, CollectBodies{data_.solver});
     }
 
 private:
     template <bool kDetailed>
-    void packContacts() const {
+    void packContacts(const RankedPair* sorted) const {
         run_.forEach(pairs_.count(), PackContacts<kDetailed>{{bodies_, data_.solver, data_.nextPairs, prepared_,
                                                               data_.contacts, graph_, data_.materials},
+                                                             sorted,
                                                              data_.pairs,
                                                              data_.settings(),
                                                              storage_.contacts.value(),
-                                                             storage_.colours.value()});
+                                                             storage_.colours.value(),
+                                                             storage_.sharesBodies.value()});
     }
 
     Executor& run_;
@@ -102,8 +115,11 @@ void AssessRigid::operator()(Executor& run) const {
 template <class Executor>
 void PrepareRigid::operator()(Executor& run) const {
     const Preparation<Executor> preparation(run, data, step.scratch);
+    const ScratchArena::Scope scope(step.scratch);
+    auto* sorted = data.storage->pairs.take<RankedPair>(step.scratch);
     preparation.colourContacts();
-    preparation.warmStart();
+    preparation.sortContacts(sorted);
+    preparation.warmStart(sorted);
 }
 
 SCREE_INSTANTIATE(AssessRigid);

@@ -43,7 +43,7 @@ struct Groups {
 };
 
 /// The changes are to the velocity, in one of the group's substeps. Those of contacts and joints are repeated as the
-/// next substep's warm start, as in AdvanceBodies.
+/// next substep's warm start, as in TakeSubsteps.
 struct alignas(16) RefinedBody {
     Collider collider;  ///< For the present manifolds, but with the position of the step's start.
     Quat rotation;

@@ -83,7 +83,7 @@ private:
         team_.sweep(
             listed(), group_.colourCount, [&](u32 i) { return contacts[i].colour; },
             [&](u32 i) { return begin(contacts[i].contactIndex); },
-            [&](const typename Stage::Work& work) { stage.template finish<false>(work, 0); });
+            [&](const typename Stage::Work& work) { stage.template finish<false>(work, true); });
     }
     template <class Stage>
     SCREE_HD void sweepContacts(const Stage& stage) {
@@ -139,16 +139,23 @@ private:
         }
         forBodies([&](u32 slot) { bodies().predict(slot); });
         if (!isTrial) {
-            const SolveContacts<true> stage{sweep()};
-            sweepContacts(stage, [&](u32 contactIndex) {
-                return stage.begin<true>(contactIndex, [&](u32 slot) { return bodies().movedSinceManifolds(slot); });
+            const SolveContacts stage{sweep()};
+            sweepContacts(stage, [&](u32 index) {
+                const Contact contact = stage.contacts.load(index);
+                const std::array moved{bodies().movedSinceManifolds(contact.a.slot()),
+                                       bodies().movedSinceManifolds(contact.b.slot())};
+                return stage.begin<true>(index, contact, stage.contacts.impulses.load(index), [&] { return moved; });
             });
         }
-        forBodies([&](u32 slot) { bodies().handToJoints(slot); });
-        if (group_.joints.size() > 0) {
+        const bool hasJoints = group_.joints.size() > 0;
+        if (hasJoints) {
+            forBodies([&](u32 slot) { bodies().handToJoints(slot); });
             solveJoints(isTrial);
         }
         forBodies([&](u32 slot) {
+            if (!hasJoints) {
+                bodies().handToJoints(slot);
+            }
             const Twist velocity = bodies().takeFromJoints(slot);
             if (!isTrial) {
                 bodies().advance(slot, velocity);
@@ -181,7 +188,7 @@ private:
             isOnConveyor ? stage.contacts.surfaceMotion[contact.contactIndex] : SurfaceMotion{};
         const PerPoint gaps = gapsOf(frame);
         float impulse = 0;
-        stage.withBodies<false>(frame.contact, 0, [&](Twist& a, Twist& b) {
+        stage.withBodies<false>(frame.contact, true, [&](Twist& a, Twist& b) {
             impulse = bounce(frame, gaps, contact.restitution, contact.bounceSpeed,
                              {surface.conveyorU, surface.conveyorV, 0}, group_.settings.substep, a, b);
         });

@@ -46,7 +46,7 @@ public:
         const Collider& start = data_.colliders[slot];
         const Vec3 remainder = data_.bodies.remainder[slot].value;
         if (isRefined(slot)) {
-            return {start.position, data_.solver.displacement[slot].linear + remainder, at(slot).rotation};
+            return {start.position, data_.solver.displacementOf(slot).linear + remainder, at(slot).rotation};
         }
         const Twist moved = velocityOf(slot) * timeOf(substep_);
         return {start.position, moved.linear + remainder, compose(longTurnBy(moved.angular), start.rotation)};
@@ -87,8 +87,7 @@ public:
     /// After the world's warm start.
     SCREE_HD void begin(u32 slot) const {
         const Twist start = data_.solver.substepStart[slot].twist();
-        const Twist change =
-            twistOf(data_.solver.velocity[slot]) - start + data_.solver.displacement[slot].damped(start);
+        const Twist change = twistOf(data_.solver.velocity[slot]) - start + data_.solver.dampingOf(slot).of(start);
         at(slot) = {.rotation = data_.colliders[slot].rotation,
                     .velocity = start,
                     .steadyChange = change * (1 / group_.divisions()),
@@ -185,7 +184,7 @@ private:
 
     [[nodiscard]] SCREE_HD Twist expectedChange(u32 slot) const {
         const RefinedBody& body = at(slot);
-        const Twist damping = data_.solver.displacement[slot].damped(body.velocity) * (1 / group_.divisions());
+        const Twist damping = data_.solver.dampingOf(slot).of(body.velocity) * (1 / group_.divisions());
         return (body.steadyChange - damping) + (body.contactChange + body.jointChange);
     }
 

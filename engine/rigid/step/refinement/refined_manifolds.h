@@ -49,7 +49,7 @@ public:
             contacts().rolling[item.place] = {last * (warmStartScale / group_.divisions()), 0};
             flags |= Contact::kResistsRolling;
         }
-        contacts().store(item.place, {linkTo(key.slotA()), linkTo(key.slotB()), 0, flags, prepared.patch, {}, {}});
+        contacts().store(item.place, {linkTo(key.slotA()), linkTo(key.slotB()), {}, flags, prepared.patch, {}, {}});
         contacts().impulses.store(item.place, prepared.impulses.scaledBy(1 / group_.divisions()));
         stage_.pairs.contactOfPair[item.index] = item.place;
     }
@@ -78,7 +78,7 @@ public:
         } else if (key.isOfParts()) {
             collideParts(pair, key, motion, olds, old);
         } else {
-            stage_.build(pair, key, motion, olds, old, group_.settings, CollidePrimitives{});
+            stage_.store(pair, key, ManifoldStage::make(key, motion, olds, old, group_.settings, CollidePrimitives{}));
         }
     }
 
@@ -120,7 +120,7 @@ public:
         };
         listed.colour = edge.colour;
         listed.restitution = contactData_.packer.pack(
-            index, listed.pair, edge, Contact::kRefined, group_.settings,
+            index, listed.pair, edge, 0, Contact::kRefined, group_.settings,
             [&](u32 slot) { return bodies_.velocityOf(slot); }, oldRolling);
         stage_.pairs.contactOfPair[listed.pair] = index;
         if (edge.colour >= relaxedLoad(group_.colourCount)) {
@@ -174,10 +174,10 @@ private:
             return stage_.leaveIdle(pair, key);
         }
         const Vec3 guess = old == kNone ? Vec3(0) : olds.contact.load(old).normal;
-        stage_.build(pair, key, motion, olds, old, group_.settings,
-                     [&](const Midstep& at, const PreviousPoints& previous) {
-                         return sweepOf(at.a, at.b).sweptPair(parts.a, parts.b, guess).collide(at.nudge, previous);
-                     });
+        const auto collide = [&](const Midstep& at, const PreviousPoints& previous) {
+            return sweepOf(at.a, at.b).sweptPair(parts.a, parts.b, guess).collide(at.nudge, previous);
+        };
+        stage_.store(pair, key, ManifoldStage::make(key, motion, olds, old, group_.settings, collide));
     }
 
     const RefinementData& data_;

@@ -43,9 +43,6 @@ struct alignas(16) Edge {
     u32 priority : 20;        ///< A hash of the bodies' ids.
     u32 keptRoles : 4;        ///< The roles under which an inherited colour was given.
     u32 wasTouching : 1 = 0;  ///< It had a manifold, and is idle only because a group has taken it over.
-
-    /// The order of solving: by colour, then those that sleep, then the idle.
-    [[nodiscard]] SCREE_HD u32 rank() const { return colour == kIdle ? kColours + 1 : max(colour, asleep * kColours); }
 };
 
 SCREE_HD u32 packRoles(Role a, Role b) {
@@ -67,7 +64,6 @@ struct ConstraintGraph {
     Edge* edges;
     List<u32> uncoloured;
     u64* splitWeights;  ///< By slot: the sum of `splitWeight` over the constraints of a body whose mass is split.
-    u32* byColour;
 
     SCREE_HD void clearNode(u32 slot, u32 asleep) const {
         nodes[slot] = {.asleep = asleep};
@@ -153,16 +149,6 @@ struct ChooseColours {
     ConstraintGraph graph;
 
     SCREE_HD bool operator()(u32 i, u32 round) const { return graph.chooseColour(graph.uncoloured[i], round); }
-};
-
-struct EdgesByColour {
-    static constexpr const char* kName = "sort by colour";
-    using Item = u32;
-    const Edge* edges;
-
-    [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
-    [[nodiscard]] SCREE_HD u64 key(Item index) const { return edges[index].rank(); }
-    [[nodiscard]] SCREE_HD static u32 bits() { return bitWidth(kColours + 1); }
 };
 
 }  // namespace scree

@@ -2,7 +2,7 @@
 // the program a copy that other processors cannot run. So all that it calls is inlined.
 
 #include "exec/cpu/lanes.h"
-#include "rigid/step/solver/contact_sweeps.h"
+#include "rigid/step/solver/substeps.h"
 
 namespace scree {
 namespace {
@@ -24,33 +24,28 @@ SCREE_HD Vec3Lanes vectorIn(const FourLanes& words) {
 class ContactBatch {
 public:
     /// The lanes past the count repeat the last contact.
-    SCREE_HD ContactBatch(const ContactSweep& sweep, u32 first, u32 count) : sweep_(sweep) {
+    SCREE_HD ContactBatch(const TakeSubsteps& sweep, u32 first, u32 count) : sweep_(sweep) {
         SCREE_UNROLL
         for (u32 lane = 0; lane < kLanes; ++lane) {
             indices_[lane] = first + min(lane, count - 1);
-            plain_ |= lane < count && isPlain(lane) ? 1U << lane : 0;
+            plain_ |= lane < count && isPlainAndDue(lane) ? 1U << lane : 0;
         }
     }
 
-    /// A bit for each lane whose contact needs none of SolveContacts' special cases.
+    /// A bit for each lane that it will solve.
     [[nodiscard]] SCREE_HD u32 plain() const { return plain_; }
 
-    SCREE_HD void solve() const {
-        const PatchFrameOf<PlainContacts> frame(loadContacts());
-        const Displacement* moved = sweep_.bodies.displacement;
-        const FourLanes gaps =
-            frame.separations(twistsOf(moved, &CachedContact::a), twistsOf(moved, &CachedContact::b));
+    SCREE_HD void solve(u32 substep) const {
         FourLanes loads = gather([&](u32 lane) { return &impulsesOf(lane).normal; });
-        const SoftContact<PlainContacts> rows(frame, loads, gaps, SoftContact<PlainContacts>::kRigidity,
-                                              sweep_.settings->substepRate);
+        SoftContact<PlainContacts> rows(PatchFrameOf<PlainContacts>(loadContacts()), loads);
+        const Displacement* moved = sweep_.bodies.displacement;
+        rows.aimPlainly(loads, twistsOf(moved, &CachedContact::a), twistsOf(moved, &CachedContact::b),
+                        sweep_.settings->substepRate);
         TwistOf<Lanes> a = twistsOf(sweep_.bodies.velocity, &CachedContact::a);
         TwistOf<Lanes> b = twistsOf(sweep_.bodies.velocity, &CachedContact::b);
-        const Vec3Lanes none{0, 0, 0};
-        rows.press(rows.targetsAt(a, b, 1), frame.pressure(loads), none, loads, a, b);
         const Vec3Lanes friction =
-            rows.rub(vectorIn(gather([&](u32 lane) { return &impulsesOf(lane).u; })), none, loads, a, b);
-        storeVelocities(a, &CachedContact::a);
-        storeVelocities(b, &CachedContact::b);
+            rows.solvePlainly(loads, vectorIn(gather([&](u32 lane) { return &impulsesOf(lane).u; })), a, b);
+        storeVelocities(a, b, substep);
         storeImpulses(loads, friction);
     }
 
@@ -65,13 +60,12 @@ private:
     }
 
     /// A contact whose turn has not come is left to the code that reports it.
-    [[nodiscard]] SCREE_HD bool isPlain(u32 lane) const {
+    [[nodiscard]] SCREE_HD bool isPlainAndDue(u32 lane) const {
         const CachedContact& contact = cachedOf(lane);
-        const auto isReady = [&](BodyLink link) {
-            return link.role() != Role::MassSplit && ContactSweep::isTurnOf(link, sweep_.bodies.velocity[link.slot()]);
+        const auto isDue = [&](BodyLink link) {
+            return sweep_.bodies.velocity[link.slot()].linear.version == link.turn();
         };
-        return (contact.flags & ~(Contact::kKeepsColour | Contact::kRebounds)) == 0 &&
-               (impulsesOf(lane).flags & Impulses::kAnyImpact) == 0 && isReady(contact.a) && isReady(contact.b);
+        return isPlain(contact, impulsesOf(lane)) && isDue(contact.a) && isDue(contact.b);
     }
 
     [[nodiscard]] SCREE_HD PlainContacts loadContacts() const {
@@ -101,13 +95,24 @@ private:
                 vectorIn(gather([&](u32 lane) { return &recordOf(lane)->angular; }))};
     }
 
-    SCREE_HD void storeVelocities(const TwistOf<Lanes>& twists, End end) const {
-        const auto linear = byLane({twists.linear.x, twists.linear.y, twists.linear.z, 0});
-        const auto angular = byLane({twists.angular.x, twists.angular.y, twists.angular.z, 0});
+    SCREE_HD void storeVelocities(const TwistOf<Lanes>& a, const TwistOf<Lanes>& b, u32 substep) const {
+        const auto wordsOf = [](const Vec3Lanes& v) { return byLane({v.x, v.y, v.z, 0}); };
+        const std::array words{wordsOf(a.linear), wordsOf(a.angular), wordsOf(b.linear), wordsOf(b.angular)};
+        const auto at = [&](u32 i, u32 lane) { return Vec3{words[i][lane][0], words[i][lane][1], words[i][lane][2]}; };
+        // A bit for each end of each lane. A branch for each would be mispredicted a third of the time.
+        u32 lastEnds = 0;
         for (u32 left = plain_; left != 0; left &= left - 1) {
             const u32 lane = lowestBit(left);
-            sweep_.writeVelocity<true>(cachedOf(lane).*end, {{linear[lane][0], linear[lane][1], linear[lane][2]},
-                                                             {angular[lane][0], angular[lane][1], angular[lane][2]}});
+            const CachedContact& contact = cachedOf(lane);
+            lastEnds |= (u32{contact.a.endsSubstep()} | u32{contact.b.endsSubstep()} << 1U) << 2 * lane;
+            sweep_.passOn<true>({contact.a, contact.a, contact.b, contact.b},
+                                {at(0, lane), at(1, lane), at(2, lane), at(3, lane)});
+        }
+        for (; lastEnds != 0; lastEnds &= lastEnds - 1) {
+            const u32 lane = lowestBit(lastEnds) / 2;
+            const u32 end = lowestBit(lastEnds) % 2;
+            const u32 slot = std::array{cachedOf(lane).a, cachedOf(lane).b}[end].slot();
+            sweep_.advanceBody(slot, {at(2 * end, lane), at(2 * end + 1, lane)}, {substep, substep + 1});
         }
     }
 
@@ -116,18 +121,18 @@ private:
         const auto sliding = byLane({friction.x, friction.y, friction.z, 0});
         for (u32 left = plain_; left != 0; left &= left - 1) {
             const u32 lane = lowestBit(left);
-            sweep_.storeSolved(indices_[lane], {normal[lane], sliding[lane][0], sliding[lane][1], sliding[lane][2],
-                                                impulsesOf(lane).flags});
+            impulsesOf(lane) = sweep_.noteSolved(indices_[lane], {normal[lane], sliding[lane][0], sliding[lane][1],
+                                                                  sliding[lane][2], impulsesOf(lane).flags});
         }
     }
 
-    const ContactSweep& sweep_;
+    const TakeSubsteps& sweep_;
     std::array<u32, kLanes> indices_{};
     u32 plain_ = 0;
 };
 
 /// Other cores have written the bodies last. One batch at a time would wait for each such miss in turn.
-SCREE_HD void prefetchBodies(const ContactSweep& sweep, Range contacts) {
+SCREE_HD void prefetchBodies(const TakeSubsteps& sweep, Range contacts) {
     for (u32 i = contacts.begin; i < contacts.end; ++i) {
         const CachedContact& contact = sweep.contacts.cached.records[i];
         for (const BodyLink link : {contact.a, contact.b}) {
@@ -135,20 +140,21 @@ SCREE_HD void prefetchBodies(const ContactSweep& sweep, Range contacts) {
                 __builtin_prefetch(sweep.bodies.velocity + link.slot(), 1);
                 __builtin_prefetch(sweep.bodies.displacement + link.slot());
             }
+            __builtin_prefetch(sweep.bodies.substepStart + (link.endsSubstep() ? link.slot() : 0));
         }
     }
 }
 
 }  // namespace
 
-[[gnu::flatten]] u32 solvePlainContacts(const ContactSweep& sweep, Range piece, u32 first) {
+[[gnu::flatten]] u32 solvePlainContacts(const TakeSubsteps& sweep, Range piece, u32 first, u32 substep) {
     constexpr u32 kLeastWorthwhile = 2, kAhead = 3 * kLanes;
     prefetchBodies(sweep, {first == piece.begin ? first : first + kAhead, min(first + kAhead + kLanes, piece.end)});
     const ContactBatch batch(sweep, first, min(piece.end - first, kLanes));
     if (countBits(batch.plain()) < kLeastWorthwhile) {
         return 0;
     }
-    batch.solve();
+    batch.solve(substep);
     return batch.plain();
 }
 

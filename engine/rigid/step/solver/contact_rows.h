@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/reciprocals.h"
 #include "rigid/step/solver/patch_frame.h"
 
 namespace scree {
@@ -18,8 +19,9 @@ public:
     SCREE_HD explicit PointRowsOf(const PatchFrameOf<ContactType>& frame) : response_(frame.openingResponse()) {
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
-            mass_[i] = 1 / frame.atPoint(i, response_ * frame.point(i));
+            mass_[i] = frame.atPoint(i, response_ * frame.point(i));
         }
+        invertEach(mass_);
     }
 
     [[nodiscard]] SCREE_HD const SymmetricOf<Real>& response() const { return response_; }
@@ -29,14 +31,14 @@ public:
                         PerPointOf<Real>& impulses) const {
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
-            const auto isUsed = frame.contact.patch.separation[i] != kFar;
-            if (i > 0 && !inAnyLane(isUsed)) {
+            // An unused point is so far away that it changes nothing. On the GPU a branch would cost more than it
+            // saves.
+            if (i > 0 && !isOnGpu() && !inAnyLane(frame.contact.patch.separation[i] != kFar)) {
                 continue;
             }
             const Real impulse = max(mad(targets[i] - frame.atPoint(i, opening), mass_[i], impulses[i]), 0.0F);
-            const Vector opened = mad(response_ * frame.point(i), impulse - impulses[i], opening);
-            opening = i == 0 ? opened : select(isUsed, opened, opening);
-            impulses[i] = i == 0 ? impulse : select(isUsed, impulse, impulses[i]);
+            opening = mad(response_ * frame.point(i), impulse - impulses[i], opening);
+            impulses[i] = impulse;
         }
     }
 
@@ -75,17 +77,19 @@ public:
         constexpr float kAreaShare = tolerance::kTwistRadiusShare * tolerance::kTwistRadiusShare;
         constexpr float kPointShare = tolerance::kPointRadiusShare * tolerance::kPointRadiusShare;
         radius_ = sqrt(max(spread / load * kAreaShare, mad(armSquared, kPointShare, 1e-16F)));
-        perRadius_ = 1 / radius_;
-
         const SymmetricOf<Real>& k = response_;
         const Real coupling = (abs(k.xz) + abs(k.yz)) * radius_;
-        slipMass_ = 1 / (max(max(k.xx, k.yy) + abs(k.xy), k.zz * radius_ * radius_) + coupling);
+        std::array<Real, 3> inverses{radius_, max(max(k.xx, k.yy) + abs(k.xy), k.zz * radius_ * radius_) + coupling,
+                                     k.zz};
+        invertEach(inverses);
+        perRadius_ = inverses[0];
+        slipMass_ = inverses[1];
+        twistMass_ = inverses[2];
         const Real uu = k.xx * slipMass_;
         const Real vv = k.yy * slipMass_;
         const Real uv = k.xy * slipMass_;
         const Real scale = slipMass_ / max(mad(uu, vv, -(uv * uv)), 1e-6F);
         stickMass_ = {vv * scale, uu * scale, -uv * scale};
-        twistMass_ = 1 / k.zz;
     }
 
     /// The new friction: along u and v, and the twist.

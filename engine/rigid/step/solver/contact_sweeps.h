@@ -1,9 +1,10 @@
 #pragma once
 
 // The three sweeps over the contacts. Each splits its work in two: `begin` does all that needs no velocity, and so
-// runs while lower colours are still busy; `finish` waits for its turn at the bodies, and updates them.
+// runs while earlier phases are still busy; `finish` waits for its turn at the bodies, and updates them.
 // A refined group runs the same code between barriers, so there `finish` does not wait.
 
+#include "exec/versioned_pairs.h"
 #include "rigid/step/solver/soft_contact.h"
 
 namespace scree {
@@ -13,12 +14,14 @@ struct ContactSweep {
     Contacts contacts;
     const StepSettings* settings;
 
-    [[nodiscard]] SCREE_HD u32 colour(u32 contactIndex) const { return contacts.cached.load(contactIndex).colour; }
+    [[nodiscard]] SCREE_HD u32 phase(u32 contactIndex) const {
+        return contacts.cached.load(contactIndex).place.phase();
+    }
 
     /// The points' separations now, taking the motion since the step's start as linear.
     [[nodiscard]] SCREE_HD PerPoint separations(const PatchFrame& frame) const {
-        return frame.separations(bodies.displacement[frame.contact.a.slot()].twist(),
-                                 bodies.displacement[frame.contact.b.slot()].twist());
+        return frame.separations(bodies.displacementOf(frame.contact.a.slot()),
+                                 bodies.displacementOf(frame.contact.b.slot()));
     }
 
     SCREE_HD void addToStepImpulse(u32 contactIndex, float impulse) const {
@@ -27,66 +30,89 @@ struct ContactSweep {
         }
     }
 
-    /// Waits for the contact's turn at both bodies, lets `update` change their velocities, and passes them on.
+    /// Lets `update` change the velocities of the contact's bodies. With `kWaits` it waits for its turn at both, and
+    /// then passes them on.
     template <bool kWaits, class Update>
-    SCREE_HD void withBodies(const Contact& contact, u32 lanes, const Update& update) const {
-        Velocity seenA{};
-        Velocity seenB{};
+    SCREE_HD void withBodies(const Contact& contact, bool isDue, const Update& update) const {
+        const auto updateAndSum = [&](Twist& a, Twist& b) {
+            update(a, b);
+            addToSplitSums(contact, a, b);
+        };
         if constexpr (kWaits) {
-            bool hasA = false;
-            bool hasB = false;
-            awaitTurn(lanes, *bodies.stalls, [&] {
-                readVelocity(contact.a, hasA, seenA);
-                readVelocity(contact.b, hasB, seenB);
-                hasA = isTurnOf(contact.a, seenA);
-                hasB = isTurnOf(contact.b, seenB);
-                return hasA && hasB;
-            });
+            PerWord<Vec3> own{};
+            takeTurn<true>(contact, isDue, own, updateAndSum);
         } else {
-            seenA = bodies.velocity[contact.a.slot()];
-            seenB = bodies.velocity[contact.b.slot()];
-        }
-
-        Twist a = twistOf(seenA);
-        Twist b = twistOf(seenB);
-        update(a, b);
-        writeVelocity<kWaits>(contact.a, a);
-        writeVelocity<kWaits>(contact.b, b);
-        addToSplitSum(contact.a, contact.patch.inverseMassA, a);
-        addToSplitSum(contact.b, contact.patch.inverseMassB, b);
-    }
-
-    SCREE_HD static bool isTurnOf(BodyLink link, const Velocity& seen) {
-        return seen.linear.version == link.turn() && seen.angular.version == link.turn();
-    }
-
-    template <bool kWaits>
-    SCREE_HD void writeVelocity(BodyLink link, Twist twist) const {
-        if (link.role() == Role::Owned && !kWaits) {
-            bodies.setVelocity(link.slot(), twist);
-        } else if (link.role() == Role::Owned) {
-            storeVersioned(bodies.velocity[link.slot()].linear, twist.linear, link.turn() + 1);
-            storeVersioned(bodies.velocity[link.slot()].angular, twist.angular, link.turn() + 1);
+            Twist a = bodies.velocityOf(contact.a.slot());
+            Twist b = bodies.velocityOf(contact.b.slot());
+            updateAndSum(a, b);
+            if (contact.a.role() == Role::Owned) {
+                bodies.setVelocity(contact.a.slot(), a);
+            }
+            if (contact.b.role() == Role::Owned) {
+                bodies.setVelocity(contact.b.slot(), b);
+            }
         }
     }
 
-    /// Ends a contact's part in a substep.
-    SCREE_HD void storeSolved(u32 contactIndex, Impulses impulses) const {
+    /// The link that each of the lane's words belongs to. If the lane is not to take part, its own are kNoLink.
+    SCREE_HD static PerWord<BodyLink> linksByWord(const Contact& contact, bool takesPart) {
+        const PerWord<u32> tags =
+            tagsByWord(takesPart ? contact.a.bits : kNoLink, takesPart ? contact.b.bits : kNoLink);
+        return {{{tags[0]}, {tags[1]}, {tags[2]}, {tags[3]}}};
+    }
+
+    /// A lane that is due also leaves its bodies' new velocities in `own`.
+    template <bool kAlsoLast, class Update>
+    SCREE_HD void takeTurn(const Contact& contact, bool isDue, PerWord<Vec3>& own, const Update& update) const {
+        const PerWord<BodyLink> links = linksByWord(contact, isDue);
+        PerWord<Vec3> seen =
+            AwaitedWords([&](u32 word) {
+                const BodyLink link = links[word];
+                return WordRequest{bodies.velocity + link.slot(), link.role() == Role::Owned ? link.turn() : kNone};
+            }).await(*bodies.stalls);
+        swapWithNeighbour(seen);
+        if (isDue) {
+            Twist a{seen[0], seen[1]};
+            Twist b{seen[2], seen[3]};
+            update(a, b);
+            own = {a.linear, a.angular, b.linear, b.angular};
+        }
+        PerWord<Vec3> words = own;
+        swapWithNeighbour(words);
+        passOn<kAlsoLast>(links, words);
+    }
+
+    /// Stores the velocities for the next contacts at their bodies. With `kAlsoLast`, it does so where there is none.
+    template <bool kAlsoLast>
+    SCREE_HD void passOn(const PerWord<BodyLink>& links, const PerWord<Vec3>& words) const {
+        SCREE_UNROLL
+        for (u32 word = 0; word < kLaneWords; ++word) {
+            if (const BodyLink link = links[word]; link.role() == Role::Owned && (kAlsoLast || !link.endsSubstep())) {
+                storeVersioned(wordOf(bodies.velocity[link.slot()], isAngularWord(word)), words[word], link.turn() + 1);
+            }
+        }
+    }
+
+    SCREE_HD void addToSplitSums(const Contact& contact, Twist a, Twist b) const {
+        if (contact.a.role() == Role::MassSplit || contact.b.role() == Role::MassSplit) {
+            addToSplitSum(contact.a, contact.patch.inverseMassA, a);
+            addToSplitSum(contact.b, contact.patch.inverseMassB, b);
+        }
+    }
+
+    /// Ends a contact's part in a substep, and returns the impulses to store.
+    [[nodiscard]] SCREE_HD Impulses noteSolved(u32 contactIndex, Impulses impulses) const {
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
             impulses.flags |= impulses.normal[i] > 0 ? 1U << i : 0;
         }
-        contacts.impulses.store(contactIndex, impulses);
         addToStepImpulse(contactIndex, totalOf(impulses.normal));
+        return impulses;
     }
 
 private:
-    SCREE_HD void readVelocity(BodyLink link, bool has, Velocity& seen) const {
-        if (!has) {
-            seen = {loadVersioned(bodies.velocity[link.slot()].linear),
-                    loadVersioned(bodies.velocity[link.slot()].angular)};
-        }
-    }
+    /// No body has both roles.
+    static constexpr u32 kNoLink = 3U << kSlotBits;
 
     SCREE_HD void addToSplitSum(BodyLink link, float splitInverseMass, Twist twist) const {
         if (link.role() == Role::MassSplit) {
@@ -98,7 +124,7 @@ private:
     }
 };
 
-/// Applies last step's impulses. Later substeps need no such sweep: see AdvanceBodies.
+/// Applies last step's impulses. Later substeps need no such sweep: see TakeSubsteps.
 struct ApplyWarmStart : ContactSweep {
     static constexpr const char* kName = "warm start";
 
@@ -109,12 +135,13 @@ struct ApplyWarmStart : ContactSweep {
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
-        return {PatchFrame(contacts.load(contactIndex)), contacts.impulses.load(contactIndex), contactIndex};
+        return {PatchFrame(contacts.load<Caching::Streamed>(contactIndex)),
+                contacts.impulses.load<Caching::Streamed>(contactIndex), contactIndex};
     }
 
     template <bool kWaits = true>
-    SCREE_HD void finish(const Work& work, u32 lanes) const {
-        withBodies<kWaits>(work.frame.contact, lanes, [&](Twist& a, Twist& b) {
+    SCREE_HD void finish(const Work& work, bool isDue) const {
+        withBodies<kWaits>(work.frame.contact, isDue, [&](Twist& a, Twist& b) {
             work.frame.applyPressure(work.frame.pressure(work.impulses.normal), a, b);
             work.frame.applyFriction({work.impulses.u, work.impulses.v, work.impulses.twist}, a, b);
             if ((work.frame.contact.flags & Contact::kResistsRolling) != 0) {
@@ -124,54 +151,34 @@ struct ApplyWarmStart : ContactSweep {
     }
 };
 
-/// Solves up to kSweepBatch contacts of a piece of one colour at once, with the same bits as SolveContacts. It returns
-/// a bit for each that it has solved, and leaves those that need a special case. The processor must have AVX2 and FMA.
-u32 solvePlainContacts(const ContactSweep& sweep, Range piece, u32 first);
-
-/// One substep's pass: the points, and then friction.
-template <bool kDetailed>
+/// One substep's pass: the points, and then friction. The world runs it through TakeSubsteps.
 struct SolveContacts : ContactSweep {
-    static constexpr const char* kName = "solve contacts";
-
     struct Work : SoftContact<Contact> {
         Impulses impulses;
         float conveyorU, conveyorV;
         u32 contactIndex;
     };
 
-#ifdef __x86_64__
-    [[nodiscard]] u32 runBatch(Range piece, u32 first) const {
-        return solvePlainContacts(*this, piece, first);
-    }
-#endif
-
-    [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
-        return begin<false>(contactIndex, [&](u32 slot) { return bodies.displacement[slot].twist(); });
-    }
-
-    /// `moved(slot)` is a body's displacement since the manifold was made.
+    /// `moved()` gives the two bodies' displacements since the manifold was made. It is called as late as it can be.
     template <bool kRefined, class Moved>
-    [[nodiscard]] SCREE_HD Work begin(u32 contactIndex, const Moved& moved) const {
-        PatchFrame frame(contacts.load(contactIndex));
-        const Twist movedA = moved(frame.contact.a.slot());
-        const Twist movedB = moved(frame.contact.b.slot());
-        const PerPoint gaps = frame.separations(movedA, movedB);
-        SurfaceMotion surface{};
-        if (frame.contact.rides() || (frame.contact.flags & Contact::kOnConveyor) != 0) {
-            surface = contacts.surfaceMotion[contactIndex];
-            frame.contact.followRider(perpendicular(movedB.linear - movedA.linear, frame.contact.patch.normal) -
+    [[nodiscard]] SCREE_HD Work begin(u32 contactIndex, const Contact& contact, const Impulses& impulses,
+                                      const Moved& moved) const {
+        const float substepRate = settings->substepRate;
+        const float rigidDepth = tolerance::kRigidImpactDepth * square(settings->speedScale);
+        Work work{{PatchFrame(contact), impulses.normal}, impulses, 0, 0, contactIndex};
+        const auto [movedA, movedB] = moved();
+        const PerPoint gaps = work.frame.separations(movedA, movedB);
+        if (contact.rides() || (contact.flags & Contact::kOnConveyor) != 0) {
+            const SurfaceMotion surface = contacts.surfaceMotion[contactIndex];
+            PatchFrame frame = work.frame;
+            frame.contact.followRider(perpendicular(movedB.linear - movedA.linear, contact.patch.normal) -
                                       mad(frame.tangents.u, surface.leadU, frame.tangents.v * surface.leadV));
+            work = {{frame, impulses.normal}, impulses, surface.conveyorU, surface.conveyorV, contactIndex};
         }
-        const Impulses impulses = contacts.impulses.load(contactIndex);
-        const bool isSplit = frame.contact.a.role() == Role::MassSplit || frame.contact.b.role() == Role::MassSplit;
-        const bool isRigid = (impulses.flags & Impulses::kImpact) != 0 &&
-                             leastOf(gaps) > -tolerance::kRigidImpactDepth * square(settings->speedScale);
+        const bool isSplit = contact.a.role() == Role::MassSplit || contact.b.role() == Role::MassSplit;
+        const bool isRigid = (impulses.flags & Impulses::kImpact) != 0 && leastOf(gaps) > -rigidDepth;
         const float rigidity = isSplit ? float{Work::kSplitRigidity} : (isRigid ? 1 : float{Work::kRigidity});
-        Work work{{frame, impulses.normal, gaps, rigidity, settings->substepRate},
-                  impulses,
-                  surface.conveyorU,
-                  surface.conveyorV,
-                  contactIndex};
+        work.aim(impulses.normal, gaps, rigidity, substepRate);
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
             if (kRefined && gaps[i] < 0) {
@@ -181,33 +188,37 @@ struct SolveContacts : ContactSweep {
         return work;
     }
 
-    template <bool kWaits = true>
-    SCREE_HD void finish(const Work& work, u32 lanes) const {
-        const PatchFrame& frame = work.frame;
+    /// Returns the new impulses.
+    SCREE_HD Impulses solve(const Work& work, float speedScale, Twist& a, Twist& b) const {
         Impulses impulses = work.impulses;
-        const Vec3 inherited = frame.pressure(impulses.normal);
-        const bool isImpact = (impulses.flags & Impulses::kAnyImpact) != 0;
-        const float speedScale = kWaits ? 1 : settings->speedScale;
-        const u32 rounds = isImpact ? tolerance::kImpactRounds : 1;
-        withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
-            const PerPoint targets = work.targetsAt(a, b, speedScale);
-            Vec3 pressure = inherited;
-            Vec3 yielded(0);
-            SCREE_ROLLED
-            for (u32 round = 1;; ++round) {
-                pressure = work.press(targets, pressure, yielded, impulses.normal, a, b);
-                // An impact's friction tips the bodies, and the points must answer within this substep. The next one
-                // cannot take an impulse back, and would leave them bouncing.
-                if (relaxFriction(work, impulses, a, b) < tolerance::kTippingSpeed * speedScale || round >= rounds) {
-                    break;
-                }
-                yielded = work.yieldingUnder(pressure - inherited);
+        const Vec3 inherited = work.frame.pressure(impulses.normal);
+        const u32 rounds = (impulses.flags & Impulses::kAnyImpact) != 0 ? tolerance::kImpactRounds : 1;
+        const PerPoint targets = work.targetsAt(a, b, speedScale);
+        Vec3 pressure = inherited;
+        Vec3 yielded(0);
+        SCREE_ROLLED
+        for (u32 round = 1;; ++round) {
+            pressure = work.press(targets, pressure, yielded, impulses.normal, a, b);
+            // An impact's friction tips the bodies, and the points must answer within this substep. The next one
+            // cannot take an impulse back, and would leave them bouncing.
+            if (relaxFriction(work, impulses, a, b) < tolerance::kTippingSpeed * speedScale || round >= rounds) {
+                break;
             }
-            if (kDetailed && (frame.contact.flags & Contact::kResistsRolling) != 0) {
-                relaxRolling(work, totalOf(impulses.normal), a, b);
-            }
-        });
-        storeSolved(work.contactIndex, impulses);
+            yielded = work.yieldingUnder(pressure - inherited);
+        }
+        if ((work.frame.contact.flags & Contact::kResistsRolling) != 0) {
+            relaxRolling(work, totalOf(impulses.normal), a, b);
+        }
+        return impulses;
+    }
+
+    /// For a group.
+    template <bool kWaits>
+    SCREE_HD void finish(const Work& work, bool isDue) const {
+        Impulses impulses{};
+        withBodies<kWaits>(work.frame.contact, isDue,
+                           [&](Twist& a, Twist& b) { impulses = solve(work, settings->speedScale, a, b); });
+        contacts.impulses.store(work.contactIndex, noteSolved(work.contactIndex, impulses));
     }
 
 private:
@@ -249,8 +260,8 @@ struct SettleContacts : ContactSweep {
     };
 
     [[nodiscard]] SCREE_HD Work begin(u32 contactIndex) const {
-        const PatchFrame frame(contacts.load(contactIndex));
-        const Impulses impulses = contacts.impulses.load(contactIndex);
+        const PatchFrame frame(contacts.load<Caching::Streamed>(contactIndex));
+        const Impulses impulses = contacts.impulses.load<Caching::Streamed>(contactIndex);
         const Rebound rebound =
             (frame.contact.flags & Contact::kRebounds) != 0 ? contacts.rebound[contactIndex] : Rebound{};
         Work work{frame, PointRows(frame), impulses.normal, {}, false, contactIndex};
@@ -264,10 +275,10 @@ struct SettleContacts : ContactSweep {
     }
 
     template <bool kWaits = true>
-    SCREE_HD void finish(const Work& work, u32 lanes) const {
+    SCREE_HD void finish(const Work& work, bool isDue) const {
         const PatchFrame& frame = work.frame;
         PerPoint impulses = work.impulses;
-        withBodies<kWaits>(frame.contact, lanes, [&](Twist& a, Twist& b) {
+        withBodies<kWaits>(frame.contact, isDue, [&](Twist& a, Twist& b) {
             Vec3 opening = frame.opening(a, b);
             const u32 passes = work.bounces ? tolerance::kBouncePasses : tolerance::kPointPasses;
             for (u32 pass = 0; pass < passes; ++pass) {
@@ -275,8 +286,10 @@ struct SettleContacts : ContactSweep {
             }
             frame.applyPressure(frame.pressure(impulses) - frame.pressure(work.impulses), a, b);
         });
-        addToStepImpulse(work.contactIndex, totalOf(impulses) - totalOf(work.impulses));
-        if (work.bounces) {
+        if (isDue) {
+            addToStepImpulse(work.contactIndex, totalOf(impulses) - totalOf(work.impulses));
+        }
+        if (isDue && work.bounces) {
             contacts.impulses.store(work.contactIndex, {});  // The bodies are parting: there is no load to carry over.
         }
     }

@@ -49,6 +49,17 @@ struct alignas(16) Joint {
     [[nodiscard]] SCREE_HD u32 rigidEquationCount() const { return rowCount + (isPinned != 0 ? 3 : 0); }
     [[nodiscard]] SCREE_HD u32 equationCount() const { return rigidEquationCount() + (linkDamping > 0 ? 2 : 0); }
 
+    /// Calls `visit(slot)` for the ends that are not the world.
+    template <class Visit>
+    SCREE_HD void forBodies(const Visit& visit) const {
+        SCREE_ROLLED
+        for (u32 end = 0; end < 2; ++end) {
+            if (const u32 slot = (end == 0 ? a : b).slot; slot != kNone) {
+                visit(slot);
+            }
+        }
+    }
+
     /// Calls `visit(end)` for the ends at which this is the body's first joint, so that each JointNode is met once.
     template <class Visit>
     SCREE_HD void forOwnNodes(const Visit& visit) const {
@@ -163,7 +174,7 @@ struct Joints {
     float* rowImpulses;  ///< Like JointState::pin, these are for one of the world's substeps.
     u32* isBroken;
     i32* turns;
-    /// Only during a step: what the sweep gave in the last substep. AdvanceBodies repeats that, so only
+    /// Only during a step: what the sweep gave in the last substep. TakeSubsteps repeats that, so only
     /// the change is applied.
     JointImpulse* applied;
 

@@ -41,23 +41,24 @@ struct SolveJoints {
         bool holds;
         float lastAngle;
         JointImpulse warmStart;
-        JointImpulse change;  ///< From what AdvanceBodies has repeated to the warm start.
+        JointImpulse change;  ///< From what TakeSubsteps has repeated to the warm start.
         std::array<Row, kRows> firstRows;
         Vec3 lastPin, pull;
         Symmetric pinResponse;
     };
 
-    [[nodiscard]] SCREE_HD u32 colour(u32 index) const { return joints.byEntry[index].colour; }
+    [[nodiscard]] SCREE_HD u32 phase(u32 index) const { return joints.byEntry[index].colour; }
 
     [[nodiscard]] SCREE_HD Work begin(u32 index) const {
-        const Joint& joint = joints.byEntry[index];
+        const Joint joint = loadWide(joints.byEntry[index]);
         const auto poseOf = [&](u32 slot) {
-            const Displacement moved = solver.displacement[slot];
-            return BodyPose{colliders[slot].position, moved.linear + remainder[slot].value,
-                            compose(longTurnBy(moved.angular), colliders[slot].rotation)};
+            const Collider start = loadWide(colliders[slot]);
+            const Twist moved = solver.displacementOf(slot);
+            return BodyPose{start.position, moved.linear + loadWide(remainder[slot]).value,
+                            compose(longTurnBy(moved.angular), start.rotation)};
         };
         const auto massOf = [&](const JointEnd& end) {
-            return end.isDynamic() ? solver.inverseMass[end.slot] : WorldInverseMass{};
+            return end.isDynamic() ? loadWide(solver.inverseMass[end.slot]) : WorldInverseMass{};
         };
         Work work{JointFrames::of(joint, poseOf),
                   massOf(joint.a),
@@ -75,17 +76,20 @@ struct SolveJoints {
         return work;
     }
 
-    SCREE_HD void finish(const Work& work, u32 lanes) const {
+    SCREE_HD void finish(const Work& work, bool isDue) const {
         const Joint& joint = joints.byEntry[work.index];
         Twist a{};
         Twist b{};
-        bool hasA = work.skipsA;
-        bool hasB = work.skipsB;
-        awaitTurn(lanes, *solver.stalls, [&] {
+        bool hasA = work.skipsA || !isDue;
+        bool hasB = work.skipsB || !isDue;
+        awaitTurn(*solver.stalls, [&] {
             hasA = hasA || readVelocity(joint.a, a);
             hasB = hasB || readVelocity(joint.b, b);
             return hasA && hasB;
         });
+        if (!isDue) {
+            return;
+        }
         if (isSolved(joint, work)) {
             JointImpulse total = work.warmStart;
             work.change.apply(1, work.a, work.b, a, b);
@@ -146,7 +150,7 @@ private:
     }
 
     SCREE_HD void prepare(const Joint& joint, Work& work) const {
-        JointState state = joints.states[joint.entry];
+        JointState state = loadWide(joints.states[joint.entry]);
         JointFrames& frames = work.frames;
         frames.follow(state.turn);
         work.lastAngle = joints.angleOf(joint);

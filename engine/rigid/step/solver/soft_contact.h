@@ -26,14 +26,17 @@ struct SoftContact {
     PatchFrameOf<ContactType> frame;
     PointRowsOf<ContactType> points;
     FrictionRowsOf<ContactType> friction;
-    Points targets;
-    Real rigidity;
+    Points targets{};
+    Real rigidity{};
 
     SoftContact() = default;
     /// `loads` are the points' impulses in the last substep.
-    SCREE_HD SoftContact(const PatchFrameOf<ContactType>& patch, const Points& loads, const Points& gaps,
-                         Real ownRigidity, float substepRate)
-        : frame(patch), points(patch), friction(patch, loads), rigidity(ownRigidity) {
+    SCREE_HD SoftContact(const PatchFrameOf<ContactType>& patch, const Points& loads)
+        : frame(patch), points(patch), friction(patch, loads) {}
+
+    /// Sets the rest, which depends on how far the bodies have moved.
+    SCREE_HD void aim(const Points& loads, const Points& gaps, Real ownRigidity, float substepRate) {
+        rigidity = ownRigidity;
         const Vector yielding = yieldingUnder(frame.pressure(loads));
         SCREE_UNROLL
         for (u32 i = 0; i < kMaxPoints; ++i) {
@@ -81,6 +84,19 @@ struct SoftContact {
             friction.relax(applied, frame.sliding(a, b) + conveyor, frame.contact.patch.friction * totalOf(loads));
         frame.applyFriction(impulse - applied, a, b);
         return impulse;
+    }
+
+    // For a plain contact, these two are all of SolveContacts.
+
+    SCREE_HD void aimPlainly(const Points& loads, const TwistOf<Real>& movedA, const TwistOf<Real>& movedB,
+                             float substepRate) {
+        aim(loads, frame.separations(movedA, movedB), kRigidity, substepRate);
+    }
+    /// Returns the new friction.
+    SCREE_HD Vector solvePlainly(Points& loads, const Vector& lastFriction, TwistOf<Real>& a, TwistOf<Real>& b) const {
+        const Vector none{0, 0, 0};
+        press(targetsAt(a, b, 1), frame.pressure(loads), none, loads, a, b);
+        return rub(lastFriction, none, loads, a, b);
     }
 };
 

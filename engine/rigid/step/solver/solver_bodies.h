@@ -26,32 +26,32 @@ SCREE_HD Twist operator*(Twist twist, float scale) {
 SCREE_HD Twist allowedBy(AxisLocks locks, Twist twist) {
     return locks.any() ? Twist{locks.travel(twist.linear), locks.turn(twist.angular)} : twist;
 }
-SCREE_HD Twist twistOf(const Velocity& velocity) {
-    return {velocity.linear.value, velocity.angular.value};
+SCREE_HD Twist twistOf(const VersionedPair& pair) {
+    return {pair.linear.value, pair.angular.value};
 }
 
-/// The motion since the step's start. Its spare words hold the shares of the velocity that damping takes in a substep.
-struct alignas(16) Displacement {
-    Vec3 linear;
-    float linearDamping;
-    Vec3 angular;
-    float angularDamping;
+/// The shares of a velocity that damping takes in a substep.
+struct alignas(8) Damping {
+    float linear, angular;
 
-    [[nodiscard]] SCREE_HD Twist twist() const { return {linear, angular}; }
-    [[nodiscard]] SCREE_HD Twist damped(Twist velocity) const {
-        return {velocity.linear * linearDamping, velocity.angular * angularDamping};
+    [[nodiscard]] SCREE_HD Twist of(Twist velocity) const {
+        return {velocity.linear * linear, velocity.angular * angular};
+    }
+};
+
+/// The motion since the step's start. Outside the groups, its version is the number of substeps behind it.
+struct Displacement : VersionedPair {
+    /// Joints read the rotation from the vector, and rotation vectors do not simply add. For a jointed body the vector
+    /// changes at this rate, which has the next terms of the Baker-Campbell-Hausdorff series.
+    SCREE_HD static Vec3 rateOfTurn(Vec3 spin, Vec3 turn) {
+        const Vec3 across = cross(spin, turn);
+        return spin + mad(cross(across, turn), 1.0F / 12, across * 0.5F);
     }
 
-    /// Joints read the rotation from the vector, and rotation vectors do not simply add. For a jointed body this adds
-    /// the next terms of the Baker-Campbell-Hausdorff series.
     SCREE_HD void advance(Twist velocity, float time, bool isJointed) {
-        Vec3 rate = velocity.angular;
-        if (isJointed) {
-            const Vec3 across = cross(velocity.angular, angular);
-            rate += mad(cross(across, angular), 1.0F / 12, across * 0.5F);
-        }
-        linear = mad(velocity.linear, time, linear);
-        angular = mad(rate, time, angular);
+        const Vec3 rate = isJointed ? rateOfTurn(velocity.angular, angular.value) : velocity.angular;
+        linear.value = mad(velocity.linear, time, linear.value);
+        angular.value = mad(rate, time, angular.value);
     }
 };
 
@@ -78,7 +78,7 @@ struct alignas(16) SubstepStart {
     static constexpr u32 kLockShift = 3;  ///< Its AxisLocks lie above those.
 
     Vec3 linear;
-    Role role;
+    Role role;  ///< Not Role::Owned for a body that sleeps, since the sweeps leave out its contacts.
     Vec3 angular;
     u32 flags;
 
@@ -122,19 +122,26 @@ struct MassSplitSum {
 struct SolverBodies {
     Velocity* velocity;
     Displacement* displacement;
+    Damping* damping;  ///< Null unless the step is detailed.
     SubstepStart* substepStart;
     WorldInverseMass* inverseMass;
     MassSplitSum* splitSums;
-    u64* stalls;  ///< See awaitTurn.
+    u64* stalls;  ///< See givesUp.
+
+    [[nodiscard]] SCREE_HD Twist velocityOf(u32 slot) const { return twistOf(loadWide(velocity[slot])); }
+    [[nodiscard]] SCREE_HD Twist displacementOf(u32 slot) const { return twistOf(loadWide(displacement[slot])); }
+    [[nodiscard]] SCREE_HD Damping dampingOf(u32 slot) const { return damping == nullptr ? Damping{} : damping[slot]; }
 
     /// The velocity after a sweep.
     [[nodiscard]] SCREE_HD Twist sweptVelocity(u32 slot, Role role) const {
-        const Twist swept = twistOf(velocity[slot]);
+        const Twist swept = velocityOf(slot);
         return role == Role::MassSplit ? swept + splitSums[slot].take() : swept;
     }
 
     /// Sets the version to zero, ready for the next sweep.
-    SCREE_HD void setVelocity(u32 slot, Twist twist) const { velocity[slot] = {{twist.linear, 0}, {twist.angular, 0}}; }
+    SCREE_HD void setVelocity(u32 slot, Twist twist) const {
+        storeWide(velocity[slot], {{twist.linear, 0}, {twist.angular, 0}});
+    }
 };
 
 }  // namespace scree

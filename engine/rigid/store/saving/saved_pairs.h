@@ -27,7 +27,7 @@ struct SavedPair {
         return {key,
                 parts,
                 c.flags,
-                static_cast<std::uint16_t>(c.colour),
+                static_cast<std::uint16_t>(c.place.colour()),
                 static_cast<std::uint16_t>(packRoles(c.a.role(), c.b.role())),
                 c.normal,
                 c.armB,
@@ -59,8 +59,9 @@ struct RestorePairs {
         if ((flags & Contact::kResistsRolling) != 0) {
             pairs.rolling[pair] = from.rolling;
         }
-        pairs.contact.store(pair, {BodyLink::of(0, from.roleA(), 0), BodyLink::of(0, from.roleB(), 0), from.colour,
-                                   flags, from.normal, 0, from.armB, 0, from.u, from.v, from.separation});
+        pairs.contact.store(
+            pair, {BodyLink::of(0, from.roleA(), 0), BodyLink::of(0, from.roleB(), 0), SweepPlace::of(from.colour),
+                   flags, from.normal, 0, from.armB, 0, from.u, from.v, from.separation});
         pairs.impulses.store(pair, from.impulses);
     }
 
