@@ -63,6 +63,25 @@ TEST_P(Convoy, PilesUpInOrderAtAWall) {
     EXPECT_LT(world->readBodies().front().position.x, 0.025F);
 }
 
+TEST_P(Convoy, DoesNotDriveItsLeadersThroughAThinWallAtAnySpeed) {
+    for (const float speed : {2.0F, 5.0F, 20.0F}) {
+        std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 40);
+        for (BodyDef& grain : bodies) {
+            grain.velocity.x = speed;
+        }
+        bodies.push_back({boxOf({0.001F, 1, 1}), Motion::Static, {0.025F, 0, 0}});
+        start(kWeightless, bodies);
+        for (int step = 0; step < 8; ++step) {
+            world->step();
+            const std::vector<BodyState> states = world->readBodies();
+            ASSERT_LT(states.front().position.x, 0.024F - 0.5F * kRadius) << speed << " " << step;
+            for (u32 i = 1; i < 40; ++i) {
+                ASSERT_GT(states[i - 1].position.x - states[i].position.x, kRadius) << speed << " " << step << " " << i;
+            }
+        }
+    }
+}
+
 TEST_P(Convoy, PilesUpInOrderBehindALeaderThatIsHeldBack) {
     for (const bool isTied : {true, false}) {
         std::vector<BodyDef> bodies = fileOf(ShapeDef::sphere(kRadius), 6);

@@ -56,6 +56,7 @@ public:
             return;
         }
         raiseSag(inverseA_ > inverseB_ ? a : b);
+        raisePileUp(a, b, motion);
         raiseRotation(a, b, motion, turningA, turningB);
         raiseSwing(a, key_.slotA(), -dot(patch_.armA, patch_.normal));
         raiseSwing(b, key_.slotB(), dot(patch_.armB, patch_.normal));
@@ -105,6 +106,11 @@ private:
 
     [[nodiscard]] SCREE_HD bool areBothDynamic() const { return inverseA_ > 0 && inverseB_ > 0; }
 
+    /// Of the dynamic ones.
+    [[nodiscard]] SCREE_HD bool isThinnerA(const PairMotion& motion) const {
+        return inverseA_ > 0 && (inverseB_ == 0 || motion.a.halfThickness() < motion.b.halfThickness());
+    }
+
     /// Turning about its own axis leaves a round body's surface where it is.
     SCREE_HD static Turning turningOf(const Collider& body, Vec3 turn, Vec3 arm, const Collider& other) {
         const bool isRound = body.shape() >= ShapeType::Capsule && body.shape() <= ShapeType::TaperedCapsule;
@@ -133,16 +139,15 @@ private:
         const float error =
             (errorOf(motion.a, turningA, inverseA_) + errorOf(motion.b, turningB, inverseB_)) / allowed + carried;
         const float struck = areBothDynamic() ? square(min(blow / half_, tolerance::kMostTravelManifolds)) : 0;
-        const bool isThinnerA =
-            inverseA_ > 0 && (inverseB_ == 0 || motion.a.halfThickness() < motion.b.halfThickness());
-        raiseOwnRotation(a, key_.slotA(), motion.a, motion.turnA, isThinnerA ? max(error, struck) : 0, motion.b);
-        raiseOwnRotation(b, key_.slotB(), motion.b, motion.turnB, isThinnerA ? 0 : max(error, struck), motion.a);
+        const bool isA = isThinnerA(motion);
+        raiseOwnRotation(a, key_.slotA(), motion.a, motion.turnA, isA ? max(error, struck) : 0, motion.b);
+        raiseOwnRotation(b, key_.slotB(), motion.b, motion.turnB, isA ? 0 : max(error, struck), motion.a);
     }
 
     /// Adds the gyroscopic torque to a dynamic body's error, and lets it off what its shape and surroundings allow.
     SCREE_HD void raiseOwnRotation(Demand& demand, u32 slot, const Collider& body, Vec3 turn, float error,
                                    const Collider& other) const {
-        const Vec3 inverseInertia = bodies_.inverseMass[slot].angular;
+        const Vec3 inverseInertia = loadWide(bodies_.inverseMass[slot]).angular;
         const float perTurn =
             smallest(inverseInertia) == largest(inverseInertia) ? 0 : 1 / square(tolerance::kManifoldTurn);
         const float gyroscopic = squared(turn) * perTurn;
@@ -164,6 +169,14 @@ private:
         }
     }
 
+    SCREE_HD void raisePileUp(Demand& a, Demand& b, const PairMotion& motion) const {
+        const float closing = dot(motion.a.travel - motion.b.travel, patch_.normal);
+        const float allowed = tolerance::kPileUpShare * halfOfBodies_ * static_cast<float>(settings_.substeps);
+        if (closing > allowed) {
+            (isThinnerA(motion) ? a : b).pileUp.raise(square(closing / allowed));
+        }
+    }
+
     /// A body that is pulled, as a link is, swings back like a pendulum. `arm` is how far along the force the contact
     /// lies.
     SCREE_HD void raiseSwing(Demand& demand, u32 slot, float arm) const {
@@ -171,7 +184,7 @@ private:
         if (!(stiffness > 0)) {
             return;
         }
-        const float swing = stiffness * smallest(bodies_.inverseMass[slot].angular) *
+        const float swing = stiffness * smallest(loadWide(bodies_.inverseMass[slot]).angular) *
                             square(settings_.timestep / tolerance::kLinkSwing);
         if (swing > 1) {
             demand.manifolds.raise(load_ > 0 ? swing : min(swing, square(tolerance::kMostTravelManifolds)));

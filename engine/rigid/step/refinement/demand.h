@@ -29,6 +29,7 @@ struct alignas(8) Demand {
     AtomicMaximum flatLoad;   ///< The same among those where it lies flat.
     AtomicMaximum sag;        ///< For substeps, so that a load does not squeeze its contacts or stretch its joints.
     AtomicMaximum swing;      ///< For substeps, so that they resolve a spring or a taut rope.
+    AtomicMaximum pileUp;     ///< For substeps, so that those behind it do not drive it into what it strikes.
     AtomicMaximum manifolds;  ///< For manifolds in a step. Anything above zero has the body refined.
     u32 isJointed = 0;
     u32 bounces = 0;  ///< It is refined for a bounce.

@@ -48,8 +48,9 @@ struct BeginGroups : GroupingStage {
     SCREE_HD void operator()(u32 slot) const { sets.links[slot] = {slot}; }
 };
 
-/// For each pair: links two bodies that would pass on a bounce, or a load that is too heavy for the world's substep.
-/// Interlocked ones are linked before their load is known, or a chain would first stretch and then spring back.
+/// For each pair: links two bodies that would pass on a bounce, a blow between grains, or a load that is too heavy for
+/// the world's substep. Interlocked ones are linked before their load is known, or a chain would first stretch and then
+/// spring back.
 struct LinkContacts : GroupingStage {
     static constexpr const char* kName = "link contacts";
     const PreparedContact* prepared;
@@ -71,7 +72,9 @@ struct LinkContacts : GroupingStage {
                                load * light > tolerance::kSagMassRatio * length(settings->gravity) * settings->substep;
         const Patch& patch = prepared[pair].patch;
         const bool areInterlocked = dot(patch.armA, patch.normal) < 0 && dot(patch.armB, patch.normal) > 0;
-        if (areInterlocked || sag > (isPressed ? 1 : tolerance::kSpreadingSags) ||
+        const bool areGrains = max(bodies.shapeData[key.slotA()].halfThickness(),
+                                   bodies.shapeData[key.slotB()].halfThickness()) < tolerance::kGrainHalfThickness;
+        if (areInterlocked || areGrains || sag > (isPressed ? 1 : tolerance::kSpreadingSags) ||
             materials.ofPair(bodies, pairs, pair, key).restitution >= tolerance::kRefinedRestitution) {
             sets.join(key.slotA(), key.slotB());
         }

@@ -59,7 +59,8 @@ private:
         const bool isInColumn = degree <= 2 && (demand.isJointed == 0 || demand.manifolds.get() > 0);
         const float sag = max(demand.sag.get(), isInColumn ? columnSag : 0);
         hold(held, sag);
-        if (!(sink > 1 || held.level > 0 || demand.manifolds.get() > 0)) {
+        const float pileUp = degree > 1 ? demand.pileUp.get() : 0;
+        if (!(sink > 1 || pileUp > 1 || held.level > 0 || demand.manifolds.get() > 0)) {
             return {};
         }
 
@@ -75,7 +76,7 @@ private:
         warn(warnings.tooFast, slot, max(spin, forManifolds));
 
         const u32 sinkLevel = levelFor(sink, tolerance::kMaxLevel);
-        const u32 level = levelFor(max(max(spin, forManifolds), demand.swing.get()), tolerance::kMaxLevel);
+        const u32 level = levelFor(max(max(spin, forManifolds), max(demand.swing.get(), pileUp)), tolerance::kMaxLevel);
         return Rate::of(max(max(level, sinkLevel), max<u32>(held.level, 1) - 1),
                         demand.isPulled != 0 ? Rate::kMaxManifoldLevel
                                              : max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));

@@ -47,6 +47,11 @@ inline constexpr float kManifoldTurn = 0.3F;
 inline constexpr float kBounceTravelShare = 0.1F;
 inline constexpr float kMostBounceManifolds = 16;
 inline constexpr float kMostTravelManifolds = 64;
+/// Share of its half thickness by which a body may close on another in a substep, if it has more contacts than that
+/// one. Bodies whose half thickness is below kGrainHalfThickness metres pass their rate on to each other, since a blow
+/// would crush those beyond the first. Earth's gravity has them all refined anyway.
+inline constexpr float kPileUpShare = 0.5F;
+inline constexpr float kGrainHalfThickness = 0.025F;
 /// Share of its speed that a rolling cone may lose in a second, and the most manifolds in a step for that reason.
 inline constexpr float kRollingLoss = 1e-3F;
 inline constexpr float kMostRollingManifolds = 256;
