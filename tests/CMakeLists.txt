@@ -133,6 +133,7 @@ if(SCREE_APP)
     app/sandbox/window_test.cpp
     render/fluid/fluid_stages_test.cpp
     render/passes/fluid_pass_test.cpp
+    render/passes/occlusion_test.cpp
     render/passes/renderer_test.cpp
     render/passes/skin_pass_test.cpp
     render/skin/skin_stages_test.cpp

@@ -3,6 +3,10 @@
 namespace scree {
 namespace {
 
+// For SampleGrid::slack: enough for GL's rounding, and for a sample anywhere in a pixel.
+constexpr float kSameSamples = 0.1F;
+constexpr float kOtherSamples = 0.8F;
+
 Axes sunAxes() {
     const Vec3 toSun = glm::normalize(Vec3(-0.42F, 0.74F, 0.52F));
     const Tangents across = tangentsOf(toSun);
@@ -36,15 +40,20 @@ std::vector<Cascade> cascadesOf(const Viewport& viewport) {
 
 InstanceView instanceViewOf(const Viewport& viewport) {
     const Camera& camera = viewport.camera;
-    const Cascade widest = cascadesOf(viewport).back();
+    const QualityPreset& preset = presetOf(viewport.quality);
+    const std::vector<Cascade> cascades = cascadesOf(viewport);
+    const Cascade widest = cascades.back();
     const CuttingPlane cut = viewport.cut.value_or(CuttingPlane{Vec3(0), 1});
     const auto height = static_cast<float>(viewport.size.y);
+    const float pixelsPerRadian = height / (2 * camera.tanHalfFov());
+    const Axes sun = sunAxes();
+    const auto shadowSize = static_cast<u32>(preset.shadowSize);
     return {.eye = camera.eye(),
             .camera = {camera.right(), camera.up(), camera.forward()},
             .tanHalfWidth = camera.tanHalfFov() * static_cast<float>(viewport.size.x) / height,
             .tanHalfHeight = camera.tanHalfFov(),
-            .pixelsPerRadian = height / (2 * camera.tanHalfFov()),
-            .sun = sunAxes(),
+            .pixelsPerRadian = pixelsPerRadian,
+            .sun = sun,
             .shadowCentre = widest.centre,
             .shadowRadius = widest.radius,
             .blend = 1,
@@ -55,7 +64,23 @@ InstanceView instanceViewOf(const Viewport& viewport) {
             .fullScale = viewport.fullScale,
             .selectedSerial = viewport.selectedSerial,
             .nearPlane = camera.nearPlane(),
-            .fluidLook = viewport.fluidLook};
+            .fluidLook = viewport.fluidLook,
+            .ofEye = {Vec3(0),
+                      {camera.right(), camera.up(), camera.forward()},
+                      true,
+                      pixelsPerRadian,
+                      static_cast<u32>(viewport.size.x),
+                      static_cast<u32>(viewport.size.y),
+                      camera.nearPlane(),
+                      preset.samples == 1 ? kSameSamples : kOtherSamples},
+            .ofSun = {mad(sun.z, 4 * widest.radius, widest.centre),
+                      {sun.x, sun.y, -sun.z},
+                      false,
+                      static_cast<float>(shadowSize) / (2 * widest.radius),
+                      shadowSize,
+                      shadowSize,
+                      0,
+                      cascades.size() == 1 ? kSameSamples : kOtherSamples}};
 }
 
 }  // namespace scree

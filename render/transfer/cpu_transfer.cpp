@@ -4,6 +4,7 @@
 #include "render/skin/skin_stages.h"
 #include "render/transfer/fluid_scratch.h"
 #include "render/transfer/instance_scratch.h"
+#include "render/transfer/instance_stages.h"
 #include "render/transfer/skin_scratch.h"
 #include "render/transfer/transfer.h"
 

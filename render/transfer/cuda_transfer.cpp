@@ -19,6 +19,9 @@
 namespace scree {
 namespace {
 
+/// Fewer bodies take less time to draw than to cull by occlusion.
+constexpr u32 kLeastToOcclude = 100'000;
+
 /// A VBO that CUDA can map.
 class SharedBuffer {
 public:
@@ -251,7 +254,7 @@ private:
     std::string whyNoInterop_ = findWhyNoInterop(device_);
     Stream stream_ = makeStream(Priority::Highest);  // So that a frame does not wait for a whole step.
     CudaMemory memory_{stream_.get()};
-    InstanceScratch scratch_{memory_};
+    InstanceScratch scratch_{memory_, kLeastToOcclude};
     InstanceKernels kernels_ = makeInstanceKernels(stream_.get(), memory_);
     Pinned<BatchRange> ranges_;
     u32 rangeCapacity_ = 0;

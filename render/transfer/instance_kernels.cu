@@ -2,6 +2,7 @@
 #include "render/fluid/fluid_stages.h"
 #include "render/skin/skin_stages.h"
 #include "render/transfer/instance_kernels.h"
+#include "render/transfer/instance_stages.h"
 
 namespace scree {
 

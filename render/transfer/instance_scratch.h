@@ -15,7 +15,11 @@ inline std::size_t capacityFor(std::size_t needed, std::size_t present) {
 /// The working memory of an InstanceJob.
 class InstanceScratch {
 public:
-    explicit InstanceScratch(Memory& memory) : memory_(memory) { count_.resize(1); }
+    /// A frame of at least `leastToOcclude` bodies is culled by occlusion.
+    explicit InstanceScratch(Memory& memory, u32 leastToOcclude = kNone)
+        : memory_(memory), leastToOcclude_(leastToOcclude) {
+        count_.resize(1);
+    }
 
     /// Without `needsOwnInstances`, the caller must point InstanceJob::instances at memory of its own.
     InstanceJob prepare(const Frame& frame, const InstanceView& view, bool needsOwnInstances) {
@@ -27,15 +31,19 @@ public:
         scratch_.resize(capacity);
         order_.resize(capacity);
         instances_.resize(needsOwnInstances ? capacity : 0);
+        const u32 cells = view.ofEye.size() + view.ofSun.size();
+        const bool occludes = frame.drawnCount() >= leastToOcclude_;
+        occlusion_.resize(occludes ? capacityFor(cells, occlusion_.capacity()) : 0);
         return {frame.bodies,      frame.drawnCount(), view,          count_.data(),
                 keys_.data(),      scratch_.data(),    order_.data(), ranges_.data(),
-                instances_.data(), rangeCount,         frame.gauge};
+                instances_.data(), rangeCount,         frame.gauge,   occludes ? occlusion_.data() : nullptr};
     }
 
 private:
     Memory& memory_;
+    u32 leastToOcclude_;
     Buffer<u64> count_{memory_};
-    Buffer<u32> keys_{memory_}, scratch_{memory_}, order_{memory_};
+    Buffer<u32> keys_{memory_}, scratch_{memory_}, order_{memory_}, occlusion_{memory_};
     Buffer<BatchRange> ranges_{memory_};
     Buffer<Instance> instances_{memory_};
 };

@@ -1,13 +1,12 @@
 #pragma once
 
-// Turns a frame into instances: interpolated, culled, given a level of detail and sorted into batches. These are
-// stages, so they run on either of the engine's executors.
+// Instances, their batches, and which of those a body is drawn in.
 
 #include <array>
 
-#include "exec/sort_job.h"
 #include "render/fluid/fluid_look.h"
 #include "render/transfer/colours.h"
+#include "render/transfer/occlusion_map.h"
 
 namespace scree {
 
@@ -71,6 +70,7 @@ struct InstanceView {
     u32 selectedSerial;
     float nearPlane;
     FluidLook fluidLook;
+    SampleGrid ofEye, ofSun;
 };
 
 struct InstanceJob {
@@ -85,6 +85,7 @@ struct InstanceJob {
     Instance* instances;
     u32 rangeCount;
     Gauge gauge;
+    u32* occlusion;  ///< The cells of the eye's OcclusionMap, and then the sun's. Null if hidden bodies are drawn too.
 };
 
 /// Within a batch, higher bodies are drawn first: both the sun and the eye look down, so later pixels fail the depth
@@ -108,6 +109,12 @@ SCREE_HD bool isInView(Vec3 place, float radius, const InstanceView& view) {
         return abs(across) <= mad(seen.z, tanHalf, radius * sqrt(mad(tanHalf, tanHalf, 1)));
     };
     return within(seen.x, view.tanHalfWidth) && within(seen.y, view.tanHalfHeight);
+}
+
+SCREE_HD Quat rotationOf(const FrameBody& body, const InstanceView& view) {
+    const Quat from = toQuat(body.previous.rotation);
+    const Quat to = toQuat(body.current.rotation);
+    return unit(from * ((1 - view.blend) * signOf(glm::dot(from, to))) + to * view.blend);
 }
 
 SCREE_HD u32 slotOf(Batch batch) {
@@ -181,83 +188,12 @@ SCREE_HD u32 slotOf(const FrameBody& body, Vec3 place, const InstanceView& view)
                                         : slotOutOfView(body, bound, place, view);
 }
 
-struct BeginInstances {
-    static constexpr const char* kName = "begin instances";
-    InstanceJob job;
-
-    SCREE_HD void operator()(u32 batch) const {
-        job.ranges[batch] = {};
-        if (batch == 0) {
-            *job.count = job.bodyCount;
-        }
-    }
-};
-
-struct ClassifyBodies {
-    static constexpr const char* kName = "classify bodies";
-    InstanceJob job;
-
-    SCREE_HD void operator()(u32 i) const {
-        const FrameBody body = job.bodies[i];
-        const float height = sqrt(max(body.current.position.y / job.view.shadowRadius, 0.0F));
-        const auto band = static_cast<u32>(clamp((1 - 1.5F * height) * kHeightBands, 0.0F, kHeightBands - 1.0F));
-        job.keys[i] = slotOf(body, placeOf(body, job.view), job.view) * kHeightBands + band;
-    }
-};
-
-struct BodiesByBatch {
-    static constexpr const char* kName = "sort instances";
-    using Item = u32;
-    const u32* keys;
-    u32 rangeCount;
-
-    [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
-    [[nodiscard]] SCREE_HD u64 key(Item body) const { return keys[body]; }
-    [[nodiscard]] SCREE_HD u32 bits() const { return bitWidth(rangeCount * kHeightBands - 1); }
-};
-
-struct WriteInstances {
-    static constexpr const char* kName = "write instances";
-    InstanceJob job;
-
-    SCREE_HD void operator()(u32 i) const {
-        const u32 batch = batchAt(i);
-        if (i == 0 || batchAt(i - 1) != batch) {
-            job.ranges[batch].begin = i;
-        }
-        if (i + 1 == job.bodyCount || batchAt(i + 1) != batch) {
-            job.ranges[batch].end = i + 1;
-        }
-        if (batch == kCulledSlot) {
-            return;
-        }
-        const FrameBody body = job.bodies[job.order[i]];
-        const Quat from = toQuat(body.previous.rotation);
-        const Quat to = toQuat(body.current.rotation);
-        const Quat rotation = unit(from * ((1 - job.view.blend) * signOf(glm::dot(from, to))) + to * job.view.blend);
-        const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isGlass(body);
-        job.instances[i] = {placeOf(body, job.view),
-                            colourOf(body, job.gauge, job.view.fullScale) | (isSelected ? kIsSelected : 0),
-                            toRotation(rotation), toVec3(body.coreHalfExtents), body.radius};
-    }
-
-    [[nodiscard]] SCREE_HD u32 batchAt(u32 i) const { return job.keys[job.order[i]] / kHeightBands; }
-};
-
 /// Launches nothing for a count of zero.
 template <class Executor, class Stage>
 void forAny(Executor& run, u32 count, const Stage& stage) {
     if (count > 0) {
         run.forEach(count, stage);
     }
-}
-
-template <class Executor>
-void buildInstances(Executor& run, const InstanceJob& job) {
-    run.forEach(job.rangeCount, BeginInstances{job});
-    run.forEach(job.bodyCount, ClassifyBodies{job});
-    run.sort(SortJob<BodiesByBatch>{{job.keys, job.rangeCount}, {job.count, job.bodyCount}, job.scratch, job.order});
-    run.forEach(job.bodyCount, WriteInstances{job});
 }
 
 }  // namespace scree

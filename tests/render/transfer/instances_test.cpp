@@ -4,6 +4,7 @@
 #include "exec/cpu/host_memory.h"
 #include "render/passes/renderer.h"
 #include "render/transfer/instance_scratch.h"
+#include "render/transfer/instance_stages.h"
 
 namespace scree::test {
 namespace {
