@@ -31,7 +31,7 @@ public:
         scratch_.resize(capacity);
         order_.resize(capacity);
         instances_.resize(needsOwnInstances ? capacity : 0);
-        const u32 cells = view.ofEye.size() + view.ofSun.size();
+        const u32 cells = view.ofEye.cells() + view.ofSun.cells();
         const bool occludes = frame.drawnCount() >= leastToOcclude_;
         occlusion_.resize(occludes ? capacityFor(cells, occlusion_.capacity()) : 0);
         return {frame.bodies,      frame.drawnCount(), view,          count_.data(),

@@ -73,8 +73,9 @@ void buildInstances(Executor& run, const InstanceJob& job) {
     run.forEach(job.rangeCount, BeginInstances{job});
     run.forEach(job.bodyCount, ClassifyBodies{job});
     if (job.occlusion != nullptr) {
-        run.forEach(job.view.ofEye.size() + job.view.ofSun.size(), ClearOcclusion{job.occlusion});
+        run.forEach(job.view.ofEye.cells() + job.view.ofSun.cells(), ClearOcclusion{job.occlusion});
         run.forEach(job.bodyCount, DrawOccluders{{job}});
+        run.forEach(job.view.ofEye.tiles() + job.view.ofSun.tiles(), SumUpTiles{{job}});
         run.forEach(job.bodyCount, CullHidden{{job}});
     }
     run.sort(SortJob<BodiesByBatch>{{job.keys, job.rangeCount}, {job.count, job.bodyCount}, job.scratch, job.order});

@@ -19,7 +19,13 @@ struct SampleGrid {
     /// may be hidden are grown, so that no body is dropped which would have shown.
     float slack;
 
-    [[nodiscard]] SCREE_HD u32 size() const { return width * height; }
+    /// Samples along the side of a tile.
+    static constexpr u32 kTile = 4;
+
+    [[nodiscard]] SCREE_HD u32 samples() const { return width * height; }
+    [[nodiscard]] SCREE_HD u32 tilesAcross() const { return (width + kTile - 1) / kTile; }
+    [[nodiscard]] SCREE_HD u32 tiles() const { return tilesAcross() * ((height + kTile - 1) / kTile); }
+    [[nodiscard]] SCREE_HD u32 cells() const { return samples() + tiles(); }
     [[nodiscard]] SCREE_HD float spacingAt(float depth) const { return (isPerspective ? depth : 1) / scale; }
 };
 
@@ -32,31 +38,52 @@ struct SeenBox {
 
 class OcclusionMap {
 public:
-    /// `cells` has one for each sample, and zero is the farthest.
+    /// `cells` has the nearness of each sample, where zero is the farthest, and then the least in each tile.
     SCREE_HD OcclusionMap(const SampleGrid& grid, u32* cells) : grid_(grid), cells_(cells) {}
 
     SCREE_HD void draw(const SeenBox& box) const {
-        static_cast<void>(anySampleInFront(box, [](u32& cell, u32 nearness) {
-            fetchMax(cell, nearness);
-            return false;
-        }));
+        if (const Footprint footprint = footprintOf(box); footprint.isUsable) {
+            static_cast<void>(anySampleInFront(box, footprint, [](u32& cell, u32 nearness) {
+                fetchMax(cell, nearness);
+                return false;
+            }));
+        }
     }
 
+    /// For each tile, once all is drawn.
+    SCREE_HD void sumUp(u32 tile) const {
+        constexpr u32 kTile = SampleGrid::kTile;
+        u32 least = kNone;
+        for (u32 i = 0; i < kTile * kTile; ++i) {
+            const u32 column = min(tile % grid_.tilesAcross() * kTile + i % kTile, grid_.width - 1);
+            const u32 row = min(tile / grid_.tilesAcross() * kTile + i / kTile, grid_.height - 1);
+            least = min(least, cells_[row * grid_.width + column]);
+        }
+        cells_[grid_.samples() + tile] = least;
+    }
+
+    /// After that.
     [[nodiscard]] SCREE_HD bool shows(const SeenBox& box) const {
-        return anySampleInFront(box, [](u32& /*cell*/, u32 /*nearness*/) { return true; });
+        const Footprint footprint = footprintOf(box);
+        return !footprint.isUsable ||
+               (!isBehindItsTiles(footprint) &&
+                anySampleInFront(box, footprint, [](u32& /*cell*/, u32 /*nearness*/) { return true; }));
     }
 
 private:
     /// One thread goes over all of a box's samples. Few boxes have more than this, since they would fill the image.
     static constexpr u32 kMostSamples = 4096;
 
+    struct Footprint {
+        Range columns, rows;
+        u32 mostNearness;
+        bool isUsable;  ///< A box that is too near or too large hides nothing, and counts as seen.
+    };
+
     /// Floats that are not negative are in the same order as their bits.
     SCREE_HD static u32 nearnessOf(float depth) { return ~__builtin_bit_cast(u32, depth); }
 
-    /// Calls `visit` for the samples at which the box is in front of what has been drawn, until that returns true. A
-    /// box that is too near or too large to go through counts as seen.
-    template <class Visit>
-    [[nodiscard]] SCREE_HD bool anySampleInFront(const SeenBox& box, const Visit& visit) const {
+    [[nodiscard]] SCREE_HD Footprint footprintOf(const SeenBox& box) const {
         const Vec3 low = box.centre - spanOf(box.axes, box.half);
         const Vec3 high = box.centre + spanOf(box.axes, box.half);
         const auto samplesOver = [&](float from, float to, u32 count) {
@@ -69,14 +96,30 @@ private:
         };
         const Range columns = samplesOver(low.x, high.x, grid_.width);
         const Range rows = samplesOver(low.y, high.y, grid_.height);
-        if (!(low.z > grid_.nearest) || columns.size() * rows.size() > kMostSamples) {
-            return true;
+        return {columns, rows, nearnessOf(low.z),
+                low.z > grid_.nearest && columns.size() * rows.size() <= kMostSamples};
+    }
+
+    [[nodiscard]] SCREE_HD bool isBehindItsTiles(const Footprint& footprint) const {
+        constexpr u32 kTile = SampleGrid::kTile;
+        u32 least = kNone;
+        for (u32 row = footprint.rows.begin / kTile; row * kTile < footprint.rows.end; ++row) {
+            for (u32 column = footprint.columns.begin / kTile; column * kTile < footprint.columns.end; ++column) {
+                least = min(least, cells_[grid_.samples() + row * grid_.tilesAcross() + column]);
+            }
         }
-        for (u32 row = rows.begin; row < rows.end; ++row) {
-            for (u32 column = columns.begin; column < columns.end; ++column) {
+        return least > footprint.mostNearness;
+    }
+
+    /// Calls `visit` for the samples at which the box is in front of what has been drawn, until that returns true.
+    template <class Visit>
+    [[nodiscard]] SCREE_HD bool anySampleInFront(const SeenBox& box, const Footprint& footprint,
+                                                 const Visit& visit) const {
+        for (u32 row = footprint.rows.begin; row < footprint.rows.end; ++row) {
+            for (u32 column = footprint.columns.begin; column < footprint.columns.end; ++column) {
                 u32& cell = cells_[row * grid_.width + column];
                 const u32 drawn = cachedLoad(cell);
-                const u32 nearness = drawn <= nearnessOf(low.z) ? nearnessAt(box, column, row) : 0;
+                const u32 nearness = drawn <= footprint.mostNearness ? nearnessAt(box, column, row) : 0;
                 if (nearness > 0 && nearness >= drawn && visit(cell, nearness)) {
                     return true;
                 }

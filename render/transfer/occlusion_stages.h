@@ -26,7 +26,7 @@ struct OcclusionStage {
         return viewer == 0 ? job.view.ofEye : job.view.ofSun;
     }
     [[nodiscard]] SCREE_HD OcclusionMap mapOf(u32 viewer) const {
-        return {gridOf(viewer), job.occlusion + (viewer == 0 ? 0 : job.view.ofEye.size())};
+        return {gridOf(viewer), job.occlusion + (viewer == 0 ? 0 : job.view.ofEye.cells())};
     }
 
     /// A box that lies within what GL draws of the body, or if `kIsOuter`, one around it. It may have a negative size.
@@ -65,6 +65,16 @@ struct DrawOccluders : OcclusionStage {
                 mapOf(viewer).draw(box);
             }
         }
+    }
+};
+
+/// For each of the eye's tiles, and then the sun's.
+struct SumUpTiles : OcclusionStage {
+    static constexpr const char* kName = "sum up tiles";
+
+    SCREE_HD void operator()(u32 i) const {
+        const u32 ofEye = job.view.ofEye.tiles();
+        mapOf(i < ofEye ? 0 : 1).sumUp(i < ofEye ? i : i - ofEye);
     }
 };
 

@@ -57,7 +57,7 @@ protected:
         return some.culled - all.culled;
     }
 
-    Viewport viewport{.size = {240, 180}, .quality = Quality::Low, .sceneRadius = 20};
+    Viewport viewport{.size = {241, 183}, .quality = Quality::Low, .sceneRadius = 20};
 
 private:
     HeadlessContext context_{viewport.size};
