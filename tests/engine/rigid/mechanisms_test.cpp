@@ -213,6 +213,27 @@ TEST_P(Mechanisms, AKinematicCrankDrivesAGearUntilThatsJointBreaks) {
     EXPECT_LT(after(30).position.y, -1);
 }
 
+TEST_P(Mechanisms, RedundantWeldsShareTheirLoadByStrengthAndRoundingBreaksNone) {
+    const Pose hung{{3.3F, 7.1F, -2.9F}, turned(37, {1, 2, 3})};
+    std::vector<JointDef> welds;
+    for (const float strength : {2e4F, 4e4F, 6e4F}) {
+        const Pose frame{hung.position, turned(strength, {3, 1, 2})};
+        welds.push_back({.bodyB = BodyId{0, 0},
+                         .frameA = frame,
+                         .frameB = relativePose(hung, frame),
+                         .limits = joints::fixed(),
+                         .breakForce = strength,
+                         .breakTorque = strength});
+    }
+    World own(def());
+    own.reset(kAwake, std::array{BodyDef{.position = hung.position, .rotation = hung.rotation}}, welds);
+    own.step(30);
+    for (const JointReading& weld : own.readJoints()) {
+        EXPECT_NEAR(weld.force.y, 1000 * kG * static_cast<float>(weld.id.serial + 1) / 6, 100);
+        EXPECT_LT(glm::length(vec(weld.torque)), 200);
+    }
+}
+
 TEST_P(Mechanisms, OnlyTheWeakestLinkBreaks) {
     addBars(5, Vec3(0.1F), 10, joints::ball());
     for (std::size_t i = 0; i < 5; ++i) {

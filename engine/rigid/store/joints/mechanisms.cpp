@@ -19,6 +19,21 @@ constexpr u64 kLeastUpdates = 2000;
 constexpr float kMostSweptLever = 30;
 constexpr float kMostSweptMassRatio = 20;
 
+/// In a loop of rigid joints, the rounding of their frames is a misfit that they strain against, and at the usual
+/// firmness that load could break them. So a joint there that can break gives this share of its span first, in the
+/// usual substep. Such joints then also share a load in proportion to their strengths.
+constexpr float kGiveAtBreaking = 1e-4F;
+
+Mechanism softenedFor(const Joint& joint, Mechanism mechanism) {
+    constexpr float kUsualSubstep = 1.0F / 960;
+    constexpr float kMassPerLoad =
+        kUsualSubstep * kUsualSubstep / (tolerance::kDirectFirmness * tolerance::kDirectPushRate * kGiveAtBreaking);
+    const float force = min(joint.breakForce, joint.breakTorque / joint.span);
+    mechanism.mass = min(kMassPerLoad * force / joint.span, mechanism.mass);
+    mechanism.inertia = min(kMassPerLoad * force * joint.span, mechanism.inertia);
+    return mechanism;
+}
+
 /// A joint's or a coupling's action on one dynamic body.
 struct Term {
     JointEnd* end;
@@ -133,10 +148,11 @@ public:
     MechanismLayout build(const std::function<const JointedBody&(u32)>& bodyAt) {
         const std::optional<Elimination> elimination = eliminate();
         const Mechanism mechanism = describe(elimination.has_value(), bodyAt);
+        const bool isRedundant = hasLoop();
         addBlocks(elimination ? elimination->steps : withoutFactor());
         for (const Constraint& constraint : constraints_) {
             if (constraint.joint != nullptr) {
-                constraint.joint->mechanism = mechanism;
+                constraint.joint->mechanism = isRedundant ? softenedFor(*constraint.joint, mechanism) : mechanism;
                 layout_.joints.push_back(constraint.joint);
             } else {
                 layout_.couplings.push_back(constraint.coupling);
@@ -155,6 +171,17 @@ private:
     [[nodiscard]] bool hasCoupling() const {
         return std::ranges::any_of(constraints_,
                                    [](const Constraint& constraint) { return constraint.joint == nullptr; });
+    }
+
+    /// All that does not move counts as one body, and a tree has one joint fewer than it has bodies.
+    [[nodiscard]] bool hasLoop() const {
+        std::size_t joints = 0;
+        bool isAnchored = false;
+        for (const Constraint& constraint : constraints_) {
+            joints += constraint.joint != nullptr ? 1 : 0;
+            isAnchored = isAnchored || (constraint.joint != nullptr && constraint.terms.size() == 1);
+        }
+        return joints >= slots_.size() + (isAnchored ? 1 : 0);
     }
 
     /// Only the direct solver knows couplings, so a mechanism with one is direct at any cost.
