@@ -7,7 +7,7 @@ if (($# > 1)) || [[ ${1:---long} != --long ]]; then
   exit 2
 fi
 source scripts/common.sh
-install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev xvfb xkb-data xdotool libglx-mesa0 libx11-dev ffmpeg \
+install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev xvfb xkb-data x11-xkb-utils xdotool libglx-mesa0 libx11-dev ffmpeg \
   python3-jsonschema desktop-file-utils groff-base zsh fish
 jobs=$(nproc)
 

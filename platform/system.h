@@ -13,9 +13,14 @@ namespace scree {
 /// The machine's memory, or the limit of the process's container if that is less.
 std::size_t physicalMemoryBytes();
 long processNumber();
+bool isProcessRunning(long number);
 std::tm localTimeNow();
 /// Where the user's settings go. Empty if the environment does not say.
 std::filesystem::path configFolder();
+/// Likewise, where work that has not been saved is kept.
+std::filesystem::path stateFolder();
+/// Puts the user's home folder in place of a leading "~".
+std::filesystem::path expandHome(const std::filesystem::path& path);
 
 bool isTerminal(std::FILE* file);
 /// A file that discards what is written to it.

@@ -11,6 +11,7 @@ add_library(scree_snapshots STATIC
   io/snapshot/legacy_snapshot.cpp
   io/snapshot/snapshot_file.cpp
   io/spelling.cpp
+  model/behaviour_lists.cpp
   model/body_places.cpp
   model/deformable_places.cpp
   model/emitter.cpp
@@ -68,6 +69,8 @@ add_library(scree_scenes STATIC
   makers/surface.cpp
   makers/topology.cpp
   makers/voxels.cpp
+  model/actuation.cpp
+  model/deformable_parts.cpp
   model/fluid_actions.cpp
   model/playback.cpp
   model/removal.cpp
@@ -98,6 +101,23 @@ scree_compile_options(scree_scenes)
 target_include_directories(scree_scenes SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(scree_scenes PUBLIC scree_snapshots
   PRIVATE scree_internals TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+
+# Editing a scene document.
+add_library(scree_editing STATIC
+  edit/copying.cpp
+  edit/document.cpp
+  edit/extents.cpp
+  edit/fracture.cpp
+  edit/glue.cpp
+  edit/grouping.cpp
+  edit/items.cpp
+  edit/joining.cpp
+  edit/patch.cpp
+  edit/repeating.cpp
+  edit/transformation.cpp
+  edit/transforming.cpp)
+scree_compile_options(scree_editing)
+target_link_libraries(scree_editing PUBLIC scree_scenes PRIVATE scree_internals)
 
 # Other programs get the same objects as a shared library. It takes the engine from Scree::engine, so that a process
 # has one copy of it.

@@ -9,7 +9,7 @@ scripts/check_layers.sh
 folders=(platform engine scenes render app examples tests)
 find "${folders[@]}" \( -name '*.h' -o -name '*.cpp' -o -name '*.cuh' -o -name '*.cu' \) -print0 |
   xargs -0 clang-format --dry-run --Werror
-shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/{lint,check_layers,packaging_tests}.sh
+shellcheck --external-sources --check-sourced run.sh test.sh .ci/run scripts/{lint,check_layers,packaging_tests,make_gallery}.sh
 
 if [[ ! -x build/ruff/bin/ruff ]]; then  # Debian 12 has no package of it.
   python3 -m venv build/ruff

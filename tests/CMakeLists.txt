@@ -73,6 +73,9 @@ scree_add_tests(scree_tests
   engine/world/interaction_test.cpp
   engine/world/world_test.cpp
   platform/cgroups_test.cpp
+  scenes/edit/breaking_test.cpp
+  scenes/edit/document_test.cpp
+  scenes/edit/transforming_test.cpp
   scenes/io/couplings_in_files_test.cpp
   scenes/io/deformables_in_files_test.cpp
   scenes/io/export/bake_test.cpp
@@ -95,14 +98,16 @@ scree_add_tests(scree_tests
   scenes/io/snapshot/snapshot_file_test.cpp
   scenes/io/snapshot/snapshot_versions_test.cpp
   scenes/makers/makers_test.cpp
+  scenes/model/behaviour_test.cpp
   scenes/model/emitter_test.cpp
   scenes/model/playback_test.cpp
   scenes/model/scene_test.cpp
   scenes/model/spawning_test.cpp
   scenes/model/spout_test.cpp
   scenes/samples/catalogue_test.cpp
+  scenes/samples/parts_test.cpp
   scenes/samples/showcase_test.cpp)
-target_link_libraries(scree_tests PRIVATE scree_scenes ZLIB::ZLIB)
+target_link_libraries(scree_tests PRIVATE scree_editing ZLIB::ZLIB)
 scree_add_kernels(scree_tests engine/kernels.cpp)
 
 # A program of its own, so that the quick suite can afford to build it with ThreadSanitizer.
@@ -120,6 +125,8 @@ if(SCREE_APP)
     app/cli/points_test.cpp
     app/cli/sandbox_command_test.cpp
     app/cli/warning_quota_test.cpp
+    app/session/building_test.cpp
+    app/sandbox/building_window_test.cpp
     app/session/deformables_test.cpp
     app/session/fluids_test.cpp
     app/session/journal_test.cpp

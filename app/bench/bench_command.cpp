@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/bench/comparison.h"
+#include "app/bench/editing_bench.h"
 #include "app/bench/jolt_bench.h"
 #include "app/bench/library_bench.h"
 #include "app/bench/locality_bench.h"
@@ -41,7 +42,7 @@ struct SceneResult {
     StepTotals profile;
     std::vector<Comparison> comparisons;  ///< One for each of kSwitches, on the GPU.
     std::optional<RewindMeasurements> rewind;
-    std::vector<LibraryMeasurement> library;
+    std::vector<LibraryMeasurement> library, editing;
 };
 
 std::vector<PointState> readPointsAndParticles(World& world) {
@@ -80,6 +81,9 @@ SceneResult measure(const Options& options, World& world, const Scene& scene) {
     world.setProfiling(false);
     if (options.library) {
         result.library = benchLibrary(world);
+    }
+    if (options.editing) {
+        result.editing = benchEditing(world, scene);
     }
     if (options.rewind) {
         result.rewind = benchRewind(world, scene);
@@ -132,12 +136,14 @@ void printJson(const SceneResult& result, const std::string& device) {
         json.member("megabytes", rounded(rewind->megabytes)).member("longest_seek_ms", rounded(rewind->longestSeek));
         json.member("longest_pause_ms", rounded(rewind->longestPause)).endObject();
     }
-    if (!result.library.empty()) {
-        json.key("library").beginObject();
-        for (const auto& [name, value] : result.library) {
-            json.member(name, rounded(value));
+    for (const auto& [key, measurements] : {std::pair("library", &result.library), {"editing", &result.editing}}) {
+        if (!measurements->empty()) {
+            json.key(key).beginObject();
+            for (const auto& [name, value] : *measurements) {
+                json.member(name, rounded(value));
+            }
+            json.endObject();
         }
-        json.endObject();
     }
     json.key("switches").beginObject();
     for (std::size_t i = 0; i < result.comparisons.size(); ++i) {
@@ -176,8 +182,10 @@ void printTable(const SceneResult& result, const std::string& device) {
         fmt::print("  rewind: {:.0f} s in {:.0f} MB, longest seek {:.0f} ms, longest checkpoint {:.0f} ms\n",
                    rewind->secondsKept, rewind->megabytes, rewind->longestSeek, rewind->longestPause);
     }
-    for (const auto& [name, value] : result.library) {
-        fmt::print("  {:<44}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
+    for (const auto* measurements : {&result.library, &result.editing}) {
+        for (const auto& [name, value] : *measurements) {
+            fmt::print("  {:<44}{:>12.7g}\n", name, std::round(value * 1000) / 1000);
+        }
     }
     fmt::print("\n");
 }

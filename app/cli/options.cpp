@@ -110,6 +110,7 @@ void addPictureOptions(CLI::App& app, Options& options) {
             throw InputError(
                 fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not \"{}\"", kMinSide, kMaxSide, text));
         }
+        options.sizeGiven = true;
     };
     app.add_option_function<std::string>("--size", readSize, "Size of the picture (default: 1600x900)")
         ->type_name("WxH");
@@ -199,6 +200,7 @@ void addCommands(CLI::App& app, Options& options) {
     addCount(bench, "--steps", options.steps, 2, kAnyCount, "Steps for each scene (default: 900)");
     bench.add_flag("--json", options.json, "Print JSON, one object a line, instead of tables");
     bench.add_flag("--rewind", options.rewind, "Also time the sandbox's rewind, and weigh its history");
+    bench.add_flag("--editing", options.editing, "Also time the edits of the build mode");
     bench.add_flag("--library", options.library, "Also time the library's queries, edits, driven bodies and events");
     addCount(bench, "--resting", options.restingBodies, 10, kMaxBodies / 20,
              "Bodies at rest, among which --library times small changes (default: 30000)");

@@ -39,6 +39,7 @@ struct Options {
     // Pictures, in the sandbox and in `render`.
     std::uint64_t warmup = 0;
     int width = 1600, height = 900;
+    bool sizeGiven = false;
     std::optional<Quality> quality;
     TransferPath transfer = TransferPath::Kernel;
     Gauge gauge = Gauge::None;
@@ -55,6 +56,7 @@ struct Options {
     std::vector<std::string> benchScenes;
     bool json = false;
     bool rewind = false;
+    bool editing = false;
     bool library = false;
     Shell shell = Shell::Bash;
 };

@@ -13,6 +13,17 @@ namespace {
 
 constexpr std::size_t kMaxRecentFiles = 8;
 
+struct Flag {
+    std::string_view key;
+    bool Preferences::*value;
+};
+
+constexpr std::array<Flag, 5> kFlags{{{"fly_camera", &Preferences::flyCamera},
+                                      {"show_all_switches", &Preferences::showAllSwitches},
+                                      {"fold_left_panel", &Preferences::leftPanelIsFolded},
+                                      {"fold_pipeline", &Preferences::pipelineIsFolded},
+                                      {"fold_bar", &Preferences::barIsFolded}}};
+
 /// An unknown key is skipped, since it may be a later release's.
 void readPreference(const JsonField& field, Preferences& preferences) {
     const auto is = [&](std::string_view key) { return sameName(field.key, key); };
@@ -22,10 +33,8 @@ void readPreference(const JsonField& field, Preferences& preferences) {
         preferences.quality = field.choice<Quality>(names);
     } else if (is("fluid_look")) {
         preferences.fluidLook = field.choice<FluidLook>(kFluidLookNames);
-    } else if (is("fly_camera")) {
-        preferences.flyCamera = field.flag();
-    } else if (is("show_all_switches")) {
-        preferences.showAllSwitches = field.flag();
+    } else if (const auto* flag = std::ranges::find_if(kFlags, is, &Flag::key); flag != kFlags.end()) {
+        preferences.*flag->value = field.flag();
     } else if (is("tool_reach") || is("tool_power")) {
         (is("tool_reach") ? preferences.toolReach : preferences.toolPower) = std::clamp(field.number(), 0.05F, 20.0F);
     } else if (is("recent_files")) {
@@ -68,7 +77,9 @@ void savePreferences(const std::filesystem::path& path, const Preferences& prefe
         json.member("quality", presetOf(*preferences.quality).name);
     }
     json.member("fluid_look", kFluidLookNames.at(static_cast<std::size_t>(preferences.fluidLook)));
-    json.member("fly_camera", preferences.flyCamera).member("show_all_switches", preferences.showAllSwitches);
+    for (const Flag& flag : kFlags) {
+        json.member(flag.key, preferences.*flag.value);
+    }
     json.member("tool_reach", preferences.toolReach)
         .member("tool_power", preferences.toolPower)
         .key("recent_files")

@@ -19,6 +19,7 @@ struct Preferences {
     float toolPower = 1;
     std::vector<std::string> recentFiles;
     FluidLook fluidLook = FluidLook::Surface;
+    bool leftPanelIsFolded = false, pipelineIsFolded = false, barIsFolded = false;
 
     void noteFile(const std::string& path);
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "app/cli/console.h"
+#include "app/sandbox/building/build_commands.h"
 #include "app/sandbox/panels/dialogs/dialogs.h"
 #include "app/sandbox/panels/inspector_panel.h"
-#include "app/sandbox/tools/keyboard_input.h"
 #include "app/sandbox/tools/tool_bar.h"
 
 namespace scree {
@@ -16,7 +16,7 @@ namespace scree {
 Sandbox::Sandbox(const Options& options)
     : def_(options.world),
       recording_(options.record),
-      window_({options.width, options.height}, Window::Visibility::Shown),
+      window_({options.width, options.height}, Window::Visibility::Shown, !options.sizeGiven && !options.frames),
       gui_(window_, options.uiScale),
       backend_(std::make_unique<BackendState>(def_, options.transfer, recording_)) {
     Window::setVsync(!options.frames);
@@ -29,6 +29,9 @@ Sandbox::Sandbox(const Options& options)
             ui().notify(fmt::format("{} is left as it is, and not used: {}", preferencesPath().string(), error.what()),
                         true);
         }
+        autosaveFolder_ = autosaveFolder();
+        ui().safekeeping.begin(autosaveFolder_);
+        ui().session.keepRunAtFinish(autosaveFolder_.empty() ? "" : lastRunIn(autosaveFolder_));
     }
     ui().viewport.quality = options.quality.value_or(ui().preferences.quality.value_or(automaticQuality()));
     ui().viewport.fluidLook = options.fluidLook.value_or(ui().preferences.fluidLook);
@@ -47,26 +50,31 @@ bool Sandbox::frame(std::string* png) {
     pollSession();
     ui().viewport.size = window_.size();
     if (ui().viewport.size.x == 0) {
+        askBeforeClosing();
         lastFrameEnd_ = nowMilliseconds();
         return false;
     }
     const auto seconds =
         static_cast<float>(ui().history.frames.empty() ? 0 : ui().history.frames.back().milliseconds / 1000);
-    applyKeys(ui(), window_, input, seconds);
+    keyboard_.apply(ui(), window_, buildPointer_, input, seconds);
     followSelection(seconds);
     ride_.apply(ui(), window_, blend_.shownStep(ui().status, Clock::now()), seconds);
-    ui().session.open(input.droppedFiles, ui().loadMode);
+    if (!input.droppedFiles.empty()) {
+        ui().open(input.droppedFiles, ui().isBuilding ? LoadMode::Add : ui().loadMode);
+    }
 
     const double begun = nowMilliseconds();
     const InstanceSet instances = fetchInstances();
     const double transferred = nowMilliseconds();
-    drawScene(instances);
+    const bool isDrawn = drawScene(instances);
     // The GUI begins after the scene, because Dear ImGui's questions to the display server can wait behind the last
     // swap.
-    Gui::beginFrame();
-    mouse_.apply(ui(), input);
+    gui_.beginFrame();
+    applyPointer(input, isDrawn);
     requestInspection();
     drawPanels(input);
+    askBeforeClosing();
+    ui().safekeeping.update(ui());
     Gui::draw();
     if (png != nullptr) {
         *png = backBufferAsPng(ui().viewport.size);
@@ -76,7 +84,7 @@ bool Sandbox::frame(std::string* png) {
     const double ended = nowMilliseconds();
     ui().history.add(FrameRecord{{begun, transferred}, {transferred, drawn}, {drawn, ended}, ended - lastFrameEnd_});
     lastFrameEnd_ = ended;
-    report_.endFrame(input, ui().status.step, ui().session.commandsWaiting());
+    report_.endFrame(input, ui().status.step, ui().session.commandsWaiting() + buildPointer_.eventsWaiting());
     if (!ImGui::IsAnyMouseDown()) {
         savePreferencesIfChanged();
     }
@@ -86,7 +94,45 @@ bool Sandbox::frame(std::string* png) {
 void Sandbox::close() {
     window_.hide();
     savePreferencesIfChanged();
+    ui().safekeeping.close(ui());
     capture_.stop(ui());
+}
+
+/// A second request while the question is open goes through, and leaves the autosave for the next start to offer.
+void Sandbox::askBeforeClosing() {
+    if (window_.isClosing() && !mayClose_ && !std::exchange(isAskingToClose_, true)) {
+        window_.keepOpen();
+        ui().afterAsking([this](UiState&) {
+            mayClose_ = true;
+            window_.close();
+        });
+    }
+    isAskingToClose_ = isAskingToClose_ && (ui().waitingForAnswer || window_.isClosing());
+    // A choice to discard holds only for what it was asked about.
+    ui().discardsWork = ui().discardsWork && mayClose_;
+}
+
+/// The sandbox's own saves are known only from the worker's replies, so it does not look while one may be under way.
+void Sandbox::watchFile() {
+    constexpr double kMillisecondsBetween = 300;
+    if (nowMilliseconds() > lastLookAtFile_ + kMillisecondsBetween && !ui().session.isWriting()) {
+        lastLookAtFile_ = nowMilliseconds();
+        ui().receiveReplies();
+        ui().watchedFile.look();
+    }
+}
+
+void Sandbox::applyPointer(const Input& input, bool isDrawn) {
+    ui().pixelsInEm = ImGui::GetFontSize() * ImGui::GetIO().DisplayFramebufferScale.y;
+    if (!ui().isBuilding) {
+        return mouse_.apply(ui(), input);
+    }
+    mouse_.letGo();
+    mouse_.moveCamera(ui(), input);
+    buildPointer_.apply(ui(), input);
+    if (isDrawn && ui().showPanels) {
+        renderer_.drawLines(buildPointer_.guides(ui()));
+    }
 }
 
 WorkerStatus Sandbox::totals() const {
@@ -111,7 +157,7 @@ void Sandbox::savePreferencesIfChanged() {
 
 /// With no selection, no overlay and no tool's reach to show, nothing is read back from the device.
 void Sandbox::requestInspection() {
-    if (!backend_->deviceFailed &&
+    if (!backend_->deviceFailed && !ui().isBuilding &&
         (ui().selected || mouse_.hover() || mouse_.isDragging() || ui().overlays != Overlays{})) {
         ui().session.inspect({ui().selected, mouse_.hover(), ui().rayThrough(glm::vec2(ui().viewport.size) / 2.0F),
                               ui().viewport.cut, ui().overlays, stopsAtFluid(ui().tool)});
@@ -129,7 +175,12 @@ void Sandbox::followSelection(float seconds) {
 }
 
 void Sandbox::pollSession() {
+    watchFile();
     ui().receiveReplies();
+    if (std::exchange(documentsOpened_, ui().documentsOpened) != ui().documentsOpened || !ui().isBuilding) {
+        buildPointer_.reset();
+        scenePanel_.forgetDocument();
+    }
     if (std::exchange(titledScene_, ui().sceneName) != ui().sceneName) {
         window_.setTitle("Scree - " + titledScene_);
     }
@@ -168,9 +219,10 @@ bool Sandbox::fitRenderer() {
     return false;
 }
 
-void Sandbox::drawScene(const InstanceSet& instances) {
+bool Sandbox::drawScene(const InstanceSet& instances) {
     if (!fitRenderer()) {
-        return Renderer::clear(ui().viewport.size);
+        Renderer::clear(ui().viewport.size);
+        return false;
     }
     try {
         renderer_.draw(ui().viewport, instances);
@@ -179,11 +231,12 @@ void Sandbox::drawScene(const InstanceSet& instances) {
     }
     renderer_.drawLines(ui().inspection.lines);
     capture_.update(ui(), instances.step);
-    if (ui().showPanels) {
+    if (ui().showPanels && !ui().isBuilding) {
         std::vector<Line> guides;
         mouse_.appendGuides(ui(), guides);
         renderer_.drawLines(guides);
     }
+    return true;
 }
 
 /// If the newest frame cannot be had, the set is empty, since an old frame would look like a world that has stopped.
@@ -213,7 +266,11 @@ void Sandbox::noteDeviceFailure() {
 }
 
 void Sandbox::drawPanels(const Input& input) {
-    if (ui().showPanels && !backend_->deviceFailed) {
+    if (ui().showPanels && !backend_->deviceFailed && ui().isBuilding) {
+        scenePanel_.draw(ui());
+        drawItemInspector(ui());
+        drawBuildBar(ui());
+    } else if (ui().showPanels && !backend_->deviceFailed) {
         scenePanel_.draw(ui());
         if (!drawInspector(ui())) {
             pipelinePanel_.draw(ui());
@@ -224,6 +281,7 @@ void Sandbox::drawPanels(const Input& input) {
     }
     fileDialog_.draw(ui());
     drawSceneryChoice(ui());
+    drawUnsavedWorkQuestions(ui());
     drawHelp(ui());
     drawProgress(ui());
     drawNotices(ui());
@@ -241,14 +299,20 @@ void Sandbox::continueOnCpu(Scene scene) {
     ui().restoreCamera();
     const Viewport viewport = ui().viewport;
     const Preferences preferences = ui().preferences;
+    std::optional<Editor> editor = std::move(ui().editor);
+    Safekeeping safekeeping = ui().safekeeping;
+    const bool wasBuilding = ui().isBuilding;
     earlierTotals_ = totals();
     def_.backend = BackendChoice::Cpu;
     def_.switches = ui().switches;
     backend_ = std::make_unique<BackendState>(def_, TransferPath::Cpu, recording_);
     ui().viewport = viewport;
     ui().preferences = preferences;
-    backend_->session.replace(std::move(scene));
-    ui().setPaused(false);
+    ui().safekeeping = std::move(safekeeping);
+    ui().session.keepRunAtFinish(autosaveFolder_.empty() ? "" : lastRunIn(autosaveFolder_));
+    ui().session.resume(std::move(scene), editor ? std::optional(editor->document.scene()) : std::nullopt);
+    ui().editor = std::move(editor);
+    wasBuilding ? toggleBuilding(ui()) : ui().setPaused(false);
 }
 
 }  // namespace scree

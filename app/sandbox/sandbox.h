@@ -8,6 +8,7 @@
 #include "app/sandbox/panels/profiling/pipeline_panel.h"
 #include "app/sandbox/panels/profiling/timeline_panel.h"
 #include "app/sandbox/panels/tabs/scene_panel.h"
+#include "app/sandbox/tools/keyboard_input.h"
 #include "app/sandbox/tools/mouse_input.h"
 #include "app/sandbox/tools/ride_input.h"
 #include "app/sandbox/window/gui.h"
@@ -23,7 +24,7 @@ public:
     /// Handles input and draws. With `png`, also captures the picture. False if the window is minimised.
     bool frame(std::string* png = nullptr);
 
-    /// Takes the window off the screen, saves the preferences and finishes a video.
+    /// Takes the window off the screen, saves the preferences and unsaved work, and finishes a video.
     void close();
 
     /// The worker's status, with totals that include the steps taken before a move to the CPU.
@@ -51,11 +52,15 @@ private:
     };
 
     void pollSession();
+    void askBeforeClosing();
+    void watchFile();
+    void applyPointer(const Input& input, bool isDrawn);
     void requestInspection();
     void followSelection(float seconds);
     void savePreferencesIfChanged();
     bool fitRenderer();
-    void drawScene(const InstanceSet& instances);
+    /// False if the window is too large for that.
+    bool drawScene(const InstanceSet& instances);
     InstanceSet fetchInstances();
     void noteDeviceFailure();
     void drawPanels(const Input& input);
@@ -72,7 +77,13 @@ private:
     PipelinePanel pipelinePanel_;
     TimelinePanel timelinePanel_;
     FileDialog fileDialog_;
+    KeyboardInput keyboard_;
     MouseInput mouse_;
+    BuildPointer buildPointer_;
+    std::uint64_t documentsOpened_ = 0;
+    bool isAskingToClose_ = false, mayClose_ = false;
+    double lastLookAtFile_ = 0;
+    std::filesystem::path autosaveFolder_;  ///< Empty if nothing is to be kept.
     RideInput ride_;
     Capture capture_;
     std::filesystem::path preferencesPath_;  ///< Empty if they are not to be saved.

@@ -6,78 +6,6 @@
 #include "scree/deformable_makers.h"
 
 namespace scree {
-namespace {
-
-/// Applies each type of Reply to the state.
-struct ReplyHandler {
-    UiState& ui;
-
-    void operator()(Notice& notice) const { ui.show(std::move(notice)); }
-    void operator()(FileUsed& file) const { ui.preferences.noteFile(file.path); }
-    void operator()(SceneryOpened& opened) const { ui.sceneries.push_back(std::move(opened.scene)); }
-    void operator()(ObjectClicked& click) const { ui.select(click.object); }
-    void operator()(GrabMissed& missed) const { ui.missedGrab = missed.gesture; }
-    void operator()(SwitchCompared& result) const { ui.comparisons.at(result.index) = std::move(result.comparison); }
-    void operator()(IntegratorsCompared& result) const { ui.integrators = std::move(result); }
-    void operator()(KernelsListed& list) const { ui.kernels = std::move(list.kernels); }
-    void operator()(Progress& progress) const { ui.progress = std::move(progress); }
-
-    void operator()(SessionState& state) const {
-        ui.sessionState = std::move(state);
-        if (idAs<FluidId>(ui.selected) && ui.selectedFluid() == nullptr) {
-            ui.select({});
-        }
-    }
-
-    void operator()(SceneStarted& scene) const {
-        ui.sceneName = std::move(scene.name);
-        ui.framing = scene.framing;
-        ui.viewport.sceneRadius = ui.framing.radius;
-        ui.fluidOrder.spacing = usualSpacing(ui.framing.radius, ui.session.worker().onGpu());
-        ui.viewport.cut.reset();
-        ui.restoreCamera();
-        ui.viewport.camera.aim(ui.framing.yaw, ui.framing.pitch);
-        ui.frameScene();
-        ui.select({});
-        ui.comparisons = {};
-        ui.integrators = {};
-    }
-
-    void operator()(ExtentMeasured& extent) const {
-        const Vec3 low = toVec3(extent.bounds.low);
-        const Vec3 high = toVec3(extent.bounds.high);
-        ui.viewport.camera.frame(0.5F * (low + high), 0.5F * length(high - low));
-    }
-
-    void operator()(Rescue& rescue) const {
-        printMessage(rescue.outcome);
-        ui.rescue = std::move(rescue);
-    }
-
-    void operator()(Inspection& inspection) const {
-        ui.inspection = std::move(inspection);
-        // The answer may be about an earlier selection, or say that the object has gone.
-        if (ui.inspection.asked != ui.selected) {
-            ui.inspection.inspected.reset();
-            ui.inspection.deformable.reset();
-        } else if (!ui.inspection.focus() && ui.selectedFluid() == nullptr) {
-            ui.select({});
-        }
-    }
-};
-
-}  // namespace
-
-void UiState::receiveReplies() {
-    status = session.worker().status();
-    history.notePacing(status.pacing, status.physics.timestep, nowMilliseconds());
-    for (StepRecord& record : session.worker().takeRecords()) {
-        history.add(std::move(record));
-    }
-    for (Reply& reply : session.takeReplies()) {
-        std::visit(ReplyHandler{*this}, reply);
-    }
-}
 
 void UiState::notify(std::string text, bool isError) {
     show({std::move(text), isError});
@@ -103,6 +31,49 @@ void UiState::show(Notice notice) {
 void UiState::toggle(bool PipelineSwitches::*which) {
     switches.*which = !(switches.*which);
     session.setSwitches(switches);
+}
+
+void UiState::afterAsking(Deferred action) {
+    discardsWork = false;
+    if (editor && editor->isModified()) {
+        waitingForAnswer = std::move(action);
+    } else {
+        action(*this);
+    }
+}
+
+void UiState::open(const std::vector<std::string>& paths, LoadMode mode) {
+    const auto load = [=](UiState& ui) { ui.session.open(paths, mode); };
+    mode == LoadMode::Add ? load(*this) : afterAsking(load);
+}
+
+void UiState::replace(Scene scene) {
+    afterAsking([scene = std::move(scene)](UiState& ui) { ui.session.replace(scene); });
+}
+
+void UiState::save() {
+    const std::string& path = editor ? editor->path : worldPath;
+    if (path.empty() || watchedFile.hasChanged()) {
+        return saveAs();
+    }
+    editor ? saveDocument(path) : saveWorld(path);
+}
+
+void UiState::saveDocument(const std::string& path) {
+    if (editor) {
+        session.saveDocument(path, cameraDef(), editor->document.revision());
+    }
+}
+
+void UiState::saveWorld(const std::string& path) {
+    worldPath = path;
+    session.save(path);
+}
+
+CameraDef UiState::cameraDef() const {
+    const Camera camera = cameraBeforeRide.value_or(viewport.camera);
+    return {tidied(camera.target()), camera.distance() * camera.tanHalfFov(), std::remainder(camera.yaw(), kFullTurn),
+            camera.pitch()};
 }
 
 void UiState::setPaused(bool paused) {
@@ -142,7 +113,8 @@ void UiState::toggleCut() {
 
 void UiState::select(std::optional<ObjectId> object) {
     selected = object;
-    viewport.selectedIndex = idAs<BodyId>(object).value_or(kNoBody).index;
+    viewport.selectedIndex = kNone;  // The inspection says whether it is to be tinted.
+    selectedBounds = {};
     viewport.selectedSerial = idAs<DeformableId>(object).value_or(DeformableId{kNone}).serial;
     following = following && object;
     inspection.inspected.reset();

@@ -6,14 +6,22 @@
 #include <utility>
 
 #include "app/profiling/history.h"
+#include "app/sandbox/building/editor.h"
 #include "app/sandbox/preferences.h"
+#include "app/sandbox/safekeeping.h"
+#include "app/sandbox/watched_file.h"
 #include "app/session/deformable_spawner.h"
 #include "app/session/session_client.h"
 #include "render/passes/renderer.h"
 
 namespace scree {
 
-enum class FileTask : std::uint8_t { Open, Save, SaveRecording, Bake };
+enum class FileTask : std::uint8_t { Open, Save, SaveRecording, Bake, SaveDocument, SavePart, OpenPart };
+
+/// A selected body is tinted, unless it is one of these, which would colour the whole view.
+inline bool isLandscape(const BodyDef& body) {
+    return body.motion == Motion::Static && hasTriangles(body.shape);
+}
 
 /// The state that the panels, the keys and the mouse share, and the operations that more than one of them offers. It
 /// belongs to the render thread.
@@ -38,6 +46,25 @@ struct UiState {
     std::vector<KernelInfo> kernels{};
     std::deque<Scene> sceneries{};  ///< Files without physics. The user is asked about each in turn.
     std::optional<Rescue> rescue{};
+    std::uint64_t scenesStarted = 0;
+    Footprint selectedBounds{};  ///< Of a selected landscape, in its own frame.
+
+    // Building.
+    std::optional<Editor> editor{};  ///< It stays while its scene is played.
+    std::uint64_t documentsOpened = 0;
+    bool isBuilding = false;
+    BuildSettings building{};
+    ItemPicked pickedItem{};
+    std::uint64_t gestures = 0;  ///< Gives each drag and each question to the worker a number.
+    float pixelsInEm = 16;
+
+    // Work that is not saved.
+    using Deferred = std::function<void(UiState&)>;
+    Deferred waitingForAnswer{}, afterSave{};
+    bool discardsWork = false;  ///< The user has just said so.
+    Safekeeping safekeeping{};
+    WatchedFile watchedFile{};
+    std::string worldPath{};  ///< Where the running world was last saved.
 
     // What the user has chosen.
     Viewport viewport{};
@@ -69,6 +96,18 @@ struct UiState {
     void notify(std::string text, bool isError = false);
     void show(Notice notice);
     void toggle(bool PipelineSwitches::*which);
+
+    /// Does something that would discard the document, at once if that is saved, and otherwise if the user agrees.
+    void afterAsking(Deferred action);
+    /// These two ask first, if they would replace a document.
+    void open(const std::vector<std::string>& paths, LoadMode mode);
+    void replace(Scene scene);
+    /// These two save the document if there is one, and otherwise the world. The first asks for a name only once.
+    void save();
+    void saveAs() { fileTask = editor ? FileTask::SaveDocument : FileTask::Save; }
+    void saveDocument(const std::string& path);
+    void saveWorld(const std::string& path);
+    [[nodiscard]] CameraDef cameraDef() const;
 
     /// Sends `status.pacing` to the worker, after it has been edited in place.
     void applyPacing() { session.worker().setPacing(status.pacing); }

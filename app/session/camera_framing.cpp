@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/session/footprint.h"
+#include "scenes/model/footprint.h"
 #include "scree/joint.h"
 
 namespace scree {

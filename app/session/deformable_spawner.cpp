@@ -126,16 +126,21 @@ std::uint32_t mostResolution(SoftKind kind) {
     return kMost.at(static_cast<std::size_t>(kind));
 }
 
+DeformableDef makeDeformable(const SoftOrder& order, const std::shared_ptr<const Model>& imported) {
+    DeformableDef object = meshFor(order, imported);
+    giveMaterial(object, order);
+    return object;
+}
+
 std::vector<DeformableDef> makeDeformables(const SoftOrder& order, std::uint32_t seed,
                                            const std::shared_ptr<const Model>& imported) {
-    DeformableDef original = meshFor(order, imported);
+    DeformableDef original = makeDeformable(order, imported);
     if (original.points.size() * order.count > kMaxPointCount) {
         throw InputError(
             fmt::format("{} objects of {} points are more than the {} that a world takes; lower the count "
                         "or the resolution",
                         order.count, original.points.size(), kMaxPointCount));
     }
-    giveMaterial(original, order);
     original.pins = pinsFor(original, order);
     Random random(seed);
     std::vector<DeformableDef> objects;

@@ -28,6 +28,9 @@ struct SoftOrder {
 SoftOrder usualOrder(SoftKind kind);
 std::uint32_t mostResolution(SoftKind kind);
 
+/// One of them, about the origin, and not pinned.
+DeformableDef makeDeformable(const SoftOrder& order, const std::shared_ptr<const Model>& imported = {});
+
 /// All of them, none touching, about the Y axis and above y = 0. `imported` is the model for SoftShape::Imported.
 /// Throws InputError if they have more points than a world takes.
 std::vector<DeformableDef> makeDeformables(const SoftOrder& order, std::uint32_t seed,

@@ -13,11 +13,9 @@ FluidDef emptyFluidFor(const World& world, const FluidOrder& order) {
     if (const std::optional<FluidId> present = world.findFluid(liquid.name)) {
         return world.definitionOf(*present);
     }
-    return {.name = liquid.name,
-            .spacing = spacingOf(world).value_or(order.spacing),
-            .density = liquid.density,
-            .viscosity = liquid.viscosity,
-            .colour = liquid.colour};
+    FluidDef fluid{.name = liquid.name, .spacing = spacingOf(world).value_or(order.spacing)};
+    liquid.applyTo(fluid);
+    return fluid;
 }
 
 void appendDisc(std::vector<Float3>& points, Vec3 centre, float radius, float spacing) {

@@ -13,6 +13,12 @@ struct Liquid {
     const char* name;
     float density, viscosity;
     std::uint32_t colour;
+
+    void applyTo(FluidDef& fluid) const {
+        fluid.density = density;
+        fluid.viscosity = viscosity;
+        fluid.colour = colour;
+    }
 };
 
 inline constexpr std::array<Liquid, 3> kLiquids{{

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "app/session/debug_lines.h"
-#include "app/session/deformable_parts.h"
+#include "scenes/model/deformable_parts.h"
 #include "scree/shapes.h"
 
 namespace scree {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "app/profiling/timed_run.h"
-#include "app/session/deformable_parts.h"
 #include "exec/math.h"
+#include "scenes/model/deformable_parts.h"
 
 namespace scree {
 namespace {

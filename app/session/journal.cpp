@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "app/session/deformable_parts.h"
 #include "scenes/io/snapshot/snapshot_file.h"
+#include "scenes/model/deformable_parts.h"
 
 namespace scree {
 namespace {
@@ -60,6 +60,8 @@ std::string encodeRecording(const Snapshot& start, const Playback& atStart, cons
     Scene recorded =
         captureScene(start, heading, atStart.emitters(), mergeScripts(actions, atStart.cuesLeft().first(sceneCuesDone)),
                      atStart.spouts(), atStart.drains());
+    recorded.behaviour = atStart.behaviour();
+    recorded.heldKeys = atStart.heldKeys();
     recorded.ending = std::move(ending);
     return encodeSnapshot(recorded);
 }
@@ -83,6 +85,9 @@ void Journal::start(World& world, const Scene& scene) {
     addRestorePoint(world);
     if (!scene.ending) {
         letGo(world);  // The scene was saved during a drag, which no button release will end.
+        if (scene.snapshot && !scene.heldKeys.empty() && scene.script.empty()) {
+            act(world, SetKeys{}, true);
+        }
     }
 }
 
@@ -95,6 +100,7 @@ std::vector<BodyId> Journal::act(World& world, const Action& action, bool contin
     std::vector<BodyId> added = playback_.perform(world, action);
     if (!continuesGesture) {
         gestures_.push_back(log_.size());
+        gestureSerials_.push_back(++gesturesBegun_);
     }
     log_.push_back({world.stepsQueued(), action});
     logBytes_ += bytesOfCues({&log_.back(), 1});
@@ -122,7 +128,9 @@ void Journal::prepareStep(World& world) {
 /// Whether the world may hold what the scene's cues, emitters, spouts and drains did for a step that then failed.
 bool Journal::holdsFailedStep(const World& world) const {
     const bool isScripted = !playback_.emitters().empty() || !playback_.spouts().empty() ||
-                            !playback_.drains().empty() || !origin_.position.playback.cuesLeft().empty();
+                            !playback_.drains().empty() || playback_.behaviour() != Behaviour{} ||
+                            origin_.position.playback.behaviour() != Behaviour{} ||
+                            !origin_.position.playback.cuesLeft().empty();
     return isScripted && (isPreparingStep_ || playback_.step() > world.stepsQueued());
 }
 
@@ -197,6 +205,9 @@ Scene Journal::recover(const World& world) const {
     }
     if (world.pointGrab()) {
         later.push_back({playback_.step(), SetPointGrab{}});
+    }
+    if (!playback_.heldKeys().empty()) {
+        later.push_back({playback_.step(), SetKeys{}});
     }
     Scene scene = playback.capture(onCpu);
     scene.script = mergeScripts(later, scene.script);
@@ -281,6 +292,13 @@ void Journal::letGo(World& world) {
     if (world.pointGrab()) {
         act(world, SetPointGrab{}, true);
     }
+    // Keys that the script holds are the script's to let go.
+    const auto setsKeys = [](const Cue& cue) { return std::holds_alternative<SetKeys>(cue.action); };
+    const auto last = std::find_if(log_.rbegin(), log_.rend(), setsKeys);
+    if (last != log_.rend() && std::get<SetKeys>(last->action).held == playback_.heldKeys() &&
+        !playback_.heldKeys().empty()) {
+        act(world, SetKeys{}, true);
+    }
 }
 
 void Journal::dropFuture(World& world) {
@@ -291,7 +309,8 @@ void Journal::dropFuture(World& world) {
     log_.resize(actionsDone_);
     ++edition_;
     logBytes_ = bytesOfCues(log_);
-    std::erase_if(gestures_, [&](std::size_t first) { return first >= actionsDone_; });
+    const std::size_t undone = std::erase_if(gestures_, [&](std::size_t first) { return first >= actionsDone_; });
+    gestureSerials_.resize(gestureSerials_.size() - undone);
     std::erase_if(restorePoints_,
                   [&](const RestorePoint& point) { return !point.position.isAtOrBefore(lastStep_, actionsDone_); });
     if (nextOrigin_ && !nextOrigin_->position.isAtOrBefore(lastStep_, actionsDone_)) {

@@ -46,6 +46,7 @@ public:
     void beforeStep(World& world);
     /// While paused, the first action at a step takes a checkpoint, so that `recover` can apply it without stepping.
     void setPaused(bool paused) { isPaused_ = paused; }
+    [[nodiscard]] bool isPaused() const { return isPaused_; }
 
     /// Goes to that step, or as near as the checkpoints allow.
     void seek(World& world, std::uint64_t step);
@@ -68,6 +69,8 @@ public:
     [[nodiscard]] std::uint64_t lastStep() const { return lastStep_; }
     /// The steps in that range at which gestures began.
     [[nodiscard]] std::vector<std::uint64_t> gestureSteps() const;
+    /// Names the newest gesture that has not been undone, or is 0. No two since the scene's start have one number.
+    [[nodiscard]] std::uint64_t lastGesture() const { return gestureSerials_.empty() ? 0 : gestureSerials_.back(); }
     /// Where a recording starts: at the scene's start, unless the log has been trimmed.
     [[nodiscard]] std::uint64_t originStep() const { return origin_.position.step; }
     /// How often the log has been trimmed since the scene's start.
@@ -118,7 +121,9 @@ private:
     std::uint64_t trims_ = 0;
     std::uint64_t edition_ = 0;          ///< Rises whenever the origin changes, or the log does other than by growing.
     std::vector<std::size_t> gestures_;  ///< The place in the log at which each begins.
-    std::size_t actionsDone_ = 0;        ///< Less than the log's size only after a seek.
+    std::vector<std::uint64_t> gestureSerials_;  ///< Of those too that were trimmed from the log.
+    std::uint64_t gesturesBegun_ = 0;
+    std::size_t actionsDone_ = 0;  ///< Less than the log's size only after a seek.
     std::uint64_t lastStep_ = 0;
     bool hasFuture_ = false;
     bool isPaused_ = false;

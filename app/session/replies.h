@@ -7,9 +7,11 @@
 
 #include "app/bench/comparison.h"
 #include "app/session/camera_framing.h"
+#include "app/session/document_mirror.h"
 #include "app/session/inspection.h"
 #include "app/session/integrator_comparison.h"
 #include "app/session/rider.h"
+#include "scenes/edit/document.h"
 
 namespace scree {
 
@@ -29,11 +31,44 @@ struct Notice {
 struct SceneStarted {
     std::string name;
     CameraFraming framing;
+    std::string path{};          ///< Of its file, if it has one.
+    bool keepsDocument = false;  ///< It is a run that has been brought back, and no new scene.
 };
 
 /// A file was opened or saved, and so belongs in the list of recent files.
 struct FileUsed {
     std::string path;
+};
+
+/// The world now shows the document, and must not be stepped.
+struct BuildingBegun {
+    std::shared_ptr<Document> document{};  ///< Set if it has just been made from the scene.
+    std::string savePath{};                ///< Its file, if that can be saved over with nothing lost.
+};
+
+/// The world has been made from the document.
+struct PlayBegun {
+    CameraFraming framing;
+};
+
+/// A moment of a run, which is to become the document.
+struct MomentCaptured {
+    std::shared_ptr<Scene> scene;
+};
+
+struct DocumentSaved {
+    std::string path;
+    std::uint64_t revision = 0;
+};
+
+struct ItemPicked {
+    std::uint64_t serial = 0;  ///< As in ItemRequest.
+    std::optional<ItemHit> hit{};
+};
+
+/// A file was read, to be placed in the document.
+struct PartOpened {
+    Scene scene;
 };
 
 /// A file without physics was opened. The user has to say what it is for.
@@ -96,11 +131,13 @@ struct SessionState {
     std::optional<RiddenBody> ridden;
     std::vector<ListedFluid> fluids{};
     std::size_t spouts = 0, drains = 0;
+    std::vector<InputKey> boundKeys{};  ///< Those that something in the world listens to, in order.
 };
 
 using Reply =
     std::variant<Notice, SceneStarted, FileUsed, SceneryOpened, ObjectClicked, GrabMissed, ExtentMeasured,
-                 SwitchCompared, KernelsListed, Rescue, Progress, SessionState, Inspection, IntegratorsCompared>;
+                 SwitchCompared, KernelsListed, Rescue, BuildingBegun, PlayBegun, MomentCaptured, DocumentSaved,
+                 ItemPicked, PartOpened, Progress, SessionState, Inspection, IntegratorsCompared>;
 
 /// Carries replies from the worker to the render thread. A state drops the waiting one of its own type, so that the
 /// queue stays short however many steps pass between two frames.

@@ -5,11 +5,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/session/deformable_parts.h"
 #include "app/session/fluid_spawner.h"
-#include "app/session/footprint.h"
 #include "app/session/picking.h"
-#include "scree/deformable_makers.h"
+#include "app/session/tool_controller.h"
+#include "scenes/edit/copying.h"
+#include "scenes/edit/transforming.h"
+#include "scenes/model/deformable_parts.h"
+#include "scenes/model/footprint.h"
+#include "scenes/model/geometry_kit.h"
+#include "scenes/model/unused_values.h"
+#include "scree/properties.h"
 
 namespace scree {
 namespace {
@@ -44,17 +49,6 @@ float topOfDeformables(World& world, const Footprint& footprint) {
     return top;
 }
 
-void keepAttachments(DeformableDef& deformable, const std::vector<u32>& placeOf) {
-    for (Attachment& attachment : std::exchange(deformable.attachments, {})) {
-        if (const u32 place = placeOf.at(attachment.body.index); place == kNone) {
-            pinInstead(deformable, attachment);
-        } else {
-            attachment.body = {place, 0};
-            deformable.attachments.push_back(std::move(attachment));
-        }
-    }
-}
-
 float topOfFluids(World& world, const Footprint& footprint) {
     const float half = 0.5F * spacingOf(world).value_or(0);
     float top = -kUnlimited;
@@ -80,16 +74,24 @@ void takeSpacingOf(const World& world, std::vector<FluidDef>& fluids) {
     }
 }
 
-template <class Item>
-std::vector<Item> joined(std::vector<Item> first, const std::vector<Item>& second) {
+template <class ItemRef>
+std::vector<ItemRef> joined(std::vector<ItemRef> first, const std::vector<ItemRef>& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
 }
 
 /// `act` is Journal::act, within one gesture.
 template <class Act>
-void addInTurn(MovingPart part, const World& world, const Playback& playback, const Act& act) {
-    const std::vector<BodyId> bodies = part.rigid.bodies.empty() ? std::vector<BodyId>() : act(std::move(part.rigid));
+void addInTurn(Scene part, const World& world, const Playback& playback, const Act& act) {
+    if (!part.fields.empty()) {
+        act(SetFields{fieldsWith(world, part.fields)});
+    }
+    std::vector<BodyId> bodies;
+    if (!part.bodies.empty()) {
+        std::vector<JointDef> joints = part.jointDefs();
+        bodies = act(
+            AddBodies{std::move(part.bodies), std::move(joints), std::move(part.couplings), std::move(part.behaviour)});
+    }
     for (DeformableDef& deformable : part.deformables) {
         for (Attachment& attachment : deformable.attachments) {
             attachment.body = bodies.at(attachment.body.index);
@@ -116,48 +118,36 @@ void addInTurn(MovingPart part, const World& world, const Playback& playback, co
     }
 }
 
-}  // namespace
-
-MovingPart movingPartOf(Scene scene) {
-    if (scene.snapshot) {
-        detachSnapshot(scene);
-        scene.emitters.clear();  // They name bodies of their own world.
-    }
-    AddBodies added;
-    std::vector<u32> placeOf;
-    for (BodyDef& body : scene.bodies) {
-        placeOf.push_back(body.motion == Motion::Dynamic ? static_cast<u32>(added.bodies.size()) : kNone);
-        if (body.motion == Motion::Dynamic) {
-            added.bodies.push_back(std::move(body));
-        }
-    }
-    const auto comesAlong = [&](std::optional<BodyId> body) { return body && placeOf.at(body->index) != kNone; };
-    std::vector<u32> placeOfJoint;
-    for (JointDef& joint : scene.jointDefs()) {
-        const bool isKept = comesAlong(joint.bodyA) && comesAlong(joint.bodyB);
-        placeOfJoint.push_back(isKept ? static_cast<u32>(added.joints.size()) : kNone);
-        if (isKept) {
-            added.joints.push_back(std::move(joint));
-        }
-    }
-    renameBodies(added.joints, [&](BodyId id) { return BodyId{placeOf[id.index], 0}; });
-    added.couplings = std::move(scene.couplings);
-    renameJoints(added.couplings, [&](JointId id) { return JointId{placeOfJoint.at(id.serial)}; });
-    std::erase_if(added.couplings, [](const CouplingDef& coupling) {
-        return coupling.jointA.serial == kNone || coupling.jointB.serial == kNone;
-    });
-    for (DeformableDef& deformable : scene.deformables) {
-        keepAttachments(deformable, placeOf);
-    }
-    std::erase_if(scene.spouts, [&](const SpoutDef& spout) { return spout.fluid.serial >= scene.fluids.size(); });
-    return {std::move(added),        std::move(scene.deformables), std::move(scene.fluids),
-            std::move(scene.spouts), std::move(scene.drains),      std::move(scene.emitters)};
+bool isPlane(const BodyDef& body) {
+    return body.shape.type == ShapeType::Plane;
 }
 
-void liftAboveWorld(MovingPart& part, World& world) {
+bool hasPlaneLike(const World& world, const BodyDef& plane) {
+    const auto normalOf = [](const BodyDef& body) { return axesOf(toQuat(body.rotation)).y; };
+    return std::ranges::any_of(world.bodyIds(), [&](BodyId id) {
+        const BodyDef& other = world.definitionOf(id);
+        return isPlane(other) && dot(normalOf(other), normalOf(plane)) > 0.99999F &&
+               abs(dot(toVec3(other.position) - toVec3(plane.position), normalOf(plane))) < 1e-3F;
+    });
+}
+
+/// A plane is solid without end, so what lay behind it would be thrown out.
+bool wouldBury(World& world, const BodyDef& plane) {
+    const std::optional<Bounds> extent = world.extent();
+    if (!extent) {
+        return false;
+    }
+    const Vec3 normal = axesOf(toQuat(plane.rotation)).y;
+    const Vec3 half = 0.5F * (toVec3(extent->high) - toVec3(extent->low));
+    return dot(toVec3(extent->low) + half - toVec3(plane.position), normal) < 0.99F * dot(half, abs(normal));
+}
+
+Footprint footprintOf(const Scene& part) {
     Footprint added;
-    for (const BodyDef& body : part.rigid.bodies) {
-        added.add(body);
+    for (const BodyDef& body : part.bodies) {
+        if (!isPlane(body)) {
+            added.add(body);
+        }
     }
     for (const DeformableDef& deformable : part.deformables) {
         for (const Float3 point : deformable.points) {
@@ -167,6 +157,81 @@ void liftAboveWorld(MovingPart& part, World& world) {
     for (const FluidDef& fluid : part.fluids) {
         added.add(fluid);
     }
+    return added;
+}
+
+bool isHeldInPlace(const Scene& part) {
+    return std::ranges::any_of(
+               part.bodies,
+               [](const BodyDef& body) { return body.presentMotion() != Motion::Dynamic && !isPlane(body); }) ||
+           std::ranges::any_of(part.joints,
+                               [](const SceneJoint& joint) { return !joint.base.bodyA || !joint.base.bodyB; });
+}
+
+/// Planes stay where they are.
+void shift(Scene& part, Vec3 by, bool takesAll) {
+    ItemSet items = everythingIn(part);
+    std::erase_if(items, [&](ItemRef item) {
+        return item.kind == ItemType::Body ? isPlane(part.bodies[item.place])
+                                           : !takesAll && item.kind > ItemType::Fluid;
+    });
+    if (by != Vec3(0)) {
+        transform(part, items, Transformation::moving(by));
+    }
+}
+
+/// Level ground does not count, since a machine's foot may reach into that.
+bool isFree(World& world, const Footprint& place) {
+    const auto isGround = [&](const ShapeOverlap& overlap) {
+        return isPlane(world.definitionOf(overlap.body)) && overlap.normal.y > 0.999F;
+    };
+    const Vec3 half = clamp(0.5F * (place.high - place.low), Vec3(valid::kSize.min), Vec3(valid::kSize.max));
+    return std::ranges::all_of(world.overlap(ShapeDef::box(toFloat3(half)), {toFloat3(place.low + half), {}}),
+                               isGround) &&
+           std::max(topOfDeformables(world, place), topOfFluids(world, place)) < place.low.y;
+}
+
+}  // namespace
+
+Scene partToAdd(Scene scene, World& world) {
+    if (scene.snapshot) {
+        detachSnapshot(scene);
+        scene.emitters.clear();  // They name bodies of their own world.
+    }
+    std::size_t leftOut = 0;
+    removePlanes(scene, [&](const BodyDef& plane) {
+        const bool isThere = hasPlaneLike(world, plane);
+        const bool buries = !isThere && wouldBury(world, plane);
+        leftOut += buries ? 1 : 0;
+        return isThere || buries;
+    });
+    std::erase_if(scene.spouts, [&](const SpoutDef& spout) { return spout.fluid.serial >= scene.fluids.size(); });
+    if (leftOut > 0) {
+        addWarning(scene,
+                   fmt::format("the planes that would bury a part of the world are left out ({} here)", leftOut));
+    }
+    return scene;
+}
+
+void findRoom(Scene& part, World& world) {
+    constexpr int kRings = 4;
+    const Footprint own = footprintOf(part);
+    if (!isHeldInPlace(part) || own.isEmpty()) {
+        return liftAboveWorld(part, world);
+    }
+    const Vec3 pitch = 1.1F * (own.high - own.low);
+    for (int ring = 0; ring <= kRings; ++ring) {
+        for (const Vec3 way : {kAlongX, -kAlongX, kAlongZ, -kAlongZ}) {
+            if (const Vec3 by = way * pitch * static_cast<float>(ring); isFree(world, {own.low + by, own.high + by})) {
+                return shift(part, by, true);
+            }
+        }
+    }
+    liftAboveWorld(part, world);
+}
+
+void liftAboveWorld(Scene& part, World& world) {
+    const Footprint added = footprintOf(part);
     if (added.isEmpty()) {
         return;
     }
@@ -179,22 +244,10 @@ void liftAboveWorld(MovingPart& part, World& world) {
                   ? std::max(top, body.position.y + boundOf(body.shape))
                   : top;
     }
-    const float lift = std::max(top - added.low.y, 0.0F);
-    for (BodyDef& body : part.rigid.bodies) {
-        body.position.y += lift;
-    }
-    for (DeformableDef& deformable : part.deformables) {
-        deformable = placed(std::move(deformable), {{0, lift, 0}, {}});
-    }
-    for (FluidDef& fluid : part.fluids) {
-        fluid.position.y += fluid.shape ? lift : 0;
-        for (Float3& point : fluid.points) {
-            point.y += lift;
-        }
-    }
+    shift(part, kAlongY * std::max(top - added.low.y, 0.0F), isHeldInPlace(part));
 }
 
-void addToWorld(MovingPart part, World& world, Journal& journal) {
+void addToWorld(Scene part, World& world, Journal& journal) {
     takeSpacingOf(world, part.fluids);
     validate(std::span<const FluidDef>(part.fluids));
     bool hasActed = false;

@@ -6,27 +6,19 @@
 
 namespace scree {
 
-/// What comes along when a scene is added.
-struct MovingPart {
-    AddBodies rigid{};  ///< The dynamic bodies, the joints among them, and the couplings among those.
-    std::vector<DeformableDef> deformables{};  ///< Their attachments name those bodies by their places.
-    std::vector<FluidDef> fluids{};
-    std::vector<SpoutDef> spouts{};  ///< They name those fluids by their places.
-    std::vector<DrainDef> drains{};
-    std::vector<EmitterDef> emitters{};  ///< If there are any, they replace the world's.
+/// What of a scene can join the world: all its items and its behaviour, but no plane that the world has already, or
+/// that has any of the world's matter behind it. A joint to such a plane becomes one to the world. The note tells of a
+/// plane that the world lacks and that is left out.
+Scene partToAdd(Scene scene, World& world);
 
-    [[nodiscard]] bool isEmpty() const {
-        return rigid.bodies.empty() && deformables.empty() && fluids.empty() && drains.empty() && emitters.empty();
-    }
-};
+/// Raises its bodies, deformables and fluids together, until they are above all that is under them.
+void liftAboveWorld(Scene& part, World& world);
+/// What is held in place, by a static body or a joint to the world, keeps its height and goes to the nearest free
+/// ground. All else is lifted, and so is that if there is no room.
+void findRoom(Scene& part, World& world);
 
-/// Points that were attached to a body that stays behind are pinned instead.
-MovingPart movingPartOf(Scene scene);
-
-/// Raises it all together until it is above all that is under it. Emitters, spouts and drains stay where they are.
-void liftAboveWorld(MovingPart& part, World& world);
-
-/// Adds it as one gesture, whole or not at all. Fluids that fill a shape take the spacing of the world's.
-void addToWorld(MovingPart part, World& world, Journal& journal);
+/// Adds it as one gesture, whole or not at all. Fluids that fill a shape take the spacing of the world's, and emitters
+/// replace the world's.
+void addToWorld(Scene part, World& world, Journal& journal);
 
 }  // namespace scree

@@ -4,12 +4,13 @@
 
 #include <utility>
 
-#include "app/session/deformable_parts.h"
 #include "app/session/scene_merge.h"
 #include "app/session/scope_exit.h"
 #include "scenes/io/file_types.h"
 #include "scenes/io/files.h"
 #include "scenes/io/save_scene.h"
+#include "scenes/model/behaviour_lists.h"
+#include "scenes/model/deformable_parts.h"
 #include "scree/bake.h"
 
 namespace scree {
@@ -23,24 +24,29 @@ void withoutPublishing(World& world, const Seek& seek) {
     seek();
 }
 
-std::string fullPath(const std::string& path) {
+}  // namespace
+
+std::string Session::fullPath(const std::string& path) {
     return std::filesystem::absolute(path).lexically_normal().string();
 }
 
-}  // namespace
+std::string Session::sourceOf(const Scene& scene) {
+    return scene.fileName.empty() || scene.sourceFiles.empty() ? "" : fullPath(scene.sourceFiles.back());
+}
 
 void Session::beforeStep(World& world) {
     if (world.stepsQueued() == failAtStep_) {
         world.injectDeviceError();
     }
     rider_.beforeStep(world, journal_);
+    keys_.beforeStep(world, journal_);
     journal_.beforeStep(world);
     publishState(world);
 }
 
 void Session::publishState(const World& world) {
     if (const std::scoped_lock lock(draftMutex_); draft_) {
-        journal_.update(*draft_, world, scene_);
+        journal_.update(*draft_, world, *scene_);
     }
     if (std::exchange(announcedTrims_, journal_.trims()) < journal_.trims()) {
         replies_.send(Notice{describeLateStart(world)});
@@ -49,10 +55,12 @@ void Session::publishState(const World& world) {
     for (const FluidId id : world.fluidIds()) {
         fluids.push_back({id, world.definitionOf(id), world.particleCount(id)});
     }
+    const Playback& playback = journal_.playback();
+    hasUnsavedRun_ = savedGesture_ != journal_.lastGesture() || !earlierRuns_.empty();
     replies_.send(SessionState{journal_.firstStep(), journal_.lastStep(), journal_.gestureSteps(),
                                journal_.checkpointBytes() + journal_.logBytes(), world.fields(), rider_.ridden(),
-                               std::move(fluids), journal_.playback().spouts().size(),
-                               journal_.playback().drains().size()});
+                               std::move(fluids), playback.spouts().size(), playback.drains().size(),
+                               keysBoundBy(playback.behaviour(), playback.emitters(), playback.spouts())});
 }
 
 std::string Session::describeLateStart(const World& world) const {
@@ -68,24 +76,94 @@ std::string Session::describeLateStart(const World& world) const {
 void Session::load(World& world, Scene scene, LoadMode mode) {
     replies_.send(Progress{
         fmt::format("Placing {} objects", scene.bodies.size() + scene.deformables.size() + scene.fluids.size()), 0.6F});
+    if (mode == LoadMode::Add && isBuilding_) {
+        return replies_.send(PartOpened{std::move(scene)});
+    }
+    if (mode == LoadMode::Add) {
+        scene = partToAdd(std::move(scene), world);
+    }
     const std::string note = scene.note;
     if (mode == LoadMode::Add) {
         add(world, std::move(scene));
     } else {
-        start(world, scene);
-        scene_ = std::move(scene);
-        replies_.send(SceneStarted{scene_.title(), framingOf(scene_)});
+        replaceRun(world, scene);
+        scene_ = std::make_shared<const Scene>(std::move(scene));
+        document_.reset();
+        replies_.send(SceneStarted{scene_->title(), framingOf(*scene_), sourceOf(*scene_)});
     }
     if (!note.empty()) {
         replies_.send(Notice{note});
     }
 }
 
+void Session::resume(World& world, Scene scene) {
+    start(world, scene);
+    scene_ = std::make_shared<const Scene>(std::move(scene));
+    replies_.send(SceneStarted{scene_->title(), framingOf(*scene_), {}, true});
+}
+
+void Session::replaceRun(World& world, const Scene& scene) {
+    const bool isKept = setRunAside(world);
+    try {
+        start(world, scene);
+    } catch (const Error&) {
+        earlierRuns_.resize(earlierRuns_.size() - (isKept ? 1 : 0));
+        throw;
+    }
+    if (isKept) {
+        replies_.send(Notice{"Ctrl+Z brings back the world as you left it"});
+    }
+}
+
+bool Session::setRunAside(World& world) {
+    constexpr std::size_t kMostRuns = 16;
+    constexpr std::size_t kMostBodies = 1'000'000;
+    if (savedGesture_ == journal_.lastGesture()) {
+        return false;
+    }
+    earlierRuns_.push_back({scene_, journal_.playback().capture(world)});
+    std::size_t bodies = 0;
+    auto oldestKept = earlierRuns_.end() - 1;
+    while (oldestKept != earlierRuns_.begin() &&
+           static_cast<std::size_t>(earlierRuns_.end() - oldestKept) < kMostRuns &&
+           (bodies += oldestKept[-1].moment.bodies.size()) <= kMostBodies) {
+        --oldestKept;
+    }
+    earlierRuns_.erase(earlierRuns_.begin(), oldestKept);
+    return true;
+}
+
+void Session::bringBackRun(World& world) {
+    start(world, earlierRuns_.back().moment);
+    const bool isAnotherScene = std::exchange(scene_, earlierRuns_.back().start) != earlierRuns_.back().start;
+    earlierRuns_.pop_back();
+    savedGesture_.reset();
+    if (isAnotherScene) {
+        replies_.send(SceneStarted{scene_->title(), framingOf(*scene_), sourceOf(*scene_), true});
+    }
+    replies_.send(Notice{"The world is back as you left it"});
+}
+
+void Session::noteWorkSaved() {
+    savedGesture_ = journal_.lastGesture();
+}
+
+void Session::announceSaved(const std::string& path) {
+    replies_.send(Notice{"Saved " + fullPath(path)});
+    replies_.send(FileUsed{fullPath(path)});
+}
+
 void Session::start(World& world, const Scene& scene) {
     // With room to spare, pouring does not have the step's graph recorded again.
     constexpr std::size_t kSpareBodies = 16384;
     world.reserve(0);
+    if (document_) {
+        document_->forgetWorld();
+    }
     journal_.start(world, scene);
+    isBuilding_ = false;
+    noteWorkSaved();
+    keys_.forgetWorld();
     try {
         world.reserve(
             world.onGpu() ? static_cast<u32>(std::min<std::size_t>(world.bodyCount() + kSpareBodies, kMaxBodies)) : 0);
@@ -98,13 +176,12 @@ void Session::start(World& world, const Scene& scene) {
 }
 
 void Session::add(World& world, Scene scene) {
-    const std::string name = scene.title();
-    MovingPart part = movingPartOf(std::move(scene));
-    if (part.isEmpty()) {
-        throw InputError(name + " has no dynamic bodies, deformables or fluids to add to the world; open it by itself");
+    if (everythingIn(scene).empty()) {
+        throw InputError(fmt::format("{} has nothing to add to this world; open it by itself{}", scene.title(),
+                                     scene.note.empty() ? "" : ". " + scene.note));
     }
-    liftAboveWorld(part, world);
-    withoutPublishing(world, [&] { addToWorld(std::move(part), world, journal_); });
+    findRoom(scene, world);
+    withoutPublishing(world, [&] { addToWorld(std::move(scene), world, journal_); });
 }
 
 bool Session::open(World& world, const std::string& path, LoadMode mode) {
@@ -120,7 +197,7 @@ bool Session::open(World& world, const std::string& path, LoadMode mode) {
 }
 
 void Session::reset(World& world) {
-    start(world, scene_);
+    replaceRun(world, *scene_);
 }
 
 void Session::act(World& world, const Action& action, bool continuesGesture) {
@@ -162,7 +239,7 @@ void Session::editFluid(World& world, FluidId id, const std::function<void(Fluid
 }
 
 void Session::spawnFluid(World& world, const FluidOrder& order, Vec3 target) {
-    MovingPart part{.fluids = {makeBlock(world, order, target)}};
+    Scene part{.fluids = {makeBlock(world, order, target)}};
     FluidDef& block = part.fluids[0];
     const float halfSide = block.position.y;
     liftAboveWorld(part, world);
@@ -187,24 +264,46 @@ void Session::ride(World& world, const std::optional<RideRequest>& request) {
 void Session::seek(World& world, std::uint64_t step) {
     withoutPublishing(world, [&] { journal_.seek(world, step); });
     rider_.observe(world);
+    keys_.forgetWorld();
 }
 
 void Session::undo(World& world) {
-    withoutPublishing(world, [&] {
-        replies_.send(Notice{journal_.undo(world) ? "Undone" : "There is nothing recent enough to undo"});
-    });
+    if (journal_.lastGesture() == 0 && savedGesture_ && !earlierRuns_.empty()) {
+        return bringBackRun(world);
+    }
+    bool isUndone = false;
+    withoutPublishing(world, [&] { isUndone = journal_.undo(world); });
+    replies_.send(Notice{isUndone ? "Undone" : "There is nothing recent enough to undo"});
+    if (isUndone) {
+        keys_.forgetWorld();
+    }
     rider_.observe(world);
 }
 
+void Session::requirePlaying() const {
+    if (isBuilding_) {
+        throw InputError("only a world that is being played can be saved or baked in this way; press Play first");
+    }
+}
+
 void Session::save(World& world, const std::string& path) {
+    requirePlaying();
     saveScene(path, journal_.playback().capture(world));
-    replies_.send(Notice{"Saved " + fullPath(path)});
-    replies_.send(FileUsed{fullPath(path)});
+    noteWorkSaved();
+    announceSaved(path);
+}
+
+void Session::keepRun(World& world, const std::filesystem::path& path) {
+    std::filesystem::create_directories(path.parent_path());
+    const bool isClean = savedGesture_ == journal_.lastGesture() && !earlierRuns_.empty();
+    saveScene(path, isClean ? earlierRuns_.back().moment : journal_.playback().capture(world));
 }
 
 void Session::saveRecording(World& world, const std::string& path) {
     chooseFormat(path, kRecordingFile);
-    writeFile(path, journal_.recording(world, scene_));
+    play(world);  // A document that is being built has no history but its start.
+    writeFile(path, journal_.recording(world, *scene_));
+    noteWorkSaved();
     const std::string lateStart = describeLateStart(world);
     replies_.send(Notice{"Saved the recording " + fullPath(path) + (lateStart.empty() ? "" : ". " + lateStart)});
     replies_.send(FileUsed{fullPath(path)});
@@ -228,7 +327,8 @@ void Session::saveDraft(const std::string& path) {
 
 void Session::bake(World& world, const std::string& path, std::uint64_t steps, std::uint64_t stride,
                    const std::atomic<bool>& stop) {
-    std::vector<std::uint32_t> labels = scene_.labels;
+    requirePlaying();
+    std::vector<std::uint32_t> labels = scene_->labels;
     for (std::uint32_t index = 0; index < labels.size(); ++index) {
         // A body that reuses the index of a removed one must not inherit its label.
         labels[index] = world.contains(sceneIds_.at(index)) ? labels[index] : index;

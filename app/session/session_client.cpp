@@ -33,6 +33,10 @@ std::vector<Reply> SessionClient::takeReplies() {
     if (std::ranges::any_of(replies, [](const Reply& reply) { return std::holds_alternative<SceneStarted>(reply); })) {
         warningQuota_ = {};
     }
+    for (const Reply& reply : replies) {
+        const auto* begun = std::get_if<BuildingBegun>(&reply);
+        documentsSeen_ += begun != nullptr && begun->document ? 1 : 0;
+    }
     for (const auto& [warning, message] : worker_.takeWarnings()) {
         if (std::optional<std::string> text = warningQuota_.admit(warning.type, message)) {
             replies.emplace_back(Notice{.text = std::move(*text), .isError = true, .isWarning = true});
@@ -54,6 +58,15 @@ std::vector<std::string> SessionClient::finish(const std::function<bool()>& isHu
     const auto done = std::make_shared<std::promise<void>>();
     const std::future<void> finished = done->get_future();
     const bool records = !finalRecording_.empty();
+    const bool keepsRun = !lastRun_.empty() && !records && session_.hasUnsavedRun();
+    if (keepsRun) {
+        worker_.post([this](World& world) {
+            world.awaitSteps();
+            ++writesWaiting_;  // Once the slow part is over, the file is worth waiting for.
+            const ScopeExit written([&] { --writesWaiting_; });
+            session_.keepRun(world, lastRun_);
+        });
+    }
     worker_.post([=, this](World& world) {
         // Posted from here, it comes before the next step, and after what this command throws has become a notice.
         worker_.post([done](World&) { done->set_value(); });
@@ -65,7 +78,7 @@ std::vector<std::string> SessionClient::finish(const std::function<bool()>& isHu
         }
     });
 
-    const Clock::duration patience = records ? 2000ms : 250ms;  // A recording's hash is worth a longer wait.
+    const Clock::duration patience = records || keepsRun ? 2000ms : 250ms;  // Those are worth a longer wait.
     Clock::time_point deadline = Clock::now() + patience;
     bool hasExplained = false;
     while (finished.wait_for(10ms) != std::future_status::ready) {
@@ -140,9 +153,28 @@ void SessionClient::postLatest(Stream stream, Command command, std::string label
     enqueue(runNewest, std::move(label), stream == Stream::Seek || stream == Stream::Edit);
 }
 
+SessionClient::Command SessionClient::onRun(Command command) {
+    return [this, command = std::move(command)](World& world) {
+        if (!session_.isBuilding()) {
+            command(world);
+        }
+    };
+}
+
+void SessionClient::postLoad(Command command, LoadMode mode, std::string label) {
+    const std::uint64_t count = mode == LoadMode::Replace ? 1 : 0;
+    replacementsWaiting_ += count;
+    post(
+        [this, command = std::move(command), count](World& world) {
+            const ScopeExit done([&] { replacementsWaiting_ -= count; });
+            command(world);
+        },
+        std::move(label));
+}
+
 void SessionClient::load(SceneSource source, LoadMode mode, const std::string& what) {
-    post([this, source = std::move(source), mode](World& world) { session_.load(world, source(), mode); },
-         "Building " + what);
+    postLoad([this, source = std::move(source), mode](World& world) { session_.load(world, source(), mode); }, mode,
+             "Building " + what);
 }
 
 void SessionClient::replace(Scene scene) {
@@ -154,32 +186,45 @@ void SessionClient::open(const std::vector<std::string>& paths, LoadMode mode) {
     // Each file is a command of its own, so that one that cannot be read does not stop the rest.
     const auto nextMode = std::make_shared<LoadMode>(mode);
     for (const std::string& path : paths) {
-        post(
+        postLoad(
             [this, path, nextMode](World& world) {
                 if (session_.open(world, path, *nextMode)) {
                     *nextMode = LoadMode::Add;
                 }
             },
-            "Reading " + std::filesystem::path(path).filename().string());
+            mode, "Reading " + std::filesystem::path(path).filename().string());
     }
 }
 
+void SessionClient::resume(Scene scene, std::optional<Scene> document) {
+    post(
+        [this, scene = std::move(scene), document = std::move(document)](World& world) {
+            if (document) {
+                session_.adoptDocument(*document);
+            }
+            session_.resume(world, scene);
+        },
+        "Building the scene");
+}
+
 void SessionClient::reset() {
-    post([this](World& world) { session_.reset(world); }, "Starting again");
+    post(onRun([this](World& world) { session_.reset(world); }), "Starting again");
 }
 
 void SessionClient::act(Action action, bool continuesGesture) {
-    post([=, this, action = std::move(action)](World& world) { session_.act(world, action, continuesGesture); });
+    post(onRun([=, this, action = std::move(action)](World& world) { session_.act(world, action, continuesGesture); }));
 }
 
 void SessionClient::editBody(BodyId id, std::function<void(BodyDef&)> edit, bool continuesGesture) {
-    post([=, this, edit = std::move(edit)](World& world) { session_.editBody(world, id, edit, continuesGesture); });
+    post(onRun(
+        [=, this, edit = std::move(edit)](World& world) { session_.editBody(world, id, edit, continuesGesture); }));
 }
 
 void SessionClient::editDeformable(DeformableId id, std::function<void(DeformableDef&)> edit, bool continuesGesture) {
-    postEdit(
-        [=, this, edit = std::move(edit)](World& world) { session_.editDeformable(world, id, edit, continuesGesture); },
-        continuesGesture);
+    postEdit(onRun([=, this, edit = std::move(edit)](World& world) {
+                 session_.editDeformable(world, id, edit, continuesGesture);
+             }),
+             continuesGesture);
 }
 
 /// Changing a large object can take longer than a frame, so a drag skips the values that it has passed.
@@ -192,17 +237,19 @@ void SessionClient::postEdit(Command command, bool continuesGesture) {
 }
 
 void SessionClient::editFluid(FluidId id, std::function<void(FluidDef&)> edit, bool continuesGesture) {
-    postEdit([=, this, edit = std::move(edit)](World& world) { session_.editFluid(world, id, edit, continuesGesture); },
+    postEdit(onRun([=, this, edit = std::move(edit)](World& world) {
+                 session_.editFluid(world, id, edit, continuesGesture);
+             }),
              continuesGesture);
 }
 
 void SessionClient::spawnFluid(const FluidOrder& order, Vec3 target) {
-    post([=, this](World& world) { session_.spawnFluid(world, order, target); }, "Placing the fluid");
+    post(onRun([=, this](World& world) { session_.spawnFluid(world, order, target); }), "Placing the fluid");
 }
 
 void SessionClient::useTool(ToolEvent event) {
     const bool isHold = event.phase == ToolEvent::Phase::Hold;
-    Command command = [this, event = std::move(event)](World& world) { session_.useTool(world, event); };
+    Command command = onRun([this, event = std::move(event)](World& world) { session_.useTool(world, event); });
     if (isHold) {
         postLatest(Stream::ToolHold, std::move(command));
     } else {
@@ -211,7 +258,7 @@ void SessionClient::useTool(ToolEvent event) {
 }
 
 void SessionClient::ride(const std::optional<RideRequest>& request) {
-    post([this, request](World& world) { session_.ride(world, request); });
+    post(onRun([this, request](World& world) { session_.ride(world, request); }));
 }
 
 void SessionClient::steer(const Control& control) {
@@ -219,12 +266,70 @@ void SessionClient::steer(const Control& control) {
 }
 
 void SessionClient::seek(std::uint64_t step) {
-    postLatest(
-        Stream::Seek, [this, step](World& world) { session_.seek(world, step); }, "Rewinding");
+    postLatest(Stream::Seek, onRun([this, step](World& world) { session_.seek(world, step); }), "Rewinding");
 }
 
 void SessionClient::undo() {
-    post([this](World& world) { session_.undo(world); }, "Undoing");
+    post(onRun([this](World& world) { session_.undo(world); }), "Undoing");
+}
+
+void SessionClient::holdKeys(std::vector<InputKey> held, std::vector<InputKey> pressed) {
+    post([this, held = std::move(held), pressed = std::move(pressed)](World&) { session_.holdKeys(held, pressed); });
+}
+
+void SessionClient::build() {
+    post([this](World& world) { session_.build(world); }, "Opening the scene for building");
+}
+
+void SessionClient::play() {
+    post([this](World& world) { session_.play(world); }, "Starting the scene");
+}
+
+void SessionClient::patchDocument(std::vector<AppliedPatch> patches) {
+    ++patchesWaiting_;
+    post([this, patches = std::move(patches), nth = documentsSeen_](World& world) {
+        const bool isLast = --patchesWaiting_ == 0;
+        if (session_.hasDocument(nth)) {
+            session_.patchDocument(patches);
+        }
+        if (isLast) {
+            session_.showDocument(world);
+        }
+    });
+}
+
+void SessionClient::pickItem(const ItemRequest& request) {
+    post([this, request](World& world) { session_.pickItem(world, request); });
+}
+
+void SessionClient::captureMoment() {
+    post([this](World& world) { session_.captureMoment(world); }, "Keeping the moment");
+}
+
+void SessionClient::saveDocument(const std::string& path, const CameraDef& camera, std::uint64_t revision) {
+    postWrite(
+        [=, this, nth = documentsSeen_](World&) {
+            if (!session_.hasDocument(nth)) {
+                throw InputError(path + " was not saved, because another scene had been opened");
+            }
+            session_.saveDocument(path, camera, revision);
+        },
+        "Saving");
+}
+
+void SessionClient::autosave(const std::filesystem::path& path, const CameraDef& camera, bool isLast) {
+    post([=, this, nth = documentsSeen_](World&) {
+        if (session_.hasDocument(nth)) {
+            session_.autosave(path, camera);
+        }
+    });
+    if (isLast) {
+        postWrite([this](World&) { session_.autosaver().wait(); }, "Saving");
+    }
+}
+
+void SessionClient::removeAutosave(const std::filesystem::path& path) {
+    postWrite([=, this](World&) { session_.autosaver().remove(path); }, {});
 }
 
 void SessionClient::save(const std::string& path) {
@@ -262,11 +367,11 @@ void SessionClient::listKernels() {
 }
 
 void SessionClient::compare(std::size_t switchIndex, std::uint64_t steps) {
-    post([=, this](World& world) { session_.compare(world, switchIndex, steps); }, "Comparing");
+    post(onRun([=, this](World& world) { session_.compare(world, switchIndex, steps); }), "Comparing");
 }
 
 void SessionClient::compareIntegrators(DeformableId id) {
-    post([this, id](World& world) { session_.compareIntegrators(world, id); });
+    post(onRun([this, id](World& world) { session_.compareIntegrators(world, id); }));
 }
 
 void SessionClient::setSwitches(PipelineSwitches switches) {

@@ -25,8 +25,13 @@ public:
     std::vector<Reply> takeReplies();
     /// The commands that have not finished, not counting inspections and a held tool, which come every frame.
     [[nodiscard]] std::uint64_t commandsWaiting() const { return commandsWaiting_; }
+    [[nodiscard]] bool isWriting() const { return writesWaiting_ > 0; }
+    /// Whether a scene that will take the place of the world and of the document is still loading.
+    [[nodiscard]] bool isReplacing() const { return replacementsWaiting_ > 0; }
     /// Has `finish` save a recording there. Call it before the first scene is loaded.
     void recordAtFinish(std::string path);
+    /// Has `finish` keep a run there that the user has changed and not saved.
+    void keepRunAtFinish(std::filesystem::path path) { lastRun_ = std::move(path); }
     /// Stops a bake, waits for the commands so far, saves the recording, and returns what went wrong. Once `isHurried`
     /// holds, it soon gives up on a worker that is still busy, and the recording then has no hash. It always waits for
     /// the other files that were asked for.
@@ -39,6 +44,7 @@ public:
     void replace(Scene scene);
     /// The first file that loads does so by `mode`, and the others are added to it.
     void open(const std::vector<std::string>& paths, LoadMode mode);
+    void resume(Scene scene, std::optional<Scene> document);
     void reset();
 
     void act(Action action, bool continuesGesture = false);
@@ -52,6 +58,18 @@ public:
     void steer(const Control& control);
     void seek(std::uint64_t step);
     void undo();
+    void holdKeys(std::vector<InputKey> held, std::vector<InputKey> pressed);
+
+    void build();
+    void play();
+    /// The world is brought up to date once for all the patches that are waiting.
+    void patchDocument(std::vector<AppliedPatch> patches);
+    void pickItem(const ItemRequest& request);
+    void captureMoment();
+    void saveDocument(const std::string& path, const CameraDef& camera, std::uint64_t revision);
+    /// With `isLast`, `finish` waits for the file.
+    void autosave(const std::filesystem::path& path, const CameraDef& camera, bool isLast);
+    void removeAutosave(const std::filesystem::path& path);
 
     void save(const std::string& path);
     void saveRecording(const std::string& path);
@@ -80,6 +98,9 @@ private:
     void postLatest(Stream stream, Command command, std::string label = {});
     /// For a command that writes a file, which `finish` must not give up on.
     void postWrite(Command command, std::string label);
+    void postLoad(Command command, LoadMode mode, std::string label);
+    /// The window learns a few frames late that building has begun. What it sends for the run until then is dropped.
+    Command onRun(Command command);
     void postEdit(Command command, bool continuesGesture);
     void enqueue(Command command, std::string label, bool isCounted);
     std::vector<std::string> finishWithoutWorker();
@@ -91,7 +112,11 @@ private:
     std::atomic<bool> stopsBake_ = false;
     std::atomic<std::uint64_t> commandsWaiting_ = 0;
     std::atomic<std::uint64_t> writesWaiting_ = 0;
+    std::atomic<std::uint64_t> patchesWaiting_ = 0;
+    std::atomic<std::uint64_t> replacementsWaiting_ = 0;
+    std::uint64_t documentsSeen_ = 0;  ///< Names the document that the window has, which the worker may have replaced.
     std::string finalRecording_;
+    std::filesystem::path lastRun_;
     std::mutex latestMutex_;                          ///< Guards the commands that `latest_` points to.
     std::array<std::shared_ptr<Command>, 5> latest_;  ///< By Stream. The worker empties a command as it begins it.
     PhysicsWorker worker_;                            ///< Last, so that its thread ends before what it uses.

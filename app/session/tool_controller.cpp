@@ -1,10 +1,21 @@
 #include "app/session/tool_controller.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "scenes/samples/kit.h"
 
 namespace scree {
+
+std::vector<FieldDef> fieldsWith(const World& world, std::span<const FieldDef> more) {
+    std::vector<FieldDef> fields = world.fields();
+    fields.insert(fields.end(), more.begin(), more.end());
+    if (fields.size() > kMaxFields) {
+        throw InputError(fmt::format("a world holds at most {} fields; remove one in the World tab first", kMaxFields));
+    }
+    return fields;
+}
 
 ToolResult ToolController::apply(World& world, Journal& journal, const ToolEvent& event) {
     journal_ = &journal;
@@ -76,7 +87,15 @@ void ToolController::takeHold(World& world) {
 }
 
 void ToolController::drag(World& world, Vec3 target) {
-    if (held_) {
+    if (held_ && journal_->isPaused() && world.contains(held_->body)) {
+        // A spring would do nothing until the world goes on, so the body itself is moved.
+        BodyDef body = world.describeBodies({&held_->body, 1})[0];
+        const Vec3 shift = target - toVec3(composePoses(body.pose(), {held_->point, {}}).position);
+        body.position = toFloat3(toVec3(body.position) + shift);
+        if (std::exchange(held_->target, toFloat3(target)) != toFloat3(target)) {
+            act(world, ChangeBody{held_->body, body});
+        }
+    } else if (held_) {
         held_->target = toFloat3(target);
         if (world.contains(held_->body) && world.grab() != held_) {
             act(world, SetGrab{held_});
@@ -198,12 +217,7 @@ void ToolController::placeField(World& world, const ToolEvent& event) {
         field.type = FieldType::Wind;
         field.direction = toFloat3(cross(ahead, kAlongY) + 0.25F * kAlongY);  // Across the view, where it shows best.
     }
-    SetFields order{world.fields()};
-    if (order.fields.size() == kMaxFields) {
-        order.fields.erase(order.fields.begin());
-    }
-    order.fields.push_back(field);
-    act(world, order);
+    act(world, SetFields{fieldsWith(world, {&field, 1})});
 }
 
 /// The maker is kept, so that the bodies of many events share their shapes.

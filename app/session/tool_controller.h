@@ -36,6 +36,9 @@ struct ToolResult {
     bool grabMissed = false;  ///< The grab tool was pressed on nothing that can be dragged.
 };
 
+/// The world's fields and these. Throws InputError if that is more than a world holds.
+std::vector<FieldDef> fieldsWith(const World& world, std::span<const FieldDef> more);
+
 /// Turns tool events into actions. Actions hold places and ids, so replaying one needs no camera and no ray.
 class ToolController {
 public:

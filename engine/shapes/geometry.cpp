@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "collision/part_sweep.h"
+#include "scree/joint.h"
 #include "shapes/flattening.h"
 #include "shapes/mass/compound_solids.h"
 #include "shapes/mesh/decomposition.h"
@@ -251,6 +253,30 @@ bool hasTriangles(const ShapeDef& shape) {
 
 Decomposition decompositionOf(const ShapeDef& shape) {
     return shape.geometry ? shape.geometry->decomposition() : Decomposition{};
+}
+
+std::vector<ChildShape> convexPiecesOf(const ShapeDef& shape) {
+    const ShapeSource* source = sourceOf(shape);
+    if (source == nullptr || shape.type < ShapeType::Compound) {
+        return {{shape}};
+    }
+    if (movesAsItsHull(*source)) {
+        return {{makeHull(trianglesOf(*source).corners)}};
+    }
+    std::vector<ChildShape> pieces;
+    for (const ChildShape& child : source->children) {
+        for (const ChildShape& piece : child.trigger ? std::vector<ChildShape>() : convexPiecesOf(child.shape)) {
+            pieces.push_back({piece.shape, composePoses(child.pose, piece.pose)});
+        }
+    }
+    if (shape.type == ShapeType::Mesh) {
+        for (const Hull& hull : decompose(solidMeshOf(source->points, source->triangles)).hulls) {
+            std::vector<Float3> corners(hull.points.size());
+            std::ranges::transform(hull.points, corners.begin(), toFloat3);
+            pieces.push_back({makeHull(std::move(corners))});
+        }
+    }
+    return pieces;
 }
 
 float boundOf(const ShapeDef& shape) {

@@ -212,6 +212,14 @@ bool World::contains(BodyId id) const {
     return parts_->store.bodies().table().contains(id);
 }
 
+bool World::contains(JointId id) const {
+    return parts_->store.joints().table().contains(id);
+}
+
+std::vector<JointId> World::jointIds() const {
+    return parts_->store.joints().table().ids();
+}
+
 FrameExchange& World::frames() {
     return parts_->queue.frames();
 }

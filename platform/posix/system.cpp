@@ -4,15 +4,29 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <memory>
-
 #include <algorithm>
+#include <cerrno>
+#include <csignal>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 
 #include "platform/posix/cgroups.h"
 
 namespace scree {
+namespace {
+
+/// The folder that the variable names, or else one in the home folder.
+std::filesystem::path userFolder(const char* ownVariable, const char* belowHome) {
+    for (const auto& [variable, below] : {std::pair(ownVariable, ""), {"HOME", belowHome}}) {
+        if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/') {
+            return std::filesystem::path(folder) / below;
+        }
+    }
+    return {};
+}
+
+}  // namespace
 
 std::size_t physicalMemoryBytes() {
     const std::uint64_t installed =
@@ -24,6 +38,10 @@ long processNumber() {
     return getpid();
 }
 
+bool isProcessRunning(long number) {
+    return number > 0 && (kill(static_cast<pid_t>(number), 0) == 0 || errno == EPERM);
+}
+
 std::tm localTimeNow() {
     const std::time_t now = std::time(nullptr);
     std::tm parts{};
@@ -32,12 +50,16 @@ std::tm localTimeNow() {
 }
 
 std::filesystem::path configFolder() {
-    for (const auto& [variable, below] : {std::pair("XDG_CONFIG_HOME", ""), {"HOME", ".config"}}) {
-        if (const char* folder = std::getenv(variable); folder != nullptr && folder[0] == '/') {
-            return std::filesystem::path(folder) / below;
-        }
-    }
-    return {};
+    return userFolder("XDG_CONFIG_HOME", ".config");
+}
+
+std::filesystem::path stateFolder() {
+    return userFolder("XDG_STATE_HOME", ".local/state");
+}
+
+std::filesystem::path expandHome(const std::filesystem::path& path) {
+    const char* home = std::getenv("HOME");
+    return home != nullptr && !path.empty() && *path.begin() == "~" ? home + path.string().substr(1) : path.string();
 }
 
 bool isTerminal(std::FILE* file) {

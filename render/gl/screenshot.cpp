@@ -1,8 +1,10 @@
 #include "render/gl/screenshot.h"
 
 #include <glad/gl.h>
+#include <stb_image.h>
 #include <stb_image_write.h>
 
+#include <memory>
 #include <vector>
 
 #include "scree/error.h"
@@ -31,6 +33,20 @@ std::string encodePng(const Picture& picture) {
         throw Error("the screenshot could not be encoded");
     }
     return png;
+}
+
+Picture decodePicture(std::string_view bytes) {
+    glm::ivec2 size{0};
+    stbi_set_flip_vertically_on_load_thread(1);
+    const std::unique_ptr<unsigned char, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_memory(reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()),
+                              &size.x, &size.y, nullptr, kChannels),
+        stbi_image_free);
+    stbi_set_flip_vertically_on_load_thread(0);
+    if (!pixels) {
+        throw InputError(std::string("the picture cannot be read: ") + stbi_failure_reason());
+    }
+    return {size, {pixels.get(), pixels.get() + static_cast<std::ptrdiff_t>(size.x) * size.y * kChannels}};
 }
 
 }  // namespace scree

@@ -14,6 +14,8 @@ struct Picture {
 
 Picture readBackBuffer(glm::ivec2 size);
 std::string encodePng(const Picture& picture);
+/// From a PNG or a JPEG file. Throws InputError.
+Picture decodePicture(std::string_view bytes);
 
 inline std::string backBufferAsPng(glm::ivec2 size) {
     return encodePng(readBackBuffer(size));

@@ -52,6 +52,13 @@ glm::vec3 Camera::directionThrough(glm::vec2 pixel, glm::vec2 size) const {
     return glm::normalize(forward() + right() * slope.x - up() * slope.y);
 }
 
+std::optional<glm::vec2> Camera::pixelOf(glm::vec3 point, glm::vec2 size) const {
+    const glm::vec3 offset = point - eye();
+    const float depth = glm::dot(offset, forward());
+    const glm::vec2 slope = glm::vec2(glm::dot(offset, right()), -glm::dot(offset, up())) / depth;
+    return depth < nearPlane() ? std::nullopt : std::optional(0.5F * (slope * (size.y / tanHalfFov_) + size));
+}
+
 glm::vec3 Camera::forward() const {
     return -glm::vec3(std::sin(yaw_) * std::cos(pitch_), std::sin(pitch_), std::cos(yaw_) * std::cos(pitch_));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <optional>
 
 namespace scree {
 
@@ -22,6 +23,8 @@ public:
 
     /// From the eye through a pixel, counted from the top left.
     [[nodiscard]] glm::vec3 directionThrough(glm::vec2 pixel, glm::vec2 size) const;
+    /// The reverse. None for a point that is nearer than the near plane.
+    [[nodiscard]] std::optional<glm::vec2> pixelOf(glm::vec3 point, glm::vec2 size) const;
     [[nodiscard]] glm::vec3 target() const { return target_; }
 
     [[nodiscard]] glm::vec3 eye() const { return target_ - forward() * distance_; }

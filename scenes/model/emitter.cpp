@@ -28,6 +28,11 @@ BodyDef makeDrop(const EmitterDef& def, float halfHeight, Random& random) {
     while (offset.x * offset.x + offset.z * offset.z > 1) {
         offset = random.inCube(1);
     }
+    if (def.body) {
+        BodyDef copy = *def.body;
+        copy.position = {def.centre.x + offset.x * def.radius, def.centre.y, def.centre.z + offset.z * def.radius};
+        return copy;
+    }
     return {.shape = dropShape(random),
             .position = {def.centre.x + offset.x * def.radius, def.centre.y + offset.y * halfHeight,
                          def.centre.z + offset.z * def.radius},

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "scenes/model/actuation.h"
+#include "scenes/model/behaviour_lists.h"
 #include "scenes/model/emitter.h"
 #include "scenes/model/fluid_actions.h"
 #include "scenes/model/removal.h"
 #include "scenes/model/spout.h"
+#include "scree/scene_properties.h"
 
 namespace scree {
 namespace {
@@ -74,22 +77,37 @@ Scene withoutBodies(const Scene& scene) {
 void Playback::Progress::moveTo(std::uint64_t worldStep) {
     const std::uint64_t failed =
         std::min<std::uint64_t>(step - std::min(step, worldStep), World::kMaxStepsInFlight + 1);
-    for (EmitterDef& emitter : emitters) {
-        rewindEmitter(emitter, failed, timestep);
-    }
-    for (SpoutDef& spout : spouts) {
-        rewindSpout(spout, failed, timestep);
-    }
+    rewind(failed, emitters.size(), spouts.size());
     step = worldStep;
+}
+
+void Playback::Progress::rewind(std::uint64_t steps, std::size_t emitterCount, std::size_t spoutCount) {
+    for (EmitterDef& emitter : std::span(emitters).first(emitterCount)) {
+        rewindEmitter(emitter, isSwitchedOn(emitter.key, heldKeys) ? steps : 0, timestep);
+    }
+    for (SpoutDef& spout : std::span(spouts).first(spoutCount)) {
+        rewindSpout(spout, isSwitchedOn(spout.key, heldKeys) ? steps : 0, timestep);
+    }
 }
 
 Playback::Playback(World& world, const Scene& scene) : origin_(std::make_shared<Scene>(withoutBodies(scene))) {
     validate(SetEmitters{scene.emitters});
     validate(SetSpouts{scene.spouts});
     validate(SetDrains{scene.drains});
+    Behaviour behaviour = scene.behaviour;
+    checkProperties(behaviour);
+    if (!scene.snapshot && behaviour != Behaviour{}) {
+        const std::vector<JointDef> joints = scene.jointDefs();
+        checkReferences(behaviour, scene.bodies.size(), joints);
+        completeKeyframes(behaviour, scene.bodies, joints);
+    }
     resetWorld(world, scene);
-    progress_ = {
-        .emitters = scene.emitters, .spouts = scene.spouts, .drains = scene.drains, .step = world.stepsTaken()};
+    progress_ = {.emitters = scene.emitters,
+                 .spouts = scene.spouts,
+                 .drains = scene.drains,
+                 .behaviour = std::move(behaviour),
+                 .heldKeys = scene.heldKeys,
+                 .step = world.stepsTaken()};
     openingSerial_ = world.checkpointSerial();
 }
 
@@ -108,22 +126,25 @@ void Playback::beforeStep(World& world) {
     std::size_t poured = 0;
     try {
         for (; done < progress_.emitters.size(); ++done) {
-            runEmitter(progress_.emitters[done], world);
+            if (isSwitchedOn(progress_.emitters[done].key, progress_.heldKeys)) {
+                runEmitter(progress_.emitters[done], world);
+            }
         }
         for (; poured < progress_.spouts.size(); ++poured) {
-            runSpout(progress_.spouts[poured], world);
+            if (isSwitchedOn(progress_.spouts[poured].key, progress_.heldKeys)) {
+                runSpout(progress_.spouts[poured], world);
+            }
         }
-        // The drains come last, so that they find nothing more when a failed step is prepared again.
+        // The drains come after those, so that they find nothing more when a failed step is prepared again.
         for (const DrainDef& drain : progress_.drains) {
             runDrain(drain, world);
         }
+        if (!drives_) {
+            drives_ = std::make_shared<DriveFeed>();
+        }
+        actuate(progress_.behaviour, progress_.heldKeys, world, *drives_);
     } catch (...) {
-        for (SpoutDef& spout : std::span(progress_.spouts).first(poured)) {
-            rewindSpout(spout, 1, progress_.timestep);
-        }
-        for (EmitterDef& emitter : std::span(progress_.emitters).first(done)) {
-            rewindEmitter(emitter, 1, progress_.timestep);
-        }
+        progress_.rewind(1, done, poured);
         throw;
     }
     ++progress_.step;
@@ -158,7 +179,11 @@ Scene Playback::captureLastCheckpoint(const World& world) const {
 Scene Playback::sceneAt(Snapshot snapshot, Progress progress) const {
     progress.moveTo(snapshot.step);
     const std::span<const Cue> script = std::span(origin_->script).subspan(progress.nextCue);
-    return captureScene(std::move(snapshot), *origin_, progress.emitters, script, progress.spouts, progress.drains);
+    Scene scene =
+        captureScene(std::move(snapshot), *origin_, progress.emitters, script, progress.spouts, progress.drains);
+    scene.behaviour = std::move(progress.behaviour);
+    scene.heldKeys = std::move(progress.heldKeys);
+    return scene;
 }
 
 /// It runs before each change to the progress, so a checkpoint that is new was taken with the progress as it is now.
@@ -169,48 +194,75 @@ void Playback::synchronize(const World& world) {
     progress_.moveTo(world.stepsQueued());
 }
 
+std::vector<BodyId> Playback::add(World& world, const AddBodies& added) {
+    Behaviour behaviour = added.behaviour;
+    checkProperties(behaviour);
+    checkReferences(behaviour, added.bodies.size(), added.joints);
+    std::vector<BodyId> ids = world.addBodies(added.bodies, added.joints, added.couplings);
+    if (behaviour != Behaviour{}) {
+        const std::vector<JointId> all = world.jointIds();
+        const std::span<const JointId> joints = std::span(all).last(added.joints.size());
+        completeKeyframes(behaviour, added.bodies, added.joints);
+        renameTargets(
+            behaviour, [&](BodyId place) { return ids[place.index]; },
+            [&](JointId place) { return joints[place.serial]; });
+        delay(behaviour, static_cast<float>(world.stepsQueued()) * world.physics().timestep);
+        append(progress_.behaviour, behaviour);
+    }
+    return ids;
+}
+
 std::vector<BodyId> Playback::perform(World& world, const Action& action) {
     world.awaitSteps();  // A step in flight may still fail, or remove a body that is no longer finite.
     synchronize(world);
     std::vector<BodyId> ids;
-    std::visit(
-        Overloaded{[&](const AddBodies& added) { ids = world.addBodies(added.bodies, added.joints, added.couplings); },
-                   [&](const EraseWithin& edit) { eraseWithin(world, edit.ball); },
-                   [&](const FreezeWithin& edit) { freeze(world, edit); },
-                   [&](const Blast& blast) { world.blast(blast); },
-                   [&](const SetFields& edit) { world.setFields(edit.fields); },
-                   [&](const SetGrab& edit) {
-                       world.setGrab(edit.grab && world.contains(edit.grab->body) ? edit.grab : std::nullopt);
-                   },
-                   [&](const PhysicsSettings& physics) { world.setPhysics(physics); },
-                   [&](const ChangeBody& edit) {
-                       if (world.contains(edit.id)) {
-                           world.changeBodies({&edit.id, 1}, {&edit.body, 1});
-                       }
-                   },
-                   [&](const RemoveBody& edit) {
-                       world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
-                   },
-                   [&](const SetControl& edit) {
-                       if (world.contains(edit.id) && world.definitionOf(edit.id).isControlled()) {
-                           world.setControl(edit.id, edit.control);
-                       }
-                   },
-                   [&](const SetEmitters& edit) {
-                       std::ranges::for_each(edit.emitters, [](const EmitterDef& emitter) { validate(emitter); });
-                       progress_.emitters = edit.emitters;
-                   },
-                   [&](const SetSpouts& edit) {
-                       validate(action);
-                       progress_.spouts = edit.spouts;
-                   },
-                   [&](const SetDrains& edit) {
-                       validate(action);
-                       progress_.drains = edit.drains;
-                   },
-                   [&](const AddFluids& added) { world.addFluids(added.fluids); },
-                   [&](const auto& edit) { performEdit(world, edit); }},
-        action);
+    std::visit(Overloaded{[&](const AddBodies& added) { ids = add(world, added); },
+                          [&](const EraseWithin& edit) { eraseWithin(world, edit.ball); },
+                          [&](const FreezeWithin& edit) { freeze(world, edit); },
+                          [&](const Blast& blast) { world.blast(blast); },
+                          [&](const SetFields& edit) { world.setFields(edit.fields); },
+                          [&](const SetGrab& edit) {
+                              world.setGrab(edit.grab && world.contains(edit.grab->body) ? edit.grab : std::nullopt);
+                          },
+                          [&](const PhysicsSettings& physics) {
+                              // The behaviour's clock is the count of steps times their length, and must not jump.
+                              const float longer = physics.timestep - world.physics().timestep;
+                              world.setPhysics(physics);
+                              delay(progress_.behaviour, static_cast<float>(world.stepsQueued()) * longer);
+                          },
+                          [&](const SetKeys& keys) {
+                              validate(action);
+                              progress_.heldKeys = keys.held;
+                          },
+                          [&](const ChangeBody& edit) {
+                              if (world.contains(edit.id)) {
+                                  world.changeBodies({&edit.id, 1}, {&edit.body, 1});
+                              }
+                          },
+                          [&](const RemoveBody& edit) {
+                              world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
+                          },
+                          [&](const SetControl& edit) {
+                              if (world.contains(edit.id) && world.definitionOf(edit.id).isControlled()) {
+                                  world.setControl(edit.id, edit.control);
+                              }
+                          },
+                          [&](const SetEmitters& edit) {
+                              std::ranges::for_each(edit.emitters,
+                                                    [](const EmitterDef& emitter) { validate(emitter); });
+                              progress_.emitters = edit.emitters;
+                          },
+                          [&](const SetSpouts& edit) {
+                              validate(action);
+                              progress_.spouts = edit.spouts;
+                          },
+                          [&](const SetDrains& edit) {
+                              validate(action);
+                              progress_.drains = edit.drains;
+                          },
+                          [&](const AddFluids& added) { world.addFluids(added.fluids); },
+                          [&](const auto& edit) { performEdit(world, edit); }},
+               action);
     return ids;
 }
 

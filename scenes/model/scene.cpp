@@ -2,56 +2,25 @@
 
 #include <algorithm>
 
+#include "scenes/model/behaviour_lists.h"
 #include "scenes/model/deformable_places.h"
 #include "scenes/model/joint_places.h"
+#include "scenes/model/scripted_ids.h"
 #include "scenes/model/serial_places.h"
 #include "scree/world.h"
 
 namespace scree {
 namespace {
 
-template <class Item, class Visit>
-void forEachIdIn(Item& item, const Visit& visit) {
-    if constexpr (requires { item.id; }) {
-        visit(item.id);
-    } else if constexpr (requires { item.grab->body; }) {
-        if (item.grab) {
-            visit(item.grab->body);
+/// A control has been setting the motor's speed, and may have switched it off, which leaves a plain drive.
+void resetControlledMotors(Scene& scene) {
+    for (const MotorControl& control : scene.behaviour.motorControls) {
+        JointDef joint = toJointDef(scene.joints.at(control.joint.serial));
+        if (!joint.drives.empty()) {
+            joint.drives[0].velocity = 0;
+            joint.drives[0].damping = control.coast ? joints::motor(0, 0).damping : joint.drives[0].damping;
+            scene.joints[control.joint.serial] = toSceneJoint(std::move(joint));
         }
-    } else if constexpr (requires { item.grab->deformable; }) {
-        if (item.grab) {
-            visit(item.grab->deformable);
-        }
-    }
-}
-
-/// Calls `visit(id)` for each id of a body, a deformable or a fluid in the emitters, the spouts and the script.
-template <class AnyScene, class Visit>
-void forEachScriptedId(AnyScene& scene, const Visit& visit) {
-    const auto inEmitters = [&](auto& list) {
-        for (auto& emitter : list) {
-            std::ranges::for_each(emitter.bodies, visit);
-        }
-    };
-    const auto inDeformable = [&](auto& deformable) {
-        std::ranges::for_each(deformable.attachments, visit, &Attachment::body);
-    };
-    const auto inAction = [&](auto& action) {
-        forEachIdIn(action, visit);
-        if constexpr (requires { action.emitters; }) {
-            inEmitters(action.emitters);
-        } else if constexpr (requires { action.deformables; }) {
-            std::ranges::for_each(action.deformables, inDeformable);
-        } else if constexpr (requires { action.spouts; }) {
-            std::ranges::for_each(action.spouts, visit, &SpoutDef::fluid);
-        } else if constexpr (requires { action.to.attachments; }) {
-            inDeformable(action.to);
-        }
-    };
-    inEmitters(scene.emitters);
-    std::ranges::for_each(scene.spouts, visit, &SpoutDef::fluid);
-    for (auto& cue : scene.script) {
-        std::visit(inAction, cue.action);
     }
 }
 
@@ -76,7 +45,7 @@ Snapshot openingSnapshot(const Scene& scene) {
 }  // namespace
 
 void resetWorld(World& world, const Scene& scene) {
-    bool namesBodies = false;
+    bool namesBodies = scene.behaviour != Behaviour{};
     forEachScriptedId(scene, Overloaded{[&](BodyId) { namesBodies = true; }, [](auto) {}});
     const bool fillsFluids = !scene.snapshot && !scene.fluids.empty();
     if (fillsFluids) {
@@ -147,6 +116,17 @@ void detachSnapshot(Scene& scene) {
     for (Cue& cue : scene.script) {
         cue.step -= std::min(cue.step, saved.step);
     }
+    renameTargets(
+        scene.behaviour,
+        [&](BodyId id) {
+            const BodyId place = places.toScene(id);
+            return place.index < scene.bodies.size() && place.generation == 0 ? place : kNoBody;
+        },
+        [&](JointId id) {
+            return id < saved.nextJointId ? placeAmong(saved.jointIds, saved.nextJointId, id) : JointId{kGoneSerial};
+        });
+    delay(scene.behaviour, -static_cast<float>(saved.step) * saved.physics.timestep);
+    resetControlledMotors(scene);
     scene.snapshot.reset();
     scene.ending.reset();
 }

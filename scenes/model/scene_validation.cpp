@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scenes/model/behaviour_lists.h"
 #include "scenes/model/body_places.h"
 #include "scenes/model/fluid_actions.h"
 #include "scenes/model/serial_places.h"
@@ -85,9 +86,11 @@ constexpr bool everyActionHasItsRows(const std::variant<Cases...>* /*action*/) {
     return kEveryMemberHasARow<Cases...>;
 }
 
-static_assert(kEveryMemberHasARow<SceneJoint, JointRange, JointMotor, EmitterDef, SpoutDef, DrainDef, CameraDef> &&
-                  everyActionHasItsRows(static_cast<Action*>(nullptr)),
-              "a member needs a row in scree/scene_properties.h");
+static_assert(
+    kEveryMemberHasARow<SceneJoint, JointRange, JointMotor, EmitterDef, SpoutDef, DrainDef, CameraDef, MotorKey,
+                        MotorKeyframe, MotorControl, ThrusterDef, PoseKeyframe, AnimationDef, ReleaseDef, Behaviour> &&
+        everyActionHasItsRows(static_cast<Action*>(nullptr)),
+    "a member needs a row in scree/scene_properties.h");
 
 }  // namespace
 
@@ -100,6 +103,13 @@ void checkRules(const AddBodies& action) {
         checkJointBodies(action.joints[i], i, action.bodies.size());
     }
     validate(action.couplings, action.joints);
+    checkReferences(action.behaviour, action.bodies.size(), action.joints);
+}
+
+void checkRules(const EmitterDef& emitter) {
+    if (emitter.body && emitter.body->motion != Motion::Dynamic) {
+        throw InputError(R"(its "body" must be dynamic)");
+    }
 }
 
 void checkRules(const AddDeformables& action) {
@@ -139,6 +149,9 @@ void checkRules(const Scene& scene) {
     }
     if (!scene.couplings.empty()) {
         validate(scene.couplings, scene.jointDefs());
+    }
+    if (!scene.snapshot && scene.behaviour != Behaviour{}) {
+        checkReferences(scene.behaviour, scene.bodies.size(), scene.jointDefs());
     }
     checkPointCounts(scene.deformables);
     checkAttachedBodies(scene);

@@ -61,6 +61,7 @@ std::vector<Vec3> placesFor(Arrangement arrangement, u32 count) {
 
 void MaterialPreset::applyTo(BodyDef& body) const {
     body.density = density;
+    body.mass.reset();
     body.friction = friction;
     body.restitution = restitution;
     body.colour = colour;

@@ -30,7 +30,7 @@ inline constexpr std::array<MaterialPreset, 8> kMaterialPresets{{
     {"toy", 1000, 0.5F, 0, 0, Finish::Satin},
     {"wood", 600, 0.5F, 0.1F, 0xFFD9AE74U, Finish::Satin},
     {"stone", 2500, 0.7F, 0, 0xFFA9A59EU, Finish::Matte},
-    {"brushed steel", 7800, 0.35F, 0.1F, 0xFFC4C9D0U, Finish::Brushed},
+    {"steel", 7800, 0.35F, 0.1F, 0xFFC4C9D0U, Finish::Brushed},
     {"gold", 19300, 0.4F, 0, 0xFFF2C45CU, Finish::Metal},
     {"rubber", 1100, 1, 0.8F, 0xFFD8453CU, Finish::Matte},
     {"ice", 917, 0.02F, 0, 0xFFBFE6F5U, Finish::Glossy},

@@ -130,12 +130,27 @@ UnusedValue unusedValueOf(const DrainDef& drain) {
     return {drain.takesFluid || drain.takesBodies ? "" : "shape", R"("takes_fluid" or "takes_bodies")"};
 }
 
+UnusedValue unusedValueOf(const ThrusterDef& thruster, const Scene& scene) {
+    return {scene.bodies.at(thruster.body.index).motion == Motion::Dynamic ? "" : "force", "a dynamic body"};
+}
+
+UnusedValue unusedValueOf(const AnimationDef& animation, const Scene& scene) {
+    return {scene.bodies.at(animation.body.index).motion == Motion::Kinematic ? "" : "keyframes", "a kinematic body"};
+}
+
+UnusedValue unusedValueOf(const ReleaseDef& release, const Scene& scene) {
+    if (release.time == kUnlimited && release.key == InputKey::None) {
+        return {release.body ? "body" : "joint", R"(a "time" or a "key")"};
+    }
+    return {release.body && !scene.bodies.at(release.body->index).frozen ? "body" : "", R"(a body that is "frozen")"};
+}
+
 class UnusedValueList {
 public:
     template <class List>
-    void addEach(std::string_view what, const List& items) {
+    void addEach(std::string_view what, const List& items, const auto&... scene) {
         for (std::size_t i = 0; i < items.size(); ++i) {
-            if (const auto [key, need] = unusedValueOf(items[i]); !key.empty() && ++count_ <= kMostNamed) {
+            if (const auto [key, need] = unusedValueOf(items[i], scene...); !key.empty() && ++count_ <= kMostNamed) {
                 text_ += fmt::format("{}{} {}: \"{}\" has no effect without {}", text_.empty() ? "warning: " : "; ",
                                      what, i, key, need);
             }
@@ -163,6 +178,9 @@ std::string describeUnusedValues(const Scene& scene) {
     list.addEach("fluid", scene.fluids);
     list.addEach("drain", scene.drains);
     list.addEach("field", scene.fields);
+    list.addEach("thruster", scene.behaviour.thrusters, scene);
+    list.addEach("animation", scene.behaviour.animations, scene);
+    list.addEach("release", scene.behaviour.releases, scene);
     for (std::size_t i = 0; i < scene.script.size(); ++i) {
         if (const auto* added = std::get_if<AddBodies>(&scene.script[i].action)) {
             list.addEach(fmt::format("cue {}: body", i), added->bodies);

@@ -20,8 +20,11 @@ void Window::SetUp() {
 
 std::vector<std::string> Window::sandbox(const std::vector<std::string>& arguments) const {
     return screeCommand(
-        arguments, {"-C", workingFolder.path(), "DISPLAY=" + display_,
-                    "XDG_CONFIG_HOME=" + workingFolder.path().string(), "SCREE_UI_REPORT=" + reportFolder_ / "ui"});
+        arguments,
+        {"-C", workingFolder.path(), "DISPLAY=" + display_, "XDG_CONFIG_HOME=" + workingFolder.path().string(),
+         "XDG_STATE_HOME=" + stateFolder().string(), "HOME=" + workingFolder.path().string(),
+         "XDG_CACHE_HOME=" + (std::filesystem::temp_directory_path() / "scree-test-shaders").string(),
+         "SCREE_UI_REPORT=" + reportFolder_ / "ui"});
 }
 
 Outcome Window::xdotool(std::vector<std::string> arguments) const {
@@ -101,6 +104,23 @@ void Window::click() const {
 }
 
 void Window::click(const std::string& name, float across) const {
+    pointAt(name, across);
+    click();
+}
+
+void Window::clickWithoutWaiting(const std::string& name) const {
+    pointAt(name, 0.5F);
+    mouseDown();
+    xdotool({"mouseup", "1"});
+}
+
+bool Window::setKeyboardLayout(const std::string& layout, const std::string& variant) const {
+    // The first key from xdotool makes the server take up the layout of its virtual keyboard, so that comes before.
+    xdotool({"key", "shift"});
+    return Process({"env", "DISPLAY=" + display_, "setxkbmap", layout, "-variant", variant}).wait().status == 0;
+}
+
+void Window::pointAt(const std::string& name, float across) const {
     // A panel that has just opened takes a few frames to find its size, and its widgets move meanwhile.
     std::optional<ReportedUi::Rectangle> aimedAt;
     await("the widget " + name, [&](const ReportedUi& now) {
@@ -112,7 +132,6 @@ void Window::click(const std::string& name, float across) const {
         pointAt(static_cast<int>(left + across * (right - left)), static_cast<int>((top + bottom) / 2));
         return false;
     });
-    click();
 }
 
 void Window::enter(const std::string& text) const {

@@ -47,6 +47,8 @@ protected:
     void click() const;
     /// Clicks a widget, this share of the way from its left edge.
     void click(const std::string& name, float across = 0.5F) const;
+    /// For a click that ends the sandbox.
+    void clickWithoutWaiting(const std::string& name) const;
     /// A shortcut, as xdotool names it.
     void press(const std::string& key) const { send({"key", key}); }
     /// As `press`, but it does not wait for the sandbox or its worker.
@@ -59,12 +61,16 @@ protected:
     /// Drops the files together.
     void drop(const std::vector<std::string>& paths) const;
 
-    ScratchFolder workingFolder;
+    [[nodiscard]] bool setKeyboardLayout(const std::string& layout, const std::string& variant) const;
+    [[nodiscard]] const std::filesystem::path& stateFolder() const { return reportFolder_.path(); }
+
+    ScratchFolder workingFolder;  ///< It is also the sandbox's home, and holds its settings.
 
 private:
     Outcome xdotool(std::vector<std::string> arguments) const;
     /// Runs xdotool for a key press or a change of the left button, and waits for all that follows from it.
     void send(const std::vector<std::string>& arguments) const;
+    void pointAt(const std::string& name, float across) const;
     void awaitFrames(std::uint64_t count) const;
     /// Throws if the report never comes to satisfy the condition, since the rest of the test would wait in vain too.
     void await(const std::string& what, const std::function<bool(const ReportedUi&)>& holds) const;

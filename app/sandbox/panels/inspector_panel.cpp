@@ -41,12 +41,7 @@ void drawMaterial(UiState& ui, InspectedBody& seen) {
         for (const MaterialPreset& preset : kMaterialPresets) {
             if (option(preset.name)) {
                 ui.session.editBody(
-                    seen.id,
-                    [&preset](BodyDef& changed) {
-                        preset.applyTo(changed);
-                        changed.mass.reset();
-                    },
-                    false);
+                    seen.id, [&preset](BodyDef& changed) { preset.applyTo(changed); }, false);
             }
         }
         ImGui::EndCombo();

@@ -3,6 +3,8 @@
 #include <imgui.h>
 
 #include <array>
+
+#include "app/sandbox/building/markers.h"
 #include "app/session/debug_lines.h"
 
 namespace scree {
@@ -25,14 +27,15 @@ void MouseInput::apply(UiState& ui, const Input& input) {
     if (inUse_ && !orbits_) {
         send(ui, ToolEvent::Phase::Hold, input.pointer);
     }
-    if (isOverScene) {
-        moveCamera(ui, input);
-    }
+    moveCamera(ui, input);
     const bool hasReach = ui.tool != Tool::Grab && ui.tool != Tool::Shoot;
     hover_ = hasReach && isOverScene ? std::optional(ui.rayThrough(input.pointer)) : std::nullopt;
 }
 
 void MouseInput::moveCamera(UiState& ui, const Input& input) const {
+    if (ImGui::GetIO().WantCaptureMouse) {
+        return;
+    }
     Camera& camera = ui.viewport.camera;
     const auto height = static_cast<float>(ui.viewport.size.y);
     const glm::vec2 turn = (input.orbitDrag + (inUse_ && orbits_ ? input.toolDrag : glm::vec2(0))) / height;
@@ -67,6 +70,12 @@ void MouseInput::appendGuides(const UiState& ui, std::vector<Line>& lines) const
     }
     if (const std::optional<std::array<Vec3, 2>>& spring = ui.inspection.spring; spring && isDragging()) {
         lines.insert(lines.end(), {{(*spring)[0], kAccent, (*spring)[1], 2}, {(*spring)[1], kAccent, (*spring)[1], 7}});
+    }
+    if (const std::optional<InspectedBody>& seen = ui.inspection.inspected; seen && isLandscape(seen->body)) {
+        const auto [low, high] = ui.selectedBounds;
+        appendOrientedBox(lines,
+                          {composePoses(seen->body.pose(), {toFloat3(0.5F * (low + high)), {}}), 0.5F * (high - low)},
+                          kAccent, 2);
     }
     for (const FieldDef& field : ui.sessionState.fields) {
         appendField(lines, field);

@@ -11,6 +11,15 @@ public:
     /// Call once Dear ImGui has begun the frame, and so knows whether the pointer is over a panel.
     void apply(UiState& ui, const Input& input);
 
+    /// The same for the camera alone, which is all that it does while building.
+    void moveCamera(UiState& ui, const Input& input) const;
+
+    /// Forgets the tool in use, whose button may be released while building.
+    void letGo() {
+        inUse_.reset();
+        hover_.reset();
+    }
+
     /// The ray under the pointer, while the tool is one whose reach is drawn.
     [[nodiscard]] const std::optional<Ray>& hover() const { return hover_; }
     [[nodiscard]] bool isDragging() const { return inUse_ == Tool::Grab && hasMoved_ && !orbits_; }
@@ -18,7 +27,6 @@ public:
     void appendGuides(const UiState& ui, std::vector<Line>& lines) const;
 
 private:
-    void moveCamera(UiState& ui, const Input& input) const;
     void send(UiState& ui, ToolEvent::Phase phase, glm::vec2 pixel);
 
     std::optional<Tool> inUse_;

@@ -1,23 +1,12 @@
 #include "app/sandbox/tools/tool_bar.h"
 
+#include "app/sandbox/building/build_commands.h"
 #include "app/sandbox/panels/tabs/tabs.h"
 #include "app/sandbox/window/widgets.h"
+#include "scree/scene_properties.h"
 
 namespace scree {
 namespace {
-
-void drawTools(UiState& ui) {
-    const float width = shareOfRow(kToolLabels.size());
-    for (std::size_t i = 0; i < kToolLabels.size(); ++i) {
-        if (i > 0) {
-            ImGui::SameLine();
-        }
-        if (accentButton(kToolLabels.at(i).name, {width, em(1.9F)}, ui.tool == static_cast<Tool>(i))) {
-            ui.tool = static_cast<Tool>(i);
-        }
-        tooltip(fmt::format("{} ({})", kToolLabels.at(i).help, (i + 1) % 10));
-    }
-}
 
 /// The slider shows the value itself. The preference keeps its ratio to the scene's default, so that it suits any
 /// scene.
@@ -57,6 +46,14 @@ void drawToolOptions(UiState& ui) {
         ImGui::TextDisabled("%s", ridden->ride == Ride::Walk
                                       ? "W A S D walk, Shift runs, Space jumps. Right-drag looks round. Esc stops."
                                       : "W and S drive, A and D steer, Space brakes. Esc gets out.");
+        return;
+    }
+    if (!ui.sessionState.boundKeys.empty() && tool == Tool::Grab) {
+        std::string keys;
+        for (const InputKey key : ui.sessionState.boundKeys) {
+            keys += fmt::format("{}{}", keys.empty() ? "" : ", ", kInputKeyNames.at(static_cast<std::size_t>(key)));
+        }
+        ImGui::TextDisabled("The scene listens to these keys: %s.", keys.c_str());
         return;
     }
     ImGui::TextDisabled("%s%s", kToolLabels.at(static_cast<std::size_t>(tool)).help,
@@ -100,6 +97,11 @@ void drawTime(UiState& ui) {
         ImGui::SameLine();
         return pressed;
     };
+    if (accentButton(ui.editor ? "Stop###build" : "Build###build", {em(5), 0}, ui.editor.has_value())) {
+        toggleBuilding(ui);
+    }
+    tooltip(ui.editor ? "Back to the scene as you built it (F5)" : "Edit the scene's start (F5)");
+    ImGui::SameLine();
     if (timeButton(ui.status.pacing.paused ? "Play###pause" : "Pause###pause", "Space")) {
         ui.setPaused(!ui.status.pacing.paused);
     }
@@ -117,10 +119,25 @@ void drawTime(UiState& ui) {
 
 }  // namespace
 
+std::size_t drawToolButtons(std::span<const ToolLabel> labels, std::size_t chosen) {
+    const float width = shareOfRow(labels.size());
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        if (i > 0) {
+            ImGui::SameLine();
+        }
+        chosen = accentButton(labels[i].name, {width, em(1.9F)}, chosen == i) ? i : chosen;
+        tooltip(fmt::format("{} ({})", labels[i].help, (i + 1) % 10));
+    }
+    return chosen;
+}
+
 void drawToolBar(UiState& ui) {
-    if (beginBar("Tools")) {
-        drawTools(ui);
-        drawToolOptions(ui);
+    if (beginBar("Tools", ui.preferences.barIsFolded)) {
+        if (!ui.preferences.barIsFolded) {
+            ui.tool = static_cast<Tool>(drawToolButtons(kToolLabels, static_cast<std::size_t>(ui.tool)));
+            drawToolOptions(ui);
+        }
+        drawFoldButton(ui.preferences.barIsFolded);
         drawTime(ui);
     }
     ImGui::End();

@@ -25,6 +25,9 @@ inline constexpr std::array<ToolLabel, 10> kToolLabels{{
     {"Wind", "Click to place a wind across the view."},
 }};
 
+/// A row of buttons, of which the keys from 1 on choose the same. Returns the place of the one that is chosen.
+std::size_t drawToolButtons(std::span<const ToolLabel> labels, std::size_t chosen);
+
 /// The tools and the time, along the bottom of the window.
 void drawToolBar(UiState& ui);
 

@@ -6,7 +6,12 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <imgui_internal.h>
+
 #include <algorithm>
+
+#include "app/sandbox/window/display_scale.h"
+#include "app/sandbox/window/fonts.h"
 
 namespace scree {
 namespace {
@@ -17,19 +22,6 @@ constexpr ImGuiCol kSelectedTab = ImGuiCol_TabSelected;
 #else
 constexpr ImGuiCol kSelectedTab = ImGuiCol_TabActive;
 #endif
-
-void loadFont(float scale) {
-    ImFontConfig config;
-    config.SizePixels = kFontPixels * scale;
-    const std::string_view font = uiFont();
-    if (font.empty()) {
-        ImGui::GetIO().Fonts->AddFontDefault(&config);
-        return;
-    }
-    config.FontDataOwnedByAtlas = false;  // Dear ImGui only reads the font, in spite of its signature.
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                                               config.SizePixels, &config);
-}
 
 void applyTheme(float scale) {
     ImGui::StyleColorsDark();
@@ -69,10 +61,18 @@ Gui::Gui(const Window& window, std::optional<float> chosenScale) {
     IMGUI_CHECKVERSION();
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    float scale = 1;
-    glfwGetWindowContentScale(window.handle(), &scale, nullptr);
-    scale = chosenScale.value_or(std::clamp(scale, 1.0F, 4.0F));
-    loadFont(scale);
+    float contentScale = 1;
+    glfwGetWindowContentScale(window.handle(), &contentScale, nullptr);
+    const float pixelsInUnit =
+        std::max(static_cast<float>(window.size().x) / static_cast<float>(std::max(window.sizeInUnits().x, 1)), 1.0F);
+    const float scale = chosenScale.value_or(panelScaleFor(contentScale, pixelsInUnit, window.sizeInUnits()));
+#if IMGUI_VERSION_NUM >= 19200
+    fontPixels_ = kFontPixels * scale;  // It draws letters at the framebuffer's density by itself.
+#else
+    fontPixels_ = kFontPixels * scale * pixelsInUnit;
+    ImGui::GetIO().FontGlobalScale = 1 / pixelsInUnit;
+#endif
+    loadFonts(fontPixels_);
     applyTheme(scale);
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
     ImGui_ImplOpenGL3_Init("#version 450 core");
@@ -84,8 +84,23 @@ Gui::~Gui() {
     ImGui::DestroyContext();
 }
 
-void Gui::beginFrame() {
+bool Gui::closeLists() {
+    const bool isAnyOpen = !ImGui::GetCurrentContext()->OpenPopupStack.empty();
+    if (isAnyOpen) {
+        ImGui::ClosePopupToLevel(0, true);
+    }
+    return isAnyOpen;
+}
+
+void Gui::beginFrame() const {
     ImGui_ImplOpenGL3_NewFrame();
+    if (hasNewGlyphRequests()) {
+        loadFonts(fontPixels_);
+#if IMGUI_VERSION_NUM < 19200
+        ImGui_ImplOpenGL3_DestroyFontsTexture();
+        ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
+    }
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
 }

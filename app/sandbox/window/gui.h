@@ -6,9 +6,6 @@
 
 namespace scree {
 
-/// The bytes of the system font that the build found; empty if it found none.
-std::string_view uiFont();
-
 /// Dear ImGui's context, backends, font and theme. All that differs between its versions is in here.
 class Gui {
 public:
@@ -18,8 +15,13 @@ public:
     Gui& operator=(const Gui&) = delete;
     ~Gui();
 
-    static void beginFrame();
+    void beginFrame() const;
     static void draw();
+    /// Closes any drop-down list or colour picker. False if none was open.
+    static bool closeLists();
+
+private:
+    float fontPixels_ = 0;
 };
 
 }  // namespace scree

@@ -13,6 +13,11 @@ std::string labelOf(const Property& row);
 bool editProperty(const Property& row, float& value);
 bool editProperty(const Property& row, Float3& value);
 bool editProperty(const Property& row, bool& value);
+bool editProperty(const Property& row, std::string& value);
+/// As degrees about X, Y and Z, of which Y is the heading.
+bool editProperty(const Property& row, Rotation& value);
+/// A number, a colour, some axes or some groups. The limits are those of its type, in which the bits of `value` are.
+bool editWhole(const Property& row, std::int64_t& value, std::int64_t least, std::uint64_t most);
 /// With a box to tick, which gives it the value `first`.
 bool editProperty(const Property& row, std::optional<float>& value, float first);
 
@@ -25,6 +30,6 @@ bool editProperty(const Property& row, Choice& value) {
 }
 
 /// It shows `usual` for a colour of zero.
-bool editColour(std::uint32_t& colour, std::uint32_t usual);
+bool editColour(std::uint32_t& colour, std::uint32_t usual, bool hasAlpha = false);
 
 }  // namespace scree

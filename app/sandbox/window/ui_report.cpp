@@ -17,6 +17,12 @@ namespace {
 std::optional<std::ostringstream> reportedWidgets;
 std::string reportedPanel;
 
+void report(ImVec2 low, ImVec2 high, const std::string& name) {
+    if (reportedWidgets) {
+        *reportedWidgets << low.x << ' ' << low.y << ' ' << high.x << ' ' << high.y << ' ' << std::quoted(name) << '\n';
+    }
+}
+
 }  // namespace
 
 void nameCurrentPanel(std::string_view title) {
@@ -25,11 +31,34 @@ void nameCurrentPanel(std::string_view title) {
 
 void nameLastWidget(std::string_view name) {
     if (reportedWidgets && ImGui::IsItemVisible()) {
-        const ImVec2 low = ImGui::GetItemRectMin();
-        const ImVec2 high = ImGui::GetItemRectMax();
-        *reportedWidgets << low.x << ' ' << low.y << ' ' << high.x << ' ' << high.y << ' '
-                         << std::quoted(reportedPanel + '/' + std::string(name)) << '\n';
+        report(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), reportedPanel + '/' + std::string(name));
     }
+}
+
+void nameSpot(std::string_view name, glm::vec2 pixel) {
+    const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
+    const ImVec2 spot{pixel.x / density.x, pixel.y / density.y};
+    report(spot, spot, std::string(name));
+}
+
+void nameLastParts(std::string_view name, int parts) {
+    nameLastWidget(name);
+    const float width = ImGui::CalcItemWidth() / static_cast<float>(parts);
+    for (int part = 0; reportedWidgets && ImGui::IsItemVisible() && part < parts; ++part) {
+        const ImVec2 low{ImGui::GetItemRectMin().x + width * static_cast<float>(part), ImGui::GetItemRectMin().y};
+        report(low, {low.x + width, ImGui::GetItemRectMax().y},
+               reportedPanel + '/' + std::string(name) + '/' + std::to_string(part));
+    }
+}
+
+NamedScope::NamedScope(const std::string& name) : outerLength_(reportedPanel.size()) {
+    ImGui::PushID(name.c_str());
+    reportedPanel += '/' + name;
+}
+
+NamedScope::~NamedScope() {
+    reportedPanel.resize(outerLength_);
+    ImGui::PopID();
 }
 
 std::string_view idOfLabel(std::string_view label) {

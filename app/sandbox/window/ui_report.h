@@ -14,6 +14,23 @@ namespace scree {
 void nameCurrentPanel(std::string_view title);
 /// Puts the widget that was just drawn in the report as "PANEL/NAME", if it is visible.
 void nameLastWidget(std::string_view name);
+/// The same for a point of the view, in the framebuffer's pixels, under a whole name.
+void nameSpot(std::string_view name, glm::vec2 pixel);
+/// For a widget of several numbers in a row, also "NAME/0" and so on.
+void nameLastParts(std::string_view name, int parts);
+
+/// While it lives, widgets have ids of their own, and names under this one.
+class NamedScope {
+public:
+    explicit NamedScope(const std::string& name);
+    NamedScope(const NamedScope&) = delete;
+    NamedScope& operator=(const NamedScope&) = delete;
+    ~NamedScope();
+
+private:
+    std::size_t outerLength_;
+};
+
 /// The part of a label that stays the same when its text changes: what follows "##" or "###", or else all of it.
 std::string_view idOfLabel(std::string_view label);
 

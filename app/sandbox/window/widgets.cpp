@@ -5,16 +5,19 @@
 #include <algorithm>
 #include <utility>
 
-namespace scree {
-namespace {
+#include "app/sandbox/window/fonts.h"
 
-/// Names the widget that was just drawn, and passes its result on.
-bool reported(const char* label, bool result) {
+namespace scree {
+
+bool named(const char* label, bool result) {
     nameLastWidget(idOfLabel(label));
     return result;
 }
 
-}  // namespace
+bool namedParts(const char* label, int parts, bool result) {
+    nameLastParts(idOfLabel(label), parts);
+    return result;
+}
 
 bool beginPanel(const char* title, ImVec2 anchor, float width, float indent, bool* open) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
@@ -28,10 +31,28 @@ bool beginPanel(const char* title, ImVec2 anchor, float width, float indent, boo
         title, open, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
-bool beginBar(const char* name) {
+bool beginFoldingPanel(const char* title, ImVec2 anchor, float width, bool& isFolded) {
+    ImGui::SetNextWindowCollapsed(isFolded, ImGuiCond_Once);
+    const bool isShown = beginPanel(title, anchor, isFolded ? em(6.5F) : width);
+    isFolded = ImGui::IsWindowCollapsed();
+    const ImVec2 corner = ImGui::GetWindowPos();
+    nameSpot(std::string(title) + "/fold",
+             glm::vec2(corner.x + em(1), corner.y + em(0.75F)) * ImGui::GetIO().DisplayFramebufferScale.x);
+    return isShown;
+}
+
+void drawFoldButton(bool& isFolded) {
+    isFolded = isFolded != named("fold", ImGui::ArrowButton("fold", isFolded ? ImGuiDir_Up : ImGuiDir_Down));
+    tooltip("Folds the tools away, or shows them");
+    ImGui::SameLine();
+}
+
+bool beginBar(const char* name, bool isFolded) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x / 2, screen.y - em(kMarginEms)}, ImGuiCond_Always, {0.5F, 1});
-    ImGui::SetNextWindowSize({std::clamp(screen.x - 2 * em(kMarginEms), em(4), em(52)), em(kBarEms)});
+    ImGui::SetNextWindowSize(
+        {std::clamp(screen.x - 2 * em(kMarginEms), em(4), em(52)),
+         isFolded ? ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y : em(kBarEms)});
     nameCurrentPanel(name);
     return ImGui::Begin(name, nullptr,
                         ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
@@ -43,28 +64,37 @@ float shareOfRow(std::size_t items) {
 }
 
 bool button(const char* label, ImVec2 size) {
-    return reported(label, ImGui::Button(label, size));
+    return named(label, ImGui::Button(label, size));
 }
 
 bool checkbox(const char* label, bool* value) {
-    return reported(label, ImGui::Checkbox(label, value));
+    return named(label, ImGui::Checkbox(label, value));
 }
 
 bool radioButton(const char* label, bool isActive) {
-    return reported(label, ImGui::RadioButton(label, isActive));
+    return named(label, ImGui::RadioButton(label, isActive));
 }
 
 bool slider(const char* label, float* value, float least, float most, const char* format, ImGuiSliderFlags flags) {
-    return reported(label, ImGui::SliderFloat(label, value, least, most, format, flags));
+    return named(label, ImGui::SliderFloat(label, value, least, most, format, flags));
+}
+
+bool textField(const char* label, std::string& words, const char* hint, ImGuiInputTextFlags flags) {
+    constexpr std::size_t kRoomToType = 4096;
+    requestGlyphs(words);
+    words.resize(words.size() + kRoomToType);
+    const bool result = ImGui::InputTextWithHint(label, hint, words.data(), words.size(), flags);
+    words.resize(words.find('\0'));
+    return named(label, result);
 }
 
 bool beginCombo(const char* label, const char* preview) {
     // Once the list is open, the last item is its window, and no longer the box that opened it.
-    return ImGui::BeginCombo(label, preview) || reported(label, false);
+    return ImGui::BeginCombo(label, preview) || named(label, false);
 }
 
 bool option(const char* label, bool isSelected) {
-    return reported(label, ImGui::Selectable(label, isSelected));
+    return named(label, ImGui::Selectable(label, isSelected));
 }
 
 bool accentButton(const char* label, ImVec2 size, bool isLit) {
@@ -95,7 +125,28 @@ bool continuesGesture() {
     return std::exchange(lastPress, press) == press;
 }
 
+std::uint64_t dragGesture(std::string_view name) {
+    const double press = ImGui::GetIO().MouseClickedTime[ImGuiMouseButton_Left];
+    return ImGui::IsMouseDown(ImGuiMouseButton_Left) ? std::hash<double>()(press) ^ std::hash<std::string_view>()(name)
+                                                     : 0;
+}
+
+void showRectangle(glm::vec2 corner, glm::vec2 opposite) {
+    const float density = ImGui::GetIO().DisplayFramebufferScale.x;
+    const ImVec2 low{std::min(corner.x, opposite.x) / density, std::min(corner.y, opposite.y) / density};
+    const ImVec2 high{std::max(corner.x, opposite.x) / density, std::max(corner.y, opposite.y) / density};
+    ImGui::GetBackgroundDrawList()->AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_CheckMark, 0.15F));
+    ImGui::GetBackgroundDrawList()->AddRect(low, high, ImGui::GetColorU32(ImGuiCol_CheckMark));
+}
+
+void showAtPointer(std::string_view words) {
+    ImGui::BeginTooltip();
+    text(words);
+    ImGui::EndTooltip();
+}
+
 void text(std::string_view words) {
+    requestGlyphs(words);
     ImGui::TextUnformatted(words.data(), words.data() + words.size());
 }
 
@@ -120,9 +171,7 @@ void hint(std::string_view words) {
 
 void tooltip(std::string_view words) {
     if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) {
-        ImGui::BeginTooltip();
-        text(words);
-        ImGui::EndTooltip();
+        showAtPointer(words);
     }
 }
 

@@ -34,8 +34,13 @@ inline float middleWidth() {
 /// right. Call ImGui::End() whatever it returns.
 bool beginPanel(const char* title, ImVec2 anchor, float width, float indent = 0, bool* open = nullptr);
 
-/// Begins the bar along the bottom. Call ImGui::End() whatever it returns.
-bool beginBar(const char* name);
+/// The same for a panel that the arrow in its title folds away.
+bool beginFoldingPanel(const char* title, ImVec2 anchor, float width, bool& isFolded);
+
+/// Begins the bar along the bottom, which has one row if it is folded. Call ImGui::End() whatever it returns.
+bool beginBar(const char* name, bool isFolded);
+/// The bar's arrow. The row goes on after it.
+void drawFoldButton(bool& isFolded);
 
 inline constexpr ImGuiSliderFlags kWideRange = ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp;
 
@@ -43,6 +48,10 @@ inline constexpr ImGuiSliderFlags kWideRange = ImGuiSliderFlags_Logarithmic | Im
 float shareOfRow(std::size_t items);
 
 // These return true when they are pressed or changed.
+/// These two report a widget of Dear ImGui's own that has just been drawn, and pass its result on.
+bool named(const char* label, bool result);
+bool namedParts(const char* label, int parts, bool result);
+bool textField(const char* label, std::string& words, const char* hint = "", ImGuiInputTextFlags flags = 0);
 bool button(const char* label, ImVec2 size = {0, 0});
 /// A button in the accent colour while `isLit`.
 bool accentButton(const char* label, ImVec2 size, bool isLit = true);
@@ -83,6 +92,13 @@ std::vector<const char*> namesOf(const Table& table) {
 
 /// Call when a widget has changed. True if it already changed during this drag, so that one undo takes back the drag.
 bool continuesGesture();
+
+/// A number for the drag on the widget of this name, as Document::EditOptions takes it. Zero unless the button is down.
+std::uint64_t dragGesture(std::string_view name);
+
+/// These two draw over the scene. The corners are in the framebuffer's pixels.
+void showRectangle(glm::vec2 corner, glm::vec2 opposite);
+void showAtPointer(std::string_view words);
 
 void text(std::string_view words);
 void wrappedText(std::string_view words);

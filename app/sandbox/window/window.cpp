@@ -4,6 +4,7 @@
 // GLFW must find GL's declarations already made.
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "scree/error.h"
@@ -20,15 +21,30 @@ namespace {
     throw Error(message);
 }
 
-/// GLFW names keys by their place on a US keyboard. Shortcuts follow the letter that is printed on the key.
-int keyAsLabelled(int key, int scancode) {
-    const char* label = glfwGetKeyName(key, scancode);
-    return label != nullptr && label[0] >= 'a' && label[0] <= 'z' ? GLFW_KEY_A + (label[0] - 'a') : key;
-}
-
 }  // namespace
 
-Window::Window(glm::ivec2 size, Visibility visibility) {
+int keyAsLabelled(int place) {
+    const char* label = place == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(place, 0);
+    if (label != nullptr && label[0] >= 'a' && label[0] <= 'z') {
+        return GLFW_KEY_A + (label[0] - 'a');
+    }
+    // A sign where a US keyboard has a letter is not that letter. Another alphabet's letter stands for it.
+    const bool isSign =
+        label != nullptr && label[0] != 0 && label[1] == 0 && place >= GLFW_KEY_A && place <= GLFW_KEY_Z;
+    return isSign ? GLFW_KEY_UNKNOWN : place;
+}
+
+std::string movementKeyLabels() {
+    std::string labels;
+    for (const int place : {GLFW_KEY_W, GLFW_KEY_A, GLFW_KEY_S, GLFW_KEY_D, GLFW_KEY_Q, GLFW_KEY_E}) {
+        const int key = keyAsLabelled(place);
+        labels += labels.empty() ? "" : " ";
+        labels += key == GLFW_KEY_UNKNOWN ? glfwGetKeyName(place, 0)[0] : static_cast<char>(key);
+    }
+    return labels;
+}
+
+Window::Window(glm::ivec2 size, Visibility visibility, bool followsDisplay) {
     if (glfwInit() == GLFW_FALSE) {
         failToOpen("cannot open a display");
     }
@@ -38,6 +54,7 @@ Window::Window(glm::ivec2 size, Visibility visibility) {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, visibility == Visibility::Shown ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, followsDisplay ? GLFW_TRUE : GLFW_FALSE);
     window_ = glfwCreateWindow(size.x, size.y, "Scree", nullptr, nullptr);
     if (window_ == nullptr) {
         failToOpen("cannot open a window with OpenGL 4.5");
@@ -49,6 +66,20 @@ Window::Window(glm::ivec2 size, Visibility visibility) {
     glfwGetFramebufferSize(window_, &size_.x, &size_.y);
     glfwGetWindowSize(window_, &windowSize_.x, &windowSize_.y);
     listen();
+    if (followsDisplay) {
+        fitToScreen();
+    }
+}
+
+void Window::fitToScreen() {
+    glm::ivec2 room{0};
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    }
+    if (room.x > 0 && room.y > 0 && (windowSize_.x > room.x || windowSize_.y > room.y)) {
+        windowSize_ = {std::min(windowSize_.x, room.x), std::min(windowSize_.y, room.y)};
+        glfwSetWindowSize(window_, windowSize_.x, windowSize_.y);
+    }
 }
 
 Window& Window::of(GLFWwindow* window) {
@@ -57,15 +88,21 @@ Window& Window::of(GLFWwindow* window) {
 
 void Window::listen() {
     glfwSetWindowUserPointer(window_, this);
-    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int modifiers) {
+        const KeyPress press{keyAsLabelled(key), key, (modifiers & GLFW_MOD_CONTROL) != 0,
+                             (modifiers & GLFW_MOD_SHIFT) != 0, (modifiers & GLFW_MOD_ALT) != 0};
         if (action == GLFW_PRESS) {
-            of(window).input_.presses.push_back({keyAsLabelled(key, scancode), (modifiers & GLFW_MOD_CONTROL) != 0});
+            of(window).input_.presses.push_back(press);
+            of(window).held_.push_back(press);
+        } else if (action == GLFW_RELEASE) {
+            std::erase_if(of(window).held_, [&](const KeyPress& held) { return held.place == key; });
         }
     });
     glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { of(window).movePointer({x, y}); });
     glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int modifiers) {
         if (button == GLFW_MOUSE_BUTTON_LEFT && (action != GLFW_PRESS || (modifiers & GLFW_MOD_SHIFT) == 0)) {
-            of(window).input_.clicks.push_back({action == GLFW_PRESS, of(window).pointer_});
+            of(window).input_.clicks.push_back(
+                {action == GLFW_PRESS, of(window).pointer_, (modifiers & GLFW_MOD_CONTROL) != 0});
         }
     });
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
@@ -99,6 +136,7 @@ Input Window::poll() {
     constexpr double kMinimisedWaitSeconds = 0.05;
     size().x > 0 ? glfwPollEvents() : glfwWaitEventsTimeout(kMinimisedWaitSeconds);
     input_.pointer = pointer_;
+    input_.held = held_;
     return std::exchange(input_, {});
 }
 
@@ -118,8 +156,20 @@ void Window::close() {
     glfwSetWindowShouldClose(window_, GLFW_TRUE);
 }
 
+void Window::keepOpen() {
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+}
+
 void Window::hide() {
     glfwHideWindow(window_);
+}
+
+float Window::axis(int forth, int back) const {
+    const auto isDown = [&](int place) {
+        return std::ranges::any_of(
+            held_, [&](const KeyPress& held) { return held.place == place && !held.control && !held.alt; });
+    };
+    return static_cast<float>(isDown(forth)) - static_cast<float>(isDown(back));
 }
 
 bool Window::holds(int key) const {

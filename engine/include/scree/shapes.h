@@ -102,6 +102,9 @@ struct Decomposition {
 
 /// The pieces are made once, when this or a dynamic body first needs them. Any thread may call it.
 Decomposition decompositionOf(const ShapeDef& shape);
+/// The convex shapes that a dynamic body of this shape collides as, in its frame, without its triggers. Only their
+/// shapes and poses are set.
+std::vector<ChildShape> convexPiecesOf(const ShapeDef& shape);
 
 struct MassProperties {
     float mass = 0;

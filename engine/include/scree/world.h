@@ -280,10 +280,13 @@ public:
     // ---- What the host knows. None of this waits.
 
     [[nodiscard]] bool contains(BodyId id) const;
+    [[nodiscard]] bool contains(JointId id) const;
     [[nodiscard]] bool contains(DeformableId id) const;
     [[nodiscard]] bool contains(FluidId id) const;
     /// Every body, in rising order of index.
     [[nodiscard]] std::vector<BodyId> bodyIds() const;
+    /// These three are in the order in which they were added.
+    [[nodiscard]] std::vector<JointId> jointIds() const;
     [[nodiscard]] std::vector<DeformableId> deformableIds() const;
     [[nodiscard]] std::vector<FluidId> fluidIds() const;
     /// Of several with the name, these give the one with the lowest index or serial. An empty name finds nothing.

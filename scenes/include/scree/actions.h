@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "scree/behaviour.h"
 #include "scree/deformable.h"
 #include "scree/fluid.h"
 #include "scree/forces.h"
@@ -16,7 +17,7 @@
 
 namespace scree {
 
-/// Drops boxes, balls and capsules from a level disc. Past the limit, it removes its oldest bodies.
+/// Drops bodies from a level disc. Past the limit, it removes its oldest.
 struct EmitterDef {
     Float3 centre{0, 30, 0};
     float radius = 10;
@@ -29,6 +30,10 @@ struct EmitterDef {
     std::uint64_t emitted = 0;
     double due = 0;               ///< The bodies that the next batch owes. Negative after a failed step.
     std::deque<BodyId> bodies{};  ///< Oldest first.
+
+    /// What it drops, apart from the position. Without it, boxes, balls and capsules of random sizes.
+    std::optional<BodyDef> body{};
+    InputKey key = InputKey::None;  ///< With one, it runs only while that is held.
 
     friend bool operator==(const EmitterDef&, const EmitterDef&) = default;
 };
@@ -50,6 +55,8 @@ struct SpoutDef {
     std::uint64_t emitted = 0;
     double due = 0;  ///< The metres of jet that are yet to be poured. Negative after a failed step.
 
+    InputKey key = InputKey::None;  ///< With one, it and its clock run only while that is held.
+
     friend bool operator==(const SpoutDef&, const SpoutDef&) = default;
 };
 
@@ -67,6 +74,7 @@ struct AddBodies {
     std::vector<BodyDef> bodies;
     std::vector<JointDef> joints{};        ///< They name bodies by their place in `bodies`.
     std::vector<CouplingDef> couplings{};  ///< They name joints by their place in `joints`.
+    Behaviour behaviour{};                 ///< It names both by place too, and counts its times from the adding.
 
     friend bool operator==(const AddBodies&, const AddBodies&) = default;
 };
@@ -190,11 +198,18 @@ struct SetDrains {
     friend bool operator==(const SetDrains&, const SetDrains&) = default;
 };
 
+/// These keys are down from now on, and all others are up.
+struct SetKeys {
+    std::vector<InputKey> held;
+
+    friend bool operator==(const SetKeys&, const SetKeys&) = default;
+};
+
 /// An action on a body, a deformable or a fluid that has gone does nothing.
 using Action =
     std::variant<AddBodies, EraseWithin, FreezeWithin, Blast, SetFields, SetGrab, PhysicsSettings, ChangeBody,
                  RemoveBody, SetEmitters, SetControl, AddDeformables, ChangeDeformable, RemoveDeformable, SetPointGrab,
-                 AddFluids, ChangeFluid, RemoveFluid, PourFluid, SetSpouts, SetDrains>;
+                 AddFluids, ChangeFluid, RemoveFluid, PourFluid, SetSpouts, SetDrains, SetKeys>;
 
 /// An action, and the number of steps that the world has taken when it happens.
 struct Cue {

@@ -5,9 +5,11 @@
 
 namespace scree {
 
-/// Runs a scene's emitters, spouts, drains and script in a world. It follows the world's count of steps, so a step that
-/// fails can be tried again, or saved and resumed, with the same result. To rewind, keep a copy of it with each
-/// checkpoint.
+class DriveFeed;
+
+/// Runs a scene's emitters, spouts, drains, behaviour and script in a world. It follows the world's count of steps, so
+/// a step that fails can be tried again, or saved and resumed, with the same result. To rewind, keep a copy of it with
+/// each checkpoint. While it has thrusters or animations to run, it needs the world's list of driven bodies for itself.
 class Playback {
 public:
     Playback() = default;
@@ -16,8 +18,8 @@ public:
 
     /// Takes steps and finishes, as World::step does.
     void advance(World& world, std::uint64_t steps = 1);
-    /// For a caller that queues the steps itself: performs the cues that are due, and runs the emitters, the spouts and
-    /// the drains.
+    /// For a caller that queues the steps itself: performs the cues that are due, and runs the emitters, the spouts,
+    /// the drains and the behaviour.
     void beforeStep(World& world);
     /// Performs the cues that are due, with no step to follow, as at the end of a recording.
     void catchUp(World& world);
@@ -34,6 +36,8 @@ public:
     [[nodiscard]] const std::vector<EmitterDef>& emitters() const { return progress_.emitters; }
     [[nodiscard]] const std::vector<SpoutDef>& spouts() const { return progress_.spouts; }
     [[nodiscard]] const std::vector<DrainDef>& drains() const { return progress_.drains; }
+    [[nodiscard]] const Behaviour& behaviour() const { return progress_.behaviour; }
+    [[nodiscard]] const std::vector<InputKey>& heldKeys() const { return progress_.heldKeys; }
     [[nodiscard]] std::span<const Cue> cuesLeft() const {
         return std::span(origin_->script).subspan(progress_.nextCue);
     }
@@ -43,14 +47,19 @@ private:
         std::vector<EmitterDef> emitters;
         std::vector<SpoutDef> spouts;
         std::vector<DrainDef> drains;
+        Behaviour behaviour;
+        std::vector<InputKey> heldKeys;
         std::size_t nextCue = 0;
         std::uint64_t step = 0;
         float timestep = 0;  ///< Of the steps that the world may not have finished.
 
         void moveTo(std::uint64_t worldStep);
+        /// Takes back steps of the first so many emitters and spouts.
+        void rewind(std::uint64_t steps, std::size_t emitterCount, std::size_t spoutCount);
     };
 
     void synchronize(const World& world);
+    std::vector<BodyId> add(World& world, const AddBodies& added);
     [[nodiscard]] Scene sceneAt(Snapshot snapshot, Progress progress) const;
 
     std::shared_ptr<const Scene> origin_ = std::make_shared<Scene>();  ///< Without its large lists.
@@ -58,6 +67,7 @@ private:
     std::shared_ptr<const Progress> atCheckpoint_ = std::make_shared<Progress>();
     std::uint64_t checkpointSerial_ = 0;
     std::optional<std::uint64_t> openingSerial_;
+    std::shared_ptr<DriveFeed> drives_;  ///< Copies share it, as they do the world.
 };
 
 }  // namespace scree

@@ -102,6 +102,9 @@ struct Scene {
     std::vector<SpoutDef> spouts{};
     std::vector<DrainDef> drains{};
 
+    Behaviour behaviour{};             ///< It names bodies as the script does, and joints likewise.
+    std::vector<InputKey> heldKeys{};  ///< Those that are down as it starts.
+
     /// What to call it in a window or a report.
     [[nodiscard]] const std::string& title() const { return fileName.empty() ? name : fileName; }
     /// The joints as World::reset takes them.
@@ -112,7 +115,7 @@ struct Scene {
 void validate(const Scene& scene);
 
 /// Replaces all that is in the world with the scene, or with the moment that it holds. It does not run the emitters,
-/// the spouts, the drains and the script.
+/// the spouts, the drains, the behaviour and the script.
 void resetWorld(World& world, const Scene& scene);
 
 /// The moment that a snapshot holds, with what is left of the emitters, the script, the spouts and the drains. It takes
@@ -121,8 +124,8 @@ Scene captureScene(Snapshot snapshot, const Scene& origin = {}, std::span<const 
                    std::span<const Cue> script = {}, std::span<const SpoutDef> spouts = {},
                    std::span<const DrainDef> drains = {});
 
-/// Makes a saved moment a scene that starts there at step 0, without its contacts. The emitters, the spouts and the
-/// script keep their timing and the matter that they name.
+/// Makes a saved moment a scene that starts there at step 0, without its contacts. The emitters, the spouts, the
+/// behaviour and the script keep their timing and the matter that they name.
 void detachSnapshot(Scene& scene);
 
 /// The names that `loadScene` knows.

@@ -12,10 +12,27 @@ namespace scree {
 inline constexpr auto kJointNames =
     std::to_array<std::string_view>({"general", "fixed", "ball", "hinge", "slider", "distance", "cone_twist"});
 
+inline constexpr auto kInputKeyNames = std::to_array<std::string_view>(
+    {"none", "a", "b", "c", "d", "e", "f", "g",     "h",     "i",     "j",    "k",    "l", "m", "n",
+     "o",    "p", "q", "r", "s", "t", "u", "v",     "w",     "x",     "y",    "z",    "0", "1", "2",
+     "3",    "4", "5", "6", "7", "8", "9", "space", "enter", "right", "left", "down", "up"});
+
+namespace valid {
+inline constexpr ValueRange kTime{-1e9F, 1e9F};
+inline constexpr ValueRange kTimeOrNever{kTime.min, kUnlimited};
+}  // namespace valid
+
+namespace common {
+inline constexpr Property kKeyframeTime{"time", "s", {0, valid::kTime.max}, "After the `start`"};
+inline constexpr Property kKeyframesStart{"start", "s", valid::kTime, "The time from which the keyframes count"};
+inline constexpr Property kLoop{"loop", "", {}, "After the last keyframe, it goes on from time 0"};
+}  // namespace common
+
 // The tables read best with a row to a line.
 // clang-format off
 
 template <> inline constexpr std::span<const std::string_view> kChoices<JointType> = kJointNames;
+template <> inline constexpr std::span<const std::string_view> kChoices<InputKey> = kInputKeyNames;
 
 template <> inline constexpr auto kProperties<JointRange> = PropertyTable("range", "How far a joint moves",
     property(&JointRange::min, common::kMin),
@@ -39,12 +56,70 @@ template <> inline constexpr auto kProperties<SceneJoint> = PropertyTable("joint
         .onlyFor(JointType::ConeTwist).required(),
     property(&SceneJoint::motor, "motor", "Holds it at a speed").onlyFor(JointType::Hinge, JointType::Slider));
 
+template <> inline constexpr auto kProperties<MotorKey> = PropertyTable("motor_key", "A key that runs a motor",
+    property(&MotorKey::key, "key", "The key to hold").required(),
+    property(&MotorKey::velocity, "velocity", "rad/s or m/s", {-1e4F, 1e4F}, "What it adds to the speed").required());
+
+template <> inline constexpr auto kProperties<MotorKeyframe> = PropertyTable("motor_keyframe", "A speed at a time",
+    property(&MotorKeyframe::time, common::kKeyframeTime).required(),
+    property(&MotorKeyframe::velocity, "velocity", "rad/s or m/s", {-1e4F, 1e4F}, "The speed at that time").required());
+
+void checkRules(const MotorControl& control);
+template <> inline constexpr auto kProperties<MotorControl> = PropertyTable("motor_control",
+    "Sets the speed of a motor by keys and by keyframes",
+    property(&MotorControl::joint, "joint", "A joint with a `motor`, by its place in `joints` or its name").required(),
+    property(&MotorControl::keys, "keys", "A list of a `key` and a `velocity` each. Those that are held add up").atMost(64),
+    property(&MotorControl::coast, "coast", "With no key held and no speed to keep, it runs free and does not brake"),
+    property(&MotorControl::keyframes, "keyframes",
+             "A list of a `time` and a `velocity` each, in place of the motor's own speed"),
+    property(&MotorControl::loop, common::kLoop),
+    property(&MotorControl::start, common::kKeyframesStart));
+
+void checkRules(const ThrusterDef& thruster);
+template <> inline constexpr auto kProperties<ThrusterDef> = PropertyTable("thruster", "A force that turns with a body",
+    property(&ThrusterDef::body, "body", "A dynamic body, by its place in `bodies` or its name").required(),
+    property(&ThrusterDef::point, "point", "m", valid::kOffset, "Where it pushes, in the body's frame"),
+    property(&ThrusterDef::force, "force", "N", {-1e12F, 1e12F}, "In the body's frame").required(),
+    property(&ThrusterDef::key, "key", "With one, it fires only while that is held"),
+    property(&ThrusterDef::start, "start", "s", valid::kTime, "It does not fire before this time"),
+    property(&ThrusterDef::stop, "stop", "s", valid::kTimeOrNever, "It does not fire after this time"));
+
+template <> inline constexpr auto kProperties<PoseKeyframe> = PropertyTable("keyframe", "A pose at a time",
+    property(&PoseKeyframe::time, common::kKeyframeTime).required(),
+    property(&PoseKeyframe::position, "position", "m", valid::kPosition, "In the world. Without it, the one before"),
+    property(&PoseKeyframe::rotation, "rotation", "`[x, y, z, w]`. Without it, the one before"));
+
+void checkRules(const AnimationDef& animation);
+template <> inline constexpr auto kProperties<AnimationDef> = PropertyTable("animation",
+    "Moves a kinematic body through keyframes",
+    property(&AnimationDef::body, "body", "A kinematic body, by its place in `bodies` or its name").required(),
+    property(&AnimationDef::keyframes, "keyframes", "A list of keyframes, in the order of their times").required(),
+    property(&AnimationDef::smooth, "smooth", "It comes to rest at each keyframe"),
+    property(&AnimationDef::loop, common::kLoop),
+    property(&AnimationDef::start, common::kKeyframesStart));
+
+void checkRules(const ReleaseDef& release);
+template <> inline constexpr auto kProperties<ReleaseDef> = PropertyTable("release", "Lets a body or a joint go, once",
+    property(&ReleaseDef::body, "body", "A `frozen` body, which starts to move"),
+    property(&ReleaseDef::joint, "joint", "Or else a joint, which is removed"),
+    property(&ReleaseDef::time, "time", "s", valid::kTimeOrNever, "When it happens"),
+    property(&ReleaseDef::key, "key", "A key that makes it happen sooner"));
+
+template <> inline constexpr auto kProperties<Behaviour> = PropertyTable("behaviour", "What keys and times set going",
+    property(&Behaviour::motorControls, "motor_controls", "A list of motor controls").atMost(kMaxBehaviours),
+    property(&Behaviour::thrusters, "thrusters", "A list of thrusters").atMost(kMaxBehaviours),
+    property(&Behaviour::animations, "animations", "A list of animations").atMost(kMaxBehaviours),
+    property(&Behaviour::releases, "releases", "A list of releases").atMost(kMaxBehaviours));
+
+void checkRules(const EmitterDef& emitter);
 template <> inline constexpr auto kProperties<EmitterDef> = PropertyTable("emitter", "Drops bodies from a level disc",
     property(&EmitterDef::centre, "centre", "m", {-1e9F, 1e9F}, "Of the disc"),
     property(&EmitterDef::radius, "radius", "m", valid::kSizeOrZero, "Of the disc"),
     property(&EmitterDef::bodiesPerSecond, "bodies_per_second", "", {0, kMaxBodies}, "Of simulated time"),
     property(&EmitterDef::limit, "limit", "", {0, kMaxBodies}, "Past this many bodies, it removes its oldest"),
     property(&EmitterDef::seed, "seed", "Chooses the shapes and the places"),
+    property(&EmitterDef::body, "body", "What it drops. Without it, boxes, balls and capsules of up to a metre"),
+    property(&EmitterDef::key, "key", "With one, it runs only while that is held"),
     property(&EmitterDef::steps, "steps", "Saved progress: the steps for which it has run"),
     property(&EmitterDef::emitted, "emitted", "Saved progress: the bodies that it has made"),
     property(&EmitterDef::due, "due", "", {-8.0F * kMaxBodies, 8.0F * kMaxBodies},
@@ -60,6 +135,7 @@ template <> inline constexpr auto kProperties<SpoutDef> = PropertyTable("spout",
     property(&SpoutDef::limit, "limit", "It stops when it has made this many particles"),
     property(&SpoutDef::start, "start", "s", {0, 1e9F}, "The `time` at which it opens"),
     property(&SpoutDef::stop, "stop", "s", {0, kUnlimited}, "The `time` at which it closes"),
+    property(&SpoutDef::key, "key", "With one, it pours and its `time` runs only while that is held"),
     property(&SpoutDef::time, "time", "s", {0, 1e12F}, "Saved progress: the simulated time since it was set up"),
     property(&SpoutDef::layers, "layers", "Saved progress: the layers that it has poured"),
     property(&SpoutDef::emitted, "emitted", "Saved progress: the particles that it has made"),
@@ -85,7 +161,8 @@ void checkRules(const AddBodies& action);
 template <> inline constexpr auto kProperties<AddBodies> = PropertyTable("add_bodies", "Adds bodies",
     property(&AddBodies::bodies, "bodies", "A list of bodies").atMost(kMaxBodies).required(),
     property(&AddBodies::joints, "joints", "Joints that can name only those bodies").atMost(kMaxJoints),
-    property(&AddBodies::couplings, "couplings", "Couplings that can name only those joints").atMost(kMaxCouplings));
+    property(&AddBodies::couplings, "couplings", "Couplings that can name only those joints").atMost(kMaxCouplings),
+    property(&AddBodies::behaviour, "behaviour").as(Notation::Inline));
 
 template <> inline constexpr auto kProperties<EraseWithin> = PropertyTable("erase_within",
     "Removes the dynamic bodies and the particles in a ball, and the deformables that have a point in it",
@@ -159,6 +236,10 @@ template <> inline constexpr auto kProperties<SetSpouts> = PropertyTable("set_sp
 template <> inline constexpr auto kProperties<SetDrains> = PropertyTable("set_drains", "Replaces all the drains",
     property(&SetDrains::drains, "drains", "A list of drains").atMost(kMaxEmitters).required());
 
+template <> inline constexpr auto kProperties<SetKeys> = PropertyTable("set_keys",
+    "Holds these keys down, and lets all others go",
+    property(&SetKeys::held, "held", "A list of keys").atMost(kInputKeyNames.size()).required());
+
 template <> inline constexpr auto kProperties<Cue> = PropertyTable("cue", "An action and its time",
     property(&Cue::step, "step", "It happens after this many steps").required(),
     property(&Cue::action, "action").as(Notation::Internal));
@@ -181,6 +262,8 @@ template <> inline constexpr auto kProperties<Scene> = PropertyTable("scene", "A
     property(&Scene::emitters, "emitters", "A list of emitters").atMost(kMaxEmitters),
     property(&Scene::spouts, "spouts", "A list of spouts").atMost(kMaxEmitters),
     property(&Scene::drains, "drains", "A list of drains").atMost(kMaxEmitters),
+    property(&Scene::behaviour, "behaviour").as(Notation::Inline),
+    property(&Scene::heldKeys, "held_keys", "A list of the keys that are down as it starts").atMost(kInputKeyNames.size()),
     property(&Scene::script, "script", "A list of cues, in the order of their steps"));
 
 // clang-format on

@@ -177,11 +177,12 @@ TEST_P(SoftSessions, AnAddedSceneKeepsItsAttachmentsAndIsOneGesture) {
     hanging.deformables[0].attachments = {{{0, 0}, {0}}, {{1, 0}, {2}}};
     session->load(*world, hanging, LoadMode::Add);
     const DeformableDef rope = world->definitionOf(world->deformableIds().at(1));
-    EXPECT_THAT(rope.pins, testing::ElementsAre(0));
-    ASSERT_EQ(rope.attachments.size(), 1);
-    EXPECT_EQ(rope.attachments[0].body, world->findBody("load"));
-    EXPECT_NEAR(world->definitionOf(rope.attachments[0].body).position.y, 5.5F, 0.01F);
-    EXPECT_NEAR(rope.points[2].y, 6, 0.01F);
+    ASSERT_EQ(rope.attachments.size(), 2);
+    EXPECT_EQ(world->definitionOf(rope.attachments[0].body).motion, Motion::Static);
+    EXPECT_EQ(rope.attachments[1].body, world->findBody("load"));
+    const Float3 load = world->definitionOf(rope.attachments[1].body).position;
+    EXPECT_GT(load.x, 3) << "It is held in place, so it goes beside the sheet and not above it.";
+    EXPECT_EQ(rope.points[2], (Float3{load.x, 1, 0}));
     session->undo(*world);
     EXPECT_EQ(world->bodyCount(), 1);
     EXPECT_EQ(world->pointCount(), 9);

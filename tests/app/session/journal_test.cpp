@@ -274,28 +274,24 @@ TEST_P(Journalling, AClickSelectsAnOutlineOrGlassOnlyWithNoBodyBehindIt) {
 TEST_P(Journalling, AddedBodiesAreLiftedOnlyOverWhatIsUnderThem) {
     begin({.bodies = onGround({{.position = {0, 9, 0}}, {cube(2), Motion::Static, {20, 2, 0}}})});
     for (const auto& [x, expected] : {std::pair(0.0F, 10.37F), {10.0F, 0.5F}, {20.0F, 4.5F}}) {
-        MovingPart part{AddBodies{{{.position = {x, 0.5F, 0}}}}};
+        Scene part{.bodies = {{.position = {x, 0.5F, 0}}}};
         liftAboveWorld(part, *world);
-        EXPECT_NEAR(part.rigid.bodies[0].position.y, expected, 0.01F);
+        EXPECT_NEAR(part.bodies[0].position.y, expected, 0.01F);
     }
-    const AddBodies added = movingPartOf(menagerie()).rigid;
-    EXPECT_EQ(added.bodies.size(), 64);
-    EXPECT_EQ(added.joints.at(1).bodyA, (BodyId{4, 0}));
 }
 
-TEST(SceneMerge, KeepsTheCouplingsOfTheJointsThatComeAlong) {
-    Scene scene{.bodies = {{.motion = Motion::Static}, {}, {}, {}}, .couplings = {{{0}, {1}, 2}, {{2}, {1}, 3}}};
-    for (std::uint32_t body = 0; body < 3; ++body) {
-        scene.joints.push_back({JointType::Hinge, {BodyId{body, 0}, BodyId{body + 1, 0}}});
-    }
-    EXPECT_EQ(movingPartOf(scene).rigid.couplings, (std::vector<CouplingDef>{{{1}, {0}, 3}}));
-}
-
-TEST(SceneMerge, BringsAScenesMatterAlongWithItsEmitters) {
-    Scene scene{.bodies = onGround({{}}), .emitters = {{{9, 9, 9}, 2, 30, 20}}};
+TEST_P(Journalling, AnAddedSceneBringsAllButTheGroundThatIsThere) {
+    begin({.bodies = onGround({})});
+    Scene scene{.bodies = onGround({{.motion = Motion::Static}, {}, {}}),
+                .emitters = {{{9, 9, 9}, 2, 30, 20}},
+                .couplings = {{{0}, {1}, 2}}};
+    scene.joints = {{JointType::Hinge, {BodyId{0, 0}, BodyId{2, 0}}}, {JointType::Hinge, {BodyId{1, 0}, BodyId{3, 0}}}};
     scene.deformables = {makeRope({0, 1, 0}, {1, 1, 0}, 0.5F)};
-    const MovingPart part = movingPartOf(scene);
-    EXPECT_EQ(part.rigid.bodies.size(), 1);
+    const Scene part = partToAdd(scene, *world);
+    EXPECT_EQ(part.bodies.size(), 3);
+    EXPECT_FALSE(part.joints.at(0).base.bodyA);
+    EXPECT_EQ(part.joints.at(1).base.bodyA, (BodyId{0, 0}));
+    EXPECT_EQ(part.couplings, scene.couplings);
     EXPECT_EQ(part.deformables.size(), 1);
     EXPECT_EQ(part.emitters, scene.emitters);
 }

@@ -73,6 +73,38 @@ TEST(ReplyChannel, KeepsEveryEventInOrderAndOnlyTheNewestState) {
     EXPECT_TRUE(channel.receive().empty());
 }
 
+TEST_P(Sessions, WhatWasMeantForTheRunDoesNotTouchTheDocument) {
+    begin(oneBox());
+    session->build();
+    session->act(AddBodies{.bodies = {{.position = {0, 5, 0}}}});
+    session->reset();
+    session->pickItem({1, {{0, 30, 0}}});
+    settle();
+    EXPECT_EQ(session->worker().status().bodies, 2);
+    EXPECT_EQ(received<ItemPicked>().at(0).hit.value_or(ItemHit{}).item, (ItemRef{ItemType::Body, 1}));
+}
+
+TEST_P(Sessions, WhatWasMeantForOneDocumentDoesNotTouchTheNext) {
+    begin(oneBox());
+    session->build();
+    settle();
+    const std::shared_ptr<Document> old = received<BuildingBegun>().at(0).document;
+    old->edit("add", [](Scene& scene, ItemSet&) { scene.bodies.emplace_back(); });
+    {
+        const std::promise<void> hold = holdWorker();
+        session->replace(oneBox());
+        EXPECT_TRUE(session->isReplacing());
+        session->build();
+        session->patchDocument(old->takePatches());
+        session->saveDocument(folder / "old.json", {}, 1);
+    }
+    settle();
+    EXPECT_FALSE(session->isReplacing());
+    EXPECT_EQ(session->worker().status().bodies, 2);
+    EXPECT_FALSE(std::filesystem::exists(folder / "old.json"));
+    EXPECT_THAT(received<Notice>(), ElementsAre(Field(&Notice::text, HasSubstr("old.json was not saved"))));
+}
+
 TEST_P(Sessions, AddAboveResetAndCompare) {
     begin(makeStacks(1, 3));
     std::vector<BodyState> bodies;
@@ -106,7 +138,7 @@ TEST_P(Sessions, AccountForEveryFileOpenedTogether) {
     const auto used = [](const char* name) { return Field(&FileUsed::path, EndsWith(name)); };
     EXPECT_THAT(received<FileUsed>(), ElementsAre(used("a.obj"), used("b.json"), used("c.obj"), used("d.json")));
     EXPECT_THAT(received<Notice>(), ElementsAre(Field(&Notice::text, HasSubstr("broken.json")),
-                                                Field(&Notice::text, HasSubstr("still.json has no dynamic bodies"))));
+                                                Field(&Notice::text, HasSubstr("still.json has nothing to add"))));
 }
 
 TEST_P(Sessions, NeverMoveASeekPastAnAction) {

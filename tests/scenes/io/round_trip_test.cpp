@@ -107,7 +107,8 @@ void expectSameDocument(Scene actual, const Scene& expected) {
 
 TEST(RoundTrip, TheWholeDocumentSurvivesBothFormats) {
     std::set<std::size_t> kinds;
-    for (const char* name : {"every-action.json", "every-deformable.json", "every-fluid.json"}) {
+    for (const char* name :
+         {"every-action.json", "every-behaviour.json", "every-deformable.json", "every-fluid.json"}) {
         const Scene scene = loadScene(dataFile(name));
         for (const Cue& cue : scene.script) {
             kinds.insert(cue.action.index());

@@ -18,6 +18,9 @@ void drawProgress(UiState& ui);
 /// Asks what a file without physics is for.
 void drawSceneryChoice(UiState& ui);
 
+/// Asks whether to save a document before it is discarded, to recover an autosave, or to reload a file.
+void drawUnsavedWorkQuestions(UiState& ui);
+
 enum class RescueChoice : std::uint8_t { Undecided, ContinueOnCpu, Quit };
 
 /// Says what was saved after the GPU failed, and asks what to do next. Enter continues on the CPU.

@@ -4,7 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "app/sandbox/building/build_commands.h"
 #include "app/sandbox/window/widgets.h"
+#include "platform/system.h"
 #include "scenes/io/files.h"
 #include "scenes/io/spelling.h"
 
@@ -16,16 +18,30 @@ namespace fs = std::filesystem;
 struct TaskLabels {
     const char* title;
     const char* button;
-    const char* ending;
+    std::array<const char*, 2> endings;  ///< A name without one of them gets the first. A task that opens has none.
     const char* help;
 };
 
-constexpr std::array<TaskLabels, 4> kTaskLabels{{
-    {"Open###files", "Open", "", "Scenes, snapshots, recordings, glTF, OBJ, STL, Gmsh and VTK."},
-    {"Save the world###files", "Save", ".scree", "A .scree snapshot goes on bit for bit. A .json scene can be edited."},
-    {"Save a recording###files", "Save", ".scree", "It replays what you have done, to the same hash."},
-    {"Bake the motion###files", "Bake", ".glb", "A .glb animation for Blender, or a .npy array for numpy."},
+constexpr std::array<TaskLabels, 7> kTaskLabels{{
+    {"Open###files", "Open", {"", ""}, "Scenes, snapshots, recordings, glTF, OBJ, STL, Gmsh and VTK."},
+    {"Save the world###files",
+     "Save",
+     {".scree", ".json"},
+     "A .scree snapshot goes on bit for bit. A .json scene can be edited."},
+    {"Save a recording###files", "Save", {".scree", ".scree"}, "It replays what you have done, to the same hash."},
+    {"Bake the motion###files", "Bake", {".glb", ".npy"}, "A .glb animation for Blender, or a .npy array for numpy."},
+    {"Save the scene###files", "Save", {".json", ".json"}, "As scene JSON, with its names and the present camera."},
+    {"Save a part###files", "Save", {".json", ".json"}, "The selection, as a scene that can be placed in others."},
+    {"Place a part###files", "Open", {"", ""}, "A part, any scene, or a glTF, OBJ or STL model."},
 }};
+
+const TaskLabels& labelsOf(FileTask task) {
+    return kTaskLabels.at(static_cast<std::size_t>(task));
+}
+
+bool writes(FileTask task) {
+    return task != FileTask::Open && task != FileTask::OpenPart;
+}
 
 bool isReadable(const fs::path& path) {
     constexpr std::array kEndings{".scree", ".json", ".gltf", ".glb", ".obj", ".stl", ".msh", ".vtk"};
@@ -41,7 +57,7 @@ void FileDialog::draw(UiState& ui) {
         return;
     }
     const FileTask task = *ui.fileTask;
-    const TaskLabels& labels = kTaskLabels.at(static_cast<std::size_t>(task));
+    const TaskLabels& labels = labelsOf(task);
     if (isNew) {
         begin(ui, task);
         ImGui::SetNextWindowFocus();
@@ -58,31 +74,36 @@ void FileDialog::draw(UiState& ui) {
             ImGui::SetKeyboardFocusHere();
         }
         ImGui::SetNextItemWidth(-em(6));
-        confirmed =
-            ImGui::InputTextWithHint("##name", "a name or a path", name_.data(), name_.size(),
-                                     ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) ||
-            confirmed;
-        nameLastWidget("name");
+        confirmed = textField("##name", name_, "a name or a path",
+                              ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) ||
+                    confirmed;
         ImGui::SameLine();
-        const bool replaces = !warnedOf_.empty() && warnedOf_.filename().stem() == fs::path(name_.data()).stem();
+        const bool replaces = warnedOf_ == pathFor(task);
         confirmed = button(replaces ? "Replace" : labels.button, {-1, 0}) || confirmed;
-        hint(replaces ? "That file is there already." : labels.help);
-        if (confirmed && name_[0] != 0) {
+        hint(replaces ? "That file is there already. Any comments in it will be lost." : labels.help);
+        if (confirmed && !name_.empty()) {
             submit(ui, task);
         }
     }
     ImGui::End();
     if (!isOpen) {
         ui.fileTask.reset();
+        ui.afterSave = {};
     }
 }
 
 void FileDialog::begin(const UiState& ui, FileTask task) {
     std::error_code ignored;
     enter(folder_.empty() ? fs::current_path(ignored) : folder_);
-    const char* ending = kTaskLabels.at(static_cast<std::size_t>(task)).ending;
-    setName(task == FileTask::Open ? ""
-                                   : datedPath(fs::path(ui.sceneName).stem().string(), ending).filename().string());
+    const fs::path known = task == FileTask::SaveDocument ? ui.watchedFile.path() : "";
+    const std::string stem = fs::path(ui.sceneName).stem().string();
+    name_ = writes(task) ? datedPath(stem, labelsOf(task).endings[0]).filename().string() : "";
+    if (task == FileTask::SaveDocument || task == FileTask::SavePart) {
+        name_ = task == FileTask::SavePart ? "part.json" : stem + ".json";
+    }
+    if (!known.empty()) {
+        enter(known.parent_path());
+    }
     warnedOf_.clear();
 }
 
@@ -107,44 +128,55 @@ bool FileDialog::drawListing() {
     ImGui::BeginChild("listing", {0, em(12)}, true);
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const Entry& entry = entries_[i];
-        if (listItem(entry.name + (entry.isFolder ? "/" : ""), i, entry.name == name_.data(),
+        if (listItem(entry.name + (entry.isFolder ? "/" : ""), i, entry.name == name_,
                      entry.isFolder ? 0 : ImGuiSelectableFlags_AllowDoubleClick)) {
             clicked = entry;
         }
     }
     ImGui::EndChild();
     if (clicked) {
-        clicked->isFolder ? enter(folder_ / clicked->name) : setName(clicked->name);
+        clicked->isFolder ? enter(folder_ / clicked->name) : void(name_ = clicked->name);
     }
     return clicked && !clicked->isFolder && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
 }
 
-void FileDialog::setName(const std::string& name) {
-    name_ = {};
-    name.copy(name_.data(), name_.size() - 1);
+fs::path FileDialog::pathFor(FileTask task) const {
+    fs::path path = folder_ / expandHome(name_);
+    const auto isItsEnding = [&](const char* ending) { return sameName(path.extension().string(), ending); };
+    if (std::error_code ignored;
+        writes(task) && !fs::is_directory(path, ignored) && std::ranges::none_of(labelsOf(task).endings, isItsEnding)) {
+        path += labelsOf(task).endings[0];
+    }
+    return path;
 }
 
 void FileDialog::submit(UiState& ui, FileTask task) {
     std::error_code ignored;
-    fs::path path = folder_ / name_.data();
+    const fs::path path = pathFor(task);
     if (fs::is_directory(path, ignored)) {
         enter(path);
-        return setName("");
+        return name_.clear();
     }
-    if (task != FileTask::Open) {
-        path += path.has_extension() ? "" : kTaskLabels.at(static_cast<std::size_t>(task)).ending;
-        if (fs::exists(path, ignored) && std::exchange(warnedOf_, path) != path) {
-            return;
-        }
-    }
-    if (task == FileTask::Open) {
-        ui.session.open({path}, ui.loadMode);
-    } else if (task == FileTask::Bake) {
-        ui.session.bake(path, std::lround(bakeSeconds_ / ui.status.physics.timestep), bakeStride_);
-    } else {
-        task == FileTask::Save ? ui.session.save(path) : ui.session.saveRecording(path);
+    if (writes(task) && fs::exists(path, ignored) && std::exchange(warnedOf_, path) != path) {
+        return;
     }
     ui.fileTask.reset();
+    switch (task) {
+        case FileTask::Open:
+            return ui.open({path}, ui.isBuilding ? LoadMode::Replace : ui.loadMode);
+        case FileTask::OpenPart:
+            return ui.open({path}, LoadMode::Add);
+        case FileTask::Save:
+            return ui.saveWorld(path);
+        case FileTask::SaveRecording:
+            return ui.session.saveRecording(path);
+        case FileTask::Bake:
+            return ui.session.bake(path, std::lround(bakeSeconds_ / ui.status.physics.timestep), bakeStride_);
+        case FileTask::SaveDocument:
+            return ui.saveDocument(path);
+        case FileTask::SavePart:
+            return savePart(ui, path);
+    }
 }
 
 }  // namespace scree

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "app/sandbox/ui_state.h"
 
 namespace scree {
@@ -21,13 +19,13 @@ private:
     void enter(const std::filesystem::path& folder);
     /// True for a double click on a file.
     bool drawListing();
-    void setName(const std::string& name);
+    [[nodiscard]] std::filesystem::path pathFor(FileTask task) const;
     void submit(UiState& ui, FileTask task);
 
     std::optional<FileTask> shown_;
     std::filesystem::path folder_;
     std::vector<Entry> entries_;
-    std::array<char, 1024> name_{};
+    std::string name_;
     std::filesystem::path warnedOf_;  ///< A file that exists, and that a second press of Save will replace.
     float bakeSeconds_ = 10;
     int bakeStride_ = 2;

@@ -20,7 +20,7 @@ Scene onItsOwnGround(Scene scene) {
 }  // namespace
 
 void drawSceneryChoice(UiState& ui) {
-    if (ui.sceneries.empty()) {
+    if (ui.sceneries.empty() || ui.isBuilding) {
         return;
     }
     bool isOpen = true;
@@ -30,7 +30,7 @@ void drawSceneryChoice(UiState& ui) {
         hint(grouped(scenery.bodies.at(0).model->triangles.size() / 3) + " triangles. What is it for?");
         const std::uint32_t count = affordableBodies(ui, 64000);
         if (button("Scenery for a new world", {-1, em(2)})) {
-            ui.session.replace(onItsOwnGround(scenery));
+            ui.replace(onItsOwnGround(scenery));
             isOpen = false;
         }
         if (button("Scenery for this world", {-1, em(2)})) {

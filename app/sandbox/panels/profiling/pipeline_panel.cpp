@@ -132,7 +132,7 @@ void drawSwitches(UiState& ui, bool alwaysShown) {
 
 void PipelinePanel::draw(UiState& ui) {
     transferComparison_.advance(ui);
-    if (beginPanel("Pipeline", {1, 0}, em(kPipelinePanelEms))) {
+    if (beginFoldingPanel("Pipeline", {1, 0}, em(kPipelinePanelEms), ui.preferences.pipelineIsFolded)) {
         drawSwitches(ui, true);
         heading(ui.session.worker().deviceName());
         drawGraph("Step", ui.history.steps, [](const StepRecord& step) {

@@ -23,6 +23,10 @@ public:
 
     /// Call once a frame. It notes the time of the last transfer, and chooses the path of the next.
     void advance(UiState& ui) {
+        if (std::exchange(scene_, ui.scenesStarted) != ui.scenesStarted) {
+            samples_ = medians_ = {};
+            ui.wantedPath = resume_ ? TransferPath::Kernel : ui.wantedPath;
+        }
         if (!resume_) {
             return;
         }
@@ -51,6 +55,7 @@ private:
         bool paused;
     };
     std::optional<Resume> resume_;
+    std::uint64_t scene_ = 0;  ///< The times are only for this one.
     std::vector<double> samples_;
     std::vector<double> medians_;
 };

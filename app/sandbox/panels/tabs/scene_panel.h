@@ -1,19 +1,22 @@
 #pragma once
 
-#include "app/sandbox/ui_state.h"
+#include "app/sandbox/building/panels/build_panels.h"
+#include "app/sandbox/panels/tabs/gallery.h"
 
 namespace scree {
 
-/// The left panel: the browser of scenes, and the other tabs.
+/// The left panel: its tabs for playing, or those for building.
 class ScenePanel {
 public:
     void draw(UiState& ui);
+    void forgetDocument() { outliner_.forget(); }
 
 private:
-    void drawCatalogue(UiState& ui);
+    static void drawOpeners(UiState& ui);
 
-    float scale_ = 1;
-    std::uint64_t additions_ = 0;  ///< Gives each scene that is added a seed of its own.
+    Gallery gallery_;
+    Outliner outliner_;
+    ArrangeTab arrange_;
 };
 
 /// `wanted` on a GPU. On a CPU, no more than it can run in real time.

@@ -122,7 +122,7 @@ void drawSpawnTab(UiState& ui) {
     }
     tooltip("A new car from the bottom of the view, or the selected vehicle");
     if (button("Clear the world", {-1, 0})) {
-        ui.session.replace(
+        ui.replace(
             {.name = "empty", .bodies = {{ShapeDef::plane(), Motion::Static}}, .camera = CameraDef{{0, 4, 0}, 20}});
     }
 }

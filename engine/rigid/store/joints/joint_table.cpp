@@ -30,6 +30,11 @@ void JointTable::remove(u32 entry) {
     --size_;
 }
 
+bool JointTable::contains(JointId id) const {
+    const auto found = std::lower_bound(ids_.begin(), ids_.end(), id);
+    return found != ids_.end() && *found == id && !isRemoved_[found - ids_.begin()];
+}
+
 u32 JointTable::entryOf(JointId id) const {
     const u32 entry = placeOf(id, ids_);
     if (isRemoved_[entry]) {

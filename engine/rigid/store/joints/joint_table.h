@@ -23,6 +23,7 @@ public:
     /// Only its limits and drives may differ.
     void change(const ChangedJoint& joint) { defs_[joint.entry] = joint.def; }
 
+    [[nodiscard]] bool contains(JointId id) const;
     /// Throws InputError for an id that is not there.
     [[nodiscard]] u32 entryOf(JointId id) const;
     [[nodiscard]] JointId idAt(u32 entry) const { return ids_[entry]; }

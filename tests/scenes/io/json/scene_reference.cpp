@@ -6,6 +6,7 @@
 
 #include "scenes/io/json/json_fields.h"
 #include "scenes/io/json/json_writer.h"
+#include "scree/scene_properties.h"
 #include "tests/scenes/io/json/object_keys.h"
 
 namespace scree::test {
@@ -95,6 +96,9 @@ std::string shortNumber(float value) {
 }
 
 std::string rangeCell(const KeyDescription& key) {
+    if (key.choices.size() == kInputKeyNames.size()) {
+        return "a key's name";
+    }
     if (!key.choices.empty()) {
         return fmt::format("`{}`", fmt::join(key.choices, "`, `"));
     }

@@ -1,4 +1,4 @@
-#include "app/session/deformable_parts.h"
+#include "scenes/model/deformable_parts.h"
 
 #include <algorithm>
 
