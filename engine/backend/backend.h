@@ -16,7 +16,7 @@ namespace scree {
 /// Steps alternate between two lanes, so that one can be queued while the other runs. Each has its own graph, report
 /// and transfer buffers. The step in a lane reads the copy of the state with that number, and writes the other.
 inline constexpr u32 kLanes = 2;
-inline constexpr u32 kMaxCounters = 72;
+inline constexpr u32 kMaxCounters = 76;
 
 /// What a step writes straight into host memory.
 struct StepReport {

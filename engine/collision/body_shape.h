@@ -80,9 +80,8 @@ public:
 
     [[nodiscard]] SCREE_HD bool hasInside() const { return cooked_ != nullptr && cooked_->hasInside != 0; }
 
-    [[nodiscard]] SCREE_HD bool hasPart(u32 index) const {
-        return index < (cooked_ == nullptr ? 1 : (cooked_->nodeCount + 1) / 2);
-    }
+    [[nodiscard]] SCREE_HD u32 nodeCount() const { return cooked_ == nullptr ? 1 : cooked_->nodeCount; }
+    [[nodiscard]] SCREE_HD bool hasPart(u32 index) const { return index < (nodeCount() + 1) / 2; }
 
     /// The part's centre is relative to the body's centre of mass.
     [[nodiscard]] SCREE_HD Part part(u32 index) const {
@@ -128,14 +127,19 @@ public:
     /// axes, from its centre of mass.
     template <class Wanted, class Visit>
     SCREE_HD void visitParts(const Wanted& wanted, const Visit& visit) const {
-        const u32 nodeCount = cooked_ == nullptr ? 1 : cooked_->nodeCount;
+        visitParts({0, nodeCount()}, wanted, visit);
+    }
+
+    /// The same for the leaves among these nodes of its tree.
+    template <class Wanted, class Visit>
+    SCREE_HD void visitParts(Range nodes, const Wanted& wanted, const Visit& visit) const {
         const Vec3 centre = centreOfMass();
         SCREE_ROLLED
-        for (u32 i = 0; i < nodeCount;) {
+        for (u32 i = nodes.begin; i < nodes.end;) {
             // Each lane first walks to its next leaf, so that the lanes of a warp visit theirs together.
             u32 index = cooked_ == nullptr ? i++ : kNone;
             SCREE_ROLLED
-            while (index == kNone && i < nodeCount) {
+            while (index == kNone && i < nodes.end) {
                 const TreeNode node = cooked_->nodes()[i];
                 const Vec3 half = (node.high - node.low) * 0.5F;
                 const bool enters = wanted(Extent{node.low + half - centre, half});
@@ -148,14 +152,15 @@ public:
         }
     }
 
-    /// The same for a shape of several parts and a `visit` so cheap that no lane should wait for the others.
+    /// The same for a shape of several parts and a `visit` so cheap that no lane should wait for the others. It
+    /// returns false if it has given up after `mostNodes`.
     template <class Visit>
-    SCREE_HD void listParts(const Extent& within, const Visit& visit) const {
+    [[nodiscard]] SCREE_HD bool listParts(const Extent& within, u32 mostNodes, const Visit& visit) const {
         const Vec3 low = within.centre + centreOfMass() - within.half;
         const Vec3 high = within.centre + centreOfMass() + within.half;
-        const u32 nodeCount = cooked_->nodeCount;
+        const u32 end = cooked_->nodeCount;
         SCREE_ROLLED
-        for (u32 i = 0; i < nodeCount;) {
+        for (u32 i = 0; i < end && mostNodes > 0; --mostNodes) {
             const TreeNode node = cooked_->nodes()[i];
             const bool enters = largest(max(node.low - high, low - node.high)) <= 0;
             if (enters && node.part != kNone) {
@@ -163,6 +168,7 @@ public:
             }
             i = enters ? i + 1 : node.after;
         }
+        return mostNodes > 0;
     }
 
 private:

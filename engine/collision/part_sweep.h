@@ -61,31 +61,35 @@ struct PartSweep {
     /// Calls `visit(indexA, indexB)`, in rising order, for the parts whose boxes could meet and whose filters allow it.
     template <class Visit>
     SCREE_HD void visitNear(const Visit& visit) const {
-        visitOverlapping([&](u32 indexA, u32 indexB) {
-            if (allows(indexA, indexB)) {
-                visit(indexA, indexB);
-            }
-        });
+        visitOverlapping(
+            {0, shapeA.nodeCount()}, {0, shapeB.nodeCount()}, [] { return true; },
+            [&](u32 indexA, u32 indexB) {
+                if (allows(indexA, indexB)) {
+                    visit(indexA, indexB);
+                }
+            });
     }
 
-    /// The same, whatever their filters.
-    template <class Visit>
-    SCREE_HD void visitOverlapping(const Visit& visit) const {
+    /// The same among these nodes of the two trees, whatever their filters. It asks `goesOn()` at each node.
+    template <class GoesOn, class Visit>
+    SCREE_HD void visitOverlapping(Range nodesOfA, Range nodesOfB, const GoesOn& goesOn, const Visit& visit) const {
         const Quat bFromA = compose(inverse(a.rotation), b.rotation);
         const Axes axesOfB = axesOf(bFromA);
         const Extent path = pathOfB();
         const Extent allOfB{path.centre, spanOf(axesOfB, b.core) + (path.half + b.radius)};
-        shapeA.visitParts([&](const Extent& node) { return node.meets(allOfB); },
-                          [&](u32 indexA) {
-                              const Part partA = shapeA.part(indexA);
-                              const Axes axes = axesOf(compose(inverse(bFromA), partA.rotation));
-                              const Vec3 slackInB = spanOf(axesOf(inverse(bFromA)), path.half);
-                              const Extent ofA{axesOfB.toLocal(partA.centre - path.centre),
-                                               spanOf(axes, partA.halfExtents()) + slackInB};
-                              const bool isPlane = partA.kind == PartKind::Plane;
-                              shapeB.visitParts([&](const Extent& node) { return isPlane || node.meets(ofA); },
-                                                [&](u32 indexB) { visit(indexA, indexB); });
-                          });
+        shapeA.visitParts(
+            nodesOfA, [&](const Extent& node) { return goesOn() && node.meets(allOfB); },
+            [&](u32 indexA) {
+                const Part partA = shapeA.part(indexA);
+                const Axes axes = axesOf(compose(inverse(bFromA), partA.rotation));
+                const Vec3 slackInB = spanOf(axesOf(inverse(bFromA)), path.half);
+                const Extent ofA{axesOfB.toLocal(partA.centre - path.centre),
+                                 spanOf(axes, partA.halfExtents()) + slackInB};
+                const bool isPlane = partA.kind == PartKind::Plane;
+                shapeB.visitParts(
+                    nodesOfB, [&](const Extent& node) { return goesOn() && (isPlane || node.meets(ofA)); },
+                    [&](u32 indexB) { visit(indexA, indexB); });
+            });
     }
 
     /// For a B of one part: the least box along A's axes that holds it throughout the step.

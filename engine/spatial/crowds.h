@@ -2,14 +2,21 @@
 
 // A cell can hold thousands of boxes that do not overlap, if they are long and thin, or that are all inactive. To test
 // each against each would take the square of that. So the entries of such a crowd are sorted along a Hilbert curve, and
-// a search skips runs of them by the boxes around those runs. The stages are in their order.
+// a search skips runs of them by the boxes around those runs. Where thin things slant, their boxes all overlap, so
+// items and runs have oriented boxes too. The stages are in their order.
 
 #include <array>
 
 #include "spatial/grid_pairs.h"
 #include "spatial/hilbert_curve.h"
+#include "spatial/obb.h"
 
 namespace scree {
+
+struct CrowdRun {
+    GridBox box;
+    Obb obb;
+};
 
 struct CrowdStage : PairSearch {
     /// A run of the first height has two to kRunBits entries, and each later one that many runs of the height before.
@@ -18,16 +25,27 @@ struct CrowdStage : PairSearch {
 
     Count entries;  ///< All of the grid's if it has a crowd, and otherwise none.
     u32* ranks;     ///< By place, along the curve.
-    std::array<GridBox*, kHeights> runs;
+    Obb* obbs;      ///< By place.
+    std::array<CrowdRun*, kHeights> runs;
+
+    [[nodiscard]] SCREE_HD const Obb& obbOfEntry(u32 i) const { return obbs[grid.sortedEntries[i].place]; }
 
     /// As PairSearch::pairWith.
-    SCREE_HD void pairWithCrowd(const GridBox& box, u32 cellTag, u32 corner, Bucket range) const {
+    SCREE_HD void pairWithCrowd(const GridBox& box, const Obb& obb, u32 cellTag, u32 corner, Bucket range) const {
+        const auto sift = [&](u32 from, u64 hits) {
+            SCREE_ROLLED
+            for (u64 left = obb.isBounded() ? hits : 0; left != 0; left &= left - 1) {
+                hits &= obb.meets(obbOfEntry(from + lowestBit(left))) ? ~u64{0} : ~(u64{1} << lowestBit(left));
+            }
+            return hits;
+        };
         SCREE_ROLLED
         for (u32 first = range.begin; first < range.end;) {
             u32 missed = 0;  // The height of the highest run from here that the box misses.
             SCREE_UNROLL
             for (u32 height = kHeights; height > 0; --height) {
-                if (missed == 0 && !box.meets(runs[height - 1][first >> height * kRunBits])) {
+                const CrowdRun& run = runs[height - 1][first >> height * kRunBits];
+                if (missed == 0 && !(box.meets(run.box) && obb.meets(run.obb))) {
                     missed = height;
                 }
             }
@@ -37,7 +55,7 @@ struct CrowdStage : PairSearch {
                 if (relaxedLoad(*candidates.size) > kMaxCandidates) {
                     return;
                 }
-                pairWith(box, cellTag, corner, {first, min(next, range.end)});
+                pairWith(box, cellTag, corner, {first, min(next, range.end)}, sift);
             }
             first = next;
         }
@@ -45,8 +63,10 @@ struct CrowdStage : PairSearch {
 };
 
 /// For each box. The curve repeats every two cells, which is as far as the centres in one cell can be apart.
+template <class ObbOfItem>
 struct RankBoxes : CrowdStage {
     static constexpr const char* kName = "rank boxes";
+    ObbOfItem obbOf;
 
     SCREE_HD void operator()(u32 place) const {
         constexpr u32 kSide = 1U << kAxisBits;
@@ -54,6 +74,7 @@ struct RankBoxes : CrowdStage {
             const Cell fine = Cell::around((box.low + box.high) * (kSide / 4.0F), box.level);
             ranks[place] =
                 static_cast<u32>(hilbertIndex(fine.x % kSide, fine.y % kSide, fine.z % kSide) % (1U << 3 * kAxisBits));
+            obbs[place] = obbOf(box.item).loosened();
         }
     }
 };
@@ -70,28 +91,31 @@ struct EntriesAlongCurve : EntriesByBucket {
 };
 
 /// For each run of one height that there is capacity for.
-struct BoxRuns {
+struct BoxRuns : CrowdStage {
     static constexpr const char* kName = "box runs";
-    Count entries;
-    u32 bitsOfPart;  ///< Each of its parts has two to this many entries.
-    const GridBox* parts;
-    GridBox* runs;
+    u32 bitsOfPart;         ///< Each of its parts has two to this many entries.
+    const CrowdRun* parts;  ///< Null where they are the entries themselves.
+    CrowdRun* boxed;
 
     SCREE_HD void operator()(u32 run) const {
         const u32 partCount = (entries.get() + (1U << bitsOfPart) - 1) >> bitsOfPart;
-        const u32 first = run << CrowdStage::kRunBits;
+        const u32 first = run << kRunBits;
         if (first >= partCount) {
             return;
         }
-        GridBox all = parts[first];
+        const auto partAt = [&](u32 i) {
+            return parts == nullptr ? CrowdRun{grid.cellBoxes[i], obbOfEntry(i)} : parts[i];
+        };
+        CrowdRun all = partAt(first);
         SCREE_ROLLED
-        for (u32 i = first + 1; i < min(first + (1U << CrowdStage::kRunBits), partCount); ++i) {
-            const GridBox part = parts[i];
-            all.low = min(all.low, part.low);
-            all.high = max(all.high, part.high);
-            all.active |= part.active;
+        for (u32 i = first + 1; i < min(first + (1U << kRunBits), partCount); ++i) {
+            const CrowdRun part = partAt(i);
+            all.box.low = min(all.box.low, part.box.low);
+            all.box.high = max(all.box.high, part.box.high);
+            all.box.active |= part.box.active;
+            all.obb = all.obb.around(part.obb);
         }
-        runs[run] = all;
+        boxed[run] = {all.box, all.obb.loosened()};
     }
 };
 
@@ -102,7 +126,7 @@ struct PairWithinCrowds : CrowdStage {
     SCREE_HD void operator()(u32 i) const {
         if (const Bucket bucket = grid.buckets[grid.sortedEntries[i].bucket]; isCrowd(bucket)) {
             const GridBox box = grid.cellBoxes[i];
-            pairWithCrowd(box, box.cellTag, box.corner, {i + 1, bucket.end});
+            pairWithCrowd(box, obbOfEntry(i), box.cellTag, box.corner, {i + 1, bucket.end});
         }
     }
 };
@@ -118,32 +142,37 @@ struct PairWithCoarserCrowds : CrowdStage {
         const GridBox box = grid.boxes[place];
         grid.visitCells(box, box.level + 1, [&](const Cell& cell, u32 corner) {
             if (const Bucket bucket = grid.buckets[grid.bucketOf(cell)]; isCrowd(bucket)) {
-                pairWithCrowd(box, cell.tag(), corner, bucket);
+                pairWithCrowd(box, obbs[place], cell.tag(), corner, bucket);
             }
         });
     }
 };
 
 /// Lists the pairs that `findCandidates` has left. `capacity` is the most entries that it is to be ready for. With none
-/// it has no stages, so that a world without crowds pays nothing.
-template <class Executor>
-void findCandidatesInCrowds(Executor& run, ScratchArena& scratch, const PairSearch& search, u32 capacity) {
+/// it has no stages, so that a world without crowds pays nothing. It leaves out two items whose `obbOf(item)` are
+/// apart.
+template <class Executor, class ObbOfItem>
+void findCandidatesInCrowds(Executor& run, ScratchArena& scratch, const PairSearch& search, u32 capacity,
+                            const ObbOfItem& obbOf) {
     if (capacity == 0) {
         return;
     }
     const ScratchArena::Scope scope(scratch);
     const Grid& grid = search.grid;
-    CrowdStage stage{search, {search.crowdedEntries, capacity}, scratch.take<u32>(grid.items.capacity)};
-    run.forEach(grid.items, RankBoxes{stage});
+    CrowdStage stage{search,
+                     {search.crowdedEntries, capacity},
+                     scratch.take<u32>(grid.items.capacity),
+                     scratch.take<Obb>(grid.items.capacity)};
+    run.forEach(grid.items, RankBoxes<ObbOfItem>{stage, obbOf});
     run.sort(SortJob<EntriesAlongCurve>{
         {{grid}, stage.ranks}, stage.entries, scratch.take<GridEntry>(capacity), grid.sortedEntries});
     run.forEach(stage.entries, FillCells{grid});
-    const GridBox* parts = grid.cellBoxes;
+    const CrowdRun* parts = nullptr;
     u32 bitsOfPart = 0;
-    for (GridBox*& runs : stage.runs) {
+    for (CrowdRun*& runs : stage.runs) {
         const u32 count = (capacity >> (bitsOfPart + CrowdStage::kRunBits)) + 1;
-        runs = scratch.take<GridBox>(count);
-        run.forEach(count, BoxRuns{stage.entries, bitsOfPart, std::exchange(parts, runs), runs});
+        runs = scratch.take<CrowdRun>(count);
+        run.forEach(count, BoxRuns{stage, bitsOfPart, std::exchange(parts, runs), runs});
         bitsOfPart += CrowdStage::kRunBits;
     }
     run.forEach(stage.entries, PairWithinCrowds{stage});

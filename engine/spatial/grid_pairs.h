@@ -26,6 +26,12 @@ struct PairSearch {
     /// Pairs `box`, as seen from one cell, with the cell boxes in the range. Of the cells that two boxes share, only
     /// the lowest has no axis along which it is the second cell of both; that one reports the pair.
     SCREE_HD void pairWith(const GridBox& box, u32 cellTag, u32 corner, Bucket range) const {
+        pairWith(box, cellTag, corner, range, [](u32, u64 hits) { return hits; });
+    }
+
+    /// `sift(first, hits)` may clear bits of `hits`, which stand for the cell boxes from `first` on.
+    template <class Sift>
+    SCREE_HD void pairWith(const GridBox& box, u32 cellTag, u32 corner, Bucket range, const Sift& sift) const {
         constexpr u32 kBatch = 64;
         // One comparison tests the tag, the corner, and that one of the two is active.
         const u32 wanted = GridBox{.active = 1, .cellTag = cellTag & 0x7FFU}.flagBits();
@@ -39,6 +45,7 @@ struct PairSearch {
                 const GridBox other = loadWide(grid.cellBoxes[end - 1 - j]);
                 hits = 2 * hits + (box.overlaps(other, ((other.flagBits() ^ wanted) & tested) == 0) ? 1 : 0);
             }
+            hits = sift(end - size, hits);
             if (hits == 0) {
                 continue;
             }

@@ -31,6 +31,7 @@ struct RigidStorage {
     Domain candidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
     Domain convoyCandidates{step};
     Domain partCandidates{step, nullptr, {kMaxCandidates, tooCrowded()}};
+    Domain longRuns{step};
     Domain pairs{step, &pairColumns, {kMaxPairs, tooCrowded()}};
     Domain touches{step, &touchColumns};
     Domain crossings{step};
@@ -64,7 +65,7 @@ struct RigidStorage {
     /// of those gets the same bits either way, and is faster without.
     [[nodiscard]] bool isDetailed() const { return bodies.hasOptionalColumns(); }
     /// Until a step has met parts, and grown their list, it has no stages for them.
-    [[nodiscard]] bool hasPartPairs() const { return partCandidates.capacity() > 0; }
+    [[nodiscard]] bool hasPartPairs() const { return partCandidates.capacity() > 0 || longRuns.capacity() > 0; }
     [[nodiscard]] bool hasEvents() const { return touches.capacity() > 0; }
 
     /// Its count is that of the step that is running.

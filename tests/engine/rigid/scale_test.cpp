@@ -242,6 +242,25 @@ TEST_P(Scale, ACrateSlidesAsFarOnFineTrianglesAsOnCoarseOnes) {
     }
 }
 
+TEST_P(Scale, ASlabSlidesAsFarOnTensOfThousandsOfTrianglesOrStuds) {
+    std::vector<ChildShape> studs;
+    for (u32 i = 0; i < 100 * 100; ++i) {
+        const u32 row = i / 100;
+        studs.push_back({cube(0.1F), {toFloat3(0.2F * (Vec3(i % 100, 0, row) - Vec3(49.5F, 0, 49.5F))), {}}});
+    }
+    const BodyDef slab{.shape = boxOf({10, 0.1F, 10}), .position = {0, 0.1F, 0.01F}, .velocity = {0.5F, 0, 0}};
+    BodyDef studded = slab;
+    studded.shape = makeCompound(studs);
+    for (const std::vector<BodyDef>& bodies : {std::vector{flatField(110, 0.25F), slab}, onGround({studded})}) {
+        scene = {.bodies = bodies};
+        start();
+        const BodyState end = after(12);
+        EXPECT_NEAR(end.position.x, 0.25F / kG, 0.001F);
+        EXPECT_NEAR(end.position.y, 0.1F, 1e-4F);
+        EXPECT_LT(glm::length(vec(end.velocity)), 1e-3F);
+    }
+}
+
 TEST_P(Scale, GrainsDrainFromAHopper) {
     EXPECT_GT(drainHopper(7, 4, 30), 0.98F);
 }

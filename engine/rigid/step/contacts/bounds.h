@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/selection.h"
+#include "rigid/step/contacts/swept_obb.h"
 #include "rigid/step/controllers/controller_arrays.h"
 #include "spatial/grid.h"
 
@@ -42,6 +43,16 @@ struct ComputeBounds {
             bounds = {min(bounds.low, centre - half), max(bounds.high, centre + half)};
         }
         grid.insert(place, slot, bounds.low, bounds.high, shapeData.seeksPairs());
+    }
+};
+
+/// For the search in crowds. A character or a vehicle also wants what lies within its reach.
+struct ObbOfBody {
+    const Collider* colliders;
+    BodyArrays bodies;
+
+    SCREE_HD Obb operator()(u32 slot) const {
+        return bodies.controllerOf(slot) == kNone ? sweptObbOf(loadWide(colliders[slot])) : Obb::everything();
     }
 };
 

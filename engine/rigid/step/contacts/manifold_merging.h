@@ -9,7 +9,8 @@
 namespace scree {
 
 /// Two stages, each for every pair of a run. In the first, each manifold finds its model: the first of the run that is
-/// level with it. In the second, the first of those that have one model takes in the others.
+/// level with it. In the second, the first of those that have one model takes in the others. That is one thread's
+/// work, so a very long run is merged in sections, each to manifolds of its own.
 class ManifoldMerger {
 public:
     SCREE_HD ManifoldMerger(const ManifoldStage& stage, u32 pair)
@@ -23,7 +24,7 @@ public:
             return;
         }
         const Vec3 normal = stage_.prepared[pair_].patch.normal;
-        u32 model = stage_.pairs.startOfRun(pair_);
+        u32 model = startOfSection();
         const auto isAligned = [&](u32 other) {
             return stage_.graph.edges[other].colour != kIdle &&
                    dot(stage_.prepared[other].patch.normal, normal) > tolerance::kMergeCosine;
@@ -56,7 +57,8 @@ public:
     /// For a pair that has work. `oldRun` is the two bodies' pairs among `oldPairs`.
     SCREE_HD void merge(const PairArrays& oldPairs, Range oldRun, float warmStartScale) const {
         const u32 model = models_[pair_];
-        const Range members{pair_, isAlone() ? pair_ + 1 : stage_.pairs.endOfRun(pair_)};
+        const Range members{pair_,
+                            isAlone() ? pair_ + 1 : min(stage_.pairs.endOfRun(pair_), startOfSection() + kSection)};
         const Manifold manifold = mergedManifold(members, model);
         bool isLoaded = false;
         u32 flags = 0;
@@ -69,7 +71,8 @@ public:
                 stage_.countEdge(key_, -1);
             }
         });
-        const WarmStart inherited = inherit(manifold, oldPairs, oldRun, isLoaded ? model : kNone, warmStartScale);
+        const WarmStart inherited =
+            inherit(manifold, oldPairs, sectionOf(oldPairs, oldRun), isLoaded ? model : kNone, warmStartScale);
         PreparedContact contact = flatten(manifold, inherited, leastOf(manifold.points.separation));
         contact.impulses.flags = flags;
         stage_.prepared[pair_] = contact;
@@ -78,10 +81,31 @@ public:
 private:
     static constexpr u32 kIsModel = 1U << 31U;  ///< Among Impulses::flags, of another manifold.
 
+    static constexpr u32 kSection = 8192;
+
     struct Surface {
         float level;  ///< How far along a direction the part reaches from its body's centre.
         u32 material;
     };
+
+    [[nodiscard]] SCREE_HD u32 startOfSection() const {
+        return pair_ - (pair_ - stage_.pairs.startOfRun(pair_)) % kSection;
+    }
+
+    /// The old pairs whose parts fall to this section.
+    [[nodiscard]] SCREE_HD Range sectionOf(const PairArrays& oldPairs, Range oldRun) const {
+        const auto oldPairAt = [&](u32 pair) {
+            const u64 parts = stage_.pairs.parts[pair].order();
+            const auto isAfter = [&](u32 i) { return i == 0 || oldPairs.parts[oldRun.begin + i - 1].order() < parts; };
+            return oldRun.begin + binarySearch(oldRun.size() + 1, isAfter);
+        };
+        const auto isInRun = [&](u32 pair) {
+            return pair < stage_.pairs.count.get() && stage_.pairs.key[pair].bits == key_.bits;
+        };
+        const u32 start = startOfSection();
+        return {start > 0 && isInRun(start - 1) ? oldPairAt(start) : oldRun.begin,
+                isInRun(start + kSection) ? oldPairAt(start + kSection) : oldRun.end};
+    }
 
     [[nodiscard]] SCREE_HD bool isAlone() const {
         return models_[pair_] == pair_ && (stage_.prepared[pair_].impulses.flags & kIsModel) == 0;
@@ -169,7 +193,7 @@ private:
     [[nodiscard]] SCREE_HD WarmStart inherit(const Manifold& manifold, const PairArrays& oldPairs, Range oldRun,
                                              u32 model, float scale) const {
         // Both runs are in the order of their parts, so one pass over this one finds every heir.
-        u32 next = stage_.pairs.startOfRun(pair_);
+        u32 next = startOfSection();
         const auto modelOfHeir = [&](PartIndices parts) {
             const auto isInRun = [&] {
                 return next < stage_.pairs.count.get() && stage_.pairs.key[next].bits == key_.bits;

@@ -6,6 +6,7 @@
 #include "collision/swept_pair.h"
 #include "rigid/step/contacts/contact.h"
 #include "rigid/step/contacts/convoys.h"
+#include "rigid/step/contacts/swept_obb.h"
 
 namespace scree {
 
@@ -131,7 +132,7 @@ struct PrunePairs {
         const u32 slotB = inOrder ? candidate.second : candidate.first;
         const Collider a = colliders[slotA];
         const Collider b = colliders[slotB];
-        if (!convoys.holdBack(i, candidate, a, b) && PrimitiveSweep(a, b).couldTouch()) {
+        if (couldObbsMeet(a, b) && !convoys.holdBack(i, candidate, a, b) && PrimitiveSweep(a, b).couldTouch()) {
             convoys.keep(candidate, a, b);
             unsorted.append(PairKey::of(slotA, slotB));
         }

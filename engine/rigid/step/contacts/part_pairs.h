@@ -65,7 +65,7 @@ struct SiftCandidates {
         }
         const PairKey key = keyOf(bodies, first, second);
         const PartSweep sweep = partSweepOf(bodies, colliders, key);
-        if (convoys.holdBack(i, {first, second}, sweep.a, sweep.b)) {
+        if (!couldObbsMeet(sweep.a, sweep.b) || convoys.holdBack(i, {first, second}, sweep.a, sweep.b)) {
             return;
         }
         if (key.isOfParts()) {
@@ -91,7 +91,8 @@ private:
     }
 };
 
-/// For each of those: lists the parts whose boxes meet, side by side and in rising order.
+/// For each of those: lists the parts whose boxes meet, side by side and in rising order. Two bodies that would
+/// keep a thread for long are left to long_runs.h.
 struct ListPartCandidates {
     static constexpr const char* kName = "list part candidates";
     static constexpr u32 kMinBlocks = 4;
@@ -100,18 +101,28 @@ struct ListPartCandidates {
     const Collider* colliders;
     const PartedCandidate* parted;
     List<PartPair> partCandidates;
+    List<PairKey> longRuns;
 
     SCREE_HD void operator()(u32 i) const {
+        constexpr u32 kMostNodes = 16384;
         const PairKey key = parted[i].key;
         if (!hasRun(bodies, key)) {
             return partCandidates.append({key, {0, 0}});
         }
         const PartSweep sweep = partSweepOf(bodies, colliders, key);
         if (sweep.shapeB.hasPart(1)) {
-            return list(key, [&](const auto& visit) { sweep.visitOverlapping(visit); });
+            return list(key, [&](const auto& visit) {
+                u32 nodes = 0;
+                sweep.visitOverlapping(
+                    {0, sweep.shapeA.nodeCount()}, {0, sweep.shapeB.nodeCount()}, [&] { return ++nodes < kMostNodes; },
+                    visit);
+                return nodes < kMostNodes;
+            });
         }
         const Extent ofB = sweep.sweptExtentOfB();
-        list(key, [&](const auto& visit) { sweep.shapeA.listParts(ofB, [&](u32 partA) { visit(partA, 0); }); });
+        list(key, [&](const auto& visit) {
+            return sweep.shapeA.listParts(ofB, kMostNodes, [&](u32 partA) { visit(partA, 0); });
+        });
     }
 
 private:
@@ -122,7 +133,7 @@ private:
         constexpr u32 kHeld = 24;
         std::array<PartIndices, kHeld> latest{};
         u32 count = 0;
-        walk([&](u32 partA, u32 partB) {
+        const bool isWhole = walk([&](u32 partA, u32 partB) {
             SCREE_UNROLL
             for (u32 i = kHeld - 1; i > 0; --i) {
                 latest[i] = latest[i - 1];
@@ -130,13 +141,17 @@ private:
             latest[0] = {partA, partB};
             ++count;
         });
+        if (!isWhole) {
+            return longRuns.append(key);
+        }
         const u64 first = count == 0 ? 0 : fetchAdd(*partCandidates.size, u64{count});
         if (first + count > partCandidates.capacity) {
             return;
         }
         PartPair* place = partCandidates.items + first;
         if (count > kHeld) {
-            return walk([&](u32 partA, u32 partB) { *place++ = {key, {partA, partB}}; });
+            walk([&](u32 partA, u32 partB) { *place++ = {key, {partA, partB}}; });
+            return;
         }
         SCREE_UNROLL
         for (u32 i = 0; i < kHeld; ++i) {

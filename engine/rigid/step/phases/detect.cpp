@@ -78,7 +78,8 @@ public:
         const List<Candidate> candidates = storage_.candidates.takeList<Candidate>(scratch_);
         const PairSearch search{grid, candidates, storage_.crowdedEntries.value()};
         findCandidates(run_, search);
-        findCandidatesInCrowds(run_, scratch_, search, storage_.crowdedEntries.capacity());
+        findCandidatesInCrowds(run_, scratch_, search, storage_.crowdedEntries.capacity(),
+                               ObbOfBody{data_.colliders, data_.bodies});
         if (data_.hasDormant()) {
             enlistDormant(candidates);
         }

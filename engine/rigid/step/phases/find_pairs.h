@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rigid/step/contacts/convoy_stages.h"
+#include "rigid/step/contacts/long_runs.h"
 #include "rigid/step/rigid_step.h"
 
 namespace scree {
@@ -39,15 +40,24 @@ void findPartPairs(Executor& run, const RigidStepData& data, ScratchArena& scrat
                    const List<PartPair>& unsorted) {
     const ScratchArena::Scope scope(scratch);
     const List<PartPair> found = data.storage->partCandidates.takeList<PartPair>(scratch);
+    const List<PairKey> longRuns = data.storage->longRuns.takeList<PairKey>(scratch);
     if (!data.storage->hasPartPairs()) {
-        // If this finds any, the list overflows, and the step is made again with the stages below.
-        return run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, parted.items, found});
+        // If this finds any, a list overflows, and the step is made again with the stages below.
+        return run.forEach(parted.count(),
+                           ListPartCandidates{data.bodies, data.colliders, parted.items, found, longRuns});
     }
     auto* byClass = scratch.take<PartedCandidate>(parted.capacity);
     run.sort(SortJob<ByWorkClass<PartedCandidate>>{{parted.items}, parted.count(), nullptr, byClass});
-    run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, byClass, found});
+    run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, byClass, found, longRuns});
+    if (longRuns.capacity > 0) {
+        run.forEach(ListLongRuns::kThreads, ListLongRuns{data.bodies, data.colliders, longRuns, found});
+    }
     run.forEach(found.count(), PruneParts{data.bodies, data.colliders, found});
-    run.forEach(found.count(), GatherPartPairs{found, unsorted});
+    if (longRuns.capacity > 0) {
+        run.forEach(found.count(), KeepPartPairs{found, unsorted});
+    } else {
+        run.forEach(found.count(), GatherPartPairs{found, unsorted});
+    }
 }
 
 /// Keeps the candidates whose shapes could touch, sorted by their bodies.
@@ -69,7 +79,13 @@ void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, 
           SiftCandidates{data.bodies, data.colliders, parted, unsorted, data.jointedPairs});
     findPartPairs(run, data, scratch, parted, unsorted);
     auto* sorted = pairs.take<PartPair>(scratch);
-    run.sort(SortJob<PartsBySlots>{{order, unsorted.items}, pairs.count(), pairs.take<PartPair>(scratch), sorted});
+    auto* spare = pairs.take<PartPair>(scratch);
+    PartPair* byParts = unsorted.items;
+    if (data.storage->longRuns.capacity() > 0) {
+        byParts = pairs.take<PartPair>(scratch);
+        run.sort(SortJob<PairsByParts>{{unsorted.items}, pairs.count(), spare, byParts});
+    }
+    run.sort(SortJob<PartsBySlots>{{order, byParts}, pairs.count(), spare, sorted});
     run.forEach(pairs.count(), StorePartPairs{sorted, data.nextPairs});
 }
 
