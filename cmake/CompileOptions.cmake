@@ -16,6 +16,9 @@ function(scree_compile_options target)
   # The first flag undoes what a project that embeds Scree may have asked for, and the last gives it speed regardless.
   set(host -fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
            -Wno-missing-field-initializers $<$<CONFIG:>:-O2>)
+  if(NOT target STREQUAL scree_engine AND NOT SCREE_SANITIZE)
+    list(APPEND host $<$<CONFIG:Release>:-O2>) # Only the stages repay the time that -O3 takes to compile.
+  endif()
   # Warning 20012 is about glm's defaulted constructors.
   set(device --fmad=false --expt-relaxed-constexpr --diag-suppress=20012 -lineinfo
              -Xcompiler=-ffp-contract=off)

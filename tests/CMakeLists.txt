@@ -7,8 +7,8 @@ function(scree_add_tests target)
   scree_compile_options(${target})
   target_link_libraries(${target} PRIVATE scree_snapshots scree_internals GTest::gmock GTest::gtest_main)
   target_compile_definitions(${target} PRIVATE SCREE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-  # The tests are quick as they are, and compile in half the time.
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  # The tests are quick as they are, and compile in far less time.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 endfunction()
 
