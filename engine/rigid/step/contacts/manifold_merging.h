@@ -57,8 +57,7 @@ public:
     /// For a pair that has work. `oldRun` is the two bodies' pairs among `oldPairs`.
     SCREE_HD void merge(const PairArrays& oldPairs, Range oldRun, float warmStartScale) const {
         const u32 model = models_[pair_];
-        const Range members{pair_,
-                            isAlone() ? pair_ + 1 : min(stage_.pairs.endOfRun(pair_), startOfSection() + kSection)};
+        const Range members{pair_, isAlone() ? pair_ + 1 : endOfSection()};
         const Manifold manifold = mergedManifold(members, model);
         bool isLoaded = false;
         u32 flags = 0;
@@ -92,15 +91,21 @@ private:
         return pair_ - (pair_ - stage_.pairs.startOfRun(pair_)) % kSection;
     }
 
+    [[nodiscard]] SCREE_HD bool isInRun(u32 pair) const {
+        return pair < stage_.pairs.count.get() && stage_.pairs.key[pair].bits == key_.bits;
+    }
+
+    [[nodiscard]] SCREE_HD u32 endOfSection() const {
+        const u32 next = startOfSection() + kSection;
+        return isInRun(next) ? next : stage_.pairs.endOfRun(pair_);
+    }
+
     /// The old pairs whose parts fall to this section.
     [[nodiscard]] SCREE_HD Range sectionOf(const PairArrays& oldPairs, Range oldRun) const {
         const auto oldPairAt = [&](u32 pair) {
             const u64 parts = stage_.pairs.parts[pair].order();
             const auto isAfter = [&](u32 i) { return i == 0 || oldPairs.parts[oldRun.begin + i - 1].order() < parts; };
             return oldRun.begin + binarySearch(oldRun.size() + 1, isAfter);
-        };
-        const auto isInRun = [&](u32 pair) {
-            return pair < stage_.pairs.count.get() && stage_.pairs.key[pair].bits == key_.bits;
         };
         const u32 start = startOfSection();
         return {start > 0 && isInRun(start - 1) ? oldPairAt(start) : oldRun.begin,
@@ -195,13 +200,10 @@ private:
         // Both runs are in the order of their parts, so one pass over this one finds every heir.
         u32 next = startOfSection();
         const auto modelOfHeir = [&](PartIndices parts) {
-            const auto isInRun = [&] {
-                return next < stage_.pairs.count.get() && stage_.pairs.key[next].bits == key_.bits;
-            };
-            while (isInRun() && stage_.pairs.parts[next].order() < parts.order()) {
+            while (isInRun(next) && stage_.pairs.parts[next].order() < parts.order()) {
                 ++next;
             }
-            return isInRun() && stage_.pairs.parts[next].order() == parts.order() ? models_[next] : kNone;
+            return isInRun(next) && stage_.pairs.parts[next].order() == parts.order() ? models_[next] : kNone;
         };
         const auto bequeaths = [&](u32 pair) {
             const u32 index = oldPairs.contactOfPair[pair];
