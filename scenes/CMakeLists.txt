@@ -1,4 +1,4 @@
-foreach(package RapidJSON ZLIB TinyGLTF tinyobjloader)
+foreach(package RapidJSON ZLIB TinyGLTF assimp)
   find_package(${package} ${SCREE_READERS_MODE})
   if(NOT ${package}_FOUND)
     message(STATUS "Scree::scenes is left out, because ${package} was not found")
@@ -39,14 +39,23 @@ add_library(scree_scenes STATIC
   io/output_file.cpp
   io/output_target.cpp
   io/import/gltf.cpp
+  io/import/gltf_animation.cpp
   io/import/gltf_colliders.cpp
   io/import/gltf_file.cpp
   io/import/gltf_mesh.cpp
+  io/import/gltf_references.cpp
+  io/import/assimp_files.cpp
   io/import/mesh_files.cpp
+  io/import/model_files.cpp
+  io/import/obj.cpp
+  io/import/ply.cpp
+  io/import/polygons.cpp
+  io/import/stl.cpp
   io/import/cell_mesh.cpp
   io/import/gmsh.cpp
   io/import/mesh_scanner.cpp
   io/import/vtk.cpp
+  io/json/body_files.cpp
   io/json/deformable_meshes.cpp
   io/json/implied_keys.cpp
   io/json/joint_placement.cpp
@@ -95,12 +104,13 @@ add_library(scree_scenes STATIC
   samples/waterworks.cpp
   samples/weather.cpp
   model/spawning.cpp
+  model/doubtful_meshes.cpp
   model/unused_values.cpp)
 scree_compile_options(scree_scenes)
 # Its package has no target, and the name of this variable changed after 1.1.0.
 target_include_directories(scree_scenes SYSTEM PUBLIC ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
 target_link_libraries(scree_scenes PUBLIC scree_snapshots
-  PRIVATE scree_internals TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+  PRIVATE scree_internals TinyGLTF::TinyGLTF assimp::assimp)
 
 # Editing a scene document.
 add_library(scree_editing STATIC
@@ -129,5 +139,5 @@ set_target_properties(scree_scenes_library PROPERTIES OUTPUT_NAME scree-scenes E
 target_include_directories(scree_scenes_library INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(scree_scenes_library PUBLIC scree_library PRIVATE scree_platform fmt::fmt ZLIB::ZLIB
-  TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)
+  TinyGLTF::TinyGLTF assimp::assimp)
 target_link_options(scree_scenes_library PRIVATE LINKER:--exclude-libs,ALL)

@@ -24,7 +24,7 @@ echo "== Fuzzing the readers"
 install_packages clang libclang-rt-dev
 configure fuzz
 cmake --build --preset fuzz --parallel "$jobs"
-for reader in scene snapshot gltf obj stl gmsh vtk; do
+for reader in scene snapshot gltf obj stl ply gmsh vtk; do
   mkdir -p "build/fuzz/corpus-$reader"
   fixed_addresses "build/fuzz/bin/fuzz_$reader" -max_total_time=20 -timeout=20 -verbosity=0 -print_funcs=0 \
     -print_final_stats=1 -artifact_prefix=build/fuzz/ "build/fuzz/corpus-$reader" tests/data

@@ -53,7 +53,7 @@ cp examples/drop.cpp "$scratch/game/main.cpp"
 { printf 'cmake_minimum_required(VERSION 3.25)\nproject(Game CXX)\n' && block library.md cmake 2; } >"$scratch/game/CMakeLists.txt"
 mapfile -t cuda < <(cuda_options)
 cmake -GNinja -S "$scratch/game" -B "$scratch/game/build" -DSCREE_REPOSITORY="file://$scratch/source" "${cuda[@]}" \
-  -DCMAKE_DISABLE_FIND_PACKAGE_{RapidJSON,ZLIB,TinyGLTF,tinyobjloader}=ON >/dev/null
+  -DCMAKE_DISABLE_FIND_PACKAGE_{RapidJSON,ZLIB,TinyGLTF,assimp}=ON >/dev/null
 cmake --build "$scratch/game/build" --parallel "$(nproc)" | tail -1
 "$scratch/game/build/game" | grep 'rests at 9.5 m'
 

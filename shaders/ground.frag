@@ -7,7 +7,7 @@ out vec4 colour;
 float grid(float pitch) {
     vec2 cells = onPlane / pitch;
     vec2 pixel = max(fwidth(cells), 1e-6);
-    vec2 line = smoothstep(1.2, 0.0, abs(fract(cells + 0.5) - 0.5) / pixel) * smoothstep(0.25, 0.02, pixel);
+    vec2 line = (1.0 - smoothstep(0.0, 1.2, abs(fract(cells + 0.5) - 0.5) / pixel)) * (1.0 - smoothstep(0.02, 0.25, pixel));
     return max(line.x, line.y);
 }
 

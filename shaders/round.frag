@@ -11,7 +11,7 @@ void main() {
     colour = shadeGlass(position, normal, body.colour);
 #else
     // A pale band shows a ball's spin.
-    float band = body.core.y == 0.0 ? smoothstep(0.15, 0.11, abs(own.x)) : 0.0;
+    float band = body.core.y == 0.0 ? 1.0 - smoothstep(0.11, 0.15, abs(own.x)) : 0.0;
     vec3 albedo = mix(albedoOf(body.colour), vec3(0.75), 0.25 * band);
     colour = shade(position, normal, albedo, body.colour, rotate(body.rotation, vec3(-own.z, 0, own.x)));
 #endif

@@ -29,7 +29,8 @@ std::vector<std::string> encodeCommand(const OutputFile& file, const std::string
                                        const VideoEncoder& encoder, glm::ivec2 size, double framesPerSecond) {
     std::istringstream options(fmt::format(
         "ffmpeg -nostdin -y -xerror -loglevel level+error -f rawvideo -pixel_format rgb24 -video_size {}x{} "
-        "-framerate {:.4g} -i pipe:0 -vf vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2 -pix_fmt yuv420p "
+        "-framerate {:.4g} -i pipe:0 -vf vflip,crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709 "
+        "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
         "-c:v {} {} -f {}",
         size.x, size.y, framesPerSecond, encoder.name, encoder.options,
         extension == ".mkv" ? "matroska" : extension.substr(1)));

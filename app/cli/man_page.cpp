@@ -60,7 +60,7 @@ scree \- a physics sandbox that lives on the GPU
 .SH SYNOPSIS
 {}.SH DESCRIPTION
 Scree simulates rigid bodies, ropes, cloth and soft solids with CUDA, or bit for bit the same on the CPU.
-SCENE is a built-in name, or a scene, snapshot, recording, glTF, OBJ, STL, Gmsh or VTK file.
+SCENE is a built-in name, or a scene, snapshot, recording, model, Gmsh or VTK file.
 Reports are one JSON object on the last line of standard output.
 .SH COMMANDS
 {}.SH OPTIONS

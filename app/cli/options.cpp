@@ -9,7 +9,9 @@
 
 #include "app/profiling/switches.h"
 #include "platform/file_system.h"
+#include "scenes/io/import/mesh_scanner.h"
 #include "scree/error.h"
+#include "scree/scene_properties.h"
 
 namespace scree {
 namespace {
@@ -74,6 +76,24 @@ CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::string& targ
 
 constexpr std::uint32_t kAnyCount = ~0U;
 
+void addModelOptions(CLI::App& app, Options& options) {
+    addChoice<std::optional<ModelUse>, ModelUse>(
+        app, "--model", options.modelUse,
+        {{"static", ModelUse::Static}, {"dynamic", ModelUse::Dynamic}, {"objects", ModelUse::Objects}},
+        "What a file without physics becomes (default: one static body)");
+    const auto readScale = [&options](const std::string& text) {
+        const double scale = realIn(text).value_or(0);
+        if (!(scale >= 1e-9 && scale <= 1e6)) {
+            throw InputError(fmt::format("--scale takes a number from 1e-9 to 1e6, not \"{}\"", text));
+        }
+        options.model.scale = static_cast<float>(scale);
+    };
+    app.add_option_function<std::string>("--scale", readScale, "Metres in a unit of such a file (default: 1)")
+        ->type_name("X");
+    addChoice(app, "--up", options.model.up, choicesNamed<UpAxis>(kChoices<UpAxis>),
+              "The axis of such a file that points up (default: its format's)");
+}
+
 void addWorldOptions(CLI::App& app, Options& options) {
     addChoice<BackendChoice, BackendChoice>(
         app, "--backend", options.world.backend,
@@ -137,6 +157,7 @@ void addPictureOptions(CLI::App& app, Options& options) {
 
 void addSandboxOptions(CLI::App& app, Options& options) {
     app.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE");
+    addModelOptions(app, options);
     addCount(app, "--frames", options.frames, 1, kAnyCount, "Turn vsync off and close after N frames");
     addPictureOptions(app, options);
     addOutput(app, "--screenshot", options.screenshot, "F.png", "Save the last frame");
@@ -159,6 +180,7 @@ void addCommands(CLI::App& app, Options& options) {
 
     CLI::App& run = addCommand(Command::Run, "run", "Simulate with no window, as fast as possible, and print a report");
     run.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
+    addModelOptions(run, options);
     addCount(run, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
     addOutput(run, "--dump", options.dump, "F.csv", "Write the final state; - is standard output");
     addOutput(run, "--dump-points", options.dumpPoints, "F.csv",
@@ -173,6 +195,7 @@ void addCommands(CLI::App& app, Options& options) {
 
     CLI::App& render = addCommand(Command::Render, "render", "Simulate and draw with no display");
     render.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
+    addModelOptions(render, options);
     addOutput(render, "--out", options.out, "F.mp4|F.png", "A video, or the last frame")->required();
     addCount(render, "--steps", options.steps, 0, kAnyCount, "Steps to take (default: 900)");
     addPictureOptions(render, options);
@@ -188,6 +211,7 @@ void addCommands(CLI::App& app, Options& options) {
     CLI::App& verify = addCommand(Command::Verify, "verify",
                                   "Run both backends and name the first step and body, point or particle that differ");
     verify.add_option("scene", options.scene, "A built-in scene or a file")->type_name("SCENE")->required();
+    addModelOptions(verify, options);
     addCount(verify, "--steps", options.steps, 0, kAnyCount, "Steps to compare (default: 900)");
     addWorldOptions(verify, options);
 

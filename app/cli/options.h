@@ -9,6 +9,7 @@
 #include "render/passes/quality.h"
 #include "render/transfer/transfer_path.h"
 #include "scree/frame.h"
+#include "scree/model_files.h"
 #include "scree/settings.h"
 
 namespace scree {
@@ -27,6 +28,8 @@ struct Options {
     std::uint32_t multiprocessors = 0;  ///< Zero takes the whole GPU.
     std::optional<std::uint32_t> bodies, substeps;
     std::optional<bool> sleep;
+    std::optional<ModelUse> modelUse;
+    ModelOptions model;
     WorldDef world;
     std::uint64_t steps = 900;
     bool stepsGiven = false;

@@ -34,9 +34,7 @@ struct ReplyHandler {
         }
     }
 
-    void operator()(SceneryOpened& opened) const {
-        ui.isBuilding ? choosePart(ui, std::move(opened.scene)) : ui.sceneries.push_back(std::move(opened.scene));
-    }
+    void operator()(SceneryOpened& opened) const { ui.sceneries.emplace_back(std::move(opened.scene), ModelOptions{}); }
 
     void operator()(SessionState& state) const {
         ui.sessionState = std::move(state);

@@ -13,6 +13,7 @@
 #include "app/session/deformable_spawner.h"
 #include "app/session/session_client.h"
 #include "render/passes/renderer.h"
+#include "scree/model_files.h"
 
 namespace scree {
 
@@ -44,7 +45,8 @@ struct UiState {
     std::array<std::optional<Comparison>, kSwitches.size()> comparisons{};
     IntegratorsCompared integrators{};
     std::vector<KernelInfo> kernels{};
-    std::deque<Scene> sceneries{};  ///< Files without physics. The user is asked about each in turn.
+    std::deque<std::pair<Scene, ModelOptions>>
+        sceneries{};  ///< Files without physics. The user is asked about each in turn.
     std::optional<Rescue> rescue{};
     std::uint64_t scenesStarted = 0;
     Footprint selectedBounds{};  ///< Of a selected landscape, in its own frame.

@@ -186,7 +186,7 @@ void Session::add(World& world, Scene scene) {
 
 bool Session::open(World& world, const std::string& path, LoadMode mode) {
     Scene scene = loadScene(fullPath(path));
-    const bool hasPhysics = !scene.isScenery;
+    const bool hasPhysics = !scene.scenery;
     if (hasPhysics) {
         load(world, std::move(scene), mode);
     } else {

@@ -91,8 +91,8 @@ ItemSet glue(Scene& scene, const ItemSet& items, float strength) {
     for (const Touch& touch : touchesAmong(scene, ofKind(items, ItemType::Body))) {
         // Measuring along the body's own axes gives the true rectangle between two bricks.
         const Axes axes = axesOf(toQuat(scene.bodies[touch.b].rotation));
-        const Vec3 level =
-            std::ranges::min({axes.x, axes.y, axes.z}, {}, [&](Vec3 axis) { return abs(dot(axis, touch.normal)); });
+        const Vec3 level = std::ranges::min(std::array{axes.x, axes.y, axes.z}, {},
+                                            [&](Vec3 axis) { return abs(dot(axis, touch.normal)); });
         const Vec3 u = directionOr(perpendicular(level, touch.normal), level);
         const Vec3 v = cross(touch.normal, u);
         const Overlap alongU = overlapAlong(scene, touch, u);

@@ -99,7 +99,8 @@ ItemSet itemsLabelled(const Scene& scene, std::string_view text) {
             return false;
         }
         const std::string label = labelOf(scene, item);
-        return std::ranges::search(label, text, {}, lower, lower).empty();
+        return std::search(label.begin(), label.end(), text.begin(), text.end(),
+                           [&](char a, char b) { return lower(a) == lower(b); }) == label.end();
     });
     return found;
 }

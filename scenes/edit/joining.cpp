@@ -30,7 +30,8 @@ Spot offThePlane(const Scene& scene, Spot spot) {
 
 /// The axis points along the world's nearest one, so that the wheels on both sides of a cart turn the same way.
 Vec3 withUsualSense(Vec3 axis) {
-    return axis * signOf(std::ranges::max({axis.x, axis.y, axis.z}, {}, [](float part) { return abs(part); }));
+    return axis *
+           signOf(std::ranges::max(std::array{axis.x, axis.y, axis.z}, {}, [](float part) { return abs(part); }));
 }
 
 /// A round body turns about its own axis. On any other, a click near the middle of a face means the middle.

@@ -106,7 +106,7 @@ Pose Transformation::motion() const {
 }
 
 float strongestOf(std::initializer_list<float> factors) {
-    return abs(std::ranges::max(factors, {}, [](float factor) { return max(abs(factor), 1 / abs(factor)); }));
+    return abs(*std::ranges::max_element(factors, {}, [](float factor) { return max(abs(factor), 1 / abs(factor)); }));
 }
 
 Vec3 ShapeStretcher::factorsFor(const ShapeDef& shape, Vec3 wanted) {

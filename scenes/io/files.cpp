@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -47,6 +48,12 @@ std::string readFile(const fs::path& path, std::size_t maxBytes) {
         throw InputError(cannotRead(path));
     }
     return bytes;
+}
+
+fs::path pathBeside(const fs::path& folder, std::string_view name) {
+    std::string slashed(name);
+    std::ranges::replace(slashed, '\\', '/');
+    return folder / slashed;
 }
 
 fs::path datedPath(std::string_view stem, std::string_view extension) {

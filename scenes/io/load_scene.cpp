@@ -1,17 +1,17 @@
 #include "scree/scene.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "scenes/io/files.h"
-#include "scenes/io/import/gltf.h"
-#include "scenes/io/import/mesh_files.h"
+#include "scenes/io/import/model_files.h"
 #include "scenes/io/import/volume_meshes.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/snapshot/snapshot_file.h"
 #include "scenes/io/spelling.h"
+#include "scenes/model/doubtful_meshes.h"
 #include "scenes/model/unused_values.h"
 #include "scenes/samples/catalogue.h"
 #include "scree/error.h"
@@ -37,42 +37,32 @@ Scene sceneAboveGround(ImportedMesh mesh) {
     return scene;
 }
 
+/// With an object or a comment, after any white space and byte-order mark. An empty file counts, and is called empty.
+bool beginsLikeJson(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    const std::size_t first = bytes.find_first_not_of(" \t\r\n\0\xEF\xBB\xBF\xFE\xFF"sv);
+    return first == std::string_view::npos || bytes[first] == '{' || bytes[first] == '/';
+}
+
 Scene readSceneFile(const std::filesystem::path& path) {
     const auto endsIn = [&](std::string_view ending) { return sameName(path.extension().string(), ending); };
     const std::string source = path.string();
     std::string bytes = readFile(path, endsIn(".scree") ? kMaxSnapshotBytes : kMaxSceneBytes);
-    if (endsIn(".gltf") || endsIn(".glb") || bytes.starts_with("glTF")) {
-        return parseGltf(bytes, path.parent_path(), source);
-    }
-    if (endsIn(".obj")) {
-        return parseObj(bytes, path.parent_path(), source);
-    }
-    if (endsIn(".stl")) {
-        return parseStl(bytes, source);
+    if (std::optional<Scene> model = parseModelFile(bytes, path)) {
+        return std::move(*model);
     }
     if (endsIn(".msh") || endsIn(".vtk")) {
         return sceneAboveGround(endsIn(".msh") ? parseGmsh(bytes, source) : parseVtk(bytes, source));
     }
-    return endsIn(".scree") || looksLikeSnapshot(bytes) ? decodeSnapshot(bytes, source)
-                                                        : parseSceneJson(bytes, source, path.parent_path());
-}
-
-/// It also has the loader's thread cut the dynamic meshes into pieces, which a world would otherwise do.
-void noteDoubtfulMeshes(Scene& scene) {
-    const auto warnOf = [&](const auto& isDoubtful, std::string_view problem) {
-        const auto applies = [&](const BodyDef& body) {
-            return (body.motion == Motion::Dynamic || !hasTriangles(body.shape)) &&
-                   isDoubtful(decompositionOf(body.shape));
-        };
-        if (const auto first = std::ranges::find_if(scene.bodies, applies); first != scene.bodies.end()) {
-            addWarning(scene, fmt::format("the mesh of body {} {} ({} here)", first - scene.bodies.begin(), problem,
-                                          std::count_if(first, scene.bodies.end(), applies)));
-        }
-    };
-    warnOf([](const Decomposition& cut) { return cut.hasShell; },
-           "is not closed, so it collides and weighs as a thin shell: close it if it is meant to be solid");
-    warnOf([](const Decomposition& cut) { return !cut.isWithinTolerance; },
-           "needs too many convex pieces, so its finest hollows are filled: split it into a compound of meshes");
+    if (endsIn(".scree") || looksLikeSnapshot(bytes)) {
+        return decodeSnapshot(bytes, source);
+    }
+    if (!endsIn(".json") && !beginsLikeJson(bytes)) {
+        throw InputError(fmt::format(
+            "{}: it is not a kind of file that Scree reads; those end in .json, .scree, .gltf, .glb, {}, .msh or .vtk",
+            source, fmt::join(kModelEndings, ", ")));
+    }
+    return parseSceneJson(bytes, source, path.parent_path());
 }
 
 }  // namespace

@@ -18,6 +18,12 @@ std::string folded(std::string_view name) {
             letters += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
         }
     }
+    using Spellings = std::pair<std::string_view, std::string_view>;
+    for (const auto& [american, british] : {Spellings{"color", "colour"}, {"center", "centre"}}) {
+        if (const std::size_t place = letters.find(american); place != std::string::npos) {
+            letters.replace(place, american.size(), british);
+        }
+    }
     return letters;
 }
 

@@ -6,7 +6,8 @@
 
 namespace scree {
 
-/// Whether two names differ only in letter case and in separators, as half_extents and halfExtents do.
+/// Whether two names differ only in letter case, separators or American spelling, as centre_of_mass and centerOfMass
+/// do.
 bool sameName(std::string_view a, std::string_view b);
 
 /// The name that takes the fewest edits to reach. `names` must not be empty.

@@ -28,6 +28,9 @@ scree::Scene read(std::string_view bytes) {
     if (kReader == "obj") {
         return scree::parseObj(bytes, kNoFolder, "input");
     }
+    if (kReader == "ply") {
+        return scree::parsePly(bytes, "input");
+    }
     return kReader == "stl" ? scree::parseStl(bytes, "input") : scree::parseSceneJson(bytes, "input");
 }
 

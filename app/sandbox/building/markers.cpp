@@ -52,6 +52,17 @@ float markerSizeOf(const Scene& scene, const JointDef& joint) {
     return size < kUnlimited ? size : 0.5F;
 }
 
+void appendSlider(std::vector<Line>& lines, Vec3 a, Vec3 axis, const JointRange& range, float size, u32 colour) {
+    const auto end = [&](float limit) {
+        return a + axis * (abs(limit) < kUnlimited ? limit : 4 * size * signOf(limit));
+    };
+    lines.push_back({end(range.min), colour, end(range.max), 2});
+    for (const float limit : {range.min, range.max}) {
+        abs(limit) < kUnlimited ? appendRing(lines, end(limit), axis, 0.3F * size, kLimitColour)
+                                : appendArrow(lines, end(limit) - axis * (size * signOf(limit)), end(limit), colour);
+    }
+}
+
 /// Limits are drawn from frame A, and the line to where frame B stands now shows the present angle.
 void appendJoint(std::vector<Line>& lines, const Scene& scene, const SceneJoint& joint, u32 colour) {
     const auto [frameA, frameB] = framesOf(scene, joint.base);
@@ -74,15 +85,7 @@ void appendJoint(std::vector<Line>& lines, const Scene& scene, const SceneJoint&
                         a + (axes.y + axes.z * signOf(joint.motor->velocity)) * (0.6F * size), kThrustColour);
         }
     } else if (joint.type == JointType::Slider) {
-        const auto end = [&](float limit) {
-            return a + axes.x * (abs(limit) < kUnlimited ? limit : 4 * size * signOf(limit));
-        };
-        lines.push_back({end(range.min), colour, end(range.max), 2});
-        for (const float limit : {range.min, range.max}) {
-            abs(limit) < kUnlimited
-                ? appendRing(lines, end(limit), axes.x, 0.3F * size, kLimitColour)
-                : appendArrow(lines, end(limit) - axes.x * (size * signOf(limit)), end(limit), colour);
-        }
+        appendSlider(lines, a, axes.x, range, size, colour);
     } else if (joint.type == JointType::Distance) {
         range.stiffness < kUnlimited ? appendCoil(lines, a, b, 0.2F * size, colour)
                                      : lines.push_back({a, colour, b, 2});

@@ -69,6 +69,24 @@ struct Ending {
     friend bool operator==(const Ending&, const Ending&) = default;
 };
 
+enum class UpAxis : std::uint8_t { X, Y, Z };
+
+/// What is known of a file that has a shape but no physics.
+struct Scenery {
+    struct Object {
+        std::string name;
+        std::size_t end = 0;  ///< Its part of the model's `triangles` ends here, and begins where the last one's ends.
+        /// If it is animated, what takes it from where it starts to each keyframe.
+        std::shared_ptr<const std::vector<PoseKeyframe>> motion{};
+    };
+
+    UpAxis up = UpAxis::Y;  ///< The file's axis that has been turned to Y.
+    bool hasUnit = false;   ///< The format says how long a unit is.
+    float scale = 1;        ///< Less if the file is too large to be in metres, and has been taken for millimetres.
+    float size = 0;         ///< The longest side of its bounds.
+    std::vector<Object> objects{};
+};
+
 struct Scene {
     std::string name;
     std::string description{};
@@ -96,7 +114,7 @@ struct Scene {
     std::vector<std::string> sourceFiles{};  ///< The paths of the file and of those that it refers to.
     std::string note{};                      ///< Something that the user should be told.
     std::vector<std::uint32_t> labels{};     ///< What a dump calls each body, if not by its place: a glTF node's index.
-    bool isScenery = false;                  ///< It is one static body, from a file that has no physics.
+    std::optional<Scenery> scenery{};        ///< Set if it is one static body, from a file that has no physics.
 
     std::vector<FluidDef> fluids{};  ///< Their shapes are filled in this order, around all other matter.
     std::vector<SpoutDef> spouts{};

@@ -31,6 +31,8 @@ inline constexpr Property kLoop{"loop", "", {}, "After the last keyframe, it goe
 // The tables read best with a row to a line.
 // clang-format off
 
+inline constexpr auto kUpAxisNames = std::to_array<std::string_view>({"x", "y", "z"});
+template <> inline constexpr std::span<const std::string_view> kChoices<UpAxis> = kUpAxisNames;
 template <> inline constexpr std::span<const std::string_view> kChoices<JointType> = kJointNames;
 template <> inline constexpr std::span<const std::string_view> kChoices<InputKey> = kInputKeyNames;
 

@@ -9,6 +9,8 @@
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/json/json_values.h"
 #include "scenes/io/spelling.h"
+#include "scenes/model/footprint.h"
+#include "scree/scene_properties.h"
 
 namespace scree {
 namespace {
@@ -85,7 +87,7 @@ public:
         if (std::ranges::none_of(file_.order,
                                  [&](std::size_t node) { return static_cast<bool>(file_.nodes[node].physics); })) {
             const std::shared_ptr<const Model> model = colliders_.modelOf(file_.order, {});
-            scene_ = sceneryOf(model ? *model : Model{});
+            scene_ = sceneryOf(model ? *model : Model{}, {.hasUnit = true, .objects = objects()});
         } else {
             for (const auto& [root, members] : groupNodes()) {
                 atNode(root, [&, &root = root, &members = members] { addBody(root, members); });
@@ -95,6 +97,7 @@ public:
                 atNode(node, [&] { addJoint(node); });
             }
         }
+        scene_.camera = camera();
         scene_.note = fmt::format("{}", fmt::join(file_.warnings, "; "));
         scene_.sourceFiles = file_.referencedFiles;
         return std::move(scene_);
@@ -110,6 +113,67 @@ private:
             throw InputError(
                 fmt::format("node {}{}: {}", node, name.empty() ? "" : " (" + excerpt(name) + ")", error.what()));
         }
+    }
+
+    /// The motions that take the node from where it starts to each of its keyframes.
+    std::vector<PoseKeyframe> motionOf(std::size_t node) {
+        std::vector<PoseKeyframe> path = file_.pathOf(node, true);
+        const Pose back = relativePose(file_.nodes[node].pose, {});
+        for (PoseKeyframe& keyframe : path) {
+            const Pose motion = composePoses({keyframe.position.value(), keyframe.rotation.value()}, back);
+            keyframe = {keyframe.time, motion.position, motion.rotation};
+        }
+        return path;
+    }
+
+    /// Such a file is mostly used as it stands, so too many keyframes must not keep it from opening.
+    std::shared_ptr<const std::vector<PoseKeyframe>> sharedMotionOf(int mover) {
+        constexpr std::size_t kMostKeyframes = std::size_t{1} << 22U;
+        if (mover >= 0 && !motions_.contains(mover)) {
+            if (keyframes_ > kMostKeyframes) {
+                file_.warn(fmt::format("the animations after its first {} keyframes are left out", kMostKeyframes));
+                return nullptr;
+            }
+            motions_[mover] = std::make_shared<const std::vector<PoseKeyframe>>(motionOf(mover));
+            keyframes_ += motions_[mover]->size();
+        }
+        return motions_[mover];
+    }
+
+    /// The first camera, about the point of its view that is nearest to the middle of the meshes.
+    [[nodiscard]] std::optional<CameraDef> camera() const {
+        const auto isCamera = [&](std::size_t node) { return file_.model.nodes[node].camera >= 0; };
+        const auto node = std::ranges::find_if(file_.order, isCamera);
+        if (node == file_.order.end()) {
+            return std::nullopt;
+        }
+        Footprint around;
+        for (const std::size_t each : file_.order) {
+            file_.model.nodes[each].mesh >= 0 ? around.add(file_.nodes[each].pose.position, 0) : void();
+        }
+        const tinygltf::Camera& lens = itemOf(file_.model.cameras, file_.model.nodes[*node].camera, "camera");
+        const Vec3 eye = toVec3(file_.nodes[*node].pose.position);
+        const Vec3 back = axesOf(toQuat(file_.nodes[*node].pose.rotation)).z;
+        const float distance = max(around.isEmpty() ? 0 : dot(eye - 0.5F * (around.low + around.high), back), 0.5F);
+        const double radius =
+            lens.type == "perspective" ? distance * std::tan(lens.perspective.yfov / 2) : lens.orthographic.ymag;
+        const CameraDef found{toFloat3(eye - back * distance), static_cast<float>(clamp(radius, 0.01, 1e5)),
+                              std::atan2(back.x, back.z), std::asin(clamp(back.y, -1.0F, 1.0F))};
+        checkProperties(found);
+        return found;
+    }
+
+    /// The nodes that have a mesh, in the order in which `modelOf` joins them.
+    std::vector<Scenery::Object> objects() {
+        std::vector<Scenery::Object> found;
+        std::size_t end = 0;
+        for (const std::size_t index : file_.order) {
+            if (const tinygltf::Node& node = file_.model.nodes[index]; node.mesh >= 0) {
+                end += file_.meshOf(node.mesh, node.weights).triangles.size();
+                found.push_back({node.name, end, sharedMotionOf(file_.nodes[index].mover)});
+            }
+        }
+        return found;
     }
 
     /// The nodes of each body, by its root node. A node with a motion includes its descendants, and any other node
@@ -150,9 +214,16 @@ private:
             (body.trigger || isCollisionProxy(root))) {
             body.model = emptyModel_;
         }
+        const bool takesJoints = body.motion != Motion::Static || node.physics["collider"];
+        if (node.mover >= 0 && body.motion != Motion::Dynamic && body.shape.type != ShapeType::Plane) {
+            body.motion = Motion::Kinematic;
+            scene_.behaviour.animations.push_back(
+                {{static_cast<std::uint32_t>(scene_.bodies.size()), 0}, file_.pathOf(root)});
+            checkProperties(scene_.behaviour.animations.back());
+        }
         validate(body);
         // A joint on a static node belongs to the collider above it, so that it can turn off their collision.
-        if (body.motion != Motion::Static || node.physics["collider"]) {
+        if (takesJoints) {
             bodyOf_[root] = BodyId{static_cast<std::uint32_t>(scene_.bodies.size()), 0};
         }
         scene_.bodies.push_back(std::move(body));
@@ -199,6 +270,8 @@ private:
     GltfColliders colliders_{file_};
     std::vector<std::optional<BodyId>> bodyOf_;  ///< By node.
     std::shared_ptr<const Model> emptyModel_ = std::make_shared<Model>();
+    std::map<int, std::shared_ptr<const std::vector<PoseKeyframe>>> motions_;  ///< By the node that is animated.
+    std::size_t keyframes_ = 0;
     Scene scene_;
 };
 

@@ -45,7 +45,7 @@ void appendTransformed(Model& whole, Model piece, const glm::dmat4& transform) {
 Material materialOf(const GltfValue& json) {
     constexpr float kUsualFriction = 0.6F;
     Material material{json["dynamicFriction"].numberOr(kUsualFriction), json["staticFriction"].numberOr(kUsualFriction),
-                      json["restitution"].numberOr(0)};
+                      min(json["restitution"].numberOr(0), 1.0F)};  // glTF allows a bounce to gain energy.
     if (material.staticFriction == material.friction) {
         material.staticFriction.reset();
     }

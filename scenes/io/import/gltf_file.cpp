@@ -9,6 +9,7 @@
 #include <array>
 #include <utility>
 #include "exec/math.h"
+#include "scenes/io/import/gltf_references.h"
 #include "scenes/io/snapshot/byte_stream.h"
 #include "scenes/io/spelling.h"
 
@@ -16,6 +17,7 @@ namespace scree {
 namespace {
 
 constexpr std::uint64_t kMostMeshItems = std::uint64_t{1} << 29U;
+constexpr std::size_t kMostGltfDepth = 64;
 
 /// The vertices and indices that a mesh's accessors say they have. Reading them checks the accessors.
 std::uint64_t itemsNamedBy(const tinygltf::Mesh& mesh, const std::vector<tinygltf::Accessor>& accessors) {
@@ -32,7 +34,10 @@ std::uint64_t itemsNamedBy(const tinygltf::Mesh& mesh, const std::vector<tinyglt
     return items;
 }
 
-std::string_view jsonChunkOf(std::string_view bytes) {
+std::string_view jsonOf(std::string_view bytes) {
+    if (!bytes.starts_with("glTF")) {
+        return bytes;
+    }
     ByteReader file(bytes);
     std::uint32_t version = 0;
     std::uint32_t length = 0;
@@ -65,7 +70,8 @@ void checkRequired(const GltfValue& required) {
                                            "KHR_materials_",
                                            "KHR_texture_",
                                            "EXT_texture_",
-                                           "KHR_mesh_quantization"};
+                                           "KHR_mesh_quantization",
+                                           "EXT_mesh_gpu_instancing"};
         if (std::ranges::none_of(kKnown, starts)) {
             throw InputError(fmt::format("it requires the extension {}, which Scree does not read", excerpt(name)));
         }
@@ -161,10 +167,24 @@ GltfValue GltfValue::at(const GltfValue& index) const {
     return GltfValue({field_.value().key, &item});
 }
 
+bool requiresDraco(std::string_view bytes) {
+    constexpr std::string_view kDraco = "KHR_draco_mesh_compression";
+    if (jsonOf(bytes).find(kDraco) == std::string_view::npos) {
+        return false;
+    }
+    const JsonDocument json = parseJson(jsonOf(bytes), kMostGltfDepth);
+    const auto isAmong = [&](const char* list, std::string_view name) {
+        return std::ranges::count(GltfValue({"the file", &json})[list].items(), name, &GltfValue::text) > 0;
+    };
+    if (isAmong("extensionsRequired", kDraco) && isAmong("extensionsUsed", "KHR_physics_rigid_bodies")) {
+        throw InputError(fmt::format("it has both physics and {}; export it without compression", kDraco));
+    }
+    return isAmong("extensionsRequired", kDraco);
+}
+
 GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& folder) {
     // The extensions are read from a parse of their own, since tinygltf drops an empty object such as "motion": {}.
-    constexpr std::size_t kMaxDepth = 64;
-    json_ = parseJson(bytes.starts_with("glTF") ? jsonChunkOf(bytes) : bytes, kMaxDepth);
+    json_ = parseJson(jsonOf(bytes), kMostGltfDepth);
     const GltfValue root({"the file", &json_});
     if (const std::string_view version = root["asset"]["version"].text(); !version.starts_with("2.")) {
         throw InputError(
@@ -178,6 +198,8 @@ GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& folder) 
     for (const GltfValue& node : root["nodes"].items()) {
         nodes.push_back({.physics = node["extensions"]["KHR_physics_rigid_bodies"]});
     }
+    startAnimation();
+    addInstances(root);
     nodes.resize(model.nodes.size());
     linkNodes();
 }
@@ -185,16 +207,8 @@ GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& folder) 
 void GltfFile::load(std::string_view bytes, const std::filesystem::path& folder) {
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader(loadImage, nullptr);
-    const auto isFile = [](const std::string& path, void*) {
-        std::error_code ignored;
-        return std::filesystem::is_regular_file(path, ignored);  // A folder or a device would be read without end.
-    };
-    const auto read = [](std::vector<unsigned char>* contents, std::string* why, const std::string& path, void* self) {
-        static_cast<GltfFile*>(self)->referencedFiles.push_back(path);
-        return tinygltf::ReadWholeFile(contents, why, path, nullptr);
-    };
-    loader.SetFsCallbacks(
-        {isFile, [](const std::string& path, void*) { return path; }, read, tinygltf::WriteWholeFile, this});
+    GltfReferences references(GltfValue({"the file", &json_}), folder);
+    references.serve(loader);
     std::string error;
     std::string warning;
     const auto size = static_cast<unsigned>(bytes.size());
@@ -207,15 +221,111 @@ void GltfFile::load(std::string_view bytes, const std::filesystem::path& folder)
     } catch (const std::logic_error& thrown) {
         error = thrown.what();
     }
+    referencedFiles = references.filesRead();
     if (!loaded) {
         throw InputError(error.empty() ? "it is not valid glTF" : firstLine(error));
     }
     if (!warning.empty()) {
         warn("a texture is left out (" + firstLine(warning) + ")");
     }
-    if (!model.animations.empty() || !model.skins.empty()) {
-        warn("its animations and skins are not played");
+}
+
+/// Each instance becomes a child node.
+void GltfFile::addInstances(const GltfValue& root) {
+    constexpr std::uint64_t kItemsOfNode = 256;  // It takes as much memory as that many indices.
+    const std::vector<GltfValue> listed = root["nodes"].items();
+    for (std::size_t owner = 0; owner < std::min(listed.size(), model.nodes.size()); ++owner) {
+        const GltfValue attributes = listed[owner]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        const std::size_t first = model.nodes.size();
+        using Key = std::tuple<const char*, std::vector<double> tinygltf::Node::*, int>;
+        for (const auto& [key, member, width] : {Key{"TRANSLATION", &tinygltf::Node::translation, 3},
+                                                 {"ROTATION", &tinygltf::Node::rotation, 4},
+                                                 {"SCALE", &tinygltf::Node::scale, 3}}) {
+            if (!attributes[key]) {
+                continue;
+            }
+            const auto values =
+                readAccessor(model, static_cast<int>(attributes[key].indexBelow(model.accessors.size())));
+            requireRoom(first + values.size() > model.nodes.size() ? kItemsOfNode * values.size() : 0);
+            model.nodes.resize(std::max(model.nodes.size(), first + values.size()));
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                (model.nodes[first + i].*member).assign(glm::value_ptr(values[i]), glm::value_ptr(values[i]) + width);
+            }
+        }
+        for (std::size_t i = first; i < model.nodes.size(); ++i) {
+            model.nodes[i].name = fmt::format("{} {}", model.nodes[owner].name, i - first + 1);
+            model.nodes[i].mesh = model.nodes[owner].mesh;
+            model.nodes[owner].children.push_back(static_cast<int>(i));
+        }
+        model.nodes[owner].mesh = first < model.nodes.size() ? -1 : model.nodes[owner].mesh;
     }
+}
+
+/// Nodes stand where their animations begin, which need not be where the file has them.
+void GltfFile::startAnimation() {
+    animation_ = GltfAnimation(model, [this](std::uint64_t items) { requireRoom(items); });
+    for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+        if (animation_.moves(node)) {
+            animation_.apply(node, 0, model.nodes[node]);
+        }
+    }
+    if (animation_.hasOtherChannels() || !model.skins.empty()) {
+        warn("its skins, and its animations of scales and morph targets, are not played");
+    }
+}
+
+std::vector<PoseKeyframe> GltfFile::pathOf(std::size_t node, bool everyPoint) {
+    constexpr float kSamplesASecond = 60;
+    constexpr float kLongestSampled = 3600;
+    std::vector<std::size_t> chain;
+    std::vector<float> times{0};
+    bool isLinear = true;
+    for (auto link = static_cast<int>(node); link >= 0 && nodes[link].mover >= 0; link = nodes[link].parent) {
+        chain.push_back(link);
+        if (animation_.moves(link)) {
+            animation_.appendTimes(link, times);
+            isLinear =
+                isLinear && chain.size() == 1 && animation_.isLinear(link, everyPoint);  // A parent's turn is an arc.
+        }
+    }
+    const float end = isLinear ? 0 : std::min(std::ranges::max(times), kLongestSampled);
+    for (int sample = 1; static_cast<float>(sample) < end * kSamplesASecond; ++sample) {
+        times.push_back(static_cast<float>(sample) / kSamplesASecond);
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    requireRoom(sizeof(PoseKeyframe) / sizeof(u32) * times.size() * chain.size());
+
+    std::vector<GltfNode> moments(times.size());
+    for (const std::size_t link : chain) {
+        tinygltf::Node posed;
+        posed.translation = model.nodes[link].translation;
+        posed.rotation = model.nodes[link].rotation;
+        posed.scale = model.nodes[link].scale;
+        for (std::size_t i = 0; i < times.size(); ++i) {
+            animation_.moves(link) ? animation_.apply(link, times[i], posed) : void();
+            moments[i].world = (animation_.moves(link) ? localOf(posed) : nodes[link].local) * moments[i].world;
+        }
+    }
+    const int above = nodes[chain.back()].parent;
+    std::vector<PoseKeyframe> path;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        moments[i].world = above < 0 ? moments[i].world : nodes[above].world * moments[i].world;
+        decompose(moments[i], model.nodes[node].scale);
+        path.push_back({times[i], moments[i].pose.position, moments[i].pose.rotation});
+    }
+    return path;
+}
+
+/// Its parent must have been placed.
+void GltfFile::placeNode(std::size_t index) {
+    GltfNode& node = nodes[index];
+    const GltfNode parent = node.parent < 0 ? GltfNode{} : nodes[node.parent];
+    node.local = localOf(model.nodes[index]);
+    node.world = node.parent < 0 ? node.local : parent.world * node.local;
+    node.inScene = node.inScene || model.scenes.empty() || parent.inScene;
+    node.mover = animation_.moves(index) ? static_cast<int>(index) : parent.mover;
+    decompose(node, model.nodes[index].scale);
 }
 
 void GltfFile::linkNodes() {
@@ -232,8 +342,7 @@ void GltfFile::linkNodes() {
             }
         }
     }
-    const bool hasScene = !model.scenes.empty();
-    if (hasScene) {
+    if (!model.scenes.empty()) {
         for (const int node :
              model.scenes[std::clamp<std::size_t>(std::max(model.defaultScene, 0), 0, model.scenes.size() - 1)].nodes) {
             nodes[checked(node)].inScene = true;
@@ -246,13 +355,8 @@ void GltfFile::linkNodes() {
         }
     }
     for (std::size_t next = 0; next < all.size(); ++next) {
-        const tinygltf::Node& source = model.nodes[all[next]];
-        GltfNode& node = nodes[all[next]];
-        node.local = localOf(source);
-        node.world = node.parent < 0 ? node.local : nodes[node.parent].world * node.local;
-        node.inScene = node.inScene || !hasScene || (node.parent >= 0 && nodes[node.parent].inScene);
-        decompose(node, source.scale);
-        all.insert(all.end(), source.children.begin(), source.children.end());
+        placeNode(all[next]);
+        all.insert(all.end(), model.nodes[all[next]].children.begin(), model.nodes[all[next]].children.end());
     }
     if (all.size() != nodes.size()) {
         throw InputError("its nodes form a loop");

@@ -14,14 +14,6 @@ namespace scree {
 namespace {
 
 template <class T>
-const T& itemOf(const std::vector<T>& list, int index, const char* what) {
-    if (index < 0 || static_cast<std::size_t>(index) >= list.size()) {
-        throw InputError(fmt::format("it names {} {}, and the file has {}", what, index, list.size()));
-    }
-    return list[static_cast<std::size_t>(index)];
-}
-
-template <class T>
 double numberAt(const unsigned char* bytes, bool normalised) {
     T value{};
     std::memcpy(&value, bytes, sizeof value);
@@ -62,35 +54,6 @@ std::vector<glm::dvec4> readView(const tinygltf::Model& file, const Layout& layo
         const std::size_t at = view.byteOffset + layout.offset + i / layout.width * stride + i % layout.width * size;
         values[i / layout.width][static_cast<int>(i % layout.width)] =
             readOne(&data[at], layout.normalised && layout.component != TINYGLTF_COMPONENT_TYPE_FLOAT);
-    }
-    return values;
-}
-
-std::vector<glm::dvec4> readAccessor(const tinygltf::Model& file, int index) {
-    constexpr std::size_t kMostUnbacked = 1U << 22U;
-    const tinygltf::Accessor& accessor = itemOf(file.accessors, index, "accessor");
-    const auto width = static_cast<std::size_t>(tinygltf::GetNumComponentsInType(accessor.type));
-    if (width > 4 || (accessor.bufferView < 0 && accessor.count > kMostUnbacked)) {
-        throw InputError(fmt::format("accessor {} cannot hold a mesh's data", index));
-    }
-    std::vector<glm::dvec4> values = accessor.bufferView < 0
-                                         ? std::vector(accessor.count, glm::dvec4(0))
-                                         : readView(file, {accessor.bufferView, accessor.byteOffset, accessor.count,
-                                                           width, accessor.componentType, accessor.normalized});
-    if (const auto& sparse = accessor.sparse; sparse.isSparse) {
-        const auto count = static_cast<std::size_t>(sparse.count);
-        const auto places =
-            readView(file, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
-                            sparse.indices.componentType, false});
-        const auto changes =
-            readView(file, {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), count, width,
-                            accessor.componentType, accessor.normalized});
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!(places[i].x >= 0 && places[i].x < static_cast<double>(values.size()))) {
-                throw InputError(fmt::format("accessor {} has a sparse index out of range", index));
-            }
-            values[static_cast<std::size_t>(places[i].x)] = changes[i];
-        }
     }
     return values;
 }
@@ -155,6 +118,35 @@ std::vector<u32> trianglesOf(const tinygltf::Model& file, const tinygltf::Primit
 
 }  // namespace
 
+std::vector<glm::dvec4> readAccessor(const tinygltf::Model& file, int index) {
+    constexpr std::size_t kMostUnbacked = 1U << 22U;
+    const tinygltf::Accessor& accessor = itemOf(file.accessors, index, "accessor");
+    const auto width = static_cast<std::size_t>(tinygltf::GetNumComponentsInType(accessor.type));
+    if (width > 4 || (accessor.bufferView < 0 && accessor.count > kMostUnbacked)) {
+        throw InputError(fmt::format("accessor {} cannot hold a mesh's data", index));
+    }
+    std::vector<glm::dvec4> values = accessor.bufferView < 0
+                                         ? std::vector(accessor.count, glm::dvec4(0))
+                                         : readView(file, {accessor.bufferView, accessor.byteOffset, accessor.count,
+                                                           width, accessor.componentType, accessor.normalized});
+    if (const auto& sparse = accessor.sparse; sparse.isSparse) {
+        const auto count = static_cast<std::size_t>(sparse.count);
+        const auto places =
+            readView(file, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
+                            sparse.indices.componentType, false});
+        const auto changes =
+            readView(file, {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), count, width,
+                            accessor.componentType, accessor.normalized});
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!(places[i].x >= 0 && places[i].x < static_cast<double>(values.size()))) {
+                throw InputError(fmt::format("accessor {} has a sparse index out of range", index));
+            }
+            values[static_cast<std::size_t>(places[i].x)] = changes[i];
+        }
+    }
+    return values;
+}
+
 Model readGltfMesh(const tinygltf::Model& file, const tinygltf::Mesh& mesh, const std::vector<double>& weights) {
     Model whole;
     for (const tinygltf::Primitive& primitive : mesh.primitives) {
@@ -179,9 +171,9 @@ Model readGltfMesh(const tinygltf::Model& file, const tinygltf::Mesh& mesh, cons
             piece.triangles = trianglesOf(file, primitive, count);
         }
         for (std::size_t i = 0; i < count; ++i) {
-            piece.vertices.push_back(
-                {toFloat3(glm::dvec3(positions[i])), toFloat3(directionOr(glm::dvec3(normals[i]), Vec3(0))),
-                 isColoured ? packColour(glm::pow(glm::abs(glm::dvec3(colours[i])), glm::dvec3(1 / 2.2))) : 0});
+            piece.vertices.push_back({toFloat3(glm::dvec3(positions[i])),
+                                      toFloat3(directionOr(glm::dvec3(normals[i]), Vec3(0))),
+                                      isColoured ? packLinearColour(colours[i]) : 0});
         }
         validate(piece);
         whole.append(piece, {});

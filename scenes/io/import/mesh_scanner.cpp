@@ -11,6 +11,18 @@
 
 namespace scree {
 
+std::optional<double> realIn(std::string_view word) {
+    constexpr std::string_view kTypesetMinus = "\u2212";
+    std::string plain(word.substr(word.starts_with('+') ? 1 : 0));
+    if (plain.starts_with(kTypesetMinus)) {
+        plain.replace(0, kTypesetMinus.size(), "-");
+    }
+    std::ranges::replace(plain, ',', '.');
+    double value = 0;
+    const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+    return error == std::errc{} && end == plain.data() + plain.size() ? std::optional(value) : std::nullopt;
+}
+
 MeshScanner::MeshScanner(std::string_view bytes)
     : bytes_(bytes), rest_(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)) {
     if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
@@ -34,6 +46,12 @@ std::string_view MeshScanner::line() {
     return text;
 }
 
+std::string_view MeshScanner::rest() const {
+    constexpr std::string_view kSpaces = " \t\n\v\f\r";
+    const std::string_view text = rest_.substr(0, rest_.find_last_not_of(kSpaces) + 1);
+    return text.substr(std::min(text.find_first_not_of(kSpaces), text.size()));
+}
+
 void MeshScanner::skipPast(std::string_view text) {
     const std::size_t place = rest_.find(text);
     if (place == std::string_view::npos) {
@@ -48,14 +66,19 @@ Number MeshScanner::number(std::string_view kind) {
     if (text.empty()) {
         throw InputError("it is cut short");
     }
-    Number value{};
+    std::optional<Number> value;
     const char* end = text.data() + text.size();
-    const auto read = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-    if (read.ec != std::errc{} || read.ptr != end) {
+    if constexpr (std::is_floating_point_v<Number>) {
+        value = realIn(text);
+    } else if (const auto read = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value.emplace());
+               read.ec != std::errc{} || read.ptr != end) {
+        value.reset();
+    }
+    if (!value) {
         throw InputError(fmt::format("line {} has \"{}\" in place of {}", std::count(bytes_.data(), end, '\n') + 1,
                                      excerpt(text), kind));
     }
-    return value;
+    return *value;
 }
 
 std::uint64_t MeshScanner::bits(std::size_t size) {

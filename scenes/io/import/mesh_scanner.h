@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "scree/vectors.h"
 
 namespace scree {
+
+/// A number as programs and people write it, which may have a plus, a decimal comma or a typeset minus.
+std::optional<double> realIn(std::string_view word);
 
 /// Reads a file that has lines of text, with blocks of numbers between them in text or in binary. It throws InputError
 /// for what is not there.
@@ -19,6 +23,9 @@ public:
     std::string_view word();
     /// The rest of this line. Binary numbers start after it.
     std::string_view line();
+    /// All that has not been read, without the white space around it.
+    [[nodiscard]] std::string_view rest() const;
+    [[nodiscard]] bool isAtEnd() const { return rest_.empty(); }
     /// Goes on after the next place that has this text.
     void skipPast(std::string_view text);
 

@@ -1,13 +1,13 @@
 #include "scenes/io/json/deformable_meshes.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "scenes/io/error_context.h"
 #include "scenes/io/files.h"
-#include "scenes/io/import/mesh_files.h"
+#include "scenes/io/import/model_files.h"
 #include "scenes/io/import/volume_meshes.h"
 #include "scenes/io/json/scene_json.h"
 #include "scenes/io/spelling.h"
@@ -183,23 +183,23 @@ DeformableDef DeformableMeshes::makeMeshOf(const MeshKeys& keys, std::string_vie
 }
 
 DeformableDef DeformableMeshes::readMeshFile(const MeshKeys& keys) {
-    std::string name = keys.file;
-    std::ranges::replace(name, '\\', '/');  // As a scene that was written on Windows may have them.
-    const std::filesystem::path path = folder_ / name;
+    const std::filesystem::path path = pathBeside(folder_, keys.file);
     const auto endsIn = [&](std::string_view ending) { return sameName(path.extension().string(), ending); };
-    if (!endsIn(".msh") && !endsIn(".vtk") && !endsIn(".obj") && !endsIn(".stl")) {
-        throw InputError(fmt::format(R"("file" must end in .msh, .vtk, .obj or .stl, and is "{}")", excerpt(name)));
+    if (!endsIn(".msh") && !endsIn(".vtk") && !endsIn(".gltf") && !endsIn(".glb") &&
+        std::ranges::none_of(kModelEndings, endsIn)) {
+        throw InputError(fmt::format(R"("file" must end in .msh, .vtk, .gltf, .glb or one of {}, and is "{}")",
+                                     fmt::join(kModelEndings, ", "), excerpt(keys.file)));
     }
     const std::string source = path.string();
+    if (!endsIn(".msh") && !endsIn(".vtk")) {
+        const Scene scenery = readScenery(path);
+        files_.insert(files_.end(), scenery.sourceFiles.begin(), scenery.sourceFiles.end());
+        return naming(source, [&] { return meshOfSurface(keys, *scenery.bodies.front().model); });
+    }
     const std::string bytes = readFile(path, kMaxSceneBytes);
     const bool isNew = std::ranges::count(files_, source) == 0;
     if (isNew) {
         files_.push_back(source);
-    }
-    if (endsIn(".obj") || endsIn(".stl")) {
-        const Scene scenery = endsIn(".obj") ? parseObj(bytes, path.parent_path(), source) : parseStl(bytes, source);
-        files_.insert(files_.end(), scenery.sourceFiles.begin(), scenery.sourceFiles.end());
-        return naming(source, [&] { return meshOfSurface(keys, *scenery.bodies.front().model); });
     }
     ImportedMesh imported = endsIn(".msh") ? parseGmsh(bytes, source) : parseVtk(bytes, source);
     if (isNew) {

@@ -53,14 +53,19 @@ double throughShortestDigits(float value) {
 
 std::uint32_t readColour(const JsonField& field) {
     constexpr const char* kExpected = "a string such as \"#e07a3f\"";
-    const std::string_view text = field.text(kExpected);
+    const std::string_view typed = field.text(kExpected);
+    const bool isShort = typed.size() == 4 || typed.size() == 5;  // As in CSS, #f80 is #ff8800.
+    std::string text;
+    for (const char digit : typed.substr(typed.empty() ? 0 : 1)) {
+        text.append(isShort ? 2 : 1, digit);
+    }
     const char* end = text.data() + text.size();
     std::uint32_t digits = 0;
-    if ((text.size() != 7 && text.size() != 9) || text[0] != '#' ||
-        std::from_chars(&text[1], end, digits, 16).ptr != end) {
+    if ((text.size() != 6 && text.size() != 8) || typed[0] != '#' ||
+        std::from_chars(text.data(), end, digits, 16).ptr != end) {
         field.refuse(kExpected);
     }
-    return text.size() == 7 ? 0xFF000000U | digits : std::rotr(digits, 8);
+    return text.size() == 6 ? 0xFF000000U | digits : std::rotr(digits, 8);
 }
 
 std::uint32_t readAxes(const JsonField& field) {

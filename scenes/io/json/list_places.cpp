@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace scree {
 namespace {
 
@@ -14,7 +17,8 @@ bool survivesWriting(std::string_view name) {
 
 std::uint32_t ListPlaces::read(const JsonField& field) {
     if (field.value->IsString()) {
-        const std::optional<std::uint32_t> place = named(field.text());
+        std::optional<std::uint32_t> place = named(field.text());
+        place = place ? place : namedInAnyCase(field.text());
         if (!place) {
             field.refuse(fmt::format(R"(the "name" of exactly one of the "{}" that are listed with it)", key_));
         }
@@ -51,6 +55,20 @@ std::optional<std::uint32_t> ListPlaces::named(std::string_view name) {
     }
     const auto found = byName_->find(name);
     return found == byName_->end() ? std::nullopt : found->second;
+}
+
+std::optional<std::uint32_t> ListPlaces::namedInAnyCase(std::string_view name) {
+    const auto lowered = [](std::string_view text) {
+        std::string letters(text);
+        std::ranges::transform(letters, letters.begin(), [](unsigned char c) { return std::tolower(c); });
+        return letters;
+    };
+    for (std::uint32_t place = byLowerCase_.empty() ? 0 : static_cast<std::uint32_t>(count_); place < count_; ++place) {
+        const auto [entry, isFirst] = byLowerCase_.try_emplace(lowered(nameAt_(place)));
+        entry->second = isFirst && !entry->first.empty() ? std::optional(place) : std::nullopt;
+    }
+    const auto found = byLowerCase_.find(lowered(name));
+    return found == byLowerCase_.end() ? std::nullopt : found->second;
 }
 
 }  // namespace scree

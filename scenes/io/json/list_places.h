@@ -27,11 +27,15 @@ private:
     /// Empty if no item has the name, or if several have.
     std::optional<std::uint32_t> named(std::string_view name);
 
+    /// The same where letter case does not count.
+    std::optional<std::uint32_t> namedInAnyCase(std::string_view name);
+
     std::string_view key_;
     std::size_t count_;
     NameAt nameAt_;
     /// Made when it is first needed.
     std::optional<std::unordered_map<std::string_view, std::optional<std::uint32_t>>> byName_;
+    std::unordered_map<std::string, std::optional<std::uint32_t>> byLowerCase_;
 };
 
 }  // namespace scree

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scenes/io/error_context.h"
+#include "scenes/io/json/body_files.h"
 #include "scenes/io/json/deformable_meshes.h"
 #include "scenes/io/json/implied_keys.h"
 #include "scenes/io/json/joint_placement.h"
@@ -77,7 +78,7 @@ void refuseKeysOfBodies(const JsonField& object) {
 /// Reads objects by their property tables. The overloads of `read` and `finish` are the exceptions to that.
 class SceneReader {
 public:
-    explicit SceneReader(const std::filesystem::path& folder) : meshes_(folder) {}
+    explicit SceneReader(const std::filesystem::path& folder) : bodyFiles_(folder), meshes_(folder) {}
 
     Scene readScene(const JsonField& root) {
         checkSceneVersion(root);
@@ -91,6 +92,7 @@ public:
         checkKeys(fields, scene_);
         validate(scene_);
         scene_.note = describeUnusedValues(scene_);
+        bodyFiles_.addFindingsTo(scene_);
         meshes_.addFindingsTo(scene_);
         return std::move(scene_);
     }
@@ -106,7 +108,7 @@ private:
                 readInline(fields, def.*row.member);
             } else if (const std::optional<JsonField> field = fields.take(row.key)) {
                 read(*field, def.*row.member, row);
-            } else if (row.isRequiredBy(def)) {
+            } else if (row.isRequiredBy(def) && !(std::is_same_v<Def, BodyDef> && fields.find("file"))) {
                 fields.noteMissing(row.key);
             }
         });
@@ -357,6 +359,10 @@ private:
         fillImpliedKeys(joint, fields);
     }
 
+    void finish(BodyDef& body, const ExtraKeys<BodyDef>& extra, const JsonFields& fields) {
+        bodyFiles_.complete(body, extra, fields);
+    }
+
     void finish(Attachment& /*attachment*/, const ExtraKeys<Attachment>& extra, const JsonFields& /*fields*/) {
         meshes_.addAttachment(extra);
     }
@@ -380,17 +386,22 @@ private:
     template <class Value>
     static const Value& lookUp(const std::map<std::string_view, Value>& known, const JsonField& field,
                                std::string_view expected) {
-        const auto found = known.find(field.text(expected));
-        if (found == known.end()) {
+        const std::string_view typed = field.text(expected);
+        if (const auto found = known.find(typed); found != known.end()) {
+            return found->second;
+        }
+        const auto isAlike = [&](const auto& entry) { return sameName(typed, entry.first); };
+        if (std::ranges::count_if(known, isAlike) != 1) {
             field.refuse(expected);
         }
-        return found->second;
+        return std::ranges::find_if(known, isAlike)->second;
     }
 
     Scene scene_;
     std::map<std::string_view, ShapeDef> shapes_;
     std::map<std::string_view, std::shared_ptr<const Model>> models_;
     References references_;
+    BodyFiles bodyFiles_;
     DeformableMeshes meshes_;
     std::optional<PhysicsSettings> physicsInForce_;  ///< As the cues so far have changed them.
 };

@@ -30,6 +30,13 @@ struct ExtraKeys<Scene> {
 };
 
 template <>
+struct ExtraKeys<BodyDef> {
+    std::string file{};
+    std::optional<float> scale{};
+    std::optional<UpAxis> up{};
+};
+
+template <>
 struct ExtraKeys<ShapeSource> {
     ShapeType type = ShapeType::Hull;  ///< A copy of the shape's, which says whether it has heights.
     std::vector<std::vector<float>> heights{};
@@ -102,6 +109,12 @@ template <> inline constexpr auto kProperties<ExtraKeys<Scene>> = PropertyTable(
     property(&ExtraKeys<Scene>::shapes, "shapes", "An object that gives names to shapes, for bodies to share"),
     property(&ExtraKeys<Scene>::models, "models", "The same for models"));
 
+template <> inline constexpr auto kProperties<ExtraKeys<BodyDef>> = PropertyTable("", "",
+    property(&ExtraKeys<BodyDef>::file, "file",
+             "A model file, relative to the scene's folder. It gives the `shape` and the `model`, where those are left out"),
+    property(&ExtraKeys<BodyDef>::scale, "scale", "m", {1e-9F, 1e6F}, "The unit of length of that file. Without it, 1"),
+    property(&ExtraKeys<BodyDef>::up, "up", "The axis of that file that points up. Without it, the usual one of its format"));
+
 template <> inline constexpr auto kProperties<ExtraKeys<ShapeSource>> = PropertyTable("", "",
     property(&ExtraKeys<ShapeSource>::heights, "heights", "m", valid::kOffset,
              "A list of rows along X, centred on the origin").onlyFor(ShapeType::HeightField).required());
@@ -149,7 +162,7 @@ template <> inline constexpr auto kProperties<ExtraKeys<DeformableDef>> = Proper
     property(&ExtraKeys<DeformableDef>::shape, "shape", "Makes it from a shape, or a name from `shapes`")
         .onlyFor(DeformableType::Cloth, DeformableType::Solid),
     property(&ExtraKeys<DeformableDef>::file, "file",
-             "Makes it from a `.msh`, `.vtk`, `.obj` or `.stl` file, relative to the scene's folder"),
+             "Makes it from a `.msh` or `.vtk` file or a model file, relative to the scene's folder"),
     property(&ExtraKeys<DeformableDef>::scale, "scale", "m", {1e-9F, 1e6F}, "The unit of length of that file"),
     property(&ExtraKeys<DeformableDef>::spacing, "spacing", "m", valid::kSize,
              "About how far apart its points are made. Without it, that follows from its size")

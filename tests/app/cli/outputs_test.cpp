@@ -168,7 +168,7 @@ TEST_F(Outputs, ARunOutOfMemoryKeepsItsBakeAndResumesToTheSameHash) {
     const Outcome failed =
         shell("scree run rain --bodies 1000 --backend cpu --memory-limit 1 --save a.scree --bake a.glb");
     ASSERT_THAT(failed, EndsWithStatus(1, "out of memory"));
-    EXPECT_TRUE(loadScene(folder / "a.glb").isScenery);
+    EXPECT_TRUE(loadScene(folder / "a.glb").scenery);
     const std::string total = std::to_string(loadScene(folder / "a.scree").snapshot->step + 20);
     EXPECT_EQ(shell("scree run a.scree --steps 20").field("hash"),
               shell("scree run rain --bodies 1000 --steps " + total).field("hash"));

@@ -56,10 +56,10 @@ void drawParts(UiState& ui) {
         }
     }
     ui.fileTask = button("file...", {width, 0}) ? FileTask::OpenPart : ui.fileTask;
-    tooltip("A part that you saved, any scene, or a glTF, OBJ or STL model. Dropping it on the window does the same.");
+    tooltip("A part that you saved, any scene, or a model. Dropping it on the window does the same.");
 }
 
-void drawOrder(UiState& ui) {
+void drawStockOptions(UiState& ui) {
     StockOrder order = ui.building.order;
     if (order.stock != Stock::Thruster) {
         slider(order.stock == Stock::Rope ? "Thickness###Size" : "Size", &order.size, 0.01F, 100,
@@ -112,7 +112,7 @@ void drawAddTab(UiState& ui) {
     drawParts(ui);
     if (ui.building.tool == BuildTool::Place || ui.building.tool == BuildTool::Draw) {
         ImGui::Separator();
-        ui.building.partName.empty() ? drawOrder(ui) : drawPartOptions(ui);
+        ui.building.partName.empty() ? drawStockOptions(ui) : drawPartOptions(ui);
     }
 }
 

@@ -23,7 +23,10 @@ struct TaskLabels {
 };
 
 constexpr std::array<TaskLabels, 7> kTaskLabels{{
-    {"Open###files", "Open", {"", ""}, "Scenes, snapshots, recordings, glTF, OBJ, STL, Gmsh and VTK."},
+    {"Open###files",
+     "Open",
+     {"", ""},
+     "Scenes, snapshots, recordings, glTF, OBJ, STL, PLY, Collada, FBX, Gmsh and VTK."},
     {"Save the world###files",
      "Save",
      {".scree", ".json"},
@@ -32,7 +35,7 @@ constexpr std::array<TaskLabels, 7> kTaskLabels{{
     {"Bake the motion###files", "Bake", {".glb", ".npy"}, "A .glb animation for Blender, or a .npy array for numpy."},
     {"Save the scene###files", "Save", {".json", ".json"}, "As scene JSON, with its names and the present camera."},
     {"Save a part###files", "Save", {".json", ".json"}, "The selection, as a scene that can be placed in others."},
-    {"Place a part###files", "Open", {"", ""}, "A part, any scene, or a glTF, OBJ or STL model."},
+    {"Place a part###files", "Open", {"", ""}, "A part, any scene, or a model."},
 }};
 
 const TaskLabels& labelsOf(FileTask task) {
@@ -44,7 +47,8 @@ bool writes(FileTask task) {
 }
 
 bool isReadable(const fs::path& path) {
-    constexpr std::array kEndings{".scree", ".json", ".gltf", ".glb", ".obj", ".stl", ".msh", ".vtk"};
+    constexpr std::array kEndings{".scree", ".json", ".gltf", ".glb", ".obj", ".stl",
+                                  ".ply",   ".dae",  ".fbx",  ".msh", ".vtk"};
     return std::ranges::any_of(kEndings,
                                [&](const char* ending) { return sameName(path.extension().string(), ending); });
 }

@@ -47,8 +47,7 @@ void drawRunFiles(UiState& ui, float half) {
 
 void drawFilesTab(UiState& ui) {
     const float half = shareOfRow(2);
-    offer(ui, "Open...", half, FileTask::Open,
-          "A scene, snapshot, recording, glTF, OBJ, STL, Gmsh or VTK file (Ctrl+O)");
+    offer(ui, "Open...", half, FileTask::Open, "A scene, snapshot, recording, model, Gmsh or VTK file (Ctrl+O)");
     ImGui::SameLine();
     ui.isBuilding ? drawDocumentFiles(ui, half) : drawRunFiles(ui, half);
     const LoadMode mode = ui.isBuilding ? LoadMode::Replace : ui.loadMode;

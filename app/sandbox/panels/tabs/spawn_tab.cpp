@@ -28,7 +28,7 @@ void drawBodyOrder(SpawnSettings& order) {
 void drawSoftOrder(SoftOrder& order, bool hasImported) {
     if (order.kind >= SoftKind::Solid) {
         choose("Shape", order.shape, std::span(kSoftShapeNames).first(kSoftShapeNames.size() - (hasImported ? 0 : 1)));
-        tooltip("Drop a glTF, OBJ or STL file on the window to get its shape here");
+        tooltip("Drop a model file on the window to get its shape here");
     } else {
         checkbox(order.kind == SoftKind::Rope ? "Pinned at one end###pinned" : "Pinned at its corners###pinned",
                  &order.isHung);
@@ -94,7 +94,7 @@ std::uint32_t drawOrder(UiState& ui) {
 
 void drawShapeChoice(SpawnSettings& order, const char* label) {
     choose(label, order.shape, std::span(kSpawnShapeNames).first(kSpawnShapeNames.size() - (order.imported ? 0 : 1)));
-    tooltip("Drop a glTF, OBJ or STL file on the window to get its shape here");
+    tooltip("Drop a model file on the window to get its shape here");
 }
 
 void drawSubstanceChoice(SpawnSettings& order, const char* label) {

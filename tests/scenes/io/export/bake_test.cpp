@@ -39,7 +39,7 @@ TEST_P(Baking, BothFormatsHoldEveryStridedFrame) {
     EXPECT_EQ(npy.substr(npy.size() - 2 * sizeof(Pose), sizeof(Pose)), bytesOf(Pose{last.position, last.rotation}));
     const std::string glb = folder.read("a.glb");
     EXPECT_EQ(glb.substr(glb.size() - 4 * sizeof(Pose) - sizeof(Rotation), sizeof(Rotation)), bytesOf(last.rotation));
-    EXPECT_TRUE(loadScene(folder / "a.glb").isScenery);
+    EXPECT_TRUE(loadScene(folder / "a.glb").scenery);
 }
 
 TEST_P(Baking, RefusesBeforeItSimulatesAndLeavesNoFile) {
@@ -69,7 +69,7 @@ TEST_P(Baking, OneThatStopsEarlyHoldsTheFramesSoFar) {
     }
     EXPECT_TRUE(folder.read("early.npy") == folder.read("whole.npy"));
     EXPECT_TRUE(withoutPadding(folder.read("early.glb")) == withoutPadding(folder.read("whole.glb")));
-    EXPECT_TRUE(loadScene(folder / "early.glb").isScenery);
+    EXPECT_TRUE(loadScene(folder / "early.glb").scenery);
 }
 
 TEST(LongBake, AGlbThatStopsAfterABatchOfFramesClosesUpItsTracks) {

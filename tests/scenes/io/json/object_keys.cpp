@@ -47,7 +47,7 @@ std::string listSchema(const std::string& item, std::size_t minCount = 0, std::s
 
 std::string wholeSchema(const Property& row) {
     if (row.notation == Notation::Colour) {
-        return R"({"type": "string", "pattern": "^#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?$"})";
+        return R"({"type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"})";
     }
     if (row.notation == Notation::Axes) {
         return R"({"type": "string", "pattern": "^[xyzXYZ]*$"})";
@@ -92,6 +92,9 @@ public:
         if (const auto [entry, isNew] = objects.try_emplace(name); isNew) {
             entry->second.meaning = kProperties<Def>.meaning;
             addKeys<Def>(entry->second, kEveryType, kEveryType);
+            if constexpr (std::is_same_v<Def, BodyDef>) {  // A "file" can take the place of its "shape".
+                std::ranges::find(entry->second.keys, "shape", &KeyDescription::key)->requiredBy = 0;
+            }
             if constexpr (std::is_same_v<Def, ShapeDef>) {
                 addKeys<ShapeSource>(entry->second, kEveryType, kEveryType);
                 std::erase_if(entry->second.keys,

@@ -17,11 +17,9 @@ constexpr JsonWriter::Layout kLineEach = JsonWriter::Layout::LineEach;
 
 /// The keys of which an object needs one, and the JSON Schema keyword that says so.
 const std::map<std::string, std::vector<std::string_view>> kAlternatives{
-    {"limit", {"oneOf", "linear", "angular"}},
-    {"drive", {"oneOf", "linear", "angular"}},
-    {"joint", {"anyOf", "body_a", "body_b"}},
-    {"region", {"oneOf", "from", "centre"}},
-    {"scene", {"anyOf", "bodies", "deformables", "fluids"}}};
+    {"body", {"anyOf", "shape", "file"}},      {"limit", {"oneOf", "linear", "angular"}},
+    {"drive", {"oneOf", "linear", "angular"}}, {"joint", {"anyOf", "body_a", "body_b"}},
+    {"region", {"oneOf", "from", "centre"}},   {"scene", {"anyOf", "bodies", "deformables", "fluids"}}};
 
 void writeKeySchema(JsonWriter& json, const KeyDescription& key) {
     json.key(key.key).beginObject();
