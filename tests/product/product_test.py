@@ -50,7 +50,8 @@ class InScratchFolder(unittest.TestCase):
 
 class Manual(InScratchFolder):
     def test_its_commands_run(self):
-        shutil.copy(ROOT / "tests/data/playground.gltf", self.folder / "scene.gltf")
+        for name, sample in {"scene.gltf": "playground.gltf", "wall.glb": "props.glb", "bracket.stl": "wedge.stl"}.items():
+            shutil.copy(ROOT / "tests/data" / sample, self.folder / name)
         lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("scree ")]
         self.assertGreater(len(lines), 4)
         for line in lines:
