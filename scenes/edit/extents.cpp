@@ -1,5 +1,7 @@
 #include "scenes/edit/extents.h"
 
+#include <algorithm>
+
 #include "scenes/model/deformable_parts.h"
 #include "scenes/model/geometry_kit.h"
 

@@ -66,10 +66,12 @@ Gui::Gui(const Window& window, std::optional<float> chosenScale) {
     const float pixelsInUnit =
         std::max(static_cast<float>(window.size().x) / static_cast<float>(std::max(window.sizeInUnits().x, 1)), 1.0F);
     const float scale = chosenScale.value_or(panelScaleFor(contentScale, pixelsInUnit, window.sizeInUnits()));
+    // With lines of a fractional height, a panel that fits its contents gets a scroll bar.
+    const float fontUnits = std::round(kFontPixels * scale);
 #if IMGUI_VERSION_NUM >= 19200
-    fontPixels_ = kFontPixels * scale;  // It draws letters at the framebuffer's density by itself.
+    fontPixels_ = fontUnits;  // It draws letters at the framebuffer's density by itself.
 #else
-    fontPixels_ = kFontPixels * scale * pixelsInUnit;
+    fontPixels_ = fontUnits * pixelsInUnit;
     ImGui::GetIO().FontGlobalScale = 1 / pixelsInUnit;
 #endif
     loadFonts(fontPixels_);

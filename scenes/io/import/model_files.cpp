@@ -144,7 +144,9 @@ Scene sceneFromModel(const Scene& scenery, const ModelOptions& options) {
         scene.camera.reset();
     }
     if (options.use == ModelUse::Static) {
-        scene.bodies = sceneryOf(std::move(model)).bodies;
+        // Making a large mesh's shape again would double the time to open it.
+        scene.bodies =
+            options.scale || options.up ? sceneryOf(std::move(model), {.hasUnit = true}).bodies : scenery.bodies;
         return scene;
     }
     const std::vector<Scenery::Object> whole{

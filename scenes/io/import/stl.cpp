@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scenes/io/error_context.h"
 #include "scenes/io/import/mesh_files.h"
 #include "scenes/io/import/mesh_scanner.h"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "scenes/io/files.h"
-#include "scenes/io/import/mesh_files.h"
 #include "scenes/io/import/model_files.h"
 #include "scenes/io/spelling.h"
 #include "scenes/model/unused_values.h"
@@ -37,7 +36,7 @@ BodyDef BodyFiles::read(const ExtraKeys<BodyDef>& keys) {
                                 warning.substr(warning.starts_with(kPrefix) ? kPrefix.size() : 0));
         }
     }
-    return sceneryOf(modelFrom(scenery, options)).bodies.front();
+    return sceneFromModel(scenery, options).bodies.front();
 }
 
 void BodyFiles::addFindingsTo(Scene& scene) const {

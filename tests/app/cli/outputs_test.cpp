@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "scree/scene.h"
+#include "scree/shapes.h"
 #include "tests/support/eventually.h"
 #include "tests/support/in_folder.h"
 
@@ -162,6 +163,15 @@ TEST_F(Outputs, AnInterruptedBakeKeepsItsFrames) {
     EXPECT_THAT(run, EndsWithStatus(1, "has 1 of 1000 frames"));
     EXPECT_THAT(folder.read("a.npy"), HasSubstr("'shape': (1, 211, 7)"));
     EXPECT_EQ(folder.read("a.npy").size(), 128 + sizeof(Pose) * 211);
+}
+
+TEST_F(Outputs, ARunSaysWhatItMadeOfAModel) {
+    const std::string run = "scree run " + dataFile("props.glb") + " --backend cpu --steps 1 ";
+    EXPECT_THAT(shell(run), EndsWithStatus(0, "--model objects makes each of its 3 objects a body"));
+    EXPECT_THAT(shell(run + "--model objects --scale 0.5 --save a.json"), EndsWithStatus(0, "2 are dynamic"));
+    EXPECT_NEAR(massOf(loadScene(folder / "a.json").bodies.at(1)).mass, 125, 0.1F);
+    EXPECT_THAT(shell(run + "--scale 0"), EndsWithStatus(2, "--scale takes"));
+    EXPECT_THAT(shell("scree run pile-512 --up z"), EndsWithStatus(2, "for a file without physics"));
 }
 
 TEST_F(Outputs, ARunOutOfMemoryKeepsItsBakeAndResumesToTheSameHash) {

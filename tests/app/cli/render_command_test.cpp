@@ -19,11 +19,11 @@ TEST(Render, WritesAVideoOfEveryStridedStep) {
     if (Process({"env", "ffprobe", "-version"}).wait().status != 0) {
         GTEST_SKIP() << "there is no ffprobe to read the video with";
     }
-    EXPECT_EQ(Process({"ffprobe", "-v", "error", "-show_entries", "stream=width,height,r_frame_rate,nb_frames", "-of",
-                       "csv=p=0", "file:" + video})
+    EXPECT_EQ(Process({"ffprobe", "-v", "error", "-show_entries",
+                       "stream=width,height,color_space,r_frame_rate,nb_frames", "-of", "csv=p=0", "file:" + video})
                   .wait()
                   .out,
-              "160,90,30/1,6\n");
+              "160,90,bt709,30/1,6\n");
 }
 
 TEST(Render, WritesNumberedPicturesWithoutFfmpeg) {

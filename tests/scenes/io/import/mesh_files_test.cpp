@@ -108,6 +108,7 @@ TEST(ObjFiles, ASiteInMillimetresTakesItsScale) {
     const Scene site = parseObj("v 0 0 0\nv 0 0 300000\nv 200000 0 0\nf 1 2 3\n", "", "a");
     EXPECT_NEAR(areasOf(modelIn(sceneFromModel(site, {.scale = 0.001F}))).net, 30000, 0.1F);
     EXPECT_NEAR(areasOf(modelIn(sceneFromModel(site, {.scale = 0.01F}))).net, 3e6F, 10);
+    EXPECT_THROW(sceneFromModel(site, {.scale = 1}), InputError);
 }
 
 TEST(ObjFiles, KeepTheirColoursWhateverTheNames) {
