@@ -13,6 +13,10 @@ inline constexpr float kMarginShare = 0.04F;
 inline constexpr float kMaxMargin = 0.02F;
 /// Share of the margin. A graze shallower than this is not a hit, which lets bodies slide over flush seams.
 inline constexpr float kSlopShare = 0.25F;
+/// Share of its margin by which a body may move in a step and still be calm: see inactive_contacts.h.
+inline constexpr float kCalmShare = 0.05F;
+/// The most pairs that a blow crosses in a step, beyond the first few. It crosses about one in each substep.
+inline constexpr float kMostBlowPairs = 24;
 /// Share of the slop by which another box axis must win. Without it nearly parallel faces flicker between axes.
 inline constexpr float kAxisBiasShare = 0.1F;
 /// Squared sine of the angle below which two edges are parallel and their cross product is noise.
@@ -177,6 +181,8 @@ inline constexpr u32 kBounceSweeps = 64;
 /// Passes over a manifold's points in each substep, and in a bounce, which would show if it were lopsided.
 inline constexpr u32 kPointPasses = 2;
 inline constexpr u32 kBouncePasses = 12;
+/// A bounce needs no more passes once one changes its impulses by less than this share.
+inline constexpr float kBouncePrecision = 1e-5F;
 /// Metres. Until it overlaps by this much, an impact's contact is rigid. A spring would throw the bodies apart again.
 inline constexpr float kRigidImpactDepth = 1e-5F;
 /// Metres a second. A contact that closes this fast is an impact. It solves its points and friction again, up to

@@ -4,7 +4,7 @@
 
 namespace scree {
 
-HostRows::HostRows(ColumnLayout layout, std::size_t count, ColumnChoice choice) : count_(count) {
+HostRows::HostRows(ColumnLayout layout, std::size_t count, ColumnChoice choice, u32 threads) : count_(count) {
     constexpr std::size_t kAlignment = 16;
     std::size_t end = 0;
     for (const ColumnInfo& info : layout) {
@@ -13,7 +13,7 @@ HostRows::HostRows(ColumnLayout layout, std::size_t count, ColumnChoice choice) 
         spans_.push_back({end, isChosen ? count * info.blankRow.size() : 0});
         end += (spans_.back().bytes + kAlignment - 1) / kAlignment * kAlignment;
     }
-    reserveLarge(block_, end);
+    reserveLarge(block_, end, threads);
     block_.resize(end);
     for (std::size_t i = 0; i < layout.size(); ++i) {
         const std::vector<std::byte>& blank = layout[i].blankRow;

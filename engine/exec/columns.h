@@ -61,7 +61,7 @@ enum class ColumnChoice { Required, All, Saved };
 class HostRows {
 public:
     HostRows() = default;
-    HostRows(ColumnLayout layout, std::size_t count, ColumnChoice choice);
+    HostRows(ColumnLayout layout, std::size_t count, ColumnChoice choice, u32 threads = 1);
 
     /// The columns that were not chosen are null. `Arrays` must be the type that gave the layout. Views are never
     /// const, so the caller must not write through a view of const rows.

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "exec/portable.h"
+#include "exec/list.h"
 
 namespace scree {
 
@@ -20,6 +20,16 @@ using Branch = std::function<void(u32 branch)>;
 struct DeviceLoop {
     u32* index;
     const u32* count;
+};
+
+struct NoWork {
+    SCREE_HD void operator()() const {}
+};
+
+/// The groups that take a turn after each round of a sweep.
+struct TeamRounds {
+    Count large, small;
+    bool sweeps;  ///< If clear, the sweep only says which rounds there are.
 };
 
 }  // namespace scree

@@ -17,6 +17,7 @@ public:
     void untilDone(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sweep(auto /*count*/, const auto& /*stage*/) { ++launches_; }
     void sweepRounds(auto /*count*/, const auto& /*stage*/) { ++launches_; }
+    void sweepRounds(auto /*count*/, const auto& /*stage*/, TeamRounds /*plan*/, const auto& /*teams*/) { ++launches_; }
     void sort(const auto& /*job*/) { ++launches_; }
 
     void fork(u32 branches, const Branch& launch) {
@@ -33,6 +34,7 @@ public:
 
     /// The least that any executor has, for which a task takes the most launches and scratch.
     [[nodiscard]] static u32 sweepWidth() { return 1; }
+    [[nodiscard]] static bool hasThreadsToSpare(u32 /*elements*/) { return false; }
 
     [[nodiscard]] u32 launches() const { return launches_; }
     /// The branches of the widest fork.

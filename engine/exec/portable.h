@@ -12,6 +12,9 @@
 #define SCREE_HD [[gnu::always_inline]] inline
 #endif
 
+// For a very long lambda. nvcc would make a call of it, and keep all that it refers to in local memory.
+#define SCREE_INLINED __attribute__((always_inline))
+
 #if defined(__CUDA_ARCH__)
 #define SCREE_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__) || defined(__clang__)

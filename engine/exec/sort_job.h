@@ -5,7 +5,8 @@
 
 namespace scree {
 
-/// A stable counting sort, one pass for each digit that the keys' range needs. `Keys` supplies:
+/// A stable counting sort, one pass for each digit that the keys' range needs. The input must lie in neither of its
+/// arrays. `Keys` supplies:
 ///   Item                the element type
 ///   input(i)            the i-th unsorted element
 ///   key(item), bits()   its key, and the width of the largest; both may read device state

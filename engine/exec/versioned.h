@@ -49,15 +49,20 @@ SCREE_HD void storeVersioned(VersionedVec3& word, Vec3 value, u32 version) {
 #endif
 }
 
+SCREE_HD void storeVersioned(VersionedPair& record, Vec3 linear, Vec3 angular, u32 version) {
+    storeVersioned(record.linear, linear, version);
+    storeVersioned(record.angular, angular, version);
+}
+
 /// A wrong colouring would make the wait for a turn last for ever, so it is bounded, and a turn that never came is
 /// counted in `stalls`, which must fail the step. A warp asks this after every kPollsPerCheck polls. The CPU runs the
 /// phases one after another, so there the first poll must succeed: a machine without a GPU finds the same faults.
 inline constexpr u32 kPollsPerCheck = 1U << 10U;
+/// Many seconds of polling. A valid wait is only for work that is already running.
+inline constexpr u32 kMostPolls = 1U << 26U;
 SCREE_HD bool givesUp([[maybe_unused]] u32 polls, u64& stalls) {
 #ifdef __CUDA_ARCH__
-    // Seconds of polling. A valid wait is only for elements that are already running, and takes microseconds. Once one
-    // element has given up, the others need not each wait that long.
-    constexpr u32 kMostPolls = 1U << 23U;
+    // Once one element has given up, the others need not each wait that long.
     if (__any_sync(~0U, polls == kMostPolls || relaxedLoad(stalls) > 0) == 0) {
         return false;
     }
@@ -76,6 +81,20 @@ SCREE_HD void awaitTurn(u64& stalls, const Poll& poll) {
 #else
     static_cast<void>(poll() || givesUp(1, stalls));
 #endif
+}
+
+/// Waits for both words of a record to have this version. A lane may call it by itself.
+SCREE_HD VersionedPair awaitVersion(const VersionedPair& record, u32 version, u64& stalls) {
+    for (u32 polls = 1;; ++polls) {
+        const VersionedPair seen{loadVersioned(record.linear), loadVersioned(record.angular)};
+        if (seen.linear.version == version && seen.angular.version == version) {
+            return seen;
+        }
+        if (!isOnGpu() || polls == kMostPolls || (polls % kPollsPerCheck == 0 && relaxedLoad(stalls) > 0)) {
+            fetchAdd(stalls, u64{1});
+            return seen;
+        }
+    }
 }
 
 }  // namespace scree

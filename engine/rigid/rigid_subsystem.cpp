@@ -28,6 +28,7 @@ void RigidSubsystem::detect(const StepContext& step) {
         data_.activeJoints = {data_.joints.count, batch->active()};
         data_.mechanisms = batch->graph();
         data_.mechanisms.couplingCount.value = storage_.couplings.value();
+        data_.sweepsJoints = sweepsJoints_;
         data_.jointedPairs = batch->jointedPairs(step.lane);
         data_.jointBreaks = batch->breaks(step.lane, storage_.jointBreaks.value());
     }
@@ -51,17 +52,22 @@ void RigidSubsystem::prepare(const StepContext& step) {
     step.launch(AssessRigid{{data_, step}});
     if (refines_) {
         step.launch(GroupRigid{{data_, step}});
+        data_.groupVelocity = storage_.bodies.take<Velocity>(step.scratch);
     }
     step.launch(PrepareRigid{{data_, step}});
     if (refines_) {
-        step.launch(RefineRigid{{data_, step}, 0});
+        step.launch(BeginRefinement{{data_, step}});
     }
 }
 
 void RigidSubsystem::substep(const StepContext& step, u32 index) {
-    step.launch(SubstepRigid{{data_, step}, index});
+    if (data_.sweepsJoints) {
+        step.launch(SweepJoints{{data_, step}, index});
+    }
     if (refines_) {
-        step.launch(RefineRigid{{data_, step}, index + 1});
+        step.launch(SubstepWithGroups{{data_, step}, index});
+    } else {
+        step.launch(SubstepRigid{{data_, step}, index});
     }
 }
 
@@ -79,6 +85,7 @@ void RigidSubsystem::commit(const StepContext& step) {
 
 void RigidSubsystem::plan() {
     refines_ = refines_ || keepsRefinement();
+    sweepsJoints_ = store_.joints().batch() != nullptr && (sweepsJoints_ || store_.bodies().hasReserve());
     mirror_.plan();
     sendSettings();
 }
@@ -98,8 +105,9 @@ bool RigidSubsystem::recover(const StepReport& report) {
     if (storage_.stalls.in(report) > 0) {
         throw Error("a constraint's turn in the solver never came, which is a fault in Scree; the step was not taken");
     }
-    if (storage_.wrongPlan.in(report) > 0) {
-        refines_ = !refines_;
+    if (storage_.wrongPlan.in(report) > 0 || storage_.unplannedJoints.in(report) > 0) {
+        refines_ = storage_.wrongPlan.in(report) > 0 ? !refines_ : refines_;
+        sweepsJoints_ = sweepsJoints_ || storage_.unplannedJoints.in(report) > 0;
         queue_.invalidatePlan();
         return true;
     }
@@ -139,7 +147,7 @@ void RigidSubsystem::collect(const StepReport& report, u32 lane, StepRecord& rec
                      .colours = countOf(storage_.colours),
                      .refined = countOf(storage_.refinedBodies),
                      .active = active};
-    store_.dormant().policy().noteStep({bodies, active, countOf(storage_.idleBodies)});
+    store_.dormant().policy().noteStep({bodies, active, countOf(storage_.idleBodies)}, queue_.backend().onGpu());
 }
 
 bool RigidSubsystem::isIdle(const StepReport& report) const {

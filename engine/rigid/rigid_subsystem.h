@@ -68,6 +68,8 @@ private:
     BodyMirror mirror_{store_};
     Gauge gauge_ = Gauge::None;
     bool refines_ = false;  ///< See kStepsToDropRefinement.
+    /// From the first step in which a joint needs the sweep. Its launches between the substeps take time even if idle.
+    bool sweepsJoints_ = false;
     std::vector<ContactEvent> events_;
     std::vector<JointEvent> jointEvents_;
     WarningLog warnings_;

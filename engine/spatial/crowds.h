@@ -8,6 +8,7 @@
 
 #include <array>
 
+#include "exec/sort_job.h"
 #include "spatial/grid_pairs.h"
 #include "spatial/hilbert_curve.h"
 #include "spatial/obb.h"
@@ -34,12 +35,13 @@ struct CrowdStage : PairSearch {
     static constexpr u32 kRunBits = 4, kHeights = 4;
     static constexpr u32 kAxisBits = 10;
 
-    Count entries;  ///< All of the grid's if it has a crowd, and otherwise none.
-    u32* ranks;     ///< By place, along the curve.
-    Obb* obbs;      ///< By place.
+    Count entries;      ///< All of the grid's if it has a crowd, and otherwise none.
+    u32* ranks;         ///< By place, along the curve.
+    Obb* obbs;          ///< By place.
+    GridEntry* sorted;  ///< By bucket, and then along the curve.
     std::array<CrowdRun*, kHeights> runs;
 
-    [[nodiscard]] SCREE_HD const Obb& obbOfEntry(u32 i) const { return obbs[grid.sortedEntries[i].place]; }
+    [[nodiscard]] SCREE_HD const Obb& obbOfEntry(u32 i) const { return obbs[sorted[i].place]; }
 
     /// As PairSearch::pairWith.
     SCREE_HD void pairWithCrowd(const GridBox& box, const Obb& obb, u32 cellTag, u32 corner, Bucket range) const {
@@ -93,12 +95,31 @@ struct RankBoxes : CrowdStage {
 };
 
 /// The buckets stay where they were.
-struct EntriesAlongCurve : EntriesByBucket {
+struct EntriesAlongCurve {
     static constexpr const char* kName = "sort crowds";
+    using Item = GridEntry;
+    Grid grid;
     const u32* ranks;
 
+    [[nodiscard]] SCREE_HD Item input(u32 i) const { return grid.entries[i]; }
     [[nodiscard]] SCREE_HD u64 key(Item entry) const { return u64{entry.bucket} << 32U | ranks[entry.place]; }
     [[nodiscard]] SCREE_HD u32 bits() const { return grid.bucketBits() + 32; }
+};
+
+/// For each sorted entry: fills the cells again, in that order.
+struct RefillCells : CrowdStage {
+    static constexpr const char* kName = "refill cells";
+
+    SCREE_HD void operator()(u32 i) const {
+        const GridEntry entry = sorted[i];
+        storeWide(grid.cellBoxes[i], grid.cellBoxOf(entry));
+        if (i == 0 || sorted[i - 1].bucket != entry.bucket) {
+            grid.buckets[entry.bucket].begin = i;
+        }
+        if (i + 1 == entries.get() || sorted[i + 1].bucket != entry.bucket) {
+            grid.buckets[entry.bucket].end = i + 1;
+        }
+    }
 };
 
 /// For each run of one height that there is capacity for.
@@ -137,7 +158,7 @@ struct PairWithinCrowds : CrowdStage {
     static constexpr const char* kName = "pair within crowds";
 
     SCREE_HD void operator()(u32 i) const {
-        if (const Bucket bucket = grid.buckets[grid.sortedEntries[i].bucket]; isCrowd(bucket)) {
+        if (const Bucket bucket = grid.buckets[sorted[i].bucket]; isCrowd(bucket)) {
             const GridBox box = grid.cellBoxes[i];
             pairWithCrowd(box, obbOfEntry(i), box.cellTag, box.corner, {i + 1, bucket.end});
         }
@@ -175,11 +196,12 @@ void findCandidatesInCrowds(Executor& run, ScratchArena& scratch, const PairSear
     CrowdStage stage{search,
                      {search.crowdedEntries, capacity},
                      scratch.take<u32>(grid.items.capacity),
-                     scratch.take<Obb>(grid.items.capacity)};
+                     scratch.take<Obb>(grid.items.capacity),
+                     scratch.take<GridEntry>(capacity)};
     run.forEach(grid.items, RankBoxes<ObbOfItem>{stage, obbOf});
     run.sort(SortJob<EntriesAlongCurve>{
-        {{grid}, stage.ranks}, stage.entries, scratch.take<GridEntry>(capacity), grid.sortedEntries});
-    run.forEach(stage.entries, FillCells{grid});
+        {grid, stage.ranks}, stage.entries, scratch.take<GridEntry>(capacity), stage.sorted});
+    run.forEach(stage.entries, RefillCells{stage});
     const CrowdRun* parts = nullptr;
     u32 bitsOfPart = 0;
     for (CrowdRun*& runs : stage.runs) {

@@ -7,7 +7,6 @@
 #include "exec/list.h"
 #include "exec/math.h"
 #include "exec/scratch_arena.h"
-#include "exec/sort_job.h"
 #include "exec/wide_access.h"
 
 namespace scree {
@@ -47,8 +46,8 @@ struct alignas(16) GridBox {
         return isWanted;
     }
     [[nodiscard]] SCREE_HD bool sharesLayer(u32 other) const { return layer == 0 || other == 0 || layer == other; }
-    [[nodiscard]] SCREE_HD bool meets(const GridBox& o) const {
-        return overlaps(o, (active | o.active) != 0 && sharesLayer(o.layer));
+    [[nodiscard]] SCREE_HD bool meets(const GridBox& o, bool isWanted = true) const {
+        return overlaps(o, isWanted && (active | o.active) != 0 && sharesLayer(o.layer));
     }
 };
 
@@ -91,6 +90,7 @@ public:
     }
 
     [[nodiscard]] SCREE_HD u32 size() const { return 1U << countBits(spread_); }
+    [[nodiscard]] SCREE_HD bool has(u32 corner) const { return (corner & ~spread_) == 0; }
     /// The next corner. Starting from 0, it goes through them all and comes back to 0.
     [[nodiscard]] SCREE_HD u32 after(u32 corner) const { return (corner - spread_) & spread_; }
     [[nodiscard]] SCREE_HD Cell at(u32 corner) const {
@@ -116,8 +116,7 @@ struct Grid {
     Count items;
     GridBox* boxes;  ///< By place.
     List<GridEntry> entries;
-    GridEntry* sortedEntries;
-    GridBox* cellBoxes;  ///< The boxes again, in the order of the sorted entries.
+    GridBox* cellBoxes;  ///< The boxes again, one for each entry, with those of a bucket together.
     Bucket* buckets;     ///< No more than there are items, so that each item can clear one.
     List<u32> unbounded;
     u64* occupiedLevels;  ///< A bit for each level that holds a box.
@@ -133,26 +132,30 @@ struct Grid {
                 .occupiedLevels = levels};
     }
 
-    /// Takes those that are needed only to fill it and to find its pairs.
-    void takeEntries(ScratchArena& scratch) {
-        entries.items = scratch.take<GridEntry>(entries.capacity);
-        sortedEntries = scratch.take<GridEntry>(entries.capacity);
+    /// Takes the one that is needed only to fill it and to find its pairs.
+    void takeEntries(ScratchArena& scratch) { entries.items = scratch.take<GridEntry>(entries.capacity); }
+
+    [[nodiscard]] SCREE_HD GridBox cellBoxOf(GridEntry entry) const {
+        GridBox box = loadWide(boxes[entry.place]);
+        box.corner = entry.corner;
+        box.cellTag = CellRange(box, box.level).at(entry.corner).tag() & 0x7FFU;
+        return box;
     }
 
     [[nodiscard]] SCREE_HD u32 bucketBits() const { return bitWidth(items.get() / 2); }
     [[nodiscard]] SCREE_HD u32 bucketOf(const Cell& cell) const { return cell.hash() & ((1U << bucketBits()) - 1); }
 
-    /// Calls `visit(cell, corner)` for the cells that a box touches in the occupied levels from `finest` up.
+    /// Calls `visit(cell, corner)` for the cells that a box touches in the occupied levels from `finest` up: for all,
+    /// or for those at `onlyCorner`.
     template <class Visit>
-    SCREE_HD void visitCells(const GridBox& box, u32 finest, const Visit& visit) const {
+    SCREE_HD void visitCells(const GridBox& box, u32 finest, const Visit& visit, u32 onlyCorner = kNone) const {
         for (u32 levels = entries.overflowed() ? 0 : static_cast<u32>(*occupiedLevels) & (~0U << finest); levels != 0;
              levels &= levels - 1) {
             const CellRange cells(box, lowestBit(levels));
-            u32 corner = 0;
-            do {
+            for (u32 corner = onlyCorner == kNone ? 0 : onlyCorner; cells.has(corner);) {
                 visit(cells.at(corner), corner);
-                corner = cells.after(corner);
-            } while (corner != 0);
+                corner = onlyCorner == kNone && cells.after(corner) != 0 ? cells.after(corner) : kNone;
+            }
         }
     }
 
@@ -160,6 +163,7 @@ struct Grid {
     /// span up to five cells of that level along each axis.
     template <class Visit>
     SCREE_HD void visitNear(const GridBox& box, u32 finest, const Visit& visit) const {
+        constexpr u32 kBoxesInFlight = 4;
         u32 levels =
             (entries.overflowed() ? 0 : static_cast<u32>(*occupiedLevels) & (~0U << finest)) | 1U << kUnbounded;
         SCREE_ROLLED
@@ -174,11 +178,19 @@ struct Grid {
             for (u32 i = 0; i < across * up * (min(last.z - first.z, 4U) + 1); ++i) {
                 const Cell cell{first.x + i % across, first.y + i / across % up, first.z + i / (across * up), level};
                 const Bucket bucket = isUnbounded ? Bucket{0, unbounded.count().get()} : buckets[bucketOf(cell)];
+                const auto boxAt = [&](u32 j) { return loadWide(isUnbounded ? boxes[unbounded[j]] : cellBoxes[j]); };
                 SCREE_ROLLED
-                for (u32 j = bucket.begin; j < bucket.end; ++j) {
-                    const GridBox other = isUnbounded ? boxes[unbounded[j]] : cellBoxes[j];
-                    if ((isUnbounded || other.cellTag == cell.tag()) && box.meets(other)) {
-                        visit(other);
+                for (u32 j = bucket.begin; j < bucket.end; j += kBoxesInFlight) {
+                    u32 hits = 0;
+                    SCREE_UNROLL
+                    for (u32 k = 0; k < kBoxesInFlight; ++k) {
+                        const GridBox other = boxAt(min(j + k, bucket.end - 1));
+                        const bool isInCell = j + k < bucket.end && (isUnbounded || other.cellTag == cell.tag());
+                        hits |= box.meets(other, isInCell) ? 1U << k : 0;
+                    }
+                    SCREE_ROLLED
+                    for (; hits != 0; hits &= hits - 1) {
+                        visit(boxAt(j + lowestBit(hits)));
                     }
                 }
             }
@@ -218,43 +230,52 @@ struct Grid {
     }
 };
 
-struct EntriesByBucket {
-    static constexpr const char* kName = "sort entries";
-    using Item = GridEntry;
-    Grid grid;
+// The entries of a cell need no order, so they take their places by atomics, which is quicker than a sort.
 
-    [[nodiscard]] SCREE_HD Item input(u32 i) const { return grid.entries[i]; }
-    [[nodiscard]] SCREE_HD static u64 key(Item entry) { return entry.bucket; }
-    [[nodiscard]] SCREE_HD u32 bits() const { return grid.bucketBits(); }
+/// For each entry. Until ReserveBuckets, a bucket's `end` is its size.
+struct CountEntries {
+    static constexpr const char* kName = "count entries";
+    Grid grid;
+    u64* reserved;
+
+    SCREE_HD void operator()(u32 i) const {
+        fetchAdd(grid.buckets[grid.entries[i].bucket].end, 1U);
+        if (i == 0) {
+            *reserved = 0;
+        }
+    }
 };
 
-/// For each sorted entry: copies its box next to the others of its cell, and marks where buckets begin and end.
+/// For each bucket. Until FillCells, its `end` is its beginning.
+struct ReserveBuckets : CountEntries {
+    static constexpr const char* kName = "reserve buckets";
+
+    SCREE_HD void operator()(u32 i) const {
+        if (const u32 size = grid.buckets[i].end; size > 0) {
+            const auto begin = static_cast<u32>(reserveItems(*reserved, size));
+            grid.buckets[i] = {begin, begin};
+        }
+    }
+};
+
+/// For each entry: copies its box next to the others of its cell.
 struct FillCells {
     static constexpr const char* kName = "fill cells";
     Grid grid;
 
     SCREE_HD void operator()(u32 i) const {
-        const GridEntry entry = grid.sortedEntries[i];
-        const bool first = i == 0 || grid.sortedEntries[i - 1].bucket != entry.bucket;
-        const bool last = i + 1 == grid.entries.count().get() || grid.sortedEntries[i + 1].bucket != entry.bucket;
-        GridBox box = loadWide(grid.boxes[entry.place]);
-        box.corner = entry.corner;
-        box.cellTag = CellRange(box, box.level).at(entry.corner).tag() & 0x7FFU;
-        storeWide(grid.cellBoxes[i], box);
-        if (first) {
-            grid.buckets[entry.bucket].begin = i;
-        }
-        if (last) {
-            grid.buckets[entry.bucket].end = i + 1;
-        }
+        const GridEntry entry = grid.entries[i];
+        const GridBox box = grid.cellBoxOf(entry);
+        storeWide(grid.cellBoxes[fetchAdd(grid.buckets[entry.bucket].end, 1U)], box);
     }
 };
 
 template <class Executor>
 void sortIntoCells(Executor& run, ScratchArena& scratch, const Grid& grid) {
     const ScratchArena::Scope scope(scratch);
-    run.sort(SortJob<EntriesByBucket>{
-        {grid}, grid.entries.count(), scratch.take<GridEntry>(grid.entries.capacity), grid.sortedEntries});
+    const CountEntries stage{grid, scratch.take<u64>(1)};
+    run.forEach(grid.entries.count(), stage);
+    run.forEach(grid.items, ReserveBuckets{stage});
     run.forEach(grid.entries.count(), FillCells{grid});
 }
 

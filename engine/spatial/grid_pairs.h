@@ -63,13 +63,13 @@ struct PairSearch {
     }
 };
 
-/// For each sorted entry: the pairs with the later entries of its cell.
+/// For each cell box: the pairs with the later boxes of its cell.
 struct PairWithinCells : PairSearch {
     static constexpr const char* kName = "pair within cells";
 
     SCREE_HD void operator()(u32 i) const {
         const GridBox box = grid.cellBoxes[i];
-        const Bucket bucket = grid.buckets[grid.sortedEntries[i].bucket];
+        const Bucket bucket = grid.buckets[grid.bucketOf(CellRange(box, box.level).at(box.corner))];
         if (!isCrowd(bucket)) {
             pairWith(box, box.cellTag, box.corner, {i + 1, bucket.end});
         } else if (i == bucket.begin) {
@@ -83,13 +83,21 @@ struct PairWithinCells : PairSearch {
 struct PairAcrossLevels : PairSearch {
     static constexpr const char* kName = "pair across levels";
 
-    SCREE_HD void operator()(u32 place) const {
+    static constexpr u32 kCorners = 8;
+    bool isByCorner;  ///< Each box has an element for each corner of its cells.
+
+    SCREE_HD void operator()(u32 element) const {
+        const u32 place = isByCorner ? element / kCorners : element;
+        if (place >= grid.items.get()) {
+            return;
+        }
         const GridBox box = grid.boxes[place];
-        grid.visitCells(box, box.level + 1, [&](const Cell& cell, u32 corner) {
+        const auto pairInCell = [&](const Cell& cell, u32 corner) {
             const Bucket bucket = grid.buckets[grid.bucketOf(cell)];
             pairWith(box, cell.tag(), corner, isCrowd(bucket) ? Bucket{} : bucket);
-        });
-        const u32 unboundedCount = grid.unbounded.count().get();
+        };
+        grid.visitCells(box, box.level + 1, pairInCell, isByCorner ? element % kCorners : kNone);
+        const u32 unboundedCount = isByCorner && element % kCorners != 0 ? 0 : grid.unbounded.count().get();
         for (u32 i = 0; i < unboundedCount; ++i) {
             const u32 other = grid.unbounded[i];
             if ((box.level != kUnbounded || place < other) && box.meets(grid.boxes[other])) {
@@ -102,7 +110,11 @@ struct PairAcrossLevels : PairSearch {
 template <class Executor>
 void findCandidates(Executor& run, const PairSearch& search) {
     run.forEach(search.grid.entries.count(), PairWithinCells{search});
-    run.forEach(search.grid.items, PairAcrossLevels{search});
+    if (const u32 most = search.grid.items.capacity; run.hasThreadsToSpare(most)) {
+        run.forEach(most * PairAcrossLevels::kCorners, PairAcrossLevels{search, true});
+    } else {
+        run.forEach(search.grid.items, PairAcrossLevels{search, false});
+    }
 }
 
 }  // namespace scree

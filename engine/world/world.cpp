@@ -28,7 +28,7 @@ std::unique_ptr<Backend> makeBackend(const WorldDef& def) {
 
 World::Parts::Parts(const WorldDef& def)
     : backend(makeBackend(def)),
-      store(queue, def.bufferScale),
+      store(queue, def.bufferScale, def.threads),
       deformables(store, def.bufferScale),
       fluids(deformables, sceneQueries, def.bufferScale),
       rescue{1000 * def.checkpointSeconds} {

@@ -7,7 +7,7 @@ namespace scree {
 
 void validate(const Snapshot& snapshot) {
     validate(snapshot.physics);
-    unpack(snapshot);
+    unpack(snapshot, 1);
     soft::validateDeformablesOf(snapshot);
     fluid::validateFluidsOf(snapshot);
 }

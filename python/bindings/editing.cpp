@@ -8,12 +8,13 @@ namespace scree::python {
 namespace {
 
 /// Body i starts as the scene's body `choices[i]`.
-std::vector<BodyDef> bodiesFrom(const Scene& variants, const Numbers& choices, const Columns& columns) {
+std::vector<BodyDef> bodiesFrom(const Scene& variants, const Numbers& choices, const Columns& columns,
+                                std::uint32_t threads) {
     if (choices.size() > kMaxBodies) {
         refuseCount("bodies", choices.size(), kMaxBodies);
     }
     std::vector<BodyDef> bodies;
-    reserveLarge(bodies, choices.size());
+    reserveLarge(bodies, choices.size(), threads);
     for (const std::int64_t choice : std::span(choices.data(), choices.size())) {
         bodies.push_back(variants.bodies.at(choice));
     }
@@ -49,8 +50,9 @@ void bindBatch(WorldClass& methods, const char* name, void (World::*apply)(std::
 void bindBodiesAndJoints(WorldClass& methods) {
     methods.def("add_bodies",
                 [](SharedWorld& shared, const Scene& variants, const Numbers& choices, const Columns& columns) {
-                    return columnOf(addMatter(
-                        shared, [&](World& world) { return world.addBodies(bodiesFrom(variants, choices, columns)); }));
+                    return columnOf(addMatter(shared, [&](World& world) {
+                        return world.addBodies(bodiesFrom(variants, choices, columns, shared.threads()));
+                    }));
                 });
     methods.def("replace_bodies", [](SharedWorld& shared, const Numbers& ids, const Scene& scene) {
         shared.edit([&](World& world) { world.changeBodies(idsOf<BodyId>(ids), scene.bodies); });

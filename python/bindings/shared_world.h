@@ -44,7 +44,8 @@ struct Simulation {
 /// Lets Python's threads take turns with a simulation.
 class SharedWorld {
 public:
-    SharedWorld(const WorldDef& def, const Scene& scene, const ModelOptions& model) : simulation_(def, scene, model) {}
+    SharedWorld(const WorldDef& def, const Scene& scene, const ModelOptions& model)
+        : simulation_(def, scene, model), threads_(def.threads) {}
 
     /// Calls `use` with the Simulation, or with its World if that is what it takes.
     template <class Use>
@@ -67,6 +68,7 @@ public:
 
     /// It never changes, so it needs no turn.
     [[nodiscard]] int device() const { return simulation_.world.device(); }
+    [[nodiscard]] std::uint32_t threads() const { return threads_; }
 
 private:
     template <class Use>
@@ -80,6 +82,7 @@ private:
 
     FairMutex mutex_;
     Simulation simulation_;
+    std::uint32_t threads_;
 };
 
 using WorldClass = nb::class_<SharedWorld>;

@@ -35,7 +35,7 @@ struct OpenWorld {
 
     std::unique_ptr<Backend> backend;
     StepQueue queue{*backend};
-    RigidStore store{queue, 1};
+    RigidStore store{queue, 1, 0};
     RigidSubsystem rigid{store};
     const RigidStorage& storage = store.storage();
 };

@@ -11,7 +11,7 @@ class ConvexPair {
 public:
     static constexpr bool kIsIterative = true;  ///< Its search for the separation is worth stopping early.
 
-    /// `centreOfBodyA` is A's centre of mass. `guess` is the last step's normal, or zero.
+    /// `centreOfBodyA` is A's centre of mass. `guess` is the axis of the last search, or zero.
     SCREE_HD ConvexPair(const Convex& a, const Convex& b, Vec3 centreOfBodyA, Vec3 guess)
         : a_(a), b_(b), centreOfBodyA_(centreOfBodyA), guess_(guess) {}
 

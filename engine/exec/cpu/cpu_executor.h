@@ -56,13 +56,7 @@ public:
     template <class Stage>
     void forEachTeam(Count large, Count small, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
-        const auto runGroups = [&](u32 first, u32 last, CpuTeam team) {
-            for (u32 group = first; group < last; ++group) {
-                stage(group, team);
-            }
-        };
-        runGroups(0, large.get(), CpuTeam(&threads_));
-        threads_.split(0, small.get(), 1, [&](u32 first, u32 last) { runGroups(first, last, CpuTeam(nullptr)); });
+        runTeams(large, small, stage);
     }
 
     /// Calls `stage(i, round)` for every element, round after round from 1, until all return true.
@@ -102,20 +96,31 @@ public:
     template <class Stage>
     void sweepRounds(Count count, const Stage& stage) {
         const Timed timed(*this, Stage::kName);
-        const Range all = stage.rounds();
-        findPhases(all.size() > 0 ? count.get() : 0, stage);
-        const u32 together = stage.needsBarriers() ? 1 : all.size();
-        for (Range rounds{all.begin, all.begin + together}; rounds.begin < all.end;
-             rounds = {rounds.end, rounds.end + together}) {
-            threads_.inPhases(phaseEnds_, kSweepGrain, rounds, [&](u32 round, Range piece) {
-                runPiece(stage, {all.begin, round}, piece);
-            });
-            spread(0, stage.otherCount(), [&](u32 i) { stage.passOther(i, rounds); });
+        runRounds(count, stage, stage.needsBarriers(), [](u32 /*round*/) {});
+    }
+
+    /// The same, but after each round it calls `teams(group, team, round)`, as `forEachTeam` would. On the GPU the
+    /// teams and the sweep may run at once unless `stage.needsLockstep()`, so each must await the versions of the words
+    /// that the other writes.
+    template <class Stage, class TeamStage>
+    void sweepRounds(Count count, const Stage& stage, TeamRounds plan, const TeamStage& teams) {
+        const Timed timed(*this, plan.sweeps ? TeamStage::kNameWithSweep : TeamStage::kName);
+        const auto takeTurn = [&](u32 round) {
+            runTeams(plan.large, plan.small, [&](u32 group, CpuTeam& team) { teams(group, team, round); });
+        };
+        if (plan.sweeps) {
+            return runRounds(count, stage, stage.needsBarriers() || plan.large.get() + plan.small.get() > 0, takeTurn);
+        }
+        for (u32 round = stage.rounds().begin; round < stage.rounds().end; ++round) {
+            takeTurn(round);
         }
     }
 
     /// The elements that a phase of a sweep needs to keep the executor busy.
     [[nodiscard]] u32 sweepWidth() const { return threads_.size() * kSweepWidthOfThread; }
+
+    /// Whether a stage with this many elements would leave most threads idle, so that it pays to divide each element.
+    [[nodiscard]] static bool hasThreadsToSpare(u32 /*elements*/) { return false; }
 
     template <class Keys>
     void sort(const SortJob<Keys>& job) {
@@ -170,6 +175,35 @@ private:
     private:
         std::vector<KernelSpan>* spans_;
     };
+
+    template <class Stage>
+    void runTeams(Count large, Count small, const Stage& stage) {
+        const auto runGroups = [&](u32 first, u32 last, CpuTeam team) {
+            for (u32 group = first; group < last; ++group) {
+                stage(group, team);
+            }
+        };
+        runGroups(0, large.get(), CpuTeam(&threads_));
+        threads_.split(0, small.get(), 1, [&](u32 first, u32 last) { runGroups(first, last, CpuTeam(nullptr)); });
+    }
+
+    /// If they go `oneByOne`, it calls `afterRound(round)` after each.
+    template <class Stage>
+    void runRounds(Count count, const Stage& stage, bool oneByOne, const std::function<void(u32)>& afterRound) {
+        const Range all = stage.rounds();
+        findPhases(all.size() > 0 ? count.get() : 0, stage);
+        const u32 together = oneByOne ? 1 : all.size();
+        for (Range rounds{all.begin, all.begin + together}; rounds.begin < all.end;
+             rounds = {rounds.end, rounds.end + together}) {
+            threads_.inPhases(phaseEnds_, kSweepGrain, rounds, [&](u32 round, Range piece) {
+                runPiece(stage, {all.begin, round}, piece);
+            });
+            spread(0, stage.otherCount(), [&](u32 i) { stage.passOther(i, rounds); });
+            if (oneByOne) {
+                afterRound(rounds.begin);
+            }
+        }
+    }
 
     template <class Stage>
     void findPhases(u32 end, const Stage& stage) {

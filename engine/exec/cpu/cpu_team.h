@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "exec/control_flow.h"
 #include "exec/cpu/cpu_loops.h"
 
 namespace scree {
@@ -15,6 +16,16 @@ public:
     /// Whether the group is one of the large ones.
     [[nodiscard]] bool isWhole() const { return threads_ != nullptr; }
 
+    /// Calls both, which may run at once on parts of the team. Neither may read what the other writes.
+    template <class First, class Second>
+    static void fork(u32 /*elementsOfFirst*/, const First& first, const Second& second) {
+        first();
+        second();
+    }
+
+    /// The size of a Crew, if there are this many elements.
+    [[nodiscard]] static u32 threadsForEach(u32 /*elements*/) { return 1; }
+
     /// Calls `work(i)` for every element of the range, in any order.
     template <class Work>
     void forEach(Range range, const Work& work) const {
@@ -25,10 +36,19 @@ public:
         }
     }
 
+    /// The same, for long work that takes another path for each element. The GPU gives those to different warps.
+    template <class Work>
+    void forEachApart(Range range, const Work& work) const {
+        forEach(range, work);
+    }
+
     /// Calls `finish(begin(i))` for the elements of each colour in turn. `begin` must read nothing that `finish` writes
-    /// for another element.
-    template <class ColourOf, class Begin, class Finish>
-    void sweep(Range range, u32 colours, const ColourOf& colourOf, const Begin& begin, const Finish& finish) const {
+    /// for another element. All threads call `meanwhile()` before the first `finish`, and `begin` must read nothing
+    /// that it writes either.
+    template <class ColourOf, class Begin, class Finish, class Meanwhile = NoWork>
+    void sweep(Range range, u32 colours, const ColourOf& colourOf, const Begin& begin, const Finish& finish,
+               const Meanwhile& meanwhile = {}) const {
+        meanwhile();
         for (u32 colour = 0; colour < colours; ++colour) {
             forEach(range, [&](u32 i) {
                 if (colourOf(i) == colour) {

@@ -3,8 +3,7 @@
 #include <tuple>
 
 #include "exec/cuda/cuda_sort.cuh"
-#include "exec/cuda/cuda_sweeps.cuh"
-#include "exec/cuda/cuda_team.cuh"
+#include "exec/cuda/cuda_team_sweeps.cuh"
 #include "exec/cuda/kernel_queue.h"
 
 namespace scree {
@@ -23,9 +22,10 @@ public:
 
     template <class Stage, class Size>
     void forEach(Size count, const Stage& stage) {
-        const u32 leastBlocks = min(blocksFor(mostOf(count), kWarpsOfBlock), kSpreadBlocks * queue_.multiprocessors());
+        const u32 leastBlocks = min(blocksFor(mostOf(count), kWarpsOfBlock),
+                                    (kIsUneven<Stage> ? 4 : 1) * kSpreadBlocks * queue_.multiprocessors());
         launch(Stage::kName, forEachKernel<Stage, Size>,
-               {max(blocksFor(mostOf(count), kBlockSize), leastBlocks), kBlockSize, false}, count,
+               {max(blocksFor(mostOf(count), kBlockSize), leastBlocks), kBlockSize, false, 0, kIsUneven<Stage>}, count,
                max(leastBlocks * kWarpsOfBlock, 1U), stage);
     }
 
@@ -56,18 +56,33 @@ public:
     template <class Stage>
     void sweepRounds(Count count, const Stage& stage) {
         const u32 blocks = min(blocksFor(max(count.capacity, 1U), kWarpSize), queue_.multiprocessors());
-        const u32 turns = stage.mostRounds() > 1 ? blocksFor(count.capacity, blocks * kRoundsBlockSize) : 0;
-        // The cache of a multiprocessor is what its shared memory leaves, and the bodies need some.
-        const u32 kept = min(turns, queue_.sharedBytesOfBlock() * 3 / 4 / kBytesOfTurn<Stage>);
-        launch(Stage::kName, roundsKernel<Stage>, {blocks, kRoundsBlockSize, true, kept * kBytesOfTurn<Stage>}, count,
-               kept, stage);
+        const KeptTurns kept = keptTurns(count, stage, blocks, kRoundsBlockSize);
+        launch(Stage::kName, roundsKernel<Stage>, {blocks, kRoundsBlockSize, true, kept.bytes}, count, kept.count,
+               stage);
+    }
+
+    template <class Stage, class TeamStage>
+    void sweepRounds(Count count, const Stage& stage, TeamRounds plan, const TeamStage& teams) {
+        constexpr u32 kThreads = kMinBlocks<TeamStage> * kBlockSize;
+        const u32 blocks =
+            min(blocksFor(count.capacity, kWarpSize) + plan.small.capacity + 1, queue_.multiprocessors());
+        const KeptTurns kept = keptTurns(count, stage, blocks, kThreads);
+        launch(plan.sweeps ? TeamStage::kNameWithSweep : TeamStage::kName, teamRoundsKernel<Stage, TeamStage>,
+               {blocks, kThreads, true, kept.bytes}, count, kept.count, plan, queue_.gridScratch(), stage, teams);
     }
 
     [[nodiscard]] u32 sweepWidth() const { return queue_.multiprocessors() * kRoundsBlockSize * 2 / 3; }
 
+    [[nodiscard]] bool hasThreadsToSpare(u32 elements) const { return elements <= sweepWidth(); }
+
     template <class Keys>
     void sort(const SortJob<Keys>& job) {
-        launch(Keys::kName, sortKernel<Keys>, wide(job.count), queue_.gridScratch(), job);
+        // Keys of a fixed width are those of one pass, which is quickest with few blocks.
+        constexpr bool kIsOnePass = requires {
+            Keys::bits();
+        };
+        launch(Keys::kName, sortKernel<Keys>, wide(job.count, kIsOnePass ? kWideBlockSize : kItemsOfSampleBlock),
+               queue_.gridScratch(), job);
     }
 
     void fork(u32 branches, const Branch& branch) { queue_.fork(branches, branch); }
@@ -85,13 +100,27 @@ private:
     static constexpr u32 kSpreadBlocks = 2;  ///< On each multiprocessor, for a short list.
     static constexpr u32 kWarpsOfBlock = kBlockSize / kWarpSize;
 
+    /// The elements of each thread that a sweep keeps in shared memory between its rounds.
+    struct KeptTurns {
+        u32 count, bytes;
+    };
+
+    template <class Stage>
+    [[nodiscard]] KeptTurns keptTurns(Count count, const Stage& stage, u32 blocks, u32 blockSize) const {
+        const u32 bytesOfTurn = (sizeof(typename Stage::Fixed) + sizeof(typename Stage::State)) * blockSize;
+        const u32 turns = stage.mostRounds() > 1 ? blocksFor(count.capacity, blocks * blockSize) : 0;
+        // The cache of a multiprocessor is what its shared memory leaves, and the bodies need some.
+        const u32 kept = min(turns, queue_.sharedBytesOfBlock() * 3 / 4 / bytesOfTurn);
+        return {kept, kept * bytesOfTurn};
+    }
+
     static u32 mostOf(Count count) { return count.capacity; }
     static u32 mostOf(u32 count) { return count; }
     static u32 blocksFor(u32 elements, u32 blockSize) { return (elements + blockSize - 1) / blockSize; }
 
     /// At most one block on each multiprocessor.
-    [[nodiscard]] KernelQueue::Shape wide(Count count) const {
-        return {min(blocksFor(count.capacity, kWideBlockSize), queue_.multiprocessors()), kWideBlockSize, true};
+    [[nodiscard]] KernelQueue::Shape wide(Count count, u32 itemsOfBlock = kWideBlockSize) const {
+        return {min(blocksFor(count.capacity, itemsOfBlock), queue_.multiprocessors()), kWideBlockSize, true};
     }
 
     template <class... Parameters>

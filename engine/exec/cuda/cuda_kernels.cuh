@@ -27,6 +27,13 @@ requires requires {
 }
 inline constexpr u32 kMinBlocks<Stage> = Stage::kMinBlocks;
 
+/// A stage declares this if a few of its elements take far longer than the rest. Its blocks then each take one turn,
+/// so that none has more work waiting behind such an element, and a short list is spread more thinly.
+template <class Stage>
+inline constexpr bool kIsUneven = requires {
+    requires Stage::kIsUneven;
+};
+
 /// Notes the device's time, in nanoseconds, at the start of a kernel.
 __device__ inline void stampTime(u64* stamp) {
     if (stamp != nullptr && blockIdx.x == 0 && threadIdx.x == 0) {

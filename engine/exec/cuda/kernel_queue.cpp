@@ -65,7 +65,9 @@ u64* KernelQueue::nextStamp(const char* name) {
 }
 
 void KernelQueue::launch(const char* name, void* kernel, Shape shape, void** arguments) {
-    const dim3 grid(clamp(shape.blocks, 1U, describe(name, kernel, shape.blockSize).residentBlocks));
+    constexpr u32 kMostWaves = 32;
+    const u32 resident = describe(name, kernel, shape.blockSize).residentBlocks;
+    const dim3 grid(clamp(shape.blocks, 1U, shape.comesInWaves ? kMostWaves * resident : resident));
     const dim3 block(shape.blockSize);
     if (shape.sharedBytes > 0) {
         // The limit is the kernel's, so it must also suit every other world.

@@ -24,6 +24,7 @@ public:
         u32 blockSize;
         bool isCooperative;
         u32 sharedBytes = 0;
+        bool comesInWaves = false;  ///< It may have more blocks than the device holds at once.
     };
     using LoopPart = std::function<void(cudaGraphConditionalHandle)>;
 

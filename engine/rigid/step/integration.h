@@ -15,6 +15,8 @@ struct BeginBodies {
     const Demand* demands;
     const u32* refinedIndex;  ///< Null in a step without refinement.
     const StepSettings* settings;
+    const u64* joints;
+    u64* sweptJoints;  ///< It gets their count if any needs the sweep.
 
     SCREE_HD void operator()(u32 slot) const {
         const InverseMass mass = bodies.inverseMass[slot];
@@ -22,7 +24,8 @@ struct BeginBodies {
         const AxisLocks locks = bodies.locksOf(slot);
         const Twist velocity = asleep ? Twist{} : allowedBy(locks, twistOf(loadWide(bodies.velocity[slot])));
         const Axes axes = axesOf(bodies.inertiaFrameOf(slot, bodies.transform[slot]));
-        const Role role = asleep && nodes[slot].role() == Role::Owned ? Role::Fixed : nodes[slot].role();
+        const bool isUnswept = nodes[slot].role() == Role::Owned && (asleep || nodes[slot].colours == 0);
+        const Role role = isUnswept ? Role::Fixed : nodes[slot].role();
         const float time = mass.linear > 0 && !asleep ? settings->substep : 0;
         Twist acceleration{settings->gravity, Vec3(0)};
         if (bodies.acceleration != nullptr) {
@@ -50,6 +53,9 @@ struct BeginBodies {
         if (role == Role::MassSplit || isRefined) {
             solver.splitSums[slot] = {};
         }
+        if ((flags & SubstepStart::kJointed) != 0) {
+            raiseRarely(*sweptJoints, *joints);
+        }
     }
 
 private:
@@ -72,9 +78,14 @@ private:
 struct CollectBodies {
     static constexpr const char* kName = "collect bodies";
     SolverBodies solver;
+    Velocity* groupVelocity;  ///< A copy for the groups, or null.
 
     SCREE_HD void operator()(u32 slot) const {
-        solver.setVelocity(slot, solver.sweptVelocity(slot, solver.substepStart[slot].role));
+        const Twist velocity = solver.sweptVelocity(slot, solver.substepStart[slot].role);
+        solver.setVelocity(slot, velocity);
+        if (groupVelocity != nullptr) {
+            storeWide(groupVelocity[slot], {{velocity.linear, 0}, {velocity.angular, 0}});
+        }
     }
 };
 
@@ -91,8 +102,7 @@ struct MoveBodies {
     SCREE_HD void operator()(u32 slot) const {
         const Transform before = bodies.transform[slot];
         const Twist moved = solver.displacementOf(slot);
-        SCREE_ASSERT((solver.substepStart[slot].flags & SubstepStart::kRefined) != 0 ||
-                     solver.displacement[slot].linear.version == settings->substeps);
+        SCREE_ASSERT(solver.displacement[slot].linear.version == settings->substeps);
         const Twist velocity =
             allowedBy(solver.substepStart[slot].locks(), solver.sweptVelocity(slot, solver.substepStart[slot].role));
         const Spin spin = spinAfter(slot, before, moved.angular, velocity.angular);

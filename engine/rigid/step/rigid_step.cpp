@@ -16,7 +16,8 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
     scratch.overlay([&] { transient = storage->pairs.take<TransientContact>(scratch); },
                     [&] {
                         partTasks = storage->pairs.take<PartTask>(scratch);
-                        arrivals = storage->pairs.take<Arrival>(scratch);
+                        scratch.overlay([&] { unsortedPartTasks = storage->pairs.take<PartTask>(scratch); },
+                                        [&] { arrivals = storage->pairs.take<Arrival>(scratch); });
                     });
     contacts = {{storage->contacts.value(), storage->pairs.capacity()},
                 nextPairs.contact,
@@ -24,6 +25,7 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
                 nextPairs.impulses,
                 storage->pairs.take<Rebound>(scratch),
                 nextPairs.rolling,
+                storage->isDetailed() ? storage->pairs.take<float>(scratch) : nullptr,
                 storage->pairs.take<SurfaceMotion>(scratch),
                 storage->hasEvents() ? storage->pairs.take<float>(scratch) : nullptr};
     nextJoints.applied = scratch.take<JointImpulse>(joints.count.capacity);
@@ -31,11 +33,13 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
 
 void RigidStepData::takeGraphScratch(ScratchArena& scratch) {
     prepared = storage->pairs.take<PreparedContact>(scratch);
-    models = storage->hasPartPairs() ? storage->pairs.take<u32>(scratch) : nullptr;
+    unrest = storage->bodies.take<u32>(scratch);
+    // The world's colouring comes between its own merging and that of the groups.
+    u32* uncoloured = models = storage->pairs.take<u32>(scratch);
     graph = {storage->pairs.count(),
              nodes,
              storage->pairs.take<Edge>(scratch),
-             {storage->pairs.take<u32>(scratch), storage->uncoloured.value(), storage->pairs.capacity()},
+             {uncoloured, storage->uncoloured.value(), storage->pairs.capacity()},
              storage->bodies.take<u64>(scratch)};
 }
 
@@ -47,6 +51,7 @@ void RigidStepData::takeRefinementScratch(ScratchArena& scratch) {
               groupsOf(storage->smallGroups, storage->refinedBodies.capacity()), storage->bodies.take<u32>(scratch)};
     refinedBodies = storage->refinedBodies.take<RefinedBody>(scratch);
     groupContacts = storage->refinedItems.take<GroupContact>(scratch);
+    groupArrivals = storage->hasPartPairs() ? storage->refinedItems.take<Arrival>(scratch) : nullptr;
     refinedJoints = {nextJoints, mechanisms, scratch.take<Equation>(mechanisms.equationCount),
                      scratch.take<NodeSolution>(mechanisms.nodeCount),
                      scratch.take<Six<Six<double>>>(mechanisms.blockCount)};

@@ -29,7 +29,8 @@ struct RigidStepData {
     Driven driven;
     ControllerArrays controllers;
     MaterialTable materials;
-    bool refines;  ///< The step has the stages for refinement.
+    bool refines;       ///< The step has the stages for refinement.
+    bool sweepsJoints;  ///< It has those for joints that no group solves.
     bool hasOtherMatter;
     bool hasForces;     ///< There may be a field, a grab or a driven body.
     Transform* mirror;  ///< Null while the mirror is off.
@@ -44,13 +45,16 @@ struct RigidStepData {
     Contacts contacts{};
     PreparedContact* prepared = nullptr;  ///< With `graph`, it outlasts its phase only if the step refines.
     ConstraintGraph graph{};
+    u32* unrest = nullptr;  ///< Unrest::levels. It lasts as long as `prepared`.
     u32* models = nullptr;  ///< ManifoldMerger's. It lasts as long as `prepared`.
-    // These two share their bytes with the transient halves of the contacts, which are packed after their last use.
-    PartTask* partTasks = nullptr;
+    // These three share their bytes with the transient halves of the contacts, which are packed after their last use.
+    PartTask *unsortedPartTasks = nullptr, *partTasks = nullptr;
     Arrival* arrivals = nullptr;
     Groups groups{};
+    Velocity* groupVelocity = nullptr;  ///< By slot: what the groups solve with, while the world's sweep has its own.
     RefinedBody* refinedBodies = nullptr;
     GroupContact* groupContacts = nullptr;
+    Arrival* groupArrivals = nullptr;
     RefinedJointData refinedJoints{};
 
     void takeSolverScratch(ScratchArena& scratch);
@@ -108,18 +112,32 @@ struct PrepareRigid : RigidPhase {
     void operator()(Executor& run) const;
 };
 
-/// Takes the groups through their share of the substep, or with no substep `done`, readies them for the first.
-struct RefineRigid : RigidPhase {
-    u32 done;
+/// Readies the groups for their first substep.
+struct BeginRefinement : RigidPhase {
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// One sweep over the joints that no group solves.
+struct SweepJoints : RigidPhase {
+    u32 substep;
 
     template <class Executor>
     void operator()(Executor& run) const;
 };
 
-/// One sweep over the joints, one over the contacts, and the bodies' motion. If nothing needs a turn between the
-/// substeps, one takes several, and the others do nothing.
+/// One sweep over the contacts, and the bodies' motion. If nothing needs a turn between the substeps, one takes
+/// several, and the others do nothing.
 struct SubstepRigid : RigidPhase {
-    u32 index;
+    u32 substep;
+
+    template <class Executor>
+    void operator()(Executor& run) const;
+};
+
+/// The same in a step that refines, with the groups' share of each substep.
+struct SubstepWithGroups : RigidPhase {
+    u32 substep;
 
     template <class Executor>
     void operator()(Executor& run) const;

@@ -15,6 +15,9 @@ struct StepSettings {
     u32 substeps;
     float bounceSpeed;  ///< Negative if it is to follow the bodies' size.
     float speedScale;   ///< Of the solver's thresholds of speed, which fall with the substep of a refined body.
+
+    /// From rest.
+    [[nodiscard]] SCREE_HD float fallInStep() const { return 0.5F * length(gravity) * timestep * timestep; }
 };
 
 /// The most that a point of a core moves as it turns by this rotation vector.
@@ -25,7 +28,7 @@ SCREE_HD float sweepOfTurn(Vec3 turn, Vec3 core) {
 SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& velocity, const BodyShapeData& shapeData,
                                const StepSettings& settings) {
     const float dt = settings.timestep;
-    const float fall = shapeData.motion == Motion::Dynamic ? 0.5F * length(settings.gravity) * dt * dt : 0;
+    const float fall = shapeData.motion == Motion::Dynamic ? settings.fallInStep() : 0;
     constexpr float kFloatSpacing = 1.0F / (1U << 22U);
     const float rounding = largest(abs(toVec3(transform.position))) * kFloatSpacing;
     return {toVec3(transform.position),

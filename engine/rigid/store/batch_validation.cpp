@@ -25,10 +25,10 @@ void validateTouching(std::span<const ContactEvent> touches) {
 
 }  // namespace
 
-void validateBodies(std::span<const BodyDef> bodies, std::size_t present) {
+void validateBodies(std::span<const BodyDef> bodies, std::size_t present, u32 threads) {
     requireAtMost(present + bodies.size(), kMaxBodies, "bodies");
     std::atomic<bool> areValid = true;
-    splitBatch(bodies.size(), [&](u32 begin, u32 end) {
+    splitBatch(bodies.size(), threads, [&](u32 begin, u32 end) {
         try {
             validateEach(bodies.subspan(begin, end - begin), "body");
         } catch (const std::exception&) {
@@ -65,8 +65,8 @@ std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::sp
     return renamed;
 }
 
-std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot) {
-    validateBodies(snapshot.bodies, 0);
+std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot, u32 threads) {
+    validateBodies(snapshot.bodies, 0, threads);
     const std::vector<JointId>& jointIds = snapshot.jointIds;
     if (snapshot.ids.size() != snapshot.bodies.size() || jointIds.size() != snapshot.joints.size()) {
         throw InputError("a snapshot needs one id for each body and each joint");

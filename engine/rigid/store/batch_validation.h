@@ -9,7 +9,7 @@
 namespace scree {
 
 /// `present` is how many the world has already.
-void validateBodies(std::span<const BodyDef> bodies, std::size_t present);
+void validateBodies(std::span<const BodyDef> bodies, std::size_t present, u32 threads);
 void validateJoints(std::span<const JointDef> joints, std::size_t present, const std::function<bool(BodyId)>& exists);
 void validateFields(std::span<const FieldDef> fields);
 
@@ -17,6 +17,6 @@ void validateFields(std::span<const FieldDef> fields);
 std::vector<JointDef> withIdsForPlaces(std::span<const JointDef> joints, std::span<const BodyId> ids);
 
 /// Checks the rigid bodies' part of a snapshot. The cache is empty if its physics version cannot be continued.
-std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot);
+std::pair<BodyTable, StepCache> unpack(const Snapshot& snapshot, u32 threads);
 
 }  // namespace scree

@@ -131,6 +131,9 @@ struct BodyArrays : ColumnSet {
     [[nodiscard]] SCREE_HD AxisLocks locksOf(u32 slot) const {
         return {hasExtras(slot) ? extras[slot].lockedAxes : 0U};
     }
+    [[nodiscard]] SCREE_HD float rollingResistanceOf(u32 slot) const {
+        return hasExtras(slot) ? extras[slot].rollingResistance : 0;
+    }
     /// kNone for a body that all environments share.
     [[nodiscard]] SCREE_HD u32 environmentOf(u32 slot) const {
         return hasExtras(slot) ? u32{extras[slot].environment} - 1 : kNone;

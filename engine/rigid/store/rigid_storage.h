@@ -13,10 +13,12 @@ inline constexpr u64 kMaxPairs = u64{1} << 25U;
 /// The rigid bodies' tables, domains and counters. Declaring one here is all that it takes to have it reset in each
 /// step, checked, reported and grown.
 struct RigidStorage {
-    RigidStorage(Memory& backendMemory, StepStorage& stepStorage) : memory(backendMemory), step(stepStorage) {}
+    RigidStorage(Memory& backendMemory, StepStorage& stepStorage, u32 threads)
+        : memory(backendMemory), step(stepStorage), hostThreads(threads) {}
 
     Memory& memory;
     StepStorage& step;
+    const u32 hostThreads;  ///< As WorldDef::threads, for large edits.
     const u32 firstCounter = step.counterCount();
     Buffer<RigidControl> controlBuffer{memory, std::vector<RigidControl>(1)};
 
@@ -45,7 +47,8 @@ struct RigidStorage {
     Counter unboundedBodies{step}, gridLevels{step}, strays{step}, unsearchedLevels{step};
     Counter triggerStrays{step}, triggerLevels{step};
     Counter partedCandidates{step}, partTasks{step}, merges{step};
-    Counter uncoloured{step}, contacts{step}, colours{step}, sharesBodies{step};
+    Counter pairsToSpread{step}, uncoloured{step}, contacts{step}, colours{step}, sharing{step};
+    Counter sweptJoints{step};  ///< As `joints`, or zero if all of them sleep or are left to the groups.
     Counter joints{step}, couplings{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
     Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};
 
@@ -53,7 +56,7 @@ struct RigidStorage {
     Counter tooFast{step}, tooSmall{step}, overloaded{step};
 
     // Anything but zero halts the step.
-    Counter invalidBodies{step, 0}, wrongPlan{step, 0}, recalls{step, 0}, stalls{step, 0};
+    Counter invalidBodies{step, 0}, wrongPlan{step, 0}, unplannedJoints{step, 0}, recalls{step, 0}, stalls{step, 0};
 
     const u32 endOfCounters = step.counterCount();
 

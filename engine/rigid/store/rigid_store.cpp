@@ -28,16 +28,16 @@ std::vector<JointId> jointsOf(std::span<const CouplingDef> couplings) {
 
 }  // namespace
 
-RigidStore::RigidStore(StepQueue& queue, float bufferScale)
+RigidStore::RigidStore(StepQueue& queue, float bufferScale, u32 threads)
     : queue_(queue),
-      storage_(queue.backend().memory(), queue.storage()),
+      storage_(queue.backend().memory(), queue.storage(), threads),
       bodies_(queue, storage_, bufferScale),
       materials_(std::make_unique<MaterialSet>(storage_.memory, std::span<const MaterialPair>())) {}
 
 std::vector<BodyId> RigidStore::addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs,
                                           std::span<const CouplingDef> couplings) {
     queue_.awaitAll();
-    validateBodies(defs, bodies_.count());
+    validateBodies(defs, bodies_.count(), storage_.hostThreads);
     std::vector<BodyId> ids = bodies_.table().nextIds(static_cast<u32>(defs.size()));
     if (jointDefs.empty() && couplings.empty()) {
         bodies_.add(ids, defs, {});
@@ -65,7 +65,7 @@ void RigidStore::changeBodies(std::span<const BodyId> ids, std::span<const BodyD
     if (ids.size() != defs.size()) {
         throw InputError("a change needs one definition for each id");
     }
-    validateBodies(defs, 0);
+    validateBodies(defs, 0, storage_.hostThreads);
     bodies_.table().requireDistinct(ids);
     dormant_.recallAround(ids);
     if (const JointEdit edit{.remade = joints_.table().entriesAt(ids)}; !edit.remade.empty()) {

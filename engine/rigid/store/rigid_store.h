@@ -12,7 +12,7 @@ namespace scree {
 /// the steps in flight, and either does all that it says or changes nothing.
 class RigidStore {
 public:
-    RigidStore(StepQueue& queue, float bufferScale);
+    RigidStore(StepQueue& queue, float bufferScale, u32 threads);
 
     std::vector<BodyId> addBodies(std::span<const BodyDef> defs, std::span<const JointDef> jointDefs,
                                   std::span<const CouplingDef> couplings);

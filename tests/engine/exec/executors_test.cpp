@@ -1,6 +1,8 @@
 #include <numeric>
 #include <random>
+#include <thread>
 
+#include "exec/large_batches.h"
 #include "tests/engine/exec/test_tasks.h"
 #include "tests/support/open_world.h"
 
@@ -61,12 +63,19 @@ SCREE_INSTANTIATE_FOR_BACKENDS(Executors);
 TEST_P(Executors, SortAsStableSortDoes) {
     expectStableSorts(1, {1}, false);
     const std::size_t bytes = backend->memory().bytes();
-    for (const u32 size : {0U, 1U, 33U, 1536U, 1537U, 20000U, 250001U}) {
+    for (const u32 size : {0U, 1U, 33U, 512U, 513U, 768U, 769U, 1536U, 1537U, 7000U, 20000U, 250001U, 900001U}) {
         for (const u32 width : {0U, 1U, 8U, 9U, 17U, 44U}) {
             expectStableSorts(size, {width}, false);
         }
     }
     EXPECT_EQ(backend->memory().bytes(), bytes);
+}
+
+/// About one such list in seven gives a block of the GPU's sample sort more than it can hold.
+TEST_P(Executors, SortShortListsWhateverSampleTheyDraw) {
+    for (int list = 0; list < 40; ++list) {
+        expectStableSorts(20000, {44}, false);
+    }
 }
 
 TEST_P(Executors, KeepTheBranchesOfAForkApartAndJoinThem) {
@@ -130,6 +139,15 @@ TEST(Sort, MakesOnlyThePassesThatTheKeysNeed) {
     EXPECT_EQ(SortPlan(16).passes, 2);
     EXPECT_EQ(SortPlan(17).passes, 3);
     EXPECT_EQ(SortPlan(17).digitBits, 6);
+}
+
+TEST(LargeBatches, KeepToTheThreadsThatTheyAreAllowed) {
+    constexpr u32 kCount = 1U << 20U;
+    std::vector<std::thread::id> workers(kCount);
+    splitBatch(kCount, 1, [&](u32 begin, u32 end) {
+        std::fill(workers.begin() + begin, workers.begin() + end, std::this_thread::get_id());
+    });
+    EXPECT_EQ(std::ranges::count(workers, std::this_thread::get_id()), kCount);
 }
 
 TEST(AssertionDeathTest, StopsATestBuildAndNamesTheCondition) {

@@ -149,6 +149,14 @@ TEST_P(Dormancy, ChangesNoResultUnderAnyEdits) {
     }
 }
 
+/// A GPU leaves idle bodies out only once there are thousands.
+void addIdleBodiesFor(BackendChoice backend, Scene& scene) {
+    constexpr int kSide = 64;
+    for (int i = 0; backend == BackendChoice::Cuda && i < kSide * kSide; ++i) {
+        addStaticBody(scene, cube(0.4F), {inRow(i % kSide, kSide, 1), 100, inRow(i / kSide, kSide, 1)});
+    }
+}
+
 class SleepingHeap : public BuiltScene {
 protected:
     /// A ball rolls away from a pyramid, which falls asleep.
@@ -158,6 +166,7 @@ protected:
                                 .position = {0, 0.5F, 3},
                                 .velocity = {0, 0, 1},
                                 .angularVelocity = {2, 0, 0}});
+        addIdleBodiesFor(GetParam(), scene);
         start({});
         world->onStep([this](const StepRecord& record) { counts = record.counts; });
         allAfter(150);
@@ -193,6 +202,7 @@ TEST_P(SleepingHeap, WakesWholeInTheStepThatStrikesIt) {
 TEST_P(SleepingHeap, StaysOutWhenABodyElsewhereIsRemoved) {
     scene = makePyramid(14);
     scene.bodies.insert(scene.bodies.begin() + 1, {.position = {0, 0.5F, 5}});
+    addIdleBodiesFor(GetParam(), scene);
     start({});
     world->onStep([this](const StepRecord& record) { counts = record.counts; });
     allAfter(150);
@@ -205,6 +215,7 @@ TEST_P(Dormancy, LeavesOutStaticBodiesWithSleepOff) {
     for (int i = 0; i < 400; ++i) {
         addStaticBody(scene, cube(0.5F), {inRow(i % 20, 20, 1), -0.5F, inRow(i / 20, 20, 1)});
     }
+    addIdleBodiesFor(GetParam(), scene);
     addBody(scene, cube(0.3F), {0.5F, 2, 0.5F});
     start();
     StepCounts counts;
@@ -219,6 +230,7 @@ TEST_P(Dormancy, AStruckBodyStopsAtAFarSmallerOneWhetherOrNotThatIsDormant) {
         for (int i = 0; i < bystanders; ++i) {
             addStaticBody(scene, cube(0.5F), {static_cast<float>(i), 10, 0});
         }
+        addIdleBodiesFor(bystanders > 0 ? GetParam() : BackendChoice::Cpu, scene);
         addStaticBody(scene, cube(0.02F), 1.5F * kAlongX);
         addBody(scene, cube(0.5F), Vec3(0));
         start(kWeightless);

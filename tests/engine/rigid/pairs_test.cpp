@@ -31,8 +31,24 @@ TEST(Pairs, DieWhenTheirBodiesPart) {
     EXPECT_EQ(world.pairs().count.get(), 2);
     world.step();
     EXPECT_EQ(world.pairs().count.get(), 1);
-    EXPECT_EQ(world.pairs().findContact(PairKey::of(0, 1), world.bodies().previousSlot), 0);
-    EXPECT_EQ(world.pairs().findContact(PairKey::of(0, 2), world.bodies().previousSlot), kNone);
+    EXPECT_EQ(world.pairs().contactOf(world.pairs().find(PairKey::of(0, 1))), 0);
+    EXPECT_EQ(world.pairs().find(PairKey::of(0, 2)), kNone);
+}
+
+TEST(Pairs, AreFoundFromAnyHint) {
+    OpenWorld world(makeStacks(8, 3).bodies);
+    world.step();
+    const PairArrays pairs = world.pairs();
+    const u32 count = pairs.count.get();
+    ASSERT_GT(count, 150);
+    for (u32 hint = 0; hint < count + 2; ++hint) {
+        for (u32 pair = 0; pair < count; ++pair) {
+            ASSERT_EQ(pairs.find(pairs.key[pair], {}, hint), pair);
+            ASSERT_EQ(pairs.findRun(pairs.key[pair], hint).end, pair + 1);
+            ASSERT_EQ(pairs.findRun({pairs.key[pair].bits + 2}, hint).size(), 0);
+        }
+        ASSERT_EQ(pairs.find(PairKey{0}, {}, hint), kNone);
+    }
 }
 
 }  // namespace

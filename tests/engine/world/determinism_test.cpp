@@ -13,8 +13,8 @@ constexpr std::uint64_t kSteps = 100;
 // A change to these is a change to the physics: raise kPhysicsVersion with it.
 TEST_P(Determinism, HashesArePinned) {
     EXPECT_EQ(hashAfter(def(), smallHeap(), kSteps), "ddc4264a584c3fe8");
-    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "60c98984a09b99b5");
-    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "71e1b2ca4841a81f");
+    EXPECT_EQ(hashAfter(def(), makePyramid(6), kSteps), "e0337fd0b16cf973");
+    EXPECT_EQ(hashAfter(def(), loadScene("mixed-512"), 300), "a5577b13d48ac798");
 }
 
 TEST_P(Determinism, ASnapshotOfAnOlderPhysicsKeepsItsBodiesAndDropsItsCache) {

@@ -129,7 +129,7 @@ TEST_P(Interaction, TheHashOfEverythingInPlayIsPinned) {
     world.step(100);
     world.blast({{{}, 4}, 6});
     world.step(100);
-    EXPECT_EQ(world.hash(), "b1c4006b3eec8547");
+    EXPECT_EQ(world.hash(), "2119ed96086c0453");
 }
 
 }  // namespace

@@ -51,12 +51,6 @@ struct alignas(16) Impulses {
     }
 };
 
-/// The resistance to rolling of a contact that has Contact::kResistsRolling.
-struct alignas(16) Rolling {
-    Vec3 impulse;  ///< Angular, on B, in one substep.
-    float arm;     ///< The most that it can be, over the normal impulse.
-};
-
 /// A pair's manifold with the impulses that it starts from, before it has a colour.
 struct alignas(16) PreparedContact {
     Patch patch;
@@ -103,7 +97,9 @@ struct alignas(16) Contact {
     static constexpr u32 kRidesOnA = 32;
     static constexpr u32 kRidesOnB = 64;
     static constexpr u32 kRebounds = 128;  ///< It has a Rebound.
-    static constexpr u32 kLockShift = 8;   ///< Above those lie the locks on A's travel, and then those on B's.
+    static constexpr u32 kOnMover = 256;   ///< One of its bodies is kinematic, and moves.
+    static constexpr u32 kInactive = 512;  ///< See Edge::isInactive.
+    static constexpr u32 kLockShift = 10;  ///< Above those lie the locks on A's travel, and then those on B's.
 
     BodyLink a, b;
     SweepPlace place;
@@ -155,14 +151,22 @@ struct alignas(16) TransientContact {
     Symmetric inverseInertiaA, inverseInertiaB;
 };
 
-/// This step's contacts, in the order of their phases. Those that sleep come after `count`.
+/// Whether the world's sweep has a body whose mass is split. No version orders the contacts of such a body.
+struct Sharing {
+    static constexpr u32 kInSweep = 1;
+    static constexpr u32 kWithGroup = 2;  ///< A group moves such a body.
+};
+
+/// This step's contacts, in the order of their phases. Those that sleep or are inactive come after `count`.
 struct Contacts {
     Count count;
     Tiled<CachedContact> cached;
     Tiled<TransientContact> transient;
     Tiled<Impulses> impulses;
     Rebound* rebound;
-    Rolling* rolling;  ///< Null unless the step is detailed.
+    // These two are null unless the step is detailed, and only for a contact with Contact::kResistsRolling.
+    Vec3* rolling;      ///< The angular impulse against rolling, on B, in one substep.
+    float* rollingArm;  ///< The most that it can be, over the normal impulse.
     SurfaceMotion* surfaceMotion;
     float* stepImpulse;  ///< Along the normal, over the whole step. Null unless a body asks for events.
 

@@ -143,6 +143,11 @@ SCREE_HD Manifold manifoldAtMidstep(const PairMotion& motion, const PreviousPoin
     return manifold;
 }
 
+/// For bodies that close by this distance in the time that a manifold serves for.
+SCREE_HD u32 impactFlagOf(float closing, const StepSettings& settings) {
+    return closing > tolerance::kImpactSpeed * settings.speedScale * settings.timestep ? Impulses::kImpact : 0;
+}
+
 struct CollidePrimitives {
     SCREE_HD Manifold operator()(const Midstep& midstep, const PreviousPoints& previous) const {
         return PrimitiveSweep(midstep.a, midstep.b).collide(midstep.nudge, previous);
@@ -184,9 +189,7 @@ struct ManifoldStage {
         if (deepest < kFar) {
             edge.colour = kUncoloured;
             WarmStart inherited;
-            const float closing = dot(motion.a.travel - motion.b.travel, manifold.normal);
-            u32 flags =
-                closing > tolerance::kImpactSpeed * settings.speedScale * settings.timestep ? Impulses::kImpact : 0;
+            u32 flags = impactFlagOf(dot(motion.a.travel - motion.b.travel, manifold.normal), settings);
             if (oldContact != kNone) {
                 const CachedContact old = olds.contact.load(oldContact);
                 const Impulses impulses = olds.impulses.load(oldContact);

@@ -2,27 +2,18 @@
 
 // The stages that make every pair's manifold at the step's start.
 
+#include "rigid/step/contacts/inactive_contacts.h"
 #include "rigid/step/contacts/manifolds.h"
 #include "rigid/step/refinement/contact_demands.h"
 
 namespace scree {
-
-struct ClearNodes {
-    static constexpr const char* kName = "clear nodes";
-    ConstraintGraph graph;
-    Demand* demands;
-
-    SCREE_HD void operator()(u32 slot) const {
-        graph.clearNode(slot, 0);
-        demands[slot] = {};
-    }
-};
 
 struct NarrowPhase : ManifoldStage {
     const Collider* colliders;
     PairArrays oldPairs;
     MaterialTable materials;
     Demand* demands;
+    Unrest unrest;
     const StepSettings* settings;
     bool sleep;
 
@@ -45,14 +36,31 @@ struct NarrowPhase : ManifoldStage {
         return {edge, edge.colour == kIdle ? PreparedContact{} : loadWide(prepared[pair])};
     }
 
-    /// `marginOf(motion)` is the margin of the pair's thinner part.
+    /// Raises a contact's demands, and returns Edge::isDistant. `marginOf(motion)` is the margin of the pair's thinner
+    /// part.
     template <class MarginOf>
-    SCREE_HD void raiseDemands(u32 pair, PairKey key, const PairContact& made, const MarginOf& marginOf) const {
-        if (made.edge.colour != kIdle) {
-            const PairMotion motion = motionOverStep(bodies, colliders, key, settings->timestep);
-            const ContactDemands contact(bodies, key, made.contact, slopFor(marginOf(motion)), *settings);
-            contact.raise(demands, motion, [&] { return materials.ofPair(bodies, pairs, pair, key).restitution; });
+    [[nodiscard]] SCREE_HD bool assess(u32 pair, PairKey key, const PairContact& made, const MarginOf& marginOf) const {
+        if (made.edge.colour == kIdle) {
+            return false;
         }
+        const PairMotion motion = motionOverStep(bodies, colliders, key, settings->timestep);
+        const ContactDemands contact(bodies, key, made.contact, slopFor(marginOf(motion)), *settings);
+        contact.raise(demands, motion, [&] { return materials.ofPair(bodies, pairs, pair, key).restitution; });
+        return isDistant(made.contact, motion.a, motion.b);
+    }
+};
+
+/// For each body.
+struct ClearNodes : NarrowPhase {
+    static constexpr const char* kName = "clear nodes";
+    u64* pairsToSpread;  ///< In the batches of SpreadUnrest.
+
+    SCREE_HD void operator()(u32 slot) const {
+        if (unrest.begin(bodies, slot, loadWide(colliders[slot]), *settings)) {
+            raiseRarely(*pairsToSpread, SpreadUnrest::batchesFor(pairs.count.get()));
+        }
+        graph.clearNode(slot, 0);
+        demands[slot] = {};
     }
 };
 
@@ -61,7 +69,12 @@ struct FindLastContacts : NarrowPhase {
     static constexpr const char* kName = "find last contacts";
 
     SCREE_HD void operator()(u32 pair) const {
-        pairs.contactOfPair[pair] = oldPairs.findContactOf(pairs, pair, bodies.previousSlot);
+        unrest.spread(bodies, pairs.key[pair]);
+        const u32 old = oldPairs.findBefore(pairs, pair, bodies.previousSlot);
+        pairs.contactOfPair[pair] = oldPairs.contactOf(old);
+        if (pairs.key[pair].isOfParts()) {
+            pairs.axis[pair] = old == kNone ? PackedDirection{} : oldPairs.axis[old];
+        }
     }
 };
 
@@ -72,13 +85,14 @@ struct BuildManifolds : NarrowPhase {
     SCREE_HD void operator()(u32 pair) const {
         const PairKey key = pairs.key[pair];
         const u32 oldContact = lastContactOf(pair);
+        unrest.spread(bodies, key);
         if (key.isOfParts()) {
             return;
         }
         const bool isKept = hasSlept(key);
-        const PairContact made = isKept ? stored(pair) : makeOverStep(key, oldContact, CollidePrimitives{});
-        raiseDemands(pair, key, made,
-                     [](const PairMotion& motion) { return min(motion.a.margin(), motion.b.margin()); });
+        PairContact made = isKept ? stored(pair) : makeOverStep(key, oldContact, CollidePrimitives{});
+        const auto marginOf = [](const PairMotion& motion) { return min(motion.a.margin(), motion.b.margin()); };
+        made.edge.isDistant = assess(pair, key, made, marginOf) ? 1 : 0;
         if (!isKept) {
             store(pair, key, made);
         }

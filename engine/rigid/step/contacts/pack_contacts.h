@@ -25,14 +25,15 @@ struct ContactPacker {
                         const OldRolling& oldRolling) const {
         PreparedContact unpacked = loadWide(prepared[pair]);
         Patch& patch = unpacked.patch;
-        const Side a = sideOf(edge.slotA, edge.slotB, edge.colour);
-        const Side b = sideOf(edge.slotB, edge.slotA, edge.colour);
+        const Side a = sideOf(edge.slotA, edge.slotB, edge);
+        const Side b = sideOf(edge.slotB, edge.slotA, edge);
         const MaterialEntry material =
             materials.ofPair<kDetailed>(bodies, pairs, pair, PairKey::of(edge.slotA, edge.slotB));
         patch.friction = material.friction;
         patch.inverseMassA = a.inverseMass.linear;
         patch.inverseMassB = b.inverseMass.linear;
-        flags |= edge.asleep != 0 || lowestBit(~(a.colours | b.colours)) >= edge.colour ? Contact::kKeepsColour : 0;
+        const bool keepsColour = edge.asleep != 0 || lowestBit(~(a.colours | b.colours)) >= edge.colour;
+        flags |= edge.isInactive != 0 ? u32{Contact::kInactive} : (keepsColour ? u32{Contact::kKeepsColour} : 0);
 
         if constexpr (kDetailed) {
             const auto locksOf = [&](u32 slot) { return solver.substepStart[slot].locks().bits & 7U; };
@@ -52,7 +53,8 @@ struct ContactPacker {
         }
         if (const float arm = kDetailed ? rollingArmOf(edge, patch) : 0; arm > 0) {
             const Vec3 last = oldRolling();
-            contacts.rolling[contactIndex] = {select(edge.asleep != 0, last, perpendicular(last, patch.normal)), arm};
+            contacts.rolling[contactIndex] = select(edge.asleep != 0, last, perpendicular(last, patch.normal));
+            contacts.rollingArm[contactIndex] = arm;
             flags |= Contact::kResistsRolling;
         }
         flags |= totalOf(unpacked.impulses.normal) > 0 ? carrierOf(edge, velocityOf) : 0;
@@ -88,9 +90,11 @@ private:
         WorldInverseMass inverseMass;
     };
 
-    [[nodiscard]] SCREE_HD Side sideOf(u32 slot, u32 other, u32 colour) const {
+    [[nodiscard]] SCREE_HD Side sideOf(u32 slot, u32 other, const Edge& edge) const {
         const Node node = loadWide(graph.nodes[slot]);
-        SCREE_ASSERT(colour < kColours && (node.role() != Role::Owned || (node.colours >> colour & 1U) != 0));
+        const u32 colour = edge.colour;
+        SCREE_ASSERT(colour < kColours &&
+                     (node.role() != Role::Owned || edge.isInactive != 0 || (node.colours >> colour & 1U) != 0));
         WorldInverseMass mass = loadWide(solver.inverseMass[slot]);
         if (node.role() == Role::MassSplit) {
             const float split = static_cast<float>(graph.splitWeights[slot]) /
@@ -149,10 +153,7 @@ private:
 
     /// The larger of the two resistances, times the rolling radius of the smaller body.
     [[nodiscard]] SCREE_HD float rollingArmOf(const Edge& edge, const Patch& patch) const {
-        const auto resistanceOf = [&](u32 slot) {
-            return bodies.shapeData[slot].hasExtras ? bodies.extras[slot].rollingResistance : 0;
-        };
-        const float resistance = max(resistanceOf(edge.slotA), resistanceOf(edge.slotB));
+        const float resistance = max(bodies.rollingResistanceOf(edge.slotA), bodies.rollingResistanceOf(edge.slotB));
         if (resistance == 0) {
             return 0;
         }
@@ -163,9 +164,9 @@ private:
 
 /// The impulse against rolling that a pair of this step had in the last.
 SCREE_HD Vec3 lastRollingOf(const BodyArrays& bodies, const PairArrays& pairs, const PairArrays& oldPairs, u32 pair) {
-    const u32 old = oldPairs.findContactOf(pairs, pair, bodies.previousSlot);
+    const u32 old = oldPairs.contactOf(oldPairs.findBefore(pairs, pair, bodies.previousSlot));
     const bool resisted = old != kNone && (oldPairs.contact.load(old).flags & Contact::kResistsRolling) != 0;
-    return resisted ? oldPairs.rolling[old].impulse : Vec3(0);
+    return resisted ? oldPairs.rolling[old] : Vec3(0);
 }
 
 /// For each pair in the order of the sweeps: writes its contact where they will read it in one stream.
@@ -174,13 +175,18 @@ struct PackContacts {
     static constexpr const char* kName = "pack contacts";
     ContactPacker<kDetailed> packer;
     const RankedPair* sorted;
+    const u32* tiles;  ///< From TilesByPairs, or null to take them as they lie.
     PairArrays oldPairs;
     const StepSettings* settings;
     u64 *contactCount, *colourCount;
-    u64* sharesBodies;  ///< Set if several contacts may read a body at once while it moves.
+    u64* sharing;  ///< A Sharing.
 
-    SCREE_HD void operator()(u32 contactIndex) const {
+    SCREE_HD void operator()(u32 place) const {
         const ConstraintGraph& graph = packer.graph;
+        const u32 contactIndex = tiles == nullptr ? place : tiles[place / kTileSize] * kTileSize + place % kTileSize;
+        if (contactIndex >= graph.edgeCount.get()) {
+            return;
+        }
         const RankedPair ranked = sorted[contactIndex];
         const u32 pair = ranked.pair;
         const u32 phase = ranked.phase;
@@ -189,12 +195,12 @@ struct PackContacts {
             return;
         }
         const Edge edge = loadWide(graph.edges[pair]);
-        const bool isLast = edge.asleep == 0 && (contactIndex + 1 == graph.edgeCount.get() ||
-                                                 sorted[contactIndex + 1].phase >= SweepOrder::kAsleepPhase);
+        const bool isLast = edge.isSwept() && (contactIndex + 1 == graph.edgeCount.get() ||
+                                               sorted[contactIndex + 1].phase >= SweepOrder::kUnsweptPhase);
         const SubstepStart a = loadWide(packer.solver.substepStart[edge.slotA]);
         const SubstepStart b = loadWide(packer.solver.substepStart[edge.slotB]);
         packer.pack(
-            contactIndex, pair, edge, phase, 0, *settings,
+            contactIndex, pair, edge, phase, isMover(a) || isMover(b) ? Contact::kOnMover : 0, *settings,
             [&](u32 slot) {
                 return Twist{select(slot == edge.slotA, a.linear, b.linear),
                              select(slot == edge.slotA, a.angular, b.angular)};
@@ -206,16 +212,19 @@ struct PackContacts {
         if (isLast) {
             *contactCount = contactIndex + 1;
         }
-        raiseTogether(*colourCount, edge.asleep == 0 ? edge.colour + 1 : 0);
-        if (edge.asleep == 0 && (isShared(a) || isShared(b))) {
-            raiseRarely(*sharesBodies, 1);
+        raiseTogether(*colourCount, edge.isSwept() ? edge.colour + 1 : 0);
+        if (const u32 shared = max(sharingOf(a), sharingOf(b)); edge.isSwept() && shared > 0) {
+            raiseRarely(*sharing, shared);
         }
     }
 
 private:
-    SCREE_HD static bool isShared(const SubstepStart& body) {
-        return body.role == Role::MassSplit ||
-               (body.role == Role::Fixed && largest(abs(body.linear) + abs(body.angular)) > 0);
+    SCREE_HD static u32 sharingOf(const SubstepStart& body) {
+        const u32 kind = (body.flags & SubstepStart::kRefined) != 0 ? u32{Sharing::kWithGroup} : u32{Sharing::kInSweep};
+        return body.role == Role::MassSplit ? kind : 0;
+    }
+    SCREE_HD static bool isMover(const SubstepStart& body) {
+        return body.role == Role::Fixed && largest(abs(body.linear) + abs(body.angular)) > 0;
     }
 };
 

@@ -3,7 +3,9 @@
 // The pairs that could touch, kept sorted from step to step. A pair that was there in the last step finds its
 // contact by binary search, and warm starts from it.
 
+#include "collision/packed_direction.h"
 #include "collision/swept_pair.h"
+#include "exec/sort_job.h"
 #include "rigid/step/contacts/contact.h"
 #include "rigid/step/contacts/convoys.h"
 #include "rigid/step/contacts/swept_obb.h"
@@ -47,52 +49,45 @@ struct alignas(16) PartPair {
 struct PairArrays : ColumnSet {
     PairKey* key = column<PairKey>(kStepped);
     PartIndices* parts = column<PartIndices>(kStepped | kOptional);
+    /// Along which the two parts were last found to be farthest apart. The next search starts there, also for the many
+    /// triangles whose own contact was merged, turned or left out.
+    PackedDirection* axis = column<PackedDirection>(kStepped | kOptional);
     /// The index of the pair's contact in the two columns below, or kNone.
     u32* contactOfPair = column<u32>(kStepped);
     // The rest are in the order of the sweeps.
     Tiled<CachedContact> contact{column<CachedContact>(kStepped)};
     Tiled<Impulses> impulses{column<Impulses>(kStepped)};
-    Rolling* rolling = column<Rolling>(kStepped | kOptional);
+    Vec3* rolling = column<Vec3>(kStepped | kOptional);
 
     Count count{};
 
-    /// The index of a pair, or kNone.
+    /// The index of a pair, or kNone. It is quicker if that is near the `hint`.
     template <bool kOfParts = false>
-    [[nodiscard]] SCREE_HD u32 find(PairKey pair, PartIndices indices = {}) const {
-        const u32 size = count.get();
-        if (size == 0) {
-            return kNone;
-        }
+    [[nodiscard]] SCREE_HD u32 find(PairKey pair, PartIndices indices = {}, u32 hint = kNone) const {
         const u64 wantedParts = indices.order();
         const auto partsAt = [&](u32 i) { return kOfParts ? parts[i].order() : 0; };
-        const u32 found = binarySearch(size, [&](u32 i) {
-            return key[i].bits < pair.bits || (key[i].bits == pair.bits && partsAt(i) <= wantedParts);
-        });
-        return key[found].bits == pair.bits && partsAt(found) == wantedParts ? found : kNone;
+        const u32 found =
+            countWhere(pair, hint,
+                       [&](u32 i) {
+                           return key[i].bits < pair.bits || (key[i].bits == pair.bits && partsAt(i) <= wantedParts);
+                       }) -
+            1;
+        return found != kNone && key[found].bits == pair.bits && partsAt(found) == wantedParts ? found : kNone;
     }
 
-    /// The index of the contact that these pairs, which are the last step's, have for a pair of this step. Or kNone.
-    template <bool kOfParts = false>
-    [[nodiscard]] SCREE_HD u32 findContact(PairKey pair, const u32* previousSlot, PartIndices indices = {}) const {
-        const u32 found = find<kOfParts>(pair.before(previousSlot), indices);
-        return found == kNone ? kNone : contactOfPair[found];
+    /// The index that these pairs, which are the last step's, have for a pair of this step. Or kNone.
+    [[nodiscard]] SCREE_HD u32 findBefore(const PairArrays& next, u32 pair, const u32* previousSlot) const {
+        const PairKey wanted = next.key[pair].before(previousSlot);
+        return wanted.isOfParts() ? find<true>(wanted, next.parts[pair], pair) : find(wanted, {}, pair);
     }
 
-    /// The same for a pair of either kind, by its index among `next`.
-    [[nodiscard]] SCREE_HD u32 findContactOf(const PairArrays& next, u32 pair, const u32* previousSlot) const {
-        const PairKey wanted = next.key[pair];
-        return wanted.isOfParts() ? findContact<true>(wanted, previousSlot, next.parts[pair])
-                                  : findContact(wanted, previousSlot);
-    }
+    /// `pair` may be kNone.
+    [[nodiscard]] SCREE_HD u32 contactOf(u32 pair) const { return pair == kNone ? kNone : contactOfPair[pair]; }
 
     /// The pairs between two bodies' parts lie together. These are the ones with this key, if any.
-    [[nodiscard]] SCREE_HD Range findRun(PairKey pair) const {
-        const u32 size = count.get();
-        const auto firstFrom = [&](u64 bits) {
-            return size == 0 || key[0].bits >= bits ? 0
-                                                    : binarySearch(size, [&](u32 i) { return key[i].bits < bits; }) + 1;
-        };
-        return {firstFrom(pair.bits), firstFrom(pair.bits + 1)};
+    [[nodiscard]] SCREE_HD Range findRun(PairKey pair, u32 hint = kNone) const {
+        const u32 begin = countWhere(pair, hint, [&](u32 i) { return key[i].bits < pair.bits; });
+        return {begin, countWhere(pair, begin, [&](u32 i) { return key[i].bits <= pair.bits; })};
     }
 
     /// Most runs are short, and then stepping along the list is quicker than a search.
@@ -114,6 +109,22 @@ struct PairArrays : ColumnSet {
             ++end;
         }
         return end;
+    }
+
+private:
+    /// The pairs for which `isBefore` holds. Those must be all with keys below this one, and none with keys above.
+    template <class IsBefore>
+    [[nodiscard]] SCREE_HD u32 countWhere(PairKey pair, u32 hint, const IsBefore& isBefore) const {
+        constexpr u32 kAround = 32;
+        const u32 size = count.get();
+        Range among{0, size};
+        if (hint < size) {
+            const Range near{hint - min(hint, kAround), min(hint + kAround, size)};
+            const u64 first = key[near.begin].bits;
+            const u64 last = key[near.end - 1].bits;
+            among = (first < pair.bits || near.begin == 0) && (pair.bits < last || near.end == size) ? near : among;
+        }
+        return among.begin + binarySearch(among.size() + 1, [&](u32 i) { return isBefore(among.begin + i - 1); });
     }
 };
 

@@ -26,7 +26,11 @@ struct ClassifyParts : NarrowPhase {
         if (sweep.isTrigger(parts.a, parts.b)) {
             return leaveIdle(pair, key);
         }
-        tasks[pair] = {pair, lastContactOf(pair), workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b))};
+        const float slop = slopFor(min(sweep.a.margin(), sweep.b.margin()));
+        const bool isMoving = length(sweep.a.travel - sweep.b.travel) > tolerance::kAxisBiasShare * slop;
+        const bool isSlow = isMoving || !pairs.axis[pair].isSet();
+        tasks[pair] = {pair, lastContactOf(pair),
+                       workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b), isSlow)};
         tally(*taskCount);
     }
 };
@@ -56,12 +60,14 @@ struct PartTaskStage : NarrowPhase {
 /// For each task: where the parts meet, and their separation there.
 struct SeparateParts : PartTaskStage {
     static constexpr const char* kName = "separate parts";
+    static constexpr bool kIsUneven = true;
 
     SCREE_HD void operator()(u32 i) const {
-        const PartTask task = tasks[i];
-        const Vec3 guess = task.oldContact == kNone ? Vec3(0) : oldPairs.contact.load(task.oldContact).normal;
-        const Midstep midstep = midstepOf(task.pair);
-        arrivals[i] = sweptPair(task.pair, midstep, guess).approach(midstep.nudge);
+        const u32 pair = tasks[i].pair;
+        const Midstep midstep = midstepOf(pair);
+        const Arrival arrival = sweptPair(pair, midstep, pairs.axis[pair].unpacked()).approach(midstep.nudge);
+        arrivals[i] = arrival;
+        pairs.axis[pair] = PackedDirection::of(arrival.apart.normal);
     }
 };
 
@@ -119,7 +125,7 @@ struct MergeManifolds : NarrowPhase {
     List<u32> merges;
 
     SCREE_HD void operator()(u32 i) const {
-        const Range oldRun = oldPairs.findRun(pairs.key[merges[i]].before(bodies.previousSlot));
+        const Range oldRun = oldPairs.findRun(pairs.key[merges[i]].before(bodies.previousSlot), merges[i]);
         ManifoldMerger(*this, merges[i]).merge(oldPairs, oldRun, settings->warmStartScale);
     }
 };
@@ -128,8 +134,10 @@ struct RaisePartDemands : NarrowPhase {
     static constexpr const char* kName = "raise part demands";
 
     SCREE_HD void operator()(u32 pair) const {
-        if (const PairKey key = pairs.key[pair]; key.isOfParts()) {
-            raiseDemands(pair, key, stored(pair), [&](const PairMotion& /*motion*/) { return marginOfParts(pair); });
+        const PairKey key = pairs.key[pair];
+        const auto marginOf = [&](const PairMotion& /*motion*/) { return marginOfParts(pair); };
+        if (key.isOfParts() && assess(pair, key, stored(pair), marginOf) && !hasSlept(key)) {
+            graph.edges[pair].isDistant = 1;
         }
     }
 };

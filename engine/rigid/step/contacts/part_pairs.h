@@ -95,6 +95,7 @@ private:
 /// keep a thread for long are left to long_runs.h.
 struct ListPartCandidates {
     static constexpr const char* kName = "list part candidates";
+    static constexpr bool kIsUneven = true;
     static constexpr u32 kMinBlocks = 4;
 
     BodyArrays bodies;
@@ -165,6 +166,7 @@ private:
 /// For each part candidate: strikes it out unless the parts themselves could touch.
 struct PruneParts {
     static constexpr const char* kName = "prune parts";
+    static constexpr bool kIsUneven = true;
     static constexpr u32 kMinBlocks = 4;
 
     BodyArrays bodies;

@@ -16,6 +16,9 @@ struct KeepSleepingContacts : NarrowPhase {
         }
         const u32 index = lastContactOf(pair);
         if (index == kNone) {
+            if (key.isOfParts()) {
+                pairs.axis[pair] = {};  // Dormant bodies keep only the pairs that have contacts.
+            }
             return leaveIdle(pair, key);
         }
         const CachedContact old = oldPairs.contact.load(index);

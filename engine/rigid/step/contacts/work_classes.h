@@ -11,15 +11,19 @@ namespace scree {
 /// Above that of any pair.
 inline constexpr u32 kLastWorkClass = kMaxDigits - 1;
 
-/// One digit of a sort, half for each part. Hulls are told apart by a hash of their width.
-SCREE_HD u32 workClassOf(const Part& a, const Part& b) {
-    constexpr u32 kPerPart = 1U << kMaxDigitBits / 2;
+/// One digit of a sort. A pair `isSlow` if its search has nothing to start from, or may have to advance the parts to an
+/// impact. A warp takes as long as its slowest lane, so those keep to themselves, and start first. Among the others,
+/// hulls are told apart by a hash of their width.
+SCREE_HD u32 workClassOf(const Part& a, const Part& b, bool isSlow = false) {
     constexpr u32 kKinds = static_cast<u32>(PartKind::Triangle) + 1;
-    const auto classOf = [](const Part& part) {
-        const u32 hull = kKinds + scramble(__builtin_bit_cast(u32, part.core.x)) % (kPerPart - kKinds);
-        return part.kind == PartKind::Hull ? hull : static_cast<u32>(part.kind);
-    };
-    return min(classOf(a) * kPerPart + classOf(b), kLastWorkClass - 1);
+    constexpr u32 kOnMesh = 62, kOnHull = 11;
+    static_assert(2 * kKinds * kKinds + kOnMesh + kOnHull * kOnHull <= kLastWorkClass);
+    const auto hashOf = [](const Part& hull) { return scramble(__builtin_bit_cast(u32, hull.core.x)); };
+    if (!isSlow && b.kind == PartKind::Hull && a.kind >= PartKind::Hull) {
+        const u32 onHull = kOnMesh + hashOf(a) % kOnHull * kOnHull + hashOf(b) % kOnHull;
+        return 2 * kKinds * kKinds + (a.kind == PartKind::Hull ? onHull : hashOf(b) % kOnMesh);
+    }
+    return ((isSlow ? 0 : kKinds) + static_cast<u32>(a.kind)) * kKinds + static_cast<u32>(b.kind);
 }
 
 /// For items that have a `workClass`. It takes one pass, and so no scratch.

@@ -7,11 +7,10 @@ namespace scree {
 namespace {
 
 template <class Executor>
-void buildPartManifolds(Executor& run, const RigidStepData& data, ScratchArena& scratch, const NarrowPhase& stage) {
+void buildPartManifolds(Executor& run, const RigidStepData& data, const NarrowPhase& stage) {
     const RigidStorage& storage = *data.storage;
     const Domain& pairs = storage.pairs;
-    const ScratchArena::Scope scope(scratch);
-    auto* unsorted = pairs.take<PartTask>(scratch);
+    PartTask* unsorted = data.unsortedPartTasks;
     run.forEach(pairs.count(), ClassifyParts{stage, unsorted, storage.partTasks.value()});
     run.sort(SortJob<ByWorkClass<PartTask>>{{unsorted}, pairs.count(), nullptr, data.partTasks});
     const Count taskCount{storage.partTasks.value(), pairs.capacity()};
@@ -38,21 +37,22 @@ void CollideRigid::operator()(Executor& run) const {
     const RigidStorage& storage = *data.storage;
     const Domain& pairs = storage.pairs;
     run.section("Manifolds");
-    data.listed.forEach(run, ClearNodes{data.graph, data.demands});
     const NarrowPhase stage{{data.bodies, data.nextPairs, data.prepared, data.graph, data.models},
                             data.colliders,
                             data.pairs,
                             data.materials,
                             data.demands,
+                            {data.unrest},
                             data.settings(),
                             step.config.physics.sleep};
+    data.listed.forEach(run, ClearNodes{stage, storage.pairsToSpread.value()});
     run.forEach(pairs.count(), FindLastContacts{stage});
     if (stage.sleep) {
         run.forEach(pairs.count(), KeepSleepingContacts{stage});
     }
     run.forEach(pairs.count(), BuildManifolds{stage});
     if (storage.hasPartPairs()) {
-        buildPartManifolds(run, data, step.scratch, stage);
+        buildPartManifolds(run, data, stage);
         mergePartManifolds(run, storage, step.scratch, stage);
         run.forEach(pairs.count(), RaisePartDemands{stage});
     }

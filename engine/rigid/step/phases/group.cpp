@@ -32,7 +32,8 @@ void GroupRigid::operator()(Executor& run) const {
                     ListRefinedCouplings{stage, data.nextJoints, data.mechanisms.couplings});
     }
     data.listed.forEach(run, ListRefinedBodies{stage, data.groups.refinedIndex, storage.refinedBodies.value()});
-    run.sort(SortJob<ItemsByGroup>{{stage.unsorted.items, stage.sets, data.bodies.count},
+    run.forEach(stage.unsorted.count(), KeyItems{stage});
+    run.sort(SortJob<ItemsByGroup>{{stage.unsorted.items, data.bodies.count},
                                    stage.unsorted.count(),
                                    storage.refinedItems.take<GroupItem>(step.scratch),
                                    data.groups.items});

@@ -1,4 +1,5 @@
 #include "exec/instantiate.h"
+#include "rigid/step/contacts/inactive_contacts.h"
 #include "rigid/step/contacts/pack_contacts.h"
 #include "rigid/step/integration.h"
 #include "rigid/step/joint_states.h"
@@ -52,43 +53,64 @@ public:
 
     void colourContacts() const {
         run_.section("Colouring");
-        run_.forEach(pairs_.count(), KeepColours{graph_, bodies_.inverseMass});
+        // Cloth or water may strike any body.
+        u32* unrest = data_.hasOtherMatter ? nullptr : data_.unrest;
+        if (!data_.hasOtherMatter) {
+            run_.untilDone(Count{storage_.pairsToSpread.value(), SpreadUnrest::batchesFor(pairs_.capacity())},
+                           SpreadUnrest{{unrest}, bodies_, data_.nextPairs});
+        }
+        run_.forEach(pairs_.count(), KeepColours{graph_, bodies_.inverseMass, data_.demands, unrest});
         run_.untilDone(graph_.uncoloured.count(), ChooseColours{graph_});
     }
 
-    void sortContacts(RankedPair* sorted) const {
-        const ScratchArena::Scope scope(scratch_);
-        SweepOrder order{graph_, bodies_.transform, run_.sweepWidth()};
+    void orderContacts() {
+        sorted_ = pairs_.take<RankedPair>(scratch_);
+        SweepOrder order{graph_, data_.colliders, run_.sweepWidth()};
         if (pairs_.capacity() / order.width >= SweepOrder::kLeastSlabs) {
             order.survey = scratch_.take<ContactSurvey>(1);
-            order.slabs = pairs_.take<u32>(scratch_);
-            run_.once(ClearSurvey{order.survey});
-            run_.forEach(pairs_.count(), SurveyContacts{order});
-            run_.forEach(pairs_.count(), ChooseSlabs{order});
+            order.slabs = storage_.bodies.take<std::uint8_t>(scratch_);
+            run_.once(BeginSurvey{order});
+            data_.listed.forEach(run_, SurveyBodies{order});
+            data_.listed.forEach(run_, ChooseSlabs{order});
         }
-        run_.sort(SortJob<PairsByPhase>{{order}, pairs_.count(), nullptr, sorted});
+        run_.sort(SortJob<PairsByPhase>{{order}, pairs_.count(), nullptr, sorted_});
+        packed_ = {pairs_.count()};
+        if (order.survey != nullptr) {
+            const Count tiles{&order.survey->tiles, pairs_.capacity() / kTileSize + 1};
+            u32* byPairs = scratch_.take<u32>(tiles.capacity);
+            run_.sort(SortJob<TilesByPairs>{{sorted_, pairs_.count()}, tiles, nullptr, byPairs});
+            packed_ = {{&order.survey->placesInTiles, tiles.capacity * kTileSize}, byPairs};
+        }
     }
 
-    void warmStart(const RankedPair* sorted) const {
+    void warmStart() const {
         run_.section("Prepare");
-        data_.listed.forEach(run_, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands,
-                                               data_.groups.refinedIndex, data_.settings()});
-        storage_.isDetailed() ? packContacts<true>(sorted) : packContacts<false>(sorted);
+        data_.listed.forEach(
+            run_, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands, data_.groups.refinedIndex,
+                              data_.settings(), storage_.joints.value(),
+                              (data_.sweepsJoints ? storage_.sweptJoints : storage_.unplannedJoints).value()});
+        storage_.isDetailed() ? packContacts<true>() : packContacts<false>();
         run_.sweep(data_.contacts.count, ApplyWarmStart{{data_.solver, data_.contacts, data_.settings()}});
-        data_.listed.forEach(run_, CollectBodies{data_.solver});
+        data_.listed.forEach(run_, CollectBodies{data_.solver, data_.groupVelocity});
     }
 
 private:
+    struct PackingOrder {
+        Count places;
+        const u32* tiles = nullptr;
+    };
+
     template <bool kDetailed>
-    void packContacts(const RankedPair* sorted) const {
-        run_.forEach(pairs_.count(), PackContacts<kDetailed>{{bodies_, data_.solver, data_.nextPairs, prepared_,
+    void packContacts() const {
+        run_.forEach(packed_.places, PackContacts<kDetailed>{{bodies_, data_.solver, data_.nextPairs, prepared_,
                                                               data_.contacts, graph_, data_.materials},
-                                                             sorted,
+                                                             sorted_,
+                                                             packed_.tiles,
                                                              data_.pairs,
                                                              data_.settings(),
                                                              storage_.contacts.value(),
                                                              storage_.colours.value(),
-                                                             storage_.sharesBodies.value()});
+                                                             storage_.sharing.value()});
     }
 
     Executor& run_;
@@ -99,6 +121,8 @@ private:
     const Domain& pairs_ = storage_.pairs;
     PreparedContact* prepared_ = data_.prepared;
     const ConstraintGraph& graph_ = data_.graph;
+    RankedPair* sorted_ = nullptr;
+    PackingOrder packed_;
 };
 
 }  // namespace
@@ -114,12 +138,11 @@ void AssessRigid::operator()(Executor& run) const {
 
 template <class Executor>
 void PrepareRigid::operator()(Executor& run) const {
-    const Preparation<Executor> preparation(run, data, step.scratch);
+    Preparation<Executor> preparation(run, data, step.scratch);
     const ScratchArena::Scope scope(step.scratch);
-    auto* sorted = data.storage->pairs.take<RankedPair>(step.scratch);
     preparation.colourContacts();
-    preparation.sortContacts(sorted);
-    preparation.warmStart(sorted);
+    preparation.orderContacts();
+    preparation.warmStart();
 }
 
 SCREE_INSTANTIATE(AssessRigid);

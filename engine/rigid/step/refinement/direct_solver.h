@@ -108,10 +108,10 @@ public:
 
     /// Reads a joint's impulses from the solution. If `mayHold`, it holds rows that have passed a bound, and if
     /// `mayRelease`, it frees held rows that would leave theirs. Returns whether it did either.
-    [[nodiscard]] SCREE_HD bool review(const Joint& joint, bool mayHold, bool mayRelease) const {
+    [[nodiscard]] SCREE_HD bool review(const Joint& joint, Crew crew, bool mayHold, bool mayRelease) const {
         bool changed = false;
         SCREE_ROLLED
-        for (u32 i = 0; i < joint.equationCount(); ++i) {
+        for (u32 i = crew.rank; i < joint.equationCount(); i += crew.size) {
             Equation& equation = jointData_.equations[joint.firstEquation + i];
             const RowLaw law = equation.law;
             const double free = equation.freeImpulse(speedAddedAt(joint.a, equation.terms[0]) +
@@ -125,6 +125,7 @@ public:
                 equation.isHeld = 0;
                 changed = true;
             }
+            equation.updateShares();
         }
         return changed;
     }
@@ -135,6 +136,7 @@ public:
             Equation& equation = jointData_.equations[joint.firstEquation + i];
             equation.impulse *= share;
             equation.isHeld = 1;
+            equation.updateShares();
         }
     }
 
@@ -234,9 +236,9 @@ private:
                     const u32 offset = min<u32>(i, product.count - 1);
                     const Equation& equation = jointData_.equations[product.rowEquation + offset];
                     const double term = equation.terms[product.rowSide][row] * (i == offset ? 1.0F : 0.0F);
-                    const double impulse = equation.impulseBeforeSolving();
+                    const double impulse = equation.impulseBeforeSolving;
                     addScaled(sum, jointData_.equations[product.columnEquation + offset].terms[product.columnSide],
-                              equation.weight() * term);
+                              equation.weight * term);
                     pushed = fma(term, product.isSquare() ? impulse : 0, pushed);
                 }
             }

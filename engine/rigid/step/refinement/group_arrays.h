@@ -10,7 +10,7 @@ enum class ItemKind : u32 { Body, Node, Joint, Coupling, Pair };
 
 /// Something that a group works on.
 struct alignas(16) GroupItem {
-    u32 key;  ///< Its group and kind. Until it is sorted, the slot of one of its refined bodies.
+    u32 key;  ///< Its group and kind. Until KeyItems, the slot of one of its refined bodies.
     ItemKind kind;
     u32 index;  ///< A slot, or an index into the list of its kind.
     u32 place;  ///< Of a body's RefinedBody, or a pair's contact.
@@ -23,9 +23,10 @@ struct Group {
     StepSettings settings;  ///< With the group's own substep, and the time between its manifolds for a timestep.
 
     // The team finds these itself.
-    u32 contactCount = 0, colourCount = 0, bounces = 0;
-    u32 hasRuns = 0, roundCount = 0, jointColourCount = 0, isBreakable = 0;
+    u32 contactCount = 0, colourCount = 0, isBouncy = 0, bounces = 0;
+    u32 hasSplitNeighbour = 0, hasParts = 0, hasRuns = 0, roundCount = 0, jointColourCount = 0, isBreakable = 0;
 
+    [[nodiscard]] SCREE_HD bool hasOneManifold() const { return substepsPerManifold == settings.substeps; }
     [[nodiscard]] SCREE_HD float divisions() const { return static_cast<float>(1U << level); }
 };
 
@@ -55,6 +56,7 @@ struct alignas(16) RefinedBody {
     Twist given;            ///< The velocity that the running solver started from.
     Vec3 freeSpin;          ///< What its spin would be after this substep with only the gyroscopic torque.
     Vec3 forcedSpinChange;  ///< What other torques added in the last substep, along its principal axes.
+    u32 worldTurns;         ///< The version that the world's sweep leaves its velocity at.
 };
 
 /// A pair of a group that has a manifold. They are listed from where the group's pairs begin among the items.
@@ -67,7 +69,7 @@ struct GroupContact {
 template <class T>
 using Six = std::array<T, 6>;
 
-struct Equation {
+struct alignas(16) Equation {
     std::array<Six<float>, 2> terms;  ///< The Jacobian, on body A and on body B.
     /// Turning a loaded arm r takes a torque, whose explicit integration would make a taut chain whip. With s for
     /// these, |s|^2 - s s^T is that geometric stiffness times h^2 / 2, which the direct solver adds to the inertia
@@ -77,21 +79,18 @@ struct Equation {
     float response;
     float curvature;  ///< What the bodies' turning adds to the row's speed over the substep.
     float impulse;
-    u32 isHeld;    ///< It gives `impulse`, which is at a bound, whatever its speed.
-    double speed;  ///< Before the joints act, with the curvature.
+    u32 isHeld;                           ///< It gives `impulse`, which is at a bound, whatever its speed.
+    double speed;                         ///< Before the joints act, with the curvature.
+    double weight, impulseBeforeSolving;  ///< Its shares in the matrix and in the right-hand side.
 
     [[nodiscard]] SCREE_HD JointImpulse jacobian() const {
         const auto& [a, b] = terms;
         return {{b[0], b[1], b[2]}, {-a[3], -a[4], -a[5]}, {b[3], b[4], b[5]}};
     }
-    [[nodiscard]] SCREE_HD double weight() const {
-        const float free = law.weight;
-        return isHeld != 0 ? 0 : free;
-    }
-    [[nodiscard]] SCREE_HD double impulseBeforeSolving() const {
-        const double held = impulse;
-        const double free = freeImpulse(0);
-        return isHeld != 0 ? held : free;
+    /// It must follow each change of the law, the speed or what is held.
+    SCREE_HD void updateShares() {
+        weight = isHeld != 0 ? 0 : law.weight;
+        impulseBeforeSolving = isHeld != 0 ? impulse : freeImpulse(0);
     }
     /// The law's impulse, without its bounds, if the joints add this much to the speed.
     [[nodiscard]] SCREE_HD double freeImpulse(double addedSpeed) const {

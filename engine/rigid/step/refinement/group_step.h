@@ -3,6 +3,7 @@
 // The order of a group's work. Every thread of its team runs this, and each call on the team ends in a barrier. Loops
 // that go on while any part of a group needs them change nothing in the other parts.
 
+#include "exec/crew.h"
 #include "rigid/step/refinement/bounce.h"
 #include "rigid/step/refinement/direct_solver.h"
 #include "rigid/step/refinement/refined_manifolds.h"
@@ -29,15 +30,19 @@ public:
         substep_ = done == 0 ? 0 : end - (1U << group_.level);
         if (done == 0) {
             begin();
-        } else {
-            forBodies([&](u32 slot) { bodies().takeKick(slot); });
         }
         do {
+            // The world's sweep may still be running, so its kick is taken as late as it can be. But a mass that it has
+            // split must leave the sums that the group also uses.
+            const bool isKicked = done > 0 && substep_ % (1U << group_.level) == 0;
+            if (isKicked && group_.hasSplitNeighbour != 0) {
+                forBodies([&](u32 slot) { bodies().takeKick(slot); });
+            }
             // The manifolds of the first substep are made beforehand, since the world's sweep needs their warm start.
             if (substep_ % group_.substepsPerManifold == 0 && (substep_ > 0 || done == 0)) {
                 makeContacts();
             }
-            takeSubstep(done == 0);
+            takeSubstep(done == 0, isKicked && group_.hasSplitNeighbour == 0);
         } while (done > 0 && ++substep_ < end);
         if (end == group_.settings.substeps) {
             finish();
@@ -76,22 +81,32 @@ private:
         team_.forEach(group_.bodies, [&](u32 i) { work(item(i).index); });
     }
 
+    template <class Work>
+    SCREE_HD void forJoints(const Work& work) {
+        forEachInCrews(team_, group_.joints, [&](u32 i, Crew crew) { work(jointAt(i), crew); });
+    }
+
     /// Runs one of the stages of contact_sweeps.h in the order of the colours. `begin(contactIndex)` gives its work.
-    template <class Stage, class Begin>
-    SCREE_HD void sweepContacts(const Stage& stage, const Begin& begin) {
+    template <class Stage, class Begin, class Meanwhile = NoWork>
+    SCREE_HD void sweepContacts(const Stage& stage, u32 colours, const Begin& begin, const Meanwhile& meanwhile = {}) {
         const GroupContact* contacts = data_.contacts.listed;
         team_.sweep(
-            listed(), group_.colourCount, [&](u32 i) { return contacts[i].colour; },
+            listed(), colours, [&](u32 i) { return contacts[i].colour; },
             [&](u32 i) { return begin(contacts[i].contactIndex); },
-            [&](const typename Stage::Work& work) { stage.template finish<false>(work, true); });
+            [&](const typename Stage::Work& work) { stage.template finish<false>(work, true); }, meanwhile);
     }
     template <class Stage>
     SCREE_HD void sweepContacts(const Stage& stage) {
-        sweepContacts(stage, [&](u32 contactIndex) { return stage.begin(contactIndex); });
+        sweepContacts(stage, group_.colourCount, [&](u32 contactIndex) { return stage.begin(contactIndex); });
     }
 
     SCREE_HD void begin() {
-        forBodies([&](u32 slot) { bodies().begin(slot); });
+        forBodies([&](u32 slot) {
+            bodies().begin(slot);
+            if (data_.bodies.solver.substepStart[slot].role == Role::MassSplit) {
+                relaxedStore(group_.hasSplitNeighbour, 1U);
+            }
+        });
         team_.forEach(group_.pairs, [&](u32 i) { manifolds().adopt(item(i), data_.settings->warmStartScale); });
         team_.forEach(group_.nodes, [&](u32 i) { fetchMax(group_.roundCount, roundAt(i) + 1); });
         team_.forEach(group_.joints, [&](u32 i) {
@@ -111,13 +126,20 @@ private:
         team_.forEach(group_.bodies, [&](u32 i) {
             manifolds().placeBody(item(i).index);
             if (i == group_.bodies.begin) {
-                group_.contactCount = group_.colourCount = group_.bounces = 0;
+                group_.contactCount = group_.colourCount = group_.isBouncy = 0;
             }
         });
-        team_.forEach(group_.pairs, [&](u32 i) { manifolds().collide(item(i).index); });
-        if (group_.hasRuns != 0) {
+        const bool takesOver = group_.hasOneManifold();
+        if (takesOver) {
+            team_.forEach(group_.pairs, [&](u32 i) { manifolds().takeOver(item(i)); });
+        } else {
+            team_.forEachApart(group_.hasParts != 0 ? group_.pairs : Range{},
+                               [&](u32 i) SCREE_INLINED { manifolds().separate(item(i)); });
+            team_.forEachApart(group_.pairs, [&](u32 i) SCREE_INLINED { manifolds().collide(item(i)); });
+        }
+        if (group_.hasRuns != 0 && !takesOver) {
             team_.forEach(group_.pairs, [&](u32 i) { manifolds().chooseModel(item(i).index); });
-            team_.forEach(group_.pairs, [&](u32 i) { manifolds().merge(item(i).index); });
+            team_.forEachApart(group_.pairs, [&](u32 i) { manifolds().merge(item(i).index); });
         }
         team_.forEach(group_.pairs, [&](u32 i) { manifolds().list(item(i)); });
         const auto isUncoloured = [&](u32 round) {
@@ -133,23 +155,21 @@ private:
     }
 
     /// A trial only finds out what the joints will do.
-    SCREE_HD void takeSubstep(bool isTrial) {
-        if (group_.bounces != 0 && !isTrial) {
+    SCREE_HD void takeSubstep(bool isTrial, bool takesKick) {
+        if (group_.isBouncy != 0 && !isTrial) {
             passBouncesOn();
         }
-        forBodies([&](u32 slot) { bodies().predict(slot); });
-        if (!isTrial) {
-            const SolveContacts stage{sweep()};
-            sweepContacts(stage, [&](u32 index) {
-                const Contact contact = stage.contacts.load(index);
-                const std::array moved{bodies().movedSinceManifolds(contact.a.slot()),
-                                       bodies().movedSinceManifolds(contact.b.slot())};
-                return stage.begin<true>(index, contact, stage.contacts.impulses.load(index), [&] { return moved; });
-            });
-        }
         const bool hasJoints = group_.joints.size() > 0;
+        team_.fork(
+            hasJoints ? group_.contactCount : kNone,
+            [&]() SCREE_INLINED {
+                solveContacts(isTrial, takesKick);
+                if (hasJoints) {
+                    forBodies([&](u32 slot) { bodies().handToJoints(slot); });
+                }
+            },
+            [&] { forJoints([&](const Joint& joint, Crew crew) { equations().writeJoint(joint, crew); }); });
         if (hasJoints) {
-            forBodies([&](u32 slot) { bodies().handToJoints(slot); });
             solveJoints(isTrial);
         }
         forBodies([&](u32 slot) {
@@ -163,41 +183,79 @@ private:
         });
     }
 
+    SCREE_HD void solveContacts(bool isTrial, bool takesKick) {
+        forBodies([&](u32 slot) { bodies().turnFreely(slot); });
+        const SolveContacts stage{sweep()};
+        const auto begin = [&](u32 index) {
+            const Contact contact = stage.contacts.load(index);
+            const std::array moved{bodies().movedSinceManifolds(contact.a.slot()),
+                                   bodies().movedSinceManifolds(contact.b.slot())};
+            return stage.begin<true>(index, contact, stage.contacts.impulses.load(index), [&] { return moved; });
+        };
+        sweepContacts(stage, isTrial ? 0 : group_.colourCount, begin, [&] {
+            forBodies([&](u32 slot) {
+                if (takesKick) {
+                    bodies().takeKick(slot);
+                }
+                bodies().predict(slot);
+            });
+        });
+    }
+
+    /// Most substeps have no bounce, and all the contacts can tell that at once. A weak bounce is not passed on, as it
+    /// is not in the world's sweep.
     SCREE_HD void passBouncesOn() {
-        forBodies([&](u32 slot) { data_.bodies.solver.setVelocity(slot, bodies().at(slot).velocity); });
-        bool bounced = true;
+        const GroupContact* contacts = data_.contacts.listed;
         SCREE_ROLLED
-        for (u32 pass = 0; bounced && pass < tolerance::kBounceSweeps; ++pass) {
-            bounced = false;
-            SCREE_ROLLED
-            for (u32 colour = 0; colour < group_.colourCount; ++colour) {
-                bounced |= team_.any(listed(), [&](u32 i) {
-                    const GroupContact& contact = data_.contacts.listed[i];
-                    return contact.colour == colour && contact.restitution > 0 && bounceAt(contact);
-                });
+        for (u32 pass = 0; pass < tolerance::kBounceSweeps; ++pass) {
+            const u32 before = relaxedLoad(group_.bounces);
+            const auto takesPart = [&](u32 i) {
+                return pass == 0 ? contacts[i].restitution > 0
+                                 : contacts[i].restitution >= tolerance::kRefinedRestitution;
+            };
+            if (!team_.any(listed(), [&](u32 i) { return takesPart(i) && mayBounce(contacts[i]); })) {
+                return;
             }
-            team_.forEach(bounced ? group_.bodies : Range{}, [&](u32 i) { bodies().takeBounce(item(i).index); });
+            forBodies([&](u32 slot) { data_.bodies.solver.setVelocity(slot, bodies().at(slot).velocity); });
+            team_.sweep(
+                listed(), group_.colourCount, [&](u32 i) { return takesPart(i) ? contacts[i].colour : kNone; },
+                [&](u32 i) { return bounceOf(contacts[i]); }, [&](const Bounce& bounce) { apply(bounce); });
+            if (relaxedLoad(group_.bounces) == before) {
+                return;
+            }
+            forBodies([&](u32 slot) { bodies().takeBounce(slot); });
         }
     }
 
-    [[nodiscard]] SCREE_HD bool bounceAt(const GroupContact& contact) const {
+    [[nodiscard]] SCREE_HD Bounce bounceOf(const GroupContact& listed) const {
+        const PatchFrame frame(sweep().contacts.load(listed.contactIndex));
+        return {
+            frame, gapsOf(frame), listed.restitution, listed.bounceSpeed, group_.settings.substep, listed.contactIndex};
+    }
+
+    [[nodiscard]] SCREE_HD bool mayBounce(const GroupContact& listed) const {
+        const Bounce bounce = bounceOf(listed);
+        const Contact& contact = bounce.frame.contact;
+        return bounce.isDue(bodies().velocityOf(contact.a.slot()), bodies().velocityOf(contact.b.slot()));
+    }
+
+    SCREE_HD void apply(const Bounce& bounce) const {
         const ContactSweep stage = sweep();
-        const PatchFrame frame(stage.contacts.load(contact.contactIndex));
-        const bool isOnConveyor = (frame.contact.flags & Contact::kOnConveyor) != 0;
+        const bool isOnConveyor = (bounce.frame.contact.flags & Contact::kOnConveyor) != 0;
         const SurfaceMotion surface =
-            isOnConveyor ? stage.contacts.surfaceMotion[contact.contactIndex] : SurfaceMotion{};
-        const PerPoint gaps = gapsOf(frame);
+            isOnConveyor ? stage.contacts.surfaceMotion[bounce.contactIndex] : SurfaceMotion{};
         float impulse = 0;
-        stage.withBodies<false>(frame.contact, true, [&](Twist& a, Twist& b) {
-            impulse = bounce(frame, gaps, contact.restitution, contact.bounceSpeed,
-                             {surface.conveyorU, surface.conveyorV, 0}, group_.settings.substep, a, b);
+        stage.withBodies<false>(bounce.frame.contact, true, [&](Twist& a, Twist& b) {
+            impulse = bounce.isDue(a, b) ? bounce.apply({surface.conveyorU, surface.conveyorV, 0}, a, b) : 0;
         });
-        stage.addToStepImpulse(contact.contactIndex, impulse);
-        return impulse > 0;
+        if (impulse > 0) {
+            stage.addToStepImpulse(bounce.contactIndex, impulse);
+            fetchAdd(group_.bounces, 1U);
+        }
     }
 
     SCREE_HD void solveJoints(bool isTrial) {
-        team_.forEach(group_.joints, [&](u32 i) { equations().writeJoint(jointAt(i)); });
+        forJoints([&](const Joint& joint, Crew crew) { equations().writeSpeeds(joint, crew); });
         team_.forEach(group_.couplings,
                       [&](u32 i) { equations().writeCoupling(data_.joints.graph.couplings[item(i).index]); });
         if (group_.roundCount > 0) {
@@ -217,8 +275,9 @@ private:
                 }
             });
         }
-        team_.forEach(group_.joints,
-                      [&](u32 i) { equations().keep(jointAt(i), substep_ + 1 == group_.settings.substeps); });
+        forJoints([&](const Joint& joint, Crew crew) {
+            equations().keep(joint, crew, substep_ + 1 == group_.settings.substeps);
+        });
     }
 
     /// An active-set method: solves with the rows that are free, and again whenever that set changes.
@@ -231,9 +290,9 @@ private:
             if (isTrial) {
                 return;
             }
-            const bool changed = team_.any(group_.joints, [&](u32 i) {
+            const bool changed = anyInCrews(team_, group_.joints, [&](u32 i, Crew crew) {
                 return jointAt(i).mechanism.isDirect != 0 &&
-                       direct().review(jointAt(i), pass < kLast, pass < tolerance::kReleasingPasses);
+                       direct().review(jointAt(i), crew, pass < kLast, pass < tolerance::kReleasingPasses);
             });
             if (!changed) {
                 if (!mayBreak || !breakWeakest()) {
@@ -324,7 +383,7 @@ private:
         contacts.store(contactIndex, frame.contact);
         contacts.impulses.store(contactIndex, contacts.impulses.load(contactIndex).scaledBy(group_.divisions()));
         if ((frame.contact.flags & Contact::kResistsRolling) != 0) {
-            contacts.rolling[contactIndex].impulse *= group_.divisions();
+            contacts.rolling[contactIndex] *= group_.divisions();
         }
     }
 
@@ -336,16 +395,18 @@ private:
 
 /// For each group: its share of one of the world's substeps.
 struct StepGroups {
-    static constexpr const char* kName = "step groups";
+    static constexpr const char* kName = "begin refinement";
+    static constexpr const char* kNameWithSweep = "solve contacts and groups";
     static constexpr u32 kMinBlocks = 2;
 
     GroupStepData data;
-    u32 done;  ///< See GroupStep::run.
+    bool onlyBegins;
 
     template <class Team>
-    SCREE_HD void operator()(u32 group, Team& team) const {
+    SCREE_HD void operator()(u32 group, Team& team, u32 substep) const {
         const Groups& groups = data.bodies.groups;
-        GroupStep<Team>(data, team.isWhole() ? groups.large[group] : groups.small[group], team).run(done);
+        GroupStep<Team>(data, team.isWhole() ? groups.large[group] : groups.small[group], team)
+            .run(onlyBegins ? 0 : substep + 1);
     }
 };
 

@@ -187,24 +187,28 @@ struct ListRefinedBodies : GroupingStage {
     }
 };
 
-/// From its high bits down, a key has the place of a small set plus one, the two levels, and the kind.
-struct ItemsByGroup {
-    static constexpr const char* kName = "sort by group";
-    using Item = GroupItem;
+/// For each item. From its high bits down, a key has the place of a small set plus one, the two levels, and the kind.
+struct KeyItems : GroupingStage {
+    static constexpr const char* kName = "key items";
 
-    const GroupItem* unsorted;
-    UnionFind<GroupLink> sets;
-    Count bodies;
-
-    [[nodiscard]] SCREE_HD Item input(u32 i) const {
-        GroupItem item = unsorted[i];
+    SCREE_HD void operator()(u32 i) const {
+        GroupItem& item = unsorted[i];
         const u32 root = sets.rootOf(item.key);
         const Rate rate = sets.links[root].rate;
         const u32 place = sets.links[root].size > Groups::kMostInBlock ? 0 : (root >> Groups::kSharedBits) + 1;
         item.key = (place << Groups::kRateBits | rate.manifoldLevel() << 3U | rate.level()) << Groups::kKindBits |
                    static_cast<u32>(item.kind);
-        return item;
     }
+};
+
+struct ItemsByGroup {
+    static constexpr const char* kName = "sort by group";
+    using Item = GroupItem;
+
+    const GroupItem* unsorted;
+    Count bodies;
+
+    [[nodiscard]] SCREE_HD Item input(u32 i) const { return unsorted[i]; }
     [[nodiscard]] SCREE_HD static u64 key(const Item& item) { return item.key; }
     [[nodiscard]] SCREE_HD u32 bits() const {
         return bitWidth((bodies.get() >> Groups::kSharedBits) + 1) + Groups::kRateBits + Groups::kKindBits;

@@ -2,6 +2,7 @@
 
 // A group's joints and couplings as equations on its bodies' velocities, made afresh in each substep.
 
+#include "exec/crew.h"
 #include "rigid/step/refinement/refined_bodies.h"
 
 namespace scree {
@@ -14,63 +15,38 @@ public:
         : data_(data), jointData_(jointData), joints_(jointData.joints), group_(group), bodies_(data, group, substep) {}
 
     /// The rows come first, then the three of a pin, and then the two of a link's damping.
-    SCREE_HD void writeJoint(const Joint& joint) const {
+    SCREE_HD void writeJoint(const Joint& joint, Crew crew) const {
         Equation* equations = jointData_.equations + joint.firstEquation;
         if (!isActive(joint)) {
-            for (u32 i = 0; i < joint.equationCount(); ++i) {
+            for (u32 i = crew.rank; i < joint.equationCount(); i += crew.size) {
                 equations[i] = {.isHeld = 1};
             }
             return;
         }
         JointState& state = joints_.states[joint.entry];
         Placed placed = place(joint);
-        placed.frames.follow(state.turn);
-        joints_.countTurns(joint, placed.frames.turn);
-        const float h = group_.settings.substep;
-        const float share = 1 / group_.divisions();
-        const float lastAngle = joints_.angleOf(joint);
-        // A sweep converges faster along the longer arm and across it than along the world's axes.
-        const Vec3 armA = select(joint.a.isDynamic(), placed.frames.armA, Vec3(0));
-        const Vec3 armB = select(joint.b.isDynamic(), placed.frames.armB, Vec3(0));
-        const Vec3 first = directionOr(select(squared(armA) > squared(armB), armA, armB), {1, 0, 0});
-        Vec3 force(0);
+        Quat turn = state.turn;
+        placed.frames.follow(turn);
+        const Joints::CountedAngle counted = joints_.countedAngleOf(joint, turn);
         SCREE_ROLLED
-        for (u32 i = 0; i < joint.equationCount(); ++i) {
-            const u32 extra = i - joint.rowCount;
-            const Vec3 axis =
-                select(extra == 0, first, select(extra % 2 == 1, tangentsOf(first).u, tangentsOf(first).v));
-            JointRow row{axis, RowKind::Offset, 0, 0, kFar, 0, kFar};
-            JointFrames::Row read{dot(placed.frames.gap, axis), placed.frames.along(axis)};
-            float last = dot(state.pin, axis) * share;
-            if (i < joint.rowCount) {
-                row = joints_.rows[joint.firstRow + i];
-                read = placed.frames.read(row, lastAngle);
-                last = joints_.rowImpulses[joint.firstRow + i] * share;
-            } else if (i >= joint.rigidEquationCount()) {
-                read = {0, {Vec3(0), axis, axis}};
-                const float stiffness = length(force) / h * min(length(armA), length(armB));
-                row = {axis, RowKind::Turn,
-                       0,    0,
-                       0,    joint.linkDamping * sqrt(stiffness / read.jacobian.responseOf(placed.massA, placed.massB)),
-                       kFar};
-                last = 0;
-            }
-            Equation equation = equationOf(joint, placed, row, read, 1);
-            if (equation.response > 0) {
-                const Rigidity rigid =
-                    joint.mechanism.isDirect != 0 ? rigidityOf(joint, row) : rigidityInSweep(equation.response);
-                equation.law = lawOf(row, read.value, equation.response, last, h, rigid);
-            }
-            equation.impulse = clamp(last, equation.law.low, equation.law.high);
-            equation.isHeld = equation.impulse == equation.law.low || equation.impulse == equation.law.high ? 1 : 0;
-            force = mad(read.jacobian.force, equation.impulse, force);
-            if (i + 1 == joint.equationCount()) {
-                const auto tensionOf = [&](Vec3 arm) {
-                    return directionOr(arm, Vec3(0)) * sqrt(0.5F * h * length(force) * length(arm));
-                };
-                equation.tension = {tensionOf(armA), tensionOf(armB)};
-            }
-            equations[i] = equation;
+        for (u32 i = crew.rank; i < joint.rigidEquationCount(); i += crew.size) {
+            equations[i] = rigidEquation(joint, placed, i, counted.whole());
+        }
+        crew.meet();
+        if (crew.rank == 0) {
+            state.turn = turn;
+            joints_.keepAngle(joint, counted);
+            writeLoadTerms(joint, placed);
+        }
+    }
+
+    /// Once the contacts have been solved.
+    SCREE_HD void writeSpeeds(const Joint& joint, Crew crew) const {
+        SCREE_ROLLED
+        for (u32 i = crew.rank; i < joint.equationCount(); i += crew.size) {
+            Equation& equation = jointData_.equations[joint.firstEquation + i];
+            equation.speed = speedOf(joint, equation);
+            equation.updateShares();
         }
     }
 
@@ -89,9 +65,9 @@ public:
             const Placed placed = place(joint);
             const JointFrames::Row read = placed.frames.read(row, joints_.states[joint.entry].angle);
             const double turns = row.isAngular() ? joints_.turns[joint.entry] : 0;
-            equations[side] = equationOf(joint, placed, row, read, scale);
+            equations[side] = equationOf(placed, row, read, scale);
             error = fma(fma(turns, 6.283185307179586, double{read.value}), double{scale}, error);
-            speed += equations[side].speed;
+            speed += speedOf(joint, equations[side]);
             softness += joint.isDynamic() ? square(scale) / rigidityOf(joint, row).weight : 0;
             holds = holds && joints_.holds(joint);
         }
@@ -100,6 +76,7 @@ public:
                 static_cast<float>(error), group_.settings.substep);
             equations[side].speed = speed;
             equations[side].isHeld = holds ? 0 : 1;
+            equations[side].updateShares();
         }
     }
 
@@ -144,19 +121,22 @@ public:
     }
 
     /// Keeps the impulses for the next substep.
-    SCREE_HD void keep(const Joint& joint, bool isLast) const {
+    SCREE_HD void keep(const Joint& joint, Crew crew, bool isLast) const {
         if (!isActive(joint)) {
+            return;
+        }
+        const Equation* equations = jointData_.equations + joint.firstEquation;
+        SCREE_ROLLED
+        for (u32 i = crew.rank; i < joint.rowCount; i += crew.size) {
+            joints_.rowImpulses[joint.firstRow + i] = equations[i].impulse * group_.divisions();
+        }
+        if (crew.rank > 0) {
             return;
         }
         Vec3 pin(0);
         SCREE_ROLLED
-        for (u32 i = 0; i < joint.equationCount(); ++i) {
-            const Equation& equation = jointData_.equations[joint.firstEquation + i];
-            if (i < joint.rowCount) {
-                joints_.rowImpulses[joint.firstRow + i] = equation.impulse * group_.divisions();
-            } else {
-                pin = mad(equation.jacobian().force, equation.impulse * group_.divisions(), pin);
-            }
+        for (u32 i = joint.rowCount; i < joint.rigidEquationCount(); ++i) {
+            pin = mad(equations[i].jacobian().force, equations[i].impulse * group_.divisions(), pin);
         }
         joints_.states[joint.entry].pin = pin;
         if (isLast) {
@@ -215,9 +195,80 @@ private:
                    tangent * (s * mad(s, 1.0F / 120, -1.0F / 6)));
     }
 
-    /// Without its law and impulse.
-    [[nodiscard]] SCREE_HD Equation equationOf(const Joint& joint, const Placed& placed, const JointRow& row,
-                                               const JointFrames::Row& read, float scale) const {
+    /// The arm of a body that is not dynamic counts as zero.
+    SCREE_HD static std::array<Vec3, 2> loadedArmsOf(const Joint& joint, const JointFrames& frames) {
+        return {select(joint.a.isDynamic(), frames.armA, Vec3(0)), select(joint.b.isDynamic(), frames.armB, Vec3(0))};
+    }
+
+    /// The three of a pin, and the two of a link's damping after them. A sweep converges faster along the longer arm
+    /// and across it than along the world's axes.
+    SCREE_HD static Vec3 axisOf(const Joint& joint, const JointFrames& frames, u32 index) {
+        const auto [armA, armB] = loadedArmsOf(joint, frames);
+        const Vec3 first = directionOr(select(squared(armA) > squared(armB), armA, armB), {1, 0, 0});
+        const u32 extra = index - joint.rowCount;
+        return select(extra == 0, first, select(extra % 2 == 1, tangentsOf(first).u, tangentsOf(first).v));
+    }
+
+    [[nodiscard]] SCREE_HD Equation rigidEquation(const Joint& joint, const Placed& placed, u32 index,
+                                                  float angle) const {
+        JointRow row{Vec3(0), RowKind::Offset, 0, 0, kFar, 0, kFar};
+        JointFrames::Row read{};
+        float last = 0;
+        if (index < joint.rowCount) {
+            row = joints_.rows[joint.firstRow + index];
+            read = placed.frames.read(row, angle);
+            last = joints_.rowImpulses[joint.firstRow + index];
+        } else {
+            row.axis = axisOf(joint, placed.frames, index);
+            read = {dot(placed.frames.gap, row.axis), placed.frames.along(row.axis)};
+            last = dot(joints_.states[joint.entry].pin, row.axis);
+        }
+        return startedEquation(joint, placed, row, read, last * (1 / group_.divisions()));
+    }
+
+    /// What depends on the force of the rigid equations: a link's damping, and the tension in the arms.
+    SCREE_HD void writeLoadTerms(const Joint& joint, const Placed& placed) const {
+        Equation* equations = jointData_.equations + joint.firstEquation;
+        Vec3 force(0);
+        for (u32 i = 0; i < joint.rigidEquationCount(); ++i) {
+            force = mad(equations[i].jacobian().force, equations[i].impulse, force);
+        }
+        const float h = group_.settings.substep;
+        const auto [armA, armB] = loadedArmsOf(joint, placed.frames);
+        SCREE_ROLLED
+        for (u32 i = joint.rigidEquationCount(); i < joint.equationCount(); ++i) {
+            const Vec3 axis = axisOf(joint, placed.frames, i);
+            const JointFrames::Row read{0, {Vec3(0), axis, axis}};
+            const float stiffness = length(force) / h * min(length(armA), length(armB));
+            const float damping =
+                joint.linkDamping * sqrt(stiffness / read.jacobian.responseOf(placed.massA, placed.massB));
+            equations[i] = startedEquation(joint, placed, {axis, RowKind::Turn, 0, 0, 0, damping, kFar}, read, 0);
+        }
+        const auto tensionOf = [&](Vec3 arm) {
+            return directionOr(arm, Vec3(0)) * sqrt(0.5F * h * length(force) * length(arm));
+        };
+        if (joint.equationCount() > 0) {
+            equations[joint.equationCount() - 1].tension = {tensionOf(armA), tensionOf(armB)};
+        }
+    }
+
+    /// With its law, and starting from the `last` impulse.
+    [[nodiscard]] SCREE_HD Equation startedEquation(const Joint& joint, const Placed& placed, const JointRow& row,
+                                                    const JointFrames::Row& read, float last) const {
+        Equation equation = equationOf(placed, row, read, 1);
+        if (equation.response > 0) {
+            const Rigidity rigid =
+                joint.mechanism.isDirect != 0 ? rigidityOf(joint, row) : rigidityInSweep(equation.response);
+            equation.law = lawOf(row, read.value, equation.response, last, group_.settings.substep, rigid);
+        }
+        equation.impulse = clamp(last, equation.law.low, equation.law.high);
+        equation.isHeld = equation.impulse == equation.law.low || equation.impulse == equation.law.high ? 1 : 0;
+        return equation;
+    }
+
+    /// Without its law, impulse and speed.
+    [[nodiscard]] SCREE_HD Equation equationOf(const Placed& placed, const JointRow& row, const JointFrames::Row& read,
+                                               float scale) const {
         const JointImpulse j = JointImpulse{}.plus(read.jacobian, scale);
         Equation equation{.terms = {{{-j.force.x, -j.force.y, -j.force.z, -j.torqueA.x, -j.torqueA.y, -j.torqueA.z},
                                      {j.force.x, j.force.y, j.force.z, j.torqueB.x, j.torqueB.y, j.torqueB.z}}},
@@ -230,6 +281,11 @@ private:
             const float half = 0.5F * group_.settings.substep;
             equation.curvature += half * squared(circling) / max(read.value, mad(half, length(circling), 1e-20F));
         }
+        return equation;
+    }
+
+    /// See Equation::speed.
+    [[nodiscard]] SCREE_HD double speedOf(const Joint& joint, const Equation& equation) const {
         const auto speedOn = [](const Six<float>& term, Twist twist) {
             const Six<float> v{twist.linear.x,  twist.linear.y,  twist.linear.z,
                                twist.angular.x, twist.angular.y, twist.angular.z};
@@ -240,9 +296,8 @@ private:
             }
             return sum;
         };
-        equation.speed = speedOn(equation.terms[0], solvedVelocityOf(joint.a)) +
-                         speedOn(equation.terms[1], solvedVelocityOf(joint.b)) + equation.curvature;
-        return equation;
+        return speedOn(equation.terms[0], solvedVelocityOf(joint.a)) +
+               speedOn(equation.terms[1], solvedVelocityOf(joint.b)) + equation.curvature;
     }
 
     [[nodiscard]] SCREE_HD JointImpulse totalOf(const Joint& joint) const {

@@ -15,7 +15,8 @@ struct RefinementData {
     BodyArrays bodies;
     Transform* nextTransform;
     const Collider* colliders;
-    SolverBodies solver;
+    SolverBodies solver;  ///< With the groups' own velocities.
+    Velocity* worldVelocity;
     const Node* nodes;
     Groups groups;
     RefinedBody* refined;
@@ -91,13 +92,20 @@ public:
         at(slot) = {.rotation = data_.colliders[slot].rotation,
                     .velocity = start,
                     .steadyChange = change * (1 / group_.divisions()),
-                    .forcedSpinChange = Vec3(0)};
+                    .forcedSpinChange = Vec3(0),
+                    .worldTurns = countBits(data_.nodes[slot].colours)};
     }
 
-    /// After the world's sweep.
+    /// Waits for the world's sweep to have done with the body.
     SCREE_HD void takeKick(u32 slot) const {
         RefinedBody& body = at(slot);
-        body.kick = data_.solver.sweptVelocity(slot, data_.solver.substepStart[slot].role) - body.given;
+        SolverBodies world = data_.solver;
+        world.velocity = data_.worldVelocity;
+        const Twist swept =
+            body.worldTurns > 0
+                ? twistOf(awaitVersion(data_.worldVelocity[slot], body.worldTurns, *data_.solver.stalls))
+                : world.sweptVelocity(slot, world.substepStart[slot].role);
+        body.kick = swept - body.given;
     }
 
     /// A bounce is not a force that goes on, so it is kept out of the change that the world's sweep is told to expect.
@@ -111,8 +119,8 @@ public:
         data_.solver.setVelocity(slot, swept);
     }
 
-    /// Gives the solvers the velocity that the substep would end with if all forces stayed as they are.
-    SCREE_HD void predict(u32 slot) const {
+    /// Finds RefinedBody::freeSpin.
+    SCREE_HD void turnFreely(u32 slot) const {
         RefinedBody& body = at(slot);
         const Vec3 inverseInertia = data_.bodies.inverseMass[slot].angular;
         body.freeSpin = body.velocity.angular;
@@ -122,6 +130,11 @@ public:
                 EulerEquations(inverseInertia)
                     .changeOf(axes.toLocal(body.velocity.angular), group_.settings.substep, body.forcedSpinChange));
         }
+    }
+
+    /// Gives the solvers the velocity that the substep would end with if all forces stayed as they are.
+    SCREE_HD void predict(u32 slot) const {
+        RefinedBody& body = at(slot);
         const bool isKicked = (substep_ & ((1U << group_.level) - 1)) == 0;
         body.given =
             Twist{body.velocity.linear, body.freeSpin} + (expectedChange(slot) + body.kick * (isKicked ? 1.0F : 0.0F));
@@ -169,15 +182,22 @@ public:
         body.given =
             body.velocity + (substep_ == 0 ? expectedChange(slot) * group_.divisions() : body.velocity - start.twist());
         start = {body.velocity.linear, start.role, body.velocity.angular, start.flags};
-        data_.solver.setVelocity(slot, body.given);
+        release(slot, body.given);
     }
 
     SCREE_HD void finish(u32 slot, Twist velocity) const {
-        data_.solver.setVelocity(slot, velocity);
+        release(slot, velocity);
         data_.nextTransform[slot].rotation = toRotation(at(slot).rotation);
     }
 
 private:
+    /// Gives the body the versions that the world's next sweep waits for.
+    SCREE_HD void release(u32 slot, Twist velocity) const {
+        const Twist moved = data_.solver.displacementOf(slot);
+        storeVersioned(data_.worldVelocity[slot], velocity.linear, velocity.angular, 0);
+        storeVersioned(data_.solver.displacement[slot], moved.linear, moved.angular, substep_ >> group_.level);
+    }
+
     [[nodiscard]] SCREE_HD float timeOf(u32 substeps) const {
         return static_cast<float>(substeps) * group_.settings.substep;
     }

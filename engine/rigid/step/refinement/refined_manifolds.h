@@ -14,6 +14,7 @@ struct RefinedContactData {
     ContactPacker<true> packer;
     PairArrays lastPairs;
     GroupContact* listed;
+    Arrival* arrivals;  ///< By item.
 };
 
 /// The stages that make a group's contacts. Each is for one body, pair or listed contact.
@@ -33,6 +34,9 @@ public:
         if (contacts().stepImpulse != nullptr) {
             contacts().stepImpulse[item.place] = 0;
         }
+        if (key.isOfParts()) {
+            relaxedStore(group_.hasParts, 1U);
+        }
         if (hasRun(data_.bodies, key)) {
             relaxedStore(group_.hasRuns, 1U);
         }
@@ -44,9 +48,9 @@ public:
             return BodyLink::of(slot, bodies_.isRefined(slot) ? Role::Owned : Role::Fixed, 0);
         };
         u32 flags = Contact::kRefined;
-        if (data_.bodies.hasExtras(key.slotA()) || data_.bodies.hasExtras(key.slotB())) {
+        if (max(data_.bodies.rollingResistanceOf(key.slotA()), data_.bodies.rollingResistanceOf(key.slotB())) > 0) {
             const Vec3 last = lastRollingOf(data_.bodies, stage_.pairs, contactData_.lastPairs, item.index);
-            contacts().rolling[item.place] = {last * (warmStartScale / group_.divisions()), 0};
+            contacts().rolling[item.place] = last * (warmStartScale / group_.divisions());
             flags |= Contact::kResistsRolling;
         }
         contacts().store(item.place, {linkTo(key.slotA()), linkTo(key.slotB()), {}, flags, prepared.patch, {}, {}});
@@ -68,17 +72,67 @@ public:
         stage_.graph.clearNode(slot, stage_.graph.nodes[slot].asleep);
     }
 
-    SCREE_HD void collide(u32 pair) const {
-        const PairKey key = stage_.pairs.key[pair];
-        const u32 old = liveContactOf(pair);
-        const OldContacts olds{stage_.pairs.contact, stage_.pairs.impulses, true};
+    /// In place of the four stages below, if the world's manifold serves for the whole step.
+    SCREE_HD void takeOver(const GroupItem& item) const {
+        Edge& edge = stage_.graph.edges[item.index];
+        if (edge.wasTouching == 0) {
+            return;
+        }
+        PreparedContact& prepared = stage_.prepared[item.index];
+        const Vec3 closing =
+            (bodies_.velocityOf(edge.slotA).linear - bodies_.velocityOf(edge.slotB).linear) * group_.settings.timestep;
+        prepared.impulses = prepared.impulses.scaledBy(1 / group_.divisions());
+        prepared.impulses.flags |= impactFlagOf(dot(closing, prepared.patch.normal), group_.settings);
+        edge.colour = kUncoloured;
+        stage_.countEdge(stage_.pairs.key[item.index], 1);
+    }
+
+    /// Finds where two parts meet, and with which normal. With the clipping, that would need more registers than a
+    /// thread has.
+    SCREE_HD void separate(const GroupItem& item) const {
+        const PairKey key = stage_.pairs.key[item.index];
+        if (!key.isOfParts()) {
+            return;
+        }
+        const PartIndices parts = stage_.pairs.parts[item.index];
+        const u32 old = liveContactOf(item.index);
         const PairMotion motion = motionOf(key);
-        if (areFarApart(motion) || (!key.isOfParts() && !PrimitiveSweep(motion.a, motion.b).couldTouch())) {
+        Arrival& arrival = arrivalOf(item);
+        if (const PartSweep sweep = partSweepOf(key, motion.a, motion.b);
+            areFarApart(motion) ||
+            (old == kNone && (!sweep.couldTouch(parts.a, parts.b) || sweep.isTrigger(parts.a, parts.b)))) {
+            arrival.time = kFar;
+            return;
+        }
+        PackedDirection& axis = stage_.pairs.axis[item.index];
+        const Midstep at(motion);
+        SweptPair<ConvexPair> swept = partSweepOf(key, at.a, at.b).sweptPair(parts.a, parts.b, axis.unpacked());
+        const Arrival nearest = swept.approach(at.nudge);
+        axis = PackedDirection::of(nearest.apart.normal);
+        arrival = swept.settle(nearest, old != kNone && totalOf(contacts().impulses.load(old).normal) > 0);
+    }
+
+    SCREE_HD void collide(const GroupItem& item) const {
+        const u32 pair = item.index;
+        const PairKey key = stage_.pairs.key[pair];
+        const PairMotion motion = motionOf(key);
+        const auto make = [&](const auto& manifoldAt) SCREE_INLINED {
+            const OldContacts olds{stage_.pairs.contact, stage_.pairs.impulses, true};
+            stage_.store(pair, key,
+                         ManifoldStage::make(key, motion, olds, liveContactOf(pair), group_.settings, manifoldAt));
+        };
+        if (key.isOfParts() ? arrivalOf(item).time == kFar
+                            : areFarApart(motion) || !PrimitiveSweep(motion.a, motion.b).couldTouch()) {
             stage_.leaveIdle(pair, key);
         } else if (key.isOfParts()) {
-            collideParts(pair, key, motion, olds, old);
+            make([&](const Midstep& at, const PreviousPoints& previous) SCREE_INLINED {
+                const PartIndices parts = stage_.pairs.parts[pair];
+                SweptPair<ConvexPair> swept = partSweepOf(key, at.a, at.b).sweptPair(parts.a, parts.b, Vec3(0));
+                swept.resume(at.nudge, arrivalOf(item));
+                return swept.manifoldAt(arrivalOf(item), previous);
+            });
         } else {
-            stage_.store(pair, key, ManifoldStage::make(key, motion, olds, old, group_.settings, CollidePrimitives{}));
+            make(CollidePrimitives{});
         }
     }
 
@@ -91,7 +145,7 @@ public:
     SCREE_HD void merge(u32 pair) const {
         const ManifoldMerger merger(stage_, pair);
         if (hasRun(data_.bodies, stage_.pairs.key[pair]) && merger.hasWork()) {
-            merger.merge(stage_.pairs, stage_.pairs.findRun(stage_.pairs.key[pair]), 1);
+            merger.merge(stage_.pairs, stage_.pairs.findRun(stage_.pairs.key[pair], pair), 1);
         }
     }
 
@@ -116,7 +170,7 @@ public:
         const auto oldRolling = [&] {
             const bool resisted = stage_.pairs.contactOfPair[listed.pair] != kNone &&
                                   (contacts().cached.load(index).flags & Contact::kResistsRolling) != 0;
-            return resisted ? contacts().rolling[index].impulse : Vec3(0);
+            return resisted ? contacts().rolling[index] : Vec3(0);
         };
         listed.colour = edge.colour;
         listed.restitution = contactData_.packer.pack(
@@ -129,12 +183,17 @@ public:
         if (listed.restitution > 0) {
             listed.bounceSpeed = bounceSpeedFor(thinnerDynamicOf(data_.bodies, stage_.pairs.key[listed.pair]),
                                                 stage_.prepared[listed.pair].patch.normal, group_.settings);
-            relaxedStore(group_.bounces, 1U);
+            relaxedStore(group_.isBouncy, 1U);
         }
     }
 
 private:
     [[nodiscard]] SCREE_HD const Contacts& contacts() const { return contactData_.packer.contacts; }
+
+    /// Its time is kFar if the parts cannot touch.
+    [[nodiscard]] SCREE_HD Arrival& arrivalOf(const GroupItem& item) const {
+        return contactData_.arrivals[&item - data_.groups.items];
+    }
 
     [[nodiscard]] SCREE_HD u32 liveContactOf(u32 pair) const {
         const u32 index = stage_.pairs.contactOfPair[pair];
@@ -163,21 +222,8 @@ private:
         return length(motion.a.position) > reachOf(motion.a) + reachOf(motion.b);
     }
 
-    SCREE_HD void collideParts(u32 pair, PairKey key, const PairMotion& motion, const OldContacts& olds,
-                               u32 old) const {
-        const PartIndices parts = stage_.pairs.parts[pair];
-        const auto sweepOf = [&](const Collider& a, const Collider& b) {
-            return PartSweep{data_.bodies.shapeOf(key.slotA()), data_.bodies.shapeOf(key.slotB()), a, b};
-        };
-        if (const PartSweep sweep = sweepOf(motion.a, motion.b);
-            old == kNone && (!sweep.couldTouch(parts.a, parts.b) || sweep.isTrigger(parts.a, parts.b))) {
-            return stage_.leaveIdle(pair, key);
-        }
-        const Vec3 guess = old == kNone ? Vec3(0) : olds.contact.load(old).normal;
-        const auto collide = [&](const Midstep& at, const PreviousPoints& previous) {
-            return sweepOf(at.a, at.b).sweptPair(parts.a, parts.b, guess).collide(at.nudge, previous);
-        };
-        stage_.store(pair, key, ManifoldStage::make(key, motion, olds, old, group_.settings, collide));
+    [[nodiscard]] SCREE_HD PartSweep partSweepOf(PairKey key, const Collider& a, const Collider& b) const {
+        return {data_.bodies.shapeOf(key.slotA()), data_.bodies.shapeOf(key.slotB()), a, b};
     }
 
     const RefinementData& data_;

@@ -43,6 +43,10 @@ struct alignas(16) Edge {
     u32 priority : 20;        ///< A hash of the bodies' ids.
     u32 keptRoles : 4;        ///< The roles under which an inherited colour was given.
     u32 wasTouching : 1 = 0;  ///< It had a manifold, and is idle only because a group has taken it over.
+    u32 isDistant : 1 = 0;    ///< Its bodies cannot meet in this step unless a third strikes one.
+    u32 isInactive : 1 = 0;   ///< It is not solved, and its colour means nothing: see contacts/inactive_contacts.h.
+
+    [[nodiscard]] SCREE_HD bool isSwept() const { return colour != kIdle && asleep == 0 && isInactive == 0; }
 };
 
 SCREE_HD u32 packRoles(Role a, Role b) {
@@ -129,18 +133,6 @@ struct ConstraintGraph {
         mark(b, ownsB);
         edges[index].colour = colour;
         return wins;
-    }
-};
-
-struct KeepColours {
-    static constexpr const char* kName = "keep colours";
-    ConstraintGraph graph;
-    const InverseMass* inverseMass;
-
-    SCREE_HD void operator()(u32 index) const {
-        if (graph.edges[index].colour != kIdle && graph.keepOrBid(index, inverseMass)) {
-            graph.uncoloured.append(index);
-        }
     }
 };
 

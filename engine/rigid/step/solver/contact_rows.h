@@ -42,6 +42,22 @@ public:
         }
     }
 
+    /// Up to `most` passes, of which those beyond the usual ones are made only while they still change the impulses.
+    SCREE_HD void converge(const PatchFrameOf<ContactType>& frame, const PerPoint& targets, Vec3 opening,
+                           PerPoint& impulses, u32 most) const {
+        SCREE_ROLLED
+        for (u32 pass = 1;; ++pass) {
+            const PerPoint before = impulses;
+            relax(frame, targets, opening, impulses);
+            const auto changeAt = [&](u32 i) { return abs(impulses[i] - before[i]); };
+            if (pass == most || (pass >= tolerance::kPointPasses &&
+                                 totalOf(PerPoint{changeAt(0), changeAt(1), changeAt(2), changeAt(3)}) <=
+                                     tolerance::kBouncePrecision * totalOf(impulses))) {
+                return;
+            }
+        }
+    }
+
 private:
     SymmetricOf<Real> response_;
     PerPointOf<Real> mass_{};

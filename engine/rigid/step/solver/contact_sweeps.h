@@ -145,7 +145,7 @@ struct ApplyWarmStart : ContactSweep {
             work.frame.applyPressure(work.frame.pressure(work.impulses.normal), a, b);
             work.frame.applyFriction({work.impulses.u, work.impulses.v, work.impulses.twist}, a, b);
             if ((work.frame.contact.flags & Contact::kResistsRolling) != 0) {
-                work.frame.applyTorque(contacts.rolling[work.contactIndex].impulse, a, b);
+                work.frame.applyTorque(contacts.rolling[work.contactIndex], a, b);
             }
         });
     }
@@ -225,12 +225,13 @@ private:
     /// The torque that would stop the bodies rolling on each other, up to its limit.
     SCREE_HD void relaxRolling(const Work& work, float load, Twist& a, Twist& b) const {
         const Symmetric& response = work.points.response();
-        const Rolling rolling = contacts.rolling[work.contactIndex];
+        const Vec3 last = contacts.rolling[work.contactIndex];
         const Vec3 spin = perpendicular(b.angular - a.angular, work.frame.contact.patch.normal);
         const float inertia = 1 / (max(response.yy, response.zz) + abs(response.yz));
-        const Vec3 impulse = limitLength(mad(spin, -min(inertia, 1e15F), rolling.impulse), rolling.arm * load);
-        work.frame.applyTorque(impulse - rolling.impulse, a, b);
-        contacts.rolling[work.contactIndex].impulse = impulse;
+        const Vec3 impulse =
+            limitLength(mad(spin, -min(inertia, 1e15F), last), contacts.rollingArm[work.contactIndex] * load);
+        work.frame.applyTorque(impulse - last, a, b);
+        contacts.rolling[work.contactIndex] = impulse;
     }
 
     /// Returns about how much it changed the bodies' speeds.
@@ -279,11 +280,8 @@ struct SettleContacts : ContactSweep {
         const PatchFrame& frame = work.frame;
         PerPoint impulses = work.impulses;
         withBodies<kWaits>(frame.contact, isDue, [&](Twist& a, Twist& b) {
-            Vec3 opening = frame.opening(a, b);
             const u32 passes = work.bounces ? tolerance::kBouncePasses : tolerance::kPointPasses;
-            for (u32 pass = 0; pass < passes; ++pass) {
-                work.points.relax(frame, work.targets, opening, impulses);
-            }
+            work.points.converge(frame, work.targets, frame.opening(a, b), impulses, passes);
             frame.applyPressure(frame.pressure(impulses) - frame.pressure(work.impulses), a, b);
         });
         if (isDue) {

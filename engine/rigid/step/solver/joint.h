@@ -185,14 +185,16 @@ struct Joints {
         return byEntry[byEntry[coupling.jointA].isDynamic() ? coupling.jointA : coupling.jointB].dynamicSlot();
     }
 
-    [[nodiscard]] SCREE_HD float angleOf(const Joint& joint) const {
-        return mad(kFullTurn, static_cast<float>(turns[joint.entry]), states[joint.entry].angle);
-    }
-
     struct CountedAngle {
         float angle;
         i32 turns;
+
+        [[nodiscard]] SCREE_HD float whole() const { return mad(kFullTurn, static_cast<float>(turns), angle); }
     };
+
+    [[nodiscard]] SCREE_HD float angleOf(const Joint& joint) const {
+        return CountedAngle{states[joint.entry].angle, turns[joint.entry]}.whole();
+    }
 
     /// The joint must have turned less than half a turn since `countTurns`.
     [[nodiscard]] SCREE_HD CountedAngle countedAngleOf(const Joint& joint, Quat turn) const {
@@ -210,8 +212,8 @@ struct Joints {
     }
 
     /// Brings the joint's angle up to date.
-    SCREE_HD void countTurns(const Joint& joint, Quat turn) const {
-        const CountedAngle counted = countedAngleOf(joint, turn);
+    SCREE_HD void countTurns(const Joint& joint, Quat turn) const { keepAngle(joint, countedAngleOf(joint, turn)); }
+    SCREE_HD void keepAngle(const Joint& joint, CountedAngle counted) const {
         states[joint.entry].angle = counted.angle;
         turns[joint.entry] = counted.turns;
     }

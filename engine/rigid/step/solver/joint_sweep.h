@@ -125,8 +125,7 @@ private:
 
     SCREE_HD void writeVelocity(const JointEnd& end, bool skips, const Twist& twist) const {
         if (end.isDynamic() && !skips) {
-            storeVersioned(solver.velocity[end.slot].linear, twist.linear, end.nextTurn);
-            storeVersioned(solver.velocity[end.slot].angular, twist.angular, end.nextTurn);
+            storeVersioned(solver.velocity[end.slot], twist.linear, twist.angular, end.nextTurn);
         }
     }
 

@@ -39,7 +39,7 @@ struct alignas(8) Damping {
     }
 };
 
-/// The motion since the step's start. Outside the groups, its version is the number of substeps behind it.
+/// The motion since the step's start. Its version is the number of the world's substeps behind it.
 struct Displacement : VersionedPair {
     /// Joints read the rotation from the vector, and rotation vectors do not simply add. For a jointed body the vector
     /// changes at this rate, which has the next terms of the Baker-Campbell-Hausdorff series.
@@ -78,7 +78,7 @@ struct alignas(16) SubstepStart {
     static constexpr u32 kLockShift = 3;  ///< Its AxisLocks lie above those.
 
     Vec3 linear;
-    Role role;  ///< Not Role::Owned for a body that sleeps, since the sweeps leave out its contacts.
+    Role role;  ///< Not Role::Owned if the sweeps leave out all its contacts, as when it sleeps.
     Vec3 angular;
     u32 flags;
 

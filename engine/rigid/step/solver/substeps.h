@@ -74,16 +74,15 @@ struct TakeSubsteps : SolveContacts {
     using State = Impulses;
 
     Selection listed;
-    Range planned;  ///< The substeps to take if no joint or group needs a turn between them.
+    Range planned;  ///< The substeps to take if no joint needs a turn between them.
     u32 substep;    ///< The one to take otherwise.
-    const u64 *activeJoints, *refinedBodies;
-    const u64* sharesBodies;  ///< See PackContacts.
+    const u64* sweptJoints;
+    const u64* sharing;  ///< A Sharing.
 
     [[nodiscard]] u32 mostRounds() const { return planned.size(); }
-    [[nodiscard]] SCREE_HD Range rounds() const {
-        return (*activeJoints | *refinedBodies) != 0 ? Range{substep, substep + 1} : planned;
-    }
-    [[nodiscard]] SCREE_HD bool needsBarriers() const { return *sharesBodies != 0; }
+    [[nodiscard]] SCREE_HD Range rounds() const { return *sweptJoints != 0 ? Range{substep, substep + 1} : planned; }
+    [[nodiscard]] SCREE_HD bool needsBarriers() const { return *sharing >= Sharing::kInSweep; }
+    [[nodiscard]] SCREE_HD bool needsLockstep() const { return *sharing >= Sharing::kWithGroup; }
 
     [[nodiscard]] SCREE_HD Contact loadFixed(u32 i) const { return contacts.load<Caching::Streamed>(i); }
     [[nodiscard]] SCREE_HD Impulses loadState(u32 i) const { return contacts.impulses.load<Caching::Streamed>(i); }
@@ -134,7 +133,13 @@ struct TakeSubsteps : SolveContacts {
             });
             impulses = {loads, friction.x, friction.y, friction.z, impulses.flags};
         } else {
-            Work work = begin<false>(i, contact, impulses, moved);
+            Work work = begin<false>(i, contact, impulses, [&] {
+                const auto [movedA, movedB] = moved();
+                const bool isOnMover = (contact.flags & Contact::kOnMover) != 0;
+                return isOnMover
+                           ? std::array{movedOr(movedA, contact.a, before.end), movedOr(movedB, contact.b, before.end)}
+                           : std::array{movedA, movedB};
+            });
             inTurn([&](Twist& a, Twist& b) {
                 work.impulses = solve(work, 1, a, b);
                 addToSplitSums(contact, a, b);
@@ -144,6 +149,13 @@ struct TakeSubsteps : SolveContacts {
         swapWithNeighbour(velocities);
         advanceBodies(linksByWord(contact, isOwn), velocities, before.end);
         return isOwn ? noteSolved(i, impulses) : impulses;
+    }
+
+    /// No contact advances a kinematic body, so its displacement may be stale. It follows from its steady velocity.
+    [[nodiscard]] SCREE_HD Twist movedOr(Twist moved, BodyLink link, u32 substeps) const {
+        return link.role() == Role::Fixed
+                   ? bodies.velocityOf(link.slot()) * (static_cast<float>(substeps) * settings->substep)
+                   : moved;
     }
 
     /// Ends the substep of those bodies for which this is the last contact.

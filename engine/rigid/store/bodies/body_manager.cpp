@@ -21,10 +21,10 @@ std::vector<u32> slotsFrom(u32 first, std::size_t count) {
 }
 
 void writeBodyRows(const BodyArrays& rows, std::span<const BodyDef> bodies, std::span<const BodyId> ids,
-                   ShapeStore& shapes) {
+                   ShapeStore& shapes, u32 threads) {
     // Only a body with extras uses the store of shapes, which is for one thread.
     std::vector<std::uint8_t> isLeft(bodies.size());
-    splitBatch(bodies.size(), [&](u32 begin, u32 end) {
+    splitBatch(bodies.size(), threads, [&](u32 begin, u32 end) {
         for (u32 i = begin; i < end; ++i) {
             isLeft[i] = needsExtras(bodies[i]) ? 1 : 0;
             if (isLeft[i] == 0) {
@@ -214,16 +214,17 @@ void BodyManager::insert(std::span<const BodyDef> bodies, std::span<const BodyId
                          u32 total, Capacities atLeast, ControllerRows& controllers) {
     try {
         HostRows rows(layoutOf<BodyArrays>(), bodies.size(),
-                      atLeast[storage_.bodies].hasOptionalColumns ? ColumnChoice::All : ColumnChoice::Required);
+                      atLeast[storage_.bodies].hasOptionalColumns ? ColumnChoice::All : ColumnChoice::Required,
+                      storage_.hostThreads);
         const auto view = rows.view<BodyArrays>();
-        writeBodyRows(view, bodies, ids, shapes_);
+        writeBodyRows(view, bodies, ids, shapes_, storage_.hostThreads);
         std::vector<RowMove> moves(bodies.size());
         std::size_t indices = defs_.size();
         for (u32 i = 0; i < bodies.size(); ++i) {
             moves[i] = {i, slots[i]};
             indices = std::max<std::size_t>(indices, ids[i].index + 1);
         }
-        reserveLarge(defs_, indices);
+        reserveLarge(defs_, indices, storage_.hostThreads);
         defs_.resize(indices);
 
         std::vector<RowMove> controllerMoves;

@@ -14,9 +14,9 @@ public:
         u32 idle;    ///< Those among them that were static or settled.
     };
 
-    void noteStep(const Step& step) {
-        const bool isWorthIt =
-            step.idle == step.active || (step.idle >= kLeastIdle && step.idle >= step.active / kActivePerIdle);
+    void noteStep(const Step& step, bool isOnGpu) {
+        const u32 least = max(isOnGpu ? kLeastIdleOnGpu : kLeastIdle, step.active / kActivePerIdle);
+        const bool isWorthIt = step.idle == step.active || step.idle >= least;
         waste_ = isWorthIt ? waste_ + step.idle : 0;
         last_ = step;
     }
@@ -48,6 +48,8 @@ public:
 
 private:
     static constexpr u32 kLeastIdle = 64;
+    /// A GPU has idle threads for so many, while each recall halts a step and has it run again.
+    static constexpr u32 kLeastIdleOnGpu = 4096;
     static constexpr u32 kActivePerIdle = 8;
     static constexpr u32 kLeastPatience = 4;  ///< In steps over all bodies.
     static constexpr u32 kMostPatience = 128;

@@ -8,7 +8,7 @@ namespace scree {
 std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::span<const JointDef> jointDefs,
                                       std::span<const CouplingDef> couplings) {
     queue_.finish();
-    validateBodies(bodyDefs, 0);
+    validateBodies(bodyDefs, 0, storage_.hostThreads);
     BodyTable table = bodies_.table();
     table.clear();
     std::vector<BodyId> ids = table.nextIds(static_cast<u32>(bodyDefs.size()));
@@ -27,7 +27,7 @@ std::vector<BodyId> RigidStore::reset(std::span<const BodyDef> bodyDefs, std::sp
 
 void RigidStore::restore(const Snapshot& snapshot) {
     queue_.finish();
-    auto [table, cache] = unpack(snapshot);
+    auto [table, cache] = unpack(snapshot, storage_.hostThreads);
     load(snapshot, snapshot.bodies, snapshot.joints, std::move(table), cache);
 }
 

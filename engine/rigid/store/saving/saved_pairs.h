@@ -14,14 +14,16 @@ struct SavedPair {
     Vec3 normal, armB;
     PerPoint u, v, separation;
     Impulses impulses;
-    Rolling rolling;
+    Vec3 rolling;
+    PackedDirection axis;
 
     SCREE_HD static SavedPair of(const PairArrays& pairs, u32 pair) {
         const PairKey key = pairs.key[pair];
         const PartIndices parts = key.isOfParts() ? pairs.parts[pair] : PartIndices{};
+        const PackedDirection axis = key.isOfParts() ? pairs.axis[pair] : PackedDirection{};
         const u32 index = pairs.contactOfPair[pair];
         if (index == kNone) {
-            return {key, parts, 0, kIdle, 0, Vec3(0), Vec3(0), {}, {}, {}, {}, {}};
+            return {key, parts, 0, kIdle, 0, Vec3(0), Vec3(0), {}, {}, {}, {}, Vec3(0), axis};
         }
         const CachedContact c = pairs.contact.load(index);
         return {key,
@@ -35,7 +37,8 @@ struct SavedPair {
                 c.v,
                 c.separation,
                 pairs.impulses.load(index),
-                (c.flags & Contact::kResistsRolling) != 0 ? pairs.rolling[index] : Rolling{}};
+                (c.flags & Contact::kResistsRolling) != 0 ? pairs.rolling[index] : Vec3(0),
+                axis};
     }
 
     [[nodiscard]] SCREE_HD bool hasContact() const { return colour != kIdle; }
@@ -53,6 +56,7 @@ struct RestorePairs {
         pairs.key[pair] = from.key;
         if (pairs.parts != nullptr) {
             pairs.parts[pair] = from.parts;
+            pairs.axis[pair] = from.axis;
         }
         pairs.contactOfPair[pair] = from.hasContact() ? pair : kNone;
         const u32 flags = from.flags & (pairs.rolling == nullptr ? ~Contact::kResistsRolling : ~0U);

@@ -66,8 +66,9 @@ const char* findDamageIn(std::span<const SavedPair> pairs) {
         if (pair.hasContact() && max(pair.roleA(), pair.roleB()) > Role::MassSplit) {
             return "a contact has an unknown role";
         }
-        const bool hasOwnColours = (pair.flags & (Contact::kRefined | Contact::kKeepsColour)) == Contact::kRefined;
-        if (pair.hasContact() && !hasOwnColours &&
+        const bool isOutOfSweep =
+            (pair.flags & (Contact::kRefined | Contact::kInactive)) != 0 && (pair.flags & Contact::kKeepsColour) == 0;
+        if (pair.hasContact() && !isOutOfSweep &&
             (isTaken(pair.key.slotA(), pair.roleA(), pair.colour) ||
              isTaken(pair.key.slotB(), pair.roleB(), pair.colour))) {
             return "two contacts of a body share a colour";

@@ -39,7 +39,7 @@ TEST(SnapshotFormat, VersionTwoOpensWhole) {
     EXPECT_THAT(scene.note, testing::HasSubstr("physics version 1"));
     EXPECT_TRUE(scene.snapshot->cache.empty());
     world.step(200);
-    EXPECT_EQ(world.hash(), "e6c58452edfb7b7b");
+    EXPECT_EQ(world.hash(), "0abe08fe74548c36");
 }
 
 TEST(SnapshotFormat, VersionThreeOpensWhole) {
