@@ -163,7 +163,6 @@ struct Grid {
     /// span up to five cells of that level along each axis.
     template <class Visit>
     SCREE_HD void visitNear(const GridBox& box, u32 finest, const Visit& visit) const {
-        constexpr u32 kBoxesInFlight = 4;
         u32 levels =
             (entries.overflowed() ? 0 : static_cast<u32>(*occupiedLevels) & (~0U << finest)) | 1U << kUnbounded;
         SCREE_ROLLED
@@ -176,23 +175,31 @@ struct Grid {
             const u32 up = min(last.y - first.y, 4U) + 1;
             SCREE_ROLLED
             for (u32 i = 0; i < across * up * (min(last.z - first.z, 4U) + 1); ++i) {
-                const Cell cell{first.x + i % across, first.y + i / across % up, first.z + i / (across * up), level};
-                const Bucket bucket = isUnbounded ? Bucket{0, unbounded.count().get()} : buckets[bucketOf(cell)];
-                const auto boxAt = [&](u32 j) { return loadWide(isUnbounded ? boxes[unbounded[j]] : cellBoxes[j]); };
-                SCREE_ROLLED
-                for (u32 j = bucket.begin; j < bucket.end; j += kBoxesInFlight) {
-                    u32 hits = 0;
-                    SCREE_UNROLL
-                    for (u32 k = 0; k < kBoxesInFlight; ++k) {
-                        const GridBox other = boxAt(min(j + k, bucket.end - 1));
-                        const bool isInCell = j + k < bucket.end && (isUnbounded || other.cellTag == cell.tag());
-                        hits |= box.meets(other, isInCell) ? 1U << k : 0;
-                    }
-                    SCREE_ROLLED
-                    for (; hits != 0; hits &= hits - 1) {
-                        visit(boxAt(j + lowestBit(hits)));
-                    }
-                }
+                visitInCell(box, {first.x + i % across, first.y + i / across % up, first.z + i / (across * up), level},
+                            visit);
+            }
+        }
+    }
+
+    /// The same for one cell. The unbounded boxes count as one.
+    template <class Visit>
+    SCREE_HD void visitInCell(const GridBox& box, const Cell& cell, const Visit& visit) const {
+        constexpr u32 kBoxesInFlight = 4;
+        const bool isUnbounded = cell.level == kUnbounded;
+        const Bucket bucket = isUnbounded ? Bucket{0, unbounded.count().get()} : buckets[bucketOf(cell)];
+        const auto boxAt = [&](u32 j) { return loadWide(isUnbounded ? boxes[unbounded[j]] : cellBoxes[j]); };
+        SCREE_ROLLED
+        for (u32 j = bucket.begin; j < bucket.end; j += kBoxesInFlight) {
+            u32 hits = 0;
+            SCREE_UNROLL
+            for (u32 k = 0; k < kBoxesInFlight; ++k) {
+                const GridBox other = boxAt(min(j + k, bucket.end - 1));
+                const bool isInCell = j + k < bucket.end && (isUnbounded || other.cellTag == cell.tag());
+                hits |= box.meets(other, isInCell) ? 1U << k : 0;
+            }
+            SCREE_ROLLED
+            for (; hits != 0; hits &= hits - 1) {
+                visit(boxAt(j + lowestBit(hits)));
             }
         }
     }

@@ -149,11 +149,15 @@ TEST_P(Dormancy, ChangesNoResultUnderAnyEdits) {
     }
 }
 
-/// A GPU leaves idle bodies out only once there are thousands.
-void addIdleBodiesFor(BackendChoice backend, Scene& scene) {
+/// A GPU leaves idle bodies out only once there are thousands. Dynamic ones first fall, so that they are the last to
+/// sleep.
+void addIdleBodiesFor(BackendChoice backend, Scene& scene, Motion motion) {
     constexpr int kSide = 64;
-    for (int i = 0; backend == BackendChoice::Cuda && i < kSide * kSide; ++i) {
-        addStaticBody(scene, cube(0.4F), {inRow(i % kSide, kSide, 1), 100, inRow(i / kSide, kSide, 1)});
+    if (backend == BackendChoice::Cuda) {
+        addStaticBody(scene, boxOf({kSide, 0.5F, kSide}), 98.0F * kAlongY);
+        for (int i = 0; i < kSide * kSide; ++i) {
+            addBody(scene, cube(0.4F), {inRow(i % kSide, kSide, 1), 100, inRow(i / kSide, kSide, 1)}).motion = motion;
+        }
     }
 }
 
@@ -166,7 +170,7 @@ protected:
                                 .position = {0, 0.5F, 3},
                                 .velocity = {0, 0, 1},
                                 .angularVelocity = {2, 0, 0}});
-        addIdleBodiesFor(GetParam(), scene);
+        addIdleBodiesFor(GetParam(), scene, Motion::Dynamic);
         start({});
         world->onStep([this](const StepRecord& record) { counts = record.counts; });
         allAfter(150);
@@ -202,7 +206,7 @@ TEST_P(SleepingHeap, WakesWholeInTheStepThatStrikesIt) {
 TEST_P(SleepingHeap, StaysOutWhenABodyElsewhereIsRemoved) {
     scene = makePyramid(14);
     scene.bodies.insert(scene.bodies.begin() + 1, {.position = {0, 0.5F, 5}});
-    addIdleBodiesFor(GetParam(), scene);
+    addIdleBodiesFor(GetParam(), scene, Motion::Dynamic);
     start({});
     world->onStep([this](const StepRecord& record) { counts = record.counts; });
     allAfter(150);
@@ -211,11 +215,25 @@ TEST_P(SleepingHeap, StaysOutWhenABodyElsewhereIsRemoved) {
     EXPECT_EQ(counts.pairs, 0);
 }
 
+TEST(DormancyPolicy, LeavesAFewIdleBodiesOutOnlyOnTheCpuOrInAWorldAtRest) {
+    const auto becomesDue = [](DormancyPolicy::Step step, bool isOnGpu) {
+        DormancyPolicy policy;
+        for (int i = 0; i < 100; ++i) {
+            policy.noteStep(step, isOnGpu);
+        }
+        return policy.isDue();
+    };
+    EXPECT_TRUE(becomesDue({5000, 5000, 2000}, false));
+    EXPECT_FALSE(becomesDue({5000, 5000, 2000}, true));
+    EXPECT_TRUE(becomesDue({5000, 5000, 4500}, true));
+    EXPECT_TRUE(becomesDue({100, 100, 100}, true));
+}
+
 TEST_P(Dormancy, LeavesOutStaticBodiesWithSleepOff) {
     for (int i = 0; i < 400; ++i) {
         addStaticBody(scene, cube(0.5F), {inRow(i % 20, 20, 1), -0.5F, inRow(i / 20, 20, 1)});
     }
-    addIdleBodiesFor(GetParam(), scene);
+    addIdleBodiesFor(GetParam(), scene, Motion::Static);
     addBody(scene, cube(0.3F), {0.5F, 2, 0.5F});
     start();
     StepCounts counts;
@@ -230,7 +248,7 @@ TEST_P(Dormancy, AStruckBodyStopsAtAFarSmallerOneWhetherOrNotThatIsDormant) {
         for (int i = 0; i < bystanders; ++i) {
             addStaticBody(scene, cube(0.5F), {static_cast<float>(i), 10, 0});
         }
-        addIdleBodiesFor(bystanders > 0 ? GetParam() : BackendChoice::Cpu, scene);
+        addIdleBodiesFor(bystanders > 0 ? GetParam() : BackendChoice::Cpu, scene, Motion::Static);
         addStaticBody(scene, cube(0.02F), 1.5F * kAlongX);
         addBody(scene, cube(0.5F), Vec3(0));
         start(kWeightless);
