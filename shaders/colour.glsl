@@ -1,4 +1,4 @@
-// Put before every fragment shader. Colours are linear until `display`.
+// Put before every shader that lights. Colours are linear until `display`.
 
 const float kPi = 3.14159265;
 
@@ -44,7 +44,11 @@ vec3 lightOf(vec3 shown) {
 
 // From 0 to 1, with no clumps among neighbouring pixels: Jimenez's interleaved gradient noise.
 float pixelNoise() {
+#ifdef PER_VERTEX
+    return 0.5;
+#else
     return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+#endif
 }
 
 // Hides the bands that eight bits would leave in a slow gradient.

@@ -1,4 +1,4 @@
-// Put before every fragment shader: how a surface reflects the lights.
+// Put before every shader that lights: how a surface reflects the lights.
 
 struct Surface {
     vec3 albedo;
@@ -19,12 +19,14 @@ Surface surfaceOf(vec3 albedo, uint look, vec3 grain) {
     return Surface(albedo, roughness, finish == kMetal || finish == kBrushed ? 1.0 : 0.0, 1.0, vec3(0), grain, look);
 }
 
+#ifndef PER_VERTEX
 // Both sides of a mesh are drawn, and its winding cannot be trusted: the side that is seen is the front.
 vec3 seenNormal(vec3 position, vec3 given) {
     vec3 facet = normalize(cross(dFdx(position), dFdy(position)));
     vec3 normal = dot(given, given) > 0.01 ? normalize(given) : facet;
     return dot(normal, facet) < 0.0 ? -normal : normal;
 }
+#endif
 
 vec4 outlineColour(uint look) {
     return (look & kIsSelected) != 0u ? vec4(1.0, 0.85, 0.25, 1.0) : vec4(unpackUnorm4x8(look).bgr, 0.6);

@@ -1,4 +1,4 @@
-// Put before every fragment shader: how much of the sun reaches a point.
+// Put before every shader that lights: how much of the sun reaches a point.
 
 layout(binding = 0) uniform sampler2DArrayShadow shadowMaps;
 

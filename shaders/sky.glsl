@@ -1,4 +1,4 @@
-// Put before every fragment shader: the lights of the scene's look, and the sky that they make.
+// Put before every shader that lights: the lights of the scene's look, and the sky that they make.
 
 // Bodies and points come in millions, so below high quality they take simpler reflections and haze.
 #if !defined(LAVISH) && !defined(MATERIAL) && !defined(GROUND)

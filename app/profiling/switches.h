@@ -20,7 +20,7 @@ struct SwitchInfo {
 inline constexpr std::array<SwitchInfo, 5> kSwitches{{
     {&PipelineSwitches::overlap, "overlap", "Stream overlap (O)", "Copy frame N while step N+1 computes.", "overlapped",
      "one stream", true},
-    {&PipelineSwitches::branches, "branches", "Parallel branches", "Run bodies, fluid and deformables side by side.",
+    {&PipelineSwitches::branches, "branches", "Parallel branches", "Run independent parts of a step side by side.",
      "branches", "in turn", false},
     {&PipelineSwitches::graph, "graph", "One graph", "Launch a step at once, not kernel by kernel.", "graph",
      "single launches", false},

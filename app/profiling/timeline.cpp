@@ -18,11 +18,11 @@ TimelineLane laneOf(const KernelSpan& kernel, const StepRecord& step) {
         case Matter::Bodies:
             break;
     }
-    return TimelineLane::Compute;
+    return static_cast<TimelineLane>(kernel.branch);
 }
 
 bool isBranch(TimelineLane lane) {
-    return lane == TimelineLane::FluidBranch || lane == TimelineLane::DeformableBranch;
+    return lane > TimelineLane::Compute && lane < TimelineLane::Copy;
 }
 
 template <class Add>

@@ -7,10 +7,22 @@
 
 namespace scree {
 
-/// The bodies' branch is on the compute stream, with all that runs between the forks.
-enum class TimelineLane : std::uint8_t { Compute, FluidBranch, DeformableBranch, Copy, Worker, Render };
-inline constexpr std::array kLaneNames{"Compute stream", "Fluid branch", "Deformable branch",
-                                       "Copy stream",    "Worker",       "Render thread"};
+/// The bodies' first branch is on the compute stream, with all that runs between the forks. They have more where there
+/// is no other matter.
+enum class TimelineLane : std::uint8_t {
+    Compute,
+    SecondBranch,
+    ThirdBranch,
+    FourthBranch,
+    FluidBranch,
+    DeformableBranch,
+    Copy,
+    Worker,
+    Render
+};
+inline constexpr std::array kLaneNames{"Compute stream", "Second branch", "Third branch",
+                                       "Fourth branch",  "Fluid branch",  "Deformable branch",
+                                       "Copy stream",    "Worker",        "Render thread"};
 
 inline const char* nameOfLane(TimelineLane lane) {
     return kLaneNames.at(static_cast<std::size_t>(lane));

@@ -244,6 +244,11 @@ Scene Session::withHeading(Scene moment) const {
     moment.camera = heading_.camera;
     moment.look = heading_.look;
     delay(moment.camera, journal_.playback().timeShift());
+    const std::optional<Sighting> seen = followed_.last();
+    if (moment.camera && moment.camera->follow && seen && moment.snapshot &&
+        std::ranges::count(moment.snapshot->ids, *moment.camera->follow) == 0) {
+        moment.camera = fixedOn(*moment.camera, toFloat3(seen->exact));
+    }
     return moment;
 }
 

@@ -29,7 +29,8 @@ void StepQueue::configure(const StepConfig& config) {
     }
     if (config.switches.mirror != config_.switches.mirror || config.switches.branches != config_.switches.branches ||
         config.switches.velocities != config_.switches.velocities || config.profiling != config_.profiling ||
-        config.physics.sleep != config_.physics.sleep || substepsFor(config.physics) != substeps()) {
+        config.hasPublished != config_.hasPublished || config.physics.sleep != config_.physics.sleep ||
+        substepsFor(config.physics) != substeps()) {
         invalidatePlan();
     }
     config_ = config;
@@ -219,6 +220,9 @@ void StepQueue::awaitOldest() {
         if (subsystems_[i]->isPresent()) {
             record.branches.push_back(matters_[i]);
         }
+    }
+    for (const KernelSpan& kernel : record.kernels) {  // A subsystem that is alone may fork its own work.
+        record.branches.resize(std::max<std::size_t>(record.branches.size(), kernel.branch + 1), matters_.front());
     }
     collect(done.report, step.lane, record);
     if (step.frame) {

@@ -16,6 +16,7 @@ struct StepConfig {
     PipelineSwitches switches;
     bool profiling = false;
     bool publishing = false;
+    bool hasPublished = false;  ///< So a renderer probably shares the device.
 };
 
 /// What a subsystem needs to launch its share of a step.

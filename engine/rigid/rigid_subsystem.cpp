@@ -66,7 +66,8 @@ void RigidSubsystem::substep(const StepContext& step, u32 index) {
     }
     if (refines_) {
         step.launch(SubstepWithGroups{{data_, step}, index});
-    } else {
+    }
+    if (!refines_ || data_.hasBothSweeps()) {
         step.launch(SubstepRigid{{data_, step}, index});
     }
 }

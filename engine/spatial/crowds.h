@@ -94,7 +94,6 @@ struct RankBoxes : CrowdStage {
     }
 };
 
-/// The buckets stay where they were.
 struct EntriesAlongCurve {
     static constexpr const char* kName = "sort crowds";
     using Item = GridEntry;

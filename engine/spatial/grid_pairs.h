@@ -66,6 +66,7 @@ struct PairSearch {
 /// For each cell box: the pairs with the later boxes of its cell.
 struct PairWithinCells : PairSearch {
     static constexpr const char* kName = "pair within cells";
+    static constexpr bool kRunsBesideOthers = true;
 
     SCREE_HD void operator()(u32 i) const {
         const GridBox box = grid.cellBoxes[i];
@@ -107,13 +108,15 @@ struct PairAcrossLevels : PairSearch {
     }
 };
 
-template <class Executor>
-void findCandidates(Executor& run, const PairSearch& search) {
-    run.forEach(search.grid.entries.count(), PairWithinCells{search});
+/// `launchBoth(first, second)` calls two jobs that need nothing of each other.
+template <class Executor, class LaunchBoth>
+void findCandidates(Executor& run, const PairSearch& search, const LaunchBoth& launchBoth) {
+    const auto pairWithin = [&] { run.forEach(search.grid.entries.count(), PairWithinCells{search}); };
     if (const u32 most = search.grid.items.capacity; run.hasThreadsToSpare(most)) {
+        pairWithin();  // Both are then too short to repay a fork.
         run.forEach(most * PairAcrossLevels::kCorners, PairAcrossLevels{search, true});
     } else {
-        run.forEach(search.grid.items, PairAcrossLevels{search, false});
+        launchBoth(pairWithin, [&] { run.forEach(search.grid.items, PairAcrossLevels{search, false}); });
     }
 }
 

@@ -133,7 +133,10 @@ void World::setProfiling(bool on) {
 }
 
 void World::setPublishing(bool on) {
-    parts_->configure([&](StepConfig& config) { config.publishing = on; });
+    parts_->configure([&](StepConfig& config) {
+        config.publishing = on;
+        config.hasPublished |= on;
+    });
 }
 
 void World::setGauge(Gauge gauge) {

@@ -11,9 +11,10 @@ namespace {
 
 using Log = std::array<char, 4096>;
 
-void attach(GLuint program, GLenum stage, std::string_view name, std::string_view defines, std::string_view library) {
+void attach(GLuint program, GLenum stage, std::string_view name, std::string_view defines, std::string_view library,
+            bool isLit = false) {
     std::string text = fmt::format("#version 450 core\n{}\n{}", defines, shaderSource("common.glsl"));
-    if (stage == GL_FRAGMENT_SHADER) {
+    if (isLit) {
         for (const char* part : {"colour.glsl", "sky.glsl", "shadows.glsl", "lighting.glsl"}) {
             text += shaderSource(part);
         }
@@ -52,8 +53,16 @@ GlProgram makeProgram(std::string_view vertex, std::string_view fragment, std::s
     GlProgram program;
     attach(program, GL_VERTEX_SHADER, vertex, defines, library);
     if (!fragment.empty()) {
-        attach(program, GL_FRAGMENT_SHADER, fragment, defines, library);
+        attach(program, GL_FRAGMENT_SHADER, fragment, defines, library, true);
     }
+    link(program, fmt::format("{} with {}", vertex, fragment));
+    return program;
+}
+
+GlProgram makeVertexLitProgram(std::string_view vertex, std::string_view fragment, std::string_view defines) {
+    GlProgram program;
+    attach(program, GL_VERTEX_SHADER, vertex, fmt::format("{}\n#define PER_VERTEX", defines), {}, true);
+    attach(program, GL_FRAGMENT_SHADER, fragment, defines, {});
     link(program, fmt::format("{} with {}", vertex, fragment));
     return program;
 }

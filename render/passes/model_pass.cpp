@@ -57,8 +57,9 @@ void ModelPass::drawGlass() {
 }
 
 void ModelPass::bindMeanColours() {
-    constexpr GLuint kMeanColourBinding = 1;  // As in shaders/point.frag.
-    if (const BatchRange points = instances_->rangeOf(Batch::Point); points.begin != points.end) {
+    constexpr GLuint kMeanColourBinding = 1;  // As in shaders/point.vert.
+    const auto has = [&](Batch batch) { return instances_->rangeOf(batch).begin != instances_->rangeOf(batch).end; };
+    if (has(Batch::Point) || has(Batch::PointInShade)) {
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kMeanColourBinding, meshes_.meanColours());
     }
 }

@@ -133,7 +133,7 @@ void Renderer::drawShadows(const Targets& targets, const InstanceSet& instances)
     glUseProgram(boxShadow_);
     box_.draw(instances.rangeOf(Batch::Box));
     box_.draw(instances.rangeOf(Batch::BoxShadowOnly));
-    drawPoints(pointShadow_, instances);
+    drawPoints(pointShadow_, instances, Batch::PointShadowOnly);
     models_.drawShadows();
     skins_.drawShadows();
     glEnable(GL_CULL_FACE);
@@ -158,7 +158,7 @@ void Renderer::drawScene(const Targets& targets, const InstanceSet& instances) {
     glUseProgram(lit_->rounds);
     drawRounds(instances, presetOf(targets.quality).isLavish ? 1 : 0);
     models_.bindMeanColours();
-    drawPoints(lit_->points, instances);
+    drawPoints(lit_->points, instances, Batch::PointInShade);
 
     drawPlanes(lit_->ground, instances.rangeOf(Batch::Plane));
     glDisable(GL_CULL_FACE);
@@ -237,11 +237,12 @@ void Renderer::present(const Targets& targets) const {
     fillTarget(preset.isLavish ? wideComposite_ : composite_);
 }
 
-void Renderer::drawPoints(GLuint program, const InstanceSet& instances) const {
-    const BatchRange range = instances.rangeOf(Batch::Point);
+void Renderer::drawPoints(GLuint program, const InstanceSet& instances, Batch own) const {
     glUseProgram(program);
     glBindVertexArray(noVertices_);
-    glDrawArrays(GL_POINTS, static_cast<GLint>(range.begin), static_cast<GLsizei>(range.end - range.begin));
+    for (const BatchRange range : {instances.rangeOf(Batch::Point), instances.rangeOf(own)}) {
+        glDrawArrays(GL_POINTS, static_cast<GLint>(range.begin), static_cast<GLsizei>(range.end - range.begin));
+    }
 }
 
 void Renderer::fillTarget(GLuint program) const {

@@ -36,7 +36,7 @@ private:
         std::string defines;
         GlProgram boxes = makeProgram("body.vert", "box.frag", defines + "#define BOX");
         GlProgram rounds = makeProgram("body.vert", "round.frag", defines);
-        GlProgram points = makeProgram("point.vert", "point.frag", defines);
+        GlProgram points = makeVertexLitProgram("point.vert", "point.frag", defines);
         GlProgram ground = makeProgram("ground.vert", "ground.frag", defines + "#define GROUND");
         GlProgram sky = makeProgram("screen.vert", "sky.frag", defines);
         GlProgram translucentBoxes = makeProgram("body.vert", "box.frag", defines + "#define BOX\n#define TRANSLUCENT");
@@ -54,7 +54,8 @@ private:
     void drawOutlines(const InstanceSet& instances);
     void drawTranslucent(const InstanceSet& instances);
     void present(const Targets& targets) const;
-    void drawPoints(GLuint program, const InstanceSet& instances) const;
+    /// Those that both the eye and the sun may see, and those of the batch for only one.
+    void drawPoints(GLuint program, const InstanceSet& instances, Batch own) const;
     void fillTarget(GLuint program) const;
 
     Mesh box_ = Mesh::boxCorner();

@@ -5,12 +5,21 @@
 #include "render/transfer/instance_stages.h"
 
 namespace scree {
+namespace {
+
+struct BuildInstances {
+    static constexpr const char* kName = "build instances";
+    InstanceJob job;
+
+    __device__ void operator()(FusedExecutor& run) const { buildInstances(run, job); }
+};
+
+}  // namespace
 
 InstanceKernels makeInstanceKernels(cudaStream_t stream, Memory& memory) {
     const auto queue = std::make_shared<KernelQueue>(stream, memory);
     const auto instances = [queue](const InstanceJob& job) {
-        CudaExecutor executor(*queue);
-        buildInstances(executor, job);
+        CudaExecutor(*queue).fuse(job.bodyCount, BuildInstances{job});
     };
     const auto skins = [queue](const SkinJob& job) {
         CudaExecutor executor(*queue);

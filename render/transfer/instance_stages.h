@@ -3,14 +3,14 @@
 // Turns a frame into instances: interpolated, culled, given a level of detail and sorted into batches. These are
 // stages, so they run on either of the engine's executors.
 
-#include "exec/sort_job.h"
+#include "exec/sort_task.h"
 #include "render/transfer/occlusion_stages.h"
 
 namespace scree {
 
 struct BeginInstances {
     static constexpr const char* kName = "begin instances";
-    InstanceJob job;
+    const InstanceJob& job;
 
     SCREE_HD void operator()(u32 batch) const {
         job.ranges[batch] = {};
@@ -22,7 +22,7 @@ struct BeginInstances {
 
 struct ClassifyBodies {
     static constexpr const char* kName = "classify bodies";
-    InstanceJob job;
+    const InstanceJob& job;
 
     SCREE_HD void operator()(u32 i) const {
         const FrameBody body = job.bodies[i];
@@ -32,20 +32,9 @@ struct ClassifyBodies {
     }
 };
 
-struct BodiesByBatch {
-    static constexpr const char* kName = "sort instances";
-    using Item = u32;
-    const u32* keys;
-    u32 rangeCount;
-
-    [[nodiscard]] SCREE_HD static Item input(u32 i) { return i; }
-    [[nodiscard]] SCREE_HD u64 key(Item body) const { return keys[body]; }
-    [[nodiscard]] SCREE_HD u32 bits() const { return bitWidth(rangeCount * kHeightBands - 1); }
-};
-
 struct WriteInstances {
     static constexpr const char* kName = "write instances";
-    InstanceJob job;
+    const InstanceJob& job;
 
     SCREE_HD void operator()(u32 i) const {
         const u32 batch = batchAt(i);
@@ -60,7 +49,8 @@ struct WriteInstances {
         }
         const FrameBody body = job.bodies[job.order[i]];
         const bool isSelected = body.current.idIndex == job.view.selectedIndex && !isGlass(body);
-        const bool standsForModel = batch == slotOf(Batch::Point) && body.model != 0;
+        const bool standsForModel =
+            batch >= slotOf(Batch::Point) && batch <= slotOf(Batch::PointInShade) && body.model != 0;
         job.instances[i] = {placeOf(body, job.view),
                             colourOf(body, job.gauge, job.view.fullScale) | (isSelected ? kIsSelected : 0),
                             toRotation(rotationOf(body, job.view)), toVec3(body.coreHalfExtents),
@@ -71,7 +61,7 @@ struct WriteInstances {
 };
 
 template <class Executor>
-void buildInstances(Executor& run, const InstanceJob& job) {
+SCREE_HD void buildInstances(Executor& run, const InstanceJob& job) {
     run.forEach(job.rangeCount, BeginInstances{job});
     run.forEach(job.bodyCount, ClassifyBodies{job});
     if (job.occlusion != nullptr) {
@@ -80,7 +70,8 @@ void buildInstances(Executor& run, const InstanceJob& job) {
         run.forEach(job.view.ofEye.tiles() + job.view.ofSun.tiles(), SumUpTiles{{job}});
         run.forEach(job.bodyCount, CullHidden{{job}});
     }
-    run.sort(SortJob<BodiesByBatch>{{job.keys, job.rangeCount}, {job.count, job.bodyCount}, job.scratch, job.order});
+    run.sort(SortJob<IndicesByKey>{
+        {job.keys, bitWidth(job.rangeCount * kHeightBands - 1)}, {job.count, job.bodyCount}, job.scratch, job.order});
     run.forEach(job.bodyCount, WriteInstances{job});
 }
 

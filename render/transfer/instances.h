@@ -19,8 +19,8 @@ struct alignas(16) Instance {
     float radius;  ///< A model has none. For a point that stands for one, this is minus the model's number.
 };
 
-/// One draw call each. A ShadowOnly batch is out of view, but may cast a shadow into it. A Point is a body so small on
-/// screen that one GL point will do.
+/// One draw call each. A ShadowOnly batch is out of view or hidden, but may cast a shadow that shows. A Point is a body
+/// so small on screen that one GL point will do, and one InShade is hidden from the sun.
 enum class Batch : u32 {
     Box,
     BoxShadowOnly,
@@ -29,6 +29,8 @@ enum class Batch : u32 {
     RoundCoarse,
     RoundShadowOnly,
     Point,
+    PointShadowOnly,
+    PointInShade,
     Plane,
     BoxOutline,
     RoundOutline,

@@ -16,7 +16,7 @@ struct ClearOcclusion {
 };
 
 struct OcclusionStage {
-    InstanceJob job;
+    const InstanceJob& job;
 
     SCREE_HD static bool takesPart(const FrameBody& body, u32 slot) {
         return slot != kCulledSlot && body.shape != ShapeType::Plane && !isSeeThrough(body);
@@ -85,14 +85,30 @@ struct CullHidden : OcclusionStage {
     SCREE_HD void operator()(u32 i) const {
         const FrameBody body = loadWide(job.bodies[i]);
         const u32 slot = job.keys[i] / kHeightBands;
-        bool stays = !takesPart(body, slot);
+        if (!takesPart(body, slot)) {
+            return;
+        }
+        const bool isPoint = slot == slotOf(Batch::Point);
+        u32 viewers = 0;
         SCREE_ROLLED
-        for (u32 viewer = 0; viewer < 2 && !stays; ++viewer) {
-            stays = mapOf(viewer).shows(boxOf<true>(body, slot, gridOf(viewer)));
+        for (u32 viewer = 0; viewer < 2 && (viewers == 0 || isPoint); ++viewer) {
+            viewers |= mapOf(viewer).shows(boxOf<true>(body, slot, gridOf(viewer))) ? 1U << viewer : 0;
         }
-        if (!stays) {
-            job.keys[i] = kCulledSlot * kHeightBands;
+        job.keys[i] = slotFor(slot, viewers) * kHeightBands + job.keys[i] % kHeightBands;
+    }
+
+private:
+    /// `viewers` has a bit for the eye and then one for the sun, if they may see the body. Round bodies and models keep
+    /// their batch, since their shadows would change with their level of detail.
+    SCREE_HD static u32 slotFor(u32 slot, u32 viewers) {
+        constexpr u32 kEye = 1, kSun = 2;
+        if (viewers == 0) {
+            return kCulledSlot;
         }
+        if (slot == slotOf(Batch::Point) && viewers != (kEye | kSun)) {
+            return slotOf(viewers == kEye ? Batch::PointInShade : Batch::PointShadowOnly);
+        }
+        return slot == slotOf(Batch::Box) && viewers == kSun ? slotOf(Batch::BoxShadowOnly) : slot;
     }
 };
 

@@ -17,6 +17,7 @@ public:
     void observe(World& world, const CameraDef& camera, double seconds);
     /// For a time within a step or two of the last. A body that has gone stays where it was last seen.
     [[nodiscard]] std::optional<Sighting> at(double seconds) const;
+    [[nodiscard]] std::optional<Sighting> last() const { return at(seconds_); }
 
 private:
     std::optional<BodyId> body_;  ///< None until it has been seen.

@@ -195,6 +195,16 @@ CameraDef placedAt(CameraDef camera, const CameraView& view) {
     return camera;
 }
 
+CameraDef fixedOn(CameraDef camera, Float3 place) {
+    camera.follow.reset();
+    camera.centre = place;
+    camera.target.reset();
+    for (CameraKeyframe& keyframe : camera.keyframes) {
+        keyframe.centre = keyframe.target = std::nullopt;
+    }
+    return camera;
+}
+
 void insertKeyframe(CameraDef& camera, double seconds, CameraView view, bool asEye) {
     const double elapsed = elapsedFor(camera, seconds);
     view.yaw -= static_cast<float>(std::remainder(camera.orbit * elapsed, kFullTurn));

@@ -21,6 +21,8 @@ float radiusOf(const CameraView& view);
 
 /// The camera with this view in place of the one that it has before any keyframe.
 CameraDef placedAt(CameraDef camera, const CameraView& view);
+/// The camera as it is while the body that it follows stays at this place.
+CameraDef fixedOn(CameraDef camera, Float3 place);
 /// Adds a keyframe at which the camera has this view, in place of any at that time. With `asEye` the eye travels there
 /// directly, and otherwise round the target.
 void insertKeyframe(CameraDef& camera, double seconds, CameraView view, bool asEye);

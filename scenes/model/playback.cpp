@@ -7,6 +7,7 @@
 
 #include "scenes/model/actuation.h"
 #include "scenes/model/behaviour_lists.h"
+#include "scenes/model/body_tracker.h"
 #include "scenes/model/emitter.h"
 #include "scenes/model/fluid_actions.h"
 #include "scenes/model/removal.h"
@@ -138,7 +139,7 @@ void Playback::beforeStep(World& world) {
         }
         // The drains come after those, so that they find nothing more when a failed step is prepared again.
         for (const DrainDef& drain : progress_.drains) {
-            runDrain(drain, world);
+            watchRemoval(world, [&] { runDrain(drain, world); });
         }
         if (!drives_) {
             drives_ = std::make_shared<DriveFeed>();
@@ -185,6 +186,9 @@ Scene Playback::sceneAt(Snapshot snapshot, Progress progress) const {
     scene.behaviour = std::move(progress.behaviour);
     scene.heldKeys = std::move(progress.heldKeys);
     delay(scene.camera, progress.timeShift);
+    if (scene.camera && progress.lastSighting) {
+        scene.camera = fixedOn(*scene.camera, *progress.lastSighting);
+    }
     return scene;
 }
 
@@ -194,6 +198,19 @@ void Playback::synchronize(const World& world) {
         atCheckpoint_ = std::make_shared<Progress>(progress_);
     }
     progress_.moveTo(world.stepsQueued());
+}
+
+void Playback::watchRemoval(World& world, const std::function<void()>& edit) {
+    const std::optional<CameraDef>& camera = origin_->camera;
+    if (!camera || !camera->follow) {
+        return edit();
+    }
+    BodyTracker tracker;
+    tracker.observe(world, *camera, 0);
+    edit();
+    if (const std::optional<Sighting> seen = tracker.last(); seen && !world.contains(*camera->follow)) {
+        progress_.lastSighting = toFloat3(seen->exact);
+    }
 }
 
 std::vector<BodyId> Playback::add(World& world, const AddBodies& added) {
@@ -220,7 +237,7 @@ std::vector<BodyId> Playback::perform(World& world, const Action& action) {
     std::vector<BodyId> ids;
     std::visit(
         Overloaded{[&](const AddBodies& added) { ids = add(world, added); },
-                   [&](const EraseWithin& edit) { eraseWithin(world, edit.ball); },
+                   [&](const EraseWithin& edit) { watchRemoval(world, [&] { eraseWithin(world, edit.ball); }); },
                    [&](const FreezeWithin& edit) { freeze(world, edit); },
                    [&](const Blast& blast) { world.blast(blast); },
                    [&](const SetFields& edit) { world.setFields(edit.fields); },
@@ -245,7 +262,7 @@ std::vector<BodyId> Playback::perform(World& world, const Action& action) {
                        }
                    },
                    [&](const RemoveBody& edit) {
-                       world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U});
+                       watchRemoval(world, [&] { world.removeBodies({&edit.id, world.contains(edit.id) ? 1U : 0U}); });
                    },
                    [&](const SetControl& edit) {
                        if (world.contains(edit.id) && world.definitionOf(edit.id).isControlled()) {

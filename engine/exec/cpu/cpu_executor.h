@@ -153,9 +153,9 @@ public:
 
 private:
     static constexpr u32 kGrain = 64;
-    static constexpr u32 kSweepGrain = 2 * kSweepBatch;
+    static constexpr u32 kSweepGrain = kSweepBatch;
     static constexpr u32 kSweepWidthOfThread = 512;
-    static constexpr u32 kSortGrain = 8192;
+    static constexpr u32 kSortGrain = 2048;
 
     class Timed {
     public:

@@ -73,7 +73,7 @@ void CpuThreads::split(u32 begin, u32 end, u32 grain, const Work& work) {
 }
 
 void CpuThreads::inPhases(std::span<const u32> ends, u32 grain, Range rounds, const PhaseWork& work) {
-    constexpr u32 kLeastGrainsOfHelper = 16;
+    constexpr u32 kLeastGrainsOfHelper = 32;
     const u32 helpers = std::min(size_, (ends.empty() ? 0 : ends.back()) / (grain * kLeastGrainsOfHelper));
     if (helpers < 2) {
         for (u32 round = rounds.begin; round < rounds.end; ++round) {

@@ -140,15 +140,39 @@ SCREE_HD FourLanes gather(const AddressOf& addressOf) {
     return transposed({pairFrom(0), pairFrom(1), pairFrom(2), pairFrom(3)});
 }
 
-/// Each lane's four words.
-SCREE_HD std::array<std::array<float, 4>, kLanes> byLane(const FourLanes& words) {
-    const FourLanes pairs = transposed(words);
-    std::array<std::array<float, 4>, kLanes> lanes;
+/// Each lane's record of eight words.
+SCREE_HD std::array<Lanes, kLanes> recordsOf(const FourLanes& first, const FourLanes& second) {
+    const FourLanes low = transposed(first);
+    const FourLanes high = transposed(second);
+    std::array<Lanes, kLanes> records;
     SCREE_UNROLL
     for (u32 lane = 0; lane < 4; ++lane) {
-        _mm256_storeu2_m128(lanes[lane + 4].data(), lanes[lane].data(), pairs[lane].values);
+        records[lane] = Lanes(_mm256_permute2f128_ps(low[lane].values, high[lane].values, 0x20));
+        records[lane + 4] = Lanes(_mm256_permute2f128_ps(low[lane].values, high[lane].values, 0x31));
     }
-    return lanes;
+    return records;
+}
+
+// The rest treat the lanes as one record of two vectors, each of which an integer follows.
+
+SCREE_HD Lanes twoVectorsOf(float first, float second) {
+    return Lanes(_mm256_setr_m128(_mm_set1_ps(first), _mm_set1_ps(second)));
+}
+
+/// With zeros for the integers, which as floats would be denormal, and slow.
+template <class Record>
+SCREE_HD Lanes loadVectors(const Record& record) {
+    static_assert(sizeof(Record) == sizeof(Lanes));
+    return Lanes(_mm256_blend_ps(_mm256_loadu_ps(reinterpret_cast<const float*>(&record)), _mm256_setzero_ps(), 0x88));
+}
+
+template <class Record>
+SCREE_HD void storeVectors(Record& record, Lanes vectors, u32 first, u32 second) {
+    static_assert(sizeof(Record) == sizeof(Lanes));
+    const __m256i integers =
+        _mm256_setr_m128i(_mm_set1_epi32(static_cast<int>(first)), _mm_set1_epi32(static_cast<int>(second)));
+    _mm256_storeu_ps(reinterpret_cast<float*>(&record),
+                     _mm256_blend_ps(vectors.values, _mm256_castsi256_ps(integers), 0x88));
 }
 
 }  // namespace scree

@@ -17,8 +17,8 @@ namespace scree {
 class PhaseBoard {
 public:
     PhaseBoard(std::span<const u32> ends, u32 grain, Range rounds, u32 helpers) : rounds_(rounds), size_(ends.back()) {
-        // More pieces even out the work, but each costs a few cache misses.
-        constexpr u32 kGrainsOfPiece = 16, kMostPiecesOfHelper = 4;
+        // Each piece costs a few cache misses, but the elements that need special cases tend to lie together.
+        constexpr u32 kGrainsOfPiece = 2, kMostPiecesOfHelper = 4;
         u32 pieces = 0;
         for (u32 begin = 0; const u32 end : ends) {
             const u32 grains = (end - begin + grain - 1) / grain;
@@ -33,16 +33,15 @@ public:
 
     /// Returns when all rounds are done. `seat` is below the number of helpers.
     void help(u32 seat, const CpuThreads::PhaseWork& work) {
-        bool wasShorthanded = false;
         for (u32 round = 0; round < rounds_.size(); ++round) {
             for (const Phase& phase : phases_) {
-                wasShorthanded = helpWith(phase, round, seat, wasShorthanded ? 0 : kPatience, work);
+                helpWith(phase, round, seat, work);
             }
         }
     }
 
 private:
-    static constexpr u32 kPatience = 64, kSpinsBeforeYield = 1000;
+    static constexpr u32 kSpinsBeforeYield = 1000;
 
     struct Phase {
         Range range;
@@ -58,34 +57,31 @@ private:
 #endif
     }
 
-    /// Returns whether it had to take another's piece, which it tries after `patience` spins.
-    bool helpWith(const Phase& phase, u32 round, u32 seat, u32 patience, const CpuThreads::PhaseWork& work) {
+    void helpWith(const Phase& phase, u32 round, u32 seat, const CpuThreads::PhaseWork& work) {
+        const auto isDone = [&] { return done_.load(std::memory_order_acquire) >= round * size_ + phase.range.end; };
         const u32 home = seat * phase.piecesOfHelper;
         for (u32 piece = home; piece < std::min(home + phase.piecesOfHelper, phase.pieces); ++piece) {
             tryPiece(phase, round, piece, work);
         }
-        bool tookOthers = false;
-        for (u32 spins = 0; done_.load(std::memory_order_acquire) < round * size_ + phase.range.end; ++spins) {
-            for (u32 i = 0; spins == patience && i < phase.pieces; ++i) {
-                // It goes backward, since the owners go forward.
-                tookOthers |= tryPiece(phase, round, (home + phase.pieces - 1 - i) % phase.pieces, work);
-            }
+        // It goes backward, since the owners go forward.
+        for (u32 i = isDone() ? phase.pieces : 0; i < phase.pieces; ++i) {
+            tryPiece(phase, round, (home + phase.pieces - 1 - i) % phase.pieces, work);
+        }
+        for (u32 spins = 0; !isDone(); ++spins) {
             spins < kSpinsBeforeYield ? pause() : std::this_thread::yield();
         }
-        return tookOthers;
     }
 
-    bool tryPiece(const Phase& phase, u32 round, u32 piece, const CpuThreads::PhaseWork& work) {
+    void tryPiece(const Phase& phase, u32 round, u32 piece, const CpuThreads::PhaseWork& work) {
         std::atomic<u32>& taken = claims_[phase.firstPiece + piece].roundsTaken;
         if (u32 seen = taken.load(std::memory_order_relaxed);
             seen != round || !taken.compare_exchange_strong(seen, round + 1, std::memory_order_relaxed)) {
-            return false;
+            return;
         }
         const u32 begin = phase.range.begin + piece * phase.pieceSize;
         const u32 end = std::min(begin + phase.pieceSize, phase.range.end);
         work(rounds_.begin + round, {begin, end});
         done_.fetch_add(end - begin, std::memory_order_release);
-        return true;
     }
 
     Range rounds_;

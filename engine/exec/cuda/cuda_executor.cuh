@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "exec/cuda/cuda_sort.cuh"
+#include "exec/cuda/cuda_fused.cuh"
 #include "exec/cuda/cuda_team_sweeps.cuh"
 #include "exec/cuda/kernel_queue.h"
 
@@ -25,8 +25,9 @@ public:
         const u32 leastBlocks = min(blocksFor(mostOf(count), kWarpsOfBlock),
                                     (kIsUneven<Stage> ? 4 : 1) * kSpreadBlocks * queue_.multiprocessors());
         launch(Stage::kName, forEachKernel<Stage, Size>,
-               {max(blocksFor(mostOf(count), kBlockSize), leastBlocks), kBlockSize, false, 0, kIsUneven<Stage>}, count,
-               max(leastBlocks * kWarpsOfBlock, 1U), stage);
+               {max(blocksFor(mostOf(count), kBlockSize), leastBlocks), kBlockSize, false, 0,
+                kIsUneven<Stage> || kRunsBesideOthers<Stage>},
+               count, max(leastBlocks * kWarpsOfBlock, 1U), stage);
     }
 
     template <class Stage, class Size>
@@ -44,7 +45,9 @@ public:
 
     template <class Stage>
     void untilDone(Count count, const Stage& stage) {
-        launch(Stage::kName, untilDoneKernel<Stage>, wide(count), count, queue_.gridScratch(), stage);
+        constexpr u32 kThreads = kRunsBesideOthers<Stage> ? kWideBlockSize / 2 : kWideBlockSize;
+        launch(Stage::kName, untilDoneKernel<Stage>, {wide(count, kThreads).blocks, kThreads, true}, count,
+               queue_.gridScratch(), stage);
     }
 
     template <class Stage>
@@ -83,6 +86,12 @@ public:
         };
         launch(Keys::kName, sortKernel<Keys>, wide(job.count, kIsOnePass ? kWideBlockSize : kItemsOfSampleBlock),
                queue_.gridScratch(), job);
+    }
+
+    /// Calls `task(executor)` within one kernel, with threads for this many elements. The CPU needs no such call.
+    template <class Task>
+    void fuse(u32 elements, const Task& task) {
+        launch(Task::kName, fusedKernel<Task>, wide({nullptr, elements}), queue_.gridScratch(), task);
     }
 
     void fork(u32 branches, const Branch& branch) { queue_.fork(branches, branch); }

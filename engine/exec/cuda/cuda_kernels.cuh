@@ -34,6 +34,14 @@ inline constexpr bool kIsUneven = requires {
     requires Stage::kIsUneven;
 };
 
+/// A stage declares this if another branch of a fork may hold part of the device for a while. Its blocks then each take
+/// one turn too, or those that start late would still have their whole share to do. Those of `untilDone` cannot, and
+/// are made narrower so that they leave more of the registers.
+template <class Stage>
+inline constexpr bool kRunsBesideOthers = requires {
+    requires Stage::kRunsBesideOthers;
+};
+
 /// Notes the device's time, in nanoseconds, at the start of a kernel.
 __device__ inline void stampTime(u64* stamp) {
     if (stamp != nullptr && blockIdx.x == 0 && threadIdx.x == 0) {
@@ -99,7 +107,7 @@ __global__ void __launch_bounds__(kWideBlockSize, 1)
     untilDoneKernel(u64* stamp, Count count, u32* lastBusyRound, const __grid_constant__ Stage stage) {
     stampTime(stamp);
     const u32 size = count.get();
-    const bool alone = size <= kWideBlockSize;
+    const bool alone = size <= blockDim.x;
     if (alone && blockIdx.x > 0) {
         return;
     }
@@ -114,7 +122,7 @@ __global__ void __launch_bounds__(kWideBlockSize, 1)
     bool busy = true;
     for (u32 round = 1; busy; ++round) {
         bool done = true;
-        for (u32 i = warp * kWarpSize + threadIdx.x % kWarpSize; i < size; i += gridDim.x * kWideBlockSize) {
+        for (u32 i = warp * kWarpSize + threadIdx.x % kWarpSize; i < size; i += gridDim.x * blockDim.x) {
             done = stage(i, round) && done;
         }
         busy = __syncthreads_or(done ? 0 : 1) != 0;

@@ -234,11 +234,9 @@ private:
     u32 rows_, blocks_, begin_, end_;
 };
 
-/// Cooperative: all passes in one launch, as many as the keys turn out to need.
+/// All passes, as many as the keys turn out to need. All threads of a cooperative launch of wide blocks call it.
 template <class Keys>
-__global__ void __launch_bounds__(kWideBlockSize, 1)
-    sortKernel(u64* stamp, u32* blockTallies, const __grid_constant__ SortJob<Keys> job) {
-    stampTime(stamp);
+__device__ __forceinline__ void sortInGrid(const SortJob<Keys>& job, u32* blockTallies) {
     using ByDigits = typename BlockSorter<Keys>::Shared;
     using BySamples = typename SampleSorter<Keys>::Shared;
     __shared__ uint4 shared[(std::max(sizeof(ByDigits), sizeof(BySamples)) + sizeof(uint4) - 1) / sizeof(uint4)];
@@ -247,6 +245,13 @@ __global__ void __launch_bounds__(kWideBlockSize, 1)
     } else {
         BlockSorter<Keys>(job, *reinterpret_cast<ByDigits*>(shared), blockTallies).sort();
     }
+}
+
+template <class Keys>
+__global__ void __launch_bounds__(kWideBlockSize, 1)
+    sortKernel(u64* stamp, u32* blockTallies, const __grid_constant__ SortJob<Keys> job) {
+    stampTime(stamp);
+    sortInGrid(job, blockTallies);
 }
 
 }  // namespace scree

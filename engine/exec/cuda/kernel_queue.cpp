@@ -28,7 +28,7 @@ GraphLaunch KernelQueue::record(const std::function<void()>& launchAll) {
     start.dependencies.clear();
     launchAt(std::move(start), launchAll);
     cudaGraphExec_t instance = nullptr;
-    SCREE_CUDA(cudaGraphInstantiate(&instance, graph.get(), 0));
+    SCREE_CUDA(cudaGraphInstantiate(&instance, graph.get(), cudaGraphInstantiateFlagUseNodePriority));
     return GraphLaunch(instance);
 }
 
@@ -88,6 +88,12 @@ void KernelQueue::launch(const char* name, void* kernel, Shape shape, void** arg
     SCREE_CUDA(cudaGraphAddKernelNode(&node, position_.graph, dependencies.data(), dependencies.size(), &parameters));
     if (shape.isCooperative) {
         SCREE_CUDA(cudaGraphKernelNodeSetAttribute(node, cooperative.id, &cooperative.val));
+    }
+    if (position_.branch > 0) {
+        // Otherwise each kernel of a side branch would wait until the first branch's had started all their blocks.
+        cudaLaunchAttributeValue urgency{};
+        urgency.priority = -static_cast<int>(position_.branch);
+        SCREE_CUDA(cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributePriority, &urgency));
     }
     dependencies = {node};
 }

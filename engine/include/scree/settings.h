@@ -35,7 +35,7 @@ struct PipelineSwitches {
     bool pinned = true;       ///< Keep the host mirror in page-locked memory.
     bool mirror = false;      ///< Copy every step's transforms to the host.
     bool velocities = false;  ///< Put velocities into the mirror and the published frames too.
-    bool branches = true;     ///< Run the kinds of matter side by side on the GPU, between their exchanges of forces.
+    bool branches = true;     ///< Run independent work side by side on the GPU, such as the kinds of matter.
     friend bool operator==(const PipelineSwitches&, const PipelineSwitches&) = default;
 };
 

@@ -14,7 +14,7 @@
 namespace scree {
 
 /// Rises with every change to the bits that a step gives.
-inline constexpr std::uint32_t kPhysicsVersion = 8;
+inline constexpr std::uint32_t kPhysicsVersion = 9;
 
 /// Whether a world restored from a snapshot of this physics version goes on bit for bit. If not, it drops the cache.
 constexpr bool canContinue(std::uint32_t physicsVersion) {

@@ -13,7 +13,8 @@ struct BeginBodies {
     SolverBodies solver;
     const Node* nodes;
     const Demand* demands;
-    const u32* refinedIndex;  ///< Null in a step without refinement.
+    const RateMemory* memory;  ///< This step's.
+    const u32* refinedIndex;   ///< Null in a step without refinement.
     const StepSettings* settings;
     const u64* joints;
     u64* sweptJoints;  ///< It gets their count if any needs the sweep.
@@ -40,16 +41,17 @@ struct BeginBodies {
         const bool isRefined = refinedIndex != nullptr && refinedIndex[slot] != kNone;
         const u32 flags = (hasRate ? SubstepStart::kHasRate : demands[slot].isJointed * SubstepStart::kJointed) |
                           (isRefined ? SubstepStart::kRefined : 0) | locks.bits << SubstepStart::kLockShift;
-        const float bracing = squared(acceleration.angular) > 0 ? 1 : bracingOf(slot, velocity.angular);
+        const float scale = hasRate ? 1 : memory[slot].massScale();
+        const float bracing = squared(acceleration.angular) > 0 ? 1 : scale * bracingOf(slot, velocity.angular, scale);
 
         storeWide(solver.inverseMass[slot],
-                  {locks.restrain(tensorInWorld(axes, mass.angular / bracing)), mass.linear, bracing});
+                  {locks.restrain(tensorInWorld(axes, mass.angular / bracing)), mass.linear / scale, bracing});
         storeWide(solver.substepStart[slot], {velocity.linear, role, velocity.angular, flags});
         storeWide(solver.displacement[slot], {{{Vec3(0), 0}, {Vec3(0), 0}}});
         if (solver.damping != nullptr) {
             solver.damping[slot] = damping;
         }
-        solver.setVelocity(slot, velocity + (allowedBy(locks, acceleration) * time - damping.of(velocity)));
+        solver.setVelocity(slot, velocity + (allowedBy(locks, acceleration) * (time / scale) - damping.of(velocity)));
         if (role == Role::MassSplit || isRefined) {
             solver.splitSums[slot] = {};
         }
@@ -61,9 +63,9 @@ struct BeginBodies {
 private:
     /// See tolerance::kBracingPerWeight. Only a flat contact counts. The stiffness of one at an edge or a corner would
     /// change with the bracing from step to step, and keep a heap stirring.
-    [[nodiscard]] SCREE_HD float bracingOf(u32 slot, Vec3 spin) const {
+    [[nodiscard]] SCREE_HD float bracingOf(u32 slot, Vec3 spin, float massScale) const {
         const float gravity = length(settings->gravity);
-        const float weights = demands[slot].flatLoad.get() / (gravity * settings->substep) - 2;
+        const float weights = demands[slot].flatLoad.get() / (gravity * settings->substep * massScale) - 2;
         if (!(weights > 0 && gravity > 0)) {
             return 1;
         }
@@ -84,7 +86,7 @@ struct CollectBodies {
         const Twist velocity = solver.sweptVelocity(slot, solver.substepStart[slot].role);
         solver.setVelocity(slot, velocity);
         if (groupVelocity != nullptr) {
-            storeWide(groupVelocity[slot], {{velocity.linear, 0}, {velocity.angular, 0}});
+            storeWide(groupVelocity[slot], unswept(velocity));
         }
     }
 };

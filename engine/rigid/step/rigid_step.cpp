@@ -33,7 +33,8 @@ void RigidStepData::takeSolverScratch(ScratchArena& scratch) {
 
 void RigidStepData::takeGraphScratch(ScratchArena& scratch) {
     prepared = storage->pairs.take<PreparedContact>(scratch);
-    unrest = storage->bodies.take<u32>(scratch);
+    // Cloth or water may strike any body.
+    unrest = hasOtherMatter ? nullptr : storage->bodies.take<u32>(scratch);
     // The world's colouring comes between its own merging and that of the groups.
     u32* uncoloured = models = storage->pairs.take<u32>(scratch);
     graph = {storage->pairs.count(),

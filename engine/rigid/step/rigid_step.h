@@ -65,6 +65,9 @@ struct RigidStepData {
 
     [[nodiscard]] const StepSettings* settings() const { return &storage->control()->settings; }
     [[nodiscard]] bool hasDormant() const { return bodies.dormant != nullptr; }
+    /// The sweep that can run beside groups is the slower, so a step that may have none launches both. That does not
+    /// pay if each substep is a launch.
+    [[nodiscard]] bool hasBothSweeps() const { return refines && !sweepsJoints && !hasOtherMatter; }
     [[nodiscard]] bool hasJoints() const { return joints.count.capacity > 0; }
 };
 

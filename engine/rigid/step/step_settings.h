@@ -25,19 +25,23 @@ SCREE_HD float sweepOfTurn(Vec3 turn, Vec3 core) {
     return min(length(turn), 2.0F) * length(core);
 }
 
+/// How far floats may misplace a body there.
+SCREE_HD float roundingAt(Vec3 position) {
+    constexpr float kFloatSpacing = 1.0F / (1U << 22U);
+    return largest(abs(position)) * kFloatSpacing;
+}
+
 SCREE_HD Collider makeCollider(const Transform& transform, const Velocity& velocity, const BodyShapeData& shapeData,
                                const StepSettings& settings) {
     const float dt = settings.timestep;
     const float fall = shapeData.motion == Motion::Dynamic ? settings.fallInStep() : 0;
-    constexpr float kFloatSpacing = 1.0F / (1U << 22U);
-    const float rounding = largest(abs(toVec3(transform.position))) * kFloatSpacing;
     return {toVec3(transform.position),
             orderOf(shapeData.shape, transform.idIndex),
             toQuat(transform.rotation),
             shapeData.core,
             shapeData.radius,
             velocity.linear.value * dt,
-            sweepOfTurn(velocity.angular.value * dt, shapeData.core) + (fall + rounding)};
+            sweepOfTurn(velocity.angular.value * dt, shapeData.core) + (fall + roundingAt(toVec3(transform.position)))};
 }
 
 /// The same for a stored body, about its centre of mass. `acceleration` is what it has besides gravity.

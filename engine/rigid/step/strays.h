@@ -59,7 +59,7 @@ struct FindStrays : StrayStage {
         const Collider mover = colliders[slot];
         const Vec3 moved = solver.displacementOf(slot).linear;
         const Vec3 beyond = max(moved - max(mover.travel, Vec3(0)), min(mover.travel, Vec3(0)) - moved);
-        const float excess = largest(beyond) - 0.5F * length(settings->gravity) * square(settings->timestep);
+        const float excess = largest(beyond) - settings->fallInStep();
         const bool isStray = excess > 0.5F * mover.margin() && bodies.shapeData[slot].motion == Motion::Dynamic &&
                              (isBouncy(slot) || excess > tolerance::kStrayShare * mover.halfThickness());
         freeShare[slot] = {0, isStray ? 1U : 0U};
@@ -76,7 +76,7 @@ private:
     [[nodiscard]] SCREE_HD bool isBouncy(u32 slot) const {
         const Demand& demand = demands[slot];
         return demand.rate.isSet() && demand.isJointed == 0 &&
-               (demand.bounces != 0 || bodies.shapeData[slot].restitution >= tolerance::kRefinedRestitution);
+               (demand.has(Demand::kBounces) || bodies.shapeData[slot].restitution >= tolerance::kRefinedRestitution);
     }
 };
 

@@ -64,9 +64,15 @@ struct alignas(16) SleepTimer {
 
 /// What a body's rate depends on from earlier steps.
 struct RateMemory {
-    u32 level : 8 = 0;     ///< One more than the doublings of the substeps that its load last asked for, or zero.
-    u32 steps : 16 = 0;    ///< For which that still holds.
-    u32 contacts : 8 = 0;  ///< In the last step, up to 255.
+    static constexpr u32 kStepsToRest = 15;
+
+    u32 level : 8 = 0;        ///< One more than the doublings of the substeps that its load last asked for, or zero.
+    u32 steps : 8 = 0;        ///< For which that still holds.
+    u32 massLevel : 4 = 0;    ///< It is solved with its mass times four to this power: see refinement/mass_scaling.h.
+    u32 stepsAtRest : 4 = 0;  ///< In a row, for a body that may have its mass scaled.
+    u32 contacts : 8 = 0;     ///< In the last step, up to 255.
+
+    [[nodiscard]] SCREE_HD float massScale() const { return static_cast<float>(1U << (2U * massLevel)); }
 };
 
 /// See Collider::order.
@@ -117,9 +123,15 @@ struct BodyArrays : ColumnSet {
     /// The next step wakes its island. A static body is in none.
     SCREE_HD void wake(u32 slot) const {
         if (shapeData[slot].motion != Motion::Static) {
-            sleepTimer[slot] = {};
-            recall(slot);
+            restartRest(slot);
         }
+    }
+
+    /// The same for a body of any kind.
+    SCREE_HD void restartRest(u32 slot) const {
+        sleepTimer[slot] = {};
+        rateMemory[slot].stepsAtRest = 0;
+        recall(slot);
     }
 
     [[nodiscard]] SCREE_HD BodyShape shapeOf(u32 slot) const {

@@ -23,10 +23,7 @@ struct WakeBodies {
     static constexpr const char* kName = "wake bodies";
     BodyArrays bodies;
 
-    SCREE_HD void operator()(u32 slot) const {
-        bodies.sleepTimer[slot] = {};
-        bodies.recall(slot);
-    }
+    SCREE_HD void operator()(u32 slot) const { bodies.restartRest(slot); }
 };
 
 struct WakeListedBodies {

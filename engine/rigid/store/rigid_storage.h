@@ -47,7 +47,7 @@ struct RigidStorage {
     Counter unboundedBodies{step}, gridLevels{step}, strays{step}, unsearchedLevels{step};
     Counter triggerStrays{step}, triggerLevels{step};
     Counter partedCandidates{step}, partTasks{step}, merges{step};
-    Counter pairsToSpread{step}, uncoloured{step}, contacts{step}, colours{step}, sharing{step};
+    Counter batchesToSpread{step}, uncoloured{step}, contacts{step}, colours{step}, sharing{step};
     Counter sweptJoints{step};  ///< As `joints`, or zero if all of them sleep or are left to the groups.
     Counter joints{step}, couplings{step}, driven{step}, previousTouches{step}, events{step}, jointBreaks{step};
     Counter largeGroups{step}, smallGroups{step}, refinedPairs{step}, refinedContacts{step}, bodiesWithRates{step};

@@ -59,6 +59,7 @@ private:
         std::uint64_t step = 0;
         float timestep = 0;  ///< Of the steps that the world may not have finished.
         float timeShift = 0;
+        std::optional<Float3> lastSighting{};  ///< Of the body that the camera followed, once it has been removed.
 
         void moveTo(std::uint64_t worldStep);
         /// Takes back steps of the first so many emitters and spouts.
@@ -66,6 +67,8 @@ private:
     };
 
     void synchronize(const World& world);
+    /// Makes an edit that may remove the body that the camera follows.
+    void watchRemoval(World& world, const std::function<void()>& edit);
     std::vector<BodyId> add(World& world, const AddBodies& added);
     [[nodiscard]] Scene sceneAt(Snapshot snapshot, Progress progress) const;
 

@@ -80,6 +80,16 @@ TEST(Timeline, APauseExcusesOnlyItsOwnGap) {
                 ElementsAre(isGap(12, 200, false), isGap(202, 205, true)));
 }
 
+TEST(Timeline, GivesTheBodiesOwnBranchesLanesToo) {
+    using enum TimelineLane;
+    History history = forkedHistory(Matter::Bodies);
+    history.steps[0].branches.resize(4, Matter::Bodies);
+    history.steps[0].kernels.push_back({"Manifolds", "f", {6, 7}, 3});
+    const std::vector<TimelineBlock> blocks = layOutTimeline(history, {0, 10});
+    EXPECT_THAT(lanesFor(blocks), ElementsAre(Compute, SecondBranch, FourthBranch, Copy, Worker, Render));
+    EXPECT_THAT(gapsBetween(blocks), ElementsAre());
+}
+
 TEST(Timeline, NamesABranchOfATraceByItsMatter) {
     const auto fluid = testing::HasSubstr("Fluid branch");
     const auto deformable = testing::HasSubstr("Deformable branch");

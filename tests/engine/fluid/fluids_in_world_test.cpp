@@ -176,6 +176,11 @@ TEST_P(FluidWorld, AProfileNamesTheMatterOfEachBranch) {
     EXPECT_THAT(last.branches, testing::ElementsAre(Matter::Bodies, Matter::Deformables));
     ASSERT_FALSE(last.kernels.empty());
     EXPECT_EQ(std::ranges::max(last.kernels, {}, &KernelSpan::branch).branch, world->onGpu() ? 1 : 0);
+    // Alone, the bodies have branches of their own.
+    world->reset({}, smallHeap().bodies);
+    world->step();
+    EXPECT_THAT(last.branches, testing::Each(Matter::Bodies));
+    EXPECT_EQ(last.branches.size(), std::ranges::max(last.kernels, {}, &KernelSpan::branch).branch + 1);
 }
 
 TEST_P(FluidWorld, FieldsAndBlastsActOnItAndFramesShowIt) {

@@ -9,9 +9,9 @@ protected:
     static constexpr int kLength = 36, kWidth = 3, kCubes = kLength * kWidth;
 
     /// Cubes that stand within each other's margins. Beside a deformable, however far off, no contact is inactive.
-    void startCubes(float gap, bool solvesAll) {
+    void startCubes(float gap, bool solvesAll, const BodyDef& floor = groundPlane()) {
         scene = {};
-        addGround();
+        scene.bodies.push_back(floor);
         for (int i = 0; i < kCubes; ++i) {
             addBody(scene, cube(0.5F),
                     {static_cast<float>(i % kLength) * (1 + gap), 0.5F, inRow(i / kLength, kWidth, 1 + gap)});
@@ -54,6 +54,12 @@ TEST_P(InactiveContacts, AreLeftOutOfACrowdAtRestWhichStaysAsItIs) {
         ASSERT_LT(glm::distance(vec(bodies[i].position), vec(expected[i].position)), 1e-6F) << i;
         ASSERT_LT(speedOf(bodies[i]), 1e-4F) << i;
     }
+}
+
+TEST_P(InactiveContacts, AreLeftOutOnAFlatMeshAwayFromTheOrigin) {
+    const ShapeDef square = makeMesh({{-99, 0, -99}, {-99, 0, 99}, {99, 0, 99}, {99, 0, -99}}, {0, 1, 2, 0, 2, 3});
+    startCubes(0.005F, false, {.shape = square, .motion = Motion::Static, .position = {80, 0, 0}});
+    EXPECT_LT(solved, 1.7 * kCubes);
 }
 
 TEST_P(InactiveContacts, CatchABlowThatCrossesTheirGaps) {

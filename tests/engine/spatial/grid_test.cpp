@@ -49,7 +49,7 @@ Search searchAmong(const std::vector<BodyDef>& bodies, bool usesObbs) {
     executor.forEach(count, InsertBoxes{grid, bodies});
     sortIntoCells(executor, scratch, grid);
     const PairSearch search{grid, candidates, &counters.crowded};
-    findCandidates(executor, search);
+    findCandidates(executor, search, [](const auto&... jobs) { (jobs(), ...); });
     findCandidatesInCrowds(executor, scratch, search, 8 * count, [&](u32 item) {
         return usesObbs ? sweptObbOf(colliderFor(bodies[item])) : Obb::everything();
     });

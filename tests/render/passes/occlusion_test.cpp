@@ -17,7 +17,7 @@ class Occlusion : public testing::Test {
 protected:
     struct Picture {
         std::vector<unsigned char> pixels;
-        u32 culled;
+        u32 culled, shadowsOnly, inShade;
     };
 
     /// A dense block of turned boxes, with some balls, capsules, hulls and glass among them.
@@ -45,8 +45,9 @@ protected:
         buildInstances(executor_, job);
         const InstanceSet set{buffer_, {job.ranges, job.ranges + job.rangeCount}, frame->models};
         renderer_.draw(viewport, uploadInstances(set, job.instances));
-        const BatchRange culled = set.rangeOf(Batch::Culled);
-        return {readBackBuffer(viewport.size).pixels, culled.end - culled.begin};
+        const auto sizeOf = [&](Batch batch) { return set.rangeOf(batch).end - set.rangeOf(batch).begin; };
+        return {readBackBuffer(viewport.size).pixels, sizeOf(Batch::Culled), sizeOf(Batch::PointShadowOnly),
+                sizeOf(Batch::PointInShade)};
     }
 
     /// Returns how many more bodies it leaves out.
@@ -74,6 +75,13 @@ TEST_F(Occlusion, LeavesOutMostOfAHeapAndChangesNoPixel) {
         viewport.camera.frame({0, 10, 0}, radius);
         EXPECT_GT(expectSamePicture(), 1000) << radius;
     }
+}
+
+TEST_F(Occlusion, DrawsAPointOnlyForTheEyeOrTheSunIfTheOtherCannotSeeIt) {
+    viewport.camera.frame({0, 10, 0}, 60);
+    const Picture picture = pictureOf(true);
+    EXPECT_GT(picture.shadowsOnly, 100);
+    EXPECT_GT(picture.inShade, 100);
 }
 
 TEST_F(Occlusion, ChangesNoPixelFromWithinOrThroughACutOrWithManySamples) {

@@ -58,7 +58,8 @@ TEST_F(Instances, AreCulledAndGivenDetailByDistance) {
     add(ShapeType::Sphere, {0, 0, 30}, Finish::Satin, 0x40FFFFFFU);
     add(ShapeType::Plane, {0, 0, -500});
     for (u32 which = 0; which <= kCulledSlot; ++which) {
-        EXPECT_EQ(batch(static_cast<Batch>(which)).size(), 1) << "batch " << which;
+        const bool needsOcclusion = which == slotOf(Batch::PointShadowOnly) || which == slotOf(Batch::PointInShade);
+        EXPECT_EQ(batch(static_cast<Batch>(which)).size(), needsOcclusion ? 0 : 1) << "batch " << which;
     }
 }
 

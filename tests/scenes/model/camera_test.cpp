@@ -123,6 +123,25 @@ TEST(CameraFiles, AMomentKeepsTheLookTheBodyAndTheClock) {
     EXPECT_FALSE(cameraIn(parseSceneJson(toSceneJson(playback.capture(world)), "a.json")).follow);
 }
 
+TEST(CameraFiles, OneThatHasLostItsBodyIsSavedWhereItLastSawIt) {
+    const std::string_view camera = R"({"follow": "star", "keyframes": [{"time": 0.5, "centre": [0, 9, 0]}]})";
+    const Scene whole = filmedWith(camera);
+    Scene removed = whole;
+    Scene erased = whole;
+    removed.script = {{60, RemoveBody{{2, 0}}}};
+    erased.script = {{60, EraseWithin{{{30, 0, 0}, 1}}}};
+    for (const Scene& scene : {removed, erased}) {
+        World world({.backend = BackendChoice::Cpu, .threads = 1});
+        Playback playback(world, scene);
+        playback.advance(world, 90);
+        const Scene moment = playback.capture(world);
+        for (const Scene& saved :
+             {decodeSnapshot(encodeSnapshot(moment), "a.scree"), parseSceneJson(toSceneJson(moment), "a.json")}) {
+            EXPECT_THAT(framingOf(saved).view.target, IsNear(Vec3{30, 0, 0}, 1e-2F));
+        }
+    }
+}
+
 TEST(CameraFiles, EditsKeepItOnItsBody) {
     Scene scene = filmedWith(R"({"follow": "star"})");
     const auto followed = [&] { return scene.bodies.at(cameraIn(scene).follow.value_or(kNoBody).index).name; };

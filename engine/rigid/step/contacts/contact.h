@@ -152,9 +152,10 @@ struct alignas(16) TransientContact {
 };
 
 /// Whether the world's sweep has a body whose mass is split. No version orders the contacts of such a body.
-struct Sharing {
-    static constexpr u32 kInSweep = 1;
-    static constexpr u32 kWithGroup = 2;  ///< A group moves such a body.
+enum class Sharing : u32 {
+    None,
+    InSweep,
+    WithGroup,  ///< A group moves such a body.
 };
 
 /// This step's contacts, in the order of their phases. Those that sleep or are inactive come after `count`.

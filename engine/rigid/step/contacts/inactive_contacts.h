@@ -5,8 +5,7 @@
 // sweeps leave them out.
 
 #include "rigid/step/contacts/pairs.h"
-#include "rigid/step/refinement/demand.h"
-#include "rigid/step/step_settings.h"
+#include "rigid/step/refinement/mass_scaling.h"
 
 namespace scree {
 
@@ -24,15 +23,20 @@ struct Unrest {
     /// That of a body that barely moves. Two stages of the narrow phase spread it on their way.
     static constexpr u32 kLeastLevel = 3;
 
-    u32* levels;  ///< By slot.
+    u32* levels;  ///< By slot. Null if no contact is to be inactive.
 
     /// Returns whether its level needs SpreadUnrest.
     [[nodiscard]] SCREE_HD bool begin(const BodyArrays& bodies, u32 slot, const Collider& body,
                                       const StepSettings& settings) const {
-        const float fall = bodies.shapeData[slot].motion == Motion::Dynamic ? settings.fallInStep() : 0;
-        const float belt = bodies.shapeData[slot].isConveyor ? length(bodies.surfaceVelocity[slot].value) : 0;
-        const float motion = mad(belt, settings.timestep, length(body.travel) + body.boundsPadding - fall);
-        const float calm = tolerance::kCalmShare * body.margin();
+        const BodyShapeData shape = bodies.shapeData[slot];
+        const float fall = shape.motion == Motion::Dynamic ? settings.fallInStep() : 0;
+        const float belt = shape.isConveyor ? length(bodies.surfaceVelocity[slot].value) : 0;
+        const float own = length(body.travel) + body.boundsPadding - (fall + roundingAt(body.position));
+        const float motion = mad(belt, settings.timestep, shape.motion == Motion::Static ? 0 : own);
+        const RateMemory memory = bodies.rateMemory[slot];
+        const float calm = memory.massLevel > 0
+                               ? restingSpeedFor(body.halfThickness(), memory, settings) * settings.timestep
+                               : tolerance::kCalmShare * body.margin();
         const float pairs = min(motion / (2 * calm), tolerance::kMostBlowPairs);
         const u32 level = motion > calm ? kLeastLevel + static_cast<u32>(pairs) : 0;
         levels[slot] = level;
@@ -59,12 +63,17 @@ struct Unrest {
         return raises;
     }
 
-    SCREE_HD void spread(const BodyArrays& bodies, PairKey key) const { apply(bodies, riseAcross(key)); }
+    SCREE_HD void spread(const BodyArrays& bodies, PairKey key) const {
+        if (levels != nullptr) {
+            apply(bodies, riseAcross(key));
+        }
+    }
 };
 
 /// For each batch of pairs, until no level rises. Few do, so a thread's time goes on loads, which a batch overlaps.
 struct SpreadUnrest {
     static constexpr const char* kName = "spread unrest";
+    static constexpr bool kRunsBesideOthers = true;
     static constexpr u32 kBatch = 6;
     Unrest unrest;
     BodyArrays bodies;
@@ -91,10 +100,11 @@ struct SpreadUnrest {
 /// For each pair.
 struct KeepColours {
     static constexpr const char* kName = "keep colours";
+    static constexpr bool kRunsBesideOthers = true;
     ConstraintGraph graph;
     const InverseMass* inverseMass;
     const Demand* demands;
-    const u32* unrest;  ///< Null if no contact is to be inactive.
+    const u32* unrest;  ///< Unrest::levels.
 
     SCREE_HD void operator()(u32 index) const {
         Edge edge = loadWide(graph.edges[index]);

@@ -14,6 +14,7 @@ struct NarrowPhase : ManifoldStage {
     MaterialTable materials;
     Demand* demands;
     Unrest unrest;
+    u64* batchesToSpread;  ///< SpreadUnrest's count, which stays zero unless a body needs it.
     const StepSettings* settings;
     bool sleep;
 
@@ -53,11 +54,10 @@ struct NarrowPhase : ManifoldStage {
 /// For each body.
 struct ClearNodes : NarrowPhase {
     static constexpr const char* kName = "clear nodes";
-    u64* pairsToSpread;  ///< In the batches of SpreadUnrest.
 
     SCREE_HD void operator()(u32 slot) const {
-        if (unrest.begin(bodies, slot, loadWide(colliders[slot]), *settings)) {
-            raiseRarely(*pairsToSpread, SpreadUnrest::batchesFor(pairs.count.get()));
+        if (unrest.levels != nullptr && unrest.begin(bodies, slot, loadWide(colliders[slot]), *settings)) {
+            raiseRarely(*batchesToSpread, SpreadUnrest::batchesFor(pairs.count.get()));
         }
         graph.clearNode(slot, 0);
         demands[slot] = {};
@@ -81,11 +81,15 @@ struct FindLastContacts : NarrowPhase {
 /// For each pair of primitives.
 struct BuildManifolds : NarrowPhase {
     static constexpr const char* kName = "build manifolds";
+    static constexpr bool kRunsBesideOthers = true;
 
     SCREE_HD void operator()(u32 pair) const {
         const PairKey key = pairs.key[pair];
         const u32 oldContact = lastContactOf(pair);
-        unrest.spread(bodies, key);
+        // SpreadUnrest may be running, and could not tell that it is done if levels also rose here.
+        if (*batchesToSpread == 0) {
+            unrest.spread(bodies, key);
+        }
         if (key.isOfParts()) {
             return;
         }

@@ -97,8 +97,9 @@ private:
                      (node.role() != Role::Owned || edge.isInactive != 0 || (node.colours >> colour & 1U) != 0));
         WorldInverseMass mass = loadWide(solver.inverseMass[slot]);
         if (node.role() == Role::MassSplit) {
-            const float split = static_cast<float>(graph.splitWeights[slot]) /
-                                static_cast<float>(splitWeight(mass.linear, solver.inverseMass[other].linear));
+            const float split =
+                static_cast<float>(graph.splitWeights[slot]) /
+                static_cast<float>(splitWeight(bodies.inverseMass[slot].linear, bodies.inverseMass[other].linear));
             mass = {mass.angular * split, mass.linear * split, 0};
         }
         const u32 turn = countBits(node.colours & ((u64{1} << colour) - 1));
@@ -213,15 +214,15 @@ struct PackContacts {
             *contactCount = contactIndex + 1;
         }
         raiseTogether(*colourCount, edge.isSwept() ? edge.colour + 1 : 0);
-        if (const u32 shared = max(sharingOf(a), sharingOf(b)); edge.isSwept() && shared > 0) {
-            raiseRarely(*sharing, shared);
+        if (const Sharing shared = max(sharingOf(a), sharingOf(b)); edge.isSwept() && shared != Sharing::None) {
+            raiseRarely(*sharing, static_cast<u64>(shared));
         }
     }
 
 private:
-    SCREE_HD static u32 sharingOf(const SubstepStart& body) {
-        const u32 kind = (body.flags & SubstepStart::kRefined) != 0 ? u32{Sharing::kWithGroup} : u32{Sharing::kInSweep};
-        return body.role == Role::MassSplit ? kind : 0;
+    SCREE_HD static Sharing sharingOf(const SubstepStart& body) {
+        const Sharing kind = (body.flags & SubstepStart::kRefined) != 0 ? Sharing::WithGroup : Sharing::InSweep;
+        return body.role == Role::MassSplit ? kind : Sharing::None;
     }
     SCREE_HD static bool isMover(const SubstepStart& body) {
         return body.role == Role::Fixed && largest(abs(body.linear) + abs(body.angular)) > 0;

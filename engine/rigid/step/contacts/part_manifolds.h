@@ -30,7 +30,8 @@ struct ClassifyParts : NarrowPhase {
         const bool isMoving = length(sweep.a.travel - sweep.b.travel) > tolerance::kAxisBiasShare * slop;
         const bool isSlow = isMoving || !pairs.axis[pair].isSet();
         tasks[pair] = {pair, lastContactOf(pair),
-                       workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b), isSlow)};
+                       workClassOf(sweep.shapeA.part(parts.a), sweep.shapeB.part(parts.b), isSlow),
+                       hasRun(bodies, key)};
         tally(*taskCount);
     }
 };
@@ -38,6 +39,9 @@ struct ClassifyParts : NarrowPhase {
 struct PartTaskStage : NarrowPhase {
     const PartTask* tasks;
     Arrival* arrivals;  ///< By task.
+    bool ofRuns;        ///< It takes the tasks whose bodies may have several pairs, or else the others.
+
+    static constexpr bool kRunsBesideOthers = true;
 
     [[nodiscard]] SCREE_HD Midstep midstepOf(u32 pair) const {
         return Midstep(motionOverStep(bodies, colliders, pairs.key[pair], settings->timestep));
@@ -63,6 +67,9 @@ struct SeparateParts : PartTaskStage {
     static constexpr bool kIsUneven = true;
 
     SCREE_HD void operator()(u32 i) const {
+        if (tasks[i].hasRun != ofRuns) {
+            return;
+        }
         const u32 pair = tasks[i].pair;
         const Midstep midstep = midstepOf(pair);
         const Arrival arrival = sweptPair(pair, midstep, pairs.axis[pair].unpacked()).approach(midstep.nudge);
@@ -78,6 +85,9 @@ struct SettleParts : PartTaskStage {
 
     SCREE_HD void operator()(u32 i) const {
         const PartTask task = tasks[i];
+        if (task.hasRun != ofRuns) {
+            return;
+        }
         const bool wasLoaded = task.oldContact != kNone && totalOf(oldPairs.impulses.load(task.oldContact).normal) > 0;
         arrivals[i] = resumed(i, midstepOf(task.pair)).settle(arrivals[i], wasLoaded);
     }
@@ -89,6 +99,9 @@ struct BuildPartManifolds : PartTaskStage {
 
     SCREE_HD void operator()(u32 i) const {
         const PartTask task = tasks[i];
+        if (task.hasRun != ofRuns) {
+            return;
+        }
         const PairKey key = pairs.key[task.pair];
         const auto collide = [&](const Midstep& at, const PreviousPoints& previous) {
             return resumed(i, at).manifoldAt(arrivals[i], previous);
@@ -132,11 +145,13 @@ struct MergeManifolds : NarrowPhase {
 
 struct RaisePartDemands : NarrowPhase {
     static constexpr const char* kName = "raise part demands";
+    bool ofRuns;
 
     SCREE_HD void operator()(u32 pair) const {
         const PairKey key = pairs.key[pair];
         const auto marginOf = [&](const PairMotion& /*motion*/) { return marginOfParts(pair); };
-        if (key.isOfParts() && assess(pair, key, stored(pair), marginOf) && !hasSlept(key)) {
+        if (key.isOfParts() && hasRun(bodies, key) == ofRuns && assess(pair, key, stored(pair), marginOf) &&
+            !hasSlept(key)) {
             graph.edges[pair].isDistant = 1;
         }
     }

@@ -42,6 +42,7 @@ struct alignas(16) PartTask {
     u32 pair;
     u32 oldContact;
     u32 workClass;
+    bool hasRun = false;
 };
 
 /// Replaces PrunePairs in such a world. It tests only primitives in full, and lists the rest, so that no warp waits for
@@ -91,7 +92,34 @@ private:
     }
 };
 
-/// For each of those: lists the parts whose boxes meet, side by side and in rising order. Two bodies that would
+SCREE_HD bool couldPartsTouch(const BodyArrays& bodies, const Collider* colliders, PartPair candidate) {
+    const auto [key, parts] = candidate;
+    const PartSweep sweep = partSweepOf(bodies, colliders, key);
+    // Without a dynamic body, only a trigger has any use for a pair.
+    const bool isOfUse = bodies.inverseMass[key.slotB()].linear > 0 || sweep.isTrigger(parts.a, parts.b);
+    return isOfUse && sweep.allows(parts.a, parts.b) && sweep.sweptPair(parts.a, parts.b, Vec3(0)).couldTouch();
+}
+
+/// For each of the listed candidates whose bodies have one part each.
+struct PruneSingleParts {
+    static constexpr const char* kName = "prune single parts";
+    static constexpr bool kIsUneven = true;
+    static constexpr u32 kMinBlocks = 4;
+
+    BodyArrays bodies;
+    const Collider* colliders;
+    const PartedCandidate* parted;
+    List<PartPair> unsorted;
+
+    SCREE_HD void operator()(u32 i) const {
+        if (const PartPair pair{parted[i].key, {0, 0}};
+            !hasRun(bodies, pair.key) && couldPartsTouch(bodies, colliders, pair)) {
+            unsorted.append(pair);
+        }
+    }
+};
+
+/// For each of the others: lists the parts whose boxes meet, side by side and in rising order. Two bodies that would
 /// keep a thread for long are left to long_runs.h.
 struct ListPartCandidates {
     static constexpr const char* kName = "list part candidates";
@@ -108,7 +136,11 @@ struct ListPartCandidates {
         constexpr u32 kMostNodes = 16384;
         const PairKey key = parted[i].key;
         if (!hasRun(bodies, key)) {
-            return partCandidates.append({key, {0, 0}});
+            // A step that has no stages for parts must overflow, so that it is made again with them.
+            if (partCandidates.capacity == 0 && longRuns.capacity == 0) {
+                partCandidates.append({key, {0, 0}});
+            }
+            return;
         }
         const PartSweep sweep = partSweepOf(bodies, colliders, key);
         if (sweep.shapeB.hasPart(1)) {
@@ -174,11 +206,7 @@ struct PruneParts {
     List<PartPair> partCandidates;
 
     SCREE_HD void operator()(u32 i) const {
-        const auto [key, parts] = partCandidates[i];
-        const PartSweep sweep = partSweepOf(bodies, colliders, key);
-        // Without a dynamic body, only a trigger has any use for a pair.
-        const bool isOfUse = bodies.inverseMass[key.slotB()].linear > 0 || sweep.isTrigger(parts.a, parts.b);
-        if (!isOfUse || !sweep.allows(parts.a, parts.b) || !sweep.sweptPair(parts.a, parts.b, Vec3(0)).couldTouch()) {
+        if (!couldPartsTouch(bodies, colliders, partCandidates[i])) {
             partCandidates[i].parts.a = kNone;
         }
     }

@@ -77,13 +77,13 @@ public:
         run_.section("Pairs");
         const List<Candidate> candidates = storage_.candidates.takeList<Candidate>(scratch_);
         const PairSearch search{grid, candidates, storage_.crowdedEntries.value()};
-        findCandidates(run_, search);
+        findCandidates(run_, search, [&](const auto&... jobs) { sideBySide(run_, {data_, step_}, {jobs...}); });
         findCandidatesInCrowds(run_, scratch_, search, storage_.crowdedEntries.capacity(),
                                ObbOfBody{data_.colliders, data_.bodies});
         if (data_.hasDormant()) {
             enlistDormant(candidates);
         }
-        findPairs(run_, data_, scratch_, candidates);
+        findPairs(run_, {data_, step_}, candidates);
         if (data_.hasDormant() && step_.config.physics.sleep) {
             run_.forEach(data_.nextPairs.count,
                          RecallPaired{data_.bodies, data_.nextPairs.key, storage_.recalls.value()});

@@ -2,7 +2,7 @@
 
 #include "rigid/step/contacts/convoy_stages.h"
 #include "rigid/step/contacts/long_runs.h"
-#include "rigid/step/rigid_step.h"
+#include "rigid/step/phases/side_by_side.h"
 
 namespace scree {
 
@@ -36,8 +36,10 @@ void prune(Executor& run, const RigidStepData& data, ScratchArena& scratch, cons
 }
 
 template <class Executor>
-void findPartPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<PartedCandidate>& parted,
+void findPartPairs(Executor& run, const RigidPhase& phase, const List<PartedCandidate>& parted,
                    const List<PartPair>& unsorted) {
+    const RigidStepData& data = phase.data;
+    ScratchArena& scratch = phase.step.scratch;
     const ScratchArena::Scope scope(scratch);
     const List<PartPair> found = data.storage->partCandidates.takeList<PartPair>(scratch);
     const List<PairKey> longRuns = data.storage->longRuns.takeList<PairKey>(scratch);
@@ -48,21 +50,29 @@ void findPartPairs(Executor& run, const RigidStepData& data, ScratchArena& scrat
     }
     auto* byClass = scratch.take<PartedCandidate>(parted.capacity);
     run.sort(SortJob<ByWorkClass<PartedCandidate>>{{parted.items}, parted.count(), nullptr, byClass});
-    run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, byClass, found, longRuns});
-    if (longRuns.capacity > 0) {
-        run.forEach(ListLongRuns::kThreads, ListLongRuns{data.bodies, data.colliders, longRuns, found});
-    }
-    run.forEach(found.count(), PruneParts{data.bodies, data.colliders, found});
-    if (longRuns.capacity > 0) {
-        run.forEach(found.count(), KeepPartPairs{found, unsorted});
-    } else {
-        run.forEach(found.count(), GatherPartPairs{found, unsorted});
-    }
+    const auto findSingles = [&] {
+        run.forEach(parted.count(), PruneSingleParts{data.bodies, data.colliders, byClass, unsorted});
+    };
+    const auto findRuns = [&] {
+        run.forEach(parted.count(), ListPartCandidates{data.bodies, data.colliders, byClass, found, longRuns});
+        if (longRuns.capacity > 0) {
+            run.forEach(ListLongRuns::kThreads, ListLongRuns{data.bodies, data.colliders, longRuns, found});
+        }
+        run.forEach(found.count(), PruneParts{data.bodies, data.colliders, found});
+        if (longRuns.capacity > 0) {
+            run.forEach(found.count(), KeepPartPairs{found, unsorted});
+        } else {
+            run.forEach(found.count(), GatherPartPairs{found, unsorted});
+        }
+    };
+    sideBySide(run, phase, {findSingles, findRuns});
 }
 
 /// Keeps the candidates whose shapes could touch, sorted by their bodies.
 template <class Executor>
-void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, const List<Candidate>& candidates) {
+void findPairs(Executor& run, const RigidPhase& phase, const List<Candidate>& candidates) {
+    const RigidStepData& data = phase.data;
+    ScratchArena& scratch = phase.step.scratch;
     const Domain& pairs = data.storage->pairs;
     const SlotOrder order{data.bodies.count};
     if (!data.storage->isDetailed()) {
@@ -77,7 +87,7 @@ void findPairs(Executor& run, const RigidStepData& data, ScratchArena& scratch, 
                                        data.storage->partedCandidates.value(), candidates.capacity};
     prune(run, data, scratch, candidates,
           SiftCandidates{data.bodies, data.colliders, parted, unsorted, data.jointedPairs});
-    findPartPairs(run, data, scratch, parted, unsorted);
+    findPartPairs(run, phase, parted, unsorted);
     auto* sorted = pairs.take<PartPair>(scratch);
     auto* spare = pairs.take<PartPair>(scratch);
     PartPair* byParts = unsorted.items;

@@ -17,7 +17,8 @@ void GroupRigid::operator()(Executor& run) const {
 
     run.section("Groups");
     data.listed.forEach(run, BeginGroups{stage});
-    run.forEach(data.nextPairs.count, LinkContacts{stage, data.prepared, data.materials, data.settings()});
+    run.forEach(data.nextPairs.count,
+                LinkContacts{stage, data.prepared, data.materials, data.settings(), storage.bodiesWithRates.value()});
     if (data.hasJoints()) {
         data.activeJoints.forEach(run, LinkMechanisms{stage, data.nextJoints, data.mechanisms});
     }

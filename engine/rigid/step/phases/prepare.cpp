@@ -3,8 +3,8 @@
 #include "rigid/step/contacts/pack_contacts.h"
 #include "rigid/step/integration.h"
 #include "rigid/step/joint_states.h"
+#include "rigid/step/phases/side_by_side.h"
 #include "rigid/step/refinement/rates.h"
-#include "rigid/step/rigid_step.h"
 #include "rigid/step/sleep.h"
 #include "rigid/step/solver/contact_sweeps.h"
 
@@ -15,8 +15,7 @@ namespace {
 template <class Executor>
 class Preparation {
 public:
-    Preparation(Executor& run, const RigidStepData& data, ScratchArena& scratch)
-        : run_(run), data_(data), scratch_(scratch) {}
+    Preparation(Executor& run, const RigidPhase& phase) : run_(run), phase_(phase) {}
 
     void findSleepers() const {
         run_.section("Islands");
@@ -48,31 +47,28 @@ public:
                               data_.settings(),
                               storage_.bodiesWithRates.value(),
                               data_.refines ? nullptr : storage_.wrongPlan.value(),
-                              {storage_.tooFast.value(), storage_.tooSmall.value(), storage_.overloaded.value()}});
-    }
-
-    void colourContacts() const {
-        run_.section("Colouring");
-        // Cloth or water may strike any body.
-        u32* unrest = data_.hasOtherMatter ? nullptr : data_.unrest;
-        if (!data_.hasOtherMatter) {
-            run_.untilDone(Count{storage_.pairsToSpread.value(), SpreadUnrest::batchesFor(pairs_.capacity())},
-                           SpreadUnrest{{unrest}, bodies_, data_.nextPairs});
-        }
-        run_.forEach(pairs_.count(), KeepColours{graph_, bodies_.inverseMass, data_.demands, unrest});
-        run_.untilDone(graph_.uncoloured.count(), ChooseColours{graph_});
+                              {storage_.tooFast.value(), storage_.tooSmall.value(), storage_.overloaded.value()},
+                              !data_.hasOtherMatter});
     }
 
     void orderContacts() {
+        run_.section("Colouring");
         sorted_ = pairs_.take<RankedPair>(scratch_);
         SweepOrder order{graph_, data_.colliders, run_.sweepWidth()};
+        Jobs jobs{[&] {
+            run_.forEach(pairs_.count(), KeepColours{graph_, bodies_.inverseMass, data_.demands, data_.unrest});
+            run_.untilDone(graph_.uncoloured.count(), ChooseColours{graph_});
+        }};
         if (pairs_.capacity() / order.width >= SweepOrder::kLeastSlabs) {
             order.survey = scratch_.take<ContactSurvey>(1);
             order.slabs = storage_.bodies.take<std::uint8_t>(scratch_);
-            run_.once(BeginSurvey{order});
-            data_.listed.forEach(run_, SurveyBodies{order});
-            data_.listed.forEach(run_, ChooseSlabs{order});
+            jobs.emplace_back([&] {
+                run_.once(BeginSurvey{order});
+                data_.listed.forEach(run_, SurveyBodies{order});
+                data_.listed.forEach(run_, ChooseSlabs{order});
+            });
         }
+        sideBySide(run_, phase_, jobs);
         run_.sort(SortJob<PairsByPhase>{{order}, pairs_.count(), nullptr, sorted_});
         packed_ = {pairs_.count()};
         if (order.survey != nullptr) {
@@ -86,8 +82,8 @@ public:
     void warmStart() const {
         run_.section("Prepare");
         data_.listed.forEach(
-            run_, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands, data_.groups.refinedIndex,
-                              data_.settings(), storage_.joints.value(),
+            run_, BeginBodies{bodies_, data_.solver, graph_.nodes, data_.demands, data_.nextBodies.rateMemory,
+                              data_.groups.refinedIndex, data_.settings(), storage_.joints.value(),
                               (data_.sweepsJoints ? storage_.sweptJoints : storage_.unplannedJoints).value()});
         storage_.isDetailed() ? packContacts<true>() : packContacts<false>();
         run_.sweep(data_.contacts.count, ApplyWarmStart{{data_.solver, data_.contacts, data_.settings()}});
@@ -114,8 +110,9 @@ private:
     }
 
     Executor& run_;
-    const RigidStepData& data_;
-    ScratchArena& scratch_;
+    const RigidPhase& phase_;
+    const RigidStepData& data_ = phase_.data;
+    ScratchArena& scratch_ = phase_.step.scratch;
     const RigidStorage& storage_ = *data_.storage;
     const BodyArrays& bodies_ = data_.bodies;
     const Domain& pairs_ = storage_.pairs;
@@ -129,7 +126,7 @@ private:
 
 template <class Executor>
 void AssessRigid::operator()(Executor& run) const {
-    const Preparation<Executor> preparation(run, data, step.scratch);
+    const Preparation<Executor> preparation(run, *this);
     if (step.config.physics.sleep) {
         preparation.findSleepers();
     }
@@ -138,9 +135,8 @@ void AssessRigid::operator()(Executor& run) const {
 
 template <class Executor>
 void PrepareRigid::operator()(Executor& run) const {
-    Preparation<Executor> preparation(run, data, step.scratch);
+    Preparation<Executor> preparation(run, *this);
     const ScratchArena::Scope scope(step.scratch);
-    preparation.colourContacts();
     preparation.orderContacts();
     preparation.warmStart();
 }

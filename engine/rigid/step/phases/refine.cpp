@@ -28,12 +28,12 @@ void stepGroups(Executor& run, const RigidStepData& data, const TakeSubsteps& sw
 template <class Executor>
 void BeginRefinement::operator()(Executor& run) const {
     run.section("Groups");
-    stepGroups(run, data, sweepOver(data, {0, 1}, 0), true);
+    stepGroups(run, data, sweepOver(data, {0, 1}, 0, true), true);
 }
 
 template <class Executor>
 void SubstepWithGroups::operator()(Executor& run) const {
-    if (const std::optional<TakeSubsteps> sweep = planSweep(*this, substep, run.sweepWidth())) {
+    if (const std::optional<TakeSubsteps> sweep = planSweep(*this, substep, run.sweepWidth(), true)) {
         run.section("Solve");
         stepGroups(run, data, *sweep, false);
     }

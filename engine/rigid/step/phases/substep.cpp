@@ -15,7 +15,7 @@ void SweepJoints::operator()(Executor& run) const {
 
 template <class Executor>
 void SubstepRigid::operator()(Executor& run) const {
-    if (const std::optional<TakeSubsteps> sweep = planSweep(*this, substep, run.sweepWidth())) {
+    if (const std::optional<TakeSubsteps> sweep = planSweep(*this, substep, run.sweepWidth(), false)) {
         run.section("Solve");
         run.sweepRounds(data.contacts.count, *sweep);
     }

@@ -4,7 +4,7 @@
 
 #include "rigid/step/contacts/manifolds.h"
 #include "rigid/step/contacts/materials.h"
-#include "rigid/step/refinement/demand.h"
+#include "rigid/step/refinement/mass_scaling.h"
 
 namespace scree {
 
@@ -31,7 +31,9 @@ public:
           halfOfBodies_(thinnerDynamicOf(bodies, key)),
           half_(halfOfBodies_),
           isInCrowd_(max<u32>(bodies.rateMemory[key.slotA()].contacts, bodies.rateMemory[key.slotB()].contacts) >
-                     tolerance::kCrowdContacts) {
+                     tolerance::kCrowdContacts),
+          hasRestingBody_((bodies.rateMemory[key.slotA()].stepsAtRest | bodies.rateMemory[key.slotB()].stepsAtRest) !=
+                          0) {
         // The box around a body in parts says nothing of how thin those are.
         const auto isInParts = [&](u32 slot, float inverse) { return inverse > 0 && bodies.shapeData[slot].inParts; };
         if (isInParts(key.slotA(), inverseA_) || isInParts(key.slotB(), inverseB_)) {
@@ -51,11 +53,14 @@ public:
         const Turning turningB = turningOf(motion.b, motion.turnB, patch_.armB, motion.a);
         const float swept = dot(motion.a.travel - motion.b.travel, patch_.normal) +
                             mad(turningA.angle, turningA.lever, turningB.angle * turningB.lever);
+        if (hasRestingBody_) {
+            reportSupport(a, b, motion, mad(turningA.angle, turningA.lever, turningB.angle * turningB.lever));
+        }
         const float gravity = areBothDynamic() ? 0 : abs(dot(settings_.gravity, patch_.normal));
         if (gap_ > swept + mad(0.5F * gravity, square(settings_.timestep), slop_)) {
             return;
         }
-        raiseSag(inverseA_ > inverseB_ ? a : b);
+        raiseSag(inverseA_ > inverseB_ ? a : b, select(inverseA_ > inverseB_, motion.b.travel, motion.a.travel));
         raisePileUp(a, b, motion);
         raiseRotation(a, b, motion, turningA, turningB);
         raiseSwing(a, key_.slotA(), -dot(patch_.armA, patch_.normal));
@@ -71,7 +76,7 @@ public:
             const auto raiseAt = [&](Demand& demand, float inverseMass) {
                 if (inverseMass > 0) {
                     demand.manifolds.raise(square(manifolds));
-                    relaxedStore(demand.bounces, 1U);
+                    demand.set(Demand::kBounces);
                 }
             };
             raiseAt(a, inverseA_);
@@ -169,6 +174,23 @@ private:
         }
     }
 
+    /// `turning` is how far the two surfaces turn in the step.
+    SCREE_HD void reportSupport(Demand& a, Demand& b, const PairMotion& motion, float turning) const {
+        const Vec3 slip =
+            (motion.a.travel + cross(motion.turnA, patch_.armA)) - (motion.b.travel + cross(motion.turnB, patch_.armB));
+        const bool isOnBelt = bodies_.shapeData[key_.slotA()].isConveyor || bodies_.shapeData[key_.slotB()].isConveyor;
+        const float moved = isOnBelt ? kFar : length(motion.a.travel) + length(motion.b.travel) + turning;
+        const auto reportTo = [&](Demand& demand, u32 slot, const Collider& body, float own, float other) {
+            if (own > 0) {
+                const Support support{other > 0 ? own / other : 0, isInCrowd_, touchingPoints() >= 3,
+                                      moved / settings_.timestep, length(slip) / settings_.timestep};
+                support.report(demand, restingSpeedFor(body.halfThickness(), bodies_.rateMemory[slot], settings_));
+            }
+        };
+        reportTo(a, key_.slotA(), motion.a, inverseA_, inverseB_);
+        reportTo(b, key_.slotB(), motion.b, inverseB_, inverseA_);
+    }
+
     SCREE_HD void raisePileUp(Demand& a, Demand& b, const PairMotion& motion) const {
         const float closing = dot(motion.a.travel - motion.b.travel, patch_.normal);
         const float allowed = tolerance::kPileUpShare * halfOfBodies_ * static_cast<float>(settings_.substeps);
@@ -188,7 +210,7 @@ private:
                             square(settings_.timestep / tolerance::kLinkSwing);
         if (swing > 1) {
             demand.manifolds.raise(load_ > 0 ? swing : min(swing, square(tolerance::kMostTravelManifolds)));
-            relaxedStore(demand.isPulled, 1U);
+            demand.set(Demand::kPulled);
         }
     }
 
@@ -208,13 +230,17 @@ private:
 
     /// A light body's contacts are only as stiff as its own mass allows. In a heap any body may bear hundreds of
     /// weights, so there only the heavy one's own counts.
-    SCREE_HD void raiseSag(Demand& lighter) const {
+    SCREE_HD void raiseSag(Demand& lighter, Vec3 heavyTravel) const {
         const float light = max(inverseA_, inverseB_);
         const float heavy = min(inverseA_, inverseB_);
         if (heavy > 0 && light > tolerance::kSagMassRatio * heavy) {
-            // The heavy one's weight counts before it has settled, or it would first sink and then bounce.
+            // The heavy one's weight counts before it has settled, or it would first sink and then bounce. One that
+            // lies still in a crowd is borne by others.
+            const bool isBorne =
+                isInCrowd_ && length(heavyTravel) < restingSpeedFor(halfOfBodies_, {}, settings_) * settings_.timestep;
             const float weight = heavy > tolerance::kImmovable ? settings_.substep / heavy : 0;
-            const float resting = weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);
+            const float resting =
+                isBorne ? 0 : weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);
             const float load = isInCrowd_ ? max(min(load_, weight * length(settings_.gravity)), resting)
                                           : tolerance::kSagMargin * max(load_, resting);
             const float sag = sagOf(load, light, half_, settings_);
@@ -232,7 +258,7 @@ private:
     float inverseA_, inverseB_;
     float halfOfBodies_;  ///< The thinner dynamic body's half thickness.
     float half_;          ///< The same, or that of a thinner part.
-    bool isInCrowd_;
+    bool isInCrowd_, hasRestingBody_;
 };
 
 }  // namespace scree

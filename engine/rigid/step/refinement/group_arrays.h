@@ -26,6 +26,8 @@ struct Group {
     u32 contactCount = 0, colourCount = 0, isBouncy = 0, bounces = 0;
     u32 hasSplitNeighbour = 0, hasParts = 0, hasRuns = 0, roundCount = 0, jointColourCount = 0, isBreakable = 0;
 
+    /// The first of its substeps in each of the world's takes what the world's sweep has changed.
+    [[nodiscard]] SCREE_HD bool isKickedIn(u32 substep) const { return substep % (1U << level) == 0; }
     [[nodiscard]] SCREE_HD bool hasOneManifold() const { return substepsPerManifold == settings.substeps; }
     [[nodiscard]] SCREE_HD float divisions() const { return static_cast<float>(1U << level); }
 };

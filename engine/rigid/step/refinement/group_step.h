@@ -34,7 +34,7 @@ public:
         do {
             // The world's sweep may still be running, so its kick is taken as late as it can be. But a mass that it has
             // split must leave the sums that the group also uses.
-            const bool isKicked = done > 0 && substep_ % (1U << group_.level) == 0;
+            const bool isKicked = done > 0 && group_.isKickedIn(substep_);
             if (isKicked && group_.hasSplitNeighbour != 0) {
                 forBodies([&](u32 slot) { bodies().takeKick(slot); });
             }

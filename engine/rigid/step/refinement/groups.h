@@ -56,10 +56,12 @@ struct LinkContacts : GroupingStage {
     const PreparedContact* prepared;
     MaterialTable materials;
     const StepSettings* settings;
+    const u64* bodiesWithRates;
 
     SCREE_HD void operator()(u32 pair) const {
         const PairKey key = pairs.key[pair];
-        if (graph.edges[pair].colour == kIdle || !isDynamic(key.slotA()) || !isDynamic(key.slotB())) {
+        if (*bodiesWithRates == 0 || graph.edges[pair].colour == kIdle || !isDynamic(key.slotA()) ||
+            !isDynamic(key.slotB())) {
             return;
         }
         const float inverseA = bodies.inverseMass[key.slotA()].linear;

@@ -1,19 +1,9 @@
 #pragma once
 
-#include "rigid/step/refinement/demand.h"
+#include "rigid/step/refinement/mass_scaling.h"
 #include "rigid/step/solver/colouring.h"
-#include "rigid/step/step_settings.h"
 
 namespace scree {
-
-/// The halvings of a time that bring a demand down to 1.
-SCREE_HD u32 levelFor(float demand, u32 most) {
-    u32 level = 0;
-    for (; level < most && demand > 1; ++level) {
-        demand *= 0.25F;
-    }
-    return level;
-}
 
 /// Counters that name a body which the finest rate does not suffice for.
 struct LimitWarnings {
@@ -32,6 +22,7 @@ struct ChooseRates {
     u64* bodiesWithRates;
     u64* wrongPlan;  ///< Null if the step has the stages for refinement.
     LimitWarnings warnings;
+    bool scalesMasses;  ///< Cloth and water would not know of it.
 
     SCREE_HD void operator()(u32 slot) const {
         RateMemory held = bodies.rateMemory[slot];
@@ -60,7 +51,19 @@ private:
         const float sag = max(demand.sag.get(), isInColumn ? columnSag : 0);
         hold(held, sag);
         const float pileUp = degree > 1 ? demand.pileUp.get() : 0;
-        if (!(sink > 1 || pileUp > 1 || held.level > 0 || demand.manifolds.get() > 0)) {
+        const bool needsStiffness = sink > 1 || held.level > 0;
+        const bool needsTime = pileUp > 1 || demand.manifolds.get() > 0;
+        const u32 sinkLevel = levelFor(sink, tolerance::kMaxLevel);
+        const u32 stiffLevel = max(sinkLevel, max<u32>(held.level, 1) - 1);
+        warn(warnings.tooSmall, slot, sink);
+        warn(warnings.overloaded, slot, max(sag, demand.swing.get()));
+
+        const bool rests = needsStiffness && !needsTime && isAtRest(slot, demand, held) &&
+                           (held.stepsAtRest == 0 || isHeld(demand, degree));
+        held.stepsAtRest = (rests ? min(held.stepsAtRest + 1U, RateMemory::kStepsToRest) : 0) & 15U;
+        const bool isScaled = held.stepsAtRest == RateMemory::kStepsToRest && sinkLevel <= mostMassLevelFor(demand);
+        held.massLevel = (isScaled ? min(stiffLevel, mostMassLevelFor(demand)) : 0) & 15U;
+        if (isScaled || !(needsStiffness || needsTime)) {
             return {};
         }
 
@@ -71,25 +74,33 @@ private:
         const bool spinMatters = demand.isJointed != 0 || smallest(inverseInertia) != largest(inverseInertia);
         const float spin = spinMatters ? squared(velocity.angular.value * (h / tolerance::kSubstepTurn)) : 0;
         const float forManifolds = manifolds / square(static_cast<float>(settings->substeps));
-        warn(warnings.tooSmall, slot, sink);
-        warn(warnings.overloaded, slot, max(sag, demand.swing.get()));
         warn(warnings.tooFast, slot, max(spin, forManifolds));
 
-        const u32 sinkLevel = levelFor(sink, tolerance::kMaxLevel);
         const u32 level = levelFor(max(max(spin, forManifolds), max(demand.swing.get(), pileUp)), tolerance::kMaxLevel);
-        return Rate::of(max(max(level, sinkLevel), max<u32>(held.level, 1) - 1),
-                        demand.isPulled != 0 ? Rate::kMaxManifoldLevel
-                                             : max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));
+        return Rate::of(max(level, stiffLevel), demand.has(Demand::kPulled)
+                                                    ? Rate::kMaxManifoldLevel
+                                                    : max(levelFor(manifolds, Rate::kMaxManifoldLevel), sinkLevel));
+    }
+
+    [[nodiscard]] SCREE_HD bool isAtRest(u32 slot, const Demand& demand, RateMemory held) const {
+        const ExternalAcceleration* pushes = bodies.acceleration;
+        const bool isPushed = pushes != nullptr && squared(pushes[slot].linear) + squared(pushes[slot].angular) > 0;
+        const BodyShapeData shape = bodies.shapeData[slot];
+        const Velocity velocity = bodies.velocity[slot];
+        return scalesMasses && !isPushed && demand.isJointed == 0 &&
+               mad(length(velocity.angular.value), shape.size(), length(velocity.linear.value)) <
+                   restingSpeedFor(shape.halfThickness(), held, *settings);
     }
 
     /// A level is kept for a while, the longer the load has lasted, and then given up one at a time.
     SCREE_HD static void hold(RateMemory& held, float sag) {
         const u32 wanted = sag > 1 ? levelFor(sag, tolerance::kMaxLevel) + 1 : 0;
         if (wanted == held.level) {
-            held.steps = min(held.steps + tolerance::kHoldStepsPerStep, tolerance::kMostHoldSteps) & 0xFFFFU;
+            held.steps = min(held.steps + tolerance::kHoldStepsPerStep, tolerance::kMostHoldSteps) & 0xFFU;
         } else if (wanted > held.level || held.steps == 0) {
             const u32 lower = held.level > 2 ? held.level - 1U : 0U;
-            held = {max(wanted, lower) & 0xFFU, tolerance::kHoldStepsPerStep};
+            held.level = max(wanted, lower) & 0xFFU;
+            held.steps = tolerance::kHoldStepsPerStep;
         } else {
             --held.steps;
         }

@@ -77,10 +77,9 @@ public:
     }
 
     [[nodiscard]] SCREE_HD WorldInverseMass inverseMassOf(u32 slot) const {
-        const InverseMass mass = data_.bodies.inverseMass[slot];
-        const float bracing = data_.solver.inverseMass[slot].bracing;
-        return {locksOf(slot).restrain(tensorInWorld(principalAxesOf(slot), mass.angular / bracing)), mass.linear,
-                bracing};
+        const WorldInverseMass& last = data_.solver.inverseMass[slot];
+        const Vec3 principal = data_.bodies.inverseMass[slot].angular / last.bracing;
+        return {locksOf(slot).restrain(tensorInWorld(principalAxesOf(slot), principal)), last.linear, last.bracing};
     }
 
     // ---- The stages, each for one body.
@@ -135,9 +134,8 @@ public:
     /// Gives the solvers the velocity that the substep would end with if all forces stayed as they are.
     SCREE_HD void predict(u32 slot) const {
         RefinedBody& body = at(slot);
-        const bool isKicked = (substep_ & ((1U << group_.level) - 1)) == 0;
-        body.given =
-            Twist{body.velocity.linear, body.freeSpin} + (expectedChange(slot) + body.kick * (isKicked ? 1.0F : 0.0F));
+        body.given = Twist{body.velocity.linear, body.freeSpin} +
+                     (expectedChange(slot) + body.kick * (group_.isKickedIn(substep_) ? 1.0F : 0.0F));
         data_.solver.setVelocity(slot, body.given);
     }
 

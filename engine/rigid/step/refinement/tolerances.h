@@ -84,5 +84,11 @@ inline constexpr float kWarningDemand = 16;
 /// Each change of level changes how far the contacts give, but a single jolt is over before its level takes effect.
 inline constexpr u32 kHoldStepsPerStep = 6;
 inline constexpr u32 kMostHoldSteps = 60;
+/// Shares of sqrt(g half thickness). Below the first a body's mass may be scaled, and it stays so up to the second,
+/// since the change jolts its neighbours a little. Outside a heap it may slip at only kRestingSlipShare of those
+/// speeds.
+inline constexpr float kRestingSpeedShare = 0.05F;
+inline constexpr float kStirringSpeedShare = 0.2F;
+inline constexpr float kRestingSlipShare = 0.0025F;
 
 }  // namespace scree::tolerance

@@ -55,6 +55,9 @@ private:
     [[nodiscard]] SCREE_HD const CachedContact& cachedOf(u32 lane) const {
         return sweep_.contacts.cached.records[indices_[lane]];
     }
+    [[nodiscard]] SCREE_HD BodyLink linkOf(u32 lane, u32 end) const {
+        return std::array{cachedOf(lane).a, cachedOf(lane).b}[end];
+    }
     [[nodiscard]] SCREE_HD Impulses& impulsesOf(u32 lane) const {
         return sweep_.contacts.impulses.records[indices_[lane]];
     }
@@ -96,33 +99,55 @@ private:
     }
 
     SCREE_HD void storeVelocities(const TwistOf<Lanes>& a, const TwistOf<Lanes>& b, u32 substep) const {
-        const auto wordsOf = [](const Vec3Lanes& v) { return byLane({v.x, v.y, v.z, 0}); };
-        const std::array words{wordsOf(a.linear), wordsOf(a.angular), wordsOf(b.linear), wordsOf(b.angular)};
-        const auto at = [&](u32 i, u32 lane) { return Vec3{words[i][lane][0], words[i][lane][1], words[i][lane][2]}; };
+        const auto byLane = [](const TwistOf<Lanes>& twist) {
+            return recordsOf({twist.linear.x, twist.linear.y, twist.linear.z, 0},
+                             {twist.angular.x, twist.angular.y, twist.angular.z, 0});
+        };
+        const std::array velocities{byLane(a), byLane(b)};
         // A bit for each end of each lane. A branch for each would be mispredicted a third of the time.
         u32 lastEnds = 0;
         for (u32 left = plain_; left != 0; left &= left - 1) {
             const u32 lane = lowestBit(left);
-            const CachedContact& contact = cachedOf(lane);
-            lastEnds |= (u32{contact.a.endsSubstep()} | u32{contact.b.endsSubstep()} << 1U) << 2 * lane;
-            sweep_.passOn<true>({contact.a, contact.a, contact.b, contact.b},
-                                {at(0, lane), at(1, lane), at(2, lane), at(3, lane)});
+            SCREE_UNROLL
+            for (u32 end = 0; end < 2; ++end) {
+                const BodyLink link = linkOf(lane, end);
+                lastEnds |= u32{link.endsSubstep()} << (2 * lane + end);
+                if (link.role() == Role::Owned) {
+                    storeVectors(sweep_.bodies.velocity[link.slot()], velocities[end][lane], link.turn() + 1,
+                                 link.turn() + 1);
+                }
+            }
         }
         for (; lastEnds != 0; lastEnds &= lastEnds - 1) {
             const u32 lane = lowestBit(lastEnds) / 2;
             const u32 end = lowestBit(lastEnds) % 2;
-            const u32 slot = std::array{cachedOf(lane).a, cachedOf(lane).b}[end].slot();
-            sweep_.advanceBody(slot, {at(2 * end, lane), at(2 * end + 1, lane)}, {substep, substep + 1});
+            advance(linkOf(lane, end).slot(), velocities[end][lane], substep);
         }
     }
 
+    /// As BodyHalf does, but both halves at once.
+    SCREE_HD void advance(u32 slot, Lanes now, u32 substep) const {
+        const SolverBodies& bodies = sweep_.bodies;
+        SubstepStart& start = bodies.substepStart[slot];
+        if (start.flags != 0 || substep + 1 == sweep_.settings->substeps) {
+            return sweep_.advanceBody(slot, bodies.velocityOf(slot), {substep, substep + 1});
+        }
+        const Damping damping = bodies.dampingOf(slot);
+        const Lanes change = now - loadVectors(start);
+        const Lanes moved = mad(now, sweep_.settings->substep, loadVectors(bodies.displacement[slot]));
+        storeVectors(bodies.displacement[slot], moved, substep + 1, substep + 1);
+        storeVectors(bodies.velocity[slot], now + (change - change * twoVectorsOf(damping.linear, damping.angular)), 0,
+                     0);
+        storeVectors(start, now, static_cast<u32>(start.role), 0);
+    }
+
     SCREE_HD void storeImpulses(const FourLanes& loads, const Vec3Lanes& friction) const {
-        const auto normal = byLane(loads);
-        const auto sliding = byLane({friction.x, friction.y, friction.z, 0});
+        const std::array<Lanes, kLanes> records = recordsOf(loads, {friction.x, friction.y, friction.z, 0});
         for (u32 left = plain_; left != 0; left &= left - 1) {
             const u32 lane = lowestBit(left);
-            impulsesOf(lane) = sweep_.noteSolved(indices_[lane], {normal[lane], sliding[lane][0], sliding[lane][1],
-                                                                  sliding[lane][2], impulsesOf(lane).flags});
+            auto impulses = __builtin_bit_cast(Impulses, records[lane]);
+            impulses.flags = impulsesOf(lane).flags;
+            impulsesOf(lane) = sweep_.noteSolved(indices_[lane], impulses);
         }
     }
 

@@ -29,6 +29,10 @@ SCREE_HD Twist allowedBy(AxisLocks locks, Twist twist) {
 SCREE_HD Twist twistOf(const VersionedPair& pair) {
     return {pair.linear.value, pair.angular.value};
 }
+/// With the version zero, ready for the next sweep.
+SCREE_HD Velocity unswept(Twist twist) {
+    return {{twist.linear, 0}, {twist.angular, 0}};
+}
 
 /// The shares of a velocity that damping takes in a substep.
 struct alignas(8) Damping {
@@ -89,7 +93,7 @@ struct alignas(16) SubstepStart {
 struct alignas(16) WorldInverseMass {
     Symmetric angular;
     float linear;
-    float bracing;  ///< What `angular` has been divided by: see tolerance::kBracingPerWeight.
+    float bracing;  ///< What `angular` has been divided by: the mass scale, and tolerance::kBracingPerWeight.
 };
 
 /// The changes that one sweep makes to the velocity of a body whose mass is split. They are summed in fixed point, so
@@ -138,10 +142,7 @@ struct SolverBodies {
         return role == Role::MassSplit ? swept + splitSums[slot].take() : swept;
     }
 
-    /// Sets the version to zero, ready for the next sweep.
-    SCREE_HD void setVelocity(u32 slot, Twist twist) const {
-        storeWide(velocity[slot], {{twist.linear, 0}, {twist.angular, 0}});
-    }
+    SCREE_HD void setVelocity(u32 slot, Twist twist) const { storeWide(velocity[slot], unswept(twist)); }
 };
 
 }  // namespace scree

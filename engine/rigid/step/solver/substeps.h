@@ -78,11 +78,19 @@ struct TakeSubsteps : SolveContacts {
     u32 substep;    ///< The one to take otherwise.
     const u64* sweptJoints;
     const u64* sharing;  ///< A Sharing.
+    /// If this is set, the launch is one of two, and works only if there being groups is `isForGroups`.
+    const u64* refinedBodies = nullptr;
+    bool isForGroups = false;
 
     [[nodiscard]] u32 mostRounds() const { return planned.size(); }
-    [[nodiscard]] SCREE_HD Range rounds() const { return *sweptJoints != 0 ? Range{substep, substep + 1} : planned; }
-    [[nodiscard]] SCREE_HD bool needsBarriers() const { return *sharing >= Sharing::kInSweep; }
-    [[nodiscard]] SCREE_HD bool needsLockstep() const { return *sharing >= Sharing::kWithGroup; }
+    [[nodiscard]] SCREE_HD Range rounds() const {
+        if (refinedBodies != nullptr && (*refinedBodies > 0) != isForGroups) {
+            return {};
+        }
+        return *sweptJoints != 0 ? Range{substep, substep + 1} : planned;
+    }
+    [[nodiscard]] SCREE_HD bool needsBarriers() const { return static_cast<Sharing>(*sharing) >= Sharing::InSweep; }
+    [[nodiscard]] SCREE_HD bool needsLockstep() const { return static_cast<Sharing>(*sharing) == Sharing::WithGroup; }
 
     [[nodiscard]] SCREE_HD Contact loadFixed(u32 i) const { return contacts.load<Caching::Streamed>(i); }
     [[nodiscard]] SCREE_HD Impulses loadState(u32 i) const { return contacts.impulses.load<Caching::Streamed>(i); }

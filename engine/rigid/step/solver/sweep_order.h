@@ -66,11 +66,15 @@ struct BeginSurvey : SweepOrder {
 /// For each body.
 struct SurveyBodies : SweepOrder {
     static constexpr const char* kName = "survey bodies";
+    static constexpr u32 kTilesOfSample = 13;
 
     SCREE_HD void operator()(u32 slot) const {
         if (slabCount() > 1 && isWritten(slot)) {
             const Collider body = loadWide(colliders[slot]);
-            survey->bounds.include(body.position, body.position);
+            // The bounds only even out the slabs, so a sample will do. All threads would queue to read them.
+            if (slot / kTileSize % kTilesOfSample == 0) {
+                survey->bounds.include(body.position, body.position);
+            }
             // A gap is measured after the travel, and between boxes may be too small by the root of 3.
             const float reach = body.size() + 3 * (body.margin() + body.boundsPadding + length(body.travel));
             raiseRarely(survey->reach.bits, __builtin_bit_cast(u32, reach));
@@ -85,6 +89,10 @@ struct ChooseSlabs : SweepOrder {
     SCREE_HD void operator()(u32 slot) const {
         if (slabCount() == 1 || !isWritten(slot)) {
             slabs[slot] = kNoSlab;
+            return;
+        }
+        if (survey->bounds.isEmpty()) {
+            slabs[slot] = 0;
             return;
         }
         const Vec3 size = survey->bounds.high() - survey->bounds.low();
