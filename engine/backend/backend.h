@@ -29,7 +29,7 @@ struct StepPlan {
     /// Launches a step. The CUDA backend records that as a graph, so it must launch the same each time.
     std::function<void(const Launcher&, u32 lane, StepReport*)> launch;
     u32 kernelsToTime = 0;  ///< The kernels in a step, or zero to turn profiling off.
-    u32 branches = 1;       ///< The branches of the step's widest fork.
+    u32 branches = 1;       ///< Those of the step's widest fork that may sort.
 };
 
 /// Arrays in the backend's memory, or their copies on the host.

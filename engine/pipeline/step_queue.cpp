@@ -150,7 +150,9 @@ void StepQueue::launch(const Launcher& launcher, u32 lane, StepReport* report) {
 StepQueue::StepNeeds StepQueue::dryRun() {
     DryRunExecutor executor;
     const std::size_t bytes = storage_.scratch().measure([&] { launch(Launcher(&executor), 0, nullptr); });
-    return {bytes, executor.launches(), executor.branches()};
+    // The branches that a subsystem forks for itself do not sort.
+    const auto present = static_cast<u32>(std::ranges::count_if(subsystems_, &Subsystem::isPresent));
+    return {bytes, executor.launches(), min(executor.branches(), present)};
 }
 
 void StepQueue::replan() {

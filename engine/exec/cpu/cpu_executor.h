@@ -155,7 +155,7 @@ private:
     static constexpr u32 kGrain = 64;
     static constexpr u32 kSweepGrain = kSweepBatch;
     static constexpr u32 kSweepWidthOfThread = 512;
-    static constexpr u32 kSortGrain = 2048;
+    static constexpr u32 kSortGrain = 8192;
 
     class Timed {
     public:

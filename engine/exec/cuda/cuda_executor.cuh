@@ -47,7 +47,7 @@ public:
     void untilDone(Count count, const Stage& stage) {
         constexpr u32 kThreads = kRunsBesideOthers<Stage> ? kWideBlockSize / 2 : kWideBlockSize;
         launch(Stage::kName, untilDoneKernel<Stage>, {wide(count, kThreads).blocks, kThreads, true}, count,
-               queue_.gridScratch(), stage);
+               queue_.roundScratch(), stage);
     }
 
     template <class Stage>

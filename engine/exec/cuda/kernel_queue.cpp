@@ -5,6 +5,12 @@
 #include "exec/sort_job.h"
 
 namespace scree {
+namespace {
+
+/// They come first in the scratch.
+constexpr std::size_t kRoundWordsOfBranch = 2, kRoundWords = kMaxBranches * kRoundWordsOfBranch;
+
+}  // namespace
 
 KernelQueue::KernelQueue(cudaStream_t stream, Memory& memory) : position_{stream}, gridScratch_(memory) {
     int device = 0;
@@ -16,7 +22,7 @@ KernelQueue::KernelQueue(cudaStream_t stream, Memory& memory) : position_{stream
 }
 
 void KernelQueue::reserveBranches(u32 branches) {
-    gridScratch_.resizeKeeping(std::max(gridScratch_.capacity(), branches * wordsPerBranch()));
+    gridScratch_.resizeKeeping(std::max(gridScratch_.capacity(), kRoundWords + branches * wordsPerBranch()));
 }
 
 GraphLaunch KernelQueue::record(const std::function<void()>& launchAll) {
@@ -102,7 +108,7 @@ void KernelQueue::fork(u32 branches, const Branch& launchBranch) {
     if (branches == 1) {
         return launchBranch(0);
     }
-    SCREE_ASSERT(branches * wordsPerBranch() <= gridScratch_.capacity() && !position_.isInFork);
+    SCREE_ASSERT(branches <= kMaxBranches && !position_.isInFork);
     if (position_.graph == nullptr) {
         SCREE_CUDA(cudaEventRecord(forked_.get(), position_.stream));
     }
@@ -160,8 +166,13 @@ void KernelQueue::loop(const LoopPart& start, const LoopPart& body) {
     launchAt(std::move(inside), [&] { body(parameters.conditional.handle); });
 }
 
+u32* KernelQueue::roundScratch() const {
+    return gridScratch_.data() + kRoundWordsOfBranch * position_.branch;
+}
+
 u32* KernelQueue::gridScratch() const {
-    return gridScratch_.data() + wordsPerBranch() * position_.branch;
+    SCREE_ASSERT(kRoundWords + wordsPerBranch() * (position_.branch + 1) <= gridScratch_.capacity());
+    return gridScratch_.data() + kRoundWords + wordsPerBranch() * position_.branch;
 }
 
 std::size_t KernelQueue::wordsPerBranch() const {

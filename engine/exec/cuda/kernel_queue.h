@@ -30,7 +30,8 @@ public:
 
     KernelQueue(cudaStream_t stream, Memory& memory);
 
-    /// Allows forks of this many branches. Graphs that were recorded before must not be launched again.
+    /// Lets this many branches of a fork sort, or run teams. Graphs that were recorded before must not be launched
+    /// again.
     void reserveBranches(u32 branches);
     /// The kernels that `launchAll` launches, as a graph. Nothing runs, so it needs no lock.
     GraphLaunch record(const std::function<void()>& launchAll);
@@ -50,7 +51,9 @@ public:
     [[nodiscard]] u32 multiprocessors() const { return static_cast<u32>(multiprocessors_); }
     /// The most shared memory that a block can ask for.
     [[nodiscard]] u32 sharedBytesOfBlock() const { return static_cast<u32>(sharedBytesOfBlock_); }
-    /// Words that the blocks of one cooperative kernel share. Each branch has its own.
+    /// Two words that the blocks of one cooperative kernel share. Each branch has its own.
+    [[nodiscard]] u32* roundScratch() const;
+    /// The same with enough words for a sort or for teams. Only the reserved branches have them.
     [[nodiscard]] u32* gridScratch() const;
 
 private:

@@ -31,10 +31,15 @@ TEST_P(Locality, ACoinOnAHeapRefinesOnlyWhatItMayTouch) {
     const Vec3 top = toVec3(scene.bodies.back().position);
     addBody(scene, makeCylinder(0.012F, 0.001F), top + Vec3{0.1F, 0.7F, 0}, 0, quat(turned(30, kAlongZ)));
     start();
+    u32 lastRefined = 0;
+    world->onStep([&](const StepRecord& record) {
+        lastRefined = record.counts.refined > 0 ? record.counts.refined : lastRefined;
+    });
     const std::vector<BodyState> bodies = allAfter(240);
     EXPECT_NEAR(bodies.back().position.y - bodies[bodies.size() - 2].position.y, 0.501F, 2e-5F);
+    EXPECT_EQ(lastRefined, 2);
     const StepCounts counts = countsOfNextStep();
-    EXPECT_EQ(counts.refined, 2);
+    EXPECT_EQ(counts.refined, 0) << "At rest, its mass is scaled instead.";
     EXPECT_EQ(counts.substeps, 16);
 }
 

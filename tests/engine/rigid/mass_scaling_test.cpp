@@ -83,12 +83,30 @@ TEST_P(MassScaling, AStruckCoinHasItsOwnMass) {
                         .position = {-0.04F - kRadius - 2 * speed * kStep, 0.04F, 0},
                         .velocity = {speed, 0, 0},
                         .friction = 0};
-        striker.density *= coinMass() / massOf(striker).mass;
+        striker.mass = coinMass();
         world->addBody(striker);
         const std::vector<BodyState> bodies = allAfter(12);
         EXPECT_GT(bodies.at(1).velocity.x, 0.4F * speed) << speed;
         EXPECT_NEAR(bodies.at(1).velocity.x + bodies.at(2).velocity.x, speed, 0.01F * speed) << speed;
     }
+}
+
+TEST_P(MassScaling, ACoinOnACrowdedTableHasItsOwnMassWhenSlowlyStruck) {
+    constexpr float kTop = 0.2F, kSpeed = 0.01F;
+    addGround();
+    scene.bodies.push_back({.shape = ShapeDef::box({1, kTop / 2, 1}), .position = {0, kTop / 2, 0}});
+    for (const float z : {0.4F, 0.2F, -0.4F, -0.2F, 0.0F}) {
+        addCoin({0, kTop + kHalf, z}, 0);
+    }
+    startCounting();
+    world->step(60);
+    ASSERT_EQ(refined, 0);
+    world->addBody({.shape = cube(0.04F),
+                    .position = {-0.041F - kRadius, kTop + 0.04F, 0},
+                    .velocity = {kSpeed, 0, 0},
+                    .friction = 0,
+                    .mass = 10 * coinMass()});
+    EXPECT_NEAR(after(20).velocity.x, kSpeed * 10 / 11, 0.05F * kSpeed);
 }
 
 TEST_P(MassScaling, AForceOfOneStepActsOnItsOwnMass) {

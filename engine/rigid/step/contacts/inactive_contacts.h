@@ -35,7 +35,7 @@ struct Unrest {
         const float motion = mad(belt, settings.timestep, shape.motion == Motion::Static ? 0 : own);
         const RateMemory memory = bodies.rateMemory[slot];
         const float calm = memory.massLevel > 0
-                               ? restingSpeedFor(body.halfThickness(), memory, settings) * settings.timestep
+                               ? stirringSpeedFor(body.halfThickness(), memory, settings) * settings.timestep
                                : tolerance::kCalmShare * body.margin();
         const float pairs = min(motion / (2 * calm), tolerance::kMostBlowPairs);
         const u32 level = motion > calm ? kLeastLevel + static_cast<u32>(pairs) : 0;

@@ -51,10 +51,10 @@ public:
 
         const Turning turningA = turningOf(motion.a, motion.turnA, patch_.armA, motion.b);
         const Turning turningB = turningOf(motion.b, motion.turnB, patch_.armB, motion.a);
-        const float swept = dot(motion.a.travel - motion.b.travel, patch_.normal) +
-                            mad(turningA.angle, turningA.lever, turningB.angle * turningB.lever);
+        const float turning = mad(turningA.angle, turningA.lever, turningB.angle * turningB.lever);
+        const float swept = dot(motion.a.travel - motion.b.travel, patch_.normal) + turning;
         if (hasRestingBody_) {
-            reportSupport(a, b, motion, mad(turningA.angle, turningA.lever, turningB.angle * turningB.lever));
+            reportSupport(a, b, motion, turning);
         }
         const float gravity = areBothDynamic() ? 0 : abs(dot(settings_.gravity, patch_.normal));
         if (gap_ > swept + mad(0.5F * gravity, square(settings_.timestep), slop_)) {
@@ -184,7 +184,7 @@ private:
             if (own > 0) {
                 const Support support{other > 0 ? own / other : 0, isInCrowd_, touchingPoints() >= 3,
                                       moved / settings_.timestep, length(slip) / settings_.timestep};
-                support.report(demand, restingSpeedFor(body.halfThickness(), bodies_.rateMemory[slot], settings_));
+                support.report(demand, body.halfThickness(), bodies_.rateMemory[slot], settings_);
             }
         };
         reportTo(a, key_.slotA(), motion.a, inverseA_, inverseB_);
@@ -237,7 +237,7 @@ private:
             // The heavy one's weight counts before it has settled, or it would first sink and then bounce. One that
             // lies still in a crowd is borne by others.
             const bool isBorne =
-                isInCrowd_ && length(heavyTravel) < restingSpeedFor(halfOfBodies_, {}, settings_) * settings_.timestep;
+                isInCrowd_ && length(heavyTravel) < restingSpeedFor(halfOfBodies_, settings_) * settings_.timestep;
             const float weight = heavy > tolerance::kImmovable ? settings_.substep / heavy : 0;
             const float resting =
                 isBorne ? 0 : weight * dot(settings_.gravity, patch_.normal) * signOf(inverseB_ - inverseA_);

@@ -11,9 +11,13 @@
 namespace scree {
 
 /// The speed below which a body of this half thickness is at rest.
-SCREE_HD float restingSpeedFor(float half, RateMemory memory, const StepSettings& settings) {
-    const float share = memory.massLevel > 0 ? tolerance::kStirringSpeedShare : tolerance::kRestingSpeedShare;
-    return share * sqrt(length(settings.gravity) * half);
+SCREE_HD float restingSpeedFor(float half, const StepSettings& settings) {
+    return tolerance::kRestingSpeedShare * sqrt(length(settings.gravity) * half);
+}
+
+/// The same for a body whose mass may be scaled already.
+SCREE_HD float stirringSpeedFor(float half, RateMemory memory, const StepSettings& settings) {
+    return restingSpeedFor(half, settings) * (memory.massLevel > 0 ? tolerance::kStirringFactor : 1);
 }
 
 /// What a contact tells a body that is coming to rest.
@@ -21,14 +25,16 @@ struct Support {
     float heavierBy;  ///< The other body's mass over its own, or zero if that is fixed.
     bool isInCrowd, isFlat;
     float speed;  ///< Of the two bodies' surfaces, added up.
-    float slip;   ///< Of one surface on the other.
+    float slip;   ///< Of one surface relative to the other.
 
-    SCREE_HD void report(Demand& demand, float restingSpeed) const {
+    SCREE_HD void report(Demand& demand, float half, RateMemory memory, const StepSettings& settings) const {
+        const float restingSpeed = restingSpeedFor(half, settings);
+        const bool stirs = slip > restingSpeed || speed > stirringSpeedFor(half, memory, settings);
         const bool isHeavy = heavierBy > tolerance::kSagMassRatio;
         // Outside a heap, even a slow start of sliding would show.
         const bool sticks = slip < tolerance::kRestingSlipShare * restingSpeed;
         demand.heavierBy.raise(heavierBy);
-        demand.set((speed > restingSpeed ? Demand::kStirred : 0) | (isHeavy && isInCrowd ? Demand::kInHeap : 0) |
+        demand.set((stirs ? Demand::kStirred : 0) | (isHeavy && isInCrowd ? Demand::kInHeap : 0) |
                    ((isHeavy || heavierBy == 0) && isFlat && sticks ? Demand::kLiesFlat : 0));
     }
 };

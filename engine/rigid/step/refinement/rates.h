@@ -89,7 +89,7 @@ private:
         const Velocity velocity = bodies.velocity[slot];
         return scalesMasses && !isPushed && demand.isJointed == 0 &&
                mad(length(velocity.angular.value), shape.size(), length(velocity.linear.value)) <
-                   restingSpeedFor(shape.halfThickness(), held, *settings);
+                   stirringSpeedFor(shape.halfThickness(), held, *settings);
     }
 
     /// A level is kept for a while, the longer the load has lasted, and then given up one at a time.

@@ -84,11 +84,11 @@ inline constexpr float kWarningDemand = 16;
 /// Each change of level changes how far the contacts give, but a single jolt is over before its level takes effect.
 inline constexpr u32 kHoldStepsPerStep = 6;
 inline constexpr u32 kMostHoldSteps = 60;
-/// Shares of sqrt(g half thickness). Below the first a body's mass may be scaled, and it stays so up to the second,
-/// since the change jolts its neighbours a little. Outside a heap it may slip at only kRestingSlipShare of those
-/// speeds.
+/// Share of sqrt(g half thickness) below which a body's mass may be scaled. That jolts its neighbours a little, so they
+/// and it may then move together kStirringFactor times as fast. Outside a heap it may slip at only kRestingSlipShare of
+/// that speed.
 inline constexpr float kRestingSpeedShare = 0.05F;
-inline constexpr float kStirringSpeedShare = 0.2F;
-inline constexpr float kRestingSlipShare = 0.0025F;
+inline constexpr float kStirringFactor = 4;
+inline constexpr float kRestingSlipShare = 0.01F;
 
 }  // namespace scree::tolerance

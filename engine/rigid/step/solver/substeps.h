@@ -78,7 +78,7 @@ struct TakeSubsteps : SolveContacts {
     u32 substep;    ///< The one to take otherwise.
     const u64* sweptJoints;
     const u64* sharing;  ///< A Sharing.
-    /// If this is set, the launch is one of two, and works only if there being groups is `isForGroups`.
+    /// Set if this launch is one of two. The one that `isForGroups` works in a step that has any, and the other if not.
     const u64* refinedBodies = nullptr;
     bool isForGroups = false;
 
